@@ -1,0 +1,21 @@
+// swift-tools-version: 6.2
+
+import PackageDescription
+
+/// For the modules that wrap C. Pointers and status codes stop inside them.
+let wrapsC: [SwiftSetting] = [.treatAllWarnings(as: .error)]
+
+/// For every other module: the compiler refuses any unmarked use of unsafe memory.
+let safe = wrapsC + [.strictMemorySafety()]
+
+let package = Package(
+  name: "Coffer",
+  targets: [
+    // Ground
+    .target(name: "CofferSystem", dependencies: ["CSystem", "CUTF8Proc"], swiftSettings: wrapsC),
+
+    // C
+    .target(name: "CSystem"),
+    .systemLibrary(name: "CUTF8Proc", providers: [.apt(["libutf8proc-dev"])]),
+  ]
+)

@@ -1,0 +1,66 @@
+#define _GNU_SOURCE
+#include "CSystem.h"
+
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+const int coffer_o_noatime = O_NOATIME;
+const int coffer_o_tmpfile = O_TMPFILE;
+
+int coffer_rename_noreplace(const char *from, const char *to) {
+  return renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE);
+}
+
+int coffer_start_writeback(int fd) { return sync_file_range(fd, 0, 0, SYNC_FILE_RANGE_WRITE); }
+
+int coffer_syncfs(int fd) { return syncfs(fd); }
+
+bool coffer_syncfs_is_durable(int fd) {
+  struct statfs volume;
+  if (fstatfs(fd, &volume) != 0) return false;
+  switch ((unsigned)volume.f_type) {
+  case EXT4_SUPER_MAGIC:
+  case XFS_SUPER_MAGIC:
+  case BTRFS_SUPER_MAGIC:
+  case F2FS_SUPER_MAGIC:
+  case TMPFS_MAGIC:
+    return true;
+  default:
+    return false;
+  }
+}
+
+int coffer_grow_pipe(int fd, int size) { return fcntl(fd, F_SETPIPE_SZ, size); }
+
+int coffer_forbid_dumps(void) {
+  struct rlimit none = {0, 0};
+  return setrlimit(RLIMIT_CORE, &none) == 0 ? prctl(PR_SET_DUMPABLE, 0, 0, 0, 0) : -1;
+}
+
+bool coffer_contains(const void *text, size_t text_size, const void *part, size_t part_size) {
+  return memmem(text, text_size, part, part_size) != NULL;
+}
+
+static atomic_int noted_signal;
+
+static void note(int signal) { noted_signal = signal; }
+
+void coffer_note_stop_signals(void) {
+  const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+  for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+    struct sigaction old, new = {.sa_handler = note, .sa_flags = SA_RESETHAND};
+    // A signal that the parent set to be ignored, as nohup does, stays ignored.
+    if (sigaction(signals[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+      sigaction(signals[i], &new, NULL);
+  }
+}
+
+int coffer_noted_stop_signal(void) { return noted_signal; }

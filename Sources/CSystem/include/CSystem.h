@@ -1,0 +1,31 @@
+// The Linux calls and flags that Swift's Glibc module lacks. Each returns what the call returns
+// and leaves errno set.
+#ifndef COFFER_SYSTEM_H
+#define COFFER_SYSTEM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+extern const int coffer_o_noatime;
+extern const int coffer_o_tmpfile;
+
+int coffer_rename_noreplace(const char *from, const char *to);
+int coffer_start_writeback(int fd);
+int coffer_syncfs(int fd);
+
+/// Whether syncfs(2) on this file's file system is known to reach the disk. On FUSE and network
+/// file systems it may return without doing so.
+bool coffer_syncfs_is_durable(int fd);
+
+int coffer_grow_pipe(int fd, int size);
+int coffer_forbid_dumps(void);
+bool coffer_contains(const void *text, size_t text_size, const void *part, size_t part_size);
+
+/// From now on SIGINT, SIGTERM and SIGHUP are noted and interrupt system calls. The same signal a
+/// second time ends the process.
+void coffer_note_stop_signals(void);
+
+/// The signal that was noted, or 0.
+int coffer_noted_stop_signal(void);
+
+#endif

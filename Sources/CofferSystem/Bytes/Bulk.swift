@@ -1,0 +1,38 @@
+internal import CSystem
+import Glibc
+
+// The standard library's generic versions of these work a byte at a time across modules.
+
+extension [UInt8] {
+  /// Overwrites the bytes from `offset` on with `source`.
+  package mutating func overwrite(at offset: Int, with source: ArraySlice<UInt8>) {
+    withUnsafeMutableBytes { whole in
+      let target = UnsafeMutableRawBufferPointer(rebasing: whole[offset..<offset + source.count])
+      source.withUnsafeBytes { target.copyMemory(from: $0) }
+    }
+  }
+
+  /// Sets a range to zero in a way that the optimiser may not leave out.
+  package mutating func wipe(_ range: Range<Int>? = nil) {
+    withUnsafeMutableBytes { whole in
+      let target = UnsafeMutableRawBufferPointer(rebasing: whole[range ?? whole.indices])
+      if let start = target.baseAddress { explicit_bzero(start, target.count) }
+    }
+  }
+
+  /// Whether `part` occurs anywhere in these bytes.
+  package func includes(_ part: [UInt8]) -> Bool { coffer_contains(self, count, part, part.count) }
+}
+
+extension ArraySlice<UInt8> {
+  /// Compares as unsigned bytes: negative, zero or positive. Not constant-time.
+  package func compare(_ other: Self) -> Int {
+    let order = withUnsafeBytes { a in
+      other.withUnsafeBytes { b in
+        guard let first = a.baseAddress, let second = b.baseAddress else { return 0 }
+        return Int(memcmp(first, second, Swift.min(a.count, b.count)))
+      }
+    }
+    return order != 0 ? order : count - other.count
+  }
+}

@@ -1,0 +1,105 @@
+internal import CSystem
+import Glibc
+
+/// An open file, pipe or socket. It closes when the last reference goes.
+package final class Descriptor: Sendable {
+  package static let standardInput = Descriptor(0, name: "standard input")
+  package static let standardOutput = Descriptor(1, name: "standard output")
+  package static let standardError = Descriptor(2, name: "standard error")
+
+  let raw: Int32
+  /// What messages call it.
+  package let name: FilePath
+
+  init(_ raw: Int32, name: FilePath) {
+    self.raw = raw
+    self.name = name
+  }
+
+  convenience init(opening path: FilePath, flags: Int32, to verb: String) throws {
+    let raw = try attempt("\(verb) \(path)") { open(path.cString, flags | O_CLOEXEC, 0o600) }
+    self.init(raw, name: path)
+  }
+
+  /// Opens anything that can be read, a pipe included.
+  package convenience init(reading path: FilePath) throws {
+    try self.init(opening: path, flags: O_RDONLY | O_NOCTTY, to: "read")
+  }
+
+  deinit { close(raw) }
+
+  package var isTerminal: Bool { isatty(raw) == 1 }
+
+  /// Reads what is there, waiting for at least one byte. Returns 0 at the end.
+  package func readSome(
+    into buffer: UnsafeMutableRawBufferPointer, until stop: Cancellation = .never
+  ) throws -> Int {
+    try wait(to: "read", for: POLLIN, until: stop) {
+      Glibc.read(raw, buffer.baseAddress, buffer.count)
+    }
+  }
+
+  /// Fills `range` of `buffer`, and returns how much was read: less only at the end of the input.
+  package func read(
+    into buffer: inout [UInt8], _ range: Range<Int>, until stop: Cancellation = .never
+  ) throws -> Int {
+    var filled = range.lowerBound
+    while filled < range.upperBound {
+      let count = try buffer.withUnsafeMutableBytes {
+        try readSome(into: .init(rebasing: $0[filled..<range.upperBound]), until: stop)
+      }
+      if count == 0 { break }
+      filled += count
+    }
+    return filled - range.lowerBound
+  }
+
+  /// Reads to the end, or returns nil as soon as there are more than `limit` bytes.
+  package func readAll(limit: Int) throws -> [UInt8]? {
+    var all: [UInt8] = []
+    var piece = [UInt8](repeating: 0, count: 16 << 10)
+    while all.count <= limit {
+      let count = try read(into: &piece, piece.indices)
+      all += piece[..<count]
+      if count < piece.count { break }
+    }
+    return all.count <= limit ? all : nil
+  }
+
+  package func write(_ bytes: ArraySlice<UInt8>, until stop: Cancellation = .never) throws {
+    try bytes.withUnsafeBytes { try write($0, until: stop) }
+  }
+
+  package func write(_ text: String) throws { try write(ArraySlice(text.utf8)) }
+
+  package func write(_ bytes: UnsafeRawBufferPointer, until stop: Cancellation = .never) throws {
+    guard let start = bytes.baseAddress else { return }
+    var done = 0
+    while done < bytes.count {
+      done += try wait(to: "write", for: POLLOUT, until: stop) {
+        Glibc.write(raw, start + done, bytes.count - done)
+      }
+    }
+  }
+
+  /// Makes a pipe large enough that bulk data crosses it with few wake-ups. Harmless on files.
+  package func widenPipe() { _ = coffer_grow_pipe(raw, 1 << 20) }
+
+  /// Repeats a transfer that a signal interrupted, or that a non-blocking descriptor put off.
+  private func wait(
+    to verb: String, for event: Int32, until stop: Cancellation, _ transfer: () -> Int
+  ) throws -> Int {
+    while true {
+      try stop.check()
+      let count = transfer()
+      if count >= 0 { return count }
+      let code = errno
+      if code == EAGAIN {
+        var request = pollfd(fd: raw, events: Int16(event), revents: 0)
+        poll(&request, 1, 100)
+      } else if code != EINTR {
+        throw SystemError(code: code, action: "\(verb) \(name)")
+      }
+    }
+  }
+}

@@ -1,0 +1,159 @@
+/// Every way in which Coffer touches files. ``DiskFiles`` is the real one; tests put in one that
+/// fails, or loses power, at any step.
+package protocol FileLayer: Sendable {
+  /// What is at `path`, or nil if nothing is.
+  func status(of path: FilePath, followingLinks: Bool) throws -> FileStatus?
+
+  /// The path with every link and `..` resolved.
+  func resolve(_ path: FilePath) throws -> FilePath
+
+  /// The names in a folder, in no order.
+  func list(_ folder: FilePath) throws -> [[UInt8]]
+
+  /// Opens a regular file, leaving its access time alone.
+  func open(_ path: FilePath) throws -> any ReadableFile
+
+  /// Starts a file of mode 0600 that is to be `path`, and has no name until it is given it.
+  func draft(_ path: FilePath) throws -> any DraftFile
+
+  /// Makes a folder of mode 0700. Returns false if something has that name already.
+  @discardableResult
+  func makeFolder(_ path: FilePath) throws -> Bool
+
+  /// Removes a file. One that is already gone is no error.
+  func remove(_ path: FilePath) throws
+
+  /// Removes a folder if it is empty, and says whether it did.
+  @discardableResult
+  func removeEmptyFolder(_ path: FilePath) throws -> Bool
+
+  /// Sets the modification and access times.
+  func setTime(of path: FilePath, to time: Instant) throws
+
+  /// Makes the names in a folder durable.
+  func syncFolder(_ folder: FilePath) throws
+
+  /// Makes everything on the folder's file system durable. Returns false, having done nothing,
+  /// where that cannot be relied on.
+  func syncVolume(of folder: FilePath) throws -> Bool
+
+  /// Takes an advisory lock on a folder, or returns nil if it is held. It lasts as long as the
+  /// result does, and never outlives the process.
+  func tryLock(_ folder: FilePath, exclusive: Bool) throws -> (any FileLock)?
+}
+
+package protocol FileLock: AnyObject, Sendable {}
+
+package protocol ReadableFile: AnyObject, Sendable {
+  func status() throws -> FileStatus
+
+  /// Fills `range` of `buffer` from `offset`. Returns the count, which is less only at the end.
+  func read(into buffer: inout [UInt8], _ range: Range<Int>, at offset: Int) throws -> Int
+
+  /// Drops the file from the page cache, so that the next read comes from the disk.
+  func evict()
+}
+
+/// A file being written. Dropped before it is named, it leaves nothing behind.
+package protocol DraftFile: AnyObject, Sendable {
+  var path: FilePath { get }
+
+  func write(_ bytes: ArraySlice<UInt8>) throws
+
+  /// Ends writing: sets the file's times and starts it on its way to the disk.
+  func finish(time: Instant?) throws
+
+  /// Makes the content durable.
+  func sync() throws
+
+  /// Gives the file its name. Unless `replacing`, a taken name is an error.
+  func name(replacing: Bool) throws
+}
+
+package struct FileStatus: Equatable, Sendable {
+  package enum Kind: Sendable { case file, folder, link, other }
+
+  /// What tells one file from every other on this machine.
+  package struct Identity: Hashable, Sendable {
+    let device: UInt64
+    let inode: UInt64
+
+    package init(device: UInt64, inode: UInt64) {
+      self.device = device
+      self.inode = inode
+    }
+  }
+
+  package let kind: Kind
+  package let size: Int
+  package let modified: Instant
+  package let identity: Identity
+
+  package init(kind: Kind, size: Int, modified: Instant, identity: Identity) {
+    self.kind = kind
+    self.size = size
+    self.modified = modified
+    self.identity = identity
+  }
+}
+
+extension FileLayer {
+  package func exists(_ path: FilePath) throws -> Bool {
+    try status(of: path, followingLinks: false) != nil
+  }
+
+  /// Makes a folder, and those above it, durably.
+  package func makeFolders(_ path: FilePath) throws {
+    guard try status(of: path, followingLinks: true) == nil else { return }
+    if path.parent != path { try makeFolders(path.parent) }
+    try makeFolder(path)
+    try syncFolder(path.parent)
+  }
+
+  /// A small file's bytes, or nil if it has more than `limit`.
+  package func read(_ path: FilePath, limit: Int) throws -> [UInt8]? {
+    var bytes = [UInt8](repeating: 0, count: limit + 1)
+    let count = try open(path).read(into: &bytes, bytes.indices, at: 0)
+    bytes.removeLast(bytes.count - count)
+    return count <= limit ? bytes : nil
+  }
+
+  /// Writes a file that appears whole or not at all, and is durable on return.
+  package func write(
+    _ bytes: [UInt8], to path: FilePath, time: Instant? = nil, replacing: Bool = false
+  ) throws {
+    let file = try draft(path)
+    try file.write(bytes[...])
+    try file.finish(time: time)
+    try publish([file], replacing: replacing)
+  }
+
+  /// Syncs finished drafts, names them, and makes the names durable, in that order. So no name
+  /// ever leads to part of a file, even after a power cut.
+  ///
+  /// - Parameter failed: Takes the error of a draft that cannot be named, so that the rest still
+  ///   are. By default the error is thrown.
+  package func publish(
+    _ drafts: [any DraftFile], replacing: Bool = false,
+    failed: (any DraftFile, any Error) throws -> Void = { throw $1 }
+  ) throws {
+    guard let first = drafts.first else { return }
+    // One sync of the volume beats many of files, but it also waits for other programs' writes.
+    let volume = first.path.parent
+    let inBulk = try drafts.count > 16 && onOneVolume(drafts) && syncVolume(of: volume)
+    if !inBulk { for draft in drafts { try draft.sync() } }
+    for draft in drafts {
+      do { try draft.name(replacing: replacing) } catch { try failed(draft, error) }
+    }
+    if try inBulk && syncVolume(of: volume) { return }
+    // Naming a file changes its link count, which is in its inode and not in its folder.
+    for draft in drafts { try draft.sync() }
+    for folder in Set(drafts.map(\.path.parent)) { try syncFolder(folder) }
+  }
+
+  private func onOneVolume(_ drafts: [any DraftFile]) throws -> Bool {
+    let folders = Set(drafts.map(\.path.parent))
+    return try Set(folders.map { try status(of: $0, followingLinks: true)?.identity.device }).count
+      == 1
+  }
+}

@@ -1,0 +1,53 @@
+internal import CSystem
+import Glibc
+
+/// This process: its arguments, environment, signals and end.
+package enum CurrentProcess {
+  /// The arguments after the program's name. They are bytes, because they need not be UTF-8.
+  package static var arguments: [[UInt8]] {
+    (0..<Int(CommandLine.argc)).dropFirst().compactMap { index in
+      CommandLine.unsafeArgv[index].map { [UInt8](cString: $0) }
+    }
+  }
+
+  /// An environment variable. One that is set but empty counts as not set.
+  package static func variable(_ name: String) -> [UInt8]? {
+    guard let value = getenv(name), value.pointee != 0 else { return nil }
+    return [UInt8](cString: value)
+  }
+
+  /// One of the XDG base folders: `variable` if it is an absolute path, else `fallback` at home.
+  package static func baseFolder(_ variable: String, fallback: String) -> FilePath {
+    if let folder = self.variable(variable).map(FilePath.init(bytes:)), folder.isAbsolute {
+      return folder
+    }
+    let home =
+      self.variable("HOME") ?? getpwuid(getuid()).map { [UInt8](cString: $0.pointee.pw_dir) }
+    return FilePath(bytes: home ?? [.slash]).appending(fallback)
+  }
+
+  /// Prepares a process that will hold secrets: no core dumps, no tracing by the user's other
+  /// processes, and errors in place of the signals that a failed write raises.
+  package static func harden() throws {
+    try attempt("turn off core dumps") { coffer_forbid_dumps() }
+    signal(SIGPIPE, SIG_IGN)
+    signal(SIGXFSZ, SIG_IGN)
+    // Were a standard stream closed, the next file opened would take its number and its output.
+    for stream in Int32(0)...2 where fcntl(stream, F_GETFD) == -1 {
+      try attempt("open /dev/null") { open("/dev/null", stream == 0 ? O_WRONLY : O_RDONLY) }
+    }
+  }
+
+  /// Turns Ctrl-C, SIGTERM and SIGHUP into a request to stop. A second one ends the process.
+  package static func stopOnSignals() -> Cancellation {
+    coffer_note_stop_signals()
+    return Cancellation { coffer_noted_stop_signal() != 0 }
+  }
+
+  /// Ends the process. If it failed after a signal asked it to stop, it ends by that signal, so
+  /// that a shell's loop stops too.
+  package static func exit(_ status: Int32) -> Never {
+    if status != 0, case let noted = coffer_noted_stop_signal(), noted != 0 { raise(noted) }
+    Glibc.exit(status)
+  }
+}

@@ -1,0 +1,58 @@
+import Glibc
+
+/// A system call that failed, with what it was meant to do.
+package struct SystemError: Error, CustomStringConvertible {
+  /// The value of `errno`.
+  package let code: Int32
+  /// What could not be done, as it reads after "Cannot": `write /a/b`.
+  package let action: String
+
+  package init(code: Int32, action: String) {
+    self.code = code
+    self.action = action
+  }
+
+  package var isMissing: Bool { code == ENOENT || code == ENOTDIR }
+  package var isTaken: Bool { code == EEXIST }
+  package var isBrokenPipe: Bool { code == EPIPE }
+  package var isOutOfSpace: Bool { code == ENOSPC || code == EDQUOT }
+
+  /// Whether the fault lies in the file or its medium, not in the caller's rights or resources.
+  package var isDamage: Bool { isMissing || [EIO, EBADMSG, EUCLEAN, EISDIR].contains(code) }
+
+  package var description: String {
+    let reason = String(cString: strerror(code))
+    return "Cannot \(action): \(reason.prefix(1).lowercased())\(reason.dropFirst()). \(advice)"
+  }
+
+  private var advice: String {
+    switch code {
+    case ENOSPC, EDQUOT: "Free some space on that disk, then try again."
+    case EACCES, EPERM: "Check its owner and permissions, then try again."
+    case EROFS: "Mount that disk for writing, then try again."
+    case EIO, EBADMSG, EUCLEAN: "Check the disk and its cable, then try again."
+    case ENOENT, ENOTDIR, EISDIR: "Check the path."
+    case EEXIST: "Choose another name, or move that file away."
+    case ELOOP: "Mend or remove the link."
+    case ENAMETOOLONG: "Use a shorter name."
+    case EFBIG: "Use a file system, or a limit, that allows larger files."
+    case EMFILE, ENFILE: "Raise the limit with 'ulimit -n', then try again."
+    default: "Mend the cause, then try again."
+    }
+  }
+}
+
+/// Runs a system call until no signal interrupts it, and turns -1 into an error.
+///
+/// A request to stop does not end it: that is for waits, which check ``Cancellation``.
+@discardableResult
+func attempt<Result: FixedWidthInteger>(
+  _ action: @autoclosure () -> String, _ call: () -> Result
+) throws -> Result {
+  while true {
+    let result = call()
+    if result != -1 { return result }
+    let code = errno
+    if code != EINTR { throw SystemError(code: code, action: action()) }
+  }
+}

@@ -1,0 +1,40 @@
+extension Collection<UInt8> {
+  /// The bytes as text that is safe to send to a terminal: control codes, marks that reorder text
+  /// and bytes that are not UTF-8 are written `\xHH`.
+  package var printable: String { printable(keeping: []) }
+
+  /// Like ``printable``, but the ASCII control codes in `kept` stay as they are.
+  package func printable(keeping kept: [UInt8]) -> String {
+    if allSatisfy({ (0x20..<0x7f).contains($0) }) { return String(decoding: self, as: UTF8.self) }
+    var text: [UInt8] = []
+    var parser = UTF8.ForwardParser()
+    var input = makeIterator()
+    var rest = self[...]
+    while true {
+      let length: Int
+      var isSafe = false
+      switch parser.parseScalar(from: &input) {
+      case .emptyInput: return String(decoding: text, as: UTF8.self)
+      case .error(let count): length = count
+      case .valid(let encoded):
+        length = encoded.count
+        let scalar = UTF8.decode(encoded)
+        isSafe = !scalar.steersTerminal || kept.contains { UInt32($0) == scalar.value }
+      }
+      for byte in rest.prefix(length) {
+        if isSafe { text.append(byte) } else { text += "\\x\([byte].hex)".utf8 }
+      }
+      rest = rest.dropFirst(length)
+    }
+  }
+}
+
+extension Unicode.Scalar {
+  /// Whether a terminal acts on this character in place of showing it.
+  package var steersTerminal: Bool {
+    switch value {
+    case 0..<0x20, 0x7f...0x9f, 0x2028...0x202e, 0x2066...0x2069: true
+    default: false
+    }
+  }
+}

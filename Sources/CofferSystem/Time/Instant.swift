@@ -1,0 +1,52 @@
+import Glibc
+
+/// A moment on the calendar, to the nanosecond.
+package struct Instant: Hashable, Comparable, Sendable {
+  /// Seconds since the start of 1970, UTC.
+  package let seconds: Int64
+  package let nanoseconds: UInt32
+
+  package init(seconds: Int64, nanoseconds: UInt32 = 0) {
+    self.seconds = seconds
+    self.nanoseconds = min(nanoseconds, 999_999_999)
+  }
+
+  init(_ time: timespec) {
+    self.init(seconds: Int64(time.tv_sec), nanoseconds: UInt32(clamping: time.tv_nsec))
+  }
+
+  package static func < (a: Self, b: Self) -> Bool {
+    (a.seconds, a.nanoseconds) < (b.seconds, b.nanoseconds)
+  }
+
+  /// The moment `count` seconds later, or the last one that there is.
+  package func adding(seconds count: Int64) -> Instant {
+    let (sum, overflow) = seconds.addingReportingOverflow(count)
+    return Instant(seconds: overflow ? (count < 0 ? .min : .max) : sum, nanoseconds: nanoseconds)
+  }
+
+  /// As RFC 3339 has it, in UTC: `2026-01-31T09:30:00Z`.
+  package var rfc3339: String { formatted("%04Y-%m-%dT%H:%M:%SZ", by: gmtime_r) }
+
+  /// To the minute, in the local time zone: `2026-01-31 10:30`.
+  package var local: String { formatted("%04Y-%m-%d %H:%M", by: localtime_r) }
+
+  private func formatted(
+    _ format: String,
+    by split: (UnsafePointer<time_t>, UnsafeMutablePointer<tm>) -> UnsafeMutablePointer<tm>?
+  ) -> String {
+    // The years 1 to 9999 are all that the formats can say.
+    var time = time_t(min(max(seconds, -62_135_596_800), 253_402_300_799))
+    var parts = tm()
+    _ = split(&time, &parts)
+    return String(unsafeUninitializedCapacity: 32) { buffer in
+      buffer.withMemoryRebound(to: CChar.self) { text in
+        text.baseAddress.map { strftime($0, text.count, format, &parts) } ?? 0
+      }
+    }
+  }
+}
+
+extension timespec {
+  init(_ time: Instant) { self.init(tv_sec: Int(time.seconds), tv_nsec: Int(time.nanoseconds)) }
+}
