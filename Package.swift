@@ -11,11 +11,20 @@ let safe = wrapsC + [.strictMemorySafety()]
 let package = Package(
   name: "Coffer",
   targets: [
+    // Parts
+    .target(name: "CofferCredentials", dependencies: ["CofferCrypto"], swiftSettings: safe),
+    .target(name: "CofferDevice", dependencies: ["CofferCrypto"], swiftSettings: safe),
+
     // Ground
+    .target(
+      name: "CofferCrypto", dependencies: ["CofferSystem", "CSodium", "COpenSSL"],
+      swiftSettings: wrapsC),
     .target(name: "CofferSystem", dependencies: ["CSystem", "CUTF8Proc"], swiftSettings: wrapsC),
 
     // C
     .target(name: "CSystem"),
+    .systemLibrary(name: "COpenSSL", providers: [.apt(["libssl-dev"])]),
+    .systemLibrary(name: "CSodium", providers: [.apt(["libsodium-dev"])]),
     .systemLibrary(name: "CUTF8Proc", providers: [.apt(["libutf8proc-dev"])]),
   ]
 )

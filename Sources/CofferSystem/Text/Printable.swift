@@ -38,3 +38,11 @@ extension Unicode.Scalar {
     }
   }
 }
+
+extension BidirectionalCollection<UInt8> {
+  /// The bytes without one final LF or CR LF.
+  package var withoutFinalLineEnd: SubSequence {
+    guard last == UInt8(ascii: "\n") else { return self[...] }
+    return dropLast(dropLast().last == UInt8(ascii: "\r") ? 2 : 1)
+  }
+}

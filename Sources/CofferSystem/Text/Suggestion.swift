@@ -28,3 +28,11 @@ private func editDistance(_ a: [UInt8], _ b: [UInt8]) -> Int {
   }
   return old[b.count]
 }
+
+extension [String] {
+  /// `a`, `a or b`, `a, b or c`.
+  package var alternatives: String {
+    guard let last, count > 1 else { return joined() }
+    return dropLast().joined(separator: ", ") + " or " + last
+  }
+}

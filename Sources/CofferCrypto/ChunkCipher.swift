@@ -1,0 +1,59 @@
+import CofferSystem
+
+/// The cipher of a stream or a block. Every machine reads both.
+package enum Cipher: UInt8, CaseIterable, Sendable {
+  case aes256GCM = 1
+  case chaCha20Poly1305 = 2
+
+  /// AES where the processor has it; without that it is slow and not constant-time.
+  package static var preferred: Cipher { Sodium.hasHardwareAES ? .aes256GCM : .chaCha20Poly1305 }
+}
+
+/// Seals and opens the chunks of one stream, or the pages of one block. For one thread.
+///
+/// The nonce is the chunk's index and whether it is the last, so chunks cannot be reordered or cut
+/// off. That is safe because the key belongs to this one stream or block, which is written once.
+package struct ChunkCipher {
+  private let aead: OpenSSL.AEAD
+
+  package init(_ key: ChunkKey) { aead = OpenSSL.AEAD(key.cipher, key: key.key.bytes) }
+
+  /// Writes the sealed chunk, ``tagSize`` bytes longer, to `output` at `offset`.
+  package func seal(
+    _ chunk: ArraySlice<UInt8>, index: Int, isLast: Bool, into output: inout [UInt8], at offset: Int
+  ) {
+    let range = offset..<offset + chunk.count + tagSize
+    chunk.withUnsafeBytes { plain in
+      output.withUnsafeMutableBytes {
+        aead.seal(plain, nonce: Self.nonce(index, isLast), into: .init(rebasing: $0[range]))
+      }
+    }
+  }
+
+  /// Writes the opened chunk, ``tagSize`` bytes shorter, to `output` at `offset`.
+  package func open(
+    _ chunk: ArraySlice<UInt8>, index: Int, isLast: Bool, into output: inout [UInt8], at offset: Int
+  ) throws {
+    guard chunk.count >= tagSize else { throw Unauthentic() }
+    let range = offset..<offset + chunk.count - tagSize
+    try chunk.withUnsafeBytes { sealed in
+      try output.withUnsafeMutableBytes {
+        try aead.open(sealed, nonce: Self.nonce(index, isLast), into: .init(rebasing: $0[range]))
+      }
+    }
+  }
+
+  private static func nonce(_ index: Int, _ isLast: Bool) -> [UInt8] {
+    ByteWriter.encode {
+      $0.raw([0, 0, 0])
+      $0.word(UInt64(index))
+      $0.flag(isLast)
+    }
+  }
+}
+
+/// The key of one stream or one block, with its cipher.
+package struct ChunkKey: Sendable {
+  let key: Key<Role.Chunks>
+  let cipher: Cipher
+}

@@ -1,0 +1,18 @@
+/// Randomness from the kernel, by way of libsodium.
+package enum Random {
+  package static func bytes(_ count: Int) -> [UInt8] {
+    var bytes = [UInt8](repeating: 0, count: count)
+    bytes.withUnsafeMutableBytes(Sodium.fillRandom)
+    return bytes
+  }
+
+  /// A number from 0 to `bound - 1`, each as likely as the next.
+  package static func number(below bound: Int) -> Int { Int(Sodium.random(below: UInt32(bound))) }
+
+  /// Fills a large buffer with the key stream of a fresh key that is then forgotten.
+  package static func fill(_ buffer: inout [UInt8]) {
+    Sodium.expand(.random(count: 32), into: &buffer)
+  }
+}
+
+package func sha256(_ message: [UInt8]) -> [UInt8] { Sodium.sha256(message) }
