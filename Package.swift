@@ -12,6 +12,7 @@ let package = Package(
   name: "Coffer",
   targets: [
     // Parts
+    .target(name: "CofferBlocks", dependencies: ["CofferCrypto"], swiftSettings: safe),
     .target(name: "CofferCredentials", dependencies: ["CofferCrypto"], swiftSettings: safe),
     .target(name: "CofferDevice", dependencies: ["CofferCrypto"], swiftSettings: safe),
 

@@ -2,14 +2,22 @@ import CofferSystem
 
 /// 128 random bits that name something: a vault, an epoch, an item, an edit or a stream.
 package struct Identifier: Hashable, Comparable, Sendable, BinaryCoded, CustomStringConvertible {
-  private let high: UInt64
+  /// The one that names nothing.
+  package static let zero = Identifier(high: 0, low: 0)
+
+  private var high: UInt64
   private let low: UInt64
 
-  package static func random() -> Identifier {
-    Random.bytes(16).withUnsafeBytes {
-      Identifier(
-        high: $0.loadUnaligned(as: UInt64.self),
-        low: $0.loadUnaligned(fromByteOffset: 8, as: UInt64.self))
+  package static func random() -> Identifier { Identifier(bytes: Random.bytes(16)) }
+
+  /// - Parameter bytes: Sixteen of them.
+  package init(bytes: [UInt8]) {
+    precondition(bytes.count == 16)
+    (high, low) = bytes.withUnsafeBytes {
+      (
+        $0.loadUnaligned(as: UInt64.self).bigEndian,
+        $0.loadUnaligned(fromByteOffset: 8, as: UInt64.self).bigEndian
+      )
     }
   }
 
@@ -20,7 +28,7 @@ package struct Identifier: Hashable, Comparable, Sendable, BinaryCoded, CustomSt
 
   package init?(hex: some Collection<UInt8>) {
     guard hex.count == 32, let bytes = [UInt8](hex: hex) else { return nil }
-    try? self.init(decoding: bytes[...])
+    self.init(bytes: bytes)
   }
 
   package init(from reader: inout ByteReader) throws {
@@ -30,6 +38,11 @@ package struct Identifier: Hashable, Comparable, Sendable, BinaryCoded, CustomSt
   package func write(to writer: inout ByteWriter) {
     writer.word(high)
     writer.word(low)
+  }
+
+  package var firstByte: UInt8 {
+    get { UInt8(high >> 56) }
+    set { high = UInt64(newValue) << 56 | high & (.max >> 8) }
   }
 
   package var description: String { encoded.hex }

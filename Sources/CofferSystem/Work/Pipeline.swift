@@ -26,6 +26,7 @@ package final class Pipeline<Output: Sendable> {
   package var isEmpty: Bool { jobs.isEmpty }
 
   /// Starts a job. If the pipeline is full, first waits for the oldest and returns its result.
+  @discardableResult
   package func submit(_ work: @escaping @Sendable () throws -> Output) throws -> Output? {
     let oldest = jobs.count >= depth ? try next() : nil
     let job = Job()
@@ -39,6 +40,7 @@ package final class Pipeline<Output: Sendable> {
   }
 
   /// Waits for the oldest job. Returns nil if there is none.
+  @discardableResult
   package func next() throws -> Output? {
     guard !jobs.isEmpty else { return nil }
     let job = jobs.removeFirst()

@@ -1,0 +1,145 @@
+import CofferCrypto
+import CofferSystem
+
+/// The `blocks` folder of a store: write-once files of one size, spread over 256 folders.
+package struct Heap: Sendable {
+  /// The modification and access time of everything in a store: the start of 2000.
+  package static let fixedTime = Instant(seconds: 946_684_800)
+  package static let folderName = "blocks"
+
+  package let files: any FileLayer
+  package let store: FilePath
+  package let geometry: Geometry
+  package let root: FilePath
+
+  package init(in store: FilePath, geometry: Geometry, files: any FileLayer) {
+    self.files = files
+    self.store = store
+    self.geometry = geometry
+    root = store.appending(Self.folderName)
+  }
+
+  /// The most that a slot or a root can hold.
+  package var messageLimit: Int { geometry.capacity - 8 }
+
+  package func path(of name: BlockName) -> FilePath {
+    path(ofFolder: name.folder).appending(name.description)
+  }
+
+  private func path(ofFolder number: UInt8) -> FilePath { root.appending([number].hex) }
+
+  /// Makes all the folders, so that which of them exist says nothing.
+  package func makeFolders() throws {
+    try files.makeFolder(root)
+    for number in UInt8.min ... .max { try files.makeFolder(path(ofFolder: number)) }
+    try files.syncFolder(root)
+    try files.syncFolder(store)
+  }
+
+  // MARK: Finding
+
+  /// The blocks in some folders, by default in all. Files with other names are passed over.
+  package func names(in folders: [UInt8] = Array(.min ... .max)) throws -> [BlockName] {
+    try folders.flatMap { number in
+      try entries(in: number).compactMap(BlockName.init(fileName:)).filter { $0.folder == number }
+    }
+  }
+
+  /// The slots or the roots that `keys` own.
+  package func find(_ kind: BlockKind, of keys: BlockKeys) throws -> [Block] {
+    try names(in: keys.folders(for: kind)).sorted().compactMap { keys.recognize($0, as: [kind]) }
+  }
+
+  package func contains(_ name: BlockName) throws -> Bool { try files.exists(path(of: name)) }
+
+  /// Throws ``BlockDamage`` unless the block is there and has the right size.
+  package func checkSize(of name: BlockName) throws {
+    let status = try BlockDamage.watching(name) {
+      try files.status(of: path(of: name), followingLinks: true)
+    }
+    guard let status else { throw BlockDamage(name, .missing) }
+    guard status.size == geometry.blockSize else { throw BlockDamage(name, .wrongSize) }
+  }
+
+  /// Many tools leave out empty folders when they copy, so a missing one counts as empty.
+  private func entries(in number: UInt8) throws -> [[UInt8]] {
+    do { return try files.list(path(ofFolder: number)) } catch let error as SystemError
+      where error.isMissing
+    {
+      return []
+    }
+  }
+
+  // MARK: Writing
+
+  /// Writes a block's bytes to a file that has no name until it is published.
+  func draft(_ name: BlockName, bytes: [UInt8]) throws -> any DraftFile {
+    let file: any DraftFile
+    do { file = try files.draft(path(of: name)) } catch let error as SystemError
+      where error.isMissing
+    {
+      try files.makeFolder(path(ofFolder: name.folder))
+      try files.syncFolder(root)
+      file = try files.draft(path(of: name))
+    }
+    try file.write(bytes[...])
+    try file.finish(time: Self.fixedTime)
+    return file
+  }
+
+  /// Makes drafts durable, and only then gives them their names.
+  func publish(_ drafts: [any DraftFile]) throws {
+    defer { resetTimes(of: drafts.map(\.path.parent)) }
+    try files.publish(drafts)
+  }
+
+  /// Durably writes one message, a slot or a root, as each of `copies`.
+  package func write(_ message: [UInt8], as copies: [Block]) throws {
+    var payload = [UInt8](repeating: 0, count: geometry.capacity)
+    payload.overwrite(at: 0, with: ByteWriter.encode { $0.word(UInt64(message.count)) }[...])
+    payload.overwrite(at: 8, with: message[...])
+    var sealed = [UInt8](repeating: 0, count: geometry.blockSize)
+    try publish(
+      copies.map { block in
+        geometry.seal(payload, as: block, into: &sealed)
+        return try draft(block.name, bytes: sealed)
+      })
+  }
+
+  // MARK: Removing
+
+  /// Removes blocks, in order. The caller has recognised them as its own.
+  package func remove(_ names: [BlockName], durably: Bool) throws {
+    let folders = Set(names.map(\.folder)).map(path(ofFolder:))
+    defer { resetTimes(of: folders) }
+    for name in names { try files.remove(path(of: name)) }
+    guard durably, try !(folders.count > 16 && files.syncVolume(of: root)) else { return }
+    for folder in folders where try files.exists(folder) { try files.syncFolder(folder) }
+  }
+
+  /// Removes the drafts that a crash leaves on a file system without unnamed files. The caller
+  /// holds both locks exclusively, so none is being written.
+  package func sweepDrafts() throws {
+    for number in UInt8.min ... .max {
+      for name in try entries(in: number) where name.starts(with: draftPrefix.utf8) {
+        try files.remove(path(ofFolder: number).appending(name))
+      }
+    }
+  }
+
+  // MARK: Times
+
+  /// Puts back the time of any folder that a crash left showing when it was last written to.
+  package func resetTimes() {
+    let folders = [store, root] + (UInt8.min ... .max).map(path(ofFolder:))
+    resetTimes(
+      of: folders.filter {
+        (try? files.status(of: $0, followingLinks: true))?.modified != Self.fixedTime
+      })
+  }
+
+  /// No failure here is worth failing a write for: nothing is lost, and the next unlock retries.
+  private func resetTimes(of folders: [FilePath]) {
+    for folder in Set(folders) { try? files.setTime(of: folder, to: Self.fixedTime) }
+  }
+}

@@ -1,0 +1,85 @@
+import CofferCrypto
+import CofferSystem
+
+/// Opens streams, or any range of them, on all cores and in constant memory. One thread drives it.
+///
+/// It gives out only bytes that have been authenticated. Damage throws ``BlockDamage``, or
+/// `Unauthentic` when sound blocks hold the wrong bytes.
+package final class StreamReader {
+  /// What one job works with.
+  ///
+  /// It is `Sendable` because it is handed to a job and not touched until the job returns it.
+  private final class Worker: @unchecked Sendable {
+    let extents: ExtentReader
+    var sealed = [UInt8](repeating: 0, count: StoredStream.sealedChunkSize)
+    var plain: [UInt8] = []
+
+    init(_ extents: ExtentReader) { self.extents = extents }
+
+    deinit { plain.wipe() }
+
+    func open(_ chunks: Range<Int>, of stream: StoredStream, key: ChunkKey) throws {
+      let needed = chunks.count * StoredStream.chunkSize
+      if plain.count < needed {
+        plain.wipe()
+        plain = [UInt8](repeating: 0, count: needed)
+      }
+      let cipher = ChunkCipher(key)
+      for index in chunks {
+        let size = min(StoredStream.chunkSize, stream.size - index * StoredStream.chunkSize)
+        let start = index * StoredStream.sealedChunkSize
+        try extents.read(start..<start + size + tagSize, of: stream, into: &sealed)
+        try cipher.open(
+          sealed[..<(size + tagSize)], index: index, isLast: size < StoredStream.chunkSize,
+          into: &plain, at: (index - chunks.lowerBound) * StoredStream.chunkSize)
+      }
+    }
+  }
+
+  /// How many chunks one job opens.
+  private static let batch = 32
+
+  private let makeWorker: () -> Worker
+  private var spare: [Worker] = []
+
+  /// - Parameter fromDisk: Whether to pass by the page cache, to learn what the disk holds.
+  package init(_ heap: Heap, keys: BlockKeys, fromDisk: Bool = false) {
+    makeWorker = { Worker(ExtentReader(heap, keys: keys, fromDisk: fromDisk)) }
+  }
+
+  /// The damaged blocks that other copies have made up for.
+  package var damage: Set<BlockDamage> { Set(spare.flatMap(\.extents.damage)) }
+
+  /// Passes `range` of the plaintext, by default all of it, to `sink` in order.
+  package func read(
+    _ stream: StoredStream, under key: Key<Role.Content>, range wanted: Range<Int>? = nil,
+    to sink: (ArraySlice<UInt8>) throws -> Void
+  ) throws {
+    let range = (wanted ?? 0..<stream.size).clamped(to: 0..<stream.size)
+    guard !range.isEmpty else { return }
+    let chunkKey = key.chunks(of: stream.id, cipher: stream.cipher)
+    // Reading to the end opens the last chunk even when it is empty, as only that proves the end.
+    let last =
+      (range.upperBound - (range.upperBound == stream.size ? 0 : 1)) / StoredStream.chunkSize
+    let chunks = range.lowerBound / StoredStream.chunkSize..<last + 1
+
+    func emit(_ done: (worker: Worker, chunks: Range<Int>)) throws {
+      defer { spare.append(done.worker) }
+      let start = done.chunks.lowerBound * StoredStream.chunkSize
+      let part = range.clamped(to: start..<done.chunks.upperBound * StoredStream.chunkSize)
+      try sink(done.worker.plain[part.lowerBound - start..<part.upperBound - start])
+    }
+
+    let pipeline = Pipeline<(Worker, Range<Int>)>()
+    for first in stride(from: chunks.lowerBound, to: chunks.upperBound, by: Self.batch) {
+      let batch = first..<min(first + Self.batch, chunks.upperBound)
+      let worker = spare.popLast() ?? makeWorker()
+      let open: @Sendable () throws -> (Worker, Range<Int>) = {
+        try worker.open(batch, of: stream, key: chunkKey)
+        return (worker, batch)
+      }
+      if let done = batch == chunks ? try open() : try pipeline.submit(open) { try emit(done) }
+    }
+    while let done = try pipeline.next() { try emit(done) }
+  }
+}
