@@ -27,5 +27,12 @@ let package = Package(
     .systemLibrary(name: "COpenSSL", providers: [.apt(["libssl-dev"])]),
     .systemLibrary(name: "CSodium", providers: [.apt(["libsodium-dev"])]),
     .systemLibrary(name: "CUTF8Proc", providers: [.apt(["libutf8proc-dev"])]),
+
+    // Tests
+    .target(
+      name: "CofferTestSupport", dependencies: ["CofferSystem"], path: "Tests/Support",
+      swiftSettings: wrapsC),
+    .testTarget(name: "CofferSystemTests", dependencies: ["CofferSystem", "CofferTestSupport"]),
+    .testTarget(name: "CofferTestSupportTests", dependencies: ["CofferTestSupport"]),
   ]
 )

@@ -57,6 +57,7 @@ package struct DiskFiles: FileLayer {
     try DiskDraft(path, unnamed: usesUnnamedFiles)
   }
 
+  @discardableResult
   package func makeFolder(_ path: FilePath) throws -> Bool {
     do {
       try attempt("make the folder \(path)") { mkdir(path.cString, 0o700) }
@@ -72,6 +73,7 @@ package struct DiskFiles: FileLayer {
     {}
   }
 
+  @discardableResult
   package func removeEmptyFolder(_ path: FilePath) throws -> Bool {
     do {
       try attempt("remove \(path)") { rmdir(path.cString) }
