@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "CPipe.h"
+#include "CPrompt.h"
+
 extern const int coffer_o_noatime;
 extern const int coffer_o_tmpfile;
 
