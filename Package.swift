@@ -13,6 +13,7 @@ let package = Package(
   targets: [
     // Parts
     .target(name: "CofferBlocks", dependencies: ["CofferCrypto"], swiftSettings: safe),
+    .target(name: "CofferCommandLine", dependencies: ["CofferSystem"], swiftSettings: safe),
     .target(name: "CofferCredentials", dependencies: ["CofferCrypto"], swiftSettings: safe),
     .target(name: "CofferDevice", dependencies: ["CofferCrypto"], swiftSettings: safe),
 
@@ -32,6 +33,7 @@ let package = Package(
     .target(
       name: "CofferTestSupport", dependencies: ["CofferSystem"], path: "Tests/Support",
       swiftSettings: wrapsC),
+    .testTarget(name: "CofferCommandLineTests", dependencies: ["CofferCommandLine"]),
     .testTarget(name: "CofferSystemTests", dependencies: ["CofferSystem", "CofferTestSupport"]),
     .testTarget(name: "CofferTestSupportTests", dependencies: ["CofferTestSupport"]),
   ]

@@ -39,7 +39,7 @@ package struct Header: Hashable, Sendable {
 
   /// The names and contents of both copies.
   package var copies: [(name: String, bytes: [UInt8])] {
-    [0, 1].map { copy in
+    [0, 1].map { (copy: UInt8) in
       let bytes = body + check + [copy]
       return (Self.fileName(of: bytes), bytes)
     }

@@ -1,0 +1,26 @@
+/// What an option or argument takes, for checking, help and completion.
+package enum Values: Equatable, Sendable {
+  /// Anything. Nothing is completed.
+  case any
+  case file
+  case folder
+  /// One of these and nothing else.
+  case choices([String])
+  /// Anything, but these are completed.
+  case suggested([String])
+
+  /// The raw values of an enumeration, which ``Call`` can turn back into its cases.
+  package static func cases<Choice: CaseIterable & RawRepresentable<String>>(of _: Choice.Type)
+    -> Values
+  {
+    .choices(Choice.allCases.map(\.rawValue))
+  }
+}
+
+/// How many times an option or argument may be given.
+enum Count {
+  case one, atMostOne, atLeastOne, any
+
+  var isRequired: Bool { self == .one || self == .atLeastOne }
+  var repeats: Bool { self == .atLeastOne || self == .any }
+}

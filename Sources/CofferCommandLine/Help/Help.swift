@@ -1,0 +1,93 @@
+import CofferSystem
+
+/// The help for one command, or the overview of them all.
+struct Help {
+  let place: Place
+  let width: Int
+  let style: Style
+
+  var text: String {
+    let command = place.command
+    var blocks = [wrap(command.summary + ".", to: width), usage]
+    blocks += Paragraph.all(in: command.details).map {
+      $0.isVerbatim ? $0.lines.map(String.init) : wrap($0.text, to: width)
+    }
+    blocks += place.isRoot ? overview : parameters
+    blocks.append(section("Examples", command.examples.map { "  " + $0 }))
+    blocks.append(wrap(footer, to: width))
+    return blocks.filter { !$0.isEmpty }.map { $0.joined(separator: "\n") + "\n" }
+      .joined(separator: "\n")
+  }
+
+  private var usage: [String] {
+    place.usages.flatMap { wrap($0, to: width - 7) }.enumerated().map {
+      ($0.offset == 0 ? style.bold("Usage:") + " " : spaces(7)) + $0.element
+    }
+  }
+
+  private var overview: [[String]] {
+    // One column for every group, so that the summaries line up down the page.
+    let column = place.command.subcommands.map(\.name.columns).max() ?? 0
+    return place.program.groups.map {
+      section($0.title, rows($0.commands.map(\.entry), column: column))
+    } + [section("Options for every command", rows(place.program.globals))]
+  }
+
+  private var parameters: [[String]] {
+    [
+      section("Commands", rows(place.command.subcommands.map(\.entry))),
+      section("Arguments", rows(place.command.arguments.map(\.entry))),
+      section("Options", rows(place.command.options)),
+    ]
+  }
+
+  private var footer: String {
+    place.isRoot
+      ? "Run '\(place.title) help COMMAND' for more about a command."
+      : "Run '\(place.program.name) help' for the options that every command takes."
+  }
+
+  private func section(_ title: String, _ lines: [String]) -> [String] {
+    lines.isEmpty ? [] : [style.bold(title + ":")] + lines
+  }
+
+  private func rows(_ options: [Option]) -> [String] {
+    let indent = spaces(options.contains { $0.short != nil } ? 4 : 0)
+    return rows(
+      options.map {
+        Entry(term: ($0.short == nil ? indent : "") + $0.entry.term, meaning: $0.entry.meaning)
+      })
+  }
+
+  /// Terms beside their meanings. A term that would crowd its meaning gets a line of its own.
+  private func rows(_ entries: [Entry], column: Int? = nil) -> [String] {
+    let fitting = entries.map(\.term.columns).filter { $0 <= width * 2 / 5 }
+    let margin = (column ?? fitting.max() ?? 2) + 4
+    return entries.flatMap { entry in
+      let term = "  " + entry.term
+      let lines = wrap(entry.meaning, to: width - margin)
+      let indented = lines.map { spaces(margin) + $0 }
+      guard term.columns + 2 <= margin, let first = lines.first else { return [term] + indented }
+      return [term + spaces(margin - term.columns) + first] + indented.dropFirst()
+    }
+  }
+
+  private func wrap(_ text: String, to width: Int) -> [String] {
+    var lines: [String] = []
+    for word in text.split(separator: " ").map(String.init) {
+      if let last = lines.last, last.columns + 1 + word.columns <= width {
+        lines[lines.count - 1] += " " + word
+      } else {
+        lines.append(word)
+      }
+    }
+    return lines
+  }
+}
+
+extension Help {
+  /// Lines of more than 100 columns are hard to read, however wide the terminal.
+  init(_ place: Place, for output: Output) {
+    self.init(place: place, width: min(output.width ?? 80, 100), style: output.style)
+  }
+}
