@@ -18,7 +18,10 @@ package struct SystemError: Error, CustomStringConvertible {
   package var isOutOfSpace: Bool { code == ENOSPC || code == EDQUOT }
 
   /// Whether the fault lies in the file or its medium, not in the caller's rights or resources.
-  package var isDamage: Bool { isMissing || [EIO, EBADMSG, EUCLEAN, EISDIR].contains(code) }
+  /// That includes a folder, pipe, socket or looping link in the file's place.
+  package var isDamage: Bool {
+    isMissing || [EIO, EBADMSG, EUCLEAN, EISDIR, ESPIPE, ENXIO, ELOOP].contains(code)
+  }
 
   package var description: String {
     let reason = String(cString: strerror(code))

@@ -4,7 +4,11 @@ internal import COpenSSL
 enum OpenSSL {
   // These are made once, never freed, and documented by OpenSSL as safe to share between threads.
   // The context is our own, so that no system setting can take away an algorithm that vaults need.
-  nonisolated(unsafe) private static let library = OSSL_LIB_CTX_new()
+  nonisolated(unsafe) private static let library = {
+    // By default libcrypto frees its state at exit, under any thread that is still using it.
+    OPENSSL_init_crypto(UInt64(OPENSSL_INIT_NO_ATEXIT), nil)
+    return OSSL_LIB_CTX_new().orOutOfMemory
+  }()
   nonisolated(unsafe) private static let hkdf = EVP_KDF_fetch(library, "HKDF", nil)
   nonisolated(unsafe) private static let pbkdf2 = EVP_KDF_fetch(library, "PBKDF2", nil)
   nonisolated(unsafe) private static let gcm = EVP_CIPHER_fetch(library, "AES-256-GCM", nil)

@@ -31,7 +31,7 @@ package struct ByteReader {
   }
 
   package mutating func skip(_ count: Int) throws {
-    guard count <= bytes.endIndex - position else { throw Malformed() }
+    guard count >= 0, count <= bytes.endIndex - position else { throw Malformed() }
     position += count
   }
 
@@ -47,12 +47,13 @@ package struct ByteReader {
       .bigEndian
   }
 
-  /// A number below 2⁵⁶, so that sums of a few cannot overflow.
+  /// A number below 2⁵⁶, so that sums of a few cannot overflow. It takes no more bytes than it needs.
   package mutating func number() throws -> Int {
     var value = 0
     for index in 0..<8 {
       let next = try byte()
       value |= Int(next & 0x7f) &<< (7 * index)
+      if next == 0 && index > 0 { break }
       if next < 0x80 { return value }
     }
     throw Malformed()

@@ -25,8 +25,9 @@ package struct ByteWriter {
     withUnsafeBytes(of: value.bigEndian) { bytes.append(contentsOf: $0) }
   }
 
-  /// A number that is not negative, seven bits to a byte.
+  /// A number from 0 to below 2⁵⁶, seven bits to a byte.
   package mutating func number(_ value: Int) {
+    precondition(value >> 56 == 0, "the number could not be read back")
     var rest = UInt64(value)
     while rest >= 0x80 {
       byte(UInt8(truncatingIfNeeded: rest) | 0x80)

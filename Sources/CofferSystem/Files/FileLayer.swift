@@ -1,3 +1,5 @@
+import Glibc
+
 /// Every way in which Coffer touches files. ``DiskFiles`` is the real one; tests put in one that
 /// fails, or loses power, at any step.
 package protocol FileLayer: Sendable {
@@ -104,10 +106,17 @@ extension FileLayer {
 
   /// Makes a folder, and those above it, durably.
   package func makeFolders(_ path: FilePath) throws {
-    guard try status(of: path, followingLinks: true) == nil else { return }
-    if path.parent != path { try makeFolders(path.parent) }
-    try makeFolder(path)
-    try syncFolder(path.parent)
+    if try status(of: path, followingLinks: true) == nil {
+      if path.parent != path { try makeFolders(path.parent) }
+      if try makeFolder(path) { return try syncFolder(path.parent) }
+    }
+    guard try status(of: path, followingLinks: true)?.kind == .folder else {
+      throw SystemError(code: EEXIST, action: "make the folder \(path)")
+    }
+    // Whoever made it may have been stopped before the sync. Not so where we may not even look.
+    do { try syncFolder(path.parent) } catch let error as SystemError
+      where error.code == EACCES || error.code == EROFS
+    {}
   }
 
   /// A small file's bytes, or nil if it has more than `limit`.

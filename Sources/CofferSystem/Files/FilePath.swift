@@ -23,8 +23,10 @@ package struct FilePath: Hashable, Sendable, CustomStringConvertible, Expressibl
     return FilePath(bytes: Array(bytes[..<max(1, last.startIndex - 1)]))
   }
 
+  /// The empty path names no folder, so it stays empty and does not turn into the root.
   package func appending(_ name: some Sequence<UInt8>) -> FilePath {
-    FilePath(bytes: bytes + (bytes.last == .slash ? [] : [.slash]) + name)
+    if bytes.isEmpty { return self }
+    return FilePath(bytes: bytes + (bytes.last == .slash ? [] : [.slash]) + name)
   }
 
   package func appending(_ name: String) -> FilePath { appending(name.utf8) }

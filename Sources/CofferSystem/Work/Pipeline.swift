@@ -9,9 +9,24 @@ package let coreCount = max(1, sysconf(Int32(_SC_NPROCESSORS_ONLN)))
 ///
 /// One thread drives it. No job outlives it.
 package final class Pipeline<Output: Sendable> {
+  /// Work and its result are moved in and out, so that the worker's thread holds neither once the
+  /// job is done: they may own drafts, whose end removes a file.
   private final class Job: Sendable {
-    let done = DispatchSemaphore(value: 0)
-    let result = Mutex<Result<Output, any Error>>(.failure(Cancelled()))
+    private let done = DispatchSemaphore(value: 0)
+    private let work: Mutex<(@Sendable () throws -> Output)?>
+    private let result = Mutex<Result<Output, any Error>?>(nil)
+
+    init(_ work: @escaping @Sendable () throws -> Output) { self.work = Mutex(work) }
+
+    func run() {
+      result.withLock { $0 = work.withLock { $0.take() }.map(Result.init(catching:)) }
+      done.signal()
+    }
+
+    func wait() throws -> Output? {
+      done.wait()
+      return try result.withLock { $0.take() }?.get()
+    }
   }
 
   private let depth: Int
@@ -29,32 +44,23 @@ package final class Pipeline<Output: Sendable> {
   @discardableResult
   package func submit(_ work: @escaping @Sendable () throws -> Output) throws -> Output? {
     let oldest = jobs.count >= depth ? try next() : nil
-    let job = Job()
+    let job = Job(work)
     jobs.append(job)
-    DispatchQueue.global().async {
-      let result = Result(catching: work)
-      job.result.withLock { $0 = result }
-      job.done.signal()
-    }
+    // A serial queue always gets a thread. The global one has one for each core, shared with Swift's
+    // tasks, and on Linux takes a second to notice that they are all waiting.
+    DispatchQueue(label: "coffer.job").async { job.run() }
     return oldest
   }
 
   /// Waits for the oldest job. Returns nil if there is none.
   @discardableResult
   package func next() throws -> Output? {
-    guard !jobs.isEmpty else { return nil }
-    let job = jobs.removeFirst()
-    job.done.wait()
-    // The result is moved out, so that the worker's thread does not keep it alive.
-    return try job.result.withLock { result in
-      defer { result = .failure(Cancelled()) }
-      return try result.get()
-    }
+    jobs.isEmpty ? nil : try jobs.removeFirst().wait()
   }
 
   /// Waits for every job, and discards what comes of them.
   package func abandon() {
-    for job in jobs { job.done.wait() }
+    for job in jobs { _ = try? job.wait() }
     jobs = []
   }
 }
