@@ -34,6 +34,9 @@ let package = Package(
       name: "CofferTestSupport", dependencies: ["CofferSystem"], path: "Tests/Support",
       swiftSettings: wrapsC),
     .testTarget(name: "CofferCommandLineTests", dependencies: ["CofferCommandLine"]),
+    .testTarget(
+      name: "CofferCredentialsTests", dependencies: ["CofferCredentials", "CofferTestSupport"]),
+    .testTarget(name: "CofferCryptoTests", dependencies: ["CofferCrypto", "CofferTestSupport"]),
     .testTarget(name: "CofferSystemTests", dependencies: ["CofferSystem", "CofferTestSupport"]),
     .testTarget(name: "CofferTestSupportTests", dependencies: ["CofferTestSupport"]),
   ]

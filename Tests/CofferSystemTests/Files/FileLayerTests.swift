@@ -194,6 +194,8 @@ struct FileLayerTests {
     #expect(errorCode { try files.draft(site["none/a"]) } == ENOENT)
     #expect(errorCode { try files.makeFolder(site["none/a"]) } == ENOENT)
     #expect(errorCode { try files.setTime(of: site["none"], to: Instant(seconds: 0)) } == ENOENT)
+    #expect(errorCode { try files.makeFolders(site["file"]) } == EEXIST)
+    #expect(errorCode { try files.makeFolders(site["file/a"]) } == EEXIST)
     #expect(errorCode { try files.draft(site["file/a"]) } == ENOTDIR)
     #expect(errorCode { try files.list(site["file"]) } == ENOTDIR)
     #expect(errorCode { try files.syncFolder(site["file"]) } == ENOTDIR)

@@ -27,6 +27,18 @@ struct PublishTests {
     }
   }
 
+  @Test func foldersThatAKilledProcessMadeAreSyncedByTheNext() throws {
+    for step in 0... {
+      let first = SimulatedFiles()
+      first.inject(.powerCut, atStep: step)
+      try? first.makeFolders("/a/b/c")
+      let second = first.afterPowerCut(.nothing)
+      try second.makeFolders("/a/b/c")
+      #expect(try second.afterPowerCut(.everythingUnsynced).exists("/a/b/c"), "step \(step)")
+      if !first.faultFired { break }
+    }
+  }
+
   @Test(arguments: faults, [(3, true), (18, true), (18, false)])
   func aBatch(fault: Fault, batch: (count: Int, syncsVolume: Bool)) throws {
     let prepared = SimulatedFiles()
