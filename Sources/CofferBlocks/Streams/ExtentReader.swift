@@ -27,6 +27,18 @@ package final class ExtentReader {
     }
   }
 
+  /// The sealed bytes of some extents, end to end.
+  package func bytes(of extents: [Extent]) throws -> [UInt8] {
+    var bytes = [UInt8](repeating: 0, count: extents.reduce(0) { $0 + min($1.length, capacity) })
+    var filled = 0
+    for extent in extents {
+      let range = extent.offset..<extent.offset + extent.length
+      try blocks.read(range, of: block(extent.block), into: &bytes, at: filled)
+      filled += extent.length
+    }
+    return bytes
+  }
+
   /// Reads as much of `range` as one extent holds, and returns where that ends.
   private func readSome(
     _ range: Range<Int>, of stream: StoredStream, into output: inout [UInt8], at offset: Int

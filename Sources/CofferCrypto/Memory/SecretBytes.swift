@@ -83,6 +83,13 @@ extension SecretBytes {
     return secret.count <= limit ? secret : nil
   }
 
+  /// Asks at the terminal for a line that is not shown.
+  package static func ask(
+    _ prompt: String, at terminal: Terminal, limit: Int, until stop: Cancellation
+  ) throws -> SecretBytes {
+    try SecretBytes(capacity: limit + 1) { try terminal.askSecret(prompt, into: $0, until: stop) }
+  }
+
   /// The NFKD form, or the bytes as they are if they are not UTF-8.
   var normalized: SecretBytes {
     SecretBytes(capacity: (count + 1) * Normalization.growth) { workspace in

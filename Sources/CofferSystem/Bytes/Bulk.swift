@@ -36,3 +36,11 @@ extension ArraySlice<UInt8> {
     return order != 0 ? order : count - other.count
   }
 }
+
+extension ArraySlice<UInt8> {
+  /// Hashes the bytes and their count.
+  package func feed(_ hasher: inout Hasher) {
+    hasher.combine(count)
+    withUnsafeBytes { hasher.combine(bytes: $0) }
+  }
+}

@@ -55,11 +55,11 @@ package final class Descriptor: Sendable {
   }
 
   /// Reads to the end, or returns nil as soon as there are more than `limit` bytes.
-  package func readAll(limit: Int) throws -> [UInt8]? {
+  package func readAll(limit: Int, until stop: Cancellation = .never) throws -> [UInt8]? {
     var all: [UInt8] = []
     var piece = [UInt8](repeating: 0, count: 16 << 10)
     while all.count <= limit {
-      let count = try read(into: &piece, piece.indices)
+      let count = try read(into: &piece, piece.indices, until: stop)
       all += piece[..<count]
       if count < piece.count { break }
     }

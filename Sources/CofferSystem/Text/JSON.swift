@@ -1,5 +1,3 @@
-import CofferSystem
-
 /// A JSON value to be written. An object keeps its members in the order given.
 package enum JSON: Sendable {
   case null
@@ -71,25 +69,4 @@ extension JSON: ExpressibleByBooleanLiteral, ExpressibleByIntegerLiteral,
   package init(stringLiteral text: String) { self = .string(text) }
   package init(arrayLiteral elements: JSON...) { self = .array(elements) }
   package init(dictionaryLiteral members: (String, JSON)...) { self = .object(members) }
-}
-
-extension Output {
-  /// Writes a value and a line end.
-  package func json(_ value: JSON) throws { try write(value.bytes + "\n".utf8) }
-
-  /// Writes an array an element to a line, holding only one in memory at a time.
-  ///
-  /// If `describe` throws, the array is left open, so that no reader takes it for the whole.
-  package func jsonArray<Element>(
-    _ elements: some Sequence<Element>, _ describe: (Element) throws -> JSON
-  ) throws {
-    var isEmpty = true
-    for element in elements {
-      let bytes = try describe(element).bytes
-      try write(isEmpty ? "[\n  " : ",\n  ")
-      try write(bytes)
-      isEmpty = false
-    }
-    try line(isEmpty ? "[]" : "\n]")
-  }
 }

@@ -1,0 +1,120 @@
+import CofferBlocks
+import CofferCrypto
+import CofferSystem
+
+/// A commit that failed and could not be taken back. All that it names must stay.
+struct UnsettledCommit: Error, CustomStringConvertible {
+  let cause: any Error
+
+  var description: String { "\(cause) The change may have been saved; nothing else is affected." }
+}
+
+extension Catalog {
+  /// Makes this catalog the one in force: new segments if any are due, then a new root, and only
+  /// then is anything removed. The caller holds the catalog lock exclusively, has made all new data
+  /// blocks durable, and must not use the catalog again if this throws.
+  ///
+  /// - Returns: The error, if the commit is durable but what it retires could not be removed.
+  mutating func commit(to storage: Storage) throws -> (any Error)? {
+    let packer = StreamPacker(storage.heap, keys: storage.keys, kind: .segment)
+    let copies = storage.keys.mintPair(.root)
+    retired += roots
+    roots = copies.map(\.name)
+    do {
+      var message = isFoldDue ? nil : root.encoded
+      if message?.count ?? .max > storage.heap.messageLimit {
+        try fold(in: storage, packer: packer)
+        message = root.encoded
+      }
+      guard let message, message.count <= storage.heap.messageLimit else {
+        throw CofferError(
+          .invalid, "The catalog is full. Purge some items, or keep new ones in another store.")
+      }
+      try write(message, as: copies, in: storage.heap)
+    } catch  where !(error is UnsettledCommit) {
+      packer.discard()
+      throw error
+    }
+    defer {
+      (purged, isChanged) = ([], false)
+      if tree.isMended { tree = Tree(tree.entries) }
+    }
+    do { try removeRetired(in: storage) } catch { return error }
+    return nil
+  }
+
+  private var root: Root {
+    Root(
+      copies: roots, retired: retired, slots: slots,
+      segments: segments.map(\.segment) + lostSegments,
+      records: recent.compactMap { tree.entries[$0]?.bytes })
+  }
+
+  private var isFoldDue: Bool {
+    needsRewrite
+      || !purged.isEmpty && segments.contains { $0.members.contains(where: purged.contains) }
+  }
+
+  private func write(_ message: [UInt8], as copies: [Block], in heap: Heap) throws {
+    do {
+      try heap.write(message, as: copies)
+    } catch let cause {
+      do { try heap.remove(roots, durably: true) } catch { throw UnsettledCommit(cause: cause) }
+      throw cause
+    }
+  }
+
+  /// Moves the recent records into segments, writing only those segments that they touch and any
+  /// that has room to spare.
+  private mutating func fold(in storage: Storage, packer: StreamPacker) throws {
+    let capacity = storage.heap.geometry.capacity
+    var moving = needsRewrite ? Set(tree.entries.keys) : recent
+    var kept: [(segment: Segment, members: [Identifier])] = []
+    for (segment, members) in segments {
+      if needsRewrite || segment.stream.size < capacity / 2
+        || members.contains(where: recent.contains)
+      {
+        moving.formUnion(members)
+        retired += Set(segment.stream.blocks).sorted()
+      } else {
+        kept.append((segment, members))
+      }
+    }
+    var group: [Entry] = []
+    var size = 0
+    func endGroup() throws {
+      guard !group.isEmpty else { return }
+      kept.append((try Segment(group, keyring: storage.keyring, packer: packer), group.map(\.id)))
+      (group, size) = ([], 0)
+    }
+    for entry in moving.compactMap({ tree.entries[$0] }) {
+      // Eight bytes allow for the entry's length, and eight for the count before all of them.
+      if StoredStream.sealedSize(of: size + entry.bytes.count + 16) > capacity { try endGroup() }
+      group.append(entry)
+      size += entry.bytes.count + 8
+    }
+    try endGroup()
+    try packer.finish()
+    (segments, recent, needsRewrite) = (kept, [], false)
+  }
+
+  private mutating func removeRetired(in storage: Storage) throws {
+    func isRoot(_ name: BlockName) -> Bool { storage.keys.recognize(name, as: [.root]) != nil }
+    listing = []
+    retired = try retired.filter(storage.heap.contains)
+    // A root that cannot be read now may need the segments and slots that an older one retires.
+    // And whatever a root says, no slot goes unless another is there to open the vault.
+    let maySweep = try lostRoots.isEmpty && hasPasswordSlot(in: storage.heap)
+    let others = maySweep ? retired.filter { !isRoot($0) } : []
+    let going = others + retired.filter(isRoot)
+    // An old root that comes back after a power cut does no harm, unless it holds what must go.
+    try storage.heap.remove(going, durably: !purged.isEmpty || !others.isEmpty)
+    retired.removeAll(where: Set(going).contains)
+    damage = damage.filter { !going.contains($0.name) }
+    listing = (roots + lostRoots).sorted()
+  }
+
+  func hasPasswordSlot(in heap: Heap) throws -> Bool {
+    try slots.filter { $0.purpose == .password }.flatMap(\.copies).contains(where: heap.contains)
+  }
+}

@@ -1,0 +1,155 @@
+import CofferCrypto
+import CofferSystem
+
+/// Finding what a path means.
+extension Catalog {
+  /// Whether a title must match byte for byte, as a file's name must, or may be the same text
+  /// with its accents encoded otherwise.
+  enum Match { case exact, equivalent }
+
+  /// The live entries at a path: an item, a folder, or several of either that share it.
+  func entries(at path: ItemPath, _ match: Match = .equivalent) -> [Entry] {
+    guard let title = path.names.last else { return [] }
+    return children(of: folders(at: path.parent, match), titled: title, match)
+  }
+
+  /// The live folders at a path, which are shown as one.
+  func folders(at path: ItemPath, _ match: Match = .equivalent) -> [Identifier] {
+    path.names.reduce([Tree.top]) {
+      children(of: $0, titled: $1, match).filter(\.isFolder).map(\.id)
+    }
+  }
+
+  func children(of folders: [Identifier], titled title: Name, _ match: Match) -> [Entry] {
+    let exact = tree.children(of: folders, titled: title)
+    guard exact.isEmpty, match == .equivalent, title.bytes.contains(where: { $0 >= 0x80 }) else {
+      return exact
+    }
+    return tree.children(of: folders)
+      .filter { tree.isLive($0) && $0.title.bytes.isCanonicallyEqual(to: title.bytes) }
+      .sorted { $0.id < $1.id }
+  }
+
+  /// The path with each title that the vault has already spelled as the vault spells it.
+  func spelling(of path: ItemPath) -> ItemPath {
+    var folders = [Tree.top]
+    return ItemPath(
+      names: path.names.map { title in
+        let found = children(of: folders, titled: title, .equivalent)
+        folders = found.filter(\.isFolder).map(\.id)
+        return found.first?.title ?? title
+      })
+  }
+
+  /// The one item, or the folder, that a path or an id means. A folder may be several records.
+  func target(_ path: ItemPath) throws -> [Entry] {
+    guard !path.names.isEmpty else {
+      throw CofferError(
+        .invalid, "The path is empty. Name an item or a folder, such as Work/GitHub.")
+    }
+    var found = entries(at: path)
+    if let entry = entry(withID: path), tree.isLive(entry) {
+      found =
+        entry.isFolder ? entries(at: tree.path(of: entry), .exact).filter(\.isFolder) : [entry]
+    } else if path.isFolderOnly {
+      found = found.filter(\.isFolder)
+    }
+    guard !found.isEmpty else { throw notFound(path) }
+    guard found.count == 1 || found.allSatisfy(\.isFolder) else { throw ambiguity(path, found) }
+    return found
+  }
+
+  /// The one item, not a folder, that a path or an id means.
+  func item(_ path: ItemPath) throws -> Entry {
+    let items = entry(withID: path) == nil ? entries(at: path).filter { !$0.isFolder } : []
+    guard let entry = try items.count == 1 ? items.first : target(path).first, !entry.isFolder
+    else {
+      throw CofferError(
+        .invalid, "'\(path)' is a folder. Run 'coffer ls' on it, and name an item inside.")
+    }
+    return entry
+  }
+
+  /// The trashed entries that a path or an id means.
+  func trashed(at path: ItemPath) -> [Entry] {
+    if let entry = entry(withID: path) { return tree.trashed.contains(entry.id) ? [entry] : [] }
+    return tree.trashed.sorted().compactMap { tree.entries[$0] }.filter { entry in
+      guard let title = path.names.last, entry.title.bytes.isCanonicallyEqual(to: title.bytes)
+      else {
+        return false
+      }
+      return tree.path(of: entry).isEquivalent(to: path)
+    }
+  }
+
+  /// Throws unless a new item could go at `path`.
+  func requireFree(_ path: ItemPath, _ match: Match = .equivalent) throws {
+    try path.validate()
+    var folders = [Tree.top]
+    for (depth, title) in path.names.enumerated() {
+      let found = children(of: folders, titled: title, match)
+      folders = found.filter(\.isFolder).map(\.id)
+      if found.isEmpty { return }
+      if depth == path.names.count - 1 { throw Self.taken(path, byFolder: !folders.isEmpty) }
+      if folders.isEmpty { throw Self.notAFolder(ItemPath(names: Array(path.names[...depth]))) }
+    }
+  }
+
+  private func entry(withID path: ItemPath) -> Entry? {
+    guard path.names.count == 1, let id = Identifier(hex: path.names[0].bytes) else { return nil }
+    return tree.entries[id]
+  }
+
+  // MARK: Errors
+
+  static func taken(_ path: ItemPath, byFolder: Bool) -> CofferError {
+    CofferError(
+      .conflict,
+      byFolder
+        ? "'\(path)' is a folder already. Choose another name."
+        : "'\(path)' is already there. Choose another name, or replace it with --force.")
+  }
+
+  static func notAFolder(_ path: ItemPath) -> CofferError {
+    CofferError(.conflict, "'\(path)' is an item, not a folder. Move it, or choose another path.")
+  }
+
+  func ambiguity(_ path: ItemPath, _ found: [Entry]) -> CofferError {
+    let choices = found.prefix(10).map { entry in
+      let record = try? entry.record
+      let user = record?[Field.username].map { ", \($0.data.printable)" } ?? ""
+      return "\(entry.id) (\(record?.type.rawValue.utf8.printable ?? "item")\(user))"
+    }
+    return CofferError(
+      .conflict, "'\(path)' names \(found.count) items. Use an id: \(choices.alternatives).")
+  }
+
+  func notFound(_ path: ItemPath) -> CofferError {
+    guard isComplete else {
+      return CofferError(
+        .damaged,
+        "'\(path)' is not in the part of the catalog that can be read. \(CofferError.verifyAdvice)")
+    }
+    guard trashed(at: path).isEmpty else {
+      return CofferError(
+        .notFound, "'\(path)' is in the trash. Bring it back with 'coffer trash restore'.")
+    }
+    let close = guesses(for: path).map { "'\($0)'" }
+    return CofferError(
+      .notFound,
+      "There is nothing at '\(path)'. "
+        + (close.isEmpty
+          ? "Look for it with 'coffer find'." : "Did you mean \(close.alternatives)?"))
+  }
+
+  /// The paths of the items whose titles are nearest to the one asked for.
+  private func guesses(for path: ItemPath) -> [String] {
+    let live = tree.entries.values.filter(tree.isLive)
+    let titles = Set(
+      suggestions(for: path.names.last?.text ?? "", among: live.lazy.map(\.title.text)))
+    guard !titles.isEmpty else { return [] }
+    let paths = Set(live.filter { titles.contains($0.title.text) }.map { "\(tree.path(of: $0))" })
+    let nearest = suggestions(for: "\(path)", among: paths)
+    return Array((nearest.isEmpty ? Array(paths) : nearest).sorted().prefix(3))
+  }
+}

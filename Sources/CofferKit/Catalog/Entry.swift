@@ -1,0 +1,32 @@
+import CofferCrypto
+import CofferSystem
+
+/// A record as the catalog keeps it in memory: encoded, with just enough drawn out to place it.
+struct Entry: Sendable {
+  let id: Identifier
+  let bytes: ArraySlice<UInt8>
+  let title: Name
+  /// The folder that the record names. ``Tree/parent(of:)`` is the one that it is shown in.
+  let parent: Identifier
+  let presence: Record.Presence
+  let isFolder: Bool
+
+  init(_ record: Record) { self.init(record, bytes: record.encoded[...]) }
+
+  init(decoding bytes: ArraySlice<UInt8>) throws {
+    self.init(try Record(decoding: bytes), bytes: bytes)
+  }
+
+  private init(_ record: Record, bytes: ArraySlice<UInt8>) {
+    id = record.id
+    self.bytes = bytes
+    title = Name(record[Field.title]?.data ?? [])
+    parent = record[Field.parent].flatMap { try? Identifier(decoding: $0.data) } ?? .zero
+    presence = record.presence
+    isFolder = record.type == .folder
+  }
+
+  var record: Record {
+    get throws { try Record(decoding: bytes) }
+  }
+}

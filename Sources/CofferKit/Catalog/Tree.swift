@@ -1,0 +1,113 @@
+import CofferCrypto
+import CofferSystem
+
+/// The catalog's entries, arranged in folders.
+///
+/// A merge can leave records that do not form a tree. They are shown as one without changing them,
+/// the same on every device: an orphan, and one folder of a ring, go to the top; a trashed folder
+/// that holds something live is live; and folders of one name in one place are one folder.
+struct Tree: Sendable {
+  /// The id of the folder that holds all others.
+  static let top = Identifier.zero
+
+  /// Purged ones too.
+  private(set) var entries: [Identifier: Entry]
+  private(set) var trashed: Set<Identifier> = []
+  /// What is in each folder, live or trashed, by title.
+  private var contents: [Identifier: [Name: [Identifier]]] = [:]
+  private var adrift: Set<Identifier> = []
+  private var revived: Set<Identifier> = []
+
+  init(_ entries: [Identifier: Entry] = [:]) {
+    self.entries = entries
+    findAdrift()
+    for entry in entries.values { index(entry) }
+    for id in trashed where contents[id] != nil {
+      if children(of: [id]).contains(where: { $0.presence == .live }) { revive(id) }
+    }
+  }
+
+  /// Whether any record is shown otherwise than it says. If so, a change to one record can alter
+  /// how others are shown, and the tree must be built again.
+  var isMended: Bool { !adrift.isEmpty || !revived.isEmpty }
+
+  func isLive(_ entry: Entry) -> Bool { entry.presence == .live || revived.contains(entry.id) }
+
+  func parent(of entry: Entry) -> Identifier { adrift.contains(entry.id) ? Self.top : entry.parent }
+
+  /// The folders above an entry, nearest first.
+  func ancestors(of entry: Entry) -> some Sequence<Entry> {
+    sequence(first: entry) { entries[parent(of: $0)] }.dropFirst()
+  }
+
+  func path(of entry: Entry) -> ItemPath {
+    ItemPath(names: ancestors(of: entry).map(\.title).reversed() + [entry.title])
+  }
+
+  /// What is directly in some folders, live or trashed, in no order.
+  func children(of folders: [Identifier]) -> [Entry] {
+    folders.flatMap { (contents[$0] ?? [:]).values.joined().compactMap { entries[$0] } }
+  }
+
+  /// All that is in some folders at any depth, live or trashed, each folder before its contents.
+  func descendants(of folders: [Identifier]) -> [Entry] {
+    var all = children(of: folders)
+    var index = 0
+    while index < all.count {
+      if all[index].isFolder { all += children(of: [all[index].id]) }
+      index += 1
+    }
+    return all
+  }
+
+  /// The live entries of one title in some folders.
+  func children(of folders: [Identifier], titled title: Name) -> [Entry] {
+    folders.flatMap { contents[$0]?[title] ?? [] }.sorted().compactMap { entries[$0] }.filter(
+      isLive)
+  }
+
+  mutating func update(_ entry: Entry) {
+    if let old = entries.updateValue(entry, forKey: entry.id) {
+      let folder = parent(of: old)
+      contents[folder]?[old.title]?.removeAll { $0 == old.id }
+      if contents[folder]?[old.title]?.isEmpty == true { contents[folder]?[old.title] = nil }
+      trashed.remove(old.id)
+      if old.parent != entry.parent { adrift.remove(old.id) }
+    }
+    index(entry)
+  }
+
+  private mutating func index(_ entry: Entry) {
+    guard entry.presence != .purged else { return }
+    contents[parent(of: entry), default: [:]][entry.title, default: []].append(entry.id)
+    if entry.presence != .live { trashed.insert(entry.id) }
+  }
+
+  private mutating func findAdrift() {
+    let folders = entries.filter { $0.value.isFolder && $0.value.presence != .purged }
+    for entry in entries.values
+    where entry.parent != Self.top && entry.presence != .purged && folders[entry.parent] == nil {
+      adrift.insert(entry.id)
+    }
+    var settled: Set<Identifier> = []
+    for start in folders.keys {
+      var trail: [Identifier] = []
+      var next = start
+      while let folder = folders[next], settled.insert(next).inserted {
+        trail.append(next)
+        next = folder.parent
+      }
+      if let first = trail.firstIndex(of: next), let lowest = trail[first...].min() {
+        adrift.insert(lowest)
+      }
+    }
+  }
+
+  private mutating func revive(_ id: Identifier) {
+    guard let folder = entries[id] else { return }
+    for entry in [folder] + Array(ancestors(of: folder)) where entry.presence != .live {
+      revived.insert(entry.id)
+      trashed.remove(entry.id)
+    }
+  }
+}

@@ -1,0 +1,111 @@
+import CofferBlocks
+import CofferSystem
+
+/// One run of writing files out of a vault.
+final class Extraction {
+  /// Each draft holds a file open until it is published.
+  private static let batchSize = 256
+
+  private(set) var outcome = Outcome()
+  private let plan: ExtractionPlan
+  private let vault: Vault
+  private let replacing: Bool
+  private let reader: StreamReader
+  private let meter: Meter
+  private var drafts: [(file: any DraftFile, size: Int)] = []
+
+  init(_ plan: ExtractionPlan, from vault: Vault, replacing: Bool) {
+    self.plan = plan
+    self.vault = vault
+    self.replacing = replacing
+    reader = vault.storage.reader()
+    meter = Meter(vault.monitor, total: plan.size)
+  }
+
+  func run() throws {
+    let files = vault.files
+    try files.makeFolders(plan.base)
+    var open: Set<FilePath> = [plan.base.appending("x").parent]
+    var made: [(path: FilePath, date: Instant?)] = []
+    for folder in plan.folders where open.contains(folder.path.parent) {
+      try carryingOn(past: folder.path) {
+        if try files.makeFolder(folder.path) {
+          made.append(folder)
+        } else if try files.status(of: folder.path, followingLinks: false)?.kind != .folder {
+          // Following a link that is already there could lead anywhere.
+          throw CofferError(
+            .conflict,
+            "\(folder.path) is in the way of a folder, which was left out. Move it, or extract elsewhere."
+          )
+        }
+        open.insert(folder.path)
+      }
+    }
+    for folder in Set(made.map(\.path.parent)) { try files.syncFolder(folder) }
+    do {
+      for file in plan.files where open.contains(file.destination.parent) {
+        try carryingOn(past: file.path) { try write(file) }
+        if drafts.count >= Self.batchSize { try publish() }
+      }
+    } catch {
+      try publish()
+      throw error
+    }
+    try publish()
+    for case (let path, let date?) in made {
+      try carryingOn(past: path) { try files.setTime(of: path, to: date) }
+    }
+    if !plan.isComplete {
+      outcome.fail("catalog", CofferError.incompleteCatalog)
+    }
+  }
+
+  /// Notes a failure that concerns one file. One that would meet every other file too is thrown.
+  private func carryingOn(past subject: some CustomStringConvertible, _ body: () throws -> Void)
+    throws
+  {
+    do { try body() } catch
+      where !(error is Cancelled) && (error as? SystemError)?.isOutOfSpace != true
+    {
+      outcome.fail(subject, error)
+    }
+  }
+
+  private func write(_ planned: ExtractionPlan.File) throws {
+    try vault.monitor.cancellation.check()
+    let file = try vault.storage.open(planned.entry).file(
+      attachment: planned.attachment, at: planned.path)
+    try reading("'\(planned.path)'") {
+      if !replacing,
+        let status = try vault.files.status(of: planned.destination, followingLinks: false)
+      {
+        guard status.kind == .file, status.size == file.stream.size,
+          try reader.matches(
+            file, SourceFile(planned.destination, in: vault.files).read, meter: meter)
+        else {
+          throw CofferError(
+            .conflict,
+            "\(planned.destination) is already there with other content. Extract elsewhere, or replace it with --force."
+          )
+        }
+        outcome.identical += 1
+        return
+      }
+      let draft = try vault.files.draft(planned.destination)
+      try reader.read(file, meter: meter, to: draft.write)
+      try draft.finish(time: file.date)
+      drafts.append((draft, file.stream.size))
+    }
+  }
+
+  private func publish() throws {
+    var batch = drafts
+    drafts = []
+    try vault.files.publish(batch.map(\.file), replacing: replacing) { draft, error in
+      batch.removeAll { $0.file === draft }
+      outcome.fail(draft.path, error)
+    }
+    outcome.done += batch.count
+    outcome.bytes += batch.reduce(0) { $0 + $1.size }
+  }
+}

@@ -1,0 +1,86 @@
+import CofferCrypto
+import CofferSystem
+
+/// Where on disk each file under a path is to go. No title can lead outside the folder.
+struct ExtractionPlan: Sendable {
+  struct File {
+    let entry: Entry
+    let path: ItemPath
+    let attachment: Name?
+    let destination: FilePath
+  }
+
+  let base: FilePath
+  /// Each before those inside it.
+  private(set) var folders: [(path: FilePath, date: Instant?)] = []
+  private(set) var files: [File] = []
+  private(set) var size = 0
+  /// How many items have neither content nor attachments.
+  private(set) var passedOver = 0
+  /// Whether the catalog that this was drawn from had every record.
+  let isComplete: Bool
+  private var used: Set<FilePath> = []
+
+  init(_ path: ItemPath, into base: FilePath, from catalog: Catalog) throws {
+    self.base = base
+    isComplete = catalog.isComplete
+    let tree = catalog.tree
+    let start = path.names.isEmpty ? tree.listing(of: [Tree.top]) : [try catalog.target(path)]
+    var waiting = start.reversed().map { (twins: $0, folder: base) }
+    while let (twins, folder) = waiting.popLast() {
+      if twins[0].isFolder {
+        var date = ByteReader(try twins[0].record[Field.date]?.data ?? [])
+        let place = claim(twins[0].title, in: folder)
+        folders.append((place, try? date.time()))
+        waiting += tree.listing(of: twins.map(\.id)).reversed().map { ($0, place) }
+      } else {
+        try add(twins[0], at: tree.path(of: twins[0]), in: folder)
+      }
+    }
+    guard !files.isEmpty || !folders.isEmpty || path.names.isEmpty else {
+      throw CofferError(
+        .invalid,
+        "'\(path)' is not a file and has no attachments. Use 'coffer get' or 'coffer export'.")
+    }
+  }
+
+  private mutating func add(_ entry: Entry, at path: ItemPath, in folder: FilePath) throws {
+    let record = try entry.record
+    let values = record.values.filter {
+      $0.field == Field.content || Field.attachment.member($0.field) != nil
+    }
+    if values.isEmpty { passedOver += 1 }
+    var holder: FilePath?
+    // The content goes first, so that it is the one that gets the plain name.
+    for value in values.filter({ $0.field == Field.content })
+      + values.filter({ $0.field != Field.content })
+    {
+      size += try record.file(in: value).stream.size
+      let attachment = Field.attachment.member(value.field)
+      if attachment != nil && holder == nil {
+        let place = claim(entry.title, in: folder)
+        folders.append((place, nil))
+        holder = place
+      }
+      let destination = claim(attachment ?? entry.title, in: holder ?? folder)
+      files.append(File(entry: entry, path: path, attachment: attachment, destination: destination))
+    }
+  }
+
+  /// A name in `folder` that is one component, fits the file system, and is not yet in the plan.
+  private mutating func claim(_ title: Name, in folder: FilePath) -> FilePath {
+    var name = title.bytes.map { $0 == .slash || $0 == 0 ? UInt8(ascii: "_") : $0 }
+    if name.isEmpty || name.isDotOrDotDot { name = Array("_".utf8) + name }
+    let dot =
+      name.suffix(16).lastIndex(of: UInt8(ascii: ".")).flatMap { $0 > 0 ? $0 : nil } ?? name.count
+    for number in 1... {
+      let ending = Array((number == 1 ? "" : " (\(number))").utf8) + name[dot...]
+      var end = min(dot, 255 - ending.count)
+      // A cut falls between characters.
+      while end < dot, end > 1, name[end] & 0xc0 == 0x80 { end -= 1 }
+      let path = folder.appending(name[..<end] + ending)
+      if used.insert(path).inserted { return path }
+    }
+    return folder
+  }
+}

@@ -1,0 +1,29 @@
+/// What came of work on many files, where one that fails does not stop the rest.
+public struct Outcome: Equatable, Sendable {
+  public struct Failure: Equatable, Sendable {
+    /// The file or the item, as it is safe to print.
+    public let subject: String
+    public let error: CofferError
+  }
+
+  /// How many files were stored, or written out.
+  public internal(set) var done = 0
+  /// Their size in all.
+  public internal(set) var bytes = 0
+  /// How many were there already, with the same bytes.
+  public internal(set) var identical = 0
+  /// How many originals were deleted.
+  public internal(set) var removed = 0
+  public internal(set) var failures: [Failure] = []
+
+  mutating func fail(_ subject: some CustomStringConvertible, _ error: any Error) {
+    failures.append(Failure(subject: subject.description, error: CofferError(error)))
+  }
+
+  /// An error that ended the work, with word of what was done before it.
+  func interrupted(by error: any Error, done verb: String) -> CofferError {
+    guard done > 0 else { return CofferError(error) }
+    let count = done == 1 ? "1 file was" : "\(done) files were"
+    return CofferError(error).adding("\(count) \(verb); run the same command again for the rest.")
+  }
+}

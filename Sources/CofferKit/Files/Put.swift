@@ -1,0 +1,206 @@
+import CofferBlocks
+import CofferCrypto
+import CofferSystem
+
+/// One run of storing files. It commits as it goes, so that little is lost if it is cut short.
+final class Put {
+  private typealias Node = SourceTree.Node
+
+  /// A commit is due after this many blocks, or files.
+  private static let checkpoint = (blocks: 1024, files: 20_000)
+
+  private(set) var outcome: Outcome
+  private let vault: Vault
+  private let tree: SourceTree
+  private let isMoving: Bool
+  private let intake: Intake
+  private let reader: StreamReader
+  /// Sealed and not yet committed, each with the item whose content it replaces.
+  private var taken: [(node: Node, file: StoredFile, replaces: Identifier?)] = []
+  private var takenSize = 0
+  /// Stored before this run. Their originals go with the next commit.
+  private var identical: [(node: Node, file: StoredFile)] = []
+  /// Those whose paths were taken between the look and the commit.
+  private var overtaken: [Node] = []
+  private var hasMadeFolders = false
+
+  init(_ tree: SourceTree, into vault: Vault, isMoving: Bool) {
+    self.vault = vault
+    self.tree = tree
+    self.isMoving = isMoving
+    outcome = tree.outcome
+    intake = Intake(vault, total: tree.files.reduce(0) { $0 + $1.status.size } * (isMoving ? 2 : 1))
+    reader = vault.storage.reader(fromDisk: isMoving)
+  }
+
+  func run(replacing: Bool) throws {
+    do {
+      try store(tree.files, replacing: replacing)
+      // A second look finds each of these identical or different, like any other.
+      try store(takeOvertaken(), replacing: false)
+      for node in takeOvertaken() {
+        outcome.fail(node.source, Catalog.taken(node.target, byFolder: false))
+      }
+    } catch is Cancelled {
+      if !taken.isEmpty { try commit(removing: false) }
+      throw Cancelled()
+    }
+    for folder in tree.folders.reversed() where isMoving && !folder.source.name.isDotOrDotDot {
+      do { try vault.files.removeEmptyFolder(folder.source) } catch {
+        outcome.fail(folder.source, error)
+      }
+    }
+  }
+
+  private func takeOvertaken() -> [Node] {
+    defer { overtaken = [] }
+    return overtaken
+  }
+
+  private func store(_ nodes: [Node], replacing: Bool) throws {
+    guard !nodes.isEmpty || !hasMadeFolders else { return }
+    let places = try vault.read { catalog in
+      nodes.map { node in Result { try catalog.file(at: node.target) } }
+    }
+    for (node, place) in zip(nodes, places) {
+      do {
+        try take(node, over: SourceFault.blaming(place.get), replacing: replacing)
+      } catch let fault as SourceFault {
+        outcome.fail(node.source, fault.error)
+      } catch  where !(error is Cancelled) || taken.isEmpty {
+        try intake.discardingOnError { throw error }
+      }
+      if takenSize >= Self.checkpoint.blocks * vault.heap.geometry.blockSize
+        || taken.count >= Self.checkpoint.files
+      {
+        try commit(removing: isMoving)
+      }
+    }
+    try commit(removing: isMoving)
+  }
+
+  private func take(_ node: Node, over existing: Entry?, replacing: Bool) throws {
+    if let existing {
+      let source = try SourceFile(node.source, in: vault.files)
+      do {
+        let stored = try vault.storage.open(existing).file(attachment: nil, at: node.target)
+        let isSame = try reading("'\(node.target)'") {
+          try stored.stream.size == source.status.size
+            && reader.matches(stored, source.read, meter: intake.meter)
+        }
+        guard isSame else { throw CofferError.differs(node.target) }
+        outcome.identical += 1
+        return identical.append((node, stored))
+      } catch let error as CofferError {
+        guard replacing else { throw SourceFault(error.kind, error.description) }
+      }
+    }
+    let file = try intake.take(SourceFile(node.source, in: vault.files))
+    taken.append((node, file, existing?.id))
+    takenSize += file.stream.size
+  }
+
+  private func commit(removing: Bool) throws {
+    let now = vault.now
+    var saved: [(node: Node, file: StoredFile)] = []
+    try intake.commit { catalog in
+      for folder in tree.folders
+      where !hasMadeFolders && catalog.folders(at: folder.target, .exact).isEmpty {
+        do {
+          try catalog.requireFree(folder.target, .exact)
+          _ = catalog.makeFolders(folder.target, .exact, date: folder.status.modified, at: now)
+        } catch { outcome.fail(folder.source, error) }
+      }
+      for (node, file, replaces) in taken {
+        if try catalog.save(file, at: node.target, replacing: replaces, in: vault.storage, at: now)
+          == nil
+        {
+          overtaken.append(node)
+        } else {
+          saved.append((node, file))
+        }
+      }
+      // What was found identical may have come from a commit that a crash left short of the disk.
+      if removing && !identical.isEmpty { catalog.isChanged = true }
+      return ((), saved.map(\.file))
+    }
+    outcome.done += saved.count
+    outcome.bytes += saved.reduce(0) { $0 + $1.file.stream.size }
+    let safe = saved + identical
+    (taken, takenSize, identical, hasMadeFolders) = ([], 0, [], true)
+    if removing { for (node, file) in safe { try removeOriginal(node, storedAs: file) } }
+  }
+
+  /// Deletes an original once its copy, read back from the disk, has proved to be the same.
+  private func removeOriginal(_ node: Node, storedAs file: StoredFile) throws {
+    do {
+      // The same file may have been named twice.
+      guard try vault.files.exists(node.source) else { return }
+      let source = try SourceFile(node.source, in: vault.files)
+      let isSame = try reading("'\(node.target)'") {
+        try reader.matches(file, source.read, meter: intake.meter)
+      }
+      guard isSame, try vault.files.status(of: node.source, followingLinks: false) == source.status
+      else {
+        throw CofferError(
+          .conflict, "\(node.source) has changed since it was stored. Put it again with --force.")
+      }
+      try vault.files.remove(node.source)
+      outcome.removed += 1
+    } catch  where !(error is Cancelled) {
+      outcome.fail(node.source, CofferError(error).adding("The original was kept."))
+    }
+  }
+}
+
+extension SourceFault {
+  /// Runs `body`, any of whose errors concerns one file alone.
+  fileprivate static func blaming<Result>(_ body: () throws -> Result) throws -> Result {
+    do { return try body() } catch {
+      throw SourceFault(CofferError(error).kind, CofferError(error).description)
+    }
+  }
+}
+
+extension CofferError {
+  static func differs(_ path: ItemPath) -> CofferError {
+    CofferError(
+      .conflict,
+      "'\(path)' is already there with other content. Store it elsewhere with --to, or replace it with --force."
+    )
+  }
+}
+
+extension Catalog {
+  /// The file at a path, or nil if the path is free. Throws if something else is in the way.
+  func file(at path: ItemPath) throws -> Entry? {
+    let found = entries(at: path, .exact)
+    guard let entry = found.first, !entry.isFolder else {
+      try requireFree(path, .exact)
+      return nil
+    }
+    guard found.count == 1 else { throw ambiguity(path, found) }
+    guard try entry.record.type == .file else {
+      throw CofferError(
+        .conflict, "'\(path)' is an item that is not a file. Store the file elsewhere with --to.")
+    }
+    return entry
+  }
+
+  /// Saves `file` as a new item, or as the content of the one with the id `replacing`. Returns nil
+  /// if something else has come to be at that path.
+  mutating func save(
+    _ file: StoredFile, at path: ItemPath, replacing: Identifier?, in storage: Storage,
+    at now: Instant
+  )
+    throws -> Entry?
+  {
+    guard case .success(let existing) = Result(catching: { try self.file(at: path) }),
+      existing == nil || existing?.id == replacing
+    else { return nil }
+    var open =
+      try existing.map(storage.open) ?? startRecord(.file, at: path, .exact, in: storage, at: now)
+    try open.set(Field.content, file: file)
+    return save(open.finish(at: now))
+  }
+}

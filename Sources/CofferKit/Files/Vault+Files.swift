@@ -1,0 +1,136 @@
+import CofferBlocks
+import CofferCrypto
+import CofferSystem
+
+/// Storing files, and getting them back.
+extension Vault {
+  /// Stores files and whole folders, with their names and dates, in constant memory.
+  ///
+  /// A file whose path holds the same bytes already is skipped, so a run that was cut short can be
+  /// made again. A file that cannot be stored is named in the outcome and the rest go on; an error
+  /// is thrown only when the store itself fails. Links inside folders are not followed.
+  ///
+  /// - Parameters:
+  ///   - moving: Whether to delete each original, once its copy has been read back from the disk.
+  ///   - replacing: Whether a file with other bytes is replaced. The old ones stay in its history.
+  public func put(
+    _ paths: [String], in folder: ItemPath = .top, moving: Bool = false, replacing: Bool = false
+  ) throws -> Outcome {
+    try put(paths.map { (FilePath($0), nil) }, in: folder, moving: moving, replacing: replacing)
+  }
+
+  /// Stores bytes from memory as a file.
+  public func put(_ bytes: [UInt8], at path: ItemPath, replacing: Bool = false) throws {
+    var rest = bytes[...]
+    _ = try put(at: path, replacing: replacing) { buffer, range in
+      let part = rest.prefix(range.count)
+      buffer.overwrite(at: range.lowerBound, with: part)
+      rest = rest.dropFirst(part.count)
+      return part.count
+    }
+  }
+
+  /// Passes a file's bytes to `sink`, in order and only once they are authenticated.
+  ///
+  /// - Parameters:
+  ///   - attachment: The name of one of the item's attachments, to read that.
+  ///   - range: The part to read. Only the chunks that hold it are opened.
+  ///   - sink: An error that it throws stops the reading, and comes out as a ``CofferError``.
+  public func read(
+    _ path: ItemPath, attachment: String? = nil, range: Range<Int>? = nil,
+    to sink: (ArraySlice<UInt8>) throws -> Void
+  ) throws {
+    try read(path, attachmentNamed: attachment.map { Name($0) }, range: range, to: sink)
+  }
+
+  /// Writes a file, an item's attachments or a whole folder into `folder`, under the last part of
+  /// `path`. Each file has mode 0600 and appears whole or not at all.
+  ///
+  /// - Parameter replacing: Whether a file that is there with other bytes is overwritten.
+  public func extract(_ path: ItemPath, into folder: String, replacing: Bool = false) throws
+    -> Outcome
+  {
+    try extract(path, intoFolder: FilePath(folder), replacing: replacing)
+  }
+
+  /// - Parameter sources: Each with the title to give it in place of its own name.
+  package func put(
+    _ sources: [(FilePath, title: Name?)], in folder: ItemPath, moving: Bool, replacing: Bool
+  ) throws
+    -> Outcome
+  {
+    try holdingBlocks {
+      let folder = try read { $0.spelling(of: folder) }
+      let put = Put(
+        try SourceTree(sources, in: folder, isMoving: moving, for: self), into: self,
+        isMoving: moving)
+      do { try put.run(replacing: replacing) } catch {
+        throw put.outcome.interrupted(by: error, done: "stored")
+      }
+      return put.outcome
+    }
+  }
+
+  /// Stores a stream that can be read only once.
+  package func put(at path: ItemPath, replacing: Bool, from source: StreamPacker.Source) throws
+    -> Outcome
+  {
+    try holdingBlocks {
+      let (path, existing) = try read { catalog in
+        try path.validate()
+        let path = catalog.spelling(of: path)
+        return (path, try catalog.file(at: path))
+      }
+      let intake = Intake(self, total: nil)
+      if let existing, !replacing {
+        let stored = try storage.open(existing).file(attachment: nil, at: path)
+        let isSame = try reading("'\(path)'") {
+          try storage.reader().matches(stored, source, meter: intake.meter)
+        }
+        guard isSame else { throw CofferError.differs(path) }
+        return Outcome(identical: 1)
+      }
+      let file = try intake.discardingOnError { try intake.take(date: now, from: source) }
+      return try intake.commit { catalog in
+        guard try catalog.save(file, at: path, replacing: existing?.id, in: storage, at: now) != nil
+        else {
+          throw Catalog.taken(path, byFolder: false)
+        }
+        return (Outcome(done: 1, bytes: file.stream.size), [file])
+      }
+    }
+  }
+
+  package func read(
+    _ path: ItemPath, attachmentNamed name: Name?, range: Range<Int>?,
+    to sink: (ArraySlice<UInt8>) throws -> Void
+  ) throws {
+    try holdingBlocks {
+      let file = try read { try storage.open($0.item(path)).file(attachment: name, at: path) }
+      let meter = Meter(
+        monitor, total: (range ?? 0..<Int.max).clamped(to: 0..<file.stream.size).count)
+      try reading("'\(path)'") {
+        try storage.reader().read(file, range: range, meter: meter, to: sink)
+      }
+    }
+  }
+
+  package func extract(_ path: ItemPath, intoFolder folder: FilePath, replacing: Bool) throws
+    -> Outcome
+  {
+    try holdingBlocks {
+      let plan = try read { try ExtractionPlan(path, into: folder, from: $0) }
+      if plan.passedOver > 0 {
+        let count =
+          plan.passedOver == 1
+          ? "1 item that is not a file was" : "\(plan.passedOver) items that are not files were"
+        monitor.notice("\(count) left out. 'coffer export' writes those.")
+      }
+      let extraction = Extraction(plan, from: self, replacing: replacing)
+      do { try extraction.run() } catch {
+        throw extraction.outcome.interrupted(by: error, done: "written")
+      }
+      return extraction.outcome
+    }
+  }
+}

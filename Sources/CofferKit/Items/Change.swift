@@ -1,0 +1,53 @@
+import CofferSystem
+
+/// One thing to set on an item. Fields that no change names are left as they are.
+public struct Change: Sendable {
+  package enum Action: Sendable {
+    /// A nil field is the item's main one; a nil value removes it.
+    case set(field: String?, value: [UInt8]?)
+    case url(String, isPresent: Bool)
+    case tag(String, isPresent: Bool)
+    case attach(FilePath)
+    case detach(Name)
+  }
+
+  /// The most bytes in a sealed field. Anything larger belongs in a file.
+  package static let valueLimit = 16 << 20
+
+  package let action: Action
+
+  package init(_ action: Action) { self.action = action }
+
+  /// Sets a field by name: one of the type's own, or else a custom one. Its bytes are kept exactly.
+  public static func field(_ name: String, bytes: [UInt8]) -> Change {
+    Change(.set(field: name, value: bytes))
+  }
+
+  public static func field(_ name: String, _ text: String) -> Change {
+    field(name, bytes: Array(text.utf8))
+  }
+
+  public static func removeField(_ name: String) -> Change { Change(.set(field: name, value: nil)) }
+
+  /// Sets the main field: a login's password, a note's text, a card's number.
+  public static func secret(_ text: String) -> Change {
+    Change(.set(field: nil, value: Array(text.utf8)))
+  }
+
+  public static func username(_ name: String) -> Change { field("username", name) }
+  public static func favorite(_ isOn: Bool) -> Change { field("favorite", "\(isOn)") }
+  public static func addURL(_ url: String) -> Change { Change(.url(url, isPresent: true)) }
+  public static func removeURL(_ url: String) -> Change { Change(.url(url, isPresent: false)) }
+  public static func addTag(_ tag: String) -> Change { Change(.tag(tag, isPresent: true)) }
+  public static func removeTag(_ tag: String) -> Change { Change(.tag(tag, isPresent: false)) }
+
+  /// Attaches a copy of a file, under the file's name.
+  public static func attach(file path: String) -> Change { Change(.attach(FilePath(path))) }
+  public static func detach(_ name: String) -> Change { Change(.detach(Name(name))) }
+}
+
+extension Change: CustomStringConvertible, CustomReflectable {
+  /// It says nothing, because a change may hold a secret.
+  public var description: String { "(change)" }
+  public var customMirror: Mirror { Mirror(self, children: []) }
+}

@@ -1,0 +1,103 @@
+import CofferCrypto
+import CofferSystem
+
+/// What can be told of an item or a folder without opening its secrets.
+public struct Item: Equatable, Sendable {
+  /// A file's content, or an attachment.
+  public struct File: Equatable, Sendable {
+    package let fileName: Name
+    public let size: Int
+    /// The modification time that it had when it was stored.
+    public let date: Timestamp
+
+    public var name: String { fileName.text }
+  }
+
+  /// It stays the same when the item is moved or renamed.
+  public let id: String
+  public let path: ItemPath
+  public let type: ItemType
+  public let created: Timestamp
+  public let modified: Timestamp
+  /// When it went to the trash, if it is there.
+  public internal(set) var trashed: Timestamp?
+  public internal(set) var username: String?
+  public internal(set) var urls: [String] = []
+  public internal(set) var tags: [String] = []
+  public internal(set) var isFavorite = false
+  /// The names of its sealed fields. ``Vault/value(of:in:)`` opens one.
+  public internal(set) var fields: [String] = []
+  /// Its content, if it is a file.
+  public internal(set) var content: File?
+  public internal(set) var attachments: [File] = []
+  /// The fields that were changed in two places at once. The history has each value.
+  public internal(set) var conflicts: [String] = []
+}
+
+extension Item {
+  init(_ open: OpenRecord, at path: ItemPath) throws {
+    let record = open.record
+    let changes = record.edits.filter { !$0.values.isEmpty }
+    self.init(
+      id: record.id.description, path: path, type: record.type,
+      created: Timestamp(changes.first?.time ?? Instant(seconds: 0)),
+      modified: Timestamp(changes.last?.time ?? Instant(seconds: 0)))
+    func file(_ name: Name, _ value: Value) throws -> File {
+      let (reference, stream) = try record.file(in: value)
+      return File(fileName: name, size: stream.size, date: Timestamp(reference.date))
+    }
+    for value in record.values {
+      if value.field == Field.username {
+        username = Name(value.data).text
+      } else if value.field == Field.urls {
+        urls = CofferKit.urls(in: value).map(\.text)
+      } else if value.field == Field.favorite {
+        isFavorite = true
+      } else if value.field == Field.content {
+        content = try file(path.names.last ?? "", value)
+      } else if let name = Field.secret.member(value.field) {
+        fields.append(name.text)
+      } else if let name = Field.tag.member(value.field) {
+        tags.append(name.text)
+      } else if let name = Field.attachment.member(value.field) {
+        attachments.append(try file(name, value))
+      }
+    }
+    conflicts = open.conflicts.map(Field.label)
+  }
+}
+
+/// A sealed field, opened.
+package struct OpenField: Equatable, Sendable {
+  package let name: String
+  /// Nil where it was left sealed.
+  package let value: [UInt8]?
+}
+
+/// An item as one change left it.
+package struct Revision: Equatable, Sendable {
+  /// From 1, the oldest.
+  package let number: Int
+  package let item: Item
+  package let fields: [OpenField]
+  /// What people call the fields that the change set.
+  package let changed: [String]
+}
+
+extension Revision {
+  /// - Parameter reveal: Whether to open the masked fields too.
+  init(_ open: OpenRecord, number: Int, in folder: ItemPath, reveal: Bool) throws {
+    let record = open.record
+    let item = try Item(open, at: folder.appending(Name(record[Field.title]?.data ?? [])))
+    let fields = try record.values.compactMap { value -> OpenField? in
+      guard let name = Field.secret.member(value.field)?.text else { return nil }
+      let isShown = reveal || !record.type.kind(of: name).isMasked
+      return OpenField(name: name, value: isShown ? try open.plaintext(of: value) : nil)
+    }
+    var changed: [String] = []
+    for value in record.edits.last(where: { !$0.values.isEmpty })?.values ?? [] {
+      if !changed.contains(Field.label(value.field)) { changed.append(Field.label(value.field)) }
+    }
+    self.init(number: number, item: item, fields: fields, changed: changed)
+  }
+}

@@ -1,0 +1,72 @@
+/// What kind of thing an item is. A vault may hold types that this version does not know.
+public struct ItemType: RawRepresentable, Hashable, Sendable, CustomStringConvertible {
+  public static let login = ItemType(rawValue: "login")
+  public static let note = ItemType(rawValue: "note")
+  public static let card = ItemType(rawValue: "card")
+  public static let identity = ItemType(rawValue: "identity")
+  public static let ssh = ItemType(rawValue: "ssh")
+  public static let file = ItemType(rawValue: "file")
+  public static let folder = ItemType(rawValue: "folder")
+
+  /// The types that ``Vault/add(_:type:_:replacing:)`` makes.
+  package static let addable: [ItemType] = [.login, .note, .card, .identity, .ssh]
+
+  public let rawValue: String
+
+  public init(rawValue: String) { self.rawValue = rawValue }
+
+  public var description: String { rawValue }
+
+  /// The field that is meant when none is named.
+  public var mainField: String { fields[0].name }
+
+  /// The sealed fields that an item of this type is expected to have, the main one first.
+  package var fields: [FieldKind] {
+    let own: [FieldKind] =
+      switch self {
+      case .login: [.init("password", also: ["pass"])]
+      case .card:
+        [
+          .init("number"), .init("holder", also: ["cardholder"], isMasked: false),
+          .init("expiry", also: ["expires", "expiration"], isMasked: false),
+          .init("code", also: ["cvv", "cvc"]), .init("pin"), .init("brand", isMasked: false),
+        ]
+      case .identity:
+        [.init("number")]
+          + ["name", "email", "phone", "address", "birthday", "company"].map {
+            .init($0, isMasked: false)
+          }
+      case .ssh:
+        [
+          .init("private-key", also: ["key"], isMultiline: true),
+          .init("public-key", isMasked: false), .init("passphrase"),
+        ]
+      default: []
+      }
+    return own + [.notes]
+  }
+
+  /// How to treat a field of this type. A custom field is a masked line.
+  package func kind(of field: String) -> FieldKind {
+    fields.first { $0.name == field } ?? FieldKind(field)
+  }
+}
+
+/// How a sealed field is named, asked for and shown.
+package struct FieldKind: Equatable, Sendable {
+  package static let notes = FieldKind("notes", also: ["note"], isMultiline: true)
+
+  package let name: String
+  let aliases: [String]
+  package let isMasked: Bool
+  package let isMultiline: Bool
+
+  init(
+    _ name: String, also aliases: [String] = [], isMasked: Bool = true, isMultiline: Bool = false
+  ) {
+    self.name = name
+    self.aliases = aliases
+    self.isMasked = isMasked
+    self.isMultiline = isMultiline
+  }
+}

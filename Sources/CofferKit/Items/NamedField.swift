@@ -1,0 +1,179 @@
+import CofferSystem
+
+/// What a person means by a field's name.
+package enum NamedField: Equatable, Sendable {
+  case id, path, type, title, username, url, urls, tags, favorite
+  case sealed(FieldKind)
+
+  private static let open: [String: NamedField] = [
+    "id": .id, "path": .path, "type": .type, "title": .title, "username": .username,
+    "user": .username, "url": .url, "urls": .urls, "tag": .tags, "tags": .tags,
+    "favorite": .favorite, "favourite": .favorite,
+  ]
+
+  /// A field that the item has by that very name comes first. After that, case does not matter.
+  ///
+  /// - Parameter name: Nil for the type's main field.
+  package init(_ name: String?, type: ItemType, existing: [String]) {
+    let name = name ?? type.mainField
+    let lower = name.lowercased()
+    if let own = existing.first(where: { $0 == name }) {
+      self = .sealed(type.kind(of: own))
+    } else if let field = Self.open[lower] {
+      self = field
+    } else if let kind = type.fields.first(where: { $0.name == lower || $0.aliases.contains(lower) }
+    ) {
+      self = .sealed(kind)
+    } else {
+      self = .sealed(FieldKind(existing.first { $0.lowercased() == lower } ?? name))
+    }
+  }
+}
+
+extension OpenRecord {
+  private static let textLimit = 64 << 10
+  private static let nameLimit = 255
+
+  private var sealedNames: [String] { members(of: Field.secret).map(\.text) }
+
+  /// The bytes of the field that a person calls `name`.
+  func value(named name: String?, at path: ItemPath) throws -> [UInt8] {
+    func lines(_ names: [Name]) -> [UInt8] { Array(names.map(\.bytes).joined(separator: [10])) }
+    if name == nil && record.type == .file {
+      throw CofferError(
+        .invalid, "'\(path)' is a file. Read it with 'coffer cat' or 'coffer extract'.")
+    }
+    let value: [UInt8]? =
+      switch NamedField(name, type: record.type, existing: sealedNames) {
+      case .id: Array("\(record.id)".utf8)
+      case .path: Array("\(path)".utf8)
+      case .type: Array(record.type.rawValue.utf8)
+      case .title: self[Field.title].map { Array($0.data) }
+      case .username: self[Field.username].map { Array($0.data) }
+      case .url: urls(in: self[Field.urls]).first.map { Array($0.bytes) }
+      case .urls: lines(urls(in: self[Field.urls]))
+      case .tags: lines(members(of: Field.tag))
+      case .favorite: Array("\(self[Field.favorite] != nil)".utf8)
+      case .sealed(let kind):
+        try self[Field.secret(Name(kind.name))].map { value in
+          try reading("'\(path)'") { try plaintext(of: value) }
+        }
+      }
+    guard let value else { throw missing(name ?? record.type.mainField, at: path) }
+    return value
+  }
+
+  /// Makes any change but attaching a file, whose content has to be stored first.
+  mutating func apply(_ action: Change.Action, at path: ItemPath) throws {
+    switch action {
+    case .set(let name, let value):
+      try set(name, to: value, at: path)
+    case .url(let text, let isPresent):
+      let all = urls(in: self[Field.urls])
+      guard isPresent || all.contains(Name(text)) else {
+        throw missing("URL", Name(text), at: path)
+      }
+      try setURLs(isPresent ? all + [Name(text)] : all.filter { $0 != Name(text) })
+    case .tag(let text, let isPresent):
+      let known = members(of: Field.tag).first { $0.text == text }
+      guard isPresent || known != nil else { throw missing("tag", Name(text), at: path) }
+      let field = Field.tag(try known ?? Self.checked(Name(text), as: "A tag"))
+      if isPresent { set(field, open: []) } else { clear(field) }
+    case .detach(let name):
+      clear(try attachment(name, at: path).field)
+    case .attach:
+      break
+    }
+  }
+
+  func attachment(_ name: Name, at path: ItemPath) throws -> Value {
+    guard let value = self[Field.attachment(name)] else {
+      throw missing("attachment", name, at: path)
+    }
+    return value
+  }
+
+  private mutating func set(_ name: String?, to value: [UInt8]?, at path: ItemPath) throws {
+    let lines = (value ?? []).split { $0 == 10 || $0 == 13 }.map(Name.init)
+    switch NamedField(name, type: record.type, existing: sealedNames) {
+    case .id, .path, .type:
+      throw CofferError(
+        .invalid, "An item's id and type are fixed, and 'coffer mv' changes its path.")
+    case .title:
+      set(Field.title, open: value ?? [])
+    case .username:
+      guard let value, !value.isEmpty else { return clear(Field.username) }
+      try Self.check(value.count, of: "A user name", against: Self.textLimit)
+      set(Field.username, open: value)
+    case .url, .urls:
+      try setURLs(lines)
+    case .tags:
+      for tag in members(of: Field.tag) { clear(Field.tag(tag)) }
+      for tag in lines { set(Field.tag(try Self.checked(tag, as: "A tag")), open: []) }
+    case .favorite:
+      switch Name(value ?? []).text.lowercased() {
+      case "true", "yes": set(Field.favorite, open: [])
+      case "false", "no", "": clear(Field.favorite)
+      default: throw CofferError(.invalid, "'favorite' is either true or false. Give one of those.")
+      }
+    case .sealed(let kind):
+      let field = Field.secret(try Self.checked(Name(kind.name), as: "A field's name"))
+      guard let value else {
+        guard self[field] != nil else { throw missing(kind.name, at: path) }
+        return clear(field)
+      }
+      guard value.count <= Change.valueLimit else { throw CofferError.valueTooLarge }
+      try set(field, secret: value)
+    }
+  }
+
+  private mutating func setURLs(_ all: [Name]) throws {
+    var seen: Set<Name> = [""]
+    let unique = all.filter { seen.insert($0).inserted }
+    for url in unique { try Self.check(url.bytes.count, of: "A URL", against: Self.textLimit) }
+    if unique.isEmpty { return clear(Field.urls) }
+    set(Field.urls, open: ByteWriter.encode { $0.list(unique) })
+  }
+
+  private static func checked(_ name: Name, as what: String) throws -> Name {
+    guard !name.bytes.isEmpty else {
+      throw CofferError(.invalid, "\(what) cannot be empty. Give one.")
+    }
+    try check(name.bytes.count, of: what, against: nameLimit)
+    return name
+  }
+
+  private static func check(_ count: Int, of what: String, against limit: Int) throws {
+    guard count <= limit else {
+      throw CofferError(.invalid, "\(what) may have at most \(limit) bytes. Use a shorter one.")
+    }
+  }
+
+  /// It does not repeat the name that was asked for, in case that was a secret typed in its place.
+  private func missing(_ name: String, at path: ItemPath) -> CofferError {
+    let open = [Field.username, Field.urls].filter { self[$0] != nil }
+    let has = sealedNames + open.map { $0 == Field.urls ? "url" : $0.text }
+    let advice =
+      if let close = suggestions(for: name, among: has).first {
+        "Did you mean '\(close.utf8.printable)'?"
+      } else if has.isEmpty {
+        "Add one with 'coffer edit'."
+      } else {
+        "Ask for \(has.map(\.utf8.printable).alternatives)."
+      }
+    return CofferError(.notFound, "'\(path)' has no such field. \(advice)")
+  }
+
+  private func missing(_ what: String, _ name: Name, at path: ItemPath) -> CofferError {
+    CofferError(
+      .notFound,
+      "'\(path)' has no \(what) '\(name.bytes.printable)'. See what it has with 'coffer show'.")
+  }
+}
+
+extension CofferError {
+  package static let valueTooLarge = CofferError(
+    .invalid,
+    "A field may hold at most \(Change.valueLimit >> 20) MiB. Store larger things with 'coffer put'."
+  )
+}

@@ -1,0 +1,44 @@
+import CofferSystem
+
+/// The names under which a record keeps its values. Those that this version does not know are
+/// carried along untouched.
+enum Field {
+  static let title: Name = "title"
+  /// The id of the folder that holds the item; all zeros at the top.
+  static let parent: Name = "parent"
+  static let username: Name = "username"
+  static let urls: Name = "urls"
+  static let favorite: Name = "favorite"
+  /// A file's bytes.
+  static let content: Name = "content"
+  /// The date that a folder had on disk.
+  static let date: Name = "date"
+
+  /// Fields of which an item may have any number, each merged by itself.
+  struct Family {
+    private let prefix: ArraySlice<UInt8>
+
+    init(_ prefix: String) { self.prefix = ArraySlice(prefix.utf8) }
+
+    func callAsFunction(_ member: Name) -> Name { Name(prefix + member.bytes) }
+
+    /// Which member `field` is, if it is one.
+    func member(_ field: Name) -> Name? {
+      field.bytes.prefix(prefix.count).compare(prefix) == 0
+        ? Name(field.bytes.dropFirst(prefix.count)) : nil
+    }
+  }
+
+  static let tag = Family("tag/")
+  /// Passwords, notes, card numbers, keys and custom fields.
+  static let secret = Family("field/")
+  static let attachment = Family("attachment/")
+
+  /// What people call a field.
+  static func label(_ field: Name) -> String {
+    if let name = secret.member(field) { return name.text }
+    if let name = attachment.member(field) { return "attachment \(name.text)" }
+    if tag.member(field) != nil { return "tags" }
+    return field == parent ? "folder" : field.text
+  }
+}

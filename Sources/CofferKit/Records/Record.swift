@@ -1,0 +1,133 @@
+import CofferBlocks
+import CofferCrypto
+import CofferSystem
+
+/// All that is known of one item or folder: every edit ever made to it, and where its files lie.
+///
+/// What the item is now follows from the set of its edits, in whatever order they arrived. That is
+/// why two copies merge by union.
+struct Record: Equatable, Sendable {
+  enum Presence: Equatable {
+    case live
+    /// With the deletion that put it there, whose id all that went with it shares.
+    case trashed(by: Identifier, at: Instant)
+    case purged
+  }
+
+  let id: Identifier
+  let type: ItemType
+  /// In the order of ``Edit/precedes(_:_:)``.
+  private(set) var edits: [Edit] = []
+  /// In the order of their ids.
+  var streams: [StoredStream] = []
+
+  // MARK: Reading
+
+  /// A deletion holds only while it, or another, has seen every change: an edit beats a delete.
+  var presence: Presence {
+    guard let last = edits.last(where: \.isDeletion) else { return .live }
+    func covers(_ deletions: [Edit]) -> Bool {
+      let seen = Set(deletions.flatMap(\.saw))
+      return edits.allSatisfy { $0.isDeletion || seen.contains($0.id) }
+    }
+    if covers(edits.filter { $0.kind == .purge }) { return .purged }
+    return covers(edits) ? .trashed(by: last.id, at: last.time) : .live
+  }
+
+  /// The values of a field that no other replaces, the winner last. More than one is a conflict.
+  func heads(of field: Name) -> [(edit: Identifier, value: Value)] {
+    var all: [(edit: Edit, value: Value)] = []
+    for edit in edits {
+      if let value = edit.values.first(where: { $0.field == field }) { all.append((edit, value)) }
+    }
+    let replaced = Set(all.flatMap(\.value.replaces))
+    func rank(_ head: (edit: Edit, value: Value)) -> (Int, Name, Instant, Identifier) {
+      let count = head.value.form == .counter ? head.value.data : []
+      return (head.value.form == .cleared ? 0 : 1, Name(count), head.edit.time, head.edit.id)
+    }
+    return all.filter { !replaced.contains($0.edit.id) }.sorted { rank($0) < rank($1) }
+      .map { ($0.edit.id, $0.value) }
+  }
+
+  /// A field's value, or nil if it has none.
+  subscript(field: Name) -> Value? {
+    let value =
+      edits.count == 1 ? edits[0].values.first { $0.field == field } : heads(of: field).last?.value
+    return value?.form == .cleared ? nil : value
+  }
+
+  /// Every field that has ever had a value, in the order in which they first got one.
+  var fields: [Name] {
+    var seen: Set<Name> = []
+    return edits.flatMap(\.values).map(\.field).filter { seen.insert($0).inserted }
+  }
+
+  /// The value of each field that has one.
+  var values: [Value] {
+    edits.count == 1
+      ? edits[0].values.filter { $0.form != .cleared } : fields.compactMap { self[$0] }
+  }
+
+  /// The record as each change to its values left it, oldest first.
+  var revisions: [Record] {
+    edits.indices.filter { !edits[$0].values.isEmpty }.map {
+      Record(id: id, type: type, edits: Array(edits[...$0]), streams: streams)
+    }
+  }
+
+  // MARK: Changing
+
+  /// Adds a change whose values replace the present ones of their fields.
+  mutating func change(_ values: [Value], at time: Instant) {
+    var values = values
+    for index in values.indices where !edits.isEmpty {
+      values[index].replaces = heads(of: values[index].field).map(\.edit)
+    }
+    append(Edit(id: .random(), kind: .change, time: time, values: values))
+  }
+
+  mutating func delete(_ kind: Edit.Kind, id: Identifier, at time: Instant) {
+    append(Edit(id: id, kind: kind, time: time, saw: edits.filter { !$0.isDeletion }.map(\.id)))
+    eraseIfPurged()
+  }
+
+  /// Takes in all that another copy of this record knows.
+  mutating func merge(_ other: Record) {
+    // An erased edit comes back with its values if a concurrent change has revived the item.
+    edits = Dictionary((edits + other.edits).map { ($0.id, $0) }) { $0.kind == .erased ? $1 : $0 }
+      .values.sorted(by: Edit.precedes)
+    streams = Dictionary((streams + other.streams).map { ($0.id, $0) }) { mine, theirs in
+      var both = mine
+      both.relocate(to: mine.extents + theirs.extents)
+      return both
+    }.values.sorted { $0.id < $1.id }
+    eraseIfPurged()
+  }
+
+  private mutating func append(_ edit: Edit) {
+    edits.append(edit)
+    edits[edits.count - 1].number = (edits.dropLast().last?.number ?? 0) + 1
+  }
+
+  private mutating func eraseIfPurged() {
+    guard presence == .purged else { return }
+    edits = edits.map { $0.isDeletion ? $0 : Edit(id: $0.id, kind: .erased) }
+      .sorted(by: Edit.precedes)
+    streams = []
+  }
+}
+
+extension Record: BinaryCoded {
+  init(from reader: inout ByteReader) throws {
+    self.init(
+      id: try Identifier(from: &reader), type: ItemType(rawValue: try reader.text()),
+      edits: try reader.list(), streams: try reader.list())
+  }
+
+  func write(to writer: inout ByteWriter) {
+    writer.value(id)
+    writer.text(type.rawValue)
+    writer.list(edits)
+    writer.list(streams)
+  }
+}

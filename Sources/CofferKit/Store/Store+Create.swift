@@ -1,0 +1,73 @@
+import CofferBlocks
+import CofferCrypto
+import CofferSystem
+
+extension Store {
+  /// Makes the store and its first vault, and has this device remember the new Secret Key.
+  ///
+  /// Have the person write down ``Vault/secretKey``. Without it the store opens on no other device.
+  ///
+  /// - Parameter cover: How many bytes of filler to add to what every store gets.
+  public func create(password: Password, derivation: KeyDerivation = .argon2id, cover: Int = 0)
+    throws -> Vault
+  {
+    try translatingErrors {
+      try password.validate()
+      guard (0...1 << 44).contains(cover) else {
+        throw CofferError(.invalid, "Cover may be at most 16 TiB. Choose a smaller size.")
+      }
+      try requireVacant()
+      let secret = StoreSecret()
+      let header = Header(geometry: environment.geometry, cost: derivation.cost, secret: secret)
+      let door = Door(header: header, secret: secret)
+      let keys = try door.keys(for: password, in: environment)
+      let heap = heap(header.geometry)
+      try files.makeFolders(folder)
+      try heap.holding(.catalog, exclusively: true, monitor) {
+        try requireVacant()
+        try remember(door)
+        try files.write([], to: unfinishedMark, replacing: true)
+        try heap.makeFolders()
+        try addFiller(cover, plus: environment.initialFiller(), to: heap)
+        try Vault.create(in: heap, with: keys, cipher: environment.cipher)
+        try header.write(in: folder, files: files)
+      }
+      try finishCreating(header)
+      guard let vault = try Vault(opening: self, at: door, with: keys) else { throw Malformed() }
+      return vault
+    }
+  }
+
+  /// Throws unless a store can be made here.
+  package func requireVacant() throws {
+    guard let status = try files.status(of: folder, followingLinks: true) else { return }
+    guard status.kind == .folder else {
+      throw CofferError(.conflict, "\(folder) is not a folder. Name another place with --store.")
+    }
+    let hasBlocks = try files.exists(folder.appending(Heap.folderName))
+    guard try readHeaders().isEmpty, try !hasBlocks || files.exists(unfinishedMark) else {
+      throw CofferError(
+        .conflict, "There is a store at \(folder) already. Use it, or name another with --store.")
+    }
+  }
+
+  /// There from before the first block until after the header. It tells a store that was never
+  /// finished, whose blocks can serve as filler, from one that has lost its headers.
+  var unfinishedMark: FilePath { folder.appending("unfinished") }
+
+  /// Ends the making of a store whose header is there, which a crash may have cut short.
+  func finishCreating(_ header: Header) throws {
+    guard try files.exists(unfinishedMark) else { return }
+    try header.write(in: folder, files: files)
+    try files.syncFolder(folder)
+    try files.remove(unfinishedMark)
+    try files.syncFolder(folder)
+    heap(header.geometry).resetTimes()
+  }
+
+  func addFiller(_ size: Int, plus extra: Int = 0, to heap: Heap) throws {
+    let count = (size + heap.geometry.blockSize - 1) / heap.geometry.blockSize + extra
+    let meter = Meter(monitor, total: count * heap.geometry.blockSize)
+    try Filler.add(count, to: heap, advance: meter.advance)
+  }
+}

@@ -1,0 +1,120 @@
+import CofferBlocks
+import CofferCrypto
+import CofferSystem
+
+/// A header with its Secret Key: all but the password of what opens a slot.
+package struct Door: Sendable {
+  package let header: Header
+  let secret: StoreSecret
+
+  func keys(for password: Password, in environment: Environment) throws -> SlotKeys {
+    let master = try Key<Role.Master>(
+      password: password.bytes, secret: secret, salt: header.salt, cost: header.cost)
+    return SlotKeys(master, purpose: .password, cipher: environment.cipher)
+  }
+}
+
+extension Store {
+  /// The store's headers whose Secret Key is at hand; at least one. This is all of unlocking that
+  /// can fail before a password is asked for.
+  package func doors(secretKey: SecretKey? = nil) throws -> [Door] {
+    let found = try soundHeaders()
+    let doors = try found.headers.compactMap { header in
+      let secrets = try secretKey.map { [$0.secret] } ?? rememberedSecrets(for: header)
+      return secrets.first(where: header.belongs).map { Door(header: header, secret: $0) }
+    }
+    if doors.isEmpty { throw try refusal(of: found.headers, secretKey: secretKey) }
+    if doors.contains(where: { !found.lostCopies(of: $0.header).isEmpty }) {
+      monitor.notice("One copy of the store's header is damaged. Run 'coffer verify --repair'.")
+    }
+    return doors
+  }
+
+  func readHeaders() throws -> HeaderFiles {
+    try HeaderFiles(in: folder, files: files, isCostlyEnough: environment.isCostlyEnough)
+  }
+
+  /// Adds the door's Secret Key to the keystore. A key there is never overwritten, so a damaged
+  /// one is passed over for the next name.
+  func remember(_ door: Door) throws {
+    for index in 0..<Self.keysPerHeader {
+      let name = Self.keyName(door.header, index)
+      _ = try environment.keystore.add(door.secret.bytes, named: name)
+      if try environment.keystore.secret(named: name) == door.secret.bytes { return }
+    }
+    throw CofferError(
+      .failed,
+      "This device's keystore does not keep what it is given. Check \(environment.stateFolder).")
+  }
+
+  private static let keysPerHeader = 8
+
+  private static func keyName(_ header: Header, _ index: Int) -> String {
+    "secret-key-\(header.id)" + (index == 0 ? "" : "-\(index)")
+  }
+
+  /// What the keystore has under this header's names, up to the first that fits.
+  private func rememberedSecrets(for header: Header) throws -> [StoreSecret] {
+    var secrets: [StoreSecret] = []
+    for index in 0..<Self.keysPerHeader where secrets.last.map(header.belongs) != true {
+      guard let bytes = try environment.keystore.secret(named: Self.keyName(header, index)) else {
+        break
+      }
+      if let secret = StoreSecret(bytes) { secrets.append(secret) }
+    }
+    return secrets
+  }
+
+  private func soundHeaders() throws -> HeaderFiles {
+    let hasBlocks = try files.exists(folder.appending(Heap.folderName))
+    let isFolder = try files.status(of: folder, followingLinks: true)?.kind == .folder
+    guard isFolder, case let found = try readHeaders(), !found.isEmpty || hasBlocks,
+      try !(found.isEmpty && files.exists(unfinishedMark))
+    else {
+      throw CofferError(
+        .notFound,
+        "There is no store at \(folder). Make one with 'coffer init', or name another with --store."
+      )
+    }
+    for case .newer(let version) in found.faults.values {
+      throw CofferError(
+        .failed,
+        "This store has format \(version), and this Coffer reads only format \(Header.version). "
+          + "Install a newer Coffer.")
+    }
+    let problem =
+      if !hasBlocks {
+        "The store's '\(Heap.folderName)' folder is missing."
+      } else if !found.headers.isEmpty {
+        String?.none
+      } else if found.faults.values.contains(.costTooLow) {
+        "The store's header asks for a weaker key derivation than Coffer ever uses, so it has been altered."
+      } else if found.faults.values.contains(.costTooHigh) {
+        "The store's header asks for an absurdly costly key derivation, so it has been altered."
+      } else {
+        "Both copies of the store's header are damaged or missing."
+      }
+    if let problem { throw CofferError(.damaged, "\(problem) Copy it back from a backup.") }
+    return found
+  }
+
+  private func refusal(of headers: [Header], secretKey: SecretKey?) throws -> CofferError {
+    if secretKey != nil {
+      return CofferError(
+        .wrongPassword,
+        "Those words are a Secret Key, but not this store's. Check that they were written down "
+          + "for the store at \(folder).")
+    }
+    if try headers.contains(where: { try !rememberedSecrets(for: $0).isEmpty }) {
+      return CofferError(
+        .damaged,
+        "The store's header does not match the Secret Key on this device, so one of them has been "
+          + "altered. Run 'coffer secret-key restore'; if it refuses the words, copy the header "
+          + "files back from a backup.")
+    }
+    return CofferError(
+      .locked,
+      "This device does not have the store's Secret Key, and a password alone cannot open it. "
+        + "Run 'coffer secret-key restore' and give the 12 words.")
+  }
+}

@@ -1,0 +1,81 @@
+import CofferBlocks
+import CofferCrypto
+import CofferSystem
+
+/// A folder of encrypted blocks, in which a password finds its vault.
+///
+/// ```swift
+/// let store = Store(path: "/home/ann/secrets")
+/// let vault = try store.unlock(with: Password("correct horse battery staple"))
+/// ```
+///
+/// Any number of threads and processes may use one store at once.
+public struct Store: Sendable {
+  package let folder: FilePath
+  package let environment: Environment
+  /// Follows the work of this store, and of the vaults opened from it.
+  public var monitor = Monitor()
+
+  /// Names a store, without touching it.
+  ///
+  /// - Parameter path: By default the command's own: `$COFFER_STORE`, or else `coffer` in
+  ///   `$XDG_DATA_HOME`.
+  public init(path: String? = nil) {
+    self.init(folder: path.map { FilePath($0) }, environment: .live)
+  }
+
+  package init(folder: FilePath?, environment: Environment) {
+    self.folder =
+      folder ?? CurrentProcess.variable("COFFER_STORE").map(FilePath.init(bytes:))
+      ?? CurrentProcess.baseFolder("XDG_DATA_HOME", fallback: ".local/share").appending("coffer")
+    self.environment = environment
+  }
+
+  /// Opens the vault that `password` belongs to.
+  ///
+  /// - Parameter secretKey: Needed only on a device that does not have the store's Secret Key.
+  ///   It is used this once and not remembered.
+  public func unlock(with password: Password, secretKey: SecretKey? = nil) throws -> Vault {
+    try translatingErrors { try unlock(with: password, at: doors(secretKey: secretKey)) }
+  }
+
+  /// Has this device remember the store's Secret Key, after checking that it is the right one.
+  public func remember(_ secretKey: SecretKey) throws {
+    try translatingErrors {
+      for door in try doors(secretKey: secretKey) { try remember(door) }
+    }
+  }
+
+  package func unlock(with password: Password, at doors: [Door]) throws -> Vault {
+    guard password.bytes.count <= Password.limit else { throw CofferError.wrongPassword }
+    // Every door is tried, so that the time taken does not depend on which one opens.
+    let attempts = try doors.map { (door: $0, keys: try $0.keys(for: password, in: environment)) }
+    for (door, keys) in attempts {
+      if let vault = try Vault(opening: self, at: door, with: keys) {
+        try finishCreating(door.header)
+        return vault
+      }
+    }
+    throw CofferError.wrongPassword
+  }
+
+  var files: any FileLayer { environment.files }
+
+  func heap(_ geometry: Geometry) -> Heap { Heap(in: folder, geometry: geometry, files: files) }
+}
+
+extension CofferError {
+  package static let wrongPassword = CofferError(
+    .wrongPassword, "Wrong password. Check Caps Lock and the keyboard's layout, then try again.")
+}
+
+extension Heap {
+  /// Runs `body` under one of the store's locks, telling `monitor` if that takes a while.
+  func holding<Result>(
+    _ lock: Lock, exclusively: Bool, _ monitor: Monitor, _ body: () throws -> Result
+  ) throws -> Result {
+    try holding(
+      lock, exclusively: exclusively, until: monitor.cancellation,
+      waiting: { monitor.notice("Waiting for another program that is using the store.") }, body)
+  }
+}

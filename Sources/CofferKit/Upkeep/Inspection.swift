@@ -1,0 +1,154 @@
+import CofferBlocks
+import CofferCrypto
+import CofferSystem
+
+/// One reading of every byte that belongs to a vault. Its user holds the blocks lock.
+final class Inspection {
+  private(set) var report = Verification()
+  /// The damaged blocks, by what they hold.
+  private(set) var damaged: [BlockKind: Set<BlockName>] = [:]
+
+  private let vault: Vault
+  private let blocks: BlockReader
+
+  init(of vault: Vault) throws {
+    self.vault = vault
+    blocks = BlockReader(vault.heap, fromDisk: true)
+    try checkHeaders()
+    // What is in memory says nothing of what the disk holds now.
+    vault.state.catalog.withLock { $0 = nil }
+    var quiet = vault
+    quiet.monitor.notice = { _ in }
+    let tree = try quiet.read { catalog in
+      try checkStructure(of: catalog)
+      return catalog.tree
+    }
+    try checkItems(in: tree)
+  }
+
+  private func checkHeaders() throws {
+    let found = try vault.store.readHeaders()
+    let lost = found.lostCopies(of: vault.door.header)
+    for name in Set(lost).union(found.faults.keys).sorted() {
+      let state = found.faults[name] == nil ? "is missing" : "has been altered"
+      report.faults.append(
+        Verification.Fault(
+          file: name,
+          description: lost.contains(name)
+            ? "\(state) (a copy of the header)"
+            : "is not a sound header; if no store needs it, delete it",
+          isRepairable: lost.contains(name)))
+    }
+  }
+
+  private func checkStructure(of catalog: Catalog) throws {
+    report.isCatalogWhole = catalog.isComplete
+    let opener = vault.state.opener.withLock { $0 }
+    for slot in catalog.slots {
+      // A slot that another key opens can be checked only from the outside.
+      let isOwn = slot.copies.allSatisfy { opener.recognize($0) != nil }
+      for name in slot.copies {
+        try check(
+          name, as: opener.recognize(name), .slot,
+          "a copy of the \(slot.purpose.name.utf8.printable) slot", isRepairable: isOwn)
+      }
+    }
+    for name in catalog.roots where try !catalog.isUnsettled || vault.heap.contains(name) {
+      try check(name, .root, "a copy of the root", isRepairable: true)
+    }
+    for name in catalog.lostRoots {
+      try check(name, .root, "a root with no sound copy", isRepairable: false)
+    }
+    for name in catalog.segments.flatMap(\.segment.stream.blocks) {
+      try check(name, .segment, "a copy of part of the catalog", isRepairable: true)
+    }
+    for name in catalog.lostSegments.flatMap(\.stream.blocks) {
+      try check(name, .segment, "part of the catalog, with no sound copy", isRepairable: false)
+    }
+  }
+
+  private func checkItems(in tree: Tree) throws {
+    var files: [(entry: Entry, part: String, file: StoredFile)] = []
+    var losses: [(entry: Entry, part: String)] = []
+    for entry in tree.entries.values where entry.presence != .purged && !entry.isFolder {
+      try vault.monitor.cancellation.check()
+      report.items += 1
+      let open = try vault.storage.open(entry)
+      var seen: Set<Name> = []
+      let current = open.record.values
+      for value in current + open.record.edits.flatMap(\.values)
+      where (value.form == .sealed || value.form == .file) && seen.insert(Name(value.data)).inserted
+      {
+        let part = (current.contains(value) ? "" : "earlier ") + Field.label(value.field)
+        do {
+          if value.form == .file {
+            files.append((entry, part, try open.file(in: value)))
+          } else {
+            _ = try open.plaintext(of: value)
+          }
+        } catch {
+          losses.append((entry, part))
+        }
+      }
+    }
+    // In the order in which they lie, so that files that share a block read it once.
+    files.sort { place(of: $0.file) < place(of: $1.file) }
+    let meter = Meter(vault.monitor, total: files.reduce(0) { $0 + $1.file.stream.size })
+    let reader = vault.storage.reader(fromDisk: true)
+    var proven: [BlockName: Int] = [:]
+    var suspects: Set<BlockName> = []
+    for (entry, part, file) in files {
+      do {
+        try reader.read(file, meter: meter) { _ in }
+        report.bytes += file.stream.size
+        // Where there are copies, reading the stream does not show that each is sound.
+        let isSingle =
+          file.stream.extents.reduce(0) { $0 + $1.length }
+          == StoredStream.sealedSize(of: file.stream.size)
+        for extent in file.stream.extents {
+          proven[extent.block, default: 0] += isSingle ? extent.length : 0
+        }
+      } catch  where error is BlockDamage || error is Unauthentic {
+        losses.append((entry, part))
+        suspects.formUnion(file.stream.blocks)
+      }
+    }
+    for name in suspects.union(proven.keys).sorted() {
+      try vault.monitor.cancellation.check()
+      let isProven = proven[name] == vault.heap.geometry.capacity
+      let block = isProven ? nil : vault.storage.keys.recognize(name, as: [.data])
+      try check(name, as: block, .data, "content of files", isRepairable: !suspects.contains(name))
+    }
+    report.losses = try losses.map {
+      Verification.Loss(item: try vault.describe($0.entry, in: tree), part: $0.part)
+    }
+    .sorted { ("\($0.item.path)", $0.part) < ("\($1.item.path)", $1.part) }
+  }
+
+  private func place(of file: StoredFile) -> (Name, Int) {
+    file.stream.extents.first.map { (Name($0.block.encoded), $0.offset) } ?? ("", 0)
+  }
+
+  private func check(_ name: BlockName, _ kind: BlockKind, _ holds: String, isRepairable: Bool)
+    throws
+  {
+    try check(
+      name, as: vault.storage.keys.recognize(name, as: [kind]), kind, holds,
+      isRepairable: isRepairable)
+  }
+
+  /// Checks every page of `block`, or without one, that the file is there and has its size.
+  private func check(
+    _ name: BlockName, as block: Block?, _ kind: BlockKind, _ holds: String, isRepairable: Bool
+  ) throws {
+    do {
+      if let block { try blocks.check(block) } else { try vault.heap.checkSize(of: name) }
+    } catch let damage as BlockDamage {
+      guard damaged[kind, default: []].insert(name).inserted else { return }
+      report.faults.append(
+        Verification.Fault(
+          file: "\(Heap.folderName)/\([name.folder].hex)/\(name)",
+          description: "\(damage.cause.rawValue) (\(holds))", isRepairable: isRepairable))
+    }
+  }
+}

@@ -1,0 +1,30 @@
+/// What ``Vault/verify()`` found.
+public struct Verification: Equatable, Sendable {
+  /// Something of an item that cannot be read.
+  public struct Loss: Equatable, Sendable {
+    public let item: Item
+    /// What of it: `content`, `password`, `attachment scan.pdf`, `earlier content`.
+    public let part: String
+  }
+
+  /// A file of the store that is not as it was written.
+  public struct Fault: Equatable, Sendable {
+    /// Its path inside the store.
+    public let file: String
+    /// What is wrong with it, and what it holds.
+    public let description: String
+    /// Whether ``Vault/repair(acceptingLoss:)`` mends it with nothing lost.
+    public let isRepairable: Bool
+  }
+
+  /// How many items were checked, those in the trash included.
+  public internal(set) var items = 0
+  /// How many bytes of files were read.
+  public internal(set) var bytes = 0
+  public internal(set) var losses: [Loss] = []
+  public internal(set) var faults: [Fault] = []
+  /// Whether the whole catalog could be read. If not, items may be missing that cannot be named.
+  public internal(set) var isCatalogWhole = true
+
+  public var isSound: Bool { losses.isEmpty && faults.isEmpty && isCatalogWhole }
+}

@@ -1,0 +1,50 @@
+import CofferSystem
+
+/// Everything about one item, in the clear, for an export.
+package struct DumpedItem {
+  package let item: Item
+  /// Oldest first. The last is the item as it is.
+  package let revisions: [Revision]
+  /// Passes a sink the content, or an attachment, that the revision of that number had.
+  package let read:
+    (_ revision: Int, Item.File?, _ sink: (ArraySlice<UInt8>) throws -> Void) throws -> Void
+}
+
+extension Vault {
+  /// Opens every item, the trash and empty folders included, as the vault stands at one moment.
+  ///
+  /// - Returns: What could not be read, and was left out.
+  package func dump(to body: (DumpedItem) throws -> Void) throws -> [CofferError] {
+    try holdingBlocks {
+      let (tree, isComplete) = try read { ($0.tree, $0.isComplete) }
+      var failures = isComplete ? [] : [CofferError.incompleteCatalog]
+      let entries = tree.entries.values.filter {
+        $0.presence != .purged && (!$0.isFolder || tree.children(of: [$0.id]).isEmpty)
+      }
+      let byID = Dictionary(uniqueKeysWithValues: entries.map { ($0.id.description, $0) })
+      let reader = storage.reader()
+      let meter = Meter(monitor, total: nil)
+      for item in try entries.map({ try describe($0, in: tree) }).sortedByPath {
+        try monitor.cancellation.check()
+        guard let entry = byID[item.id] else { continue }
+        let revisions: [Revision]
+        do {
+          revisions = try reading("'\(item.path)'") {
+            try history(of: entry, in: tree, reveal: true)
+          }
+        } catch {
+          failures.append(CofferError(error))
+          continue
+        }
+        try body(
+          DumpedItem(item: item, revisions: revisions) { revision, attachment, sink in
+            let open = OpenRecord(
+              try entry.record.revisions[revision - 1], keyring: storage.keyring)
+            let file = try open.file(attachment: attachment?.fileName, at: item.path)
+            try reading("'\(item.path)'") { try reader.read(file, meter: meter, to: sink) }
+          })
+      }
+      return failures
+    }
+  }
+}

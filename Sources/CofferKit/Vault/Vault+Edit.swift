@@ -1,0 +1,170 @@
+import CofferBlocks
+import CofferCrypto
+import CofferSystem
+
+/// Adding, changing and moving items.
+extension Vault {
+  /// Adds an item, and any folders above it.
+  ///
+  /// ```swift
+  /// try vault.add("Work/GitHub", [.username("ann"), .secret("hunter2"), .addTag("code")])
+  /// ```
+  ///
+  /// - Parameter replacing: Whether an item at that path goes to the trash. If not, a taken path
+  ///   is an error and nothing changes.
+  @discardableResult
+  public func add(
+    _ path: ItemPath, type: ItemType = .login, _ changes: [Change], replacing: Bool = false
+  ) throws -> Item {
+    guard ItemType.addable.contains(type) else {
+      throw CofferError(
+        .invalid, "Choose the type \(ItemType.addable.map(\.rawValue).alternatives). Files are put."
+      )
+    }
+    return try write(attaching: changes) { catalog, attachments in
+      try catalog.clear(path, replacing: replacing, at: now)
+      var open = try catalog.startRecord(type, at: path, in: storage, at: now)
+      try apply(changes, attachments, to: &open, at: path)
+      guard open[Field.title]?.data == path.names.last?.bytes else {
+        throw CofferError(.invalid, "A new item's title is the end of its path. Put it there.")
+      }
+      return try save(open, in: &catalog)
+    }
+  }
+
+  /// Changes an item. What it replaces stays in its history.
+  @discardableResult
+  public func edit(_ path: ItemPath, _ changes: [Change]) throws -> Item {
+    try write(attaching: changes) { catalog, attachments in
+      let entry = try catalog.item(path)
+      let place = catalog.tree.path(of: entry)
+      var open = try storage.open(entry)
+      try apply(changes, attachments, to: &open, at: place)
+      if case let title = Name(open[Field.title]?.data ?? []), title != entry.title {
+        try catalog.requireFree(place.parent.appending(title), .exact)
+      }
+      return open.isChanged ? try save(open, in: &catalog) : try describe(entry, in: catalog.tree)
+    }
+  }
+
+  /// Renames an item or a folder, or moves any number into a folder. All move, or none does.
+  ///
+  /// - Parameters:
+  ///   - destination: It is a folder to move into if it is one already, ends in a slash, or is
+  ///     given several paths. Otherwise it is the new path.
+  ///   - replacing: Whether an item in the way goes to the trash.
+  /// - Returns: What moved, in its new place.
+  @discardableResult
+  public func move(_ paths: [ItemPath], to destination: ItemPath, replacing: Bool = false) throws
+    -> [Item]
+  {
+    try write { catalog in
+      let isInto =
+        paths.count > 1 || destination.isFolderOnly || !catalog.folders(at: destination).isEmpty
+      let sources = try paths.map(catalog.target)
+      for twins in sources {
+        let target = isInto ? destination.appending(twins[0].title) : destination
+        try move(twins.map(\.id), to: target, replacing: replacing, in: &catalog)
+      }
+      return try sources.compactMap { catalog.tree.entries[$0[0].id] }.map {
+        try describe($0, in: catalog.tree)
+      }
+    }
+  }
+
+  /// Gives an item's fields the values that they had in one of its revisions, as a new change.
+  /// Its title and folder stay as they are.
+  package func restore(revision number: Int, of path: ItemPath) throws -> Item {
+    try write { catalog in
+      let entry = try catalog.item(path)
+      var open = try storage.open(entry)
+      let revisions = open.record.revisions
+      guard number >= 1, number <= revisions.count else {
+        throw CofferError(
+          .notFound, "'\(path)' has no revision \(number). Choose one from 1 to \(revisions.count)."
+        )
+      }
+      for field in open.record.fields where field != Field.title && field != Field.parent {
+        // A counter that went back would give a one-time code twice.
+        guard open[field]?.form != .counter else { continue }
+        if let old = revisions[number - 1][field] { open.set(old) } else { open.clear(field) }
+      }
+      return open.isChanged ? try save(open, in: &catalog) : try describe(entry, in: catalog.tree)
+    }
+  }
+
+  /// Throws what ``add(_:type:_:replacing:)`` would for this path, so that nobody types a secret
+  /// in vain.
+  package func checkVacancy(of path: ItemPath, replacing: Bool) throws {
+    try read { _ = try $0.occupants(of: path, replacing: replacing) }
+  }
+
+  func save(_ open: OpenRecord, in catalog: inout Catalog) throws -> Item {
+    let entry = catalog.save(open.finish(at: now))
+    return try describe(entry, in: catalog.tree)
+  }
+
+  private func move(
+    _ ids: [Identifier], to target: ItemPath, replacing: Bool, in catalog: inout Catalog
+  ) throws {
+    let entries = ids.compactMap { catalog.tree.entries[$0] }
+    let source = catalog.tree.path(of: entries[0])
+    if source == target { return }
+    if entries[0].isFolder {
+      let holders = (0..<target.names.count).map { ItemPath(names: Array(target.names[..<$0])) }
+      guard !holders.contains(where: { catalog.folders(at: $0).contains(where: ids.contains) })
+      else {
+        throw CofferError(.invalid, "'\(source)' cannot go inside itself. Choose another folder.")
+      }
+    }
+    // The same title with its accents encoded otherwise is a new name, not a taken one.
+    if !source.isEquivalent(to: target) { try catalog.clear(target, replacing: replacing, at: now) }
+    let parent = catalog.makeFolders(target.parent, at: now)
+    for entry in entries {
+      var open = try storage.open(entry)
+      open.set(Field.title, open: target.names.last?.bytes ?? [])
+      open.set(Field.parent, open: parent.encoded)
+      catalog.save(open.finish(at: now))
+    }
+  }
+
+  private func apply(
+    _ changes: [Change], _ attachments: [FilePath: StoredFile], to open: inout OpenRecord,
+    at path: ItemPath
+  ) throws {
+    for change in changes {
+      if case .attach(let source) = change.action, let file = attachments[source] {
+        let field = Field.attachment(Name(source.name))
+        guard open[field] == nil else {
+          throw CofferError(
+            .conflict,
+            "'\(path)' has an attachment '\(source.name.printable)' already. Detach it, or rename the file."
+          )
+        }
+        try open.set(field, file: file)
+      } else {
+        try open.apply(change.action, at: path)
+      }
+    }
+  }
+
+  /// A ``write(_:)`` that first stores the files that `changes` attach.
+  private func write(
+    attaching changes: [Change], _ body: (inout Catalog, [FilePath: StoredFile]) throws -> Item
+  ) throws -> Item {
+    var sources: [FilePath] = []
+    for case .attach(let path) in changes.map(\.action) where !sources.contains(path) {
+      sources.append(path)
+    }
+    if sources.isEmpty { return try write { try body(&$0, [:]) } }
+    return try holdingBlocks {
+      let intake = Intake(self, total: nil)
+      let stored = try intake.discardingOnError {
+        try sources.map { ($0, try intake.take(SourceFile($0, in: files))) }
+      }
+      return try intake.commit { catalog in
+        (try body(&catalog, Dictionary(uniqueKeysWithValues: stored)), stored.map(\.1))
+      }
+    }
+  }
+}

@@ -1,0 +1,126 @@
+import CofferBlocks
+import CofferCrypto
+import CofferSystem
+
+/// Making, opening and replacing a vault's slots.
+extension Vault {
+  /// Gives the vault a new password. No item or file is touched, and whenever this is cut short,
+  /// exactly one of the two passwords opens the vault.
+  ///
+  /// Copies of the store made earlier still open with the old password.
+  public func changePassword(to password: Password) throws {
+    try translatingErrors {
+      try password.validate()
+      let keys = try door.keys(for: password, in: store.environment)
+      try write { catalog in
+        try catalog.requireComplete(to: "change the password")
+        let found = try keys.find(in: heap).map(\.name).filter { !catalog.retired.contains($0) }
+        guard found.isEmpty else {
+          let isOwn = catalog.slots.flatMap(\.copies).contains(where: found.contains)
+          throw CofferError(
+            .conflict,
+            (isOwn ? "That is the vault's password already." : "That password is in use.")
+              + " Choose another.")
+        }
+        try replaceSlot(with: keys, in: &catalog)
+      }
+      state.opener.withLock { $0 = keys }
+    }
+  }
+
+  /// Writes an empty vault. The caller holds the catalog lock exclusively.
+  static func create(in heap: Heap, with keys: SlotKeys, cipher: Cipher) throws {
+    let storage = Storage(heap: heap, keyring: Keyring(), cipher: cipher)
+    let copies = keys.mint()
+    var catalog = Catalog()
+    catalog.slots = [Slot(purpose: keys.purpose, copies: copies.map(\.name))]
+    _ = try catalog.commit(to: storage)
+    try keys.write(storage.keyring, as: copies, in: heap)
+  }
+
+  /// Opens the vault whose slot `keys` find. Nil if they find none that is in force.
+  init?(opening store: Store, at door: Door, with keys: SlotKeys) throws {
+    let heap = store.heap(door.header.geometry)
+    heap.resetTimes()
+    let opened = try heap.holding(.catalog, exclusively: false, store.monitor) {
+      try Self.openSlot(with: keys, in: heap, store.monitor)
+    }
+    guard let (keyring, found) = opened else { return nil }
+    self.init(
+      monitor: store.monitor, store: store, door: door,
+      storage: Storage(heap: heap, keyring: keyring, cipher: store.environment.cipher),
+      state: State(opener: keys))
+
+    let (isRetired, needsCommit) = try read { catalog in
+      let isListed = catalog.slots.flatMap(\.copies).contains(where: found.contains)
+      let isRetired =
+        try !isListed && catalog.lostRoots.isEmpty && catalog.hasPasswordSlot(in: heap)
+        && found.allSatisfy { try catalog.retired.contains($0) || !heap.contains($0) }
+      return (isRetired, catalog.isUnsettled || !(isListed || isRetired))
+    }
+    if needsCommit {
+      settle(adopting: isRetired ? nil : Slot(purpose: keys.purpose, copies: found))
+    }
+    if isRetired { return nil }
+  }
+
+  /// Writes a new slot for `keys`, and retires the others of its purpose.
+  ///
+  /// The first commit records the new names as retired, so that a crash leaves no slot that the
+  /// root does not know. The second is the switch.
+  func replaceSlot(with keys: SlotKeys, in catalog: inout Catalog) throws {
+    let copies = keys.mint()
+    let slot = Slot(purpose: keys.purpose, copies: copies.map(\.name))
+    catalog.retired += slot.copies
+    try commit(&catalog)
+    do {
+      catalog.isChanged = true
+      try keys.write(storage.keyring, as: copies, in: heap)
+      catalog.retired += catalog.slots.filter { $0.purpose == slot.purpose }.flatMap(\.copies)
+      catalog.slots = catalog.slots.filter { $0.purpose != slot.purpose } + [slot]
+      try commit(&catalog)
+    } catch  where !(error is UnsettledCommit) {
+      // What cannot be removed now is retired, and goes at the next unlock.
+      try? heap.remove(slot.copies, durably: true)
+      throw error
+    }
+  }
+
+  /// Finishes what a crash cut short, and lists a slot that came back from a backup. A store that
+  /// cannot be written to still opens.
+  private func settle(adopting slot: Slot?) {
+    do {
+      try write { catalog in
+        if let slot, !catalog.slots.flatMap(\.copies).contains(where: slot.copies.contains) {
+          catalog.slots.append(slot)
+          catalog.retired.removeAll(where: slot.copies.contains)
+          catalog.isChanged = true
+        }
+        if catalog.isUnsettled { catalog.isChanged = true }
+      }
+    } catch {
+      monitor.notice("The remains of an interrupted change could not be tidied away. \(error)")
+    }
+  }
+
+  private static func openSlot(with keys: SlotKeys, in heap: Heap, _ monitor: Monitor) throws
+    -> (Keyring, [BlockName])?
+  {
+    let found = try keys.find(in: heap)
+    guard !found.isEmpty else { return nil }
+    let reader = BlockReader(heap)
+    let keyrings = try found.compactMap { slot in
+      do { return try keys.open(slot, with: reader) } catch is BlockDamage { return nil }
+    }
+    guard let keyring = keyrings.first else {
+      throw CofferError(
+        .damaged,
+        "The password is right, but both copies of its key slot are damaged. "
+          + "Copy the store's files back from a backup.")
+    }
+    if keyrings.count < found.count {
+      monitor.notice("One copy of the key slot is damaged. Run 'coffer verify --repair'.")
+    }
+    return (keyring, found.map(\.name))
+  }
+}

@@ -1,0 +1,36 @@
+/// Encodes a stream of bytes in base64, as RFC 4648 has it.
+package struct Base64Encoder {
+  private static let alphabet = Array(
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/".utf8)
+
+  private var carried: [UInt8] = []
+
+  package init() {}
+
+  /// The text for as much of the stream so far as makes whole groups of three.
+  package mutating func encode(_ bytes: ArraySlice<UInt8>) -> [UInt8] {
+    let all = carried + bytes
+    let alphabet = Self.alphabet
+    var text = [UInt8](repeating: 0, count: all.count / 3 * 4)
+    for group in 0..<all.count / 3 {
+      let bits = Int(all[3 * group]) << 16 | Int(all[3 * group + 1]) << 8 | Int(all[3 * group + 2])
+      for digit in 0..<4 { text[4 * group + digit] = alphabet[bits >> (18 - 6 * digit) & 63] }
+    }
+    carried = all.suffix(all.count % 3)
+    return text
+  }
+
+  /// The rest of the text, with its padding.
+  package mutating func finish() -> [UInt8] {
+    let missing = (3 - carried.count) % 3
+    let text = encode(ArraySlice(repeating: 0, count: missing))
+    return text.dropLast(missing) + [UInt8](repeating: UInt8(ascii: "="), count: missing)
+  }
+}
+
+extension [UInt8] {
+  package var base64: String {
+    var encoder = Base64Encoder()
+    return String(decoding: encoder.encode(self[...]) + encoder.finish(), as: UTF8.self)
+  }
+}
