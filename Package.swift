@@ -8,13 +8,36 @@ let wrapsC: [SwiftSetting] = [.treatAllWarnings(as: .error)]
 /// For every other module: the compiler refuses any unmarked use of unsafe memory.
 let safe = wrapsC + [.strictMemorySafety()]
 
+/// A release build starts twice as fast with the Swift runtime linked in, and needs no toolchain.
+let selfContained: [LinkerSetting] = [
+  .unsafeFlags(["-static-stdlib"], .when(configuration: .release))
+]
+
 let package = Package(
   name: "Coffer",
+  products: [
+    .library(name: "CofferKit", targets: ["CofferKit"]),
+    .executable(name: "coffer", targets: ["coffer"]),
+  ],
   targets: [
+    // Fronts
+    .executableTarget(
+      name: "coffer", dependencies: ["CofferCommandLine", "CofferExchange", "CofferKit"],
+      swiftSettings: safe, linkerSettings: selfContained),
+
+    // Services
+    .target(name: "CofferExchange", dependencies: ["CofferKit"], swiftSettings: safe),
+
+    // Library
+    .target(
+      name: "CofferKit", dependencies: ["CofferBlocks", "CofferCredentials", "CofferDevice"],
+      swiftSettings: safe),
+
     // Parts
     .target(name: "CofferBlocks", dependencies: ["CofferCrypto"], swiftSettings: safe),
     .target(name: "CofferCommandLine", dependencies: ["CofferSystem"], swiftSettings: safe),
-    .target(name: "CofferCredentials", dependencies: ["CofferCrypto"], swiftSettings: safe),
+    .target(
+      name: "CofferCredentials", dependencies: ["CofferCrypto", "CZxcvbn"], swiftSettings: safe),
     .target(name: "CofferDevice", dependencies: ["CofferCrypto"], swiftSettings: safe),
 
     // Ground
@@ -28,6 +51,7 @@ let package = Package(
     .systemLibrary(name: "COpenSSL", providers: [.apt(["libssl-dev"])]),
     .systemLibrary(name: "CSodium", providers: [.apt(["libsodium-dev"])]),
     .systemLibrary(name: "CUTF8Proc", providers: [.apt(["libutf8proc-dev"])]),
+    .systemLibrary(name: "CZxcvbn", providers: [.apt(["libzxcvbn-dev"])]),
 
     // Tests
     .target(

@@ -1,0 +1,61 @@
+import CofferKit
+import CofferSystem
+
+// How items look in JSON, in listings and in exports alike.
+
+extension JSON {
+  package typealias Members = [(key: String, value: JSON)]
+
+  /// A string, or for bytes that are not UTF-8, `{"base64": "…"}`.
+  package init(exactly bytes: [UInt8]) {
+    self =
+      String(validating: bytes, as: UTF8.self).map(JSON.string) ?? ["base64": .string(bytes.base64)]
+  }
+
+  package init(strings: [String]) { self = .array(strings.map(JSON.string)) }
+}
+
+extension Item {
+  /// All that is open about the item, but for its attachments.
+  package var members: JSON.Members {
+    var members: JSON.Members = [
+      ("id", .string(id)), ("path", "\(path)"), ("title", .string(path.title)), ("type", "\(type)"),
+      ("created", "\(created)"), ("modified", "\(modified)"),
+    ]
+    if let trashed { members.append(("trashed", "\(trashed)")) }
+    guard type != .folder else { return members }
+    if let content { members += [("size", .int(content.size)), ("date", "\(content.date)")] }
+    if let username { members.append(("username", .string(username))) }
+    members += [
+      ("urls", JSON(strings: urls)), ("tags", JSON(strings: tags)), ("favorite", .bool(isFavorite)),
+    ]
+    if !conflicts.isEmpty { members.append(("conflicts", JSON(strings: conflicts))) }
+    return members
+  }
+
+  package var json: JSON { json(adding: []) }
+
+  package func json(adding more: JSON.Members) -> JSON {
+    let files = attachments.map { JSON.object($0.members) }
+    return .object(members + more + (files.isEmpty ? [] : [("attachments", .array(files))]))
+  }
+}
+
+extension Item.File {
+  var members: JSON.Members {
+    [("name", JSON(exactly: Array(fileName.bytes))), ("size", .int(size)), ("date", "\(date)")]
+  }
+}
+
+extension Revision {
+  /// The sealed fields, with null for those that were not opened.
+  var fieldsJSON: JSON {
+    .object(fields.map { ($0.name, $0.value.map(JSON.init(exactly:)) ?? .null) })
+  }
+
+  var historyMembers: JSON.Members {
+    [("revision", .int(number)), ("changed", JSON(strings: changed))]
+  }
+
+  package var json: JSON { item.json(adding: [("fields", fieldsJSON)] + historyMembers) }
+}

@@ -1,0 +1,188 @@
+import CofferCommandLine
+import CofferCredentials
+import CofferExchange
+import CofferKit
+import CofferSystem
+
+extension Option {
+  fileprivate static let type = value(
+    "type", short: "t", "TYPE", "The kind of item; login by default",
+    values: .choices(ItemType.addable.map(\.rawValue)))
+  fileprivate static let username = value(
+    "username", short: "u", "NAME", "Set the user name", aliases: ["user"])
+  fileprivate static let url = list("url", "URL", "Set the URL; repeat it for several")
+  fileprivate static let tag = list("tag", "TAG", "Add a tag")
+  fileprivate static let favorite = flag(
+    "favorite", "Mark it as a favourite", aliases: ["favourite"])
+  fileprivate static let attach = list("attach", "FILE", "Attach a copy of FILE", values: .file)
+  fileprivate static let fieldFile = list("field-file", "NAME=FILE", "Set the field NAME from FILE")
+  fileprivate static let generate = flag("generate", short: "g", "Make a random password")
+  fileprivate static let length = value(
+    "length", "N", "The length of that password; \(Generator.standardLength) by default")
+
+  fileprivate static let addURL = list("add-url", "URL", "Add a URL to those that it has")
+  fileprivate static let removeURL = list("remove-url", "URL", "Remove a URL")
+  fileprivate static let untag = list("untag", "TAG", "Remove a tag", aliases: ["remove-tag"])
+  fileprivate static let unfavorite = flag(
+    "no-favorite", "Unmark it as a favourite", aliases: ["no-favourite", "unfavorite"])
+  fileprivate static let detach = list("detach", "NAME", "Remove an attachment")
+  fileprivate static let remove = flag("remove", "Remove FIELD")
+
+  fileprivate static var ofAdd: [Option] {
+    [.type, .username, .url, .tag, .favorite, .attach, .fieldFile, .generate, .length]
+  }
+}
+
+extension Command {
+  static var add: Command {
+    let force = Option.force("Move an item that is at PATH to the trash")
+    return Command(
+      "add", "Save a login, note, card, identity or SSH key",
+      details: """
+        The main secret (a password, the text of a note, the number of a card or a document, a \
+        private key) comes from a prompt or from standard input. One final line end is dropped, \
+        except from notes. Folders are made as they are needed.
+        """,
+      aliases: ["insert", "new"], arguments: [.path], options: Option.ofAdd + [force],
+      examples: [
+        "coffer add Work/GitHub --username ann --url https://github.com --generate",
+        "coffer add Recipes/Bread --type note < bread.txt",
+      ]
+    ) { call in
+      let type = call[.type].map { ItemType(rawValue: Name($0).text) } ?? .login
+      var changes = try call.optionChanges(for: type)
+      let generated = try call.generatedPassword()
+      let vault = try call.unlock()
+      try vault.checkVacancy(of: call.path, replacing: call[force])
+      let main = type.fields[0]
+      let secret = try generated ?? SecretInput.value(of: .sealed(main), called: main.name)
+      changes = [.field(main.name, bytes: secret)] + (try call.otherFields(of: type)) + changes
+      let item = try vault.showing("Storing") {
+        try $0.add(call.path, type: type, changes, replacing: call[force])
+      }
+      if secret.isEmpty { Console.warn("No \(main.name) was given. Set it with 'coffer edit'.") }
+      let how = generated == nil ? "." : " with a random \(main.name). 'coffer get' prints it."
+      try call.report("Added \(item.path)\(how)", json: item.json)
+    }
+  }
+
+  static var edit: Command {
+    let field = Argument.optional(
+      "FIELD", "The field to set; a new name makes a custom field", values: .fieldNames)
+    return Command(
+      "edit", "Change an item",
+      details: """
+        FIELD, by default the main secret, is set from a prompt or from standard input. With options \
+        alone, nothing is read. What is replaced stays in the item's history.
+        """,
+      aliases: ["set"], arguments: [.path, field],
+      options: Option.ofAdd + [.addURL, .removeURL, .untag, .unfavorite, .detach, .remove],
+      examples: [
+        "coffer edit Work/GitHub --generate", "coffer edit Work/GitHub 'Recovery code'",
+        "coffer edit Work/GitHub --tag code --attach codes.pdf",
+      ]
+    ) { call in
+      let name = try call[field].map { try call.text($0, "FIELD") }
+      let generated = try call.generatedPassword()
+      if call[.remove] && (name == nil || generated != nil) {
+        throw call.misuse("'--remove' needs a FIELD, and does not go with '--generate'.")
+      }
+      let vault = try call.unlock()
+      let before = try vault.details(of: call.path, reveal: false)
+      let type = before.item.type
+      guard type != .folder, call[.type].map({ Name($0).text == type.rawValue }) != false else {
+        throw call.misuse(
+          type == .folder ? "A folder has no fields." : "An item's type cannot be changed.")
+      }
+      var changes = try call.optionChanges(for: type)
+      if let name, call[.remove] {
+        changes.append(.removeField(name))
+      } else if name != nil || generated != nil || (changes.isEmpty && !call.has(.type)) {
+        let named = NamedField(name, type: type, existing: before.item.fields)
+        let value = try generated ?? SecretInput.value(of: named, called: name ?? type.mainField)
+        if value.isEmpty {
+          Console.warn("The value is empty. The one before stays in the history.")
+        }
+        changes.append(Change(.set(field: name, value: value)))
+      }
+      let item = try vault.showing("Storing") { try $0.edit(call.path, changes) }
+      for added in item.fields
+      where !before.item.fields.contains(added)
+        && !type.fields.contains(where: { $0.name == added })
+      {
+        guard
+          let close = suggestions(for: added, among: type.fields.map(\.name) + ["username"]).first
+        else { continue }
+        Console.warn("That made a new custom field. Did you mean '\(close)'?")
+      }
+      try call.report(
+        item == before.item ? "\(item.path) is like that already." : "Changed \(item.path).",
+        json: item.json)
+    }
+  }
+}
+
+extension Values {
+  static var fieldNames: Values {
+    .suggested(["password", "username", "url", "urls", "notes", "tags", "title"])
+  }
+}
+
+extension Call {
+  /// The changes that the options ask for.
+  fileprivate func optionChanges(for type: ItemType) throws -> [Change] {
+    func texts(_ option: Option, _ what: String) throws -> [String] {
+      try all(option).map { try text($0, what) }
+    }
+    guard !(has(.favorite) && has(.unfavorite)) else {
+      throw misuse("Give '--favorite' or '--no-favorite', not both.")
+    }
+    var changes = try texts(.username, "The user name").map(Change.username)
+    if has(.url) { changes.append(.removeField("urls")) }
+    changes += try texts(.removeURL, "The URL").map(Change.removeURL)
+    changes += try (texts(.url, "The URL") + texts(.addURL, "The URL")).map(Change.addURL)
+    changes +=
+      try texts(.untag, "The tag").map(Change.removeTag) + texts(.tag, "The tag").map(Change.addTag)
+    if has(.favorite) || has(.unfavorite) { changes.append(.favorite(has(.favorite))) }
+    changes += all(.detach).map { Change(.detach(Name($0))) }
+    changes += all(.attach).map { Change(.attach(FilePath(bytes: $0))) }
+    return try changes + all(.fieldFile).map { try fieldFromFile($0, type: type) }
+  }
+
+  fileprivate func generatedPassword() throws -> [UInt8]? {
+    let length = try number(.length, in: Generator.lengths)
+    guard self[.generate] || length == nil else {
+      throw misuse("'--length' goes with '--generate'.")
+    }
+    return self[.generate] ? Generator.password(length: length ?? Generator.standardLength) : nil
+  }
+
+  /// At a terminal, the rest of a card or an identity.
+  fileprivate func otherFields(of type: ItemType) throws -> [Change] {
+    guard type == .card || type == .identity, Descriptor.standardInput.isTerminal,
+      Terminal.current != nil
+    else { return [] }
+    Console.say("Press Enter to skip any of these.")
+    return try type.fields.dropFirst().filter { !$0.isMultiline }.compactMap { kind in
+      let value = try SecretInput.value(of: .sealed(kind), called: kind.name)
+      return value.isEmpty ? nil : .field(kind.name, bytes: value)
+    }
+  }
+
+  private func fieldFromFile(_ pair: [UInt8], type: ItemType) throws -> Change {
+    guard let equals = pair.firstIndex(of: UInt8(ascii: "=")) else {
+      throw misuse("'--field-file' takes NAME=FILE.")
+    }
+    let name = try text(Array(pair[..<equals]), "The field's name")
+    let input: Descriptor
+    do { input = try Descriptor(reading: FilePath(bytes: Array(pair[(equals + 1)...]))) } catch {
+      // What follows the sign may be the secret itself, so it is not repeated.
+      throw misuse(
+        "The file for the field '\(name.utf8.printable)' cannot be read. '--field-file' takes a file, not a value."
+      )
+    }
+    return .field(
+      name,
+      bytes: try SecretInput.value(of: NamedField(name, type: type, existing: []), from: input))
+  }
+}

@@ -1,0 +1,131 @@
+import CofferCommandLine
+import CofferKit
+import CofferSystem
+
+extension Command {
+  static var put: Command {
+    let sources = Argument.list("FILE", "Files and folders, or - for standard input", values: .file)
+    let to = Option.value("to", "FOLDER", "The folder in the vault; the top by default")
+    let name = Option.value("name", "NAME", "The name to store one file or standard input under")
+    let move = Option.flag("move", "Delete each original once its copy has been read back")
+    let force = Option.force("Replace files that differ; the old content stays in the history")
+    return Command(
+      "put", "Store files and folders",
+      details: """
+        Names, dates and the tree are kept. A file that is there already with the same bytes is \
+        skipped, so a run that was cut short can be made again. Symbolic links inside folders are \
+        named and left out.
+        """,
+      arguments: [sources], options: [to, name, move, force],
+      examples: [
+        "coffer put ~/Pictures/Holiday --to Photos", "pg_dump shop | coffer put - --name shop.sql",
+      ]
+    ) { call in
+      let paths = call[sources].map(FilePath.init(bytes:))
+      let folder = ItemPath(parsing: call[to] ?? [])
+      let target = call[name].map { ItemPath(names: folder.names + ItemPath(parsing: $0).names) }
+      guard paths.count == 1 || (target == nil && !paths.contains("-")) else {
+        throw call.misuse("'--name' and '-' go with one FILE only.")
+      }
+      guard target?.names.count != folder.names.count else {
+        throw call.misuse("'--name' is empty.")
+      }
+      let outcome: Outcome
+      if try paths[0] == "-"
+        || target != nil && DiskFiles().status(of: paths[0], followingLinks: true)?.kind == .other
+      {
+        guard let target else {
+          throw call.misuse("Standard input needs a name: add '--name NAME'.")
+        }
+        guard !call[move] else { throw call.misuse("'--move' needs a file, not a stream.") }
+        let input = paths[0] == "-" ? .standardInput : try Descriptor(reading: paths[0])
+        input.widenPipe()
+        outcome = try call.unlock().showing(input.isTerminal ? nil : "Storing") { vault in
+          try vault.put(at: target, replacing: call[force]) {
+            try input.read(into: &$0, $1, until: Console.stop)
+          }
+        }
+      } else {
+        outcome = try call.unlock().showing("Storing") { vault in
+          try vault.put(
+            paths.map { ($0, target?.names.last) }, in: target?.parent ?? folder,
+            moving: call[move],
+            replacing: call[force])
+        }
+      }
+      try call.report(outcome, as: "stored")
+    }
+  }
+
+  static var cat: Command {
+    let offset = Option.value("offset", "N", "Start at byte N")
+    let length = Option.value("length", "N", "Print at most N bytes")
+    let attachment = Option.value("attachment", "NAME", "Print one of the item's attachments")
+    return Command(
+      "cat", "Print a file's bytes", arguments: [.path], options: [offset, length, attachment],
+      examples: ["coffer cat Films/wedding.mp4 | mpv -"]
+    ) { call in
+      let start = try call.size(offset) ?? 0
+      let range = start..<start + min(try call.size(length) ?? .max, .max - start)
+      call.output.descriptor.widenPipe()
+      // Where the bytes go to the terminal or to a pager, a bar would be drawn over them.
+      let isQuiet = try call.output.descriptor.status().kind != .file
+      try call.unlock().showing(isQuiet ? nil : "Reading") { vault in
+        try vault.read(
+          call.path, attachmentNamed: call[attachment].map(Name.init), range: range,
+          to: call.output.writeContent)
+      }
+    }
+  }
+
+  static var extract: Command {
+    let folder = Option.value(
+      "output", short: "o", "DIR", "The folder to write into; this one by default", values: .folder)
+    let force = Option.force("Overwrite files that differ")
+    return Command(
+      "extract", "Write a file or a folder to disk",
+      details: """
+        It writes DIR/<last part of PATH>; the path / writes everything. An item's attachments go in \
+        a folder of its name. Each file has mode 0600, and appears whole or not at all.
+        """,
+      arguments: [.path], options: [folder, force],
+      examples: ["coffer extract Photos/Holiday -o ~/Desktop"]
+    ) { call in
+      guard call[folder] != [], !call[.path].isEmpty else {
+        throw call.misuse("PATH and DIR cannot be empty.")
+      }
+      let outcome = try call.unlock().showing("Extracting") { vault in
+        try vault.extract(
+          call.path, intoFolder: call[folder].map(FilePath.init(bytes:)) ?? ".",
+          replacing: call[force])
+      }
+      try call.report(outcome, as: "extracted")
+    }
+  }
+}
+
+extension Call {
+  /// Names each failure, and then sums up.
+  fileprivate func report(_ outcome: Outcome, as verb: String) throws {
+    let someDone = outcome.done + outcome.identical > 0
+    let verdict = Result { try ExitCode.check(outcome.failures.map(\.error), someDone: someDone) }
+    var parts = ["\(Human.count(outcome.done, "file")) \(verb) (\(Human.size(outcome.bytes)))"]
+    if outcome.identical > 0 { parts.append("\(Human.number(outcome.identical)) there already") }
+    if outcome.removed > 0 { parts.append("\(Human.count(outcome.removed, "original")) deleted") }
+    if !outcome.failures.isEmpty { parts.append("\(Human.number(outcome.failures.count)) failed") }
+    if self[.json] || someDone || outcome.failures.isEmpty {
+      try report(
+        parts.joined(separator: ", ") + ".",
+        json: .object([
+          (verb, .int(outcome.done)), ("bytes", .int(outcome.bytes)),
+          ("identical", .int(outcome.identical)),
+          ("removed", .int(outcome.removed)),
+          (
+            "failed",
+            .array(outcome.failures.map { ["path": .string($0.subject), "error": "\($0.error)"] })
+          ),
+        ]))
+    }
+    try verdict.get()
+  }
+}

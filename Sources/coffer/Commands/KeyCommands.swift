@@ -1,0 +1,132 @@
+import CofferCommandLine
+import CofferKit
+import CofferSystem
+
+extension Option {
+  static let newPasswordFile = value(
+    "new-password-file", "FILE", "Read the new password from FILE", values: .file)
+}
+
+extension Command {
+  static var initialize: Command {
+    let derivations: KeyValuePairs<String, KeyDerivation> = [
+      "argon2id": .argon2id, "scrypt": .scrypt, "pbkdf2": .pbkdf2,
+    ]
+    let kdf = Option.value(
+      "kdf", "KDF", "How passwords become keys; argon2id by default",
+      values: .choices(derivations.map(\.key)))
+    let cover = Option.value(
+      "cover", "SIZE", "Add this much filler, such as 2G, to hide how much is stored")
+    let chosen = Dictionary(
+      uniqueKeysWithValues: derivations.map { (Array($0.key.utf8), $0.value) })
+    return Command(
+      "init", "Make a store and its first vault",
+      details: """
+        It shows the Secret Key: 12 words that this device remembers, and that any other device needs \
+        as well as the password. Nobody can recover either for you.
+        """,
+      options: [kdf, cover],
+      examples: ["coffer init", "coffer init --store /media/usb/vault --cover 2G"]
+    ) { call in
+      guard !call.has(.wordsFile) else {
+        throw call.misuse("A new store makes its own Secret Key.")
+      }
+      let size = try call.size(cover) ?? 0
+      var store = try call.store
+      try store.requireVacant()
+      let password = try SecretInput.newPassword(
+        given: call.givenPassword(), option: "--password-file")
+      let (monitor, bar) = Monitor.console("Creating")
+      store.monitor = monitor
+      defer { bar?.finish() }
+      let vault = try store.create(
+        password: password, derivation: call[kdf].flatMap { chosen[$0] } ?? .argon2id, cover: size)
+      bar?.finish()
+      Console.say("Created a vault in \(store.folder). This is its Secret Key:")
+      try call.print(vault.secretKey)
+      Console.say(
+        """
+        Write these words down, and keep them away from this computer. If it is lost,
+        a copy of the store opens only with both the words and your password.
+        """)
+    }
+  }
+
+  static var passwd: Command {
+    Command(
+      "passwd", "Change the vault's password",
+      details:
+        "Nothing is re-encrypted. Copies of the store made earlier still open with the old password.",
+      options: [.newPasswordFile]
+    ) { call in
+      let vault = try call.unlock(prompt: "Current password")
+      try vault.changePassword(to: call.newPassword())
+      try call.report("The password is changed.", json: ["changed": true])
+    }
+  }
+
+  static var secretKey: Command {
+    Command(
+      "secret-key", "Show the Secret Key's 12 words",
+      subcommands: [secretKeyRestore]
+    ) { call in
+      try call.print(call.unlock().secretKey)
+    }
+  }
+
+  private static var secretKeyRestore: Command {
+    Command(
+      "restore", "Give this device the Secret Key of a store that was copied to it",
+      details: "The words come from --words-file or a prompt.",
+      examples: ["coffer secret-key restore --store /media/usb/vault"]
+    ) { call in
+      let store = try call.store
+      try store.remember(call.givenSecretKey() ?? askForSecretKey())
+      try call.report(
+        "This device has the Secret Key now. The password opens the vault.",
+        json: ["restored": true])
+    }
+  }
+
+  private static func askForSecretKey() throws -> SecretKey {
+    guard let terminal = Terminal.current else {
+      throw CofferError(
+        .locked, "There is no terminal to ask for the words. Give them with --words-file.")
+    }
+    while true {
+      // They are shown as they are typed: nobody gets twelve words right blind.
+      let words = try terminal.ask("The 12 words: ", until: Console.stop)
+      do { return try SecretKey(words: String(decoding: words, as: UTF8.self)) } catch
+        where !words.isEmpty
+      {
+        Console.report(error)
+      }
+    }
+  }
+}
+
+extension Call {
+  func newPassword() throws -> Password {
+    let given = try self[.newPasswordFile].map { try SecretInput.read(file: $0, "A password") }
+    return try SecretInput.newPassword(given: given, option: "--new-password-file")
+  }
+
+  /// Prints the words: numbered on a terminal, and otherwise as one line that `--words-file` reads.
+  fileprivate func print(_ key: SecretKey) throws {
+    let words = key.words
+    if self[.json] {
+      try output.json(["words": .string(words.joined(separator: " "))])
+    } else if output.isTerminal {
+      let rows = stride(from: 0, to: words.count, by: 4).map { start in
+        [""]
+          + (start..<start + 4).map {
+            output.style.dim(($0 < 9 ? " " : "") + "\($0 + 1). ") + output.style.bold(words[$0])
+          }
+      }
+      try output.table([[]] + rows + [[]])
+    } else {
+      try output.line(words.joined(separator: " "))
+    }
+    try output.flush()
+  }
+}

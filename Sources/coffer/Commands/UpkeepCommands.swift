@@ -1,0 +1,140 @@
+import CofferCommandLine
+import CofferExchange
+import CofferKit
+import CofferSystem
+
+extension Command {
+  static var verify: Command {
+    let repair = Option.flag("repair", "Write new copies of whatever is damaged and still readable")
+    let force = Option.force("With --repair, give up parts of the catalog that have no sound copy")
+    return Command(
+      "verify", "Read everything, and name what is damaged",
+      details: """
+        It exits with 7 if anything is damaged. To get back a file that it names, copy that file from \
+        a backup of the store.
+        """,
+      aliases: ["check"], options: [repair, force]
+    ) { call in
+      guard call[repair] || !call[force] else {
+        throw call.misuse("'--force' goes with '--repair'.")
+      }
+      let (before, after) = try call.unlock().showing("Verifying") { vault in
+        call[repair]
+          ? try vault.repair(acceptingLoss: call[force]) : try { ($0, $0) }(vault.verify())
+      }
+      let repaired = before.faults.filter { fault in
+        !after.faults.contains { $0.file == fault.file }
+      }
+      if call[.json] {
+        try call.output.json(after.json(repaired: repaired))
+      } else {
+        try call.output.print(after, repaired: repaired)
+      }
+      try call.output.flush()
+      guard after.isSound else { throw CofferError(.damaged, after.advice) }
+    }
+  }
+
+  static var compact: Command {
+    Command(
+      "compact", "Give back the space of purged files",
+      details:
+        "The trash and the history of each item are kept; 'coffer trash empty' and 'coffer rm --purge' erase those."
+    ) { call in
+      let freed = try call.unlock().showing("Compacting") { try $0.compact() }
+      try call.report(
+        freed == 0 ? "There is no space to give back." : "Freed \(Human.size(freed)).",
+        json: ["freed": .int(freed)])
+    }
+  }
+
+  static var export: Command {
+    let format = Option.required("format", "FORMAT", "The format", values: .choices(["json"]))
+    let file = Option.value(
+      "output", short: "o", "FILE", "Write to FILE, not to standard output", values: .file)
+    let withoutFiles = Option.flag("without-files", "Leave out the bytes of files and attachments")
+    let force = Option.force("Overwrite FILE")
+    return Command(
+      "export", "Write every item out, unencrypted",
+      details:
+        "The JSON is an array of every item with every field and its history, the trash included. Files are in base64.",
+      options: [format, file, withoutFiles, force],
+      examples: ["coffer export --format json -o vault.json"]
+    ) { call in
+      let files = DiskFiles()
+      let path = call[file].map(FilePath.init(bytes:)).flatMap { $0 == "-" ? nil : $0 }
+      if let path, let status = try files.status(of: path, followingLinks: false),
+        status.kind != .file || !call[force]
+      {
+        throw CofferError(
+          .conflict,
+          "\(path) is already there. Choose another name"
+            + (status.kind == .file ? ", or replace it with --force." : "."))
+      }
+      let vault = try call.unlock()
+      let draft = try path.map(files.draft)
+      let export = try vault.showing(draft == nil ? nil : "Exporting") {
+        try JSONExport(
+          $0, includesFiles: !call[withoutFiles], to: draft?.write ?? call.output.write)
+      }
+      if let draft {
+        try draft.finish(time: nil)
+        try files.publish([draft], replacing: call[force])
+        try call.report(
+          "Wrote \(Human.count(export.count, "item")) to \(draft.path). It is not encrypted: delete it when you are done.",
+          json: ["exported": .int(export.count)])
+      }
+      try ExitCode.check(export.failures, someDone: true)
+    }
+  }
+}
+
+extension Verification {
+  fileprivate var advice: String {
+    if losses.isEmpty && isCatalogWhole {
+      return "The store is damaged, but no item is lost. "
+        + (faults.contains(where: \.isRepairable)
+          ? "Run 'coffer verify --repair'." : "See to the files above.")
+    }
+    let items = Set(losses.map(\.item.id)).count
+    return
+      (isCatalogWhole
+      ? "\(Human.count(items, "item")) cannot be read whole."
+      : "Part of the catalog cannot be read.")
+      + " Copy the files above from a backup of the store, or else "
+      + (isCatalogWhole
+        ? "put the originals again with --force."
+        : "give that part up with 'coffer verify --repair --force'.")
+  }
+
+  fileprivate func json(repaired: [Fault]) -> JSON {
+    [
+      "ok": .bool(isSound), "items": .int(items), "bytes": .int(bytes),
+      "catalogWhole": .bool(isCatalogWhole),
+      "damaged": .array(losses.map { $0.item.json(adding: [("part", .string($0.part))]) }),
+      "files": .array(
+        faults.map {
+          [
+            "file": .string($0.file), "problem": .string($0.description),
+            "repairable": .bool($0.isRepairable),
+          ]
+        }),
+      "repaired": JSON(strings: repaired.map(\.file)),
+    ]
+  }
+}
+
+extension Output {
+  fileprivate func print(_ found: Verification, repaired: [Verification.Fault]) throws {
+    for fault in repaired { try line("Repaired: \(fault.file)") }
+    for fault in found.faults { try line("\(fault.file) \(fault.description)") }
+    for loss in found.losses {
+      let place = loss.item.trashed == nil ? "" : ", in the trash"
+      try line("\(style.red("Damaged:")) \(loss.item.path) (\(loss.part.utf8.printable)\(place))")
+    }
+    if found.isSound {
+      try line(
+        "All is sound: \(Human.count(found.items, "item")), \(Human.size(found.bytes)) of files.")
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import CofferCommandLine
+
+/// The whole command. Its parsing, help, completions and manual page all come from here.
+var program: Program {
+  Program(
+    "coffer", "one private vault for passwords, notes, keys and files", version: "0.1.0",
+    details: """
+      Items are named by slash paths, such as Work/GitHub, or by id. In a path, \\/, \\: and \\\\ \
+      stand for those characters, and \\xHH for any byte. Secrets are read from a prompt, a file or \
+      standard input, never from an argument.
+      """,
+    options: [.store, .passwordFile, .passwordCommand, .wordsFile, .json, .yes],
+    groups: [
+      CommandGroup("Items", [.add, .get, .show, .edit, .ls, .find, .mv, .rm, .trash, .history]),
+      CommandGroup("Files", [.put, .cat, .extract]),
+      CommandGroup("The vault", [.initialize, .passwd, .secretKey, .verify, .compact, .export]),
+    ],
+    examples: [
+      "coffer init", "coffer add Work/GitHub --username ann --generate", "coffer get Work/GitHub",
+      "coffer put ~/Pictures/Holiday",
+    ],
+    sections: [
+      ManualSection(
+        "Environment", "",
+        entries: [
+          "COFFER_STORE": "The store, unless --store is given.",
+          "COFFER_PASSWORD_FILE": "A file that holds the vault's password.",
+          "NO_COLOR": "Turns off colour.",
+        ]),
+      ManualSection(
+        "Files", "",
+        entries: [
+          "$XDG_DATA_HOME/coffer": "The store, by default. A copy made at rest is a backup.",
+          "$XDG_STATE_HOME/coffer": "What this device remembers, such as the Secret Key.",
+        ]),
+      ManualSection(
+        "Exit status", "After Ctrl-C the command tidies up and then ends by that signal.",
+        entries: [
+          "0": "Done.", "1": "Another failure.", "2": "Wrong usage, or input over a limit.",
+          "3": "Not found.", "4": "Ambiguous, or already there.", "5": "Locked.",
+          "6": "Wrong password.", "7": "Damaged.", "8": "Partly done. Each failure is named.",
+        ]),
+    ])
+}

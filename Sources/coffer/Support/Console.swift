@@ -1,0 +1,67 @@
+import CofferCommandLine
+import CofferKit
+import CofferSystem
+
+/// Talking to the person: messages on standard error, and questions at the terminal.
+enum Console {
+  /// Requested by Ctrl-C, SIGTERM and SIGHUP.
+  static let stop = CurrentProcess.stopOnSignals()
+
+  static var style: Style { Style(for: .standardError) }
+
+  /// The work does not depend on anybody listening, so a failure to write is let pass.
+  static func say(_ message: String) {
+    try? Descriptor.standardError.write(message.utf8.printable(keeping: [10]) + "\n")
+  }
+
+  static func warn(_ message: String) { label(style.yellow("warning:"), message) }
+
+  static func report(_ error: any Error) {
+    if !(error is ExitCode) { label(style.red("coffer:"), CofferError(error).description) }
+  }
+
+  /// Asks before something that cannot be undone, and throws unless the answer is yes.
+  static func confirm(_ question: String, _ call: Call) throws {
+    guard !call[.yes] else { return }
+    guard let terminal = Terminal.current else {
+      throw UsageError("\(question) There is no terminal to ask at; add --yes to go ahead.")
+    }
+    let answer = try terminal.ask("\(question) [y/N] ", until: stop).folded
+    guard answer.elementsEqual("y".utf8) || answer.elementsEqual("yes".utf8) else {
+      throw CofferError(.cancelled, "Nothing was changed.")
+    }
+  }
+
+  private static func label(_ label: String, _ message: String) {
+    try? Descriptor.standardError.write("\(label) \(message.utf8.printable(keeping: [10]))\n")
+  }
+}
+
+extension Monitor {
+  /// Shows notices and stops on Ctrl-C. With a label, it shows progress too.
+  ///
+  /// - Returns: The monitor, and the bar that is to be finished before anything else is printed.
+  static func console(_ label: String? = nil) -> (monitor: Monitor, bar: ProgressBar?) {
+    let bar = label.map { ProgressBar($0) }
+    let stop = Console.stop
+    let monitor = Monitor(
+      progress: { done, total in bar?.update(done: done, total: total) },
+      notice: { message in
+        bar?.clear()
+        Console.warn(message)
+      },
+      isCancelled: { (try? stop.check()) == nil })
+    return (monitor, bar)
+  }
+}
+
+extension Vault {
+  /// Runs long work under a progress bar.
+  func showing<Result>(_ label: String?, _ work: (Vault) throws -> Result) rethrows -> Result {
+    var watched = self
+    let (monitor, bar) = Monitor.console(label)
+    watched.monitor = monitor
+    defer { bar?.finish() }
+    return try work(watched)
+  }
+}

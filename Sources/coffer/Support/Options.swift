@@ -1,0 +1,55 @@
+import CofferCommandLine
+import CofferKit
+import CofferSystem
+
+// The options and arguments that several commands share.
+
+extension Option {
+  static let store = value("store", "DIR", "The store to use", values: .folder)
+  static let passwordFile = value(
+    "password-file", "FILE", "Read the vault's password from FILE", values: .file)
+  static let passwordCommand = value(
+    "password-command", "CMD", "Take the vault's password from what CMD prints")
+  static let wordsFile = value(
+    "words-file", "FILE", "Read the Secret Key's 12 words from FILE", values: .file)
+  static let json = flag("json", "Report in JSON")
+  static let yes = flag("yes", short: "y", "Answer yes to confirmations")
+
+  static let reveal = flag("reveal", "Show secrets too")
+
+  static func force(_ summary: String) -> OptionOf<Bool> { flag("force", short: "f", summary) }
+
+  static func recursive(_ summary: String) -> OptionOf<Bool> {
+    flag("recursive", short: "r", summary)
+  }
+}
+
+extension Argument {
+  static let path = required("PATH", "The item's path or id")
+}
+
+extension Call {
+  /// The item that the command names.
+  var path: ItemPath { ItemPath(parsing: self[.path]) }
+
+  /// An argument that has to be text.
+  func text(_ bytes: [UInt8], _ what: String) throws -> String {
+    guard let text = String(validating: bytes, as: UTF8.self) else {
+      throw UsageError("\(what) is not UTF-8 text. Check the terminal's encoding.")
+    }
+    return text
+  }
+
+  /// Reports what was done: as JSON on standard output if that was asked for, or else in a sentence
+  /// on standard error.
+  func report(_ sentence: String, json: @autoclosure () -> JSON) throws {
+    if self[.json] { try output.json(json()) } else { Console.say(sentence) }
+  }
+}
+
+extension Output {
+  /// Writes stored bytes exactly, except that a terminal gets no control codes but line ends and tabs.
+  func writeContent(_ bytes: ArraySlice<UInt8>) throws {
+    if isTerminal { try write(bytes.printable(keeping: [9, 10])) } else { try write(bytes) }
+  }
+}

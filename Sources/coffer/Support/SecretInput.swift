@@ -1,0 +1,89 @@
+import CofferCommandLine
+import CofferCredentials
+import CofferCrypto
+import CofferKit
+import CofferSystem
+
+/// Reading secrets from files, commands, standard input and the terminal.
+enum SecretInput {
+  static func read(file path: [UInt8], _ what: String) throws -> SecretBytes {
+    try read(Descriptor(reading: FilePath(bytes: path)), what)
+  }
+
+  /// What a shell command prints.
+  static func read(command: [UInt8], _ what: String) throws -> SecretBytes {
+    // Unless it is the terminal, standard input holds this command's own data.
+    let child = try Subprocess(
+      [Array("/bin/sh".utf8), Array("-c".utf8), command],
+      input: Descriptor.standardInput.isTerminal ? .inherit : .null, output: .pipe)
+    let secret = try child.output.map { try read($0, what) }
+    let status = try child.wait(until: Console.stop)
+    guard let secret, status.succeeded else {
+      throw CofferError(.failed, "The password command \(status). Run it by itself to see why.")
+    }
+    return secret
+  }
+
+  static func ask(_ prompt: String, at terminal: Terminal) throws -> SecretBytes {
+    try SecretBytes.ask("\(prompt): ", at: terminal, limit: Password.limit, until: Console.stop)
+  }
+
+  /// Asks until the same thing is typed twice.
+  static func askTwice(_ prompt: String, at terminal: Terminal) throws -> SecretBytes {
+    for _ in 0..<3 {
+      let first = try ask(prompt, at: terminal)
+      if try first.count == 0 || first == ask("Again, to be sure", at: terminal) { return first }
+      Console.say("Those differ.")
+    }
+    throw UsageError("The two never matched, and nothing was changed. Try again.")
+  }
+
+  /// A password that is being chosen. A weak one gets a warning.
+  ///
+  /// - Parameter option: The option that gives it where there is no terminal.
+  static func newPassword(given: SecretBytes?, option: String) throws -> Password {
+    guard let secret = try given ?? Terminal.current.map({ try askTwice("New password", at: $0) })
+    else {
+      throw CofferError(
+        .locked, "There is no terminal to ask for the new password. Give it with \(option).")
+    }
+    if secret.count > 0 && Strength(of: secret).isWeak {
+      Console.warn("That password is weak. Five or more random words are far harder to guess.")
+    }
+    return Password(secret)
+  }
+
+  /// The value of a field: typed at a prompt if standard input is the terminal, or else all of
+  /// standard input without one final line end. Notes keep theirs.
+  static func value(of field: NamedField, called name: String) throws -> [UInt8] {
+    let kind: FieldKind? = if case .sealed(let kind) = field { kind } else { nil }
+    guard Descriptor.standardInput.isTerminal, let terminal = Terminal.current else {
+      return try value(of: field, from: .standardInput)
+    }
+    let label = (name.prefix(1).uppercased() + name.dropFirst()).utf8.printable
+    if kind?.isMultiline == true || field == .urls || field == .tags {
+      let lines = try terminal.askLines(
+        "\(label) (end with Ctrl-D on a new line):\n", echo: kind == nil || kind == .notes,
+        limit: Change.valueLimit, until: Console.stop)
+      return kind == .notes ? lines : Array(lines.withoutFinalLineEnd)
+    }
+    guard kind?.isMasked == true else { return try terminal.ask("\(label): ", until: Console.stop) }
+    return try askTwice(label, at: terminal).withCopy { $0.map { $0 } }
+  }
+
+  static func value(of field: NamedField, from input: Descriptor) throws -> [UInt8] {
+    guard let bytes = try input.readAll(limit: Change.valueLimit + 2, until: Console.stop) else {
+      throw CofferError.valueTooLarge
+    }
+    return field == .sealed(.notes) ? bytes : Array(bytes.withoutFinalLineEnd)
+  }
+
+  private static func read(_ input: Descriptor, _ what: String) throws -> SecretBytes {
+    guard let secret = try SecretBytes.read(from: input, limit: Password.limit, until: Console.stop)
+    else {
+      throw UsageError(
+        "\(what) may have at most \(Password.limit) bytes. Check where it comes from.")
+    }
+    return secret
+  }
+}
