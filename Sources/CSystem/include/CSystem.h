@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/types.h>
 
 #include "CPipe.h"
 #include "CPrompt.h"
@@ -22,6 +23,8 @@ bool coffer_syncfs_is_durable(int fd);
 
 int coffer_grow_pipe(int fd, int size);
 int coffer_forbid_dumps(void);
+int coffer_peer_user(int fd, uid_t *user);
+int coffer_accept(int fd);
 bool coffer_contains(const void *text, size_t text_size, const void *part, size_t part_size);
 
 /// From now on SIGINT, SIGTERM and SIGHUP are noted and interrupt system calls. The same signal a
