@@ -53,6 +53,10 @@ let package = Package(
     .systemLibrary(name: "CUTF8Proc", providers: [.apt(["libutf8proc-dev"])]),
     .systemLibrary(name: "CZxcvbn", providers: [.apt(["libzxcvbn-dev"])]),
 
+    // Benchmark
+    .executableTarget(
+      name: "bench-fill", dependencies: ["CofferKit"], path: "bench/Fill", swiftSettings: safe),
+
     // Tests
     .target(
       name: "CofferTestSupport", dependencies: ["CofferSystem"], path: "Tests/Support",

@@ -22,13 +22,16 @@ extension Vault {
       )
     }
     return try write(attaching: changes) { catalog, attachments in
-      try catalog.clear(path, replacing: replacing, at: now)
-      var open = try catalog.startRecord(type, at: path, in: storage, at: now)
-      try apply(changes, attachments, to: &open, at: path)
-      guard open[Field.title]?.data == path.names.last?.bytes else {
-        throw CofferError(.invalid, "A new item's title is the end of its path. Put it there.")
+      try add(path, type: type, changes, attachments, replacing: replacing, to: &catalog)
+    }
+  }
+
+  /// Adds logins without attachments in one commit. All are added, or none is.
+  package func add(logins: [(path: ItemPath, changes: [Change])]) throws {
+    try write { catalog in
+      for (path, changes) in logins {
+        _ = try add(path, type: .login, changes, [:], replacing: false, to: &catalog)
       }
-      return try save(open, in: &catalog)
     }
   }
 
@@ -102,6 +105,19 @@ extension Vault {
   func save(_ open: OpenRecord, in catalog: inout Catalog) throws -> Item {
     let entry = catalog.save(open.finish(at: now))
     return try describe(entry, in: catalog.tree)
+  }
+
+  private func add(
+    _ path: ItemPath, type: ItemType, _ changes: [Change], _ attachments: [FilePath: StoredFile],
+    replacing: Bool, to catalog: inout Catalog
+  ) throws -> Item {
+    try catalog.clear(path, replacing: replacing, at: now)
+    var open = try catalog.startRecord(type, at: path, in: storage, at: now)
+    try apply(changes, attachments, to: &open, at: path)
+    guard open[Field.title]?.data == path.names.last?.bytes else {
+      throw CofferError(.invalid, "A new item's title is the end of its path. Put it there.")
+    }
+    return try save(open, in: &catalog)
   }
 
   private func move(

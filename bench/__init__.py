@@ -1,0 +1,1 @@
+"""Measures Coffer beside its peers. `rows.py` says what is measured."""

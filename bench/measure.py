@@ -1,0 +1,82 @@
+"""What a row of the table is, and how it is measured."""
+
+import os
+import time
+from dataclasses import dataclass, field
+
+from bench.workshop import Workshop
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """One program's way to do a row's work, in bash. Only `timed` is on the clock."""
+
+    name: str
+    timed: str
+    check: str
+    """Fails unless the result is right. It follows the warm-up run."""
+    setup: str = ""
+    """Runs once, before anything else."""
+    reset: str = ""
+    """Runs before each run."""
+    teardown: str = ""
+    """Runs last, even after a failure: the place to stop an agent."""
+
+
+@dataclass(frozen=True)
+class Faster:
+    """The target of being `times` as fast as a peer."""
+
+    peer: str
+    times: float
+
+
+@dataclass(frozen=True)
+class Smaller:
+    """The target of holding less memory than `limit` bytes."""
+
+    limit: int
+
+
+@dataclass
+class Row:
+    title: str
+    target: Faster | Smaller
+    coffer: Entrant
+    peers: list[Entrant] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Sample:
+    seconds: float
+    peak_memory: int
+
+
+def measure(row: Row, shop: Workshop, runs: int) -> dict[str, list[Sample]]:
+    """Each entrant's samples. They take turns, so that a slow minute is slow for all of them."""
+    entrants = [row.coffer, *row.peers]
+    samples: dict[str, list[Sample]] = {entrant.name: [] for entrant in entrants}
+    try:
+        for entrant in entrants:
+            shop.run(entrant.setup)
+            warm_up = sample(entrant, shop)
+            shop.run(entrant.check)
+            if isinstance(row.target, Smaller):
+                # Memory does not depend on warm caches, and these runs are long.
+                samples[entrant.name].append(warm_up)
+        for turn in range(runs if isinstance(row.target, Faster) else 0):
+            first = turn % len(entrants)
+            for entrant in entrants[first:] + entrants[:first]:
+                samples[entrant.name].append(sample(entrant, shop))
+    finally:
+        for entrant in entrants:
+            shop.run(entrant.teardown)
+    return samples
+
+
+def sample(entrant: Entrant, shop: Workshop) -> Sample:
+    shop.run(entrant.reset)
+    os.sync()  # Nobody pays for what the one before left unwritten.
+    start = time.perf_counter()
+    peak_memory = shop.run(entrant.timed)
+    return Sample(time.perf_counter() - start, peak_memory)

@@ -1,0 +1,127 @@
+"""What is measured. To add a row, write a function that yields it and name that in `ROWS`."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from bench import logins
+from bench.measure import Entrant, Faster, Row, Smaller
+from bench.report import size
+from bench.workshop import GIB, MIB, Workshop
+
+# Coffer's writes are durable when it returns. The others' are made so.
+SYNC = "; sync --file-system ."
+RCLONE = "rclone --config rclone.conf"
+
+COFFER = Entrant(
+    "coffer",
+    setup="coffer init; mv store store.new",
+    reset="rm -rf store; cp -a store.new store",
+    timed="coffer put data",
+    check="coffer cat data | cmp - data",
+)
+COPY = Entrant("cp", reset="rm -rf copy", timed="cp -r data copy" + SYNC, check="diff -r data copy")
+AGE = Entrant(
+    "age",
+    setup="age-keygen -o age.key",
+    reset="rm -f data.age",
+    timed="age -e -i age.key -o data.age data" + SYNC,
+    check="age -d -i age.key data.age | cmp - data",
+)
+RESTIC = Entrant(
+    "restic",
+    setup="restic init; mv restic restic.new",
+    reset="rm -rf restic .cache/restic; cp -a restic.new restic",
+    timed="restic backup data" + SYNC,
+    check="restic dump latest /data | cmp - data",
+)
+CRYPT = Entrant(
+    "rclone crypt",
+    setup=f'{RCLONE} config create crypt crypt remote "$PWD/crypt" password "$(cat password)"',
+    reset="rm -rf crypt",
+    timed=f"{RCLONE} copyto data crypt:data" + SYNC,
+    check=f"{RCLONE} cat crypt:data | cmp - data",
+)
+
+
+def reading(writer: Entrant) -> Entrant:
+    """Times the command with which a writer's one file is checked, with the bytes discarded."""
+    return Entrant(
+        writer.name,
+        setup="\n".join([writer.setup, writer.reset, writer.timed]),
+        timed=writer.check.removesuffix(" | cmp - data"),
+        check=writer.check,
+    )
+
+
+def unpacking(writer: Entrant, unpack: str) -> Entrant:
+    """Checks a writer of many files with a command that puts them in `back/data`."""
+    return replace(writer, check=f"mkdir back; {unpack}; diff -r data back/data; rm -r back")
+
+
+def put(shop: Workshop) -> Iterator[Row]:
+    shop.make_file("data", length := shop.scaled(GIB))
+    yield Row(f"`put` {size(length)}", Faster("age", 1), COFFER, [COPY, AGE, RESTIC, CRYPT])
+
+
+def cat(shop: Workshop) -> Iterator[Row]:
+    shop.make_file("data", length := shop.scaled(GIB))
+    peers = [reading(peer) for peer in (AGE, RESTIC, CRYPT)]
+    yield Row(f"`cat` {size(length)}", Faster("age", 1.5), reading(COFFER), peers)
+
+
+def put_many(shop: Workshop) -> Iterator[Row]:
+    count = shop.scaled(10_000)
+    for number in range(count):
+        shop.make_file(f"data/{number // 100:03}/{number:05}.jpg", 30_000)
+    tar = replace(AGE, name="tar + age", timed="tar c data | age -e -i age.key -o data.age" + SYNC)
+    yield Row(
+        f"`put` {count:,} files of 30 KB",
+        Faster("restic", 2.5),
+        unpacking(COFFER, "coffer extract data -o back"),
+        [
+            COPY,
+            unpacking(tar, "age -d -i age.key data.age | tar x -C back"),
+            unpacking(RESTIC, "restic restore latest --target back"),
+            unpacking(CRYPT, f"{RCLONE} copy crypt:data back/data"),
+        ],
+    )
+
+
+def get(shop: Workshop) -> Iterator[Row]:
+    count = shop.scaled(10_000)
+    wanted = logins.write(shop, count)[count // 2]
+    check = f'[[ $(cat answer) == "{wanted.password}" ]]; rm answer'
+    yield Row(
+        f"`get` from a locked vault of {count:,} logins",
+        Faster("keepassxc-cli", 4),
+        Entrant(
+            "coffer",
+            setup="coffer init; cat password logins.tsv | bench-fill",
+            timed=f"coffer get {wanted.path} > answer",
+            check=check,
+        ),
+        [
+            Entrant(
+                "keepassxc-cli",
+                setup="cat password password | keepassxc-cli import -p logins.xml db.kdbx",
+                timed=f"keepassxc-cli show -sa password db.kdbx {wanted.path} < password > answer",
+                check=check,
+            )
+        ],
+    )
+
+
+def memory(shop: Workshop) -> Iterator[Row]:
+    shop.make_file("data", length := shop.scaled(5 * GIB))
+    target = Smaller(128 * MIB)
+    yield Row(f"peak memory, `put` {size(length)}", target, COFFER)
+    yield Row(f"peak memory, `cat` {size(length)}", target, replace(reading(COFFER), setup=""))
+
+
+ROWS: dict[str, Callable[[Workshop], Iterator[Row]]] = {
+    "put": put,
+    "cat": cat,
+    "put-many": put_many,
+    "get": get,
+    "memory": memory,
+}
