@@ -1,0 +1,85 @@
+PREFIX ?= /usr/local
+# Debian's own, because its pytest is installed for that one.
+PYTHON ?= /usr/bin/python3
+
+# Everything that is installed. The command finds the others beside itself.
+PROGRAMS := coffer
+
+RELEASE := .build/release
+BUILT := .build/release.stamp
+TOOLS := .build/lint-tools
+SOURCES := Package.swift $(shell find Sources)
+
+LIB := $(DESTDIR)$(PREFIX)/lib/coffer
+LINK := $(DESTDIR)$(PREFIX)/bin/coffer
+MANUAL := $(DESTDIR)$(PREFIX)/share/man/man1/coffer.1
+FOR_BASH := $(DESTDIR)$(PREFIX)/share/bash-completion/completions/coffer
+FOR_ZSH := $(DESTDIR)$(PREFIX)/share/zsh/site-functions/_coffer
+FOR_FISH := $(DESTDIR)$(PREFIX)/share/fish/vendor_completions.d/coffer.fish
+
+.PHONY: build demo test test-swift test-command lint bench install uninstall clean
+# SwiftPM and apt each take a lock, and SwiftPM uses every core by itself.
+.NOTPARALLEL:
+
+build: $(BUILT)
+
+# With a stamp, `sudo make install` after `make` needs no Swift on root's PATH. It has the time at
+# which the build began, so that an edit made meanwhile is not missed.
+$(BUILT): $(SOURCES) $(if $(filter-out $(wildcard $(RELEASE)/*),$(PROGRAMS:%=$(RELEASE)/%)),missing)
+	@scripts/setup build
+	@mkdir -p .build && touch $@.new
+	for program in $(PROGRAMS); do swift build -c release --product $$program || exit; done
+	@mv $@.new $@
+.PHONY: missing
+
+demo: build
+	@scripts/demo $(RELEASE)/coffer
+
+test: test-swift test-command
+
+test-swift:
+	@scripts/setup build test
+	swift test
+
+# For example: make test-command ARGS='-k passwd'
+test-command: $(if $(COFFER_BIN),,build)
+	@scripts/setup test
+	$(PYTHON) -m pytest $(ARGS)
+
+lint: $(TOOLS)/stamp
+	@scripts/setup lint
+	swift format lint --strict --parallel --recursive Package.swift Sources Tests bench
+	$(TOOLS)/bin/ruff check
+	$(TOOLS)/bin/ruff format --check
+	$(TOOLS)/bin/mypy --strict --exclude '^Tests/' .
+	shellcheck $$(grep -rlE '^#!.*sh$$' .ci scripts)
+
+$(TOOLS)/stamp: scripts/lint-requirements.txt
+	@scripts/setup lint
+	$(PYTHON) -m venv --clear $(TOOLS)
+	$(TOOLS)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@
+
+# For example: make bench ARGS='put cat --scale 0.25 --runs 3'
+bench: build
+	@scripts/setup bench
+	swift build -c release --product bench-fill
+	@$(PYTHON) -m bench $(ARGS)
+
+install: build
+	@umask 022 && for file in "$(LIB)/." "$(LINK)" "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)"; \
+	  do mkdir -p "$$(dirname "$$file")" || exit; done
+	install -m 755 $(PROGRAMS:%=$(RELEASE)/%) "$(LIB)"
+	ln -sfn ../lib/coffer/coffer "$(LINK)"
+	$(RELEASE)/coffer manual > "$(MANUAL)"
+	$(RELEASE)/coffer completions bash > "$(FOR_BASH)"
+	$(RELEASE)/coffer completions zsh > "$(FOR_ZSH)"
+	$(RELEASE)/coffer completions fish > "$(FOR_FISH)"
+	@chmod 644 "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)"
+
+uninstall:
+	rm -f $(PROGRAMS:%="$(LIB)/%") "$(LINK)" "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)"
+	[ ! -d "$(LIB)" ] || rmdir --ignore-fail-on-non-empty "$(LIB)"
+
+clean:
+	rm -rf .build

@@ -1,0 +1,100 @@
+"""Fixtures. Stores are made once and copied, because each costs 60 MiB and a derivation."""
+
+import os
+import subprocess
+import tempfile
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("harness", "terminal")
+
+from harness import Device  # noqa: E402
+from stock import stock  # noqa: E402
+
+
+@contextmanager
+def by_password_file(device):
+    yield device
+
+
+# The ways in which commands get at a vault. Each is given a device whose password file is set, and
+# every test that takes `coffer` or `stocked` runs once for each.
+ACCESS = {"password-file": by_password_file}
+
+
+@contextmanager
+def temporary_device():
+    # Not pytest's folders: an ordinary user has to reach this one, and a socket's path is short.
+    home = Path(tempfile.mkdtemp(prefix="coffer-")).resolve()
+    try:
+        yield Device(home)
+    finally:
+        subprocess.run(["chmod", "-R", "u+rwX", home], check=True)
+        subprocess.run(["rm", "-rf", home], check=True)
+
+
+@pytest.fixture(scope="session")
+def empty_original():
+    with temporary_device() as device:
+        yield device.create()
+
+
+@pytest.fixture(scope="session")
+def stocked_original(empty_original):
+    with temporary_device() as device:
+        yield stock(device.become(empty_original))
+
+
+@pytest.fixture
+def new_device():
+    """Makes devices that have no store."""
+    with ExitStack() as stack:
+        yield lambda: stack.enter_context(temporary_device())
+
+
+@pytest.fixture
+def device(new_device):
+    """A device with no store."""
+    return new_device()
+
+
+@pytest.fixture(params=ACCESS)
+def access(request):
+    return ACCESS[request.param]
+
+
+@pytest.fixture
+def coffer(access, new_device, empty_original):
+    """An empty vault, reached in each way."""
+    with access(new_device().become(empty_original)) as device:
+        yield device
+
+
+@pytest.fixture
+def stocked(access, new_device, stocked_original):
+    """A vault with what `stock.py` puts in it, reached in each way."""
+    with access(new_device().become(stocked_original)) as device:
+        yield device
+
+
+@pytest.fixture
+def direct(new_device, stocked_original):
+    """The stocked vault, which each command opens for itself with the password file."""
+    return new_device().become(stocked_original)
+
+
+@pytest.fixture
+def locked(direct):
+    """The stocked vault, with no password at hand."""
+    direct.forget_password()
+    return direct
+
+
+@pytest.fixture
+def samples():
+    """The folder of real files. Under CI it has to be there."""
+    if "COFFER_SAMPLES" not in os.environ and "CI" not in os.environ:
+        pytest.skip("COFFER_SAMPLES is not set")
+    return Path(os.environ["COFFER_SAMPLES"]).resolve(strict=True)

@@ -1,0 +1,131 @@
+"""`make install`, `make demo`, the set-up script, the manual and the completions."""
+
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from harness import PROGRAM, REPOSITORY, finish, tree
+
+
+def run(device, *command, code=0, **env):
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    process = subprocess.Popen(command, cwd=device.home, env=device.env | env, **streams)
+    return finish(process, code=code)
+
+
+def make(device, *arguments):
+    """Runs make on the programs under test, and builds nothing."""
+    built = ["--old-file=.build/release.stamp", f"RELEASE={PROGRAM.parent}"]
+    return run(device, "make", "-C", REPOSITORY, *built, *arguments)
+
+
+@pytest.fixture
+def prefix(device):
+    folder = device.home / "prefix"
+    make(device, "install", f"PREFIX={folder}")
+    device.env["PATH"] = f"{folder}/bin:/usr/bin:/bin"
+    device.program = folder / "bin/coffer"
+    return folder
+
+
+def test_the_installed_command_works_and_uninstall_leaves_the_vault(device, prefix):
+    assert device.program.resolve() == prefix / "lib/coffer/coffer"
+    device.create()("add", "a", input="x")
+    make(device, "uninstall", f"PREFIX={prefix}")
+    assert [path for path in prefix.rglob("*") if not path.is_dir()] == []
+    device.program = PROGRAM
+    assert device("get", "a").out == b"x"
+
+
+def test_a_staged_install_can_be_moved(device):
+    make(device, "install", f"DESTDIR={device.home}/a stage", "PREFIX=/opt/x")
+    (device.home / "a stage/opt/x").rename(device.home / "moved")
+    assert run(device, "moved/bin/coffer", "--version").text.startswith("coffer ")
+
+
+def test_the_manual_has_every_command_and_no_warnings(device, prefix):
+    page = run(
+        device, "man", "--warnings", "-l", prefix / "share/man/man1/coffer.1", MANWIDTH="100"
+    )
+    assert page.err == ""
+    commands = re.findall(r"^  ([a-z][a-z-]+)  ", device("help").text, re.MULTILINE)
+    assert {"init", "put", "secret-key"} <= set(commands)
+    assert [name for name in commands if f"coffer {name}" not in page.text] == []
+
+
+SHELLS = {
+    "bash": (["bash", "--norc"], "source prefix/share/bash-completion/completions/coffer"),
+    "zsh": (
+        ["zsh", "-f"],
+        "fpath=(~/prefix/share/zsh/site-functions $fpath); autoload compinit; compinit -u -D",
+    ),
+    "fish": (["fish", "--no-config"], "source prefix/share/fish/vendor_completions.d/coffer.fish"),
+}
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+def test_tab_completes(device, prefix, shell):
+    command, load = SHELLS[shell]
+    device.write("holiday.jpg", "")
+    # It shows the line that it was run with, unless it is asked for completions.
+    shim = f'[ "$1" = __complete ] && exec {device.program} "$@"\necho "got <$*>"\n'
+    device.write("shim/coffer", "#!/bin/sh\n" + shim).chmod(0o755)
+    path = {"PATH": f"{device.home}/shim:/usr/bin:/bin", "TERM": "dumb"}
+    with device.terminal(command, env=path) as terminal:
+        terminal.type(f"{load}; expr 1000 + 234\n")
+        terminal.expect("1234")
+        for typed, completed in {
+            "extr": "extract",
+            "trash emp": "trash empty",
+            "add a --usern": "add a --username",
+            "init --kdf scr": "init --kdf scrypt",
+            "init --kdf=pb": "init --kdf=pbkdf2",
+            "put holi": "put holiday.jpg",
+        }.items():
+            terminal.type(f"coffer {typed}\t\n")
+            terminal.expect(f"got <{completed}>")
+
+
+def test_the_demo_leaves_nothing_behind(device):
+    shown = run(device, REPOSITORY / "scripts/demo", PROGRAM)
+    assert "Every byte came back" in shown.text
+    assert tree(device.home) == {}
+
+
+@pytest.fixture
+def setup(device):
+    """A copy of the set-up script, with stand-ins for apt-get and sudo that note their calls."""
+    shutil.copytree(REPOSITORY / "scripts", device.home / "scripts")
+    for name in ("apt-get", "sudo"):
+        device.write(f"fake/{name}", f'#!/bin/sh\necho "{name} $*" >> ~/calls\n').chmod(0o755)
+    device.env["PATH"] = f"{device.home}/fake:/usr/bin:/bin"
+
+    def call(packages, user):
+        device.write("scripts/packages/trial", packages)
+        device.write("fake/id", f"#!/bin/sh\necho {user}\n").chmod(0o755)
+        calls = device.write("calls", "")
+        run(device, "scripts/setup", "trial")
+        return calls.read_text().splitlines()
+
+    return call
+
+
+needs_dpkg = pytest.mark.skipif(not os.path.exists("/etc/debian_version"), reason="not Debian")
+
+
+@needs_dpkg
+def test_setup_does_nothing_when_all_is_there(setup):
+    assert setup("bash\ndpkg\n", user=1000) == []
+
+
+@needs_dpkg
+@pytest.mark.parametrize(("user", "program"), [(0, "apt-get"), (1000, "sudo")])
+def test_setup_installs_only_what_is_missing(setup, user, program):
+    update, install = setup("bash\nnot-installed\n", user)
+    assert re.fullmatch(f"{program} .* update", update)
+    assert re.fullmatch(
+        f"{program} .* install --yes --no-install-recommends not-installed", install
+    )
