@@ -76,8 +76,8 @@ struct ExtractionPlan: Sendable {
     for number in 1... {
       let ending = Array((number == 1 ? "" : " (\(number))").utf8) + name[dot...]
       var end = min(dot, 255 - ending.count)
-      // A cut falls between characters.
-      while end < dot, end > 1, name[end] & 0xc0 == 0x80 { end -= 1 }
+      // A cut falls between characters. Going back further than one could leave just `..`.
+      for _ in 0..<3 where end < dot && name[end] & 0xc0 == 0x80 { end -= 1 }
       let path = folder.appending(name[..<end] + ending)
       if used.insert(path).inserted { return path }
     }
