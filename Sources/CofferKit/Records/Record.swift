@@ -41,9 +41,11 @@ struct Record: Equatable, Sendable {
       if let value = edit.values.first(where: { $0.field == field }) { all.append((edit, value)) }
     }
     let replaced = Set(all.flatMap(\.value.replaces))
-    func rank(_ head: (edit: Edit, value: Value)) -> (Int, Name, Instant, Identifier) {
+    // Edits rank in the order of the history, so that each value wins in its own revision.
+    func rank(_ head: (edit: Edit, value: Value)) -> (Int, Name, Int, Instant, Identifier) {
       let count = head.value.form == .counter ? head.value.data : []
-      return (head.value.form == .cleared ? 0 : 1, Name(count), head.edit.time, head.edit.id)
+      let edit = head.edit
+      return (head.value.form == .cleared ? 0 : 1, Name(count), edit.number, edit.time, edit.id)
     }
     return all.filter { !replaced.contains($0.edit.id) }.sorted { rank($0) < rank($1) }
       .map { ($0.edit.id, $0.value) }
