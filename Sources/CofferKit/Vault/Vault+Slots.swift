@@ -96,7 +96,6 @@ extension Vault {
           catalog.retired.removeAll(where: slot.copies.contains)
           catalog.isChanged = true
         }
-        if catalog.isUnsettled { catalog.isChanged = true }
       }
     } catch {
       monitor.notice("The remains of an interrupted change could not be tidied away. \(error)")

@@ -43,9 +43,17 @@ public struct Vault: Sendable {
   /// If it throws, nothing has changed.
   func write<Result: Sendable>(_ body: (inout Catalog) throws -> Result) throws -> Result {
     try withCatalog(exclusively: true) { catalog in
+      // A killed writer's root may not be on the disk yet, so "no change" needs a commit too.
+      if catalog.isUnsettled { catalog.isChanged = true }
       let result = try body(&catalog)
+      let isDue = catalog.isChanged
       try catalog.purgeExpiredTrash(at: now)
-      if catalog.isChanged { try commit(&catalog) }
+      do {
+        if catalog.isChanged { try commit(&catalog) }
+      } catch  where !isDue {
+        // What was asked for is done, and may have been committed by `body` itself.
+        monitor.notice("Expired items could not be purged. \(CofferError(error))")
+      }
       return result
     }
   }
