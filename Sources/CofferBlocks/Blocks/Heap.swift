@@ -90,7 +90,18 @@ package struct Heap: Sendable {
   /// Makes drafts durable, and only then gives them their names.
   func publish(_ drafts: [any DraftFile]) throws {
     defer { resetTimes(of: drafts.map(\.path.parent)) }
+    try settleFolders()
     try files.publish(drafts)
+  }
+
+  /// Makes durable any folder that was made since the time of the `blocks` folder was last put
+  /// back, perhaps by a process that was then killed.
+  private func settleFolders() throws {
+    guard try files.status(of: root, followingLinks: true)?.modified != Self.fixedTime else {
+      return
+    }
+    try files.syncFolder(root)
+    resetTimes(of: [root])
   }
 
   /// Durably writes one message, a slot or a root, as each of `copies`.
@@ -123,6 +134,7 @@ package struct Heap: Sendable {
     for number in UInt8.min ... .max {
       for name in try entries(in: number) where name.starts(with: draftPrefix.utf8) {
         try files.remove(path(ofFolder: number).appending(name))
+        resetTimes(of: [path(ofFolder: number)])
       }
     }
   }
@@ -131,7 +143,8 @@ package struct Heap: Sendable {
 
   /// Puts back the time of any folder that a crash left showing when it was last written to.
   package func resetTimes() {
-    let folders = [store, root] + (UInt8.min ... .max).map(path(ofFolder:))
+    try? settleFolders()
+    let folders = [store] + (UInt8.min ... .max).map(path(ofFolder:))
     resetTimes(
       of: folders.filter {
         (try? files.status(of: $0, followingLinks: true))?.modified != Self.fixedTime

@@ -46,10 +46,12 @@ package struct Header: Hashable, Sendable {
   }
 
   /// Durably writes whichever copies are not there as they should be.
-  package func write(in store: FilePath, files: any FileLayer) throws {
+  ///
+  /// - Parameter anew: Whether to write those too that are, as they may not be durable.
+  package func write(in store: FilePath, files: any FileLayer, anew: Bool = false) throws {
     for (name, bytes) in copies {
       let path = store.appending(name)
-      if (try? files.read(path, limit: bytes.count)) == bytes { continue }
+      if !anew, (try? files.read(path, limit: bytes.count)) == bytes { continue }
       try files.write(bytes, to: path, time: Heap.fixedTime, replacing: true)
     }
   }

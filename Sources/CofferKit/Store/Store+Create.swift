@@ -32,7 +32,7 @@ extension Store {
         try Vault.create(in: heap, with: keys, cipher: environment.cipher)
         try header.write(in: folder, files: files)
       }
-      try finishCreating(header)
+      try removeUnfinishedMark(header)
       guard let vault = try Vault(opening: self, at: door, with: keys) else { throw Malformed() }
       return vault
     }
@@ -58,8 +58,11 @@ extension Store {
   /// Ends the making of a store whose header is there, which a crash may have cut short.
   func finishCreating(_ header: Header) throws {
     guard try files.exists(unfinishedMark) else { return }
-    try header.write(in: folder, files: files)
-    try files.syncFolder(folder)
+    try header.write(in: folder, files: files, anew: true)
+    try removeUnfinishedMark(header)
+  }
+
+  private func removeUnfinishedMark(_ header: Header) throws {
     try files.remove(unfinishedMark)
     try files.syncFolder(folder)
     heap(header.geometry).resetTimes()
