@@ -134,7 +134,18 @@ extension Vault {
       }
     }
     // The same title with its accents encoded otherwise is a new name, not a taken one.
-    if !source.isEquivalent(to: target) { try catalog.clear(target, replacing: replacing, at: now) }
+    let isTaken = catalog.entries(at: target).contains { !ids.contains($0.id) }
+    if isTaken || !source.isEquivalent(to: target) {
+      try catalog.clear(target, replacing: replacing, at: now)
+    }
+    // A folder shown at the top to break a ring would fall back in once the ring is opened.
+    if let outermost = Array(catalog.tree.ancestors(of: entries[0])).last,
+      outermost.parent != Tree.top
+    {
+      var open = try storage.open(outermost)
+      open.set(Field.parent, open: Tree.top.encoded)
+      catalog.save(open.finish(at: now))
+    }
     let parent = catalog.makeFolders(target.parent, at: now)
     for entry in entries {
       var open = try storage.open(entry)

@@ -62,7 +62,7 @@ extension Vault {
       }
       let old = catalog.tree.path(of: first)
       let isInto = destination.map {
-        $0.isFolderOnly || (!first.isFolder && !catalog.folders(at: $0).isEmpty)
+        $0.isFolderOnly || $0 == .top || (!first.isFolder && !catalog.folders(at: $0).isEmpty)
       }
       let target = destination.map { isInto == true ? $0.appending(first.title) : $0 } ?? old
       let inside = catalog.tree.descendants(of: found.map(\.id)).filter {
