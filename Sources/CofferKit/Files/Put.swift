@@ -45,7 +45,11 @@ final class Put {
       if !taken.isEmpty { try commit(removing: false) }
       throw Cancelled()
     }
-    for folder in tree.folders.reversed() where isMoving && !folder.source.name.isDotOrDotDot {
+    guard isMoving else { return }
+    let stored = try vault.read { [folders = tree.folders] catalog in
+      folders.filter { !catalog.folders(at: $0.target, .exact).isEmpty }
+    }
+    for folder in stored.reversed() where !folder.source.name.isDotOrDotDot {
       do { try vault.files.removeEmptyFolder(folder.source) } catch {
         outcome.fail(folder.source, error)
       }

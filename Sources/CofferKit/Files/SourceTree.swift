@@ -26,11 +26,13 @@ struct SourceTree {
       try [vault.store.folder, vault.store.environment.stateFolder].compactMap {
         try disk.status(of: $0, followingLinks: true)?.identity
       })
+    var named: [ItemPath: Set<FilePath>] = [:]
     for (source, title) in sources {
       var waiting: [Node] = []
       do { waiting = [try top(source, titled: title, in: folder, isMoving: isMoving)] } catch {
         outcome.fail(source, error)
       }
+      waiting.removeAll { !named[$0.target, default: []].insert($0.source).inserted }
       while let node = waiting.popLast() {
         try vault.monitor.cancellation.check()
         do { waiting += try visit(node).reversed() } catch { outcome.fail(node.source, error) }
