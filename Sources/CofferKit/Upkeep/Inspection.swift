@@ -74,10 +74,11 @@ final class Inspection {
       try vault.monitor.cancellation.check()
       report.items += 1
       let open = try vault.storage.open(entry)
-      var seen: Set<Name> = []
+      var seen: Set<[Name]> = []
       let current = open.record.values
       for value in current + open.record.edits.flatMap(\.values)
-      where (value.form == .sealed || value.form == .file) && seen.insert(Name(value.data)).inserted
+      where (value.form == .sealed || value.form == .file)
+        && seen.insert([value.field, Name(value.data)]).inserted
       {
         let part = (current.contains(value) ? "" : "earlier ") + Field.label(value.field)
         do {
