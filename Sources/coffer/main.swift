@@ -1,10 +1,12 @@
 import CofferCommandLine
 import CofferSystem
 
+private let output = Output(.standardOutput, until: Console.stop)
 do {
   try CurrentProcess.harden()
-  try program.run(CurrentProcess.arguments, output: Output(.standardOutput, until: Console.stop))
+  try program.run(CurrentProcess.arguments, output: output)
 } catch {
+  if output.hasLostReader { CurrentProcess.exitByBrokenPipe() }
   Console.report(error)
   CurrentProcess.exit(ExitCode(error).rawValue)
 }

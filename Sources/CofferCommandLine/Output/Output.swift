@@ -7,6 +7,8 @@ package final class Output {
   package let descriptor: Descriptor
   package let style: Style
   package let isTerminal: Bool
+  /// Whether a write failed because the other end of the pipe was closed, as `head` does.
+  package private(set) var hasLostReader = false
   private let stop: Cancellation
   private var buffer: [UInt8] = []
 
@@ -28,7 +30,7 @@ package final class Output {
   package func write(_ bytes: ArraySlice<UInt8>) throws {
     if buffer.count + bytes.count > Self.capacity { try flush() }
     if isTerminal || bytes.count > Self.capacity {
-      try descriptor.write(bytes, until: stop)
+      try send(bytes)
     } else {
       buffer += bytes
     }
@@ -44,6 +46,13 @@ package final class Output {
       buffer.wipe()
       buffer.removeAll(keepingCapacity: true)
     }
-    try descriptor.write(buffer[...], until: stop)
+    try send(buffer[...])
+  }
+
+  private func send(_ bytes: ArraySlice<UInt8>) throws {
+    do { try descriptor.write(bytes, until: stop) } catch {
+      if (error as? SystemError)?.isBrokenPipe == true { hasLostReader = true }
+      throw error
+    }
   }
 }

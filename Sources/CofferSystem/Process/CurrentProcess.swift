@@ -50,4 +50,11 @@ package enum CurrentProcess {
     if status != 0, case let noted = coffer_noted_stop_signal(), noted != 0 { raise(noted) }
     Glibc.exit(status)
   }
+
+  /// Ends the process as shells expect of one whose reader has left.
+  package static func exitByBrokenPipe() -> Never {
+    signal(SIGPIPE, SIG_DFL)
+    raise(SIGPIPE)
+    Glibc.exit(128 + SIGPIPE)
+  }
 }
