@@ -3,7 +3,7 @@ import CofferCommandLine
 /// The whole command. Its parsing, help, completions and manual page all come from here.
 var program: Program {
   Program(
-    "coffer", "one private vault for passwords, notes, keys and files", version: "0.1.0",
+    "coffer", "One private vault for passwords, notes, keys and files", version: "0.1.0",
     details: """
       Items are named by slash paths, such as Work/GitHub, or by id. In a path, \\/, \\: and \\\\ \
       stand for those characters, and \\xHH for any byte. Secrets are read from a prompt, a file or \

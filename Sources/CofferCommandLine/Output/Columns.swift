@@ -2,6 +2,7 @@ import CofferSystem
 
 extension Output {
   /// Writes rows with their cells lined up. Cells are printable already, and may be styled.
+  /// An empty column takes no room, unless it is the first: that indents the table.
   ///
   /// - Parameter rightAligned: The indices of the columns that hold numbers.
   package func table(_ rows: [[String]], rightAligned: Set<Int> = []) throws {
@@ -13,7 +14,7 @@ extension Output {
       var text = ""
       // Padding is written only once something follows it, so no line ends in spaces.
       var owed = 0
-      for (index, cell) in row.enumerated() where widths[index] > 0 {
+      for (index, cell) in row.enumerated() where widths[index] > 0 || index == 0 {
         let padding = widths[index] - cell.columns
         let before = rightAligned.contains(index) ? padding : 0
         owed += before

@@ -6,11 +6,11 @@ import CofferSystem
 
 extension Option {
   fileprivate static let type = value(
-    "type", short: "t", "TYPE", "The kind of item; login by default",
+    "type", short: "t", "TYPE", "The kind of item (login by default)",
     values: .choices(ItemType.addable.map(\.rawValue)))
   fileprivate static let username = value(
     "username", short: "u", "NAME", "Set the user name", aliases: ["user"])
-  fileprivate static let url = list("url", "URL", "Set the URL; repeat it for several")
+  fileprivate static let url = list("url", "URL", "Set the URL")
   fileprivate static let tag = list("tag", "TAG", "Add a tag")
   fileprivate static let favorite = flag(
     "favorite", "Mark it as a favourite", aliases: ["favourite"])
@@ -55,7 +55,9 @@ extension Command {
       let vault = try call.unlock()
       try vault.checkVacancy(of: call.path, replacing: call[force])
       let main = type.fields[0]
-      let secret = try generated ?? SecretInput.value(of: .sealed(main), called: main.name)
+      let secret =
+        try generated
+        ?? SecretInput.value(of: .sealed(main), called: "\(main.name) for \(call.path)")
       changes = [.field(main.name, bytes: secret)] + (try call.otherFields(of: type)) + changes
       let item = try vault.showing("Storing") {
         try $0.add(call.path, type: type, changes, replacing: call[force])
@@ -99,7 +101,10 @@ extension Command {
         changes.append(.removeField(name))
       } else if name != nil || generated != nil || (changes.isEmpty && !call.has(.type)) {
         let named = NamedField(name, type: type, existing: before.item.fields)
-        let value = try generated ?? SecretInput.value(of: named, called: name ?? type.mainField)
+        let value =
+          try generated
+          ?? SecretInput.value(
+            of: named, called: "new \(name ?? type.mainField) for \(before.item.path)")
         if value.isEmpty {
           Console.warn("The value is empty. The one before stays in the history.")
         }
@@ -164,7 +169,8 @@ extension Call {
     else { return [] }
     Console.say("Press Enter to skip any of these.")
     return try type.fields.dropFirst().filter { !$0.isMultiline }.compactMap { kind in
-      let value = try SecretInput.value(of: .sealed(kind), called: kind.name)
+      let value = try SecretInput.value(
+        of: .sealed(kind), called: kind.name == "pin" ? "PIN" : kind.name)
       return value.isEmpty ? nil : .field(kind.name, bytes: value)
     }
   }

@@ -109,7 +109,8 @@ extension Call {
   fileprivate func report(_ outcome: Outcome, as verb: String) throws {
     let someDone = outcome.done + outcome.identical > 0
     let verdict = Result { try ExitCode.check(outcome.failures.map(\.error), someDone: someDone) }
-    var parts = ["\(Human.count(outcome.done, "file")) \(verb) (\(Human.size(outcome.bytes)))"]
+    let size = outcome.done == 0 ? "" : " (\(Human.size(outcome.bytes)))"
+    var parts = ["\(Human.count(outcome.done, "file")) \(verb)\(size)"]
     if outcome.identical > 0 { parts.append("\(Human.number(outcome.identical)) there already") }
     if outcome.removed > 0 { parts.append("\(Human.count(outcome.removed, "original")) deleted") }
     if !outcome.failures.isEmpty { parts.append("\(Human.number(outcome.failures.count)) failed") }

@@ -13,7 +13,7 @@ extension Command {
       "argon2id": .argon2id, "scrypt": .scrypt, "pbkdf2": .pbkdf2,
     ]
     let kdf = Option.value(
-      "kdf", "KDF", "How passwords become keys; argon2id by default",
+      "kdf", "KDF", "The key derivation (argon2id by default)",
       values: .choices(derivations.map(\.key)))
     let cover = Option.value(
       "cover", "SIZE", "Add this much filler, such as 2G, to hide how much is stored")
@@ -46,8 +46,9 @@ extension Command {
       try call.print(vault.secretKey)
       Console.say(
         """
-        Write these words down, and keep them away from this computer. If it is lost,
-        a copy of the store opens only with both the words and your password.
+        Write these words down, and keep them away from this computer. On any other
+        device, a copy of the store opens only with both the words and your password.
+        Nobody can recover either for you.
         """)
     }
   }
