@@ -10,7 +10,7 @@ import time
 from fcntl import ioctl
 
 # Seconds after which a command is taken to hang. No test depends on anything being quick.
-PATIENCE = 120
+PATIENCE = 60
 
 CTRL_C = "\x03"
 CTRL_D = "\x04"
@@ -23,7 +23,12 @@ class Terminal:
         self._master, self._slave = os.openpty()
         ioctl(self._slave, termios.TIOCSWINSZ, struct.pack("4H", 50, 100, 0, 0))
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), self._slave)
-        self.process = subprocess.Popen(["setsid", "--ctty", *command], **(streams | options))
+        self.process = subprocess.Popen(
+            command,
+            start_new_session=True,
+            preexec_fn=lambda: ioctl(self._slave, termios.TIOCSCTTY, 0),
+            **(streams | options),
+        )
         self.raw = b""
         self._seen = 0
 
