@@ -16,6 +16,7 @@ extension Catalog {
   ///
   /// - Returns: The error, if the commit is durable but what it retires could not be removed.
   mutating func commit(to storage: Storage) throws -> (any Error)? {
+    try settleRemovedSlots(in: storage)
     let packer = StreamPacker(storage.heap, keys: storage.keys, kind: .segment)
     let copies = storage.keys.mintPair(.root)
     retired += roots
@@ -35,12 +36,22 @@ extension Catalog {
       packer.discard()
       throw error
     }
+    retiredOnDisk = retired
     defer {
       (purged, isChanged) = ([], false)
       if tree.isMended { tree = Tree(tree.entries) }
     }
     do { try removeRetired(in: storage) } catch { return error }
     return nil
+  }
+
+  /// The next root forgets the slots that are gone, so their removal must be durable first. One
+  /// that came back after a power cut would pass for a slot from a backup, and open the vault.
+  private func settleRemovedSlots(in storage: Storage) throws {
+    let gone = try retiredOnDisk.filter {
+      try storage.keys.recognize($0, as: [.root, .segment]) == nil && !storage.heap.contains($0)
+    }
+    try storage.heap.remove(gone, durably: true)
   }
 
   private var root: Root {

@@ -18,6 +18,7 @@ extension Catalog {
           + "Copy the store's files back from a backup.")
     }
     roots = heads.flatMap(\.copies)
+    retiredOnDisk = heads.flatMap(\.retired)
     lostRoots = listing.filter { !roots.contains($0) && !obsolete.contains($0) }
       .filter { name in !all.contains { $0.copies.contains(name) } }
     for slot in heads.flatMap(\.slots) where !slots.contains(slot) { slots.append(slot) }

@@ -39,6 +39,8 @@ struct Catalog: Sendable {
   var listing: [BlockName] = []
   /// The blocks that should be gone, and are still there.
   var retired: [BlockName] = []
+  /// All that the roots on disk retire, including what seems to be gone.
+  var retiredOnDisk: [BlockName] = []
 
   /// Segments of which neither copy can be read. They stay listed, in case a backup has them.
   var lostSegments: [Segment] = []
