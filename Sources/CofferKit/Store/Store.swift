@@ -50,6 +50,7 @@ public struct Store: Sendable {
     guard password.bytes.count <= Password.limit else { throw CofferError.wrongPassword }
     // Every door is tried, so that the time taken does not depend on which one opens.
     let attempts = try doors.map { (door: $0, keys: try $0.keys(for: password, in: environment)) }
+    if let door = doors.first { heap(door.header.geometry).resetTimes() }
     for (door, keys) in attempts {
       if let vault = try Vault(opening: self, at: door, with: keys) {
         try finishCreating(door.header)

@@ -41,7 +41,6 @@ extension Vault {
   /// Opens the vault whose slot `keys` find. Nil if they find none that is in force.
   init?(opening store: Store, at door: Door, with keys: SlotKeys) throws {
     let heap = store.heap(door.header.geometry)
-    heap.resetTimes()
     let opened = try heap.holding(.catalog, exclusively: false, store.monitor) {
       try Self.openSlot(with: keys, in: heap, store.monitor)
     }
