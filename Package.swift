@@ -61,10 +61,17 @@ let package = Package(
     .target(
       name: "CofferTestSupport", dependencies: ["CofferSystem"], path: "Tests/Support",
       swiftSettings: wrapsC),
+    .target(
+      name: "CofferKitTestSupport", dependencies: ["CofferKit", "CofferTestSupport"],
+      path: "Tests/KitSupport", swiftSettings: safe),
+    .testTarget(name: "CofferBlocksTests", dependencies: ["CofferBlocks", "CofferTestSupport"]),
     .testTarget(name: "CofferCommandLineTests", dependencies: ["CofferCommandLine"]),
     .testTarget(
       name: "CofferCredentialsTests", dependencies: ["CofferCredentials", "CofferTestSupport"]),
     .testTarget(name: "CofferCryptoTests", dependencies: ["CofferCrypto", "CofferTestSupport"]),
+    .testTarget(
+      name: "CofferExchangeTests", dependencies: ["CofferExchange", "CofferKitTestSupport"]),
+    .testTarget(name: "CofferKitTests", dependencies: ["CofferKit", "CofferKitTestSupport"]),
     .testTarget(name: "CofferSystemTests", dependencies: ["CofferSystem", "CofferTestSupport"]),
     .testTarget(name: "CofferTestSupportTests", dependencies: ["CofferTestSupport"]),
   ]

@@ -1,0 +1,74 @@
+import CofferBlocks
+import CofferCrypto
+import CofferKitTestSupport
+import CofferSystem
+import CofferTestSupport
+import Foundation
+import Synchronization
+import Testing
+
+@testable import CofferKit
+
+extension Vault {
+  /// The files in the store of this vault's blocks of one kind.
+  func files(_ kind: BlockKind) throws -> [FilePath] {
+    let blocks =
+      kind == .slot
+      ? try state.opener.withLock { $0 }.find(in: heap).map(\.name)
+      : try heap.names().filter { storage.keys.recognize($0, as: [kind]) != nil }
+    return blocks.sorted().map(heap.path)
+  }
+
+  func record(at path: ItemPath) throws -> Record { try read { try $0.item(path).record } }
+
+  /// The files in the store that hold an item's content and attachments.
+  func files(of path: ItemPath) throws -> [FilePath] {
+    try record(at: path).streams.flatMap(\.blocks).map(heap.path)
+  }
+
+  /// Moves all records out of the root and into segments.
+  func fold() throws { try write { ($0.needsRewrite, $0.isChanged) = (true, true) } }
+
+  /// Changes a record as no public call can.
+  func alter(_ path: ItemPath, _ values: [Value]) throws {
+    try write { catalog in
+      var record = try catalog.item(path).record
+      record.change(values, at: now)
+      catalog.save(record)
+    }
+  }
+}
+
+/// Gathers what a vault says while it works.
+final class Notices: Sendable {
+  private let lines = Mutex<[String]>([])
+
+  var all: [String] { lines.withLock { $0 } }
+  var monitor: Monitor { Monitor(notice: { line in self.lines.withLock { $0.append(line) } }) }
+}
+
+extension Monitor {
+  /// Says to stop from the time that it has been asked `count` times.
+  static func cancelling(after count: Int) -> Monitor {
+    let asked = Mutex(0)
+    return Monitor(isCancelled: {
+      asked.withLock {
+        $0 += 1
+        return $0 > count
+      }
+    })
+  }
+}
+
+extension TestDevice {
+  /// Unlocks without looking at the times of 256 folders, which is most of the work here.
+  func open(_ password: String = password) throws -> Vault {
+    let store = store
+    let door = try store.doors()[0]
+    let keys = try door.keys(for: Password(password), in: store.environment)
+    guard let vault = try Vault(opening: store, at: door, with: keys) else {
+      throw CofferError.wrongPassword
+    }
+    return vault
+  }
+}
