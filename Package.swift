@@ -13,6 +13,13 @@ let selfContained: [LinkerSetting] = [
   .unsafeFlags(["-static-stdlib"], .when(configuration: .release))
 ]
 
+/// Where distributions put libsecret's and GLib's headers. pkg-config would link the libraries too.
+let libsecretHeaders = CSetting.unsafeFlags(
+  (["/usr/include/libsecret-1", "/usr/include/glib-2.0"]
+    + ["lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu", "lib64", "lib"].map {
+      "/usr/\($0)/glib-2.0/include"
+    }).map { "-I" + $0 })
+
 let package = Package(
   name: "Coffer",
   products: [
@@ -38,7 +45,9 @@ let package = Package(
     .target(name: "CofferCommandLine", dependencies: ["CofferSystem"], swiftSettings: safe),
     .target(
       name: "CofferCredentials", dependencies: ["CofferCrypto", "CZxcvbn"], swiftSettings: safe),
-    .target(name: "CofferDevice", dependencies: ["CofferCrypto"], swiftSettings: safe),
+    .target(
+      name: "CofferDevice", dependencies: ["CofferCrypto", "CTSS", "CSecretService"],
+      swiftSettings: wrapsC),
 
     // Ground
     .target(
@@ -48,6 +57,8 @@ let package = Package(
 
     // C
     .target(name: "CSystem"),
+    .target(name: "CTSS"),
+    .target(name: "CSecretService", cSettings: [libsecretHeaders]),
     .systemLibrary(name: "COpenSSL", providers: [.apt(["libssl-dev"])]),
     .systemLibrary(name: "CSodium", providers: [.apt(["libsodium-dev"])]),
     .systemLibrary(name: "CUTF8Proc", providers: [.apt(["libutf8proc-dev"])]),

@@ -2,7 +2,7 @@ import CofferCrypto
 import CofferSystem
 
 /// Keeps each secret in a file of mode 0600. It is as safe as the disk that it is on.
-package struct FileKeystore: Keystore {
+package struct FileKeystore: KeystoreBackend {
   private let folder: FilePath
   private let files: any FileLayer
 
@@ -12,6 +12,7 @@ package struct FileKeystore: Keystore {
   }
 
   package func secret(named name: String) throws -> SecretBytes? {
+    try validate(name: name)
     let path = folder.appending(name)
     guard try files.exists(path) else { return nil }
     // A file that has grown is no key of ours; the caller sees that it does not fit.
@@ -21,6 +22,7 @@ package struct FileKeystore: Keystore {
   }
 
   package func add(_ secret: SecretBytes, named name: String) throws -> Bool {
+    try validate(name: name, secret: secret)
     try files.makeFolders(folder)
     do {
       try secret.withCopy { try files.write($0, to: folder.appending(name)) }
@@ -29,4 +31,14 @@ package struct FileKeystore: Keystore {
       return false
     }
   }
+
+  package func names() throws -> [String] { try files.secretNames(in: folder) }
+
+  package func remove(named name: String) throws {
+    try validate(name: name)
+    try files.removeDurably(folder.appending(name))
+  }
+
+  func check() {}
+  func rebind() {}
 }

@@ -1,0 +1,47 @@
+import CofferSystem
+
+/// Where this device's state is, and how its keystores are reached.
+package struct DeviceSettings: Sendable {
+  /// The kernel's resource manager. tss2's own default is a search that ends at network ports.
+  package static let defaultTCTI = "device:/dev/tpmrm0"
+
+  package var stateFolder: FilePath
+  /// The keystore to use whatever is remembered. See ``DeviceKeys``.
+  package var keystore: KeystoreKind?
+  /// The TPM, as tss2 names one. Nil for none.
+  package var tcti: String?
+  /// The D-Bus address of the user's session bus. Nil for none.
+  package var sessionBus: String?
+
+  package init(
+    stateFolder: FilePath, keystore: KeystoreKind? = nil, tcti: String? = nil,
+    sessionBus: String? = nil
+  ) {
+    self.stateFolder = stateFolder
+    self.keystore = keystore
+    self.tcti = tcti
+    self.sessionBus = sessionBus
+  }
+
+  /// The settings that the environment gives. It touches no file.
+  package static func fromEnvironment(
+    stateFolder: FilePath = CurrentProcess.baseFolder("XDG_STATE_HOME", fallback: ".local/state")
+      .appending("coffer"),
+    variable: (String) -> [UInt8]? = CurrentProcess.variable
+  ) throws -> DeviceSettings {
+    func text(_ name: String) -> String? {
+      variable(name).map { String(decoding: $0, as: UTF8.self) }
+    }
+    let keystore = try text("COFFER_KEYSTORE").map { name in
+      guard let kind = KeystoreKind(rawValue: name) else { throw KeystoreError.unknownKind(name) }
+      return kind
+    }
+    // Where systemd puts the bus. Each byte of an address may be escaped, and some must be.
+    let usualBus = variable("XDG_RUNTIME_DIR").map {
+      "unix:path=" + $0.map { "%" + [$0].hex }.joined() + "/bus"
+    }
+    return DeviceSettings(
+      stateFolder: stateFolder, keystore: keystore, tcti: text("COFFER_TCTI") ?? defaultTCTI,
+      sessionBus: text("DBUS_SESSION_BUS_ADDRESS") ?? usualBus)
+  }
+}
