@@ -83,6 +83,7 @@ let package = Package(
     .testTarget(
       name: "CofferExchangeTests", dependencies: ["CofferExchange", "CofferKitTestSupport"]),
     .testTarget(name: "CofferKitTests", dependencies: ["CofferKit", "CofferKitTestSupport"]),
+    .testTarget(name: "CofferDeviceTests", dependencies: ["CofferDevice", "CofferTestSupport"]),
     .testTarget(name: "CofferSystemTests", dependencies: ["CofferSystem", "CofferTestSupport"]),
     .testTarget(name: "CofferTestSupportTests", dependencies: ["CofferTestSupport"]),
   ]
