@@ -75,3 +75,7 @@ int coffer_peer_user(int fd, uid_t *user) {
 }
 
 int coffer_accept(int fd) { return accept4(fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK); }
+
+void coffer_exec(const char *program, char *const argv[], char *const envp[]) {
+  execvpe(program, argv, envp);
+}

@@ -4,6 +4,7 @@ import CofferSystem
 package struct DeviceSettings: Sendable {
   /// The kernel's resource manager. tss2's own default is a search that ends at network ports.
   package static let defaultTCTI = "device:/dev/tpmrm0"
+  package static let defaultFingerprintSocket: FilePath = "/run/coffer-fingerprint.socket"
 
   package var stateFolder: FilePath
   /// The keystore to use whatever is remembered. See ``DeviceKeys``.
@@ -12,15 +13,21 @@ package struct DeviceSettings: Sendable {
   package var tcti: String?
   /// The D-Bus address of the user's session bus. Nil for none.
   package var sessionBus: String?
+  /// The D-Bus address of the system bus. Nil for none.
+  package var systemBus: String?
+  /// Where `coffer-fingerprint` listens. Nil for nowhere.
+  package var fingerprintSocket: FilePath?
 
   package init(
     stateFolder: FilePath, keystore: KeystoreKind? = nil, tcti: String? = nil,
-    sessionBus: String? = nil
+    sessionBus: String? = nil, systemBus: String? = nil, fingerprintSocket: FilePath? = nil
   ) {
     self.stateFolder = stateFolder
     self.keystore = keystore
     self.tcti = tcti
     self.sessionBus = sessionBus
+    self.systemBus = systemBus
+    self.fingerprintSocket = fingerprintSocket
   }
 
   /// The settings that the environment gives. It touches no file.
@@ -42,6 +49,9 @@ package struct DeviceSettings: Sendable {
     }
     return DeviceSettings(
       stateFolder: stateFolder, keystore: keystore, tcti: text("COFFER_TCTI") ?? defaultTCTI,
-      sessionBus: text("DBUS_SESSION_BUS_ADDRESS") ?? usualBus)
+      sessionBus: text("DBUS_SESSION_BUS_ADDRESS") ?? usualBus,
+      systemBus: Bus.systemAddress(variable: variable),
+      fingerprintSocket: variable("COFFER_FINGERPRINT_SOCKET").map(FilePath.init(bytes:))
+        ?? defaultFingerprintSocket)
   }
 }

@@ -23,9 +23,12 @@ package struct SystemError: Error, CustomStringConvertible {
     isMissing || [EIO, EBADMSG, EUCLEAN, EISDIR, ESPIPE, ENXIO, ELOOP].contains(code)
   }
 
-  package var description: String {
+  package var description: String { "Cannot \(action): \(Self.reason(for: code)). \(advice)" }
+
+  /// What a value of `errno` means, as it reads inside a sentence.
+  package static func reason(for code: Int32) -> String {
     let reason = String(cString: strerror(code))
-    return "Cannot \(action): \(reason.prefix(1).lowercased())\(reason.dropFirst()). \(advice)"
+    return reason.prefix(1).lowercased() + reason.dropFirst()
   }
 
   private var advice: String {

@@ -27,5 +27,8 @@ package final class ManualClock: TimeSource {
     }
   }
 
+  /// Returns at once, with the time passed.
+  package func sleep(for duration: Duration) { advance(by: duration) }
+
   package func advance(seconds: Int) { advance(by: .seconds(seconds)) }
 }

@@ -7,6 +7,7 @@
 #include <stddef.h>
 #include <sys/types.h>
 
+#include "CDetach.h"
 #include "CPipe.h"
 #include "CPrompt.h"
 
@@ -25,6 +26,7 @@ int coffer_grow_pipe(int fd, int size);
 int coffer_forbid_dumps(void);
 int coffer_peer_user(int fd, uid_t *user);
 int coffer_accept(int fd);
+void coffer_exec(const char *program, char *const argv[], char *const envp[]);
 bool coffer_contains(const void *text, size_t text_size, const void *part, size_t part_size);
 
 /// From now on SIGINT, SIGTERM and SIGHUP are noted and interrupt system calls. The same signal a

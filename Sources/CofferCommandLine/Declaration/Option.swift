@@ -64,7 +64,7 @@ package class Option: @unchecked Sendable {
   static let help = flag("help", short: "h", "Show help")
   static let version = flag("version", "Show the version")
 
-  var long: String { "--" + name }
+  package var long: String { "--" + name }
 
   /// `--to FOLDER`.
   var usage: String { long + (placeholder.map { " " + $0 } ?? "") }

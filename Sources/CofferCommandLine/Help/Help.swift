@@ -8,19 +8,19 @@ struct Help {
 
   var text: String {
     let command = place.command
-    var blocks = [wrap(command.summary + ".", to: width), usage]
+    var blocks = [(command.summary + ".").wrapped(to: width), usage]
     blocks += Paragraph.all(in: command.details).map {
-      $0.isVerbatim ? $0.lines.map(String.init) : wrap($0.text, to: width)
+      $0.isVerbatim ? $0.lines.map(String.init) : $0.text.wrapped(to: width)
     }
     blocks += place.isRoot ? overview : parameters
     blocks.append(section("Examples", command.examples.map { "  " + $0 }))
-    blocks.append(wrap(footer, to: width))
+    blocks.append(footer.wrapped(to: width))
     return blocks.filter { !$0.isEmpty }.map { $0.joined(separator: "\n") + "\n" }
       .joined(separator: "\n")
   }
 
   private var usage: [String] {
-    place.usages.flatMap { wrap($0, to: width - 7) }.enumerated().map {
+    place.usages.flatMap { $0.wrapped(to: width - 7) }.enumerated().map {
       ($0.offset == 0 ? style.bold("Usage:") + " " : spaces(7)) + $0.element
     }
   }
@@ -65,23 +65,11 @@ struct Help {
     let margin = (column ?? fitting.max() ?? 2) + 4
     return entries.flatMap { entry in
       let term = "  " + entry.term
-      let lines = wrap(entry.meaning, to: width - margin)
+      let lines = entry.meaning.wrapped(to: width - margin)
       let indented = lines.map { spaces(margin) + $0 }
       guard term.columns + 2 <= margin, let first = lines.first else { return [term] + indented }
       return [term + spaces(margin - term.columns) + first] + indented.dropFirst()
     }
-  }
-
-  private func wrap(_ text: String, to width: Int) -> [String] {
-    var lines: [String] = []
-    for word in text.split(separator: " ").map(String.init) {
-      if let last = lines.last, last.columns + 1 + word.columns <= width {
-        lines[lines.count - 1] += " " + word
-      } else {
-        lines.append(word)
-      }
-    }
-    return lines
   }
 }
 

@@ -44,6 +44,19 @@ extension String {
     return total
   }
 
+  /// The text as lines of at most `width` columns, broken at spaces.
+  package func wrapped(to width: Int) -> [String] {
+    var lines: [String] = []
+    for word in split(separator: " ").map(String.init) {
+      if let last = lines.last, last.columns + 1 + word.columns <= width {
+        lines[lines.count - 1] += " " + word
+      } else {
+        lines.append(word)
+      }
+    }
+    return lines
+  }
+
   /// The text, which has no style, cut to end in `…` if it takes more than `width` columns.
   package func fitted(to width: Int) -> String {
     if columns <= width { return self }

@@ -35,6 +35,18 @@ package enum Human {
     return "\(number(hours / 24)) d \(padded(hours % 24, to: 2)) h"
   }
 
+  /// A length of time in its two largest units: `90` is `1 minute 30 seconds`.
+  package static func span(_ seconds: Int) -> String {
+    var rest = seconds
+    var parts: [String] = []
+    for (size, unit) in [(86_400, "day"), (3600, "hour"), (60, "minute"), (1, "second")]
+    where rest >= size {
+      parts.append(count(rest / size, unit))
+      rest %= size
+    }
+    return parts.isEmpty ? "0 seconds" : parts.prefix(2).joined(separator: " ")
+  }
+
   private static func padded(_ value: Int, to digits: Int) -> String {
     String(("00" + String(value)).suffix(digits))
   }

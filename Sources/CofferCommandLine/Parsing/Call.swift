@@ -41,6 +41,15 @@ package struct Call {
     try all(argument).first.map { try Quantity.size($0, for: argument.name) }
   }
 
+  /// A length of time, such as `90s`, `15m` or `1h30m`.
+  package func seconds(_ option: Option) throws -> Int? {
+    try all(option).first.map { try Quantity.seconds($0, for: "'\(option.long)'") }
+  }
+
+  package func seconds(_ argument: Argument) throws -> Int? {
+    try all(argument).first.map { try Quantity.seconds($0, for: argument.name) }
+  }
+
   /// The case that was chosen, for a declaration with ``Values/cases(of:)``.
   package func choice<Choice: RawRepresentable<String>>(_ option: Option, as _: Choice.Type)
     -> Choice?

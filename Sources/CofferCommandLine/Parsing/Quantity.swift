@@ -1,4 +1,4 @@
-/// Reads numbers and sizes. `label` is what messages call the option or argument.
+/// Reads numbers, sizes and times. `label` is what messages call the option or argument.
 enum Quantity {
   static func number(_ text: [UInt8], in range: ClosedRange<Int>, for label: String) throws -> Int {
     if let value = Int(String(decoding: text, as: UTF8.self)), range.contains(value) {
@@ -22,6 +22,34 @@ enum Quantity {
       throw UsageError("That size is too large for \(label). Give a smaller one.")
     }
     return Int((value * unit).rounded())
+  }
+
+  /// Seconds, from `90s`, `15m`, `1h30m`, `2d` and the like, or `0` or `immediately`.
+  static func seconds(_ text: [UInt8], for label: String) throws -> Int {
+    let units: [(names: [String], size: Int)] = [
+      (["s", "sec", "second", "seconds"], 1), (["m", "min", "minute", "minutes"], 60),
+      (["h", "hour", "hours"], 3600), (["d", "day", "days"], 86_400),
+      (["w", "week", "weeks"], 604_800),
+    ]
+    var rest = String(decoding: text.filter { $0 != 32 }, as: UTF8.self).lowercased()[...]
+    if rest == "0" || rest == "immediately" { return 0 }
+    var total = 0
+    repeat {
+      let digits = rest.prefix(while: \.isNumber)
+      let unit = rest.dropFirst(digits.count).prefix { !$0.isNumber }
+      guard let count = Int32(digits),
+        let size = units.first(where: { $0.names.contains(String(unit)) })?.size
+      else {
+        throw UsageError(
+          "That is not a length of time for \(label). Write it like 90s, 15m, 8h or 2d.")
+      }
+      total += Int(count) * size
+      guard total <= 36_500 * 86_400 else {
+        throw UsageError("\(label) may be at most 100 years. Give a shorter time.")
+      }
+      rest = rest.dropFirst(digits.count + unit.count)
+    } while !rest.isEmpty
+    return total
   }
 
   /// As in the GNU tools, `M` and `MiB` are binary and `MB` is decimal.

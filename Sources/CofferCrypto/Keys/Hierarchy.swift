@@ -31,6 +31,11 @@ extension Key where Purpose == Role.Master {
     self.init(bytes: try cost.derive(from: input, salt: Array(salt.prefix(16))))
   }
 
+  /// For a PIN or a fingerprint: from the 256 random bits that the device releases.
+  package init(released secret: SecretBytes, salt: [UInt8]) {
+    self = Key(bytes: secret).derive("vault-device-v1", salt: salt)
+  }
+
   /// Names the slots, and so commits to this key.
   package var slotNaming: Key<Role.Naming> { derive("vault-auth-v1") }
   package var slotBlocks: Key<Role.Blocks> { derive("vault-slot-v1") }
@@ -59,5 +64,54 @@ extension Key where Purpose == Role.Content {
   package func chunks(of stream: Identifier, cipher: Cipher) -> ChunkKey {
     ChunkKey(
       key: derive("stream-chunks-v1", [cipher.rawValue], salt: stream.encoded), cipher: cipher)
+  }
+}
+
+/// The X25519 pair of a recovery phrase.
+package struct RecoveryKey: Sendable {
+  private let secret: Key<Role.Agreement>
+  package let recipient: RecoveryRecipient
+
+  /// - Parameter entropy: The 256 bits that the phrase stands for.
+  package init(entropy: SecretBytes) throws {
+    secret = Key<Role.Master>(bytes: entropy).derive("recovery-x25519-v1")
+    recipient = RecoveryRecipient(publicKey: try secret.publicKey())
+  }
+
+  /// The key that ``RecoveryRecipient/newKEK()`` made along with `ephemeral`.
+  package func kek(ephemeral: [UInt8]) throws -> Key<Role.Sealing> {
+    recipient.kek(shared: try Sodium.x25519(secret.bytes, ephemeral), ephemeral: ephemeral)
+  }
+}
+
+/// The public half of a recovery phrase's pair: enough to write its slot, and not to open it.
+package struct RecoveryRecipient: Sendable {
+  package let publicKey: [UInt8]
+
+  package init(publicKey: [UInt8]) { self.publicKey = publicKey }
+
+  /// Names the slot and seals its pages. The public half is kept only in the catalog, so to anyone
+  /// else the slot is filler. The KEK of this key is not used.
+  package func master(salt: [UInt8]) -> Key<Role.Master> {
+    Key<Role.Master>(bytes: SecretBytes(copying: publicKey)).derive("recovery-slot-v1", salt: salt)
+  }
+
+  /// A new key, and the public value from which the private half derives it again.
+  package func newKEK() throws -> (kek: Key<Role.Sealing>, ephemeral: [UInt8]) {
+    let secret = Key<Role.Agreement>.random()
+    let ephemeral = try secret.publicKey()
+    return (
+      kek(shared: try Sodium.x25519(secret.bytes, publicKey), ephemeral: ephemeral), ephemeral
+    )
+  }
+
+  fileprivate func kek(shared: SecretBytes, ephemeral: [UInt8]) -> Key<Role.Sealing> {
+    Key<Role.Master>(bytes: shared).derive("recovery-kek-v1", ephemeral, publicKey)
+  }
+}
+
+extension Key where Purpose == Role.Agreement {
+  fileprivate func publicKey() throws -> [UInt8] {
+    try Sodium.x25519(bytes).withUnsafeBytes { [UInt8]($0) }
   }
 }

@@ -3,7 +3,7 @@ import CofferSystem
 let keySize = 32
 
 /// A 256-bit key for one role. Passing it where another role is wanted does not compile, and its
-/// bytes leave this module only wrapped under another key.
+/// bytes leave this module only wrapped under another key, or by ``Key/handOver(to:)``.
 package struct Key<Purpose>: Sendable, Equatable {
   let bytes: SecretBytes
 
@@ -22,6 +22,8 @@ package enum Role {
   package enum Master {}
   /// The random key of one epoch of a vault.
   package enum Vault {}
+  /// The private half of an X25519 pair.
+  package enum Agreement {}
   /// Marks the names of blocks.
   package enum Naming {}
   /// The parent of each block's own key.

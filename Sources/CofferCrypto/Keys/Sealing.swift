@@ -17,11 +17,25 @@ extension Key where Purpose == Role.Sealing {
 
   /// Opens a wrapped key straight into guarded memory.
   package func unwrap<Other>(_ wrapped: [UInt8], in context: Context) throws -> Key<Other> {
-    let bytes = try SecretBytes(capacity: keySize) {
-      try open(wrapped, in: context, into: $0)
-      return keySize
+    Key<Other>(bytes: try unwrap(wrapped, size: keySize, in: context))
+  }
+
+  package func wrap(_ secret: StoreSecret, in context: Context) -> [UInt8] {
+    secret.bytes.withUnsafeBytes { seal($0, in: context) }
+  }
+
+  package func unwrapStoreSecret(_ wrapped: [UInt8], in context: Context) throws -> StoreSecret {
+    guard let secret = StoreSecret(try unwrap(wrapped, size: StoreSecret.size, in: context)) else {
+      throw Unauthentic()
     }
-    return Key<Other>(bytes: bytes)
+    return secret
+  }
+
+  private func unwrap(_ wrapped: [UInt8], size: Int, in context: Context) throws -> SecretBytes {
+    try SecretBytes(capacity: size) {
+      try open(wrapped, in: context, into: $0)
+      return size
+    }
   }
 
   private func seal(_ message: UnsafeRawBufferPointer, in context: Context) -> [UInt8] {

@@ -4,7 +4,7 @@ internal import COpenSSL
 enum OpenSSL {
   // These are made once, never freed, and documented by OpenSSL as safe to share between threads.
   // The context is our own, so that no system setting can take away an algorithm that vaults need.
-  nonisolated(unsafe) private static let library = {
+  nonisolated(unsafe) static let library = {
     // By default libcrypto frees its state at exit, under any thread that is still using it.
     OPENSSL_init_crypto(UInt64(OPENSSL_INIT_NO_ATEXIT), nil)
     return OSSL_LIB_CTX_new().orOutOfMemory

@@ -103,3 +103,16 @@ enum Sodium {
 
 /// The size of every authentication tag.
 package let tagSize = 16
+
+extension Sodium {
+  /// X25519 of a private key and a public one, by default the base point.
+  static func x25519(
+    _ scalar: SecretBytes, _ point: [UInt8] = [9] + [UInt8](repeating: 0, count: 31)
+  ) throws -> SecretBytes {
+    guard point.count == 32,
+      let shared = try? SecretBytes.derived(
+        count: 32, by: { out in scalar.withPointer { crypto_scalarmult(out, $0, point) == 0 } })
+    else { throw Unauthentic() }
+    return shared
+  }
+}

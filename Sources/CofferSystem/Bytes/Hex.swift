@@ -1,5 +1,6 @@
 extension Collection<UInt8> {
   /// The bytes in lower-case hexadecimal. Not constant-time, so not for secrets.
+  @inlinable
   package var hex: String {
     func digit(_ value: UInt8) -> UInt8 { value + (value < 10 ? 48 : 87) }
     return String(unsafeUninitializedCapacity: 2 * count) { text in

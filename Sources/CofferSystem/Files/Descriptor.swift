@@ -26,6 +26,11 @@ package final class Descriptor: Sendable {
     try self.init(opening: path, flags: O_RDONLY | O_NOCTTY, to: "read")
   }
 
+  /// Keeps open what a C library holds and will close.
+  package convenience init(duplicating raw: Int32, name: FilePath) throws {
+    self.init(try attempt("keep \(name)") { fcntl(raw, F_DUPFD_CLOEXEC, 3) }, name: name)
+  }
+
   deinit { close(raw) }
 
   package var isTerminal: Bool { isatty(raw) == 1 }

@@ -142,7 +142,7 @@ private func spawn(
 }
 
 /// Lends `strings` as C's `argv`. The copies are wiped, since an environment may hold secrets.
-private func withCStrings(
+func withCStrings(
   _ strings: [[UInt8]], _ body: (UnsafePointer<UnsafeMutablePointer<CChar>?>) -> Int32
 ) -> Int32 {
   let copies = strings.map { string in

@@ -21,6 +21,20 @@ package final class Listener: Sendable {
     self.descriptor = descriptor
   }
 
+  /// Takes over the socket that systemd passed to this process. Nil unless it passed just one.
+  ///
+  /// - Parameter path: What messages call it.
+  package init?(inheritedAs path: FilePath) throws {
+    guard CurrentProcess.variable("LISTEN_PID") == Array("\(getpid())".utf8),
+      CurrentProcess.variable("LISTEN_FDS") == Array("1".utf8)
+    else { return nil }
+    let descriptor = Descriptor(3, name: path)
+    try attempt("listen at \(path)") { fcntl(descriptor.raw, F_SETFD, FD_CLOEXEC) }
+    try attempt("listen at \(path)") { fcntl(descriptor.raw, F_SETFL, 0) }
+    self.path = path
+    self.descriptor = descriptor
+  }
+
   /// Waits for a connection. Nil once ``shutDown()`` has been called.
   package func accept() throws -> Socket? {
     while true {

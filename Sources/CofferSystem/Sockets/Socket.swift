@@ -101,6 +101,9 @@ package final class Socket: Sendable {
   /// Ends the connection at once, and wakes any thread that is waiting on it.
   package func shutDown() { shutdown(descriptor.raw, Int32(SHUT_RDWR)) }
 
+  /// Tells the other end that nothing more will be sent.
+  package func stopSending() { shutdown(descriptor.raw, Int32(SHUT_WR)) }
+
   private func fill(_ bytes: inout [UInt8], by deadline: Duration?, until stop: Cancellation) throws
     -> Int
   {

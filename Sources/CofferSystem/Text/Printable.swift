@@ -1,10 +1,19 @@
 extension Collection<UInt8> {
   /// The bytes as text that is safe to send to a terminal: control codes, marks that reorder text
   /// and bytes that are not UTF-8 are written `\xHH`.
+  @inlinable
   package var printable: String { printable(keeping: []) }
 
   /// Like ``printable``, but the ASCII control codes in `kept` stay as they are.
+  @inlinable
   package func printable(keeping kept: [UInt8]) -> String {
+    ArraySlice(self).escaped(keeping: kept)
+  }
+}
+
+extension ArraySlice<UInt8> {
+  @usableFromInline
+  func escaped(keeping kept: [UInt8]) -> String {
     if allSatisfy({ (0x20..<0x7f).contains($0) }) { return String(decoding: self, as: UTF8.self) }
     var text: [UInt8] = []
     var parser = UTF8.ForwardParser()

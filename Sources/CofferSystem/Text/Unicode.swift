@@ -27,8 +27,13 @@ package enum Normalization {
 
 extension Collection<UInt8> {
   /// The text without case, accents or compatibility forms, for search.
+  @inlinable
   package var folded: [UInt8] {
-    if allSatisfy({ $0 < 0x80 }) { return map { (65...90).contains($0) ? $0 | 32 : $0 } }
+    allSatisfy { $0 < 0x80 } ? map { $0 &- 65 < 26 ? $0 | 32 : $0 } : foldedBeyondASCII
+  }
+
+  @usableFromInline
+  var foldedBeyondASCII: [UInt8] {
     let options = [UTF8PROC_DECOMPOSE, UTF8PROC_COMPAT, UTF8PROC_CASEFOLD, UTF8PROC_IGNORE]
     var text: [UInt8] = []
     for scalar in mapped(by: options).unicodeScalars where !scalar.isAccent {

@@ -6,6 +6,12 @@ package protocol TimeSource: Sendable {
   var now: Instant { get }
   /// The time since the machine started, time asleep included. It never goes back.
   var uptime: Duration { get }
+  /// Blocks this thread for about that long.
+  func sleep(for duration: Duration)
+}
+
+extension TimeSource {
+  package func sleep(for duration: Duration) { pause(for: duration) }
 }
 
 package struct SystemClock: TimeSource {

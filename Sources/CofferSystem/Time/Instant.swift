@@ -1,11 +1,13 @@
 import Glibc
 
 /// A moment on the calendar, to the nanosecond.
+@usableFromInline
 package struct Instant: Hashable, Comparable, Sendable {
   /// Seconds since the start of 1970, UTC.
-  package let seconds: Int64
-  package let nanoseconds: UInt32
+  @usableFromInline package let seconds: Int64
+  @usableFromInline package let nanoseconds: UInt32
 
+  @usableFromInline
   package init(seconds: Int64, nanoseconds: UInt32 = 0) {
     self.seconds = seconds
     self.nanoseconds = min(nanoseconds, 999_999_999)
@@ -15,6 +17,7 @@ package struct Instant: Hashable, Comparable, Sendable {
     self.init(seconds: Int64(time.tv_sec), nanoseconds: UInt32(clamping: time.tv_nsec))
   }
 
+  @usableFromInline
   package static func < (a: Self, b: Self) -> Bool {
     (a.seconds, a.nanoseconds) < (b.seconds, b.nanoseconds)
   }

@@ -5,6 +5,13 @@ import Synchronization
 /// How many threads can run at once.
 package let coreCount = max(1, sysconf(Int32(_SC_NPROCESSORS_ONLN)))
 
+/// Starts `work` on a thread of its own, on which it may block.
+package func inBackground(_ work: @escaping @Sendable () -> Void) {
+  // A serial queue always gets a thread. The global one has one for each core, shared with Swift's
+  // tasks, and on Linux takes a second to notice that they are all waiting.
+  DispatchQueue(label: "coffer.job").async(execute: work)
+}
+
 /// Runs jobs on all cores and hands their results back in the order in which they were submitted.
 ///
 /// One thread drives it. No job outlives it.
@@ -46,9 +53,7 @@ package final class Pipeline<Output: Sendable> {
     let oldest = jobs.count >= depth ? try next() : nil
     let job = Job(work)
     jobs.append(job)
-    // A serial queue always gets a thread. The global one has one for each core, shared with Swift's
-    // tasks, and on Linux takes a second to notice that they are all waiting.
-    DispatchQueue(label: "coffer.job").async { job.run() }
+    inBackground(job.run)
     return oldest
   }
 

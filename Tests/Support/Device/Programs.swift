@@ -20,11 +20,7 @@ final class Daemon {
       "sh", "-c", #"command -v "$0" || { echo "$0 is missing" >&2; exit 1; }"#, arguments[0],
     ])
     process = try start(["sh", "-c", script, input] + arguments, environment, output: .null)
-    for _ in 0..<3000 {
-      if try isReady() { return }
-      pause(for: .milliseconds(10))
-    }
-    throw ProgramFailed(description: "\(arguments[0]) did not start")
+    try waitUntil("\(arguments[0]) has started", isReady)
   }
 
   deinit { _ = try? process.wait() }

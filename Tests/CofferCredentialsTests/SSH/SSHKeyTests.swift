@@ -1,0 +1,119 @@
+import CofferCredentials
+import CofferCrypto
+import CofferSystem
+import CofferTestSupport
+import Testing
+
+struct SSHKeyTests {
+  static let pemTypes = KeyFile.types.dropFirst().flatMap { [$0 + " -m PEM", $0 + " -m PKCS8"] }
+
+  @Test(arguments: KeyFile.types)
+  func agreesWithSSHKeygen(type: String) throws {
+    let file = try KeyFile(type)
+    let key = try SSHKey(parsing: file.bytes)
+    #expect(key.comment == "zoë at home")
+    #expect(try key.authorizedKey == file.run("cat key.pub"))
+    #expect(try key.publicKey.fingerprint == file.run("ssh-keygen -lf key.pub | cut -d' ' -f2"))
+  }
+
+  @Test(arguments: KeyFile.types + pemTypes)
+  func readsKeysAsPeopleStoreThem(type: String) throws {
+    let file = try KeyFile(type)
+    let crlf = file.bytes.flatMap { $0 == 10 ? [13, 10] : [$0] }
+    let noted = Array("My key:\n\n".utf8) + file.bytes + Array("\nmade last year".utf8)
+    for text in [file.bytes, file.bytes.dropLast(), crlf, crlf.dropLast(2), noted] {
+      let key = try SSHKey(parsing: text)
+      try key.check()
+      #expect(try key.authorizedKey.hasPrefix(file.bareLine))
+      #expect(try SSHPublicKey(ofPrivateKey: text) == key.publicKey)
+    }
+  }
+
+  @Test(
+    arguments: Array(KeyFile.types.dropLast()) + pemTypes
+      + LibSSH.ciphers.map { "ed25519 -Z \($0)" })
+  func opensProtectedKeys(type: String) throws {
+    let file = try KeyFile(type, protected: true)
+    #expect(throws: SSHKeyError.needsPassphrase) { try SSHKey(parsing: file.bytes) }
+    for wrong in ["", "open barley"] {
+      #expect(throws: SSHKeyError.wrongPassphrase) {
+        try SSHKey(parsing: file.bytes, passphrase: SecretBytes(copying: wrong.utf8))
+      }
+    }
+    let key = try SSHKey(parsing: file.bytes, passphrase: KeyFile.passphrase)
+    try key.check()
+    #expect(try key.authorizedKey == file.bareLine)
+    if type.contains("-m") {
+      #expect(throws: SSHKeyError.needsPassphrase) { try SSHPublicKey(ofPrivateKey: file.bytes) }
+    } else {
+      #expect(try SSHPublicKey(ofPrivateKey: file.bytes) == key.publicKey)
+    }
+  }
+
+  @Test(arguments: [
+    "ed25519 -Z aes256-gcm@openssh.com", "ed25519 -Z chacha20-poly1305@openssh.com", "rsa -b 2048",
+  ])
+  func refusesWhatLibSSHCannotOpenButShowsThePublicHalf(type: String) throws {
+    let file = try KeyFile(type, protected: true)
+    #expect(throws: SSHKeyError.unsupportedProtection) {
+      try SSHKey(parsing: file.bytes, passphrase: KeyFile.passphrase)
+    }
+    #expect(try SSHPublicKey(ofPrivateKey: file.bytes).authorizedKey() == file.bareLine)
+  }
+
+  @Test(arguments: [
+    ("openssl genpkey -algorithm ed25519", "ssh-ed25519"),
+    ("openssl ecparam -genkey -name prime256v1", "ecdsa-sha2-nistp256"),
+    ("openssl ecparam -genkey -name secp384r1 | openssl ec -no_public", "ecdsa-sha2-nistp384"),
+    (
+      "openssl ecparam -genkey -name secp521r1 | openssl ec -conv_form compressed",
+      "ecdsa-sha2-nistp521"
+    ),
+  ])
+  func readsKeysFromOpenSSL(command: String, type: String) throws {
+    let folder = try TemporaryFolder()
+    let key = try SSHKey(parsing: Script(in: folder.path).bytes(command))
+    try key.check()
+    #expect(key.publicKey.type == type)
+  }
+
+  @Test(arguments: [
+    ("true", SSHKeyError.notAPrivateKey),
+    ("cat key.pub", .notAPrivateKey),
+    ("head -n 3 key", .damaged),
+    ("sed 4d key", .damaged),
+    ("openssl genrsa 1024 | sed 4d", .damaged),
+    ("head -c 70000 /dev/zero", .tooLarge),
+    ("openssl genpkey -algorithm ed448", .unsupportedType),
+    ("openssl ecparam -genkey -name secp256k1", .unsupportedType),
+    ("openssl genrsa 512", .unsupportedSize(bits: 512)),
+  ])
+  func namesWhatIsWrong(command: String, error: SSHKeyError) throws {
+    let file = try KeyFile("ed25519")
+    #expect(throws: error) { try SSHKey(parsing: file.run.bytes(command)) }
+  }
+
+  @Test(arguments: ["ed25519", "ecdsa", "rsa -b 1024", "ecdsa -m PEM", "rsa -b 1024 -m PKCS8"])
+  func aChangedByteIsRefusedOrHarmless(type: String) throws {
+    let file = try KeyFile(type)
+    let original = try SSHKey(parsing: file.bytes).publicKey
+    var generator = SeededGenerator(seed: 3)
+    for _ in 0..<150 {
+      var text = file.bytes
+      text[generator.number(below: text.count)] = UInt8(65 + generator.number(below: 26))
+      do {
+        let key = try SSHKey(parsing: text)
+        try key.check()
+        #expect(key.publicKey == original)
+      } catch {
+        #expect(error is SSHKeyError)
+      }
+    }
+  }
+
+  @Test func aCommentCannotAddALine() throws {
+    var key = try SSHKey(parsing: KeyFile("ed25519").bytes)
+    key.comment = "one\ntwo"
+    #expect(!key.authorizedKey.contains("\n"))
+  }
+}
