@@ -25,12 +25,24 @@ let package = Package(
   products: [
     .library(name: "CofferKit", targets: ["CofferKit"]),
     .executable(name: "coffer", targets: ["coffer"]),
+    .executable(name: "coffer-fingerprint", targets: ["coffer-fingerprint"]),
+    .executable(name: "coffer-clipboard", targets: ["coffer-clipboard"]),
   ],
   targets: [
     // Fronts
     .executableTarget(
-      name: "coffer", dependencies: ["CofferCommandLine", "CofferExchange", "CofferKit"],
+      name: "coffer",
+      dependencies: ["CofferAgent", "CofferCommandLine", "CofferExchange", "CofferKit"],
       swiftSettings: safe, linkerSettings: selfContained),
+    .executableTarget(
+      name: "coffer-fingerprint", dependencies: ["CofferCommandLine", "CofferDevice"],
+      swiftSettings: safe, linkerSettings: selfContained),
+    .executableTarget(
+      name: "coffer-clipboard", dependencies: ["CofferCrypto", "CWayland", "CXCB"],
+      swiftSettings: wrapsC, linkerSettings: selfContained),
+
+    // Session
+    .target(name: "CofferAgent", dependencies: ["CofferKit"], swiftSettings: safe),
 
     // Services
     .target(name: "CofferExchange", dependencies: ["CofferKit"], swiftSettings: safe),
@@ -46,22 +58,26 @@ let package = Package(
     .target(
       name: "CofferCredentials", dependencies: ["CofferCrypto", "CZxcvbn"], swiftSettings: safe),
     .target(
-      name: "CofferDevice", dependencies: ["CofferCrypto", "CTSS", "CSecretService"],
+      name: "CofferDevice", dependencies: ["CofferCrypto", "CTSS", "CSecretService", "CSDBus"],
       swiftSettings: wrapsC),
 
     // Ground
     .target(
-      name: "CofferCrypto", dependencies: ["CofferSystem", "CSodium", "COpenSSL"],
+      name: "CofferCrypto", dependencies: ["CofferSystem", "CSodium", "COpenSSL", "CLibSSH"],
       swiftSettings: wrapsC),
     .target(name: "CofferSystem", dependencies: ["CSystem", "CUTF8Proc"], swiftSettings: wrapsC),
 
     // C
+    .target(name: "CLibSSH"),
     .target(name: "CSystem"),
+    .target(name: "CSDBus"),
     .target(name: "CTSS"),
     .target(name: "CSecretService", cSettings: [libsecretHeaders]),
+    .target(name: "CWayland", linkerSettings: [.linkedLibrary("wayland-client")]),
     .systemLibrary(name: "COpenSSL", providers: [.apt(["libssl-dev"])]),
     .systemLibrary(name: "CSodium", providers: [.apt(["libsodium-dev"])]),
     .systemLibrary(name: "CUTF8Proc", providers: [.apt(["libutf8proc-dev"])]),
+    .systemLibrary(name: "CXCB", providers: [.apt(["libxcb1-dev"])]),
     .systemLibrary(name: "CZxcvbn", providers: [.apt(["libzxcvbn-dev"])]),
 
     // Benchmark
@@ -76,6 +92,7 @@ let package = Package(
       name: "CofferKitTestSupport", dependencies: ["CofferKit", "CofferTestSupport"],
       path: "Tests/KitSupport", swiftSettings: safe),
     .testTarget(name: "CofferBlocksTests", dependencies: ["CofferBlocks", "CofferTestSupport"]),
+    .testTarget(name: "CofferClipboardTests", dependencies: ["CofferTestSupport"]),
     .testTarget(name: "CofferCommandLineTests", dependencies: ["CofferCommandLine"]),
     .testTarget(
       name: "CofferCredentialsTests", dependencies: ["CofferCredentials", "CofferTestSupport"]),

@@ -1,5 +1,6 @@
 import CofferBlocks
 import CofferCrypto
+import CofferDevice
 import CofferSystem
 
 /// The one error that CofferKit throws. Its description says what happened and what to do next,
@@ -43,6 +44,13 @@ public struct CofferError: Error, Equatable, Sendable, CustomStringConvertible {
     case is Cancelled: self.init(.cancelled, "Stopped.")
     case is BlockDamage, is Unauthentic, is Malformed:
       self.init(.damaged, "The store is damaged. \(Self.verifyAdvice)")
+    case PINError.wrongPIN, FingerprintError.noMatch: self.init(.wrongPassword, "\(error)")
+    case TPMError.lockedOut, PINError.notEnrolled, FingerprintError.notEnrolled,
+      FingerprintError.printsChanged,
+      FingerprintError.timedOut:
+      self.init(.locked, "\(error)")
+    case KeystoreError.unknownKind, PINError.tooShort, PINError.sameAsBackup:
+      self.init(.invalid, "\(error)")
     default: self.init(.failed, "\(error)")
     }
   }

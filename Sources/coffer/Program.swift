@@ -13,7 +13,12 @@ var program: Program {
     groups: [
       CommandGroup("Items", [.add, .get, .show, .edit, .ls, .find, .mv, .rm, .trash, .history]),
       CommandGroup("Files", [.put, .cat, .extract]),
-      CommandGroup("The vault", [.initialize, .passwd, .secretKey, .verify, .compact, .export]),
+      CommandGroup("Locking", [.unlock, .lock, .status, .autoLock, .pin, .fingerprint]),
+      CommandGroup(
+        "The vault",
+        [.initialize, .vault, .passwd, .secretKey, .recovery, .verify, .compact, .export]),
+      CommandGroup("This device", [.doctor, .keystore]),
+      CommandGroup("Other programs", [.run, .gitCredential, .sshAgent]),
     ],
     examples: [
       "coffer init", "coffer add Work/GitHub --username ann --generate", "coffer get Work/GitHub",
@@ -25,6 +30,10 @@ var program: Program {
         entries: [
           "COFFER_STORE": "The store, unless --store is given.",
           "COFFER_PASSWORD_FILE": "A file that holds the vault's password.",
+          "COFFER_KEYSTORE":
+            "tpm, secret-service or file, in place of the keystore that was picked.",
+          "COFFER_TCTI": "The TPM, as tpm2-tss names one; device:/dev/tpmrm0 by default.",
+          "COFFER_FINGERPRINT_SOCKET": "Where the fingerprint helper listens.",
           "NO_COLOR": "Turns off colour.",
         ]),
       ManualSection(
@@ -32,6 +41,7 @@ var program: Program {
         entries: [
           "$XDG_DATA_HOME/coffer": "The store, by default. A copy made at rest is a backup.",
           "$XDG_STATE_HOME/coffer": "What this device remembers, such as the Secret Key.",
+          "$XDG_RUNTIME_DIR/coffer": "The agent's sockets; /tmp/coffer-UID where that is not set.",
         ]),
       ManualSection(
         "Exit status", "After Ctrl-C the command tidies up and then ends by that signal.",

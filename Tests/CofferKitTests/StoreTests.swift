@@ -94,7 +94,7 @@ struct StoreTests {
     var covered = device
     covered.adjust = { $0.initialFiller = { 5 } }
     let vault = try covered.create()
-    let keys = try vault.door.keys(for: Password("second"), in: device.store.environment)
+    let keys = try device.store.keys(of: vault.door.ticket(for: Password("second")))
     try Vault.create(in: vault.heap, with: keys, cipher: .preferred)
     let second = try device.unlock("second")
     try second.put(noise(20_000), at: "theirs")

@@ -65,7 +65,7 @@ extension TestDevice {
   func open(_ password: String = password) throws -> Vault {
     let store = store
     let door = try store.doors()[0]
-    let keys = try door.keys(for: Password(password), in: store.environment)
+    let keys = try store.keys(of: door.ticket(for: Password(password)))
     guard let vault = try Vault(opening: store, at: door, with: keys) else {
       throw CofferError.wrongPassword
     }

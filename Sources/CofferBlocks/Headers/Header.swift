@@ -22,7 +22,7 @@ package struct Header: Hashable, Sendable {
   }
 
   /// Reads what follows the magic bytes and the version, through the number of the copy.
-  init(from reader: inout ByteReader) throws {
+  init(afterVersion reader: inout ByteReader) throws {
     guard let geometry = Geometry(blockSize: try reader.number()) else { throw Malformed() }
     self.geometry = geometry
     cost = try reader.value()
@@ -71,4 +71,14 @@ package struct Header: Hashable, Sendable {
       $0.raw(salt)
     }
   }
+}
+
+/// As it crosses between processes: its first copy.
+extension Header: BinaryCoded {
+  package init(from reader: inout ByteReader) throws {
+    let bytes = Array(try reader.blob())
+    self = try HeaderFiles.parse(bytes, name: Self.fileName(of: bytes))
+  }
+
+  package func write(to writer: inout ByteWriter) { writer.blob(copies[0].bytes) }
 }

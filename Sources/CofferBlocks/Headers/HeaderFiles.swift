@@ -47,7 +47,7 @@ package struct HeaderFiles: Sendable {
       && Identifier(hex: name.dropFirst(Header.prefix.count)) != nil
   }
 
-  private static func parse(_ bytes: [UInt8]?, name: String) throws -> Header {
+  static func parse(_ bytes: [UInt8]?, name: String) throws -> Header {
     // The hash comes first, so that a flipped bit is not taken for a newer version.
     guard let bytes, Header.fileName(of: bytes) == name else { throw Fault.damaged }
     var reader = ByteReader(bytes[...])
@@ -57,6 +57,6 @@ package struct HeaderFiles: Sendable {
     let version = try reader.number()
     guard version <= Header.version else { throw Fault.newer(version: version) }
     guard version == Header.version else { throw Fault.damaged }
-    return try Header(from: &reader)
+    return try Header(afterVersion: &reader)
   }
 }

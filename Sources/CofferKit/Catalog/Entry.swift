@@ -9,7 +9,10 @@ struct Entry: Sendable {
   /// The folder that the record names. ``Tree/parent(of:)`` is the one that it is shown in.
   let parent: Identifier
   let presence: Record.Presence
+  let type: ItemType
   let isFolder: Bool
+  /// Whether it has a place in the tree, live or trashed.
+  let isPlaced: Bool
 
   init(_ record: Record) { self.init(record, bytes: record.encoded[...]) }
 
@@ -23,7 +26,9 @@ struct Entry: Sendable {
     title = Name(record[Field.title]?.data ?? [])
     parent = record[Field.parent].flatMap { try? Identifier(decoding: $0.data) } ?? .zero
     presence = record.presence
+    type = record.type
     isFolder = record.type == .folder
+    isPlaced = presence != .purged && record.type != .settings
   }
 
   var record: Record {

@@ -15,7 +15,7 @@ struct SearchIndex: Sendable {
   /// names of their attachments.
   mutating func entries(matching query: [UInt8], in tree: Tree) throws -> [Entry] {
     for id in stale ?? Set(tree.entries.keys) {
-      if let entry = tree.entries[id], entry.presence == .live {
+      if let entry = tree.entries[id], tree.isLive(entry) {
         texts[id] = try Self.text(of: entry)
       }
     }

@@ -31,7 +31,12 @@ struct Tree: Sendable {
   /// how others are shown, and the tree must be built again.
   var isMended: Bool { !adrift.isEmpty || !revived.isEmpty }
 
-  func isLive(_ entry: Entry) -> Bool { entry.presence == .live || revived.contains(entry.id) }
+  /// The items and folders, live or trashed, in no order.
+  var placed: some Sequence<Entry> { entries.values.lazy.filter(\.isPlaced) }
+
+  func isLive(_ entry: Entry) -> Bool {
+    entry.isPlaced && (entry.presence == .live || revived.contains(entry.id))
+  }
 
   func parent(of entry: Entry) -> Identifier { adrift.contains(entry.id) ? Self.top : entry.parent }
 
@@ -78,7 +83,7 @@ struct Tree: Sendable {
   }
 
   private mutating func index(_ entry: Entry) {
-    guard entry.presence != .purged else { return }
+    guard entry.isPlaced else { return }
     contents[parent(of: entry), default: [:]][entry.title, default: []].append(entry.id)
     if entry.presence != .live { trashed.insert(entry.id) }
   }

@@ -184,7 +184,7 @@ extension Catalog {
       return nil
     }
     guard found.count == 1 else { throw ambiguity(path, found) }
-    guard try entry.record.type == .file else {
+    guard entry.type == .file else {
       throw CofferError(
         .conflict, "'\(path)' is an item that is not a file. Store the file elsewhere with --to.")
     }

@@ -15,9 +15,12 @@ public struct ItemPath: Hashable, Sendable, CustomStringConvertible,
 
   package let names: [Name]
   /// Whether it was written with a final slash, which says that a folder is meant.
-  package private(set) var isFolderOnly = false
+  package let isFolderOnly: Bool
 
-  package init(names: [Name]) { self.names = names }
+  package init(names: [Name], isFolderOnly: Bool = false) {
+    self.names = names
+    self.isFolderOnly = isFolderOnly
+  }
 
   public init(_ text: String) { self.init(parsing: Array(text.utf8)) }
 
@@ -44,8 +47,7 @@ public struct ItemPath: Hashable, Sendable, CustomStringConvertible,
       names[names.count - 1].append(byte)
     }
     let endsInSlash = names.last == []
-    self.init(names: names.dropLast(endsInSlash ? 1 : 0).map(Name.init))
-    isFolderOnly = endsInSlash
+    self.init(names: names.dropLast(endsInSlash ? 1 : 0).map(Name.init), isFolderOnly: endsInSlash)
   }
 
   public var description: String {

@@ -7,6 +7,8 @@ public struct ItemType: RawRepresentable, Hashable, Sendable, CustomStringConver
   public static let ssh = ItemType(rawValue: "ssh")
   public static let file = ItemType(rawValue: "file")
   public static let folder = ItemType(rawValue: "folder")
+  /// Not an item: the record of what belongs to the vault as a whole.
+  static let settings = ItemType(rawValue: "settings")
 
   /// The types that ``Vault/add(_:type:_:replacing:)`` makes.
   package static let addable: [ItemType] = [.login, .note, .card, .identity, .ssh]

@@ -13,6 +13,8 @@ enum Field {
   static let content: Name = "content"
   /// The date that a folder had on disk.
   static let date: Name = "date"
+  /// In the vault's settings: the public half of the recovery phrase's key.
+  static let recoveryKey: Name = "recovery-key"
 
   /// Fields of which an item may have any number, each merged by itself.
   struct Family {

@@ -7,8 +7,7 @@ import CofferSystem
 /// nothing outside it can lower a cost or do without filler.
 package struct Environment: Sendable {
   package var files: any FileLayer
-  /// Where this device keeps what is not part of any store.
-  package var stateFolder: FilePath
+  package var device: DeviceSettings
   package var keystore: any Keystore
   package var clock: any TimeSource = SystemClock()
   package var cipher = Cipher.preferred
@@ -16,16 +15,28 @@ package struct Environment: Sendable {
   package var geometry = Geometry.standard
   package var initialFiller: @Sendable () -> Int = Filler.initialCount
   package var isCostlyEnough: @Sendable (PasswordCost) -> Bool = { $0.reachesFloor }
+  package var pinCost = PasswordCost.standardArgon2id
 
+  /// A device with nothing but files.
   package init(files: any FileLayer, stateFolder: FilePath) {
     self.files = files
-    self.stateFolder = stateFolder
+    device = DeviceSettings(stateFolder: stateFolder, keystore: .file)
     keystore = FileKeystore(folder: stateFolder.appending("keys"), files: files)
+  }
+
+  package init(files: any FileLayer, device: DeviceSettings) {
+    self.files = files
+    self.device = device
+    keystore = DeviceKeys(device, files: files)
   }
 
   /// This machine, as the process's environment variables describe it.
   package static var live: Environment {
-    let state = CurrentProcess.baseFolder("XDG_STATE_HOME", fallback: ".local/state")
-    return Environment(files: DiskFiles(), stateFolder: state.appending("coffer"))
+    get throws {
+      try translatingErrors { Environment(files: DiskFiles(), device: try .fromEnvironment()) }
+    }
   }
+
+  /// Where this device keeps what is not part of any store.
+  package var stateFolder: FilePath { device.stateFolder }
 }

@@ -20,7 +20,7 @@ extension Store {
       let secret = StoreSecret()
       let header = Header(geometry: environment.geometry, cost: derivation.cost, secret: secret)
       let door = Door(header: header, secret: secret)
-      let keys = try door.keys(for: password, in: environment)
+      let keys = keys(of: try door.ticket(for: password))
       let heap = heap(header.geometry)
       try files.makeFolders(folder)
       try heap.holding(.catalog, exclusively: true, monitor) {
@@ -35,6 +35,23 @@ extension Store {
       try removeUnfinishedMark(header)
       guard let vault = try Vault(opening: self, at: door, with: keys) else { throw Malformed() }
       return vault
+    }
+  }
+
+  /// Makes one more vault in the store. It needs no other vault's password, and to anyone without
+  /// its own, it looks like filler.
+  package func addVault(password: Password, at doors: [Door]) throws -> Vault {
+    try translatingErrors {
+      try password.validate()
+      let (ticket, fitting) = try judge(password, at: doors, isGuess: false)
+      let (heap, keys) = (heap(ticket.door.header.geometry), keys(of: ticket))
+      try heap.holding(.catalog, exclusively: true, monitor) {
+        guard fitting == nil, try keys.find(in: heap).isEmpty else {
+          throw CofferError(.conflict, "That password is in use. Choose another.")
+        }
+        try Vault.create(in: heap, with: keys, cipher: environment.cipher)
+      }
+      return try open(ticket)
     }
   }
 

@@ -7,10 +7,10 @@ package struct Door: Sendable {
   package let header: Header
   let secret: StoreSecret
 
-  func keys(for password: Password, in environment: Environment) throws -> SlotKeys {
+  func ticket(for password: Password) throws -> Ticket {
     let master = try Key<Role.Master>(
       password: password.bytes, secret: secret, salt: header.salt, cost: header.cost)
-    return SlotKeys(master, purpose: .password, cipher: environment.cipher)
+    return Ticket(door: self, purpose: .password, master: master)
   }
 }
 
@@ -29,6 +29,9 @@ extension Store {
     }
     return doors
   }
+
+  /// Throws unless there is a store here whose header can be read.
+  package func requireExisting() throws { _ = try translatingErrors(soundHeaders) }
 
   func readHeaders() throws -> HeaderFiles {
     try HeaderFiles(in: folder, files: files, isCostlyEnough: environment.isCostlyEnough)
@@ -65,7 +68,7 @@ extension Store {
     return secrets
   }
 
-  private func soundHeaders() throws -> HeaderFiles {
+  func soundHeaders() throws -> HeaderFiles {
     let hasBlocks = try files.exists(folder.appending(Heap.folderName))
     let isFolder = try files.status(of: folder, followingLinks: true)?.kind == .folder
     guard isFolder, case let found = try readHeaders(), !found.isEmpty || hasBlocks,

@@ -5,7 +5,7 @@ import CofferSystem
 /// A folder of encrypted blocks, in which a password finds its vault.
 ///
 /// ```swift
-/// let store = Store(path: "/home/ann/secrets")
+/// let store = try Store(path: "/home/ann/secrets")
 /// let vault = try store.unlock(with: Password("correct horse battery staple"))
 /// ```
 ///
@@ -20,8 +20,8 @@ public struct Store: Sendable {
   ///
   /// - Parameter path: By default the command's own: `$COFFER_STORE`, or else `coffer` in
   ///   `$XDG_DATA_HOME`.
-  public init(path: String? = nil) {
-    self.init(folder: path.map { FilePath($0) }, environment: .live)
+  public init(path: String? = nil) throws {
+    self.init(folder: path.map { FilePath($0) }, environment: try .live)
   }
 
   package init(folder: FilePath?, environment: Environment) {
@@ -32,6 +32,8 @@ public struct Store: Sendable {
   }
 
   /// Opens the vault that `password` belongs to.
+  ///
+  /// After three wrong passwords in a row it first waits, for longer each time, up to five minutes.
   ///
   /// - Parameter secretKey: Needed only on a device that does not have the store's Secret Key.
   ///   It is used this once and not remembered.
@@ -47,17 +49,7 @@ public struct Store: Sendable {
   }
 
   package func unlock(with password: Password, at doors: [Door]) throws -> Vault {
-    guard password.bytes.count <= Password.limit else { throw CofferError.wrongPassword }
-    // Every door is tried, so that the time taken does not depend on which one opens.
-    let attempts = try doors.map { (door: $0, keys: try $0.keys(for: password, in: environment)) }
-    if let door = doors.first { heap(door.header.geometry).resetTimes() }
-    for (door, keys) in attempts {
-      if let vault = try Vault(opening: self, at: door, with: keys) {
-        try finishCreating(door.header)
-        return vault
-      }
-    }
-    throw CofferError.wrongPassword
+    try open(ticket(for: password, at: doors))
   }
 
   var files: any FileLayer { environment.files }

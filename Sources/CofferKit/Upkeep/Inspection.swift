@@ -43,14 +43,13 @@ final class Inspection {
 
   private func checkStructure(of catalog: Catalog) throws {
     report.isCatalogWhole = catalog.isComplete
-    let opener = vault.state.opener.withLock { $0 }
     for slot in catalog.slots {
       // A slot that another key opens can be checked only from the outside.
-      let isOwn = slot.copies.allSatisfy { opener.recognize($0) != nil }
+      let keys = try vault.slotKeys(for: slot, in: catalog)
       for name in slot.copies {
         try check(
-          name, as: opener.recognize(name), .slot,
-          "a copy of the \(slot.purpose.name.utf8.printable) slot", isRepairable: isOwn)
+          name, as: keys?.recognize(name), .slot,
+          "a copy of the \(slot.purpose.name.utf8.printable) slot", isRepairable: keys != nil)
       }
     }
     for name in catalog.roots where try !catalog.isUnsettled || vault.heap.contains(name) {
@@ -70,7 +69,7 @@ final class Inspection {
   private func checkItems(in tree: Tree) throws {
     var files: [(entry: Entry, part: String, file: StoredFile)] = []
     var losses: [(entry: Entry, part: String)] = []
-    for entry in tree.entries.values where entry.presence != .purged && !entry.isFolder {
+    for entry in tree.placed where !entry.isFolder {
       try vault.monitor.cancellation.check()
       report.items += 1
       let open = try vault.storage.open(entry)

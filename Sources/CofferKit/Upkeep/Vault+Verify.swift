@@ -38,11 +38,11 @@ extension Vault {
       }
       if damaged[.segment] != nil { catalog.needsRewrite = true }
       if damaged[.segment] != nil || damaged[.root] != nil { try commit(&catalog) }
-      let opener = state.opener.withLock { $0 }
-      if catalog.isComplete,
-        damaged[.slot]?.contains(where: { opener.recognize($0) != nil }) == true
-      {
-        try replaceSlot(with: opener, in: &catalog)
+      for slot in catalog.slots
+      where catalog.isComplete && damaged[.slot]?.isDisjoint(with: slot.copies) == false {
+        if let keys = try slotKeys(for: slot, in: catalog) {
+          try replaceSlot(with: keys, in: &catalog)
+        }
       }
     }
   }

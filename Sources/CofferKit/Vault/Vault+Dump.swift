@@ -18,9 +18,7 @@ extension Vault {
     try holdingBlocks {
       let (tree, isComplete) = try read { ($0.tree, $0.isComplete) }
       var failures = isComplete ? [] : [CofferError.incompleteCatalog]
-      let entries = tree.entries.values.filter {
-        $0.presence != .purged && (!$0.isFolder || tree.children(of: [$0.id]).isEmpty)
-      }
+      let entries = tree.placed.filter { !$0.isFolder || tree.children(of: [$0.id]).isEmpty }
       let byID = Dictionary(uniqueKeysWithValues: entries.map { ($0.id.description, $0) })
       let reader = storage.reader()
       let meter = Meter(monitor, total: nil)

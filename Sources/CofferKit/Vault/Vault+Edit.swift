@@ -173,6 +173,7 @@ extension Vault {
         try open.apply(change.action, at: path)
       }
     }
+    if let problem = try open.completeSSHKey(at: path) { monitor.notice(problem) }
   }
 
   /// A ``write(_:)`` that first stores the files that `changes` attach.

@@ -7,11 +7,12 @@ extension Vault {
   /// Gives the vault a new password. No item or file is touched, and whenever this is cut short,
   /// exactly one of the two passwords opens the vault.
   ///
-  /// Copies of the store made earlier still open with the old password.
+  /// It ends PIN and fingerprint unlock. Copies of the store made earlier still open with the old
+  /// password.
   public func changePassword(to password: Password) throws {
     try translatingErrors {
       try password.validate()
-      let keys = try door.keys(for: password, in: store.environment)
+      let keys = store.keys(of: try store.judge(password, at: [door], isGuess: false).first)
       try write { catalog in
         try catalog.requireComplete(to: "change the password")
         let found = try keys.find(in: heap).map(\.name).filter { !catalog.retired.contains($0) }
@@ -22,9 +23,13 @@ extension Vault {
             (isOwn ? "That is the vault's password already." : "That password is in use.")
               + " Choose another.")
         }
-        try replaceSlot(with: keys, in: &catalog)
+        try replaceSlot(with: keys, in: &catalog) {
+          $0.retireSlots(of: QuickUnlock.allCases.map(\.purpose))
+        }
       }
       state.opener.withLock { $0 = keys }
+      // They go whichever vault they open, or their staying would show that it is another.
+      for method in QuickUnlock.allCases { try? store.removeEntry(of: method, at: door) }
     }
   }
 
@@ -42,9 +47,9 @@ extension Vault {
   init?(opening store: Store, at door: Door, with keys: SlotKeys) throws {
     let heap = store.heap(door.header.geometry)
     let opened = try heap.holding(.catalog, exclusively: false, store.monitor) {
-      try Self.openSlot(with: keys, in: heap, store.monitor)
+      try keys.open(in: heap, store.monitor)
     }
-    guard let (keyring, found) = opened else { return nil }
+    guard let (keyring, _, found) = opened else { return nil }
     self.init(
       monitor: store.monitor, store: store, door: door,
       storage: Storage(heap: heap, keyring: keyring, cipher: store.environment.cipher),
@@ -52,9 +57,12 @@ extension Vault {
 
     let (isRetired, needsCommit) = try read { catalog in
       let isListed = catalog.slots.flatMap(\.copies).contains(where: found.contains)
+      // Only a password's slot is taken in again when it comes back from a backup.
       let isRetired =
-        try !isListed && catalog.lostRoots.isEmpty && catalog.hasPasswordSlot(in: heap)
-        && found.allSatisfy { try catalog.retired.contains($0) || !heap.contains($0) }
+        try !isListed && catalog.lostRoots.isEmpty
+        && (keys.purpose != .password
+          || catalog.hasPasswordSlot(in: heap)
+            && found.allSatisfy { try catalog.retired.contains($0) || !heap.contains($0) })
       return (isRetired, catalog.isUnsettled || !(isListed || isRetired))
     }
     if needsCommit {
@@ -63,11 +71,24 @@ extension Vault {
     if isRetired { return nil }
   }
 
+  /// The keys at hand that can check and write a slot: those that opened the vault, and the
+  /// recovery phrase's.
+  func slotKeys(for slot: Slot, in catalog: Catalog) throws -> SlotKeys? {
+    let keys =
+      slot.purpose == .recovery ? try recoveryKeys(in: catalog) : state.opener.withLock { $0 }
+    return slot.copies.allSatisfy { keys?.recognize($0) != nil } ? keys : nil
+  }
+
   /// Writes a new slot for `keys`, and retires the others of its purpose.
   ///
   /// The first commit records the new names as retired, so that a crash leaves no slot that the
   /// root does not know. The second is the switch.
-  func replaceSlot(with keys: SlotKeys, in catalog: inout Catalog) throws {
+  ///
+  /// - Parameter alongside: Makes the changes that take effect with the switch.
+  func replaceSlot(
+    with keys: SlotKeys, in catalog: inout Catalog,
+    alongside: (inout Catalog) throws -> Void = { _ in }
+  ) throws {
     let copies = keys.mint()
     let slot = Slot(purpose: keys.purpose, copies: copies.map(\.name))
     catalog.retired += slot.copies
@@ -75,8 +96,9 @@ extension Vault {
     do {
       catalog.isChanged = true
       try keys.write(storage.keyring, as: copies, in: heap)
-      catalog.retired += catalog.slots.filter { $0.purpose == slot.purpose }.flatMap(\.copies)
-      catalog.slots = catalog.slots.filter { $0.purpose != slot.purpose } + [slot]
+      catalog.retireSlots(of: [slot.purpose])
+      catalog.slots.append(slot)
+      try alongside(&catalog)
       try commit(&catalog)
     } catch  where !(error is UnsettledCommit) {
       // What cannot be removed now is retired, and goes at the next unlock.
@@ -101,24 +123,14 @@ extension Vault {
     }
   }
 
-  private static func openSlot(with keys: SlotKeys, in heap: Heap, _ monitor: Monitor) throws
-    -> (Keyring, [BlockName])?
-  {
-    let found = try keys.find(in: heap)
-    guard !found.isEmpty else { return nil }
-    let reader = BlockReader(heap)
-    let keyrings = try found.compactMap { slot in
-      do { return try keys.open(slot, with: reader) } catch is BlockDamage { return nil }
-    }
-    guard let keyring = keyrings.first else {
-      throw CofferError(
-        .damaged,
-        "The password is right, but both copies of its key slot are damaged. "
-          + "Copy the store's files back from a backup.")
-    }
-    if keyrings.count < found.count {
-      monitor.notice("One copy of the key slot is damaged. Run 'coffer verify --repair'.")
-    }
-    return (keyring, found.map(\.name))
+}
+
+extension Catalog {
+  /// Has the next commit remove the slots of some purposes.
+  mutating func retireSlots(of purposes: [Slot.Purpose]) {
+    let going = slots.filter { purposes.contains($0.purpose) }
+    slots.removeAll(where: going.contains)
+    retired += going.flatMap(\.copies)
+    if !going.isEmpty { isChanged = true }
   }
 }

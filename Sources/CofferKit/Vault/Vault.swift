@@ -30,6 +30,9 @@ public struct Vault: Sendable {
   /// The store's Secret Key.
   public var secretKey: SecretKey { SecretKey(door.secret) }
 
+  /// Tells this vault from every other.
+  package var id: String { storage.keyring.vault.description }
+
   var heap: Heap { storage.heap }
   var files: any FileLayer { heap.files }
   var now: Instant { store.environment.clock.now }

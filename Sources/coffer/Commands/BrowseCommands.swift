@@ -1,3 +1,4 @@
+import CofferAgent
 import CofferCommandLine
 import CofferExchange
 import CofferKit
@@ -7,14 +8,21 @@ extension Command {
   static var get: Command {
     let field = Argument.optional(
       "FIELD", "The field; the main secret by default", values: .fieldNames)
+    let copy = Option.flag(
+      "copy", short: "c", "Copy it for 30 seconds, and print nothing", aliases: ["clip"])
     return Command(
       "get", "Print one value",
       details: "The value is exact, with a final newline only on a terminal.",
-      arguments: [.path, field],
+      arguments: [.path, field], options: [copy],
       examples: ["coffer get Work/GitHub", "coffer get Work/GitHub username"]
     ) { call in
       let name = try call[field].map { try call.text($0, "FIELD") }
-      let value = try call.unlock().value(of: name, in: call.path)
+      let value = try call.openVault().value(of: name, in: call.path)
+      if call[copy] {
+        try Clipboard.copy(value)
+        return try call.report(
+          "Copied. The clipboard clears in 30 seconds.", json: ["copied": true])
+      }
       if call[.json] { return try call.output.json(["value": JSON(exactly: value)]) }
       try call.output.writeContent(value[...])
       if call.output.isTerminal && value.last != 10 { try call.output.line() }
@@ -24,7 +32,7 @@ extension Command {
   static var show: Command {
     Command("show", "Show an item, with its secrets masked", arguments: [.path], options: [.reveal])
     { call in
-      let revision = try call.unlock().details(of: call.path, reveal: call[.reveal])
+      let revision = try call.openVault().details(of: call.path, reveal: call[.reveal])
       if call[.json] { return try call.output.json(revision.json) }
       let item = revision.item
       try call.output.line(call.output.style.bold(item.label) + (item.isFavorite ? " ★" : ""))
@@ -50,7 +58,7 @@ extension Command {
       "ls", "List a folder", aliases: ["list"], arguments: [folder], options: [recursive, folders]
     ) { call in
       let path = ItemPath(parsing: call[folder] ?? [])
-      let items = try call.unlock().items(in: path, recursively: call[recursive])
+      let items = try call.openVault().items(in: path, recursively: call[recursive])
       try call.list(
         call[recursive] && !call[folders] ? items.filter { $0.type != .folder } : items,
         none: "Nothing is here yet. Start with 'coffer add' or 'coffer put'.")
@@ -68,7 +76,7 @@ extension Command {
       aliases: ["search"], arguments: [query], examples: ["coffer find cafe 2024"]
     ) { call in
       let words = String(decoding: Array(call[query].joined(separator: [32])), as: UTF8.self)
-      try call.list(call.unlock().search(words), none: "Nothing matches.")
+      try call.list(call.openVault().search(words), none: "Nothing matches.")
     }
   }
 
@@ -82,10 +90,10 @@ extension Command {
       examples: ["coffer history Work/GitHub --restore 1"]
     ) { call in
       if let number = try call.number(restore) {
-        let item = try call.unlock().restore(revision: number, of: call.path)
+        let item = try call.openVault().restore(revision: number, of: call.path)
         return try call.report("\(item.path) is as it was in revision \(number).", json: item.json)
       }
-      let revisions = try call.unlock().history(of: call.path, reveal: call[.reveal])
+      let revisions = try call.openVault().history(of: call.path, reveal: call[.reveal])
       if call[.json] { return try call.output.jsonArray(revisions, \.json) }
       for revision in revisions {
         let what = revision.number == 1 ? "created" : revision.changed.joined(separator: ", ")

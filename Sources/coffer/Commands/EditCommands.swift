@@ -1,3 +1,4 @@
+import CofferAgent
 import CofferCommandLine
 import CofferCredentials
 import CofferExchange
@@ -52,14 +53,14 @@ extension Command {
       let type = call[.type].map { ItemType(rawValue: Name($0).text) } ?? .login
       var changes = try call.optionChanges(for: type)
       let generated = try call.generatedPassword()
-      let vault = try call.unlock()
+      let vault = try call.openVault()
       try vault.checkVacancy(of: call.path, replacing: call[force])
       let main = type.fields[0]
       let secret =
         try generated
         ?? SecretInput.value(of: .sealed(main), called: "\(main.name) for \(call.path)")
       changes = [.field(main.name, bytes: secret)] + (try call.otherFields(of: type)) + changes
-      let item = try vault.showing("Storing") {
+      let item = try call.saving(in: vault) {
         try $0.add(call.path, type: type, changes, replacing: call[force])
       }
       if secret.isEmpty { Console.warn("No \(main.name) was given. Set it with 'coffer edit'.") }
@@ -89,7 +90,7 @@ extension Command {
       if call[.remove] && (name == nil || generated != nil) {
         throw call.misuse("'--remove' needs a FIELD, and does not go with '--generate'.")
       }
-      let vault = try call.unlock()
+      let vault = try call.openVault()
       let before = try vault.details(of: call.path, reveal: false)
       let type = before.item.type
       guard type != .folder, call[.type].map({ Name($0).text == type.rawValue }) != false else {
@@ -110,7 +111,7 @@ extension Command {
         }
         changes.append(Change(.set(field: name, value: value)))
       }
-      let item = try vault.showing("Storing") { try $0.edit(call.path, changes) }
+      let item = try call.saving(in: vault) { try $0.edit(call.path, changes) }
       for added in item.fields
       where !before.item.fields.contains(added)
         && !type.fields.contains(where: { $0.name == added })

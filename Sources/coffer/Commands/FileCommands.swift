@@ -1,3 +1,4 @@
+import CofferAgent
 import CofferCommandLine
 import CofferKit
 import CofferSystem
@@ -40,13 +41,13 @@ extension Command {
         guard !call[move] else { throw call.misuse("'--move' needs a file, not a stream.") }
         let input = paths[0] == "-" ? .standardInput : try Descriptor(reading: paths[0])
         input.widenPipe()
-        outcome = try call.unlock().showing(input.isTerminal ? nil : "Storing") { vault in
+        outcome = try call.openVault().showing(input.isTerminal ? nil : "Storing") { vault in
           try vault.put(at: target, replacing: call[force]) {
             try input.read(into: &$0, $1, until: Console.stop)
           }
         }
       } else {
-        outcome = try call.unlock().showing("Storing") { vault in
+        outcome = try call.openVault().showing("Storing") { vault in
           try vault.put(
             paths.map { ($0, target?.names.last) }, in: target?.parent ?? folder,
             moving: call[move],
@@ -70,7 +71,7 @@ extension Command {
       call.output.descriptor.widenPipe()
       // Where the bytes go to the terminal or to a pager, a bar would be drawn over them.
       let isQuiet = try call.output.descriptor.status().kind != .file
-      try call.unlock().showing(isQuiet ? nil : "Reading") { vault in
+      try call.openVault().showing(isQuiet ? nil : "Reading") { vault in
         try vault.read(
           call.path, attachmentNamed: call[attachment].map(Name.init), range: range,
           to: call.output.writeContent)
@@ -94,7 +95,7 @@ extension Command {
       guard call[folder] != [], !call[.path].isEmpty else {
         throw call.misuse("PATH and DIR cannot be empty.")
       }
-      let outcome = try call.unlock().showing("Extracting") { vault in
+      let outcome = try call.openVault().showing("Extracting") { vault in
         try vault.extract(
           call.path, intoFolder: call[folder].map(FilePath.init(bytes:)) ?? ".",
           replacing: call[force])

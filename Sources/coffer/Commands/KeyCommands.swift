@@ -1,3 +1,4 @@
+import CofferAgent
 import CofferCommandLine
 import CofferKit
 import CofferSystem
@@ -36,6 +37,8 @@ extension Command {
       try store.requireVacant()
       let password = try SecretInput.newPassword(
         given: call.givenPassword(), option: "--password-file")
+      // An agent may still hold a store that was deleted from this place.
+      try AgentConnection(to: AgentAddress(of: store))?.lock(store.monitor)
       let (monitor, bar) = Monitor.console("Creating")
       store.monitor = monitor
       defer { bar?.finish() }
@@ -43,7 +46,7 @@ extension Command {
         password: password, derivation: call[kdf].flatMap { chosen[$0] } ?? .argon2id, cover: size)
       bar?.finish()
       Console.say("Created a vault in \(store.folder). This is its Secret Key:")
-      try call.print(vault.secretKey)
+      try call.print(words: vault.secretKey.words)
       Console.say(
         """
         Write these words down, and keep them away from this computer. On any other
@@ -57,51 +60,34 @@ extension Command {
     Command(
       "passwd", "Change the vault's password",
       details:
-        "Nothing is re-encrypted. Copies of the store made earlier still open with the old password.",
+        """
+        It ends PIN and fingerprint unlock. Nothing is re-encrypted, and copies of the store made \
+        earlier still open with the old password.
+        """,
       options: [.newPasswordFile]
     ) { call in
-      let vault = try call.unlock(prompt: "Current password")
+      let vault = try call.unlockWithPassword(prompt: "Current password")
       try vault.changePassword(to: call.newPassword())
       try call.report("The password is changed.", json: ["changed": true])
     }
   }
 
-  static var secretKey: Command {
-    Command(
-      "secret-key", "Show the Secret Key's 12 words",
-      subcommands: [secretKeyRestore]
-    ) { call in
-      try call.print(call.unlock().secretKey)
-    }
+  static var vault: Command {
+    Command("vault", "Keep more than one vault in the store", subcommands: [vaultNew])
   }
 
-  private static var secretKeyRestore: Command {
+  private static var vaultNew: Command {
     Command(
-      "restore", "Give this device the Secret Key of a store that was copied to it",
-      details: "The words come from --words-file or a prompt.",
-      examples: ["coffer secret-key restore --store /media/usb/vault"]
+      "new", "Make another vault, which only its password reveals",
+      details: "The password alone chooses which vault opens. No other vault's password is needed.",
+      options: [.newPasswordFile]
     ) { call in
       let store = try call.store
-      try store.remember(call.givenSecretKey() ?? askForSecretKey())
+      let doors = try store.doors(secretKey: call.givenSecretKey())
+      _ = try store.addVault(password: call.newPassword(), at: doors)
       try call.report(
-        "This device has the Secret Key now. The password opens the vault.",
-        json: ["restored": true])
-    }
-  }
-
-  private static func askForSecretKey() throws -> SecretKey {
-    guard let terminal = Terminal.current else {
-      throw CofferError(
-        .locked, "There is no terminal to ask for the words. Give them with --words-file.")
-    }
-    while true {
-      // They are shown as they are typed: nobody gets twelve words right blind.
-      let words = try terminal.ask("The 12 words: ", until: Console.stop)
-      do { return try SecretKey(words: String(decoding: words, as: UTF8.self)) } catch
-        where !words.isEmpty
-      {
-        Console.report(error)
-      }
+        "Created a vault. Its password opens it, with the store's Secret Key.",
+        json: ["created": true])
     }
   }
 }
@@ -113,8 +99,7 @@ extension Call {
   }
 
   /// Prints the words: numbered on a terminal, and otherwise as one line that `--words-file` reads.
-  fileprivate func print(_ key: SecretKey) throws {
-    let words = key.words
+  func print(words: [String]) throws {
     if self[.json] {
       try output.json(["words": .string(words.joined(separator: " "))])
     } else if output.isTerminal {

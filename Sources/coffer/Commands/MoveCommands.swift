@@ -1,3 +1,4 @@
+import CofferAgent
 import CofferCommandLine
 import CofferExchange
 import CofferKit
@@ -14,7 +15,7 @@ extension Command {
       aliases: ["move", "rename"], arguments: [sources, destination], options: [force],
       examples: ["coffer mv GitHub Work/", "coffer mv Work Job"]
     ) { call in
-      let items = try call.unlock().move(
+      let items = try call.openVault().move(
         call[sources].map(ItemPath.init(parsing:)), to: ItemPath(parsing: call[destination]),
         replacing: call[force])
       try call.report(
@@ -31,7 +32,7 @@ extension Command {
       "rm", "Move items to the trash", aliases: ["remove", "delete"], arguments: [paths],
       options: [recursive, purge]
     ) { call in
-      let vault = try call.unlock()
+      let vault = try call.openVault()
       let targets = call[paths].map(ItemPath.init(parsing:))
       // A script that names what to purge has said all that a question could ask.
       if call[purge] && Descriptor.standardInput.isTerminal {
@@ -53,7 +54,8 @@ extension Command {
       "trash", "List the trash, which keeps items for 30 days", options: [recursive],
       subcommands: [trashRestore, trashEmpty]
     ) { call in
-      try call.list(call.unlock().trash(recursively: call[recursive]), none: "The trash is empty.")
+      try call.list(
+        call.openVault().trash(recursively: call[recursive]), none: "The trash is empty.")
     }
   }
 
@@ -61,14 +63,14 @@ extension Command {
     let to = Option.value("to", "PATH", "Bring it back under another path")
     return Command("restore", "Bring an item or a folder back", arguments: [.path], options: [to]) {
       call in
-      let item = try call.unlock().restore(call.path, to: call[to].map(ItemPath.init(parsing:)))
+      let item = try call.openVault().restore(call.path, to: call[to].map(ItemPath.init(parsing:)))
       try call.report("Restored \(item.label)", json: item.json)
     }
   }
 
   private static var trashEmpty: Command {
     Command("empty", "Erase all that is in the trash, for good") { call in
-      let vault = try call.unlock()
+      let vault = try call.openVault()
       let waiting = try vault.trash(recursively: true).count { $0.type != .folder }
       if waiting > 0 {
         try Console.confirm("Erase \(Human.count(waiting, "item")) for good?", call)

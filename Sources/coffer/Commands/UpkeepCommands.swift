@@ -1,3 +1,4 @@
+import CofferAgent
 import CofferCommandLine
 import CofferExchange
 import CofferKit
@@ -18,7 +19,7 @@ extension Command {
       guard call[repair] || !call[force] else {
         throw call.misuse("'--force' goes with '--repair'.")
       }
-      let (before, after) = try call.unlock().showing("Verifying") { vault in
+      let (before, after) = try call.openVault().showing("Verifying") { vault in
         call[repair]
           ? try vault.repair(acceptingLoss: call[force]) : try { ($0, $0) }(vault.verify())
       }
@@ -41,7 +42,7 @@ extension Command {
       details:
         "The trash and the history of each item are kept; 'coffer trash empty' and 'coffer rm --purge' erase those."
     ) { call in
-      let freed = try call.unlock().showing("Compacting") { try $0.compact() }
+      let freed = try call.openVault().showing("Compacting") { try $0.compact() }
       try call.report(
         freed == 0 ? "There is no space to give back." : "Freed \(Human.size(freed)).",
         json: ["freed": .int(freed)])
@@ -57,29 +58,21 @@ extension Command {
     return Command(
       "export", "Write every item out, unencrypted",
       details:
-        "The JSON is an array of every item with every field and its history, the trash included. Files are in base64.",
+        "The JSON is an array of every item with every field and its history, the trash included. Files are in base64. It asks for the password even when the vault is unlocked.",
       options: [format, file, withoutFiles, force],
       examples: ["coffer export --format json -o vault.json"]
     ) { call in
-      let files = DiskFiles()
-      let path = call[file].map(FilePath.init(bytes:)).flatMap { $0 == "-" ? nil : $0 }
-      if let path, let status = try files.status(of: path, followingLinks: false),
-        status.kind != .file || !call[force]
-      {
-        throw CofferError(
-          .conflict,
-          "\(path) is already there. Choose another name"
-            + (status.kind == .file ? ", or replace it with --force." : "."))
+      let target = try call[file].map(FilePath.init(bytes:)).flatMap {
+        $0 == "-" ? nil : try OutputFile($0, replacing: call[force])
       }
-      let vault = try call.unlock()
-      let draft = try path.map(files.draft)
+      let draft = target?.draft
+      let vault = try call.unlockWithPassword()
       let export = try vault.showing(draft == nil ? nil : "Exporting") {
         try JSONExport(
           $0, includesFiles: !call[withoutFiles], to: draft?.write ?? call.output.write)
       }
       if let draft {
-        try draft.finish(time: nil)
-        try files.publish([draft], replacing: call[force])
+        try target?.publish()
         try call.report(
           "Wrote \(Human.count(export.count, "item")) to \(draft.path). It is not encrypted: delete it when you are done.",
           json: ["exported": .int(export.count)])

@@ -1,3 +1,4 @@
+import CofferAgent
 import CofferCommandLine
 import CofferCrypto
 import CofferKit
@@ -8,7 +9,7 @@ extension Call {
   var store: Store {
     get throws {
       guard self[.store] != [] else { throw misuse("'--store' is empty.") }
-      var store = Store(folder: self[.store].map(FilePath.init(bytes:)), environment: .live)
+      var store = Store(folder: self[.store].map(FilePath.init(bytes:)), environment: try .live)
       store.monitor = Monitor.console().monitor
       return store
     }
@@ -22,35 +23,101 @@ extension Call {
       }
       return try SecretInput.read(command: command, "A password")
     }
-    let file = self[.passwordFile] ?? CurrentProcess.variable("COFFER_PASSWORD_FILE")
-    return try file.map { try SecretInput.read(file: $0, "A password") }
+    return try passwordFile.map { try SecretInput.read(file: $0, "A password") }
   }
 
   func givenSecretKey() throws -> SecretKey? {
     try self[.wordsFile].map { try SecretKey(words: SecretInput.read(file: $0, "The words")) }
   }
 
-  /// Opens the vault with the password that is given, or else asks for it.
-  func unlock(prompt: String = "Vault password") throws -> Vault {
+  /// The vault: opened here if a password is given, or else the agent's. With no agent, it asks at
+  /// the terminal and starts one.
+  func openVault() throws -> any VaultAccess {
+    guard !has(.passwordCommand), passwordFile == nil else { return try unlockWithPassword() }
     let store = try store
-    let doors = try store.doors(secretKey: givenSecretKey())
+    let address = try AgentAddress(of: store)
+    if let agent = try AgentClient(at: address, monitor: store.monitor) { return agent }
+    let ticket = try ticket(for: store, at: store.doors(secretKey: givenSecretKey()))
+    let seconds = store.preferences.idleSeconds
+    guard seconds > 0 else { return try store.open(ticket) }
+    let started: String
+    do {
+      started = try AgentProcess.start(for: store, with: ticket, idleSeconds: seconds)
+    } catch let error as CofferError where error.kind == .failed {
+      Console.warn("The vault will not stay unlocked. \(error)")
+      return try store.open(ticket)
+    }
+    Console.say(Human.unlocked(for: seconds))
+    // Another unlock may have overtaken this one, and its vault must not get this command's work.
+    guard let agent = try AgentClient(at: address, monitor: store.monitor), agent.id == started
+    else {
+      return try store.open(ticket)
+    }
+    return agent
+  }
+
+  /// Opens the vault with its password, even if an agent holds it.
+  func unlockWithPassword(prompt: String = "Vault password") throws -> Vault {
+    let store = try store
+    return try store.open(
+      ticket(for: store, at: store.doors(secretKey: givenSecretKey()), prompt: prompt))
+  }
+
+  /// Checks the password that is given, or else asks for it.
+  func ticket(for store: Store, at doors: [Door], prompt: String = "Vault password") throws
+    -> Ticket
+  {
     if let password = try givenPassword() {
-      return try store.unlock(with: Password(password), at: doors)
+      return try store.ticket(for: Password(password), at: doors)
     }
     guard let terminal = Terminal.current else {
       throw CofferError(
         .locked,
-        "The vault is locked, and there is no terminal to ask for its password. "
+        "The vault's password is needed, and there is no terminal to ask for it. "
           + "Give it with --password-file or --password-command.")
     }
     var triesLeft = 3
     while true {
       do {
-        return try store.unlock(with: Password(SecretInput.ask(prompt, at: terminal)), at: doors)
+        return try store.ticket(for: Password(SecretInput.ask(prompt, at: terminal)), at: doors)
       } catch let error as CofferError where error.kind == .wrongPassword && triesLeft > 1 {
         triesLeft -= 1
         Console.say("Wrong password.")
       }
     }
+  }
+
+  /// Saves what a person has typed. If the agent locked while they typed, it asks for the password
+  /// of the same vault, so that the typing is not lost.
+  func saving(in vault: any VaultAccess, _ work: (any VaultAccess) throws -> Item) throws -> Item {
+    do { return try vault.showing("Storing", work) } catch let error as CofferError
+      where error.kind == .locked && Terminal.current != nil
+    {
+      Console.say("The vault locked meanwhile. Give its password to save this.")
+      let reopened = try unlockWithPassword()
+      guard reopened.id == vault.id else {
+        throw CofferError(
+          .wrongPassword,
+          "That password is not the one of the vault that was open, so nothing was saved.")
+      }
+      return try reopened.showing("Storing", work)
+    }
+  }
+
+  /// A PIN or a password, from the file that `option` names or else from the terminal.
+  func secret(from option: OptionOf<[UInt8]?>, prompt: String, isNew: Bool = false) throws
+    -> SecretBytes
+  {
+    if let file = self[option] { return try SecretInput.read(file: file, prompt) }
+    guard let terminal = Terminal.current else {
+      throw CofferError(
+        .locked, "\(prompt): there is no terminal to ask at. Give it with \(option.long).")
+    }
+    return try isNew
+      ? SecretInput.askTwice(prompt, at: terminal) : SecretInput.ask(prompt, at: terminal)
+  }
+
+  private var passwordFile: [UInt8]? {
+    self[.passwordFile] ?? CurrentProcess.variable("COFFER_PASSWORD_FILE")
   }
 }

@@ -1,3 +1,4 @@
+import CofferAgent
 import CofferCommandLine
 import CofferKit
 import CofferSystem
@@ -55,9 +56,9 @@ extension Monitor {
   }
 }
 
-extension Vault {
+extension VaultAccess {
   /// Runs long work under a progress bar.
-  func showing<Result>(_ label: String?, _ work: (Vault) throws -> Result) rethrows -> Result {
+  func showing<Result>(_ label: String?, _ work: (Self) throws -> Result) rethrows -> Result {
     var watched = self
     let (monitor, bar) = Monitor.console(label)
     watched.monitor = monitor

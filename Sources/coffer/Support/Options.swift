@@ -15,6 +15,7 @@ extension Option {
   static let json = flag("json", "Report in JSON")
   static let yes = flag("yes", short: "y", "Answer yes to confirmations")
 
+  static let pinFile = value("pin-file", "FILE", "Read the PIN from FILE", values: .file)
   static let reveal = flag("reveal", "Show secrets too")
 
   static func force(_ summary: String) -> OptionOf<Bool> { flag("force", short: "f", summary) }

@@ -1,0 +1,81 @@
+import CofferDevice
+import CofferKit
+import CofferSystem
+import Synchronization
+
+/// The agent as a process: starting one, and being one.
+///
+/// It is the calling program again, run with ``argument``. It gets a ``Ticket`` over a pipe, so it
+/// never sees a password or a PIN, and answers with its notices, any error, and the vault's id.
+package enum AgentProcess {
+  package static let argument = Array("__agent".utf8)
+
+  /// Starts an agent in place of any that the store has, and returns its vault's id once it serves.
+  @discardableResult
+  package static func start(for store: Store, with ticket: Ticket, idleSeconds: Int) throws
+    -> String
+  {
+    let program = try DiskFiles().resolve("/proc/self/exe")
+    let child = try Subprocess(
+      [program.bytes, argument], input: .pipe, output: .pipe, errors: .null)
+    let folder = try store.folder.absolute()
+    if let input = child.input { try ticket.handOver(to: input) { $0.values(folder, idleSeconds) } }
+    // What ends here is the process that was started; the one that it leaves behind answers.
+    _ = try child.wait(until: store.monitor.cancellation)
+    var answer = ByteReader(
+      try child.output?.readAll(limit: 1 << 20, until: store.monitor.cancellation)?[...] ?? [])
+    guard let notices = try? [String](from: &answer) else {
+      throw CofferError(
+        .failed,
+        "The agent ended as it started. Give the password with --password-file to do without it.")
+    }
+    notices.forEach(store.monitor.notice)
+    if let error: CofferError = try answer.value() { throw error }
+    return try answer.value()
+  }
+
+  /// Runs this process as an agent, until it locks.
+  package static func run() throws {
+    try CurrentProcess.detach()
+    CurrentProcess.raiseFileLimit()
+    let stop = CurrentProcess.stopOnSignals()
+    let notices = Notices()
+    let started = Result { try begin(Monitor(notice: notices.add)) }
+    var answer = ByteWriter()
+    let failure: CofferError? =
+      if case .failure(let error) = started { CofferError(error) } else { nil }
+    answer.values(notices.all, failure, (try? started.get().vaultID) ?? "")
+    let agent: Agent
+    do {
+      try Descriptor.standardOutput.write(answer.bytes[...])
+      try CurrentProcess.releaseStandardStreams()
+      agent = try started.get()
+    } catch {
+      // Whoever asked for the unlock has not heard that it worked, so it must not last.
+      _ = try? started.get().lock()
+      throw error
+    }
+    agent.wait(until: stop) { try? Clipboard.clear() }
+  }
+
+  private static func begin(_ monitor: Monitor) throws -> Agent {
+    let (ticket, rest) = try Ticket.take(from: .standardInput)
+    var reader = ByteReader(rest)
+    var store = Store(folder: try reader.value() as FilePath, environment: try .live)
+    store.monitor = monitor
+    let agent = try Agent(
+      store.open(ticket), at: AgentAddress(of: store), idleSeconds: reader.value(),
+      clock: SystemClock())
+    agent.watchSession(store.environment.device)
+    return agent
+  }
+}
+
+/// What the vault had to say while it opened.
+private final class Notices: Sendable {
+  private let sentences = Mutex<[String]>([])
+
+  var all: [String] { sentences.withLock { $0 } }
+
+  @Sendable func add(_ sentence: String) { sentences.withLock { $0.append(sentence) } }
+}

@@ -1,0 +1,152 @@
+import CofferKit
+import CofferSystem
+
+/// The vault that an agent holds. For one thread.
+package struct AgentClient: VaultAccess {
+  package var monitor: Monitor
+  /// As it was when the connection was made.
+  package let status: AgentStatus
+  private let connection: AgentConnection
+
+  /// Nil if the store has no agent.
+  package init?(at address: AgentAddress, monitor: Monitor) throws {
+    guard let connection = try AgentConnection(to: address),
+      let status = try connection.status(monitor)
+    else { return nil }
+    self.connection = connection
+    self.status = status
+    self.monitor = monitor
+  }
+
+  package var id: String { status.vault }
+
+  package func items(in folder: ItemPath, recursively: Bool) throws -> [Item] {
+    try call(.items, folder, recursively)
+  }
+
+  package func search(_ query: String) throws -> [Item] { try call(.search, query) }
+
+  package func value(of field: String?, in path: ItemPath) throws -> [UInt8] {
+    Array((try call(.value, field, path) as Name).bytes)
+  }
+
+  package func details(of path: ItemPath, reveal: Bool) throws -> Revision {
+    try call(.details, path, reveal)
+  }
+
+  package func history(of path: ItemPath, reveal: Bool) throws -> [Revision] {
+    try call(.history, path, reveal)
+  }
+
+  package func checkVacancy(of path: ItemPath, replacing: Bool) throws {
+    _ = try call(.checkVacancy, path, replacing) as Bool
+  }
+
+  package func add(_ path: ItemPath, type: ItemType, _ changes: [Change], replacing: Bool) throws
+    -> Item
+  {
+    try call(.add, path, type, changes.map(Self.forAgent), replacing)
+  }
+
+  package func edit(_ path: ItemPath, _ changes: [Change]) throws -> Item {
+    try call(.edit, path, changes.map(Self.forAgent))
+  }
+
+  package func move(_ paths: [ItemPath], to destination: ItemPath, replacing: Bool) throws -> [Item]
+  {
+    try call(.move, paths, destination, replacing)
+  }
+
+  package func restore(revision number: Int, of path: ItemPath) throws -> Item {
+    try call(.restoreRevision, number, path)
+  }
+
+  package func remove(_ paths: [ItemPath], recursively: Bool, purging: Bool) throws -> Int {
+    try call(.remove, paths, recursively, purging)
+  }
+
+  package func trash(recursively: Bool) throws -> [Item] { try call(.trash, recursively) }
+
+  package func restore(_ path: ItemPath, to destination: ItemPath?) throws -> Item {
+    try call(.restore, path, destination)
+  }
+
+  package func emptyTrash() throws -> Int { try call(.emptyTrash) }
+
+  package func put(
+    _ sources: [(FilePath, title: Name?)], in folder: ItemPath, moving: Bool, replacing: Bool
+  ) throws -> Outcome {
+    let paths = try sources.map { try Self.forAgent($0.0) }
+    let titles = zip(sources, paths).map { source, path in
+      source.title ?? (source.0.name == path.name ? nil : Name(source.0.name))
+    }
+    return try call(.putFiles, paths, titles, folder, moving, replacing)
+  }
+
+  package func put(
+    at path: ItemPath, replacing: Bool, from source: (inout [UInt8], Range<Int>) throws -> Int
+  ) throws -> Outcome {
+    try connection.call(
+      .putStream, monitor, ByteWriter.encode { $0.values(path, replacing) }, source: source)
+  }
+
+  package func read(
+    _ path: ItemPath, attachmentNamed name: Name?, range: Range<Int>?,
+    to sink: (ArraySlice<UInt8>) throws -> Void
+  ) throws {
+    _ =
+      try connection.call(
+        .read, monitor, ByteWriter.encode { $0.values(path, name, range) }, sink: sink) as Bool
+  }
+
+  package func extract(_ path: ItemPath, intoFolder folder: FilePath, replacing: Bool) throws
+    -> Outcome
+  {
+    try call(.extract, path, Self.forAgent(folder), replacing)
+  }
+
+  package func verify() throws -> Verification { try call(.verify) }
+
+  package func repair(acceptingLoss: Bool) throws -> (before: Verification, after: Verification) {
+    let both: [Verification] = try call(.repair, acceptingLoss)
+    guard both.count == 2 else { throw Malformed() }
+    return (both[0], both[1])
+  }
+
+  package func compact() throws -> Int { try call(.compact) }
+
+  package func storeSecretKey() throws -> SecretKey { try call(.secretKey) }
+
+  package func gitLogin(for request: GitLogin) throws -> GitLogin? { try call(.gitLogin, request) }
+
+  package func approve(_ login: GitLogin) throws { _ = try call(.approve, login) as Bool }
+
+  package func reject(_ login: GitLogin) throws { _ = try call(.reject, login) as Bool }
+
+  private func call<each Argument: BinaryCoded, Reply: BinaryCoded>(
+    _ operation: Operation, _ arguments: repeat each Argument
+  ) throws -> Reply {
+    var writer = ByteWriter()
+    writer.values(repeat each arguments)
+    return try connection.call(operation, monitor, writer.bytes)
+  }
+
+  private static func forAgent(_ change: Change) throws -> Change {
+    guard case .attach(let path) = change.action else { return change }
+    return Change(.attach(try forAgent(path)))
+  }
+
+  /// A path that means to the agent what `path` means here. The agent has another working folder,
+  /// and `/dev/fd/N` or `/proc/self` would lead to its own files.
+  private static func forAgent(_ path: FilePath) throws -> FilePath {
+    let absolute = try path.absolute()
+    let isOwn = ["/dev/fd/", "/dev/std", "/proc/self/", "/proc/thread-self/"].contains {
+      absolute.bytes.starts(with: $0.utf8)
+    }
+    guard isOwn else { return absolute }
+    guard let real = try? DiskFiles().resolve(absolute) else {
+      throw CofferError(.invalid, "\(path) is not a regular file. Name a file, or pipe it in.")
+    }
+    return real
+  }
+}

@@ -1,0 +1,36 @@
+import CofferCrypto
+import CofferKit
+import CofferSystem
+
+/// Where the agent of one store listens. It depends on the store's path alone, never on a vault.
+package struct AgentAddress: Sendable {
+  private static let prefix = "agent-"
+
+  let folder: FilePath
+  private let name: String
+
+  package init(of store: Store, in folder: FilePath = CurrentProcess.runtimeFolder) throws {
+    // A store that has been deleted can still have an agent to end.
+    let path = try (try? DiskFiles().resolve(store.folder)) ?? store.folder.absolute()
+    self.init(folder: folder, name: sha256(path.bytes).prefix(8).hex)
+  }
+
+  init(folder: FilePath, name: String) {
+    self.folder = folder
+    self.name = name
+  }
+
+  /// The addresses of all this user's agents, and of any that have left a socket behind.
+  package static func all(in folder: FilePath = CurrentProcess.runtimeFolder) throws
+    -> [AgentAddress]
+  {
+    guard try DiskFiles().exists(folder) else { return [] }
+    return try DiskFiles().list(folder).filter { $0.starts(with: prefix.utf8) }
+      .map { AgentAddress(folder: folder, name: $0.dropFirst(prefix.count).printable) }
+  }
+
+  var socket: FilePath { folder.appending(Self.prefix + name) }
+
+  /// Where it serves SSH keys.
+  package var sshSocket: FilePath { folder.appending("ssh-" + name) }
+}

@@ -1,0 +1,149 @@
+import CofferCredentials
+import CofferDevice
+import CofferKit
+import CofferSystem
+import Dispatch
+import Synchronization
+
+/// Holds one open vault, and serves it to its own user until it locks.
+package final class Agent: Sendable {
+  /// Connections beyond this many are closed at once.
+  static let connectionLimit = 128
+  /// How long a client may take over its first request.
+  static let patience = Duration.seconds(10)
+
+  let state: LockState
+  let vaultID: String
+  private let clock: any TimeSource
+  private let listeners: Mutex<[Listener]>
+  private let connections = Atomic(0)
+  private let watcher = Mutex<SessionWatcher?>(nil)
+  private let changed = DispatchSemaphore(value: 0)
+
+  /// Locks the store's previous agent, takes its place, and starts to serve.
+  package init(_ vault: Vault, at address: AgentAddress, idleSeconds: Int, clock: any TimeSource)
+    throws
+  {
+    try makePrivateFolder(address.folder)
+    var turn = try DiskFiles().tryLock(address.folder, exclusive: true)
+    while turn == nil {
+      pause(for: .milliseconds(5))
+      turn = try DiskFiles().tryLock(address.folder, exclusive: true)
+    }
+    try AgentConnection(to: address)?.lock(Monitor())
+    let (own, ssh) = (try Listener(at: address.socket), try Listener(at: address.sshSocket))
+    withExtendedLifetime(turn) {}
+    state = LockState(vault, idleSeconds: idleSeconds, clock: clock)
+    vaultID = vault.id
+    self.clock = clock
+    listeners = Mutex([own, ssh])
+    accept(on: own, serve)
+    accept(on: ssh, serveSSH)
+  }
+
+  /// From now on it locks when the screen does, and before the machine sleeps.
+  package func watchSession(_ settings: DeviceSettings) {
+    let started = SessionWatcher(settings: settings) { [weak self] event in
+      self?.lock()
+      // Sleep is held off until this returns or the process ends, and the end is what wipes.
+      if event == .suspend { pause(for: .seconds(5)) }
+    }
+    watcher.withLock { $0 = started }
+  }
+
+  private var watchesSession: Bool {
+    if case .unreachable? = watcher.withLock({ $0?.status }) { false } else { true }
+  }
+
+  /// Takes no more requests. Returns how many are still under way.
+  @discardableResult
+  package func lock() -> Int {
+    let running = state.lock()
+    // The files go first and only once, so that a successor's are never the ones removed.
+    listeners.withLock { listeners in
+      for listener in listeners { try? DiskFiles().remove(listener.path) }
+      for listener in listeners { listener.shutDown() }
+      listeners = []
+    }
+    changed.signal()
+    return running
+  }
+
+  /// Returns once the agent has locked and its work is done. The process should end then.
+  ///
+  /// - Parameter onLock: Called when it locks, which may be well before that.
+  package func wait(until stop: Cancellation, onLock: () -> Void) {
+    // This wait does not count time asleep, so it is kept short.
+    while let left = state.timeLeft, (try? stop.check()) != nil {
+      _ = changed.wait(
+        timeout: .now() + .milliseconds(1 + Int(min(left, .seconds(1)) / .milliseconds(1))))
+    }
+    lock()
+    onLock()
+    while !state.isOver { pause(for: .milliseconds(5)) }
+  }
+
+  private func accept(on listener: Listener, _ serve: @escaping @Sendable (Socket) throws -> Void) {
+    inBackground { [self] in
+      while true {
+        do {
+          guard let socket = try listener.accept() else { return }
+          guard try socket.peerUser == CurrentProcess.user,
+            connections.load(ordering: .relaxed) < Self.connectionLimit
+          else { continue }
+          connections.add(1, ordering: .relaxed)
+          inBackground { [self] in
+            // A client that breaks the protocol loses its connection, and nothing else happens.
+            try? serve(socket)
+            connections.subtract(1, ordering: .relaxed)
+          }
+        } catch {
+          // Out of files or memory for the moment. The clients already here are still served.
+          pause(for: .milliseconds(50))
+        }
+      }
+    }
+  }
+
+  @Sendable private func serve(_ socket: Socket) throws {
+    var patience: Duration? = Self.patience
+    while var request = try socket.receive(limit: Operation.requestLimit, patience: patience) {
+      defer { request.wipe() }
+      patience = nil
+      let exchange = Exchange(on: socket, state: state, clock: clock)
+      var reader = ByteReader(request[...])
+      let (version, operation) = (try reader.byte(), try reader.choice() as Operation)
+      if operation == .lock {
+        try exchange.send(.reply, lock())
+      } else if version != Operation.version {
+        try exchange.send(
+          .failure,
+          CofferError(
+            .failed, "The agent is another version of Coffer. Run 'coffer unlock' to replace it."))
+      } else if operation != .status {
+        try exchange.serve(operation, reader)
+      } else if let left = state.timeLeft {
+        let status = AgentStatus(
+          process: CurrentProcess.id, vault: vaultID, idleSeconds: state.idleSeconds,
+          secondsLeft: Int((left / .seconds(1)).rounded(.up)), watchesSession: watchesSession)
+        try exchange.send(.reply, status)
+      } else {
+        try exchange.send(.failure, CofferError.agentLocked)
+      }
+    }
+  }
+
+  @Sendable private func serveSSH(_ socket: Socket) throws {
+    var patience: Duration? = Self.patience
+    while let request = try socket.receive(limit: SSHAgentProtocol.messageLimit, patience: patience)
+    {
+      patience = nil
+      // Every ssh lists the keys, wherever it is going. Only a signature is a use of the vault.
+      let isUse = SSHAgentProtocol.asksForSignature(request)
+      let reply = SSHAgentProtocol.reply(to: request) {
+        try state.withVault(isUse: isUse) { try $0.sshKeys() }
+      }
+      try socket.send(reply[...], patience: Self.patience)
+    }
+  }
+}

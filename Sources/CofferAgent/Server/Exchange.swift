@@ -1,0 +1,132 @@
+import CofferKit
+import CofferSystem
+import Synchronization
+
+/// The agent's side of one request: runs it on the vault, and relays its progress and its bytes.
+final class Exchange: Sendable {
+  /// Once the agent has locked, a client that neither sends nor takes a byte for this long is cut
+  /// off, so that it cannot keep the keys in memory.
+  static let grace = Duration.seconds(10)
+
+  private let socket: Socket
+  private let state: LockState
+  private let clock: any TimeSource
+  private let nextProgress: Mutex<Duration>
+
+  init(on socket: Socket, state: LockState, clock: any TimeSource) {
+    self.socket = socket
+    self.state = state
+    self.clock = clock
+    nextProgress = Mutex(clock.uptime + .milliseconds(100))
+  }
+
+  /// Does what is asked, and answers. It throws only if the connection is of no more use.
+  func serve(_ operation: Operation, _ arguments: ByteReader) throws {
+    do {
+      try state.withVault { vault in
+        var vault = vault
+        vault.monitor = monitor
+        var arguments = arguments
+        // The answer is part of the work: the agent does not end until it is on its way.
+        do { try send(.reply, perform(operation, &arguments, on: vault)) } catch let error
+          as CofferError
+        {
+          try send(.failure, error)
+        }
+      }
+    } catch let error as CofferError {
+      try send(.failure, error)
+    }
+  }
+
+  func send(_ kind: Answer, _ value: any BinaryCoded) throws {
+    var bytes = value.encoded
+    defer { bytes.wipe() }
+    try send(kind, bytes[...])
+  }
+
+  private func perform(_ operation: Operation, _ reader: inout ByteReader, on vault: Vault) throws
+    -> any BinaryCoded
+  {
+    func next<Argument: BinaryCoded>() throws -> Argument { try reader.value() }
+    switch operation {
+    case .status, .lock: throw Malformed()
+    case .items: return try vault.items(in: next(), recursively: next())
+    case .search: return try vault.search(next())
+    case .value: return Name(try vault.value(of: next() as String?, in: next()))
+    case .details: return try vault.details(of: next(), reveal: next())
+    case .history: return try vault.history(of: next(), reveal: next())
+    case .add: return try vault.add(next(), type: next(), next(), replacing: next())
+    case .edit: return try vault.edit(next(), next())
+    case .move: return try vault.move(next(), to: next(), replacing: next())
+    case .restoreRevision: return try vault.restore(revision: next(), of: next())
+    case .remove: return try vault.remove(next(), recursively: next(), purging: next())
+    case .trash: return try vault.trash(recursively: next())
+    case .restore: return try vault.restore(next(), to: next() as ItemPath?)
+    case .emptyTrash: return try vault.emptyTrash()
+    case .putFiles:
+      let sources = zip(try next() as [FilePath], try next() as [Name?]).map { ($0, title: $1) }
+      return try vault.put(sources, in: next(), moving: next(), replacing: next())
+    case .putStream: return try vault.put(at: next(), replacing: next(), from: pull)
+    case .extract: return try vault.extract(next(), intoFolder: next(), replacing: next())
+    case .verify: return try vault.verify()
+    case .repair:
+      let (before, after) = try vault.repair(acceptingLoss: next())
+      return [before, after]
+    case .compact: return try vault.compact()
+    case .secretKey: return vault.secretKey
+    case .gitLogin: return try vault.gitLogin(for: next()) as GitLogin?
+    case .read:
+      try vault.read(next(), attachmentNamed: next() as Name?, range: next() as Range<Int>?) {
+        try send(.data, $0)
+      }
+    case .checkVacancy: try vault.checkVacancy(of: next(), replacing: next())
+    case .approve: try vault.approve(next())
+    case .reject: try vault.reject(next())
+    }
+    return true
+  }
+
+  private var monitor: Monitor {
+    // A client that has gone shows as cancelled, so a failure to tell it more needs no handling.
+    Monitor(
+      progress: { [self] done, total in
+        let now = clock.uptime
+        let isDue = nextProgress.withLock { next in
+          defer { if now >= next { next = now + .milliseconds(100) } }
+          return now >= next
+        }
+        if isDue { try? send(.progress, ByteWriter.encode { $0.values(done, total) }[...]) }
+      },
+      notice: { [self] in try? send(.notice, $0) },
+      isCancelled: { [socket] in socket.isReadable })
+  }
+
+  /// Takes the next part of a stream from the client. A client that goes away has not ended it.
+  private func pull(into buffer: inout [UInt8], _ range: Range<Int>) throws -> Int {
+    try send(.wantData, range.count)
+    guard var part = try talking({ try socket.receive(limit: range.count, until: $0) }) else {
+      throw Cancelled()
+    }
+    defer { part.wipe() }
+    buffer.overwrite(at: range.lowerBound, with: part[...])
+    return part.count
+  }
+
+  private func send(_ kind: Answer, _ bytes: ArraySlice<UInt8>) throws {
+    try talking { try socket.send([kind.rawValue], bytes, until: $0) }
+  }
+
+  /// After a failure part of a message may have crossed, so the connection is ended.
+  private func talking<Result>(_ body: (Cancellation) throws -> Result) throws -> Result {
+    let start = clock.uptime
+    do {
+      return try body(
+        Cancellation { [state, clock] in state.timeLeft == nil && clock.uptime - start > Self.grace
+        })
+    } catch {
+      socket.shutDown()
+      throw Cancelled()
+    }
+  }
+}

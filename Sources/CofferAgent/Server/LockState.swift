@@ -1,0 +1,69 @@
+import CofferKit
+import CofferSystem
+import Synchronization
+
+/// Decides when an agent locks, and holds its vault until the work under way is done.
+final class LockState: Sendable {
+  private struct State {
+    var vault: Vault?
+    var lastUse: Duration
+    var running = 0
+    var isLocked = false
+  }
+
+  let idleSeconds: Int
+  private let clock: any TimeSource
+  private let state: Mutex<State>
+
+  init(_ vault: Vault, idleSeconds: Int, clock: any TimeSource) {
+    self.idleSeconds = idleSeconds
+    self.clock = clock
+    state = Mutex(State(vault: vault, lastUse: clock.uptime))
+  }
+
+  /// How long it stays unlocked if it is not used, or nil if it is locked. The clock counts time
+  /// asleep and is read at every request, so no request is served late after a resume.
+  var timeLeft: Duration? { state.withLock { timeLeft(&$0) } }
+
+  /// Whether it is locked and no work is left. The keys are gone from then on.
+  var isOver: Bool {
+    state.withLock { state in
+      if timeLeft(&state) == nil && state.running == 0 { state.vault = nil }
+      return state.vault == nil
+    }
+  }
+
+  /// Returns how much work is still under way.
+  @discardableResult
+  func lock() -> Int {
+    state.withLock {
+      $0.isLocked = true
+      return $0.running
+    }
+  }
+
+  /// Lends the vault to `work`, which may finish even if the agent locks meanwhile.
+  ///
+  /// - Parameter isUse: Whether it starts the idle time again.
+  func withVault<Result>(isUse: Bool = true, _ work: (Vault) throws -> Result) throws -> Result {
+    let vault = try state.withLock { state in
+      guard timeLeft(&state) != nil, let vault = state.vault else { throw CofferError.agentLocked }
+      state.running += 1
+      if isUse { state.lastUse = clock.uptime }
+      return vault
+    }
+    defer {
+      state.withLock { state in
+        state.running -= 1
+        if isUse && timeLeft(&state) != nil { state.lastUse = clock.uptime }
+      }
+    }
+    return try work(vault)
+  }
+
+  private func timeLeft(_ state: inout State) -> Duration? {
+    let left = state.lastUse + .seconds(idleSeconds) - clock.uptime
+    if left <= .zero { state.isLocked = true }
+    return state.isLocked ? nil : left
+  }
+}

@@ -1,0 +1,53 @@
+import CofferKit
+import CofferSystem
+
+/// What a front can ask of a vault, whether it has opened the vault itself or an agent holds it.
+/// `Vault` documents each call.
+///
+/// What needs the password, such as an export or a change of keys, is not here.
+package protocol VaultAccess {
+  var monitor: Monitor { get set }
+  /// Tells one vault from another.
+  var id: String { get }
+
+  func items(in folder: ItemPath, recursively: Bool) throws -> [Item]
+  func search(_ query: String) throws -> [Item]
+  func value(of field: String?, in path: ItemPath) throws -> [UInt8]
+  func details(of path: ItemPath, reveal: Bool) throws -> Revision
+  func history(of path: ItemPath, reveal: Bool) throws -> [Revision]
+
+  func checkVacancy(of path: ItemPath, replacing: Bool) throws
+  func add(_ path: ItemPath, type: ItemType, _ changes: [Change], replacing: Bool) throws -> Item
+  func edit(_ path: ItemPath, _ changes: [Change]) throws -> Item
+  func move(_ paths: [ItemPath], to destination: ItemPath, replacing: Bool) throws -> [Item]
+  func restore(revision number: Int, of path: ItemPath) throws -> Item
+
+  func remove(_ paths: [ItemPath], recursively: Bool, purging: Bool) throws -> Int
+  func trash(recursively: Bool) throws -> [Item]
+  func restore(_ path: ItemPath, to destination: ItemPath?) throws -> Item
+  func emptyTrash() throws -> Int
+
+  func put(
+    _ sources: [(FilePath, title: Name?)], in folder: ItemPath, moving: Bool, replacing: Bool
+  ) throws -> Outcome
+  func put(
+    at path: ItemPath, replacing: Bool, from source: (inout [UInt8], Range<Int>) throws -> Int
+  ) throws -> Outcome
+  func read(
+    _ path: ItemPath, attachmentNamed name: Name?, range: Range<Int>?,
+    to sink: (ArraySlice<UInt8>) throws -> Void) throws
+  func extract(_ path: ItemPath, intoFolder folder: FilePath, replacing: Bool) throws -> Outcome
+
+  func verify() throws -> Verification
+  func repair(acceptingLoss: Bool) throws -> (before: Verification, after: Verification)
+  func compact() throws -> Int
+  func storeSecretKey() throws -> SecretKey
+
+  func gitLogin(for request: GitLogin) throws -> GitLogin?
+  func approve(_ login: GitLogin) throws
+  func reject(_ login: GitLogin) throws
+}
+
+extension Vault: VaultAccess {
+  package func storeSecretKey() -> SecretKey { secretKey }
+}

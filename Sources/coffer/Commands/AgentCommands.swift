@@ -1,0 +1,151 @@
+import CofferAgent
+import CofferCommandLine
+import CofferDevice
+import CofferKit
+import CofferSystem
+
+extension Command {
+  static var unlock: Command {
+    let time = Option.value("for", "TIME", "Lock after this long unused, such as 90s, 15m or 8h")
+    let pin = Option.flag("pin", "Use the PIN")
+    let fingerprint = Option.flag("fingerprint", "Use the fingerprint reader")
+    return Command(
+      "unlock", "Keep the vault open for other commands",
+      details: """
+        An agent holds the vault until it has been unused for a while, the screen locks, the machine \
+        sleeps or 'coffer lock' is run. It takes the place of any agent that the store has.
+        """,
+      options: [time, pin, .pinFile, fingerprint],
+      examples: ["coffer unlock --for 15m", "coffer unlock --pin"]
+    ) { call in
+      let usesPIN = call[pin] || call.has(.pinFile)
+      guard !(usesPIN && call[fingerprint]) else {
+        throw call.misuse("Give '--pin' or '--fingerprint', not both.")
+      }
+      let store = try call.store
+      let seconds = try call.seconds(time) ?? store.preferences.idleSeconds
+      let doors = try store.doors(secretKey: call.givenSecretKey())
+      let ticket =
+        if usesPIN {
+          try store.ticket(at: doors[0]) { try call.secret(from: .pinFile, prompt: "PIN") }
+        } else if call[fingerprint] {
+          try store.ticket(at: doors[0]) { Console.say("\($0)") }
+        } else {
+          try call.ticket(for: store, at: doors)
+        }
+      try AgentProcess.start(for: store, with: ticket, idleSeconds: seconds)
+      try call.report(
+        Human.unlocked(for: seconds),
+        json: ["unlocked": .bool(seconds > 0), "idleSeconds": .int(seconds)])
+    }
+  }
+
+  static var lock: Command {
+    let hard = Option.flag(
+      "hard", "Also refuse the PIN and the fingerprint until the password is given")
+    let all = Option.flag("all", "Lock every store")
+    return Command(
+      "lock", "End the agent, and clear a copied secret",
+      details: "Work that is under way is finished first; nothing new is begun.",
+      options: [hard, all]
+    ) { call in
+      let store = try call.store
+      let addresses = try call[all] ? AgentAddress.all() : [AgentAddress(of: store)]
+      // Nothing that fails may keep the rest from locking.
+      var failures: [CofferError] = []
+      func attempt(_ step: () throws -> Void) {
+        do { try step() } catch { failures.append(CofferError(error)) }
+      }
+      var ending: [AgentConnection] = []
+      for address in addresses {
+        attempt {
+          guard let agent = try AgentConnection(to: address) else { return }
+          if try agent.lock(store.monitor) > 0 {
+            Console.say("Waiting for work that is under way.")
+          }
+          ending.append(agent)
+        }
+      }
+      if call[hard] { attempt(store.suspendQuickUnlock) }
+      attempt(Clipboard.clear)
+      for agent in ending { attempt { try agent.waitForEnd(until: Console.stop) } }
+      try ExitCode.check(failures, someDone: false)
+      try call.report(
+        call[hard] ? "Locked. Only the password opens it now." : "Locked.",
+        json: ["unlocked": false])
+    }
+  }
+
+  static var status: Command {
+    Command(
+      "status", "Say whether the vault is unlocked", details: "Asking does not count as using it."
+    ) { call in
+      let store = try call.store
+      let address = try AgentAddress(of: store)
+      guard let agent = try AgentClient(at: address, monitor: store.monitor)?.status else {
+        try store.requireExisting()
+        if call[.json] {
+          return try call.output.json(["store": "\(store.folder)", "unlocked": false])
+        }
+        return try call.output.line("Locked: \(store.folder)")
+      }
+      if call[.json] {
+        return try call.output.json([
+          "store": "\(store.folder)", "unlocked": true, "idleSeconds": .int(agent.idleSeconds),
+          "secondsLeft": .int(agent.secondsLeft), "locksWithScreen": .bool(agent.watchesSession),
+          "pid": .int(agent.process), "sshSocket": "\(address.sshSocket)",
+        ])
+      }
+      try call.output.line("Unlocked: \(store.folder)")
+      try call.output.line(
+        "It locks in \(Human.span(agent.secondsLeft)) if it is not used"
+          + (agent.watchesSession
+            ? ", and when the screen locks or the machine sleeps."
+            : ". logind is out of reach, so a screen lock or a suspend goes unnoticed."))
+    }
+  }
+
+  static var autoLock: Command {
+    let time = Argument.optional(
+      "TIME", "Such as 1m, 15m or 8h; or immediately",
+      values: .suggested(["immediately", "1m", "5m", "15m"]))
+    return Command(
+      "auto-lock", "Show or set how long a vault stays unlocked when unused",
+      details: """
+        It holds for this device, from the next unlock. With 'immediately', a command that asks for \
+        the password leaves no agent behind.
+        """,
+      arguments: [time]
+    ) { call in
+      let store = try call.store
+      if let seconds = try call.seconds(time) {
+        try Preferences(idleSeconds: seconds).save(
+          in: store.environment.stateFolder, files: DiskFiles())
+      }
+      let seconds = store.preferences.idleSeconds
+      if call[.json] { return try call.output.json(["idleSeconds": .int(seconds)]) }
+      try call.output.line(
+        seconds == 0
+          ? "Vaults lock immediately." : "Vaults lock after \(Human.span(seconds)) unused.")
+    }
+  }
+}
+
+extension Human {
+  static func unlocked(for seconds: Int) -> String {
+    seconds == 0
+      ? "That opens the vault, which locked again at once."
+      : "Unlocked until it is unused for \(span(seconds)), or 'coffer lock'."
+  }
+}
+
+extension Store {
+  var preferences: Preferences {
+    do { return try Preferences(in: environment.stateFolder, files: environment.files) } catch {
+      Console.warn(
+        "The auto-lock time cannot be read, so the usual one holds. Set it again with 'coffer auto-lock'."
+      )
+      return Preferences(idleSeconds: Preferences.usualIdleSeconds)
+    }
+  }
+}

@@ -1,0 +1,124 @@
+import CofferAgent
+import CofferCommandLine
+import CofferCrypto
+import CofferExchange
+import CofferKit
+import CofferSystem
+
+extension Command {
+  static var secretKey: Command {
+    let sheet = Option.value(
+      "sheet", "FILE", "Write an emergency sheet to print, as a PDF", values: .file)
+    let force = Option.force("Overwrite FILE")
+    return Command(
+      "secret-key", "Show the Secret Key's 12 words", options: [sheet, force],
+      subcommands: [secretKeyRestore],
+      examples: ["coffer secret-key --sheet emergency.pdf"]
+    ) { call in
+      let file = try call[sheet].map { try OutputFile(FilePath(bytes: $0), replacing: call[force]) }
+      let words = try call.openVault().storeSecretKey().words
+      guard let file else { return try call.print(words: words) }
+      try file.draft.write(
+        emergencySheet(words: words, store: call.store.folder.absolute(), made: SystemClock().now)[
+          ...])
+      try file.publish()
+      try call.report(
+        "Wrote \(file.draft.path). Print it, then delete the file.",
+        json: ["sheet": "\(file.draft.path)"])
+    }
+  }
+
+  static var recovery: Command {
+    let force = Option.force("Replace the phrase that the vault has, revoking it")
+    return Command(
+      "recovery", "Make a phrase that opens the vault if the password is lost",
+      details: """
+        The 24 words open this vault on any device, with no password and no Secret Key, so keep them \
+        as you would keep cash. They are shown once.
+        """,
+      options: [force], subcommands: [recoveryUse, recoveryRevoke]
+    ) { call in
+      let vault = try call.unlockWithPassword()
+      guard try call[force] || !vault.hasRecoveryPhrase else {
+        throw CofferError(
+          .conflict,
+          "The vault has a recovery phrase already. Replace it with --force, or run 'coffer recovery revoke'."
+        )
+      }
+      // It is shown first, so that the old phrase never gives way to one that nobody has seen.
+      let phrase = RecoveryPhrase()
+      try call.print(words: phrase.words)
+      do { try vault.setRecoveryPhrase(phrase) } catch {
+        throw CofferError(error).adding("Do not rely on the words above.")
+      }
+      Console.say(
+        "Write these words down: they are not shown again, and they alone open the vault.\nUse them with 'coffer recovery use'."
+      )
+    }
+  }
+
+  private static var secretKeyRestore: Command {
+    Command(
+      "restore", "Give this device the Secret Key of a store that was copied to it",
+      details: "The words come from --words-file or a prompt.",
+      examples: ["coffer secret-key restore --store /media/usb/vault"]
+    ) { call in
+      let store = try call.store
+      try store.requireExisting()
+      try store.remember(call.words(count: 12, SecretKey.init(words:)))
+      try call.report(
+        "This device has the Secret Key now. The password opens the vault.",
+        json: ["restored": true])
+    }
+  }
+
+  private static var recoveryUse: Command {
+    Command(
+      "use", "Open the vault with the phrase, and set a new password",
+      details: "The words come from --words-file or a prompt. The phrase keeps working afterwards.",
+      aliases: ["restore", "open"], options: [.newPasswordFile]
+    ) { call in
+      let store = try call.store
+      try store.requireExisting()
+      let vault = try store.recover(with: call.words(count: 24, RecoveryPhrase.init(words:)))
+      try vault.changePassword(to: call.newPassword())
+      try call.report(
+        "The password is set. 'coffer secret-key' shows the store's 12 words.",
+        json: ["changed": true])
+    }
+  }
+
+  private static var recoveryRevoke: Command {
+    Command(
+      "revoke", "Stop the phrase from opening the vault",
+      details: "Copies of the store made earlier still open with it.", aliases: ["remove"]
+    ) { call in
+      let vault = try call.unlockWithPassword()
+      let had = try vault.hasRecoveryPhrase
+      try vault.setRecoveryPhrase(nil)
+      try call.report(
+        had ? "The recovery phrase is revoked." : "The vault has no recovery phrase.",
+        json: ["revoked": .bool(had)])
+    }
+  }
+}
+
+extension Call {
+  /// Words from `--words-file`, or else from the terminal until they are valid.
+  fileprivate func words<Phrase>(count: Int, _ parse: (SecretBytes) throws -> Phrase) throws
+    -> Phrase
+  {
+    if let file = self[.wordsFile] { return try parse(SecretInput.read(file: file, "The words")) }
+    guard let terminal = Terminal.current else {
+      throw CofferError(
+        .locked, "There is no terminal to ask for the words. Give them with --words-file.")
+    }
+    while true {
+      // They are shown as they are typed: nobody gets so many words right blind.
+      let words = try terminal.ask("The \(count) words: ", until: Console.stop)
+      do { return try parse(SecretBytes(copying: words)) } catch  where !words.isEmpty {
+        Console.report(error)
+      }
+    }
+  }
+}

@@ -1,0 +1,25 @@
+import CofferKit
+import CofferSystem
+
+/// A file that the person asked for: mode 0600, and whole or not there at all.
+struct OutputFile {
+  let draft: any DraftFile
+  private let replacing: Bool
+
+  /// Refuses at once what could not be written in the end.
+  init(_ path: FilePath, replacing: Bool) throws {
+    if let status = try DiskFiles().status(of: path, followingLinks: false),
+      status.kind != .file || !replacing
+    {
+      let advice = status.kind == .file ? ", or replace it with --force" : ""
+      throw CofferError(.conflict, "\(path) is already there. Choose another name\(advice).")
+    }
+    draft = try DiskFiles().draft(path)
+    self.replacing = replacing
+  }
+
+  func publish() throws {
+    try draft.finish(time: nil)
+    try DiskFiles().publish([draft], replacing: replacing)
+  }
+}
