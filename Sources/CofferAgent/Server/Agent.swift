@@ -7,7 +7,7 @@ import Synchronization
 
 /// Holds one open vault, and serves it to its own user until it locks.
 package final class Agent: Sendable {
-  /// Connections beyond this many are closed at once.
+  /// Connections beyond this many can only lock.
   static let connectionLimit = 128
   /// How long a client may take over its first request.
   static let patience = Duration.seconds(10)
@@ -36,9 +36,10 @@ package final class Agent: Sendable {
     state = LockState(vault, idleSeconds: idleSeconds, clock: clock)
     vaultID = vault.id
     self.clock = clock
-    listeners = Mutex([own, ssh])
-    accept(on: own, serve)
-    accept(on: ssh, serveSSH)
+    // A successor starts as soon as the agent's own socket has gone, so that one goes last.
+    listeners = Mutex([ssh, own])
+    accept(on: own, serve, whenFull: serveOnlyLock)
+    accept(on: ssh, serveSSH) { _ in }
   }
 
   /// From now on it locks when the screen does, and before the machine sleeps.
@@ -83,14 +84,19 @@ package final class Agent: Sendable {
     while !state.isOver { pause(for: .milliseconds(5)) }
   }
 
-  private func accept(on listener: Listener, _ serve: @escaping @Sendable (Socket) throws -> Void) {
+  private func accept(
+    on listener: Listener, _ serve: @escaping @Sendable (Socket) throws -> Void,
+    whenFull: @escaping @Sendable (Socket) throws -> Void
+  ) {
     inBackground { [self] in
       while true {
         do {
           guard let socket = try listener.accept() else { return }
-          guard try socket.peerUser == CurrentProcess.user,
-            connections.load(ordering: .relaxed) < Self.connectionLimit
-          else { continue }
+          guard try socket.peerUser == CurrentProcess.user else { continue }
+          guard connections.load(ordering: .relaxed) < Self.connectionLimit else {
+            try? whenFull(socket)
+            continue
+          }
           connections.add(1, ordering: .relaxed)
           inBackground { [self] in
             // A client that breaks the protocol loses its connection, and nothing else happens.
@@ -131,6 +137,23 @@ package final class Agent: Sendable {
         try exchange.send(.failure, CofferError.agentLocked)
       }
     }
+  }
+
+  /// A client takes a closed connection for an agent that has locked, so a crowd is told the truth.
+  @Sendable private func serveOnlyLock(_ socket: Socket) throws {
+    let request = try socket.receive(limit: 2, patience: .seconds(1))
+    let exchange = Exchange(on: socket, state: state, clock: clock)
+    guard request?.last == Operation.lock.rawValue else {
+      return try exchange.send(
+        .failure,
+        CofferError(
+          .failed,
+          "The agent has \(Self.connectionLimit) clients already. Run fewer at once, or try again.")
+      )
+    }
+    try exchange.send(.reply, lock())
+    // The client learns of the agent's end from the end of this connection.
+    _ = try socket.receive(limit: 0)
   }
 
   @Sendable private func serveSSH(_ socket: Socket) throws {
