@@ -76,7 +76,11 @@ package final class AgentConnection {
         case .wantData:
           let wanted = min(max(0, try reader.value() as Int), Operation.requestLimit)
           if buffer.count < wanted { buffer = [UInt8](repeating: 0, count: wanted) }
-          let count = try source(&buffer, 0..<wanted)
+          let count: Int
+          do { count = try source(&buffer, 0..<wanted) } catch {
+            abandon()
+            throw error
+          }
           // If the agent has given up, it says why in its next message.
           do { try socket.send(buffer[..<count]) } catch Socket.Fault.closed {}
         }
@@ -96,5 +100,11 @@ package final class AgentConnection {
       .failed,
       "The agent ended before it answered. A change is either saved whole or not at all: look, then try again."
     )
+  }
+
+  /// Cancels the request, and gives the agent time to take back what it has written.
+  private func abandon() {
+    socket.stopSending()
+    while (try? socket.receive(limit: 64 << 10, patience: .seconds(30))) != nil {}
   }
 }
