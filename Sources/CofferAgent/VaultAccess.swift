@@ -22,6 +22,7 @@ package protocol VaultAccess {
   func move(_ paths: [ItemPath], to destination: ItemPath, replacing: Bool) throws -> [Item]
   func restore(revision number: Int, of path: ItemPath) throws -> Item
 
+  func checkPurge(of paths: [ItemPath], recursively: Bool) throws
   func remove(_ paths: [ItemPath], recursively: Bool, purging: Bool) throws -> Int
   func trash(recursively: Bool) throws -> [Item]
   func restore(_ path: ItemPath, to destination: ItemPath?) throws -> Item

@@ -61,6 +61,10 @@ package struct AgentClient: VaultAccess {
     try call(.restoreRevision, number, path)
   }
 
+  package func checkPurge(of paths: [ItemPath], recursively: Bool) throws {
+    _ = try call(.checkPurge, paths, recursively) as Bool
+  }
+
   package func remove(_ paths: [ItemPath], recursively: Bool, purging: Bool) throws -> Int {
     try call(.remove, paths, recursively, purging)
   }

@@ -9,7 +9,7 @@ enum Operation: UInt8, CaseIterable {
 
   case items, search, value, details, history
   case checkVacancy, add, edit, move, restoreRevision
-  case remove, trash, restore, emptyTrash
+  case checkPurge, remove, trash, restore, emptyTrash
   case putFiles, putStream, read, extract
   case verify, repair, compact, secretKey
   case gitLogin, approve, reject

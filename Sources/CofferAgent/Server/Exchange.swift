@@ -81,6 +81,7 @@ final class Exchange: Sendable {
         try send(.data, $0)
       }
     case .checkVacancy: try vault.checkVacancy(of: next(), replacing: next())
+    case .checkPurge: try vault.checkPurge(of: next(), recursively: next())
     case .approve: try vault.approve(next())
     case .reject: try vault.reject(next())
     }

@@ -15,18 +15,29 @@ extension Vault {
     -> Int
   {
     try write { catalog in
-      let entries = try paths.flatMap { path in
-        let trashed = purging && catalog.entries(at: path).isEmpty ? catalog.trashed(at: path) : []
-        let found = trashed.isEmpty ? try catalog.target(path) : trashed
-        let contents = catalog.tree.children(of: found.filter(\.isFolder).map(\.id))
-        guard recursively || !contents.contains(where: { purging || catalog.tree.isLive($0) })
-        else {
-          throw CofferError(
-            .invalid, "'\(path)' is a folder with items in it. Add -r to remove them all.")
-        }
-        return found
-      }
+      let entries = try removable(paths, in: catalog, recursively: recursively, purging: purging)
       return try catalog.delete(entries, purging ? .purge : .trash, at: now)
+    }
+  }
+
+  /// Throws what purging `paths` would, so that nobody is asked to confirm it in vain.
+  package func checkPurge(of paths: [ItemPath], recursively: Bool) throws {
+    try read { _ = try removable(paths, in: $0, recursively: recursively, purging: true) }
+  }
+
+  private func removable(_ paths: [ItemPath], in catalog: Catalog, recursively: Bool, purging: Bool)
+    throws -> [Entry]
+  {
+    try paths.flatMap { path in
+      let trashed = purging && catalog.entries(at: path).isEmpty ? catalog.trashed(at: path) : []
+      let found = trashed.isEmpty ? try catalog.target(path) : trashed
+      let contents = catalog.tree.children(of: found.filter(\.isFolder).map(\.id))
+      guard recursively || !contents.contains(where: { purging || catalog.tree.isLive($0) })
+      else {
+        throw CofferError(
+          .invalid, "'\(path)' is a folder with items in it. Add -r to remove them all.")
+      }
+      return found
     }
   }
 

@@ -36,6 +36,7 @@ extension Command {
       let targets = call[paths].map(ItemPath.init(parsing:))
       // A script that names what to purge has said all that a question could ask.
       if call[purge] && Descriptor.standardInput.isTerminal {
+        try vault.checkPurge(of: targets, recursively: call[recursive])
         let what = targets.count == 1 ? "'\(targets[0])'" : "these \(targets.count)"
         try Console.confirm("Erase \(what) for good?", call)
       }
