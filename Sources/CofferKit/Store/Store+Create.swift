@@ -68,6 +68,13 @@ extension Store {
     }
   }
 
+  /// Whether the folder has anything in it that is no part of a store.
+  package var holdsOtherFiles: Bool {
+    let expected =
+      [Heap.folderName, "lost+found"].map { Array($0.utf8) } + [Array(unfinishedMark.name)]
+    return ((try? files.list(folder)) ?? []).contains { !expected.contains($0) }
+  }
+
   /// There from before the first block until after the header. It tells a store that was never
   /// finished, whose blocks can serve as filler, from one that has lost its headers.
   var unfinishedMark: FilePath { folder.appending("unfinished") }

@@ -35,6 +35,11 @@ extension Command {
       let size = try call.size(cover) ?? 0
       var store = try call.store
       try store.requireVacant()
+      if store.holdsOtherFiles {
+        Console.warn(
+          "\(store.folder) has other files in it, which stay as they are: not encrypted. A store is best kept in a folder of its own, and 'coffer put' stores files in it."
+        )
+      }
       let password = try SecretInput.newPassword(
         given: call.givenPassword(), option: "--password-file")
       // An agent may still hold a store that was deleted from this place.
