@@ -49,6 +49,15 @@ extension Unicode.Scalar {
 }
 
 extension BidirectionalCollection<UInt8> {
+  /// The bytes without the start of a UTF-8 character whose end has yet to come.
+  package var withoutUnfinishedCharacter: SubSequence {
+    let continuing = suffix(3).reversed().prefix { $0 & 0xc0 == 0x80 }.count
+    guard let lead = dropLast(continuing).last, (0xc2...0xf4).contains(lead),
+      (~lead).leadingZeroBitCount > continuing + 1
+    else { return self[...] }
+    return dropLast(continuing + 1)
+  }
+
   /// The bytes without one final LF or CR LF.
   package var withoutFinalLineEnd: SubSequence {
     guard last == UInt8(ascii: "\n") else { return self[...] }

@@ -72,9 +72,10 @@ extension Command {
       // Where the bytes go to the terminal or to a pager, a bar would be drawn over them.
       let isQuiet = try call.output.descriptor.status().kind != .file
       try call.openVault().showing(isQuiet ? nil : "Reading") { vault in
-        try vault.read(
-          call.path, attachmentNamed: call[attachment].map(Name.init), range: range,
-          to: call.output.writeContent)
+        try call.output.writeContent { sink in
+          try vault.read(
+            call.path, attachmentNamed: call[attachment].map(Name.init), range: range, to: sink)
+        }
       }
     }
   }

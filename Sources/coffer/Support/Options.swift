@@ -53,4 +53,17 @@ extension Output {
   func writeContent(_ bytes: ArraySlice<UInt8>) throws {
     if isTerminal { try write(bytes.printable(keeping: [9, 10])) } else { try write(bytes) }
   }
+
+  /// The same for bytes that come in parts, which may end in the middle of a character.
+  func writeContent(from parts: ((ArraySlice<UInt8>) throws -> Void) throws -> Void) throws {
+    guard isTerminal else { return try parts(write) }
+    var held: [UInt8] = []
+    try parts { part in
+      held += part
+      let count = held.withoutUnfinishedCharacter.count
+      try writeContent(held[..<count])
+      held.removeFirst(count)
+    }
+    try writeContent(held[...])
+  }
 }
