@@ -37,7 +37,14 @@ extension Call {
     let store = try store
     let address = try AgentAddress(of: store)
     if let agent = try AgentClient(at: address, monitor: store.monitor) { return agent }
-    let ticket = try ticket(for: store, at: store.doors(secretKey: givenSecretKey()))
+    let doors = try store.doors(secretKey: givenSecretKey())
+    guard Terminal.current != nil else {
+      throw CofferError(
+        .locked,
+        "The vault is locked, and there is no terminal to ask for its password. "
+          + "Run 'coffer unlock' first, or give it with --password-file or --password-command.")
+    }
+    let ticket = try ticket(for: store, at: doors)
     let seconds = store.preferences.idleSeconds
     guard seconds > 0 else { return try store.open(ticket) }
     let started: String
@@ -94,13 +101,16 @@ extension Call {
       where error.kind == .locked && Terminal.current != nil
     {
       Console.say("The vault locked meanwhile. Give its password to save this.")
-      let reopened = try unlockWithPassword()
-      guard reopened.id == vault.id else {
-        throw CofferError(
-          .wrongPassword,
-          "That password is not the one of the vault that was open, so nothing was saved.")
+      // Only Ctrl-C or Ctrl-D gives the typing up.
+      while true {
+        do {
+          let reopened = try unlockWithPassword()
+          if reopened.id == vault.id { return try reopened.showing("Storing", work) }
+          Console.say("That is not the password of the vault that was open.")
+        } catch let error as CofferError where error.kind == .wrongPassword && !has(.wordsFile) {
+          Console.say("Wrong password.")
+        }
       }
-      return try reopened.showing("Storing", work)
     }
   }
 
