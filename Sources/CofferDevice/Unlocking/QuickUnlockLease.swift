@@ -24,7 +24,7 @@ package struct QuickUnlockLease: Sendable {
   private let clock: any TimeSource
 
   package init(store: String, stateFolder: FilePath, files: any FileLayer, clock: any TimeSource) {
-    path = stateFolder.appending("password-typed").appending(store)
+    path = Self.folder(in: stateFolder).appending(store)
     self.files = files
     self.clock = clock
   }
@@ -46,4 +46,16 @@ package struct QuickUnlockLease: Sendable {
   }
 
   package func suspend() throws { try files.removeDurably(path) }
+
+  /// Suspends the lease of every store on this device.
+  package static func suspendAll(in stateFolder: FilePath, files: any FileLayer) throws {
+    let folder = folder(in: stateFolder)
+    for store in try files.secretNames(in: folder) {
+      try files.removeDurably(folder.appending(store))
+    }
+  }
+
+  private static func folder(in stateFolder: FilePath) -> FilePath {
+    stateFolder.appending("password-typed")
+  }
 }

@@ -66,7 +66,13 @@ extension Command {
           ending.append(agent)
         }
       }
-      if call[hard] { attempt(store.suspendQuickUnlock) }
+      if call[hard] && call[all] {
+        attempt {
+          try QuickUnlockLease.suspendAll(in: store.environment.stateFolder, files: DiskFiles())
+        }
+      } else if call[hard] {
+        attempt(store.suspendQuickUnlock)
+      }
       attempt(Clipboard.clear)
       for agent in ending { attempt { try agent.waitForEnd(until: Console.stop) } }
       try ExitCode.check(failures, someDone: false)
