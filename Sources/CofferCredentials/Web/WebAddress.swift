@@ -24,9 +24,10 @@ package struct WebAddress: Equatable, Sendable {
       scheme = "https"
     }
     // Browsers end the authority at a backslash too, and what comes before an @ is not the host.
-    let authority = rest.prefix { !"/?#\\ ".utf8.contains($0) }
+    let authority = rest.prefix { !"/?#\\".utf8.contains($0) }
     var place =
       authority.split(separator: UInt8(ascii: "@"), omittingEmptySubsequences: false).last ?? []
+    place = place.prefix { $0 != 32 }
     var port: Int?
     if let colon = place.lastIndex(of: UInt8(ascii: ":")), place.last != UInt8(ascii: "]") {
       guard let number = UInt16(String(decoding: place[(colon + 1)...], as: UTF8.self)) else {
