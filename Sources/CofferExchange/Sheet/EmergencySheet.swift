@@ -21,7 +21,10 @@ package func emergencySheet(words: [String], store: FilePath, made: Instant) -> 
   page.box(x: 60, y: 414, width: 475, height: 40)
 
   page.text("The store, and its backups", .bold, size: 14, at: (60, 374))
-  page.text("\(store)", .fixed, size: 10, at: (60, 356))
+  // A line of the boxes' width holds 79 characters at 10 points, and 96 at 8.
+  let path = "\(store)".unicodeScalars
+  let shown = path.count <= 96 ? String(path) : "..." + String(path.suffix(93))
+  page.text(shown, .fixed, size: path.count < 80 ? 10 : 8, at: (60, 356))
   page.box(x: 60, y: 304, width: 475, height: 40)
 
   page.text("To open the vault on another computer", .bold, size: 14, at: (60, 264))
