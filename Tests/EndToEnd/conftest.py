@@ -19,18 +19,25 @@ def by_password_file(device):
     yield device
 
 
+@contextmanager
+def by_agent(device):
+    yield device.unlock()
+
+
 # The ways in which commands get at a vault. Each is given a device whose password file is set, and
 # every test that takes `coffer` or `stocked` runs once for each.
-ACCESS = {"password-file": by_password_file}
+ACCESS = {"password-file": by_password_file, "agent": by_agent}
 
 
 @contextmanager
 def temporary_device():
     # Not pytest's folders: an ordinary user has to reach this one, and a socket's path is short.
     home = Path(tempfile.mkdtemp(prefix="coffer-")).resolve()
+    device = Device(home)
     try:
-        yield Device(home)
+        yield device
     finally:
+        device.shut_down()
         subprocess.run(["chmod", "-R", "u+rwX", home], check=True)
         subprocess.run(["rm", "-rf", home], check=True)
 
@@ -90,6 +97,20 @@ def locked(direct):
     """The stocked vault, with no password at hand."""
     direct.forget_password()
     return direct
+
+
+@pytest.fixture
+def unlocked(direct):
+    """The stocked vault, which an agent holds."""
+    return direct.unlock()
+
+
+@pytest.fixture
+def root():
+    """For tests that need to be root. Under CI they have to run."""
+    if os.geteuid() != 0 and "CI" not in os.environ:
+        pytest.skip("it needs root")
+    assert os.geteuid() == 0
 
 
 @pytest.fixture

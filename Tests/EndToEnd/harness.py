@@ -5,6 +5,7 @@ import os
 import random
 import shutil
 import subprocess
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,8 @@ PROGRAM = Path(os.environ.get("COFFER_BIN") or REPOSITORY / ".build/release/coff
 PASSWORD = "gravel tundra pixel oboe lantern"
 NEW_PASSWORD = "walrus comet ledger plinth saffron"
 MIB = 1 << 20
+# For commands that need the password even when an agent holds the vault.
+WITH_PASSWORD = "--password-file=password"
 
 
 @dataclass
@@ -52,6 +55,11 @@ class Device:
             "XDG_RUNTIME_DIR": str(home / "run"),
             "XDG_STATE_HOME": str(home / "state"),
             "COFFER_KEYSTORE": "file",
+            # The machine's own TPM, buses and fingerprint helper are out of reach.
+            "COFFER_TCTI": f"swtpm:path={home}/run/no-tpm",
+            "COFFER_FINGERPRINT_SOCKET": f"{home}/run/no-helper",
+            "DBUS_SESSION_BUS_ADDRESS": f"unix:path={home}/run/no-bus",
+            "DBUS_SYSTEM_BUS_ADDRESS": f"unix:path={home}/run/no-bus",
             "LC_ALL": "C.UTF-8",
             "TZ": "UTC",
             "TERM": "xterm",
@@ -96,7 +104,25 @@ class Device:
         self.env["COFFER_PASSWORD_FILE"] = str(self.write("password", encoded(password) + b"\n"))
 
     def forget_password(self):
-        del self.env["COFFER_PASSWORD_FILE"]
+        self.env.pop("COFFER_PASSWORD_FILE", None)
+
+    def unlock(self, *arguments, **options):
+        """Starts an agent, which serves the later commands."""
+        self.forget_password()
+        self("unlock", WITH_PASSWORD, *arguments, **options)
+        return self
+
+    def shut_down(self):
+        """Ends the agents and clipboard holders that commands have left behind."""
+        if any(self.home.glob("run/coffer/*")):
+            self("lock", "--all")
+
+    def run(self, *command, input=b"", code=0, env=None):
+        """Runs another program on this device."""
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        options = streams | self._surroundings(env)
+        process = subprocess.Popen(command, start_new_session=True, **options)
+        return finish(process, input=input, code=code, explains=False)
 
     def create(self, *options, password=PASSWORD):
         self.use_password(password)
@@ -136,15 +162,24 @@ class Device:
         return {"cwd": self.home, "env": self.env | (env or {})} | self.identity
 
 
-def finish(process, input=b"", code=0):
+def finish(process, input=b"", code=0, explains=True):
     try:
         out, err = process.communicate(encoded(input), timeout=PATIENCE)
     finally:
         process.kill()
     result = Result(process.returncode, out or b"", (err or b"").decode())
     assert code in (None, result.code), f"{process.args} ended with {result.code}: {result.err}"
-    assert result.code <= 0 or result.err, f"{process.args} failed and did not say why"
+    if explains:
+        assert result.code <= 0 or result.err, f"{process.args} failed and did not say why"
     return result
+
+
+def wait_until(holds):
+    """Waits for something that another process brings about."""
+    deadline = time.monotonic() + PATIENCE
+    while not holds():
+        assert time.monotonic() < deadline, "It never happened"
+        time.sleep(0.02)
 
 
 def injecting(call, fault, when="1"):

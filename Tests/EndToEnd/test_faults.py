@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from harness import MIB, NEW_PASSWORD, damage, finish, injecting, noise, tree
+from harness import MIB, NEW_PASSWORD, WITH_PASSWORD, damage, finish, injecting, noise, tree
 from stock import FILES, PATHS, SECRET
 
 NEW = noise(2 * MIB, seed=1)
@@ -110,10 +110,14 @@ def test_a_write_that_the_kernel_cuts_short_changes_nothing(direct, write):
     assert direct.json("verify")["ok"]
 
 
-@pytest.mark.parametrize("line", ["extract Docs/film.bin -o out", "export --format json -o out/a"])
+@pytest.mark.parametrize(
+    "line", ["extract Docs/film.bin -o out", f"export {WITH_PASSWORD} --format json -o out/a"]
+)
 def test_a_file_that_does_not_fit_does_not_appear(stocked, line):
     (stocked.home / "out").mkdir()
-    stocked(*line.split(), under=["prlimit", f"--fsize={MIB}"], code=1)
+    limited = ["prlimit", f"--fsize={MIB}"]
+    stocked("unlock", WITH_PASSWORD, under=limited)  # An agent writes what is extracted.
+    assert "too large" in stocked(*line.split(), under=limited, code=1).err
     assert tree(stocked.home / "out") == {}
 
 

@@ -6,7 +6,7 @@ import stat
 
 import pytest
 
-from harness import MIB, noise
+from harness import MIB, WITH_PASSWORD, noise
 from stock import FILES, NOTE, PATHS, SECRET
 
 LOGIN = "Work/GitHub"
@@ -177,7 +177,9 @@ def test_purge_and_compact_give_space_back(stocked):
 
 
 def test_export_has_every_item_and_field(stocked):
-    items = {item["path"]: item for item in stocked("export", "--format", "json").json}
+    items = {
+        item["path"]: item for item in stocked("export", WITH_PASSWORD, "--format", "json").json
+    }
     assert set(PATHS) <= set(items)
     login = items[LOGIN]
     assert (login["fields"], login["username"]) == ({"password": SECRET}, "ann")
@@ -188,7 +190,7 @@ def test_export_has_every_item_and_field(stocked):
 
 def test_an_exported_file_is_private_and_overwrites_nothing(stocked):
     file = stocked.write("all.json", "mine")
-    export = ("export", "--format", "json", "-o", file)
+    export = ("export", WITH_PASSWORD, "--format", "json", "-o", file)
     stocked(*export, code=4)
     assert file.read_text() == "mine"
     assert stocked.json(*export, "--force")["exported"] == len(json.loads(file.read_bytes()))

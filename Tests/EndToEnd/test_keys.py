@@ -33,6 +33,15 @@ def test_init_never_touches_a_store_that_is_there(direct):
     assert direct(*GET).text == SECRET
 
 
+def test_init_warns_of_other_files_in_the_folder(device):
+    device.use_password(PASSWORD)
+    letter = device.write("papers/letter", "Dear Ann")
+    assert "other files" in device("init", "--store", "papers").err
+    assert letter.read_text() == "Dear Ann"
+    (device.home / "disk/lost+found").mkdir(parents=True)
+    assert "other files" not in device("init", "--store", "disk").err
+
+
 def test_init_refuses_an_empty_password_and_warns_of_a_weak_one(device):
     assert "--password-file" in device("init", code=5).err
     device.use_password("")

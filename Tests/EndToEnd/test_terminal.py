@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from harness import NEW_PASSWORD, PASSWORD
+from harness import NEW_PASSWORD, PASSWORD, WITH_PASSWORD
 from stock import PATHS, SECRET
 from terminal import CTRL_C, CTRL_D
 
@@ -36,7 +36,8 @@ def test_the_password_is_asked_again_and_never_shown(locked):
         terminal.answer("password: ", PASSWORD)
         shown = terminal.finish()
         assert terminal.echoes
-    assert shown == f"Vault password: \nWrong password.\nVault password: \n{SECRET}\n"
+    asked = "Vault password: \nWrong password.\nVault password: \n"
+    assert re.fullmatch(f"{asked}Unlocked until .*\n{SECRET}\n", shown)
 
 
 def test_three_wrong_passwords_are_6(locked):
@@ -93,6 +94,20 @@ def test_erasing_needs_a_yes(stocked, answer, code):
     assert ("Work/GitHub" in stocked.paths()) == (code != 0)
 
 
+@pytest.mark.parametrize(("path", "code"), [("Nope", 3), ("Work", 2)])
+def test_erasing_what_cannot_be_erased_asks_nothing(stocked, path, code):
+    with stocked.at_terminal("rm", "--purge", path) as terminal:
+        assert "y/N" not in terminal.finish(code)
+
+
+def test_cat_keeps_characters_whole_across_chunks(coffer):
+    text = "€" * 50_000
+    coffer("put", "-", "--name", "prices", input=text.encode() + b"\xe2\x82")
+    with coffer.at_terminal("cat", "prices") as terminal:
+        shown = terminal.finish()
+    assert (shown.count("€"), shown.strip("€")) == (len(text), r"\xe2\x82")
+
+
 def test_stored_control_codes_never_reach_the_terminal(coffer):
     evil = "\x1b]0;owned\x07\x9b2J\r\u202e"
     options = [f"--{name}={evil}" for name in ("username", "url", "tag")]
@@ -105,7 +120,7 @@ def test_stored_control_codes_never_reach_the_terminal(coffer):
         ("history", f"a{evil}", "--reveal", 0),
         ("get", f"a{evil}", 0),
         ("cat", f"a{evil}", "--attachment", evil, 0),
-        ("export", "--format", "json", 0),
+        ("export", WITH_PASSWORD, "--format", "json", 0),
         ("get", f"b{evil}", 3),
         ("put", f"absent{evil}", 3),
         (f"--{evil}", 2),

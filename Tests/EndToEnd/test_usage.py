@@ -6,6 +6,7 @@ import signal
 
 import pytest
 
+from harness import WITH_PASSWORD
 from stock import PATHS, SECRET
 
 
@@ -80,7 +81,13 @@ def test_data_goes_to_stdout_and_messages_to_stderr_without_colour(stocked):
     assert "\x1b" not in stocked("show", "New").text + stocked("show", "Old", code=3).err
 
 
-PRINTERS = ["get Work/GitHub", "cat Docs/film.bin", "ls --json", "export --format json", "help"]
+PRINTERS = [
+    "get Work/GitHub",
+    "cat Docs/film.bin",
+    "ls --json",
+    f"export {WITH_PASSWORD} --format json",
+    "help",
+]
 
 
 @pytest.mark.parametrize("line", PRINTERS)
