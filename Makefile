@@ -16,6 +16,9 @@ MANUAL := $(DESTDIR)$(PREFIX)/share/man/man1/coffer.1
 FOR_BASH := $(DESTDIR)$(PREFIX)/share/bash-completion/completions/coffer
 FOR_ZSH := $(DESTDIR)$(PREFIX)/share/zsh/site-functions/_coffer
 FOR_FISH := $(DESTDIR)$(PREFIX)/share/fish/vendor_completions.d/coffer.fish
+UNITS := $(DESTDIR)$(PREFIX)/share/systemd/user
+SERVICE := $(UNITS)/coffer-fade.service
+TIMER := $(UNITS)/coffer-fade.timer
 
 .PHONY: build demo test test-swift test-command lint bench install uninstall clean
 # SwiftPM and apt each take a lock, and SwiftPM uses every core by itself.
@@ -67,7 +70,7 @@ bench: build
 	@$(PYTHON) -m bench $(ARGS)
 
 install: build
-	@umask 022 && for file in "$(LIB)/." "$(LINK)" "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)"; \
+	@umask 022 && for file in "$(LIB)/." "$(LINK)" "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)" "$(TIMER)"; \
 	  do mkdir -p "$$(dirname "$$file")" || exit; done
 	install -m 755 $(PROGRAMS:%=$(RELEASE)/%) "$(LIB)"
 	ln -sfn ../lib/coffer/coffer "$(LINK)"
@@ -75,10 +78,13 @@ install: build
 	$(RELEASE)/coffer completions bash > "$(FOR_BASH)"
 	$(RELEASE)/coffer completions zsh > "$(FOR_ZSH)"
 	$(RELEASE)/coffer completions fish > "$(FOR_FISH)"
-	@chmod 644 "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)"
+	sed 's|@PREFIX@|$(PREFIX)|' systemd/coffer-fade.service > "$(SERVICE)"
+	install -m 644 systemd/coffer-fade.timer "$(TIMER)"
+	@chmod 644 "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)" "$(SERVICE)"
 
 uninstall:
 	rm -f $(PROGRAMS:%="$(LIB)/%") "$(LINK)" "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)"
+	rm -f "$(SERVICE)" "$(TIMER)"
 	[ ! -d "$(LIB)" ] || rmdir --ignore-fail-on-non-empty "$(LIB)"
 
 clean:

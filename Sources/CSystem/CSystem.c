@@ -10,6 +10,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/timex.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -37,6 +38,12 @@ bool coffer_syncfs_is_durable(int fd) {
   default:
     return false;
   }
+}
+
+bool coffer_clock_is_synchronized(void) {
+  struct timex query = {.modes = 0};
+  int state = adjtimex(&query);
+  return state != -1 && state != TIME_ERROR;
 }
 
 int coffer_grow_pipe(int fd, int size) { return fcntl(fd, F_SETPIPE_SZ, size); }

@@ -67,6 +67,14 @@ package enum AgentProcess {
       store.open(ticket), at: AgentAddress(of: store), idleSeconds: reader.value(),
       clock: SystemClock())
     agent.watchSession(store.environment.device)
+    let dayKeys = DayKeys(store.environment.device, files: DiskFiles(), clock: SystemClock())
+    // On a thread of its own, so that a slow keystore delays neither a request nor the lock.
+    inBackground {
+      while true {
+        pause(for: .seconds(60))
+        dayKeys.advanceInPassing()
+      }
+    }
     return agent
   }
 }

@@ -17,6 +17,8 @@ package struct DeviceSettings: Sendable {
   package var systemBus: String?
   /// Where `coffer-fingerprint` listens. Nil for nowhere.
   package var fingerprintSocket: FilePath?
+  /// Where systemd records which of the user's units are enabled.
+  package var unitFolders: [FilePath] = []
 
   package init(
     stateFolder: FilePath, keystore: KeystoreKind? = nil, tcti: String? = nil,
@@ -47,11 +49,16 @@ package struct DeviceSettings: Sendable {
     let usualBus = variable("XDG_RUNTIME_DIR").map {
       "unix:path=" + $0.map { "%" + [$0].hex }.joined() + "/bus"
     }
-    return DeviceSettings(
+    var settings = DeviceSettings(
       stateFolder: stateFolder, keystore: keystore, tcti: text("COFFER_TCTI") ?? defaultTCTI,
       sessionBus: text("DBUS_SESSION_BUS_ADDRESS") ?? usualBus,
       systemBus: Bus.systemAddress(variable: variable),
       fingerprintSocket: variable("COFFER_FINGERPRINT_SOCKET").map(FilePath.init(bytes:))
         ?? defaultFingerprintSocket)
+    settings.unitFolders = [
+      CurrentProcess.baseFolder("XDG_CONFIG_HOME", fallback: ".config").appending("systemd/user"),
+      "/etc/systemd/user",
+    ]
+    return settings
   }
 }

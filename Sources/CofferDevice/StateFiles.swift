@@ -4,6 +4,13 @@ import CofferSystem
 /// The first byte of every record. A later format takes the next number.
 private let recordVersion: UInt8 = 1
 
+extension BinaryCoded {
+  fileprivate var asRecord: [UInt8] {
+    let content = [recordVersion] + encoded
+    return content + sha256(content)
+  }
+}
+
 /// How the device's state is kept: in small records, each a version, a body and their SHA-256.
 ///
 /// The checksum keeps damage from passing for a wrong PIN or another TPM. It stops no forger.
@@ -28,14 +35,20 @@ extension FileLayer {
   /// Saves a record durably. Returns false, having changed nothing, if the name is taken.
   @discardableResult
   func save(_ body: some BinaryCoded, at path: FilePath, replacing: Bool) throws -> Bool {
-    let content = [recordVersion] + body.encoded
     try makeFolders(path.parent)
     do {
-      try write(content + sha256(content), to: path, replacing: replacing)
+      try write(body.asRecord, to: path, replacing: replacing)
       return true
     } catch let error as SystemError where error.isTaken {
       return false
     }
+  }
+
+  /// Replaces a record whole for other processes, though a power cut may leave anything there.
+  func saveWithoutSyncing(_ body: some BinaryCoded, at path: FilePath) throws {
+    let file = try draft(path)
+    try file.write(body.asRecord[...])
+    try file.name(replacing: true)
   }
 
   func removeDurably(_ path: FilePath) throws {

@@ -49,7 +49,8 @@ public struct CofferError: Error, Equatable, Sendable, CustomStringConvertible {
       FingerprintError.printsChanged,
       FingerprintError.timedOut:
       self.init(.locked, "\(error)")
-    case KeystoreError.unknownKind, PINError.tooShort, PINError.sameAsBackup:
+    case KeystoreError.unknownKind, PINError.tooShort, PINError.sameAsBackup,
+      DayKeyError.alreadyPast, DayKeyError.tooFarAhead:
       self.init(.invalid, "\(error)")
     default: self.init(.failed, "\(error)")
     }

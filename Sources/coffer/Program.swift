@@ -17,7 +17,7 @@ var program: Program {
       CommandGroup(
         "The vault",
         [.initialize, .vault, .passwd, .secretKey, .recovery, .verify, .compact, .export]),
-      CommandGroup("This device", [.doctor, .keystore]),
+      CommandGroup("This device", [.doctor, .keystore, .fade]),
       CommandGroup("Other programs", [.run, .gitCredential, .sshAgent]),
     ],
     examples: [

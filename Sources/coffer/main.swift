@@ -1,5 +1,6 @@
 import CofferAgent
 import CofferCommandLine
+import CofferDevice
 import CofferSystem
 
 private let output = Output(.standardOutput, until: Console.stop)
@@ -8,7 +9,9 @@ do {
   if CurrentProcess.arguments == [AgentProcess.argument] {
     try AgentProcess.run()
   } else {
-    try program.run(CurrentProcess.arguments, output: output)
+    try program.run(CurrentProcess.arguments, output: output) { command in
+      if command != Command.fadeName { try? DayKeys.live.advanceInPassing() }
+    }
   }
 } catch {
   if output.hasLostReader { CurrentProcess.exitByBrokenPipe() }

@@ -4,6 +4,7 @@ import Synchronization
 /// A clock that moves only when a test moves it.
 package final class ManualClock: TimeSource {
   private let state: Mutex<(now: Instant, uptime: Duration)>
+  private let synchronized = Mutex(false)
 
   /// - Parameter now: By default, the start of 2026.
   package init(now: Instant = Instant(seconds: 1_767_225_600)) { state = Mutex((now, .zero)) }
@@ -15,6 +16,12 @@ package final class ManualClock: TimeSource {
   }
 
   package var uptime: Duration { state.withLock { $0.uptime } }
+
+  /// False at first.
+  package var isSynchronized: Bool {
+    get { synchronized.withLock { $0 } }
+    set { synchronized.withLock { $0 = newValue } }
+  }
 
   /// Lets time pass.
   package func advance(by duration: Duration) {

@@ -22,6 +22,9 @@ int coffer_syncfs(int fd);
 /// file systems it may return without doing so.
 bool coffer_syncfs_is_durable(int fd);
 
+/// Whether a time service keeps the clock right. Setting the clock by hand ends that.
+bool coffer_clock_is_synchronized(void);
+
 int coffer_grow_pipe(int fd, int size);
 int coffer_forbid_dumps(void);
 int coffer_peer_user(int fd, uid_t *user);

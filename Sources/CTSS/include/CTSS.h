@@ -21,6 +21,11 @@
   F(Esys_Create)                \
   F(Esys_Load)                  \
   F(Esys_Unseal)                \
+  F(Esys_NV_DefineSpace)        \
+  F(Esys_NV_UndefineSpace)      \
+  F(Esys_NV_ReadPublic)         \
+  F(Esys_NV_Read)               \
+  F(Esys_NV_Write)              \
   F(Esys_FlushContext)          \
   F(Esys_GetCapability)
 
@@ -46,6 +51,7 @@ void coffer_tss_end_wiping(void);
 static const TSS2_RC coffer_rc_auth_fail = TPM2_RC_AUTH_FAIL;
 static const TSS2_RC coffer_rc_bad_auth = TPM2_RC_BAD_AUTH;
 static const TSS2_RC coffer_rc_lockout = TPM2_RC_LOCKOUT;
+static const TSS2_RC coffer_rc_nv_space = TPM2_RC_NV_SPACE;
 static const TSS2_RC coffer_rc_object_memory = TPM2_RC_OBJECT_MEMORY;
 static const TSS2_RC coffer_rc_session_memory = TPM2_RC_SESSION_MEMORY;
 static const TPM2_HC coffer_first_object = (TPM2_HC)TPM2_HT_TRANSIENT << TPM2_HR_SHIFT;

@@ -31,10 +31,14 @@ package struct Program: Sendable {
 
   /// Does what the words after the program's name ask for, and flushes `output`.
   ///
+  /// - Parameter before: Called with a command's name before it runs, unless it is built in.
   /// - Throws: ``UsageError`` if they ask for nothing that is declared; else what the command does.
-  package func run(_ words: [[UInt8]], output: Output = Output(.standardOutput)) throws {
+  package func run(
+    _ words: [[UInt8]], output: Output = Output(.standardOutput),
+    before: (String) -> Void = { _ in }
+  ) throws {
     do {
-      try dispatch(words, output: output)
+      try dispatch(words, output: output, before: before)
     } catch {
       // A command that partly failed has still reported; its error is the one that matters.
       try? output.flush()
@@ -43,7 +47,7 @@ package struct Program: Sendable {
     try output.flush()
   }
 
-  private func dispatch(_ words: [[UInt8]], output: Output) throws {
+  private func dispatch(_ words: [[UInt8]], output: Output, before: (String) -> Void) throws {
     if words.first == Array(Completion.request.utf8) {
       return try output.write(Completion(of: Array(words.dropFirst()), in: self).reply)
     }
@@ -56,6 +60,8 @@ package struct Program: Sendable {
       guard parser.place.isRoot else { throw parser.place.missingSubcommand }
       return try output.write(Help(parser.place, for: output).text)
     }
+    let command = parser.place.command.name
+    if groups.last?.commands.contains(where: { $0.name == command }) != true { before(command) }
     try action(call)
   }
 }

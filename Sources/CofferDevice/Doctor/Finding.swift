@@ -3,7 +3,7 @@ import CofferSystem
 /// One fact about what protects this device, or fails to.
 package struct Finding: Equatable, Sendable {
   package enum Topic: String, Sendable {
-    case keystore, tpm, swap, disk, memory, tracing, fingerprint, session
+    case keystore, tpm, swap, disk, memory, tracing, fingerprint, session, fading
   }
 
   package enum Level: String, Sendable {

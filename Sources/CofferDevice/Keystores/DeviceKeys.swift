@@ -61,7 +61,7 @@ package struct DeviceKeys: Keystore {
   }
 
   /// Moves every secret to `target`, from the remembered keystore and from an overriding one, and
-  /// returns their names.
+  /// returns their names. The chains of ``DayKeys`` go too.
   ///
   /// Each secret is copied and read back, then the new choice is saved, and only then do the old
   /// copies go. If that is interrupted every secret stays readable, and a second run finishes it.
@@ -85,6 +85,7 @@ package struct DeviceKeys: Keystore {
       _ = try files.syncVolume(of: folder)
       try remember(Choice(kind: target, leaving: sources))
       for (source, name) in secrets { try backend(source).remove(named: name) }
+      try dayKeys.move(to: target)
       _ = try files.syncVolume(of: folder)
       try remember(Choice(kind: target))
       return Set(secrets.map(\.name)).sorted()
@@ -99,6 +100,7 @@ package struct DeviceKeys: Keystore {
     try changing {
       try backend(target).rebind()
       try remember(Choice(kind: target))
+      try dayKeys.setAsideUnreachable()
     }
   }
 
@@ -118,6 +120,8 @@ package struct DeviceKeys: Keystore {
   var tpm: TPMKeystore {
     TPMKeystore(folder: settings.stateFolder.appending("tpm"), tcti: settings.tcti, files: files)
   }
+
+  private var dayKeys: DayKeys { DayKeys(settings, files: files, clock: SystemClock()) }
 
   private var secretService: SecretServiceKeystore {
     SecretServiceKeystore(

@@ -96,11 +96,7 @@ final class TPMConnection {
   private func flushEverything() throws {
     flushOwn()
     for first in [coffer_first_object, coffer_first_session] {
-      let list = try capability(TPM2_CAP_HANDLES, from: first, count: 64).handles
-      let found = withUnsafeBytes(of: list.handle) {
-        Array($0.bindMemory(to: TPM2_HANDLE.self).prefix(Int(list.count)))
-      }
-      for raw in found {
+      for raw in try handles(from: first) {
         var handle = noHandle
         if tss.Esys_TR_FromTPMPublic(context, raw, noHandle, noHandle, noHandle, &handle) == 0 {
           flush(handle)
@@ -110,6 +106,14 @@ final class TPMConnection {
   }
 
   // MARK: Facts
+
+  /// Up to 64 of the handles in use that are of the same kind as `first`, from that one on.
+  func handles(from first: TPM2_HANDLE) throws -> [TPM2_HANDLE] {
+    let list = try capability(TPM2_CAP_HANDLES, from: first, count: 64).handles
+    return withUnsafeBytes(of: list.handle) {
+      Array($0.bindMemory(to: TPM2_HANDLE.self).prefix(Int(list.count)))
+    }
+  }
 
   func lockout() throws -> TPMLockout {
     TPMLockout(

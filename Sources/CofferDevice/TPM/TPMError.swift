@@ -8,6 +8,7 @@ package enum TPMError: Error, Equatable, DeviceFailure {
   /// Too many wrong PINs. `wait` is the most running time until the next try, if that is known.
   case lockedOut(wait: Duration?)
   case ownerPasswordSet
+  case memoryFull
   case failed(command: String, code: UInt32)
 
   package var cause: String {
@@ -20,6 +21,7 @@ package enum TPMError: Error, Equatable, DeviceFailure {
       "This is no longer the TPM that sealed Coffer's keys: it has been cleared or replaced."
     case .lockedOut: "The TPM is locked out after too many wrong PINs. Only the PIN is blocked."
     case .ownerPasswordSet: "The TPM has an owner password, so Coffer cannot make its key in it."
+    case .memoryFull: "The TPM has no room left in its own memory."
     case .failed(let command, let code):
       "The TPM failed at \(command), with code 0x\(String(code, radix: 16))."
     }
@@ -42,6 +44,7 @@ package enum TPMError: Error, Equatable, DeviceFailure {
         + "'tpm2_dictionarylockout --clear-lockout --auth=file:-'."
     case .ownerPasswordSet:
       "Remove it with 'tpm2_changeauth -c owner -p file:-', or use another keystore."
+    case .memoryFull: "See what fills it with 'tpm2_nvreadpublic', or use another keystore."
     case .failed: "Try again; 'tpm2_rc_decode' explains the code."
     }
   }

@@ -12,6 +12,9 @@ struct TPMSession {
   private let primary: ESYS_TR
   private let session: ESYS_TR
 
+  /// What a command names to be authorized and encrypted by this session.
+  var handle: ESYS_TR { session }
+
   private var tss: CofferTSS { connection.tss }
   private var context: OpaquePointer? { connection.context }
 
@@ -80,11 +83,7 @@ struct TPMSession {
     }
     defer { connection.flush(handle) }
 
-    var proof = TPM2B_AUTH()
-    defer { wipe(&proof) }
-    proof.size = authorization.withUnsafeBytes { fill(&proof.buffer, $0) }
-    try connection.check("SetAuth", tss.Esys_TR_SetAuth(context, handle, &proof))
-
+    try authorize(handle, with: authorization)
     var output: UnsafeMutablePointer<TPM2B_SENSITIVE_DATA>?
     let code = tss.Esys_Unseal(context, handle, session, noHandle, noHandle, &output)
     if code.isWrongAuthorization { return nil }
@@ -97,6 +96,14 @@ struct TPMSession {
     let count = Int(output.pointee.size)
     return withUnsafeBytes(of: &output.pointee.buffer) { SecretBytes(copying: $0.prefix(count)) }
   }
+
+  /// Has later commands on `object` prove that they know `authorization`.
+  func authorize(_ object: ESYS_TR, with authorization: SecretBytes) throws {
+    var proof = TPM2B_AUTH()
+    defer { wipe(&proof) }
+    proof.size = authorization.withUnsafeBytes { fill(&proof.buffer, $0) }
+    try connection.check("SetAuth", tss.Esys_TR_SetAuth(context, object, &proof))
+  }
 }
 
 extension TSS2_RC {
@@ -106,12 +113,12 @@ extension TSS2_RC {
   }
 }
 
-private func wipe<Value: BitwiseCopyable>(_ value: inout Value) {
+func wipe<Value: BitwiseCopyable>(_ value: inout Value) {
   withUnsafeMutablePointer(to: &value) { explicit_bzero($0, MemoryLayout<Value>.size) }
 }
 
 /// The start of a C array.
-private func bytes(of array: some BitwiseCopyable, count: UInt16) -> [UInt8] {
+func bytes(of array: some BitwiseCopyable, count: UInt16) -> [UInt8] {
   withUnsafeBytes(of: array) { Array($0.prefix(Int(count))) }
 }
 

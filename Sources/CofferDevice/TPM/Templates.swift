@@ -47,6 +47,20 @@ extension TPM2B_PUBLIC {
   }
 }
 
+extension TPM2B_NV_PUBLIC {
+  /// An index that only its authorization value reads and writes, even through a lockout.
+  static func secret(at index: TPM2_HANDLE, label: [UInt8], size: UInt16) -> TPM2B_NV_PUBLIC {
+    var digest = TPM2B_DIGEST()
+    digest.size = label.withUnsafeBytes { fill(&digest.buffer, $0) }
+    let attributes = TPMA_NV_AUTHREAD | TPMA_NV_AUTHWRITE | TPMA_NV_WRITEALL | TPMA_NV_NO_DA
+    return TPM2B_NV_PUBLIC(
+      size: 0,
+      nvPublic: TPMS_NV_PUBLIC(
+        nvIndex: index, nameAlg: TPM2_ALG_SHA256, attributes: attributes, authPolicy: digest,
+        dataSize: size))
+  }
+}
+
 extension TPMT_SYM_DEF {
   /// AES-128 in CFB mode, which every PC's TPM has.
   static var sessionCipher: TPMT_SYM_DEF {

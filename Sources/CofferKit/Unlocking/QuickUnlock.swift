@@ -58,6 +58,7 @@ extension Store {
       findings.append(
         FingerprintEntry(store: id, settings: environment.device, files: files).finding())
     }
+    findings += DayKeys(environment.device, files: files, clock: environment.clock).findings()
     return findings + [SessionWatcher(settings: environment.device) { _ in }.status.finding]
   }
 

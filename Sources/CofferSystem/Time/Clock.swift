@@ -1,3 +1,4 @@
+internal import CSystem
 import Glibc
 
 /// Where the time comes from. Tests put in one that they can set.
@@ -6,11 +7,14 @@ package protocol TimeSource: Sendable {
   var now: Instant { get }
   /// The time since the machine started, time asleep included. It never goes back.
   var uptime: Duration { get }
+  /// Whether a time service vouches for ``now``.
+  var isSynchronized: Bool { get }
   /// Blocks this thread for about that long.
   func sleep(for duration: Duration)
 }
 
 extension TimeSource {
+  package var isSynchronized: Bool { false }
   package func sleep(for duration: Duration) { pause(for: duration) }
 }
 
@@ -18,6 +22,8 @@ package struct SystemClock: TimeSource {
   package init() {}
 
   package var now: Instant { Instant(Self.read(CLOCK_REALTIME)) }
+
+  package var isSynchronized: Bool { coffer_clock_is_synchronized() }
 
   package var uptime: Duration {
     let time = Self.read(CLOCK_BOOTTIME)
