@@ -94,6 +94,16 @@ def test_work_that_is_under_way_finishes_after_a_lock(unlocked):
     assert unlocked("cat", "long", WITH_PASSWORD).out == content + b"the end"
 
 
+def test_lock_waits_for_work_that_has_outlasted_the_idle_time(direct):
+    put, content = begin_stream(direct.unlock("--for", "3s"), "long")
+    wait_until(lambda: not is_unlocked(direct))
+    lock = direct.start("lock")
+    assert b"under way" in lock.stderr.readline()
+    finish(put)
+    finish(lock)
+    assert direct("cat", "long", WITH_PASSWORD).out == content
+
+
 @pytest.mark.parametrize("event", ["lock", "kill", "another vault"])
 def test_a_note_that_is_typed_while_the_agent_goes_is_not_lost(unlocked, event):
     unlocked("vault", "new", "--new-password-file", unlocked.write("other", NEW_PASSWORD))

@@ -56,6 +56,11 @@ extension AgentStatus: BinaryCoded {
 }
 
 extension CofferError {
+  static let inputStalled = CofferError(
+    .locked,
+    "The vault locked while the input had paused, and nothing was stored. Unlock it for longer, or use --password-file."
+  )
+
   static let agentLocked = CofferError(
     .locked,
     "The vault has been locked, and nothing was changed. Run 'coffer unlock', then try again.")

@@ -79,9 +79,14 @@ package final class Agent: Sendable {
       _ = changed.wait(
         timeout: .now() + .milliseconds(1 + Int(min(left, .seconds(1)) / .milliseconds(1))))
     }
-    lock()
+    if state.timeLeft != nil { lock() }
     onLock()
-    while !state.isOver { pause(for: .milliseconds(5)) }
+    // After idleness the socket stays until the work is done, so that 'coffer lock' can wait too.
+    while !state.isOver {
+      if (try? stop.check()) == nil { lock() }
+      pause(for: .milliseconds(5))
+    }
+    lock()
   }
 
   private func accept(

@@ -4,10 +4,6 @@ import Synchronization
 
 /// The agent's side of one request: runs it on the vault, and relays its progress and its bytes.
 final class Exchange: Sendable {
-  /// Once the agent has locked, a client that neither sends nor takes a byte for this long is cut
-  /// off, so that it cannot keep the keys in memory.
-  static let grace = Duration.seconds(10)
-
   private let socket: Socket
   private let state: LockState
   private let clock: any TimeSource
@@ -106,9 +102,14 @@ final class Exchange: Sendable {
   /// Takes the next part of a stream from the client. A client that goes away has not ended it.
   private func pull(into buffer: inout [UInt8], _ range: Range<Int>) throws -> Int {
     try send(.wantData, range.count)
-    guard var part = try talking({ try socket.receive(limit: range.count, until: $0) }) else {
-      throw Cancelled()
+    let received = try talking { stop in
+      do { return try socket.receive(limit: range.count, until: stop) } catch is Cancelled {
+        try socket.send(
+          [Answer.failure.rawValue], CofferError.inputStalled.encoded[...], until: stop)
+        throw Cancelled()
+      }
     }
+    guard var part = received else { throw Cancelled() }
     defer { part.wipe() }
     buffer.overwrite(at: range.lowerBound, with: part[...])
     return part.count
@@ -123,7 +124,7 @@ final class Exchange: Sendable {
     let start = clock.uptime
     do {
       return try body(
-        Cancellation { [state, clock] in state.timeLeft == nil && clock.uptime - start > Self.grace
+        Cancellation { [state, clock] in state.patience.map { clock.uptime - start > $0 } ?? false
         })
     } catch {
       socket.shutDown()

@@ -9,6 +9,7 @@ final class LockState: Sendable {
     var lastUse: Duration
     var running = 0
     var isLocked = false
+    var wasToldToLock = false
   }
 
   let idleSeconds: Int
@@ -33,11 +34,17 @@ final class LockState: Sendable {
     }
   }
 
+  /// How long work may wait for its client before it is cut off, so that a client cannot keep the
+  /// keys in memory. Nil while unlocked. A slow pipe is no reason to leave, so idleness allows more.
+  var patience: Duration? {
+    state.withLock { timeLeft(&$0) != nil ? nil : .seconds($0.wasToldToLock ? 10 : 300) }
+  }
+
   /// Returns how much work is still under way.
   @discardableResult
   func lock() -> Int {
     state.withLock {
-      $0.isLocked = true
+      ($0.isLocked, $0.wasToldToLock) = (true, true)
       return $0.running
     }
   }
