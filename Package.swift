@@ -91,6 +91,7 @@ let package = Package(
     .target(
       name: "CofferKitTestSupport", dependencies: ["CofferKit", "CofferTestSupport"],
       path: "Tests/KitSupport", swiftSettings: safe),
+    .testTarget(name: "CofferAgentTests", dependencies: ["CofferAgent", "CofferKitTestSupport"]),
     .testTarget(name: "CofferBlocksTests", dependencies: ["CofferBlocks", "CofferTestSupport"]),
     .testTarget(name: "CofferClipboardTests", dependencies: ["CofferTestSupport"]),
     .testTarget(name: "CofferCommandLineTests", dependencies: ["CofferCommandLine"]),
