@@ -44,6 +44,8 @@ class Row:
     target: Faster | Smaller
     coffer: Entrant
     peers: list[Entrant] = field(default_factory=list)
+    repeats: int = 1
+    """How many times `timed` does the work. The table has the time of one."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ def measure(row: Row, shop: Workshop, runs: int) -> dict[str, list[Sample]]:
     try:
         for entrant in entrants:
             shop.run(entrant.setup)
-            warm_up = sample(entrant, shop)
+            warm_up = sample(entrant, shop, row.repeats)
             shop.run(entrant.check)
             if isinstance(row.target, Smaller):
                 # Memory does not depend on warm caches, and these runs are long.
@@ -67,16 +69,16 @@ def measure(row: Row, shop: Workshop, runs: int) -> dict[str, list[Sample]]:
         for turn in range(runs if isinstance(row.target, Faster) else 0):
             first = turn % len(entrants)
             for entrant in entrants[first:] + entrants[:first]:
-                samples[entrant.name].append(sample(entrant, shop))
+                samples[entrant.name].append(sample(entrant, shop, row.repeats))
     finally:
         for entrant in entrants:
             shop.run(entrant.teardown)
     return samples
 
 
-def sample(entrant: Entrant, shop: Workshop) -> Sample:
+def sample(entrant: Entrant, shop: Workshop, repeats: int) -> Sample:
     shop.run(entrant.reset)
     os.sync()  # Nobody pays for what the one before left unwritten.
     start = time.perf_counter()
     peak_memory = shop.run(entrant.timed)
-    return Sample(time.perf_counter() - start, peak_memory)
+    return Sample((time.perf_counter() - start) / repeats, peak_memory)

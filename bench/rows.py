@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from bench import logins
+from bench import agent, logins
 from bench.measure import Entrant, Faster, Row, Smaller
 from bench.report import size
 from bench.workshop import GIB, MIB, Workshop
@@ -123,5 +123,6 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Row]]] = {
     "cat": cat,
     "put-many": put_many,
     "get": get,
+    "agent": agent.rows,
     "memory": memory,
 }
