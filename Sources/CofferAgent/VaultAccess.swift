@@ -17,7 +17,8 @@ package protocol VaultAccess {
   func history(of path: ItemPath, reveal: Bool) throws -> [Revision]
 
   func checkVacancy(of path: ItemPath, replacing: Bool) throws
-  func add(_ path: ItemPath, type: ItemType, _ changes: [Change], replacing: Bool) throws -> Item
+  func add(_ path: ItemPath, type: ItemType, _ changes: [Change], keeping: Keeping, replacing: Bool)
+    throws -> Item
   func edit(_ path: ItemPath, _ changes: [Change]) throws -> Item
   func move(_ paths: [ItemPath], to destination: ItemPath, replacing: Bool) throws -> [Item]
   func restore(revision number: Int, of path: ItemPath) throws -> Item
@@ -29,15 +30,25 @@ package protocol VaultAccess {
   func emptyTrash() throws -> Int
 
   func put(
-    _ sources: [(FilePath, title: Name?)], in folder: ItemPath, moving: Bool, replacing: Bool
+    _ sources: [(FilePath, title: Name?)], in folder: ItemPath, keeping: Keeping, moving: Bool,
+    replacing: Bool
   ) throws -> Outcome
   func put(
-    at path: ItemPath, replacing: Bool, from source: (inout [UInt8], Range<Int>) throws -> Int
+    at path: ItemPath, keeping: Keeping, replacing: Bool,
+    from source: (inout [UInt8], Range<Int>) throws -> Int
   ) throws -> Outcome
   func read(
     _ path: ItemPath, attachmentNamed name: Name?, range: Range<Int>?,
     to sink: (ArraySlice<UInt8>) throws -> Void) throws
   func extract(_ path: ItemPath, intoFolder folder: FilePath, replacing: Bool) throws -> Outcome
+
+  func keep(_ path: ItemPath, _ keeping: Keeping) throws -> Item
+  func protect(folder path: ItemPath, with password: Password) throws
+  func unprotect(folder path: ItemPath, with password: Password) throws
+  func unlock(folder path: ItemPath, with password: Password) throws
+  func lock(folder path: ItemPath?) throws
+  func changePassword(ofFolder path: ItemPath, from old: Password, to new: Password) throws
+  func opening(foldersWith password: Password) throws -> Self
 
   func verify() throws -> Verification
   func repair(acceptingLoss: Bool) throws -> (before: Verification, after: Verification)

@@ -14,9 +14,13 @@ package enum Cipher: UInt8, CaseIterable, Sendable {
 /// The nonce is the chunk's index and whether it is the last, so chunks cannot be reordered or cut
 /// off. That is safe because the key belongs to this one stream or block, which is written once.
 package struct ChunkCipher {
+  private let key: ChunkKey
   private let aead: OpenSSL.AEAD
 
-  package init(_ key: ChunkKey) { aead = OpenSSL.AEAD(key.cipher, key: key.key.bytes) }
+  package init(_ key: ChunkKey) {
+    self.key = key
+    aead = OpenSSL.AEAD(key.cipher, key: key.key.bytes)
+  }
 
   /// Writes the sealed chunk, ``tagSize`` bytes longer, to `output` at `offset`.
   package func seal(
@@ -39,6 +43,21 @@ package struct ChunkCipher {
     try chunk.withUnsafeBytes { sealed in
       try output.withUnsafeMutableBytes {
         try aead.open(sealed, nonce: Self.nonce(index, isLast), into: .init(rebasing: $0[range]))
+      }
+    }
+  }
+
+  /// Decrypts a chunk into all of `output` and ignores its tag, in half the time.
+  ///
+  /// The result may be anything. It is only for a chunk that holds other sealed chunks, and must go
+  /// nowhere but into ``open(_:index:isLast:into:at:)``, which then vouches for every byte.
+  package func openUnauthenticated(
+    _ chunk: ArraySlice<UInt8>, index: Int, isLast: Bool, into output: inout [UInt8]
+  ) {
+    chunk.dropLast(tagSize).withUnsafeBytes { sealed in
+      output.withUnsafeMutableBytes {
+        OpenSSL.decryptUnchecked(
+          sealed, key.cipher, key: key.key.bytes, nonce: Self.nonce(index, isLast), into: $0)
       }
     }
   }

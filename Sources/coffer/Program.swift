@@ -9,11 +9,13 @@ var program: Program {
       stand for those characters, and \\xHH for any byte. Secrets are read from a prompt, a file or \
       standard input, never from an argument.
       """,
-    options: [.store, .passwordFile, .passwordCommand, .wordsFile, .json, .yes],
+    options: [
+      .store, .passwordFile, .passwordCommand, .wordsFile, .folderPasswordFile, .json, .yes,
+    ],
     groups: [
       CommandGroup("Items", [.add, .get, .show, .edit, .ls, .find, .mv, .rm, .trash, .history]),
       CommandGroup("Files", [.put, .cat, .extract]),
-      CommandGroup("Locking", [.unlock, .lock, .status, .autoLock, .pin, .fingerprint]),
+      CommandGroup("Locking", [.unlock, .lock, .status, .folder, .autoLock, .pin, .fingerprint]),
       CommandGroup(
         "The vault",
         [.initialize, .vault, .passwd, .secretKey, .recovery, .verify, .compact, .export]),

@@ -65,7 +65,9 @@ final class ProtocolTests {
     let other = try TestDevice().create()
     let successor = try Agent(other, at: address, idleSeconds: 300, clock: device.clock)
     defer { successor.lock() }
-    #expect(failure { try client.add("new", type: .login, [], replacing: false) } == .agentLocked)
+    #expect(
+      failure { try client.add("new", type: .login, [], keeping: .usual, replacing: false) }
+        == .agentLocked)
     #expect(try other.paths().isEmpty && !vault.paths().contains("new"))
     agent.lock()
     #expect(try AgentClient(at: address, monitor: Monitor())?.id == other.id)
@@ -75,7 +77,7 @@ final class ProtocolTests {
     let before = device.blocks
     var sent = 0
     #expect(throws: Cancelled.self) {
-      try client.put(at: "half", replacing: false) { _, range in
+      try client.put(at: "half", keeping: .usual, replacing: false) { _, range in
         guard sent < 200_000 else { throw Cancelled() }
         sent += range.count
         return range.count
@@ -87,7 +89,7 @@ final class ProtocolTests {
   @Test(arguments: [true, false])
   func aStreamThatPausesOutlastsIdlenessButNotALock(isIdle: Bool) throws {
     let error = failure {
-      try client.put(at: "slow", replacing: false) { _, _ in
+      try client.put(at: "slow", keeping: .usual, replacing: false) { _, _ in
         if isIdle {
           device.clock.advance(seconds: 300)
           pause(for: .milliseconds(600))  // Time for the agent to look at its clock.

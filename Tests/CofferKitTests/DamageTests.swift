@@ -117,7 +117,8 @@ struct DamageTests {
   @Test func chunksOfAnotherFileAreRefused() throws {
     try vault.put(noise(500, seed: 9), at: "twin")
     let other = try vault.record(at: "twin").streams[0].extents
-    try vault.write { try $0.relocate($0.item("b").id) { _ in other } }
+    let id = try vault.record(at: "b").id
+    try vault.write(.shared) { try $0.relocate(id) { _ in other } }
     #expect(failure { try vault.bytes(of: "b") }?.kind == .damaged)
     #expect(try vault.verify().losses.map(\.item.path) == ["b"])
   }

@@ -121,7 +121,7 @@ struct FileTests {
       for entry in Array(catalog.tree.entries.values) where entry.title != "inner" {
         var record = try entry.record
         record.change([Value(field: Field.title, form: .open, data: title[...])], at: vault.now)
-        catalog.save(record)
+        try catalog.save(record)
       }
     }
     #expect(try vault.extract(.top, into: "/deep/out") == Outcome(done: 3, bytes: 3))

@@ -93,9 +93,9 @@ struct MergeTests {
         try vault.alter("A/item", [Value(field: "future", form: .open, data: [7])])
         try vault.write { catalog in
           var open = try catalog.startRecord(
-            ItemType(rawValue: "hologram"), at: "new", in: vault.storage, at: vault.now)
+            ItemType(rawValue: "hologram"), at: "new", at: vault.now)
           try open.set(Field.secret("beam"), secret: [8])
-          catalog.save(open.finish(at: vault.now))
+          try catalog.save(open.finish(at: vault.now))
         }
       }, { try $0.edit("A/item", [.secret("new")]) })
     try vault.move(["A/item", "new"], to: "B")

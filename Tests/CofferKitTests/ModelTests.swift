@@ -57,7 +57,7 @@ struct ModelTests {
         vault = try device.unlock()
       default: break
       }
-      hasFolded = try hasFolded || vault.read { !$0.segments.isEmpty }
+      hasFolded = try hasFolded || vault.read { !$0.shared.segments.isEmpty }
       guard choice == 11 || step == 149 else { continue }
       #expect(try Set(vault.search("").map(\.path)) == Set(live.keys), note)
       #expect(try Set(vault.trash().map(\.id)) == Set(trash.keys), note)

@@ -49,7 +49,9 @@ struct RecoveryTests {
 
   @Test func thePasswordRepairsARecoverySlotWithoutThePhrase() throws {
     let vault = try prepared.open()
-    let copies = try vault.read { $0.slots.filter { $0.purpose == .recovery }.flatMap(\.copies) }
+    let copies = try vault.read {
+      $0.shared.slots.filter { $0.purpose == .recovery }.flatMap(\.copies)
+    }
     for copy in copies { try prepared.files.delete(vault.heap.path(of: copy)) }
     #expect(try !opens(old, prepared))
     let (before, after) = try vault.repair()

@@ -27,14 +27,14 @@ extension Vault {
   }
 
   /// Moves all records out of the root and into segments.
-  func fold() throws { try write { ($0.needsRewrite, $0.isChanged) = (true, true) } }
+  func fold() throws { try write { ($0.shared.needsRewrite, $0.shared.isChanged) = (true, true) } }
 
   /// Changes a record as no public call can.
   func alter(_ path: ItemPath, _ values: [Value]) throws {
     try write { catalog in
       var record = try catalog.item(path).record
       record.change(values, at: now)
-      catalog.save(record)
+      try catalog.save(record)
     }
   }
 }

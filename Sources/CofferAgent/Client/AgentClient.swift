@@ -42,10 +42,12 @@ package struct AgentClient: VaultAccess {
     _ = try call(.checkVacancy, path, replacing) as Bool
   }
 
-  package func add(_ path: ItemPath, type: ItemType, _ changes: [Change], replacing: Bool) throws
+  package func add(
+    _ path: ItemPath, type: ItemType, _ changes: [Change], keeping: Keeping, replacing: Bool
+  ) throws
     -> Item
   {
-    try call(.add, path, type, changes.map(Self.forAgent), replacing)
+    try call(.add, path, type, changes.map(Self.forAgent), keeping, replacing)
   }
 
   package func edit(_ path: ItemPath, _ changes: [Change]) throws -> Item {
@@ -78,20 +80,23 @@ package struct AgentClient: VaultAccess {
   package func emptyTrash() throws -> Int { try call(.emptyTrash) }
 
   package func put(
-    _ sources: [(FilePath, title: Name?)], in folder: ItemPath, moving: Bool, replacing: Bool
+    _ sources: [(FilePath, title: Name?)], in folder: ItemPath, keeping: Keeping, moving: Bool,
+    replacing: Bool
   ) throws -> Outcome {
     let paths = try sources.map { try Self.forAgent($0.0) }
     let titles = zip(sources, paths).map { source, path in
       source.title ?? (source.0.name == path.name ? nil : Name(source.0.name))
     }
-    return try call(.putFiles, paths, titles, folder, moving, replacing)
+    return try call(.putFiles, paths, titles, folder, keeping, moving, replacing)
   }
 
   package func put(
-    at path: ItemPath, replacing: Bool, from source: (inout [UInt8], Range<Int>) throws -> Int
+    at path: ItemPath, keeping: Keeping, replacing: Bool,
+    from source: (inout [UInt8], Range<Int>) throws -> Int
   ) throws -> Outcome {
     try connection.call(
-      .putStream, monitor, ByteWriter.encode { $0.values(path, replacing) }, source: source)
+      .putStream, monitor, ByteWriter.encode { $0.values(path, keeping, replacing) }, source: source
+    )
   }
 
   package func read(
@@ -107,6 +112,35 @@ package struct AgentClient: VaultAccess {
     -> Outcome
   {
     try call(.extract, path, Self.forAgent(folder), replacing)
+  }
+
+  package func keep(_ path: ItemPath, _ keeping: Keeping) throws -> Item {
+    try call(.keep, path, keeping)
+  }
+
+  package func protect(folder path: ItemPath, with password: Password) throws {
+    _ = try call(.protect, path, password) as Bool
+  }
+
+  package func unprotect(folder path: ItemPath, with password: Password) throws {
+    _ = try call(.unprotect, path, password) as Bool
+  }
+
+  package func unlock(folder path: ItemPath, with password: Password) throws {
+    _ = try call(.unlockFolder, path, password) as Bool
+  }
+
+  package func lock(folder path: ItemPath?) throws { _ = try call(.lockFolder, path) as Bool }
+
+  package func changePassword(ofFolder path: ItemPath, from old: Password, to new: Password) throws
+  {
+    _ = try call(.changeFolderPassword, path, old, new) as Bool
+  }
+
+  /// The folders are open for this connection alone.
+  package func opening(foldersWith password: Password) throws -> AgentClient {
+    _ = try call(.openFolders, password) as Bool
+    return self
   }
 
   package func verify() throws -> Verification { try call(.verify) }

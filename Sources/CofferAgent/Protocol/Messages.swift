@@ -13,6 +13,7 @@ enum Operation: UInt8, CaseIterable {
   case putFiles, putStream, read, extract
   case verify, repair, compact, secretKey
   case gitLogin, approve, reject
+  case keep, protect, unprotect, unlockFolder, lockFolder, changeFolderPassword, openFolders
 
   static let version: UInt8 = 1
   /// The most bytes in a request: room for several fields of the largest size.

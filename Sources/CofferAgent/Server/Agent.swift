@@ -117,11 +117,11 @@ package final class Agent: Sendable {
   }
 
   @Sendable private func serve(_ socket: Socket) throws {
+    let exchange = Exchange(on: socket, state: state, clock: clock)
     var patience: Duration? = Self.patience
     while var request = try socket.receive(limit: Operation.requestLimit, patience: patience) {
       defer { request.wipe() }
       patience = nil
-      let exchange = Exchange(on: socket, state: state, clock: clock)
       var reader = ByteReader(request[...])
       let (version, operation) = (try reader.byte(), try reader.choice() as Operation)
       if operation == .lock {

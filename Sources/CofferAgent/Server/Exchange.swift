@@ -2,12 +2,15 @@ import CofferKit
 import CofferSystem
 import Synchronization
 
-/// The agent's side of one request: runs it on the vault, and relays its progress and its bytes.
+/// The agent's side of one connection: runs each request on the vault, and relays its progress and
+/// its bytes.
 final class Exchange: Sendable {
   private let socket: Socket
   private let state: LockState
   private let clock: any TimeSource
   private let nextProgress: Mutex<Duration>
+  /// The vault with the folders open that this client alone has given the password of.
+  private let own = Mutex<Vault?>(nil)
 
   init(on socket: Socket, state: LockState, clock: any TimeSource) {
     self.socket = socket
@@ -20,7 +23,7 @@ final class Exchange: Sendable {
   func serve(_ operation: Operation, _ arguments: ByteReader) throws {
     do {
       try state.withVault { vault in
-        var vault = vault
+        var vault = own.withLock { $0 } ?? vault
         vault.monitor = monitor
         var arguments = arguments
         // The answer is part of the work: the agent does not end until it is on its way.
@@ -52,7 +55,8 @@ final class Exchange: Sendable {
     case .value: return Name(try vault.value(of: next() as String?, in: next()))
     case .details: return try vault.details(of: next(), reveal: next())
     case .history: return try vault.history(of: next(), reveal: next())
-    case .add: return try vault.add(next(), type: next(), next(), replacing: next())
+    case .add:
+      return try vault.add(next(), type: next(), next(), keeping: next(), replacing: next())
     case .edit: return try vault.edit(next(), next())
     case .move: return try vault.move(next(), to: next(), replacing: next())
     case .restoreRevision: return try vault.restore(revision: next(), of: next())
@@ -62,8 +66,9 @@ final class Exchange: Sendable {
     case .emptyTrash: return try vault.emptyTrash()
     case .putFiles:
       let sources = zip(try next() as [FilePath], try next() as [Name?]).map { ($0, title: $1) }
-      return try vault.put(sources, in: next(), moving: next(), replacing: next())
-    case .putStream: return try vault.put(at: next(), replacing: next(), from: pull)
+      return try vault.put(sources, in: next(), keeping: next(), moving: next(), replacing: next())
+    case .putStream:
+      return try vault.put(at: next(), keeping: next(), replacing: next(), from: pull)
     case .extract: return try vault.extract(next(), intoFolder: next(), replacing: next())
     case .verify: return try vault.verify()
     case .repair:
@@ -76,6 +81,16 @@ final class Exchange: Sendable {
       try vault.read(next(), attachmentNamed: next() as Name?, range: next() as Range<Int>?) {
         try send(.data, $0)
       }
+    case .keep: return try vault.keep(next(), next())
+    case .protect: try vault.protect(folder: next(), with: next())
+    case .unprotect: try vault.unprotect(folder: next(), with: next())
+    case .unlockFolder: try vault.unlock(folder: next(), with: next())
+    case .lockFolder: try vault.lock(folder: next() as ItemPath?)
+    case .changeFolderPassword: try vault.changePassword(ofFolder: next(), from: next(), to: next())
+    case .openFolders:
+      var opened = try vault.opening(foldersWith: next())
+      opened.monitor = Monitor()
+      own.withLock { $0 = opened }
     case .checkVacancy: try vault.checkVacancy(of: next(), replacing: next())
     case .checkPurge: try vault.checkPurge(of: next(), recursively: next())
     case .approve: try vault.approve(next())

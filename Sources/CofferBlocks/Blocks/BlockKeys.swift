@@ -22,6 +22,7 @@ package struct BlockKeys: Sendable {
   package let cipher: Cipher
   private let naming: Key<Role.Naming>
   private let epochs: [Epoch]
+  private var others: [BlockKeys] = []
 
   /// - Parameter epochs: At least one. The first seals new blocks.
   package init(naming: Key<Role.Naming>, epochs: [Epoch], cipher: Cipher) {
@@ -50,7 +51,14 @@ package struct BlockKeys: Sendable {
         }
       }
     }
-    return nil
+    return others.lazy.compactMap { $0.recognize(name, as: kinds) }.first
+  }
+
+  /// Keys that name blocks as these do, and recognise those of `other` as well.
+  package func recognizing(_ other: BlockKeys?) -> BlockKeys {
+    var both = self
+    if let other { both.others.append(other) }
+    return both
   }
 
   /// The two folders, one for each copy, of the blocks that must be found without a catalog.

@@ -34,6 +34,10 @@ package final class BlockReader {
   private let fromDisk: Bool
   private var current: (name: BlockName, file: any ReadableFile, pages: ChunkCipher)?
   private var openPage: Int?
+  /// False only while all that is read goes on to be opened as a stream's chunks.
+  var checksTags = true {
+    didSet { if checksTags && !oldValue { openPage = nil } }
+  }
   private var sealed: [UInt8]
   private var page: [UInt8]
 
@@ -86,8 +90,11 @@ package final class BlockReader {
       let (_, file, pages) = try open(block)
       let count = try file.read(into: &sealed, sealed.indices, at: index * geometry.pageSize)
       guard count == sealed.count else { throw BlockDamage(block.name, .wrongSize) }
+      let isLast = index == geometry.pageCount - 1
+      guard checksTags else {
+        return pages.openUnauthenticated(sealed[...], index: index, isLast: isLast, into: &page)
+      }
       do {
-        let isLast = index == geometry.pageCount - 1
         try pages.open(sealed[...], index: index, isLast: isLast, into: &page, at: 0)
       } catch {
         throw BlockDamage(block.name, .altered)

@@ -4,7 +4,7 @@ import CofferSystem
 /// Reads a stream's sealed bytes from its extents, turning to another copy where one is damaged.
 /// For one thread.
 package final class ExtentReader {
-  private let blocks: BlockReader
+  let blocks: BlockReader
   private let keys: BlockKeys
   private let capacity: Int
   private var recognized: Block?

@@ -18,6 +18,15 @@ package final class StreamReader {
 
     deinit { plain.wipe() }
 
+    /// Each chunk's own tag covers every byte that is given out, so the pages' tags add nothing
+    /// until a chunk fails. Then they say which block is at fault, and lead to any other copy.
+    func openQuickly(_ chunks: Range<Int>, of stream: StoredStream, key: ChunkKey) throws {
+      extents.blocks.checksTags = false
+      let isSound = (try? open(chunks, of: stream, key: key)) != nil
+      extents.blocks.checksTags = true
+      if !isSound { try open(chunks, of: stream, key: key) }
+    }
+
     func open(_ chunks: Range<Int>, of stream: StoredStream, key: ChunkKey) throws {
       let needed = chunks.count * StoredStream.chunkSize
       if plain.count < needed {
@@ -40,10 +49,12 @@ package final class StreamReader {
   private static let batch = 32
 
   private let makeWorker: () -> Worker
+  private let fromDisk: Bool
   private var spare: [Worker] = []
 
   /// - Parameter fromDisk: Whether to pass by the page cache, to learn what the disk holds.
   package init(_ heap: Heap, keys: BlockKeys, fromDisk: Bool = false) {
+    self.fromDisk = fromDisk
     makeWorker = { Worker(ExtentReader(heap, keys: keys, fromDisk: fromDisk)) }
   }
 
@@ -70,12 +81,13 @@ package final class StreamReader {
       try sink(done.worker.plain[part.lowerBound - start..<part.upperBound - start])
     }
 
+    let isQuick = !fromDisk && chunks.count > Self.batch
     let pipeline = Pipeline<(Worker, Range<Int>)>()
     for first in stride(from: chunks.lowerBound, to: chunks.upperBound, by: Self.batch) {
       let batch = first..<min(first + Self.batch, chunks.upperBound)
       let worker = spare.popLast() ?? makeWorker()
       let open: @Sendable () throws -> (Worker, Range<Int>) = {
-        try worker.open(batch, of: stream, key: chunkKey)
+        try (isQuick ? worker.openQuickly : worker.open)(batch, stream, chunkKey)
         return (worker, batch)
       }
       if let done = batch == chunks ? try open() : try pipeline.submit(open) { try emit(done) }

@@ -115,3 +115,19 @@ extension Key where Purpose == Role.Agreement {
     try Sodium.x25519(bytes).withUnsafeBytes { [UInt8]($0) }
   }
 }
+
+extension Key {
+  /// This key joined with the device's, for the local ledger.
+  package func bound(to device: SecretBytes) -> Key {
+    Key(bytes: .frame(bytes, device)).derive("device-bound-v1")
+  }
+}
+
+extension Key where Purpose == Role.Sealing {
+  /// Wraps a locked folder's key. The slow step; `salt` has 16 bytes.
+  package init(folderPassword: SecretBytes, salt: [UInt8], cost: PasswordCost) throws {
+    let input = SecretBytes.frame(
+      SecretBytes(copying: "folder-kek-v1".utf8), folderPassword.normalized)
+    self.init(bytes: try cost.derive(from: input, salt: salt))
+  }
+}

@@ -15,6 +15,28 @@ enum OpenSSL {
   nonisolated(unsafe) private static let chacha = EVP_CIPHER_fetch(
     library, "ChaCha20-Poly1305", nil)
 
+  nonisolated(unsafe) private static let ctr = EVP_CIPHER_fetch(library, "AES-256-CTR", nil)
+  nonisolated(unsafe) private static let chacha20 = EVP_CIPHER_fetch(library, "ChaCha20", nil)
+
+  /// Decrypts what ``AEAD`` sealed, without its tag, and so without any check.
+  static func decryptUnchecked(
+    _ ciphertext: UnsafeRawBufferPointer, _ cipher: Cipher, key: SecretBytes, nonce: [UInt8],
+    into output: UnsafeMutableRawBufferPointer
+  ) {
+    precondition(ciphertext.count == output.count && nonce.count == 12)
+    let context = EVP_CIPHER_CTX_new().orOutOfMemory
+    defer { EVP_CIPHER_CTX_free(context) }
+    // GCM's counter follows the nonce and starts at 2. RFC 8439's precedes it and starts at 1.
+    let (stream, start) =
+      cipher == .aes256GCM ? (ctr, nonce + [0, 0, 0, 2]) : (chacha20, [1, 0, 0, 0] + nonce)
+    var count: Int32 = 0
+    let isDone =
+      key.withPointer { EVP_CipherInit_ex2(context, stream, $0, start, 0, nil) } == 1
+      && EVP_CipherUpdate(
+        context, output.bytePointer, &count, ciphertext.bytePointer, Int32(output.count)) == 1
+    precondition(isDone, "libcrypto was misused")
+  }
+
   /// HKDF with SHA-256: extract, then expand.
   static func hkdfSHA256(_ key: SecretBytes, salt: [UInt8], info: [UInt8], count: Int)
     -> SecretBytes

@@ -23,6 +23,9 @@ extension Item {
       ("created", "\(created)"), ("modified", "\(modified)"),
     ]
     if let trashed { members.append(("trashed", "\(trashed)")) }
+    if isProtected { members += [("protected", true), ("locked", .bool(isLocked))] }
+    if isDeviceOnly { members.append(("deviceOnly", true)) }
+    if let fades { members.append(("fades", "\(fades)")) }
     guard type != .folder else { return members }
     if let content { members += [("size", .int(content.size)), ("date", "\(content.date)")] }
     if let username { members.append(("username", .string(username))) }

@@ -47,6 +47,7 @@ extension Catalog {
       throw CofferError(
         .invalid, "The path is empty. Name an item or a folder, such as Work/GitHub.")
     }
+    try requireOpen(path.parent)
     var found = entries(at: path)
     if let entry = entry(withID: path), tree.isLive(entry) {
       found =
@@ -84,15 +85,49 @@ extension Catalog {
 
   /// Throws unless a new item could go at `path`.
   func requireFree(_ path: ItemPath, _ match: Match = .equivalent) throws {
+    let found = try place(path, match).found
+    guard found.isEmpty else { throw Self.taken(path, byFolder: found.contains(where: \.isFolder)) }
+  }
+
+  /// What is at a path where something new is to go, and its folder if that is there already.
+  /// Throws if nothing could go there.
+  func place(_ path: ItemPath, _ match: Match) throws -> (folder: Identifier?, found: [Entry]) {
     try path.validate()
+    try requireOpen(path.parent)
     var folders = [Tree.top]
-    for (depth, title) in path.names.enumerated() {
+    for (depth, title) in path.names.dropLast().enumerated() {
       let found = children(of: folders, titled: title, match)
-      folders = found.filter(\.isFolder).map(\.id)
-      if found.isEmpty { return }
-      if depth == path.names.count - 1 { throw Self.taken(path, byFolder: !folders.isEmpty) }
+      if found.isEmpty { return (nil, []) }
+      folders = Self.folders(among: found)
       if folders.isEmpty { throw Self.notAFolder(ItemPath(names: Array(path.names[...depth]))) }
     }
+    return (
+      first(of: folders), path.names.last.map { children(of: folders, titled: $0, match) } ?? []
+    )
+  }
+
+  /// Of folders that are shown as one, the one that new items go into: a protected one before any.
+  func first(of folders: [Identifier]) -> Identifier {
+    folders.first { tree.locks[$0] != nil } ?? folders[0]
+  }
+
+  /// Throws if `folder` is locked or inside one that is, whether or not there is such a folder.
+  func requireOpen(_ folder: ItemPath) throws {
+    guard !tree.locks.isEmpty else { return }
+    var folders = [Tree.top]
+    for (depth, title) in folder.names.enumerated() {
+      folders = Self.folders(among: children(of: folders, titled: title, .equivalent))
+      if folders.contains(where: { tree.locks[$0]?.isOpen == false }) {
+        throw CofferError(
+          .locked,
+          "'\(ItemPath(names: Array(folder.names[...depth])))' is a locked folder. Run 'coffer folder unlock' on it, or give --folder-password-file."
+        )
+      }
+    }
+  }
+
+  static func folders(among entries: [Entry]) -> [Identifier] {
+    entries.compactMap { $0.isFolder ? $0.id : nil }
   }
 
   private func entry(withID path: ItemPath) -> Entry? {

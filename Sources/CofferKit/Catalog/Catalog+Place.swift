@@ -9,37 +9,30 @@ extension Catalog {
   /// The folder at `path`, made along with any above it that are missing.
   mutating func makeFolders(
     _ path: ItemPath, _ match: Match = .equivalent, date: Instant? = nil, at now: Instant
-  )
-    -> Identifier
-  {
+  ) throws -> Identifier {
     var folders = [Tree.top]
     for (depth, title) in path.names.enumerated() {
-      let parent = folders[0]
-      folders = children(of: folders, titled: title, match).filter(\.isFolder).map(\.id)
+      let parent = first(of: folders)
+      folders = Self.folders(among: children(of: folders, titled: title, match))
       guard folders.isEmpty else { continue }
-      var values = [
-        Value(field: Field.title, form: .open, data: title.bytes),
-        Value(field: Field.parent, form: .open, data: parent.encoded[...]),
-      ]
-      if let date, depth == path.names.count - 1 {
-        values.append(
-          Value(field: Field.date, form: .open, data: ByteWriter.encode { $0.time(date) }[...]))
-      }
-      var record = Record(id: .random(), type: .folder)
-      record.change(values, at: now)
-      folders = [save(record).id]
+      let own =
+        depth == path.names.count - 1
+        ? date.map { date in ByteWriter.encode { $0.time(date) }[...] } : nil
+      folders = [try save(Record(folder: title, in: parent, date: own, at: now)).id]
     }
-    return folders[0]
+    return first(of: folders)
   }
 
   /// A new record with its title and folder set. The path is free.
+  ///
+  /// - Parameter folder: The folder at the path's parent, if the caller has found it already.
   mutating func startRecord(
-    _ type: ItemType, at path: ItemPath, _ match: Match = .equivalent, in storage: Storage,
+    _ type: ItemType, at path: ItemPath, _ match: Match = .equivalent, in folder: Identifier? = nil,
     at now: Instant
   ) throws -> OpenRecord {
-    var open = OpenRecord(Record(id: .random(), type: type), keyring: storage.keyring)
+    var open = OpenRecord(Record(id: .random(), type: type), keyring: shared.storage.keyring)
     open.set(Field.title, open: path.names.last?.bytes ?? [])
-    open.set(Field.parent, open: makeFolders(path.parent, match, at: now).encoded)
+    open.set(Field.parent, open: try (folder ?? makeFolders(path.parent, match, at: now)).encoded)
     return open
   }
 
@@ -63,12 +56,25 @@ extension Catalog {
   mutating func delete(_ entries: [Entry], _ kind: Edit.Kind, at now: Instant) throws -> Int {
     let deletion = Identifier.random()
     var done: Set<Identifier> = []
-    let all = (entries + tree.descendants(of: entries.filter(\.isFolder).map(\.id)))
-      .filter { (kind == .purge || tree.isLive($0)) && done.insert($0.id).inserted }
+    func whole() -> [Entry] {
+      (entries + tree.descendants(of: entries.filter(\.isFolder).map(\.id))).filter {
+        tree.entries[$0.id] != nil
+      }
+    }
+    // A locked folder goes as one thing, so that it comes back whole whether or not it is open.
+    let keys = tree.locks.isEmpty ? [] : whole().compactMap { tree.locks[$0.id]?.key }
+    if keys.contains(where: { folderKeys[$0] != nil }) {
+      for key in keys { folderKeys[key] = nil }
+      try show(at: now)
+    }
+    for (id, key) in hidden where kind == .purge && key.map(keys.contains) == true {
+      try purgeUnseen(id, at: now)
+    }
+    let all = whole().filter { (kind == .purge || tree.isLive($0)) && done.insert($0.id).inserted }
     for entry in all {
       var record = try entry.record
       record.delete(kind, id: deletion, at: now)
-      save(record)
+      try save(record)
     }
     return all.count { !$0.isFolder }
   }
@@ -79,10 +85,23 @@ extension Catalog {
       guard case .trashed(_, let time) = entry.presence else { return false }
       return time.adding(seconds: Self.trashSeconds) <= now
     }
-    guard isComplete else { return }
+    guard isComplete, !tree.trashed.isEmpty else { return }
     let due = tree.trashed.compactMap { tree.entries[$0] }.filter(isDue)
     try delete(
       due.filter { !$0.isFolder || tree.descendants(of: [$0.id]).allSatisfy(isDue) }, .purge,
+      at: now)
+  }
+}
+
+extension Record {
+  /// A new folder.
+  init(folder title: Name, in parent: Identifier, date: ArraySlice<UInt8>?, at now: Instant) {
+    self.init(id: .random(), type: .folder)
+    let values = [
+      (Field.title, title.bytes), (Field.parent, parent.encoded[...]), (Field.date, date),
+    ]
+    change(
+      values.compactMap { field, data in data.map { Value(field: field, form: .open, data: $0) } },
       at: now)
   }
 }

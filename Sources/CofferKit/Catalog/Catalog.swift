@@ -1,80 +1,97 @@
 import CofferBlocks
 import CofferCrypto
+import CofferDevice
 import CofferSystem
 
-/// A vault's place in a store: the heap, and the keys to its own blocks there.
-struct Storage: Sendable {
-  let heap: Heap
-  let keyring: Keyring
-  let keys: BlockKeys
-
-  init(heap: Heap, keyring: Keyring, cipher: Cipher) {
-    self.heap = heap
-    self.keyring = keyring
-    keys = keyring.blockKeys(cipher: cipher)
-  }
-
-  func findRoots() throws -> [Block] { try heap.find(.root, of: keys) }
-
-  func reader(fromDisk: Bool = false) -> StreamReader {
-    StreamReader(heap, keys: keys, fromDisk: fromDisk)
-  }
-
-  func open(_ entry: Entry) throws -> OpenRecord { OpenRecord(try entry.record, keyring: keyring) }
-}
-
-/// A vault's records in memory, and how they stand on disk.
+/// A vault's items: its ledgers, and as one tree, all in them that the keys at hand can open.
 struct Catalog: Sendable {
+  var shared: Ledger
+  /// Nil until this device keeps a device-only or fading item, or while its key is out of reach.
+  var local: Ledger?
+  /// Why items that the store has cannot be seen here, if there are any.
+  var absence: CofferError?
+
+  /// The keys of the locked folders that are open, by the keys' ids.
+  var folderKeys: [Identifier: Key<Role.Sealing>]
+  let dayKeys: DayKeys
+
+  // All that follows is drawn from the above by `show(at:)`, and kept up by `save`.
+
   var tree = Tree()
   var search = SearchIndex()
-  var slots: [Slot] = []
+  /// The records that are not in the tree for want of a key, each with the folder key it is under.
+  var hidden: [Identifier: Identifier?] = [:]
+  /// The records that have faded or been replaced by a copy, and only wait to be purged.
+  var finished: Set<Identifier> = []
+  /// When the next of the tree's items fades.
+  var nextFade: Instant?
+  /// What the person should know about fading items that are kept out of sight.
+  var fadeProblem: String?
 
-  /// The segments that were read, with the ids of the records in each.
-  var segments: [(segment: Segment, members: [Identifier])] = []
-  /// The records that the root carries itself.
-  var recent: Set<Identifier> = []
-  /// Both copies of each root in force.
-  var roots: [BlockName] = []
-  /// The root blocks that are in the store. While they are the same, nothing has been committed.
-  var listing: [BlockName] = []
-  /// The blocks that should be gone, and are still there.
-  var retired: [BlockName] = []
-  /// All that the roots on disk retire, including what seems to be gone.
-  var retiredOnDisk: [BlockName] = []
+  var ledgers: [(side: Side, ledger: Ledger)] {
+    [(.shared, shared)] + (local.map { [(.local, $0)] } ?? [])
+  }
 
-  /// Segments of which neither copy can be read. They stay listed, in case a backup has them.
-  var lostSegments: [Segment] = []
-  /// Roots that cannot be read, and may be newer than those that can.
-  var lostRoots: [BlockName] = []
-  /// Damage that a second copy made up for.
-  var damage: Set<BlockDamage> = []
+  /// Whether every record of the ledgers at hand is here.
+  var isComplete: Bool {
+    shared.isComplete && local?.isComplete != false && absence?.kind != .damaged
+  }
 
-  /// Whether the next commit must write every segment anew.
-  var needsRewrite = false
-  /// The records purged since the last commit, of which no older state may remain.
-  var purged: Set<Identifier> = []
-  var isChanged = false
+  var isChanged: Bool { shared.isChanged || local?.isChanged == true }
 
-  /// Whether every record is here. If not, nothing may be removed for being unreferenced.
-  var isComplete: Bool { lostSegments.isEmpty && lostRoots.isEmpty }
+  var isUnsettled: Bool { shared.isUnsettled || local?.isUnsettled == true }
 
-  /// Whether a commit was cut short, or two catalogs have met. Another commit settles either.
-  var isUnsettled: Bool { isComplete && (!retired.isEmpty || roots.count > 2) }
+  func ledger(_ side: Side) -> Ledger? { side == .shared ? shared : local }
 
+  mutating func change<Result>(_ side: Side, _ body: (inout Ledger) throws -> Result) throws
+    -> Result
+  {
+    if side == .shared { return try body(&shared) }
+    guard var ledger = local.take() else { throw absence ?? CofferError(Malformed()) }
+    defer { local = ledger }
+    return try body(&ledger)
+  }
+
+  /// Stores a record where it is kept already, or if it is new, as its folder and `keeping` ask.
   @discardableResult
-  mutating func save(_ record: Record) -> Entry {
-    let entry = Entry(record)
-    tree.update(entry)
+  mutating func save(_ record: Record, keeping: Shelter = Shelter()) throws -> Entry {
+    let old = tree.entries[record.id]
+    var shelter = old == nil ? keeping : tree.shelter(of: record.id)
+    if !tree.locks.isEmpty, case let parent = record.parent, parent != old?.parent,
+      record.presence != .purged
+    {
+      let lock = tree.lock(inside: parent)
+      guard old == nil || lock == shelter.lock else {
+        throw CofferError(
+          .invalid,
+          "That would cross the edge of a locked folder. Restore it where it was, then move it.")
+      }
+      shelter.lock = lock
+    }
+    return try save(record, in: shelter)
+  }
+
+  /// Stores a record in just that shelter.
+  @discardableResult
+  mutating func save(_ record: Record, in shelter: Shelter) throws -> Entry {
+    let stored = shelter.isEnveloped ? try envelop(record, in: shelter) : record
+    let saved = try change(shelter.side) { $0.save(stored) }
+    let entry = shelter.isEnveloped ? Entry(record) : saved
+    tree.update(entry, in: shelter)
     search.update(entry)
-    recent.insert(entry.id)
-    if entry.presence == .purged { purged.insert(entry.id) }
-    isChanged = true
+    if let deadline = shelter.fade?.deadline { nextFade = min(nextFade ?? deadline, deadline) }
     return entry
   }
 
-  /// Every stream that a record names, from its history or the trash too.
-  func streams() throws -> [(owner: Identifier, stream: StoredStream)] {
-    try tree.entries.values.flatMap { entry in try entry.record.streams.map { (entry.id, $0) } }
+  /// Purges a record that is not in the tree.
+  mutating func purgeUnseen(_ id: Identifier, at now: Instant) throws {
+    try change(shared.entries[id] == nil ? .local : .shared) { ledger in
+      guard var record = try ledger.entries[id]?.record, record.presence != .purged else { return }
+      record.delete(.purge, id: .random(), at: now)
+      ledger.save(record)
+    }
+    hidden.removeValue(forKey: id)
+    finished.remove(id)
   }
 
   func requireComplete(to action: String) throws {

@@ -7,6 +7,12 @@ import CofferSystem
 /// the same on every device: an orphan, and one folder of a ring, go to the top; a trashed folder
 /// that holds something live is live; and folders of one name in one place are one folder.
 struct Tree: Sendable {
+  /// A folder's password of its own: the id of its key, and whether that key is at hand.
+  struct Lock: Sendable {
+    let key: Identifier
+    let isOpen: Bool
+  }
+
   /// The id of the folder that holds all others.
   static let top = Identifier.zero
 
@@ -17,9 +23,20 @@ struct Tree: Sendable {
   private var contents: [Identifier: [Name: [Identifier]]] = [:]
   private var adrift: Set<Identifier> = []
   private var revived: Set<Identifier> = []
+  private var wasMended = false
 
-  init(_ entries: [Identifier: Entry] = [:]) {
+  /// Of the protected folders, by their ids.
+  let locks: [Identifier: Lock]
+  /// Of the records that have more than the usual one.
+  private var shelters: [Identifier: Shelter]
+
+  init(
+    _ entries: [Identifier: Entry] = [:], shelters: [Identifier: Shelter] = [:],
+    locks: [Identifier: Lock] = [:]
+  ) {
     self.entries = entries
+    self.shelters = shelters
+    self.locks = locks
     findAdrift()
     for entry in entries.values { index(entry) }
     for id in trashed where contents[id] != nil {
@@ -29,7 +46,7 @@ struct Tree: Sendable {
 
   /// Whether any record is shown otherwise than it says. If so, a change to one record can alter
   /// how others are shown, and the tree must be built again.
-  var isMended: Bool { !adrift.isEmpty || !revived.isEmpty }
+  var isMended: Bool { wasMended || !adrift.isEmpty || !revived.isEmpty }
 
   /// The items and folders, live or trashed, in no order.
   var placed: some Sequence<Entry> { entries.values.lazy.filter(\.isPlaced) }
@@ -67,19 +84,40 @@ struct Tree: Sendable {
 
   /// The live entries of one title in some folders.
   func children(of folders: [Identifier], titled title: Name) -> [Entry] {
-    folders.flatMap { contents[$0]?[title] ?? [] }.sorted().compactMap { entries[$0] }.filter(
-      isLive)
+    var found: [Entry] = []
+    for folder in folders {
+      for id in contents[folder]?[title] ?? [] {
+        if let entry = entries[id], isLive(entry) { found.append(entry) }
+      }
+    }
+    if found.count > 1 { found.sort { $0.id < $1.id } }
+    return found
   }
 
-  mutating func update(_ entry: Entry) {
-    if let old = entries.updateValue(entry, forKey: entry.id) {
-      let folder = parent(of: old)
-      contents[folder]?[old.title]?.removeAll { $0 == old.id }
-      if contents[folder]?[old.title]?.isEmpty == true { contents[folder]?[old.title] = nil }
-      trashed.remove(old.id)
-      if old.parent != entry.parent { adrift.remove(old.id) }
-    }
+  func shelter(of id: Identifier) -> Shelter { shelters[id] ?? Shelter() }
+
+  /// The id of the key that guards what is in a folder, if any does.
+  func lock(inside folder: Identifier) -> Identifier? {
+    guard !locks.isEmpty, let entry = entries[folder] else { return nil }
+    return ([entry] + ancestors(of: entry)).lazy.compactMap { locks[$0.id]?.key }.first
+  }
+
+  mutating func update(_ entry: Entry, in shelter: Shelter) {
+    let wasAdrift = adrift.contains(entry.id) && entries[entry.id]?.parent == entry.parent
+    remove(entry.id)
+    if wasAdrift { adrift.insert(entry.id) }
+    entries[entry.id] = entry
+    if shelter != Shelter() { shelters[entry.id] = shelter }
     index(entry)
+  }
+
+  mutating func remove(_ id: Identifier) {
+    guard let old = entries.removeValue(forKey: id) else { return }
+    let folder = parent(of: old)
+    contents[folder]?[old.title]?.removeAll { $0 == id }
+    if contents[folder]?[old.title]?.isEmpty == true { contents[folder]?[old.title] = nil }
+    trashed.remove(id)
+    if adrift.remove(id) != nil { wasMended = true }
   }
 
   private mutating func index(_ entry: Entry) {

@@ -62,14 +62,16 @@ extension Item: BinaryCoded {
       modified: try reader.value(), trashed: try reader.value(), username: try reader.value(),
       urls: try reader.value(), tags: try reader.value(), isFavorite: try reader.value(),
       fields: try reader.value(),
-      content: try reader.value(), attachments: try reader.value(), conflicts: try reader.value())
+      content: try reader.value(), attachments: try reader.value(), conflicts: try reader.value(),
+      isDeviceOnly: try reader.value(), fades: try reader.value(), isProtected: try reader.value(),
+      isLocked: try reader.value())
   }
 
   @usableFromInline
   package func write(to writer: inout ByteWriter) {
     writer.values(
       id, path, type, created, modified, trashed, username, urls, tags, isFavorite, fields, content,
-      attachments, conflicts)
+      attachments, conflicts, isDeviceOnly, fades, isProtected, isLocked)
   }
 }
 
@@ -190,4 +192,26 @@ extension SecretKey: BinaryCoded {
 
   @usableFromInline
   package func write(to writer: inout ByteWriter) { secret.bytes.withCopy { writer.blob($0) } }
+}
+
+extension Password: BinaryCoded {
+  @usableFromInline
+  package init(from reader: inout ByteReader) throws {
+    self.init(SecretBytes(copying: try reader.blob()))
+  }
+
+  @usableFromInline
+  package func write(to writer: inout ByteWriter) { bytes.withCopy { writer.blob($0) } }
+}
+
+extension Keeping: BinaryCoded {
+  package init(from reader: inout ByteReader) throws {
+    let (isLocal, deadline): (Bool, Timestamp?) = (try reader.value(), try reader.value())
+    self = deadline.map { .fading($0.instant) } ?? (isLocal ? .deviceOnly : .usual)
+  }
+
+  package func write(to writer: inout ByteWriter) {
+    let deadline: Timestamp? = if case .fading(let time) = self { Timestamp(time) } else { nil }
+    writer.values(self != .usual, deadline)
+  }
 }

@@ -18,7 +18,7 @@ final class Extraction {
     self.plan = plan
     self.vault = vault
     self.replacing = replacing
-    reader = vault.storage.reader()
+    reader = vault.reader()
     meter = Meter(vault.monitor, total: plan.size)
   }
 

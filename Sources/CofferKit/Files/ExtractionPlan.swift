@@ -17,6 +17,8 @@ struct ExtractionPlan: Sendable {
   private(set) var size = 0
   /// How many items have neither content nor attachments.
   private(set) var passedOver = 0
+  /// The locked folders, which are left out.
+  private(set) var locked: [ItemPath] = []
   /// Whether the catalog that this was drawn from had every record.
   let isComplete: Bool
   private var used: Set<FilePath> = []
@@ -24,11 +26,14 @@ struct ExtractionPlan: Sendable {
   init(_ path: ItemPath, into base: FilePath, from catalog: Catalog) throws {
     self.base = base
     isComplete = catalog.isComplete
+    try catalog.requireOpen(path)
     let tree = catalog.tree
     let start = path.names.isEmpty ? tree.listing(of: [Tree.top]) : [try catalog.target(path)]
     var waiting = start.reversed().map { (twins: $0, folder: base) }
     while let (twins, folder) = waiting.popLast() {
-      if twins[0].isFolder {
+      if twins.count == 1 && tree.locks[twins[0].id]?.isOpen == false {
+        locked.append(tree.path(of: twins[0]))
+      } else if twins[0].isFolder {
         var date = ByteReader(try twins[0].record[Field.date]?.data ?? [])
         let place = claim(twins[0].title, in: folder)
         folders.append((place, try? date.time()))

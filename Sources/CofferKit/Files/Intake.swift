@@ -7,18 +7,18 @@ import CofferSystem
 final class Intake {
   let meter: Meter
   private let vault: Vault
-  private let packer: StreamPacker
+  /// Each ledger's content goes in blocks of its own.
+  private var packers: [Side: StreamPacker] = [:]
 
   init(_ vault: Vault, total: Int?) {
     self.vault = vault
     meter = Meter(vault.monitor, total: total)
-    packer = StreamPacker(vault.heap, keys: vault.storage.keys, kind: .data)
   }
 
   /// Seals all that `source` gives, under a new key.
-  func take(date: Instant, from source: StreamPacker.Source) throws -> StoredFile {
+  func take(date: Instant, for side: Side, from source: StreamPacker.Source) throws -> StoredFile {
     let key = Key<Role.Content>.random()
-    let stream = try packer.pack(under: key) { buffer, range in
+    let stream = try packer(for: side).pack(under: key) { buffer, range in
       let count = try source(&buffer, range)
       try meter.advance(by: count)
       return count
@@ -26,38 +26,53 @@ final class Intake {
     return StoredFile(stream: stream, key: key, date: date)
   }
 
-  func take(_ source: SourceFile) throws -> StoredFile {
-    let file = try take(date: source.status.modified, from: source.read)
+  func take(_ source: SourceFile, for side: Side) throws -> StoredFile {
+    let file = try take(date: source.status.modified, for: side, from: source.read)
     try source.requireUnchanged()
     return file
   }
 
-  /// Makes all that was taken durable, and then commits what `body` changes.
+  /// Commits what `body` changes, once all that was taken is durable.
   ///
-  /// - Parameter body: Returns its result, and the files that it put in the catalog.
+  /// - Parameter body: Returns its result, and the files that it put in the catalog. It must not
+  ///   commit: it runs while the last blocks are still on their way to the disk.
   func commit<Result: Sendable>(_ body: (inout Catalog) throws -> (Result, used: [StoredFile]))
     throws -> Result
   {
-    try discardingOnError(packer.finish)
     var used: [StoredFile] = []
     do {
       let result = try vault.write { catalog in
         let done = try body(&catalog)
         used = done.used
+        for packer in packers.values { try packer.finish() }
         return done.0
       }
-      packer.discard(keeping: Set(used.flatMap(\.stream.blocks)))
+      discard(keeping: Set(used.flatMap(\.stream.blocks)))
       return result
     } catch let error as CofferError where !error.mayBeSaved {
-      packer.discard()
+      discard(keeping: [])
       throw error
     }
   }
 
   func discardingOnError<Result>(_ body: () throws -> Result) throws -> Result {
     do { return try body() } catch {
-      packer.discard()
+      discard(keeping: [])
       throw error
     }
+  }
+
+  private func discard(keeping kept: Set<BlockName>) {
+    for packer in packers.values { packer.discard(keeping: kept) }
+  }
+
+  private func packer(for side: Side) throws -> StreamPacker {
+    if let packer = packers[side] { return packer }
+    guard let storage = side == .shared ? vault.storage : try vault.localStorage() else {
+      throw Malformed()
+    }
+    let packer = StreamPacker(vault.heap, keys: storage.keys, kind: .data)
+    packers[side] = packer
+    return packer
   }
 }

@@ -13,6 +13,7 @@ final class Put {
   private let vault: Vault
   private let tree: SourceTree
   private let isMoving: Bool
+  private let shelter: Shelter
   private let intake: Intake
   private let reader: StreamReader
   /// Sealed and not yet committed, each with the item whose content it replaces.
@@ -24,13 +25,14 @@ final class Put {
   private var overtaken: [Node] = []
   private var hasMadeFolders = false
 
-  init(_ tree: SourceTree, into vault: Vault, isMoving: Bool) {
+  init(_ tree: SourceTree, into vault: Vault, shelter: Shelter, isMoving: Bool) {
+    self.shelter = shelter
     self.vault = vault
     self.tree = tree
     self.isMoving = isMoving
     outcome = tree.outcome
     intake = Intake(vault, total: tree.files.reduce(0) { $0 + $1.status.size } * (isMoving ? 2 : 1))
-    reader = vault.storage.reader(fromDisk: isMoving)
+    reader = vault.reader(fromDisk: isMoving)
   }
 
   func run(replacing: Bool) throws {
@@ -64,7 +66,7 @@ final class Put {
   private func store(_ nodes: [Node], replacing: Bool) throws {
     guard !nodes.isEmpty || !hasMadeFolders else { return }
     let places = try vault.read { catalog in
-      nodes.map { node in Result { try catalog.file(at: node.target) } }
+      nodes.map { node in Result { try catalog.file(at: node.target, keeping: shelter).found } }
     }
     for (node, place) in zip(nodes, places) {
       do {
@@ -99,7 +101,7 @@ final class Put {
         guard replacing else { throw SourceFault(error.kind, error.description) }
       }
     }
-    let file = try intake.take(SourceFile(node.source, in: vault.files))
+    let file = try intake.take(SourceFile(node.source, in: vault.files), for: shelter.side)
     taken.append((node, file, existing?.id))
     takenSize += file.stream.size
   }
@@ -112,11 +114,11 @@ final class Put {
       where !hasMadeFolders && catalog.folders(at: folder.target, .exact).isEmpty {
         do {
           try catalog.requireFree(folder.target, .exact)
-          _ = catalog.makeFolders(folder.target, .exact, date: folder.status.modified, at: now)
+          _ = try catalog.makeFolders(folder.target, .exact, date: folder.status.modified, at: now)
         } catch { outcome.fail(folder.source, error) }
       }
       for (node, file, replaces) in taken {
-        if try catalog.save(file, at: node.target, replacing: replaces, in: vault.storage, at: now)
+        if try catalog.save(file, at: node.target, replacing: replaces, keeping: shelter, at: now)
           == nil
         {
           overtaken.append(node)
@@ -125,7 +127,7 @@ final class Put {
         }
       }
       // What was found identical may have come from a commit that a crash left short of the disk.
-      if removing && !identical.isEmpty { catalog.isChanged = true }
+      if removing && !identical.isEmpty { catalog.shared.isChanged = true }
       return ((), saved.map(\.file))
     }
     outcome.done += saved.count
@@ -176,35 +178,39 @@ extension CofferError {
 }
 
 extension Catalog {
-  /// The file at a path, or nil if the path is free. Throws if something else is in the way.
-  func file(at path: ItemPath) throws -> Entry? {
-    let found = entries(at: path, .exact)
-    guard let entry = found.first, !entry.isFolder else {
-      try requireFree(path, .exact)
-      return nil
-    }
+  /// The file at a path, if there is one, and its folder. Throws if something else is in the way.
+  func file(at path: ItemPath, keeping: Shelter) throws -> (folder: Identifier?, found: Entry?) {
+    let (folder, found) = try place(path, .exact)
+    guard let entry = found.first else { return (folder, nil) }
+    guard !entry.isFolder else { throw Self.taken(path, byFolder: true) }
     guard found.count == 1 else { throw ambiguity(path, found) }
     guard entry.type == .file else {
       throw CofferError(
         .conflict, "'\(path)' is an item that is not a file. Store the file elsewhere with --to.")
     }
-    return entry
+    // Skipping it, or adding to its history, would leave it less or more exposed than was asked.
+    let present = tree.shelter(of: entry.id)
+    guard present.side == keeping.side, (present.fade == nil) == (keeping.fade == nil) else {
+      throw CofferError(
+        .conflict,
+        "'\(path)' is already there, and differs in whether it fades or is device-only. Change that with 'coffer edit'."
+      )
+    }
+    return (folder, entry)
   }
 
   /// Saves `file` as a new item, or as the content of the one with the id `replacing`. Returns nil
   /// if something else has come to be at that path.
   mutating func save(
-    _ file: StoredFile, at path: ItemPath, replacing: Identifier?, in storage: Storage,
-    at now: Instant
-  )
-    throws -> Entry?
-  {
-    guard case .success(let existing) = Result(catching: { try self.file(at: path) }),
+    _ file: StoredFile, at path: ItemPath, replacing: Identifier?, keeping: Shelter, at now: Instant
+  ) throws -> Entry? {
+    guard let (folder, existing) = try? self.file(at: path, keeping: keeping),
       existing == nil || existing?.id == replacing
     else { return nil }
     var open =
-      try existing.map(storage.open) ?? startRecord(.file, at: path, .exact, in: storage, at: now)
+      try existing.map(shared.storage.open)
+      ?? startRecord(.file, at: path, .exact, in: folder, at: now)
     try open.set(Field.content, file: file)
-    return save(open.finish(at: now))
+    return try save(open.finish(at: now), keeping: keeping)
   }
 }

@@ -55,15 +55,18 @@ extension Vault {
 
   /// - Parameter sources: Each with the title to give it in place of its own name.
   package func put(
-    _ sources: [(FilePath, title: Name?)], in folder: ItemPath, moving: Bool, replacing: Bool
-  ) throws
-    -> Outcome
-  {
+    _ sources: [(FilePath, title: Name?)], in folder: ItemPath, keeping: Keeping = .usual,
+    moving: Bool, replacing: Bool
+  ) throws -> Outcome {
     try holdingBlocks {
-      let folder = try read { $0.spelling(of: folder) }
+      let folder = try read { catalog in
+        try catalog.requireOpen(folder)
+        return catalog.spelling(of: folder)
+      }
+      let shelter = try shelter(for: keeping)
       let put = Put(
         try SourceTree(sources, in: folder, isMoving: moving, for: self), into: self,
-        isMoving: moving)
+        shelter: shelter, isMoving: moving)
       do { try put.run(replacing: replacing) } catch {
         throw put.outcome.interrupted(by: error, done: "stored")
       }
@@ -72,27 +75,34 @@ extension Vault {
   }
 
   /// Stores a stream that can be read only once.
-  package func put(at path: ItemPath, replacing: Bool, from source: StreamPacker.Source) throws
+  package func put(
+    at path: ItemPath, keeping: Keeping = .usual, replacing: Bool, from source: StreamPacker.Source
+  ) throws
     -> Outcome
   {
     try holdingBlocks {
+      let shelter = try shelter(for: keeping)
       let (path, existing) = try read { catalog in
         try path.validate()
         let path = catalog.spelling(of: path)
-        return (path, try catalog.file(at: path))
+        return (path, try catalog.file(at: path, keeping: shelter).found)
       }
       let intake = Intake(self, total: nil)
       if let existing, !replacing {
         let stored = try storage.open(existing).file(attachment: nil, at: path)
         let isSame = try reading("'\(path)'") {
-          try storage.reader().matches(stored, source, meter: intake.meter)
+          try reader().matches(stored, source, meter: intake.meter)
         }
         guard isSame else { throw CofferError.differs(path) }
         return Outcome(identical: 1)
       }
-      let file = try intake.discardingOnError { try intake.take(date: now, from: source) }
+      let file = try intake.discardingOnError {
+        try intake.take(date: now, for: shelter.side, from: source)
+      }
       return try intake.commit { catalog in
-        guard try catalog.save(file, at: path, replacing: existing?.id, in: storage, at: now) != nil
+        guard
+          try catalog.save(file, at: path, replacing: existing?.id, keeping: shelter, at: now)
+            != nil
         else {
           throw Catalog.taken(path, byFolder: false)
         }
@@ -110,7 +120,7 @@ extension Vault {
       let meter = Meter(
         monitor, total: (range ?? 0..<Int.max).clamped(to: 0..<file.stream.size).count)
       try reading("'\(path)'") {
-        try storage.reader().read(file, range: range, meter: meter, to: sink)
+        try reader().read(file, range: range, meter: meter, to: sink)
       }
     }
   }
@@ -126,6 +136,7 @@ extension Vault {
           ? "1 item that is not a file was" : "\(plan.passedOver) items that are not files were"
         monitor.notice("\(count) left out. 'coffer export' writes those.")
       }
+      for folder in plan.locked { monitor.notice(Self.leftOut(locked: folder)) }
       let extraction = Extraction(plan, from: self, replacing: replacing)
       do { try extraction.run() } catch {
         throw extraction.outcome.interrupted(by: error, done: "written")

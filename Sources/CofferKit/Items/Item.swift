@@ -13,7 +13,7 @@ public struct Item: Equatable, Sendable {
     public var name: String { fileName.text }
   }
 
-  /// It stays the same when the item is moved or renamed.
+  /// It stays the same when the item is moved or renamed, unless what protects it changes.
   public let id: String
   public let path: ItemPath
   public let type: ItemType
@@ -32,6 +32,14 @@ public struct Item: Equatable, Sendable {
   public internal(set) var attachments: [File] = []
   /// The fields that were changed in two places at once. The history has each value.
   public internal(set) var conflicts: [String] = []
+  /// Whether it opens only with this device's key. Every fading item does.
+  public internal(set) var isDeviceOnly = false
+  /// When it destroys itself.
+  public internal(set) var fades: Timestamp?
+  /// Whether it is a folder with a password of its own.
+  public internal(set) var isProtected = false
+  /// Whether it is such a folder, and what it holds is out of sight.
+  public internal(set) var isLocked = false
 }
 
 extension Item {
@@ -78,7 +86,7 @@ package struct OpenField: Equatable, Sendable {
 package struct Revision: Equatable, Sendable {
   /// From 1, the oldest.
   package let number: Int
-  package let item: Item
+  package var item: Item
   package let fields: [OpenField]
   /// What people call the fields that the change set.
   package let changed: [String]

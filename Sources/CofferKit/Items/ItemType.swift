@@ -9,6 +9,8 @@ public struct ItemType: RawRepresentable, Hashable, Sendable, CustomStringConver
   public static let folder = ItemType(rawValue: "folder")
   /// Not an item: the record of what belongs to the vault as a whole.
   static let settings = ItemType(rawValue: "settings")
+  /// Not an item: a record that holds another, sealed.
+  static let envelope = ItemType(rawValue: "envelope")
 
   /// The types that ``Vault/add(_:type:_:replacing:)`` makes.
   package static let addable: [ItemType] = [.login, .note, .card, .identity, .ssh]

@@ -14,13 +14,15 @@ struct Value: Equatable, Sendable {
     case file = 3
     /// A number in eight bytes, of which the highest wins.
     case counter = 4
+    /// Like an open value, but emptied once it is replaced.
+    case latest = 5
   }
 
   let field: Name
   /// The edits whose values of this field it replaces.
   var replaces: [Identifier] = []
   let form: Form
-  let data: ArraySlice<UInt8>
+  var data: ArraySlice<UInt8>
 }
 
 /// One thing that was done to a record. It never changes, except that a purge erases it.

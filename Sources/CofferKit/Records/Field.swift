@@ -16,6 +16,18 @@ enum Field {
   /// In the vault's settings: the public half of the recovery phrase's key.
   static let recoveryKey: Name = "recovery-key"
 
+  /// A locked folder's ``FolderLock``.
+  static let lock: Name = "lock"
+  /// The id of the record in the other ledger that this one replaces.
+  static let origin: Name = "origin"
+  /// In an envelope: the sealed record, the id of its folder's key, and when it fades.
+  static let body: Name = "body"
+  static let folderKey: Name = "folder-key"
+  static let fade: Name = "fade"
+
+  /// The fields that say where a record is, not what it holds.
+  static let placing = [title, parent, origin]
+
   /// Fields of which an item may have any number, each merged by itself.
   struct Family {
     private let prefix: ArraySlice<UInt8>

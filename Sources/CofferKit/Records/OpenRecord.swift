@@ -101,7 +101,9 @@ struct OpenRecord {
     let wrapped = try key(of: keyring.epoch).wrap(file.key, in: context("file-key-v1", field))
     let reference = FileReference(
       stream: file.stream.id, date: file.date, key: Sealed(epoch: keyring.epoch, bytes: wrapped))
-    record.streams = (record.streams + [file.stream]).sorted { $0.id < $1.id }
+    record.streams = (record.streams.filter { $0.id != file.stream.id } + [file.stream]).sorted {
+      $0.id < $1.id
+    }
     set(Value(field: field, form: .file, data: reference.encoded[...]))
   }
 

@@ -86,6 +86,7 @@ struct Record: Equatable, Sendable {
       values[index].replaces = heads(of: values[index].field).map(\.edit)
     }
     append(Edit(id: .random(), kind: .change, time: time, values: values))
+    if !values.allSatisfy(\.replaces.isEmpty) { emptyReplaced() }
   }
 
   mutating func delete(_ kind: Edit.Kind, id: Identifier, at time: Instant) {
@@ -103,12 +104,25 @@ struct Record: Equatable, Sendable {
       both.relocate(to: mine.extents + theirs.extents)
       return both
     }.values.sorted { $0.id < $1.id }
+    emptyReplaced()
     eraseIfPurged()
   }
 
   private mutating func append(_ edit: Edit) {
     edits.append(edit)
     edits[edits.count - 1].number = (edits.dropLast().last?.number ?? 0) + 1
+  }
+
+  private mutating func emptyReplaced() {
+    for field in Set(edits.flatMap { $0.values.filter { $0.form == .latest }.map(\.field) }) {
+      let kept = heads(of: field).map(\.edit)
+      for index in edits.indices where !kept.contains(edits[index].id) {
+        guard let place = edits[index].values.firstIndex(where: { $0.field == field }) else {
+          continue
+        }
+        edits[index].values[place].data = []
+      }
+    }
   }
 
   private mutating func eraseIfPurged() {

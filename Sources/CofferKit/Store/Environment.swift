@@ -15,7 +15,8 @@ package struct Environment: Sendable {
   package var geometry = Geometry.standard
   package var initialFiller: @Sendable () -> Int = Filler.initialCount
   package var isCostlyEnough: @Sendable (PasswordCost) -> Bool = { $0.reachesFloor }
-  package var pinCost = PasswordCost.standardArgon2id
+  /// For PINs and the passwords of folders.
+  package var sideCost = PasswordCost.standardArgon2id
 
   /// A device with nothing but files.
   package init(files: any FileLayer, stateFolder: FilePath) {

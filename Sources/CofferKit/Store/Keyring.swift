@@ -36,6 +36,22 @@ struct Keyring: Sendable {
     epochs = [(.random(), .random())]
   }
 
+  /// The keys of the local ledger: each of these, joined with the device's key.
+  func bound(to device: SecretBytes) -> Keyring {
+    Keyring(
+      vault: vault, naming: naming.bound(to: device),
+      epochs: epochs.map { ($0.id, $0.key.bound(to: device)) })
+  }
+
+  private init(
+    vault: Identifier, naming: Key<Role.Naming>, epochs: [(id: Identifier, key: Key<Role.Vault>)]
+  ) {
+    (self.vault, self.naming, self.epochs) = (vault, naming, epochs)
+  }
+
+  /// Tells one device's bound keys from another's, and gives nothing of them away.
+  var mark: Identifier { Identifier(bytes: naming.mac(Context("device-mark-v1"))) }
+
   /// The epoch in which new things are sealed.
   var epoch: Identifier { epochs[0].id }
 

@@ -6,6 +6,8 @@ import CofferSystem
 package struct Door: Sendable {
   package let header: Header
   let secret: StoreSecret
+  /// False if the Secret Key was given, in which case the keystore is left alone.
+  var isRemembered = true
 
   func ticket(for password: Password) throws -> Ticket {
     let master = try Key<Role.Master>(
@@ -21,7 +23,9 @@ extension Store {
     let found = try soundHeaders()
     let doors = try found.headers.compactMap { header in
       let secrets = try secretKey.map { [$0.secret] } ?? rememberedSecrets(for: header)
-      return secrets.first(where: header.belongs).map { Door(header: header, secret: $0) }
+      return secrets.first(where: header.belongs).map {
+        Door(header: header, secret: $0, isRemembered: secretKey == nil)
+      }
     }
     if doors.isEmpty { throw try refusal(of: found.headers, secretKey: secretKey) }
     if doors.contains(where: { !found.lostCopies(of: $0.header).isEmpty }) {
@@ -43,7 +47,9 @@ extension Store {
     for index in 0..<Self.keysPerHeader {
       let name = Self.keyName(door.header, index)
       _ = try environment.keystore.add(door.secret.bytes, named: name)
-      if try environment.keystore.secret(named: name) == door.secret.bytes { return }
+      if try environment.keystore.secret(named: name) == door.secret.bytes {
+        return try prepareDevice()
+      }
     }
     throw CofferError(
       .failed,

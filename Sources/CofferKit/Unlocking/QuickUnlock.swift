@@ -84,7 +84,7 @@ extension Store {
 
   fileprivate func pinEntries(_ door: Door) -> PINEntries {
     PINEntries(
-      store: door.header.id, settings: environment.device, files: files, cost: environment.pinCost)
+      store: door.header.id, settings: environment.device, files: files, cost: environment.sideCost)
   }
 
   fileprivate func fingerprintEntry(_ door: Door) -> FingerprintEntry {
@@ -144,7 +144,7 @@ extension Vault {
   package func end(_ method: QuickUnlock) throws {
     try write { catalog in
       try catalog.requireComplete(to: "remove a key")
-      catalog.retireSlots(of: [method.purpose])
+      catalog.shared.retireSlots(of: [method.purpose])
     }
     try translatingErrors { try store.removeEntry(of: method, at: door) }
   }

@@ -30,7 +30,7 @@ extension Vault {
     try write { catalog in
       try catalog.requireComplete(to: "change the recovery phrase")
       guard let recipient = try phrase?.key.recipient else {
-        catalog.retireSlots(of: [.recovery])
+        catalog.shared.retireSlots(of: [.recovery])
         return try changeSettings(in: &catalog) { $0.clear(Field.recoveryKey) }
       }
       try replaceSlot(
@@ -58,7 +58,7 @@ extension Vault {
       try catalog.tree.entries[id]?.record ?? Record(id: id, type: .settings),
       keyring: storage.keyring)
     change(&open)
-    if open.isChanged { catalog.save(open.finish(at: now)) }
+    if open.isChanged { try catalog.save(open.finish(at: now)) }
   }
 }
 

@@ -14,7 +14,7 @@ package struct Ticket: Sendable {
     try master.handOver(to: pipe)
     try door.secret.handOver(to: pipe)
     let rest = ByteWriter.encode {
-      $0.values(door.header, purpose.name)
+      $0.values(door.header, door.isRemembered, purpose.name)
       more(&$0)
     }
     try pipe.write(rest[...])
@@ -26,7 +26,7 @@ package struct Ticket: Sendable {
       try Key<Role.Master>(handedOverBy: pipe), try StoreSecret(handedOverBy: pipe)
     )
     var reader = ByteReader(try pipe.readAll(limit: 64 << 10)?[...] ?? [])
-    let door = Door(header: try reader.value(), secret: secret)
+    let door = Door(header: try reader.value(), secret: secret, isRemembered: try reader.value())
     return (
       Ticket(door: door, purpose: Slot.Purpose(name: try reader.value()), master: master),
       reader.rest
@@ -71,21 +71,27 @@ extension Store {
     let tickets = try doors.map { try $0.ticket(for: password) }
     let heap = heap(door.header.geometry)
     heap.resetTimes()
-    let throttle = Throttle(
-      store: door.header.id, stateFolder: environment.stateFolder, files: files,
-      clock: environment.clock)
     var fitting: Ticket?
-    try throttle.judge(
-      until: monitor.cancellation,
-      waiting: {
-        monitor.notice(
-          "There have been too many wrong passwords. Waiting \($0) s before this one is tried.")
-      }
-    ) {
+    try throttled(at: door, monitor) {
       fitting = try tickets.filter { try !keys(of: $0).find(in: heap).isEmpty }.first
       return isGuess ? fitting != nil : fitting == nil ? nil : false
     }
     return (tickets[0], fitting)
+  }
+
+  /// Lets `verdict` say whether a password is right, after any delay that wrong ones have earned.
+  func throttled(at door: Door, _ monitor: Monitor, _ verdict: () throws -> Bool?) throws {
+    try Throttle(
+      store: door.header.id, stateFolder: environment.stateFolder, files: files,
+      clock: environment.clock
+    )
+    .judge(
+      until: monitor.cancellation,
+      waiting: {
+        monitor.notice(
+          "There have been too many wrong passwords. Waiting \($0) s before this one is tried.")
+      },
+      verdict)
   }
 
   func keys(of ticket: Ticket) -> SlotKeys {

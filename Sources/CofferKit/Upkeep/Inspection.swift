@@ -19,11 +19,12 @@ final class Inspection {
     vault.state.catalog.withLock { $0 = nil }
     var quiet = vault
     quiet.monitor.notice = { _ in }
-    let tree = try quiet.read { catalog in
+    let catalog = try quiet.read { catalog in
       try checkStructure(of: catalog)
-      return catalog.tree
+      return catalog
     }
-    try checkItems(in: tree)
+    try checkItems(in: catalog.tree)
+    try checkHidden(in: catalog)
   }
 
   private func checkHeaders() throws {
@@ -43,7 +44,7 @@ final class Inspection {
 
   private func checkStructure(of catalog: Catalog) throws {
     report.isCatalogWhole = catalog.isComplete
-    for slot in catalog.slots {
+    for slot in catalog.shared.slots {
       // A slot that another key opens can be checked only from the outside.
       let keys = try vault.slotKeys(for: slot, in: catalog)
       for name in slot.copies {
@@ -52,16 +53,20 @@ final class Inspection {
           "a copy of the \(slot.purpose.name.utf8.printable) slot", isRepairable: keys != nil)
       }
     }
-    for name in catalog.roots where try !catalog.isUnsettled || vault.heap.contains(name) {
+    for (_, ledger) in catalog.ledgers { try checkStructure(of: ledger) }
+  }
+
+  private func checkStructure(of ledger: Ledger) throws {
+    for name in ledger.roots where try !ledger.isUnsettled || vault.heap.contains(name) {
       try check(name, .root, "a copy of the root", isRepairable: true)
     }
-    for name in catalog.lostRoots {
+    for name in ledger.lostRoots {
       try check(name, .root, "a root with no sound copy", isRepairable: false)
     }
-    for name in catalog.segments.flatMap(\.segment.stream.blocks) {
+    for name in ledger.segments.flatMap(\.segment.stream.blocks) {
       try check(name, .segment, "a copy of part of the catalog", isRepairable: true)
     }
-    for name in catalog.lostSegments.flatMap(\.stream.blocks) {
+    for name in ledger.lostSegments.flatMap(\.stream.blocks) {
       try check(name, .segment, "part of the catalog, with no sound copy", isRepairable: false)
     }
   }
@@ -94,7 +99,7 @@ final class Inspection {
     // In the order in which they lie, so that files that share a block read it once.
     files.sort { place(of: $0.file) < place(of: $1.file) }
     let meter = Meter(vault.monitor, total: files.reduce(0) { $0 + $1.file.stream.size })
-    let reader = vault.storage.reader(fromDisk: true)
+    let reader = vault.reader(fromDisk: true)
     var proven: [BlockName: Int] = [:]
     var suspects: Set<BlockName> = []
     for (entry, part, file) in files {
@@ -116,13 +121,39 @@ final class Inspection {
     for name in suspects.union(proven.keys).sorted() {
       try vault.monitor.cancellation.check()
       let isProven = proven[name] == vault.heap.geometry.capacity
-      let block = isProven ? nil : vault.storage.keys.recognize(name, as: [.data])
+      let block = isProven ? nil : vault.blockKeys.recognize(name, as: [.data])
       try check(name, as: block, .data, "content of files", isRepairable: !suspects.contains(name))
     }
     report.losses = try losses.map {
       Verification.Loss(item: try vault.describe($0.entry, in: tree), part: $0.part)
     }
     .sorted { ("\($0.item.path)", $0.part) < ("\($1.item.path)", $1.part) }
+  }
+
+  /// The blocks of items in locked folders can be checked without their keys. Only the folder is
+  /// named, and nothing of them is counted.
+  private func checkHidden(in catalog: Catalog) throws {
+    var streams: [Identifier?: [StoredStream]] = [:]
+    for (id, key) in catalog.hidden {
+      streams[key, default: []] +=
+        try (catalog.shared.entries[id] ?? catalog.local?.entries[id])?.record.streams ?? []
+    }
+    for name in Set(streams.values.joined().flatMap(\.blocks)).sorted() {
+      try vault.monitor.cancellation.check()
+      try check(name, .data, "content of files", isRepairable: false)
+    }
+    let reader = ExtentReader(vault.heap, keys: vault.blockKeys)
+    func isSound(_ extent: Extent) -> Bool {
+      damaged[.data]?.contains(extent.block) != true || (try? reader.bytes(of: [extent])) != nil
+    }
+    for (id, lock) in catalog.tree.locks
+    where streams[lock.key]?.allSatisfy({ $0.isCovered(by: isSound) }) == false {
+      guard let folder = catalog.tree.entries[id] else { continue }
+      report.losses.append(
+        Verification.Loss(
+          item: try vault.describe(folder, in: catalog.tree),
+          part: "something in it; unlock it to see what"))
+    }
   }
 
   private func place(of file: StoredFile) -> (Name, Int) {
@@ -133,7 +164,7 @@ final class Inspection {
     throws
   {
     try check(
-      name, as: vault.storage.keys.recognize(name, as: [kind]), kind, holds,
+      name, as: vault.blockKeys.recognize(name, as: [kind]), kind, holds,
       isRepairable: isRepairable)
   }
 

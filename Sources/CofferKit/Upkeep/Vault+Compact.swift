@@ -13,16 +13,20 @@ extension Vault {
   public func compact() throws -> Int {
     try holdingBlocks(exclusively: true) {
       let before = try heap.names().count
+      var damaged: Set<BlockName> = []
+      let sides = try read { $0.ledgers.map(\.side) }
       // Sweeping needs no commit, so it comes first: it may make the room for the rest.
-      try sweep(heap.names())
+      for side in sides { try sweep(heap.names(), of: side) }
       let capacity = heap.geometry.capacity
-      let sparse = try residents().filter { $0.value.size < capacity * 3 / 4 }
-      let needed = (sparse.values.reduce(0) { $0 + $1.size } + capacity - 1) / capacity
-      let damaged = needed < sparse.count ? try repack(sparse) : []
-      try write { catalog in
-        let size = catalog.segments.reduce(0) { $0 + $1.segment.stream.size }
-        guard size / capacity + 2 < catalog.segments.count * 3 / 4 else { return }
-        (catalog.needsRewrite, catalog.isChanged) = (true, true)
+      for side in sides {
+        let sparse = try residents(of: side).filter { $0.value.size < capacity * 3 / 4 }
+        let needed = (sparse.values.reduce(0) { $0 + $1.size } + capacity - 1) / capacity
+        if needed < sparse.count { damaged.formUnion(try repack(sparse, of: side)) }
+        try write(side) { ledger in
+          let size = ledger.segments.reduce(0) { $0 + $1.segment.stream.size }
+          guard size / capacity + 2 < ledger.segments.count * 3 / 4 else { return }
+          (ledger.needsRewrite, ledger.isChanged) = (true, true)
+        }
       }
       guard damaged.isEmpty else {
         throw CofferError(
@@ -34,6 +38,14 @@ extension Vault {
     }
   }
 
+  /// A ``write(_:)`` that changes where things lie in one ledger, and needs no folder's key.
+  func write(_ side: Side, _ body: (inout Ledger) throws -> Void) throws {
+    try write { catalog in
+      try catalog.change(side, body)
+      if catalog.isChanged { try catalog.show(at: now) }
+    }
+  }
+
   /// One extent of one stream of one record.
   struct Resident: Hashable {
     let owner: Identifier
@@ -41,11 +53,11 @@ extension Vault {
     let extent: Extent
   }
 
-  /// What lies in each data block that the catalog names.
-  func residents() throws -> [BlockName: [Resident]] {
+  /// What lies in each data block that a ledger names.
+  func residents(of side: Side) throws -> [BlockName: [Resident]] {
     try read { catalog in
       var all: [BlockName: [Resident]] = [:]
-      for (owner, stream) in try catalog.streams() {
+      for (owner, stream) in try catalog.ledger(side)?.streams() ?? [] {
         for extent in stream.extents {
           all[extent.block, default: []].append(
             Resident(owner: owner, stream: stream.id, extent: extent))
@@ -59,7 +71,7 @@ extension Vault {
   /// rounds, so it needs little room. The caller holds the blocks lock exclusively.
   ///
   /// - Returns: The blocks that stay because something in them cannot be read.
-  func repack(_ blocks: [BlockName: [Resident]]) throws -> Set<BlockName> {
+  func repack(_ blocks: [BlockName: [Resident]], of side: Side) throws -> Set<BlockName> {
     let meter = Meter(monitor, total: blocks.values.reduce(0) { $0 + $1.size })
     var damaged: Set<BlockName> = []
     var waiting = blocks.keys.sorted()[...]
@@ -73,15 +85,20 @@ extension Vault {
       let residents = round.flatMap {
         (blocks[$0] ?? []).sorted { $0.extent.offset < $1.extent.offset }
       }
-      let moved = try move(residents, meter: meter)
+      let moved = try move(residents, of: side, meter: meter)
       damaged.formUnion(residents.filter { moved[$0] == nil }.map(\.extent.block))
-      try sweep(round + Set(moved.values.joined().map(\.block)))
+      try sweep(round + Set(moved.values.joined().map(\.block)), of: side)
     }
     return damaged
   }
 
   /// Copies extents, reads the copies back from the disk, and only then commits their new places.
-  private func move(_ residents: [Resident], meter: Meter) throws -> [Resident: [Extent]] {
+  private func move(_ residents: [Resident], of side: Side, meter: Meter) throws -> [Resident:
+    [Extent]]
+  {
+    guard let storage = try read({ $0.ledger(side)?.storage }) else {
+      throw CofferError.changedMeanwhile
+    }
     let packer = StreamPacker(heap, keys: storage.keys, kind: .data)
     let old = ExtentReader(heap, keys: storage.keys)
     let new = ExtentReader(heap, keys: storage.keys, fromDisk: true)
@@ -102,9 +119,9 @@ extension Vault {
           throw Unauthentic()
         }
       }
-      try write { catalog in
+      try write(side) { ledger in
         for owner in Set(moved.keys.map(\.owner)) {
-          try catalog.relocate(owner) { stream in
+          try ledger.relocate(owner) { stream in
             stream.extents.flatMap {
               moved[Resident(owner: owner, stream: stream.id, extent: $0)] ?? [$0]
             }
@@ -118,9 +135,9 @@ extension Vault {
     return moved
   }
 
-  /// Removes those of `names` that are this vault's and that nothing in it refers to. The caller
+  /// Removes those of `names` that are a ledger's and that nothing in it refers to. The caller
   /// holds the blocks lock exclusively, so none belongs to work under way.
-  private func sweep(_ names: [BlockName]) throws {
+  private func sweep(_ names: [BlockName], of side: Side) throws {
     try write { catalog in
       try catalog.requireComplete(to: "remove any block")
       // Until a commit is known to be durable, the state before it must stay whole.
@@ -129,10 +146,11 @@ extension Vault {
         throw CofferError(
           .failed, "Old blocks cannot be removed from the store. Check its disk and permissions.")
       }
-      let streams = try catalog.streams().map(\.stream) + catalog.segments.map(\.segment.stream)
+      guard let ledger = catalog.ledger(side) else { return }
+      let streams = try ledger.streams().map(\.stream) + ledger.segments.map(\.segment.stream)
       let inUse = Set(streams.flatMap(\.blocks))
       let dead = names.filter {
-        !inUse.contains($0) && storage.keys.recognize($0, as: [.data, .segment]) != nil
+        !inUse.contains($0) && ledger.storage.keys.recognize($0, as: [.data, .segment]) != nil
       }
       try heap.sweepDrafts()
       try heap.remove(dead, durably: true)
@@ -142,16 +160,4 @@ extension Vault {
 
 extension [Vault.Resident] {
   var size: Int { reduce(0) { $0 + $1.extent.length } }
-}
-
-extension Catalog {
-  /// Gives each stream of a record the extents that `place` returns. This is not an edit.
-  mutating func relocate(_ owner: Identifier, _ place: (StoredStream) throws -> [Extent]) throws {
-    guard let old = try tree.entries[owner]?.record else { return }
-    var record = old
-    for index in record.streams.indices {
-      record.streams[index].relocate(to: try place(record.streams[index]))
-    }
-    if record != old { save(record) }
-  }
 }

@@ -23,8 +23,10 @@ extension Vault {
       heap.resetTimes()
       try repairCatalog(found.damaged, acceptingLoss: acceptingLoss)
       if let blocks = found.damaged[.data], try read({ $0.isComplete }) {
-        try dropRedundantExtents(in: blocks)
-        _ = try repack(residents().filter { blocks.contains($0.key) })
+        for side in try read({ $0.ledgers.map(\.side) }) {
+          try dropRedundantExtents(in: blocks, of: side)
+          _ = try repack(residents(of: side).filter { blocks.contains($0.key) }, of: side)
+        }
       }
       return (found.report, try Inspection(of: self).report)
     }
@@ -32,13 +34,24 @@ extension Vault {
 
   private func repairCatalog(_ damaged: [BlockKind: Set<BlockName>], acceptingLoss: Bool) throws {
     try write { catalog in
-      if acceptingLoss {
-        catalog.retired += catalog.lostRoots + catalog.lostSegments.flatMap(\.stream.blocks)
-        (catalog.lostRoots, catalog.lostSegments) = ([], [])
+      if acceptingLoss, catalog.absence?.kind == .damaged,
+        let mark = try localStorage()?.keyring.mark
+      {
+        catalog.shared.devices.removeAll { $0 == mark }
+        (catalog.absence, catalog.shared.isChanged) = (nil, true)
       }
-      if damaged[.segment] != nil { catalog.needsRewrite = true }
-      if damaged[.segment] != nil || damaged[.root] != nil { try commit(&catalog) }
-      for slot in catalog.slots
+      for side in catalog.ledgers.map(\.side) {
+        try catalog.change(side) { ledger in
+          if acceptingLoss {
+            ledger.retired += ledger.lostRoots + ledger.lostSegments.flatMap(\.stream.blocks)
+            (ledger.lostRoots, ledger.lostSegments) = ([], [])
+          }
+          if damaged[.segment] != nil { ledger.needsRewrite = true }
+          if damaged[.segment] != nil || damaged[.root] != nil { ledger.isChanged = true }
+        }
+      }
+      if catalog.isChanged { try commit(&catalog) }
+      for slot in catalog.shared.slots
       where catalog.isComplete && damaged[.slot]?.isDisjoint(with: slot.copies) == false {
         if let keys = try slotKeys(for: slot, in: catalog) {
           try replaceSlot(with: keys, in: &catalog)
@@ -48,11 +61,11 @@ extension Vault {
   }
 
   /// Forgets extents in damaged blocks wherever the stream is whole without them.
-  private func dropRedundantExtents(in blocks: Set<BlockName>) throws {
-    try write { catalog in
-      for (owner, stream) in try catalog.streams()
+  private func dropRedundantExtents(in blocks: Set<BlockName>, of side: Side) throws {
+    try write(side) { ledger in
+      for (owner, stream) in try ledger.streams()
       where stream.blocks.contains(where: blocks.contains) {
-        try catalog.relocate(owner) { stream in
+        try ledger.relocate(owner) { stream in
           let isSound = { (extent: Extent) in !blocks.contains(extent.block) }
           return stream.isCovered(by: isSound) ? stream.extents.filter(isSound) : stream.extents
         }

@@ -14,10 +14,12 @@ extension Vault {
   public func items(in folder: ItemPath = .top, recursively: Bool = false) throws -> [Item] {
     try read { catalog in
       let tree = catalog.tree
+      try catalog.requireOpen(folder)
       var folders = catalog.folders(at: folder)
       if folders.isEmpty {
         let found = try catalog.target(folder)
         guard found[0].isFolder else { return [try describe(found[0], in: tree)] }
+        try catalog.requireOpen(tree.path(of: found[0]))
         folders = found.map(\.id)
       }
       var items: [Item] = []
@@ -60,7 +62,9 @@ extension Vault {
       let number = open.record.edits.count { !$0.values.isEmpty }
       let folder = catalog.tree.path(of: entry).parent
       return try reading("'\(path)'") {
-        try Revision(open, number: number, in: folder, reveal: reveal)
+        var revision = try Revision(open, number: number, in: folder, reveal: reveal)
+        revision.item = try describe(entry, in: catalog.tree)
+        return revision
       }
     }
   }
@@ -87,6 +91,13 @@ extension Vault {
     if !tree.isLive(entry), case .trashed(_, let time) = entry.presence {
       item.trashed = Timestamp(time)
     }
+    let shelter = tree.shelter(of: entry.id)
+    (item.isDeviceOnly, item.fades) = (
+      shelter.side == .local, shelter.fade.map { Timestamp($0.deadline) }
+    )
+    (item.isProtected, item.isLocked) = (
+      tree.locks[entry.id] != nil, tree.locks[entry.id]?.isOpen == false
+    )
     return item
   }
 }
@@ -106,7 +117,7 @@ extension Tree {
     var rows: [[Entry]] = []
     for (_, entry) in sorted {
       if entry.isFolder, rows.last?[0].title == entry.title {
-        rows[rows.count - 1].append(entry)
+        rows[rows.count - 1].insert(entry, at: locks[entry.id] == nil ? 1 : 0)
       } else {
         rows.append([entry])
       }

@@ -20,11 +20,15 @@ extension Vault {
       var failures = isComplete ? [] : [CofferError.incompleteCatalog]
       let entries = tree.placed.filter { !$0.isFolder || tree.children(of: [$0.id]).isEmpty }
       let byID = Dictionary(uniqueKeysWithValues: entries.map { ($0.id.description, $0) })
-      let reader = storage.reader()
+      let reader = self.reader()
       let meter = Meter(monitor, total: nil)
       for item in try entries.map({ try describe($0, in: tree) }).sortedByPath {
         try monitor.cancellation.check()
         guard let entry = byID[item.id] else { continue }
+        guard !item.isLocked else {
+          monitor.notice(Self.leftOut(locked: item.path))
+          continue
+        }
         let revisions: [Revision]
         do {
           revisions = try reading("'\(item.path)'") {
@@ -44,5 +48,9 @@ extension Vault {
       }
       return failures
     }
+  }
+
+  static func leftOut(locked folder: ItemPath) -> String {
+    "The locked folder '\(folder)' was left out. Give --folder-password-file to include it."
   }
 }

@@ -16,13 +16,21 @@ extension Vault {
   public func add(
     _ path: ItemPath, type: ItemType = .login, _ changes: [Change], replacing: Bool = false
   ) throws -> Item {
+    try add(path, type: type, changes, keeping: .usual, replacing: replacing)
+  }
+
+  package func add(
+    _ path: ItemPath, type: ItemType, _ changes: [Change], keeping: Keeping, replacing: Bool
+  ) throws -> Item {
     guard ItemType.addable.contains(type) else {
       throw CofferError(
         .invalid, "Choose the type \(ItemType.addable.map(\.rawValue).alternatives). Files are put."
       )
     }
-    return try write(attaching: changes) { catalog, attachments in
-      try add(path, type: type, changes, attachments, replacing: replacing, to: &catalog)
+    let shelter = try shelter(for: keeping)
+    return try write(attaching: changes, for: { shelter.side }) { catalog, attachments in
+      try add(
+        path, type: type, changes, attachments, in: shelter, replacing: replacing, to: &catalog)
     }
   }
 
@@ -30,7 +38,7 @@ extension Vault {
   package func add(logins: [(path: ItemPath, changes: [Change])]) throws {
     try write { catalog in
       for (path, changes) in logins {
-        _ = try add(path, type: .login, changes, [:], replacing: false, to: &catalog)
+        _ = try add(path, type: .login, changes, [:], in: Shelter(), replacing: false, to: &catalog)
       }
     }
   }
@@ -38,8 +46,16 @@ extension Vault {
   /// Changes an item. What it replaces stays in its history.
   @discardableResult
   public func edit(_ path: ItemPath, _ changes: [Change]) throws -> Item {
-    try write(attaching: changes) { catalog, attachments in
+    var found: Entry?
+    func side() throws -> Side {
+      try read { catalog in
+        found = try catalog.item(path)
+        return catalog.tree.shelter(of: found?.id ?? .zero).side
+      }
+    }
+    return try write(attaching: changes, for: side) { catalog, attachments in
       let entry = try catalog.item(path)
+      guard found == nil || found?.id == entry.id else { throw CofferError.changedMeanwhile }
       let place = catalog.tree.path(of: entry)
       var open = try storage.open(entry)
       try apply(changes, attachments, to: &open, at: place)
@@ -61,18 +77,17 @@ extension Vault {
   public func move(_ paths: [ItemPath], to destination: ItemPath, replacing: Bool = false) throws
     -> [Item]
   {
-    try write { catalog in
+    try write(transplanting: { catalog, copies in
       let isInto =
         paths.count > 1 || destination.isFolderOnly || !catalog.folders(at: destination).isEmpty
-      let sources = try paths.map(catalog.target)
-      for twins in sources {
+      let moved = try paths.map(catalog.target).map { twins in
         let target = isInto ? destination.appending(twins[0].title) : destination
-        try move(twins.map(\.id), to: target, replacing: replacing, in: &catalog)
+        return try move(twins.map(\.id), to: target, replacing: replacing, copies, in: &catalog)
       }
-      return try sources.compactMap { catalog.tree.entries[$0[0].id] }.map {
+      return try moved.compactMap { catalog.tree.entries[$0] }.filter(\.isPlaced).map {
         try describe($0, in: catalog.tree)
       }
-    }
+    })
   }
 
   /// Gives an item's fields the values that they had in one of its revisions, as a new change.
@@ -87,7 +102,7 @@ extension Vault {
           .notFound, "'\(path)' has no revision \(number). Choose one from 1 to \(revisions.count)."
         )
       }
-      for field in open.record.fields where field != Field.title && field != Field.parent {
+      for field in open.record.fields where !Field.placing.contains(field) {
         // A counter that went back would give a one-time code twice.
         guard open[field]?.form != .counter else { continue }
         if let old = revisions[number - 1][field] { open.set(old) } else { open.clear(field) }
@@ -102,30 +117,36 @@ extension Vault {
     try read { _ = try $0.occupants(of: path, replacing: replacing) }
   }
 
-  func save(_ open: OpenRecord, in catalog: inout Catalog) throws -> Item {
-    let entry = catalog.save(open.finish(at: now))
+  func save(_ open: OpenRecord, keeping: Shelter = Shelter(), in catalog: inout Catalog) throws
+    -> Item
+  {
+    let entry = try catalog.save(open.finish(at: now), keeping: keeping)
     return try describe(entry, in: catalog.tree)
   }
 
   private func add(
     _ path: ItemPath, type: ItemType, _ changes: [Change], _ attachments: [FilePath: StoredFile],
-    replacing: Bool, to catalog: inout Catalog
+    in shelter: Shelter, replacing: Bool, to catalog: inout Catalog
   ) throws -> Item {
     try catalog.clear(path, replacing: replacing, at: now)
-    var open = try catalog.startRecord(type, at: path, in: storage, at: now)
+    var open = try catalog.startRecord(type, at: path, at: now)
     try apply(changes, attachments, to: &open, at: path)
     guard open[Field.title]?.data == path.names.last?.bytes else {
       throw CofferError(.invalid, "A new item's title is the end of its path. Put it there.")
     }
-    return try save(open, in: &catalog)
+    return try save(open, keeping: shelter, in: &catalog)
   }
 
+  /// Returns the id that it has afterwards.
   private func move(
-    _ ids: [Identifier], to target: ItemPath, replacing: Bool, in catalog: inout Catalog
-  ) throws {
-    let entries = ids.compactMap { catalog.tree.entries[$0] }
+    _ ids: [Identifier], to target: ItemPath, replacing: Bool, _ copies: FileCopies,
+    in catalog: inout Catalog
+  ) throws -> Identifier {
+    let entries = ids.compactMap { catalog.tree.entries[$0] }.filter(\.isPlaced)
+    // It may have gone along with a folder that was named before it.
+    guard !entries.isEmpty else { return ids[0] }
     let source = catalog.tree.path(of: entries[0])
-    if source == target { return }
+    if source == target { return ids[0] }
     if entries[0].isFolder {
       let holders = (0..<target.names.count).map { ItemPath(names: Array(target.names[..<$0])) }
       guard !holders.contains(where: { catalog.folders(at: $0).contains(where: ids.contains) })
@@ -144,15 +165,37 @@ extension Vault {
     {
       var open = try storage.open(outermost)
       open.set(Field.parent, open: Tree.top.encoded)
-      catalog.save(open.finish(at: now))
+      try catalog.save(open.finish(at: now))
     }
-    let parent = catalog.makeFolders(target.parent, at: now)
-    for entry in entries {
-      var open = try storage.open(entry)
-      open.set(Field.title, open: target.names.last?.bytes ?? [])
-      open.set(Field.parent, open: parent.encoded)
-      catalog.save(open.finish(at: now))
-    }
+    let (parent, title) = (try catalog.makeFolders(target.parent, at: now), target.names.last ?? "")
+    let lock = catalog.tree.lock(inside: parent)
+    return try entries.map { entry in
+      var shelter = catalog.tree.shelter(of: entry.id)
+      if shelter.lock == lock {
+        var open = try storage.open(entry)
+        open.set(Field.title, open: title.bytes)
+        open.set(Field.parent, open: parent.encoded)
+        return try catalog.save(open.finish(at: now)).id
+      }
+      shelter.lock = lock
+      guard entry.isFolder else {
+        return try catalog.transplant(
+          entry, to: shelter, parent: parent, title: title, copies, at: now
+        ).id
+      }
+      guard
+        !([entry] + catalog.tree.descendants(of: [entry.id])).contains(where: {
+          catalog.tree.locks[$0.id] != nil
+        })
+      else {
+        throw CofferError.nestedLock(source)
+      }
+      let folder = try catalog.counterpart(
+        of: entry, titled: title, in: parent, lock: lock, at: now)
+      try catalog.transplant(contentsOf: [entry.id], to: folder, lock: lock, copies, at: now)
+      try catalog.purge(alone: entry, at: now)
+      return folder
+    }[0]
   }
 
   private func apply(
@@ -178,7 +221,8 @@ extension Vault {
 
   /// A ``write(_:)`` that first stores the files that `changes` attach.
   private func write(
-    attaching changes: [Change], _ body: (inout Catalog, [FilePath: StoredFile]) throws -> Item
+    attaching changes: [Change], for side: () throws -> Side,
+    _ body: (inout Catalog, [FilePath: StoredFile]) throws -> Item
   ) throws -> Item {
     var sources: [FilePath] = []
     for case .attach(let path) in changes.map(\.action) where !sources.contains(path) {
@@ -186,9 +230,9 @@ extension Vault {
     }
     if sources.isEmpty { return try write { try body(&$0, [:]) } }
     return try holdingBlocks {
-      let intake = Intake(self, total: nil)
+      let (intake, side) = (Intake(self, total: nil), try side())
       let stored = try intake.discardingOnError {
-        try sources.map { ($0, try intake.take(SourceFile($0, in: files))) }
+        try sources.map { ($0, try intake.take(SourceFile($0, in: files), for: side)) }
       }
       return try intake.commit { catalog in
         (try body(&catalog, Dictionary(uniqueKeysWithValues: stored)), stored.map(\.1))

@@ -54,7 +54,7 @@ extension Vault {
         let path = folder.appending(
           titles.first { [catalog] in catalog.entries(at: folder.appending($0)).isEmpty } ?? "")
         try catalog.requireFree(path)
-        open = try catalog.startRecord(.login, at: path, in: storage, at: now)
+        open = try catalog.startRecord(.login, at: path, at: now)
         for change in [Change.username(username), .addURL(login.url), .addTag(Self.gitTag)] {
           try open.apply(change.action, at: path)
         }

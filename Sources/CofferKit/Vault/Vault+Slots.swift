@@ -15,16 +15,18 @@ extension Vault {
       let keys = store.keys(of: try store.judge(password, at: [door], isGuess: false).first)
       try write { catalog in
         try catalog.requireComplete(to: "change the password")
-        let found = try keys.find(in: heap).map(\.name).filter { !catalog.retired.contains($0) }
+        let found = try keys.find(in: heap).map(\.name).filter {
+          !catalog.shared.retired.contains($0)
+        }
         guard found.isEmpty else {
-          let isOwn = catalog.slots.flatMap(\.copies).contains(where: found.contains)
+          let isOwn = catalog.shared.slots.flatMap(\.copies).contains(where: found.contains)
           throw CofferError(
             .conflict,
             (isOwn ? "That is the vault's password already." : "That password is in use.")
               + " Choose another.")
         }
         try replaceSlot(with: keys, in: &catalog) {
-          $0.retireSlots(of: QuickUnlock.allCases.map(\.purpose))
+          $0.shared.retireSlots(of: QuickUnlock.allCases.map(\.purpose))
         }
       }
       state.opener.withLock { $0 = keys }
@@ -37,9 +39,9 @@ extension Vault {
   static func create(in heap: Heap, with keys: SlotKeys, cipher: Cipher) throws {
     let storage = Storage(heap: heap, keyring: Keyring(), cipher: cipher)
     let copies = keys.mint()
-    var catalog = Catalog()
-    catalog.slots = [Slot(purpose: keys.purpose, copies: copies.map(\.name))]
-    _ = try catalog.commit(to: storage)
+    var ledger = Ledger(in: storage)
+    ledger.slots = [Slot(purpose: keys.purpose, copies: copies.map(\.name))]
+    _ = try ledger.commit()
     try keys.write(storage.keyring, as: copies, in: heap)
   }
 
@@ -56,13 +58,13 @@ extension Vault {
       state: State(opener: keys))
 
     let (isRetired, needsCommit) = try read { catalog in
-      let isListed = catalog.slots.flatMap(\.copies).contains(where: found.contains)
+      let isListed = catalog.shared.slots.flatMap(\.copies).contains(where: found.contains)
       // Only a password's slot is taken in again when it comes back from a backup.
       let isRetired =
-        try !isListed && catalog.lostRoots.isEmpty
+        try !isListed && catalog.shared.lostRoots.isEmpty
         && (keys.purpose != .password
-          || catalog.hasPasswordSlot(in: heap)
-            && found.allSatisfy { try catalog.retired.contains($0) || !heap.contains($0) })
+          || catalog.shared.hasPasswordSlot()
+            && found.allSatisfy { try catalog.shared.retired.contains($0) || !heap.contains($0) })
       return (isRetired, catalog.isUnsettled || !(isListed || isRetired))
     }
     if needsCommit {
@@ -91,13 +93,13 @@ extension Vault {
   ) throws {
     let copies = keys.mint()
     let slot = Slot(purpose: keys.purpose, copies: copies.map(\.name))
-    catalog.retired += slot.copies
+    catalog.shared.retired += slot.copies
     try commit(&catalog)
     do {
-      catalog.isChanged = true
+      catalog.shared.isChanged = true
       try keys.write(storage.keyring, as: copies, in: heap)
-      catalog.retireSlots(of: [slot.purpose])
-      catalog.slots.append(slot)
+      catalog.shared.retireSlots(of: [slot.purpose])
+      catalog.shared.slots.append(slot)
       try alongside(&catalog)
       try commit(&catalog)
     } catch  where !(error is UnsettledCommit) {
@@ -112,10 +114,10 @@ extension Vault {
   private func settle(adopting slot: Slot?) {
     do {
       try write { catalog in
-        if let slot, !catalog.slots.flatMap(\.copies).contains(where: slot.copies.contains) {
-          catalog.slots.append(slot)
-          catalog.retired.removeAll(where: slot.copies.contains)
-          catalog.isChanged = true
+        if let slot, !catalog.shared.slots.flatMap(\.copies).contains(where: slot.copies.contains) {
+          catalog.shared.slots.append(slot)
+          catalog.shared.retired.removeAll(where: slot.copies.contains)
+          catalog.shared.isChanged = true
         }
       }
     } catch {
@@ -123,14 +125,4 @@ extension Vault {
     }
   }
 
-}
-
-extension Catalog {
-  /// Has the next commit remove the slots of some purposes.
-  mutating func retireSlots(of purposes: [Slot.Purpose]) {
-    let going = slots.filter { purposes.contains($0.purpose) }
-    slots.removeAll(where: going.contains)
-    retired += going.flatMap(\.copies)
-    if !going.isEmpty { isChanged = true }
-  }
 }

@@ -32,7 +32,8 @@ extension Vault {
       let trashed = purging && catalog.entries(at: path).isEmpty ? catalog.trashed(at: path) : []
       let found = trashed.isEmpty ? try catalog.target(path) : trashed
       let contents = catalog.tree.children(of: found.filter(\.isFolder).map(\.id))
-      guard recursively || !contents.contains(where: { purging || catalog.tree.isLive($0) })
+      let isLocked = found.contains { catalog.tree.locks[$0.id] != nil }
+      guard recursively || !(isLocked || contents.contains { purging || catalog.tree.isLive($0) })
       else {
         throw CofferError(
           .invalid, "'\(path)' is a folder with items in it. Add -r to remove them all.")
@@ -88,8 +89,8 @@ extension Vault {
         }
         if entry.id == first.id { try catalog.requireFree(place, .exact) }
       }
-      let parent = catalog.makeFolders(target.parent, at: now)
-      for entry in inside { catalog.save(try storage.open(entry).finish(at: now)) }
+      let parent = try catalog.makeFolders(target.parent, at: now)
+      for entry in inside { try catalog.save(try storage.open(entry).finish(at: now)) }
       return try found.map { entry in
         var open = try storage.open(entry)
         open.set(Field.title, open: target.names.last?.bytes ?? [])

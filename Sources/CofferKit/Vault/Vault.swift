@@ -15,6 +15,10 @@ public struct Vault: Sendable {
     let catalog = Mutex<Catalog?>(nil)
     /// The keys of the slot through which the vault was opened.
     let opener: Mutex<SlotKeys>
+    /// The keys of the locked folders that are open. They outlast any one reading of the catalog.
+    let folderKeys = Mutex<[Identifier: Key<Role.Sealing>]>([:])
+    /// Where the local ledger is, once the keystore has been asked.
+    let local = Mutex<Storage?>(nil)
 
     init(opener: SlotKeys) { self.opener = Mutex(opener) }
   }
@@ -37,9 +41,22 @@ public struct Vault: Sendable {
   var files: any FileLayer { heap.files }
   var now: Instant { store.environment.clock.now }
 
-  /// Runs `body` on the catalog as it stands.
+  /// Keys that recognise the blocks of both ledgers, as far as the catalog has been read.
+  var blockKeys: BlockKeys { storage.keys.recognizing(state.local.withLock { $0?.keys }) }
+
+  func reader(fromDisk: Bool = false) -> StreamReader {
+    StreamReader(heap, keys: blockKeys, fromDisk: fromDisk)
+  }
+
+  /// Runs `body` on the catalog as it stands. Items that have faded are not in it, and are purged
+  /// afterwards.
   func read<Result: Sendable>(_ body: (inout Catalog) throws -> Result) throws -> Result {
-    try withCatalog(exclusively: false, body)
+    var isPurgeDue = false
+    defer { if isPurgeDue { try? write { _ in } } }
+    return try withCatalog(exclusively: false) { catalog in
+      isPurgeDue = !catalog.finished.isEmpty
+      return try body(&catalog)
+    }
   }
 
   /// Runs `body` on the catalog with all other writers shut out, and commits what it changed.
@@ -47,27 +64,27 @@ public struct Vault: Sendable {
   func write<Result: Sendable>(_ body: (inout Catalog) throws -> Result) throws -> Result {
     try withCatalog(exclusively: true) { catalog in
       // A killed writer's root may not be on the disk yet, so "no change" needs a commit too.
-      if catalog.isUnsettled { catalog.isChanged = true }
+      for (side, ledger) in catalog.ledgers.map({ ($0.side, $0.ledger.isUnsettled) }) where ledger {
+        try catalog.change(side) { $0.isChanged = true }
+      }
       let result = try body(&catalog)
-      let isDue = catalog.isChanged
-      try catalog.purgeExpiredTrash(at: now)
+      if catalog.isChanged { try commitChanges(&catalog) }
       do {
-        if catalog.isChanged { try commit(&catalog) }
-      } catch  where !isDue {
-        // What was asked for is done, and may have been committed by `body` itself.
+        // A record that a copy replaces goes only now, when the copy is durable.
+        for id in catalog.finished { try catalog.purgeUnseen(id, at: now) }
+        try catalog.purgeExpiredTrash(at: now)
+        if catalog.isChanged { try commitChanges(&catalog) }
+      } catch {
         monitor.notice("Expired items could not be purged. \(CofferError(error))")
       }
       return result
     }
   }
 
-  /// Commits in the middle of a ``write(_:)``.
+  /// Commits in the middle of a ``write(_:)``, the shared ledger even if it has not changed.
   func commit(_ catalog: inout Catalog) throws {
-    catalog.isChanged = true
-    if let error = try catalog.commit(to: storage) {
-      monitor.notice(
-        "Saved, but what it replaces stays in the store until the next unlock. \(error)")
-    }
+    catalog.shared.isChanged = true
+    try commitChanges(&catalog)
   }
 
   /// Runs `body` while no block can be moved or swept, or with `exclusively`, while nothing else
@@ -78,33 +95,64 @@ public struct Vault: Sendable {
     try translatingErrors { try heap.holding(.blocks, exclusively: exclusively, monitor, body) }
   }
 
+  /// The shared ledger goes first, because it has the folders that local items name.
+  private func commitChanges(_ catalog: inout Catalog) throws {
+    var isPartlySaved = false
+    for side in [Side.shared, .local] where catalog.ledger(side)?.isChanged == true {
+      do {
+        if let error = try catalog.change(side, { try $0.commit() }) {
+          monitor.notice(
+            "Saved, but what it replaces stays in the store until the next unlock. \(error)")
+        }
+      } catch  where isPartlySaved && !(error is UnsettledCommit) {
+        throw UnsettledCommit(cause: error)
+      }
+      isPartlySaved = true
+    }
+    if catalog.tree.isMended { try catalog.show(at: now) }
+  }
+
   private func withCatalog<Result: Sendable>(
     exclusively: Bool, _ body: (inout Catalog) throws -> Result
   ) throws -> Result {
     try translatingErrors {
       try heap.holding(.catalog, exclusively: exclusively, monitor) {
         try state.catalog.withLock { held in
-          let roots = try storage.findRoots()
-          var catalog: Catalog
-          if held?.listing == roots.map(\.name), !roots.isEmpty, let current = held.take() {
-            catalog = current
-          } else {
-            held = nil
-            catalog = try Catalog(roots: roots, in: storage)
-            reportDamage(in: catalog)
+          var catalog = try current(held.take())
+          defer {
+            state.folderKeys.withLock { $0 = catalog.folderKeys }
+            if !catalog.isChanged { held = catalog }
           }
-          defer { if !catalog.isChanged { held = catalog } }
           return try body(&catalog)
         }
       }
     }
   }
 
-  private func reportDamage(in catalog: Catalog) {
-    if !catalog.isComplete {
+  /// The catalog that was held, if nothing has been committed since, or else a new reading.
+  private func current(_ held: consuming Catalog?) throws -> Catalog {
+    if var catalog = held.take(), try catalog.shared.isCurrent,
+      try catalog.local?.isCurrent != false
+    {
+      if catalog.nextFade.map({ $0 <= now }) == true || catalog.fadeProblem != nil {
+        try catalog.show(at: now)
+        catalog.fadeProblem.map(monitor.notice)
+      }
+      return catalog
+    }
+    var catalog = Catalog(
+      shared: try Ledger(reading: storage), folderKeys: state.folderKeys.withLock { $0 },
+      dayKeys: store.dayKeys)
+    loadLocalLedger(into: &catalog)
+    try catalog.show(at: now)
+    if catalog.ledgers.contains(where: { !$0.ledger.isComplete }) {
       monitor.notice(CofferError.incompleteCatalog.description)
-    } else if !catalog.damage.isEmpty {
+    } else if catalog.ledgers.contains(where: { !$0.ledger.damage.isEmpty }) {
       monitor.notice("One copy of the catalog is damaged. Run 'coffer verify --repair'.")
     }
+    for case let problem? in [catalog.absence?.description, catalog.fadeProblem] {
+      monitor.notice(problem)
+    }
+    return catalog
   }
 }

@@ -28,6 +28,30 @@ package struct Instant: Hashable, Comparable, Sendable {
     return Instant(seconds: overflow ? (count < 0 ? .min : .max) : sum, nanoseconds: nanoseconds)
   }
 
+  /// Reads `2026-01-31`, which is that day's start, with an optional `10:30` or `10:30:15` after a
+  /// space or a `T`. It is local time unless it ends in `Z`.
+  package init?(parsing text: [UInt8]) {
+    let isUTC = text.last == UInt8(ascii: "Z")
+    let body = text.dropLast(isUTC ? 1 : 0).map { $0 == UInt8(ascii: "T") ? 32 : $0 }
+    let shape = Array("0000-00-00 00:00:00".utf8)
+    guard [10, 16, 19].contains(body.count),
+      zip(body, shape).allSatisfy({ $1 == 48 ? (48...57).contains($0) : $0 == $1 })
+    else { return nil }
+    let numbers = (body + shape[body.count...]).split { !(48...57).contains($0) }.map {
+      $0.reduce(0) { $0 * 10 + Int32($1 - 48) }
+    }
+    var parts = tm()
+    (parts.tm_year, parts.tm_mon, parts.tm_mday) = (numbers[0] - 1900, numbers[1] - 1, numbers[2])
+    (parts.tm_hour, parts.tm_min, parts.tm_sec, parts.tm_isdst) = (
+      numbers[3], numbers[4], numbers[5], -1
+    )
+    let seconds = isUTC ? timegm(&parts) : mktime(&parts)
+    // Those functions make the 31st of April the 1st of May.
+    guard [parts.tm_mon + 1, parts.tm_mday, parts.tm_min] == [numbers[1], numbers[2], numbers[4]]
+    else { return nil }
+    self.init(seconds: Int64(seconds))
+  }
+
   /// As RFC 3339 has it, in UTC: `2026-01-31T09:30:00Z`.
   package var rfc3339: String { formatted("%04Y-%m-%dT%H:%M:%SZ", by: gmtime_r) }
 

@@ -37,7 +37,7 @@ extension Command {
       let item = revision.item
       try call.output.line(call.output.style.bold(item.label) + (item.isFavorite ? " ★" : ""))
       try call.output.fields(
-        [("type", item.type.rawValue)] + revision.rows
+        [("type", item.type.rawValue + (item.guarded.map { ", \($0)" } ?? ""))] + revision.rows
           + [
             ("created", item.created.instant.local), ("modified", item.modified.instant.local),
             ("id", item.id),

@@ -30,7 +30,10 @@ extension Option {
   fileprivate static let remove = flag("remove", "Remove FIELD")
 
   fileprivate static var ofAdd: [Option] {
-    [.type, .username, .url, .tag, .favorite, .attach, .fieldFile, .generate, .length]
+    [
+      .type, .username, .url, .tag, .favorite, .attach, .fieldFile, .generate, .length, .fade,
+      .deviceOnly,
+    ]
   }
 }
 
@@ -53,6 +56,7 @@ extension Command {
       let type = call[.type].map { ItemType(rawValue: Name($0).text) } ?? .login
       var changes = try call.optionChanges(for: type)
       let generated = try call.generatedPassword()
+      let keeping = try call.keeping() ?? .usual
       let vault = try call.openVault()
       try vault.checkVacancy(of: call.path, replacing: call[force])
       let main = type.fields[0]
@@ -61,11 +65,12 @@ extension Command {
         ?? SecretInput.value(of: .sealed(main), called: "\(main.name) for \(call.path)")
       changes = [.field(main.name, bytes: secret)] + (try call.otherFields(of: type)) + changes
       let item = try call.saving(in: vault) {
-        try $0.add(call.path, type: type, changes, replacing: call[force])
+        try $0.add(call.path, type: type, changes, keeping: keeping, replacing: call[force])
       }
       if secret.isEmpty { Console.warn("No \(main.name) was given. Set it with 'coffer edit'.") }
       let how = generated == nil ? "." : " with a random \(main.name). 'coffer get' prints it."
       try call.report("Added \(item.path)\(how)", json: item.json)
+      keeping.explain()
     }
   }
 
@@ -79,7 +84,7 @@ extension Command {
         alone, nothing is read. What is replaced stays in the item's history.
         """,
       aliases: ["set"], arguments: [.path, field],
-      options: Option.ofAdd + [.addURL, .removeURL, .untag, .unfavorite, .detach, .remove],
+      options: Option.ofAdd + [.addURL, .removeURL, .untag, .unfavorite, .detach, .remove, .keep],
       examples: [
         "coffer edit Work/GitHub --generate", "coffer edit Work/GitHub 'Recovery code'",
         "coffer edit Work/GitHub --tag code --attach codes.pdf",
@@ -90,6 +95,7 @@ extension Command {
       if call[.remove] && (name == nil || generated != nil) {
         throw call.misuse("'--remove' needs a FIELD, and does not go with '--generate'.")
       }
+      let keeping = try call.keeping()
       let vault = try call.openVault()
       let before = try vault.details(of: call.path, reveal: false)
       let type = before.item.type
@@ -100,7 +106,9 @@ extension Command {
       var changes = try call.optionChanges(for: type)
       if let name, call[.remove] {
         changes.append(.removeField(name))
-      } else if name != nil || generated != nil || (changes.isEmpty && !call.has(.type)) {
+      } else if name != nil || generated != nil
+        || (changes.isEmpty && !call.has(.type) && keeping == nil)
+      {
         let named = NamedField(name, type: type, existing: before.item.fields)
         let value =
           try generated
@@ -111,7 +119,12 @@ extension Command {
         }
         changes.append(Change(.set(field: name, value: value)))
       }
-      let item = try call.saving(in: vault) { try $0.edit(call.path, changes) }
+      let item = try call.saving(in: vault) { vault in
+        // What it is given now must never be stored with less protection than was asked for.
+        let path = try keeping.map { ItemPath(try vault.keep(call.path, $0).id) } ?? call.path
+        return try vault.edit(path, changes)
+      }
+      defer { keeping?.explain() }
       for added in item.fields
       where !before.item.fields.contains(added)
         && !type.fields.contains(where: { $0.name == added })

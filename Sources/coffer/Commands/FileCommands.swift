@@ -17,7 +17,7 @@ extension Command {
         skipped, so a run that was cut short can be made again. Symbolic links inside folders are \
         named and left out.
         """,
-      arguments: [sources], options: [to, name, move, force],
+      arguments: [sources], options: [to, name, move, force, .fade, .deviceOnly],
       examples: [
         "coffer put ~/Pictures/Holiday --to Photos", "pg_dump shop | coffer put - --name shop.sql",
       ]
@@ -31,6 +31,7 @@ extension Command {
       guard target?.names.count != folder.names.count else {
         throw call.misuse("'--name' is empty.")
       }
+      let keeping = try call.keeping() ?? .usual
       let outcome: Outcome
       if try paths[0] == "-"
         || target != nil && DiskFiles().status(of: paths[0], followingLinks: true)?.kind == .other
@@ -42,18 +43,19 @@ extension Command {
         let input = paths[0] == "-" ? .standardInput : try Descriptor(reading: paths[0])
         input.widenPipe()
         outcome = try call.openVault().showing(input.isTerminal ? nil : "Storing") { vault in
-          try vault.put(at: target, replacing: call[force]) {
+          try vault.put(at: target, keeping: keeping, replacing: call[force]) {
             try input.read(into: &$0, $1, until: Console.stop)
           }
         }
       } else {
         outcome = try call.openVault().showing("Storing") { vault in
           try vault.put(
-            paths.map { ($0, target?.names.last) }, in: target?.parent ?? folder,
+            paths.map { ($0, target?.names.last) }, in: target?.parent ?? folder, keeping: keeping,
             moving: call[move],
             replacing: call[force])
         }
       }
+      defer { if outcome.done > 0 { keeping.explain() } }
       try call.report(outcome, as: "stored")
     }
   }

@@ -66,7 +66,7 @@ extension Command {
         $0 == "-" ? nil : try OutputFile($0, replacing: call[force])
       }
       let draft = target?.draft
-      let vault = try call.unlockWithPassword()
+      let vault = try call.openingFolders(in: call.unlockWithPassword())
       let export = try vault.showing(draft == nil ? nil : "Exporting") {
         try JSONExport(
           $0, includesFiles: !call[withoutFiles], to: draft?.write ?? call.output.write)

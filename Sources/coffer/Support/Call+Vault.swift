@@ -30,9 +30,20 @@ extension Call {
     try self[.wordsFile].map { try SecretKey(words: SecretInput.read(file: $0, "The words")) }
   }
 
+  /// The vault, with the locked folders open whose password is given.
+  func openVault(withFolders: Bool = true) throws -> any VaultAccess {
+    let vault = try reachVault()
+    return withFolders ? try openingFolders(in: vault) : vault
+  }
+
+  func openingFolders<Access: VaultAccess>(in vault: Access) throws -> Access {
+    guard let file = self[.folderPasswordFile] else { return vault }
+    return try vault.opening(foldersWith: Password(SecretInput.read(file: file, "A password")))
+  }
+
   /// The vault: opened here if a password is given, or else the agent's. With no agent, it asks at
   /// the terminal and starts one.
-  func openVault() throws -> any VaultAccess {
+  private func reachVault() throws -> any VaultAccess {
     guard !has(.passwordCommand), passwordFile == nil else { return try unlockWithPassword() }
     let store = try store
     let address = try AgentAddress(of: store)

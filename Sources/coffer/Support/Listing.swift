@@ -25,7 +25,8 @@ extension Call {
           item.type == .folder
             ? style.blue(item.label) : item.label + (item.isFavorite ? " ★" : ""),
           style.dim(item.type.rawValue.utf8.printable), detail.utf8.printable.fitted(to: 40),
-          style.dim(time.instant.local), count[item.path] == 1 ? "" : style.dim(item.id),
+          style.dim(time.instant.local), item.guarded.map(style.yellow) ?? "",
+          count[item.path] == 1 ? "" : style.dim(item.id),
         ]
       })
   }

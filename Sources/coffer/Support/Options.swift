@@ -12,6 +12,8 @@ extension Option {
     "password-command", "CMD", "Take the vault's password from what CMD prints")
   static let wordsFile = value(
     "words-file", "FILE", "Read the Secret Key's 12 words from FILE", values: .file)
+  static let folderPasswordFile = value(
+    "folder-password-file", "FILE", "Read a locked folder's password from FILE", values: .file)
   static let json = flag("json", "Report in JSON")
   static let yes = flag("yes", short: "y", "Answer yes to confirmations")
 

@@ -13,6 +13,8 @@ struct Entry: Sendable {
   let isFolder: Bool
   /// Whether it has a place in the tree, live or trashed.
   let isPlaced: Bool
+  /// Whether it bears on how other records are shown, or needs a key to be shown itself.
+  let isSheltering: Bool
 
   init(_ record: Record) { self.init(record, bytes: record.encoded[...]) }
 
@@ -24,11 +26,12 @@ struct Entry: Sendable {
     id = record.id
     self.bytes = bytes
     title = Name(record[Field.title]?.data ?? [])
-    parent = record[Field.parent].flatMap { try? Identifier(decoding: $0.data) } ?? .zero
+    parent = record.parent
     presence = record.presence
     type = record.type
     isFolder = record.type == .folder
     isPlaced = presence != .purged && record.type != .settings
+    isSheltering = type == .envelope || record[isFolder ? Field.lock : Field.origin] != nil
   }
 
   var record: Record {

@@ -2,13 +2,15 @@ import CofferBlocks
 import CofferCrypto
 import CofferSystem
 
-/// One state of a catalog: its segments, and the records that changed since they were written.
+/// One state of a ledger: its segments, and the records that changed since they were written.
 struct Root {
   /// The names of both copies of this root.
   var copies: [BlockName]
   /// The blocks that go once this root is durable: earlier roots, segments and slots.
   var retired: [BlockName]
   var slots: [Slot]
+  /// The marks of the devices that keep a local ledger in this store.
+  var devices: [Identifier]
   var segments: [Segment]
   /// Each stands in place of the record of the same id in the segments.
   var records: [ArraySlice<UInt8>]
@@ -24,6 +26,7 @@ extension Root: BinaryCoded {
   init(from reader: inout ByteReader) throws {
     self.init(
       copies: try reader.list(), retired: try reader.list(), slots: try reader.list(),
+      devices: try reader.list(),
       segments: try reader.list(), records: try reader.list { try $0.blob() })
   }
 
@@ -31,6 +34,7 @@ extension Root: BinaryCoded {
     writer.list(copies)
     writer.list(retired)
     writer.list(slots)
+    writer.list(devices)
     writer.list(segments)
     writer.list(records) { $0.blob($1) }
   }

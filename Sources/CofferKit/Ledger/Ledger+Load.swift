@@ -2,13 +2,14 @@ import CofferBlocks
 import CofferCrypto
 import CofferSystem
 
-extension Catalog {
+extension Ledger {
   /// Reads the roots in force and their segments, merging them if there are several. The caller
   /// holds the catalog lock.
-  init(roots blocks: [Block], in storage: Storage) throws {
-    self.init()
+  init(reading storage: Storage) throws {
+    self.init(in: storage)
+    let blocks = try storage.findRoots()
     listing = blocks.map(\.name)
-    let all = try readRoots(blocks, in: storage)
+    let all = try readRoots(blocks)
     let obsolete = Set(all.flatMap(\.retired))
     let heads = all.filter { obsolete.isDisjoint(with: $0.copies) }
     guard !heads.isEmpty else {
@@ -22,12 +23,13 @@ extension Catalog {
     lostRoots = listing.filter { !roots.contains($0) && !obsolete.contains($0) }
       .filter { name in !all.contains { $0.copies.contains(name) } }
     for slot in heads.flatMap(\.slots) where !slots.contains(slot) { slots.append(slot) }
+    devices = Set(heads.flatMap(\.devices)).sorted()
 
-    var contents = try readSegments(of: heads, in: storage)
+    var contents = try readSegments(of: heads)
     lostSegments = heads.flatMap(\.segments).filter { contents[$0.stream.id] == nil }
     // An older root that a crash left behind may still have what a lost segment held.
     let sources = lostSegments.isEmpty ? heads : all
-    if sources.count > heads.count { contents = try readSegments(of: sources, in: storage) }
+    if sources.count > heads.count { contents = try readSegments(of: sources) }
     try assemble(sources, contents)
 
     let inUse = Set(
@@ -44,7 +46,7 @@ extension Catalog {
   }
 
   /// Each root once, from its first sound copy.
-  private mutating func readRoots(_ blocks: [Block], in storage: Storage) throws -> [Root] {
+  private mutating func readRoots(_ blocks: [Block]) throws -> [Root] {
     let reader = BlockReader(storage.heap)
     var found: [Root] = []
     for block in blocks where !found.contains(where: { $0.copies.contains(block.name) }) {
@@ -58,14 +60,14 @@ extension Catalog {
   }
 
   /// The entries of each segment that can be read, by its stream's id.
-  private mutating func readSegments(of roots: [Root], in storage: Storage) throws -> [Identifier:
+  private mutating func readSegments(of roots: [Root]) throws -> [Identifier:
     [Entry]]
   {
     let wanted = Dictionary(roots.flatMap(\.segments).map { ($0.stream.id, $0) }) { first, _ in
       first
     }
     .values.sorted { $0.stream.id < $1.stream.id }
-    let results = try wanted.parallelMap { segment -> ([Entry], Set<BlockDamage>)? in
+    let results = try wanted.parallelMap { [storage] segment -> ([Entry], Set<BlockDamage>)? in
       let reader = storage.reader()
       do {
         return (try segment.entries(keyring: storage.keyring, reader: reader), reader.damage)
@@ -104,7 +106,7 @@ extension Catalog {
       }
       if all.isEmpty { all = own } else { try all.merge(own, uniquingKeysWith: merged) }
     }
-    tree = Tree(all)
+    entries = all
     needsRewrite = isMerged
   }
 }

@@ -9,14 +9,14 @@ struct UnsettledCommit: Error, CustomStringConvertible {
   var description: String { "\(cause) The change may have been saved; nothing else is affected." }
 }
 
-extension Catalog {
-  /// Makes this catalog the one in force: new segments if any are due, then a new root, and only
+extension Ledger {
+  /// Makes this ledger the one in force: new segments if any are due, then a new root, and only
   /// then is anything removed. The caller holds the catalog lock exclusively, has made all new data
-  /// blocks durable, and must not use the catalog again if this throws.
+  /// blocks durable, and must not use the ledger again if this throws.
   ///
   /// - Returns: The error, if the commit is durable but what it retires could not be removed.
-  mutating func commit(to storage: Storage) throws -> (any Error)? {
-    try settleRemovedSlots(in: storage)
+  mutating func commit() throws -> (any Error)? {
+    try settleRemovedSlots()
     let packer = StreamPacker(storage.heap, keys: storage.keys, kind: .segment)
     let copies = storage.keys.mintPair(.root)
     retired += roots
@@ -24,7 +24,7 @@ extension Catalog {
     do {
       var message = isFoldDue ? nil : root.encoded
       if message?.count ?? .max > storage.heap.messageLimit {
-        try fold(in: storage, packer: packer)
+        try fold(with: packer)
         message = root.encoded
       }
       guard let message, message.count <= storage.heap.messageLimit else {
@@ -37,17 +37,14 @@ extension Catalog {
       throw error
     }
     retiredOnDisk = retired
-    defer {
-      (purged, isChanged) = ([], false)
-      if tree.isMended { tree = Tree(tree.entries) }
-    }
-    do { try removeRetired(in: storage) } catch { return error }
+    defer { (purged, isChanged) = ([], false) }
+    do { try removeRetired() } catch { return error }
     return nil
   }
 
   /// The next root forgets the slots that are gone, so their removal must be durable first. One
   /// that came back after a power cut would pass for a slot from a backup, and open the vault.
-  private func settleRemovedSlots(in storage: Storage) throws {
+  private func settleRemovedSlots() throws {
     let gone = try retiredOnDisk.filter {
       try storage.keys.recognize($0, as: [.root, .segment]) == nil && !storage.heap.contains($0)
     }
@@ -56,9 +53,9 @@ extension Catalog {
 
   private var root: Root {
     Root(
-      copies: roots, retired: retired, slots: slots,
+      copies: roots, retired: retired, slots: slots, devices: devices,
       segments: segments.map(\.segment) + lostSegments,
-      records: recent.compactMap { tree.entries[$0]?.bytes })
+      records: recent.compactMap { entries[$0]?.bytes })
   }
 
   private var isFoldDue: Bool {
@@ -77,9 +74,9 @@ extension Catalog {
 
   /// Moves the recent records into segments, writing only those segments that they touch and any
   /// that has room to spare.
-  private mutating func fold(in storage: Storage, packer: StreamPacker) throws {
+  private mutating func fold(with packer: StreamPacker) throws {
     let capacity = storage.heap.geometry.capacity
-    var moving = needsRewrite ? Set(tree.entries.keys) : recent
+    var moving = needsRewrite ? Set(entries.keys) : recent
     var kept: [(segment: Segment, members: [Identifier])] = []
     for (segment, members) in segments {
       if needsRewrite || segment.stream.size < capacity / 2
@@ -98,7 +95,7 @@ extension Catalog {
       kept.append((try Segment(group, keyring: storage.keyring, packer: packer), group.map(\.id)))
       (group, size) = ([], 0)
     }
-    for entry in moving.compactMap({ tree.entries[$0] }) {
+    for entry in moving.compactMap({ entries[$0] }) {
       // Eight bytes allow for the entry's length, and eight for the count before all of them.
       if StoredStream.sealedSize(of: size + entry.bytes.count + 16) > capacity { try endGroup() }
       group.append(entry)
@@ -109,13 +106,13 @@ extension Catalog {
     (segments, recent, needsRewrite) = (kept, [], false)
   }
 
-  private mutating func removeRetired(in storage: Storage) throws {
+  private mutating func removeRetired() throws {
     func isRoot(_ name: BlockName) -> Bool { storage.keys.recognize(name, as: [.root]) != nil }
     listing = []
     retired = try retired.filter(storage.heap.contains)
     // A root that cannot be read now may need the segments and slots that an older one retires.
     // And whatever a root says, no slot goes unless another is there to open the vault.
-    let maySweep = try lostRoots.isEmpty && hasPasswordSlot(in: storage.heap)
+    let maySweep = try lostRoots.isEmpty && (slots.isEmpty || hasPasswordSlot())
     let others = maySweep ? retired.filter { !isRoot($0) } : []
     let going = others + retired.filter(isRoot)
     // An old root that comes back after a power cut does no harm, unless it holds what must go.
@@ -125,7 +122,8 @@ extension Catalog {
     listing = (roots + lostRoots).sorted()
   }
 
-  func hasPasswordSlot(in heap: Heap) throws -> Bool {
-    try slots.filter { $0.purpose == .password }.flatMap(\.copies).contains(where: heap.contains)
+  func hasPasswordSlot() throws -> Bool {
+    try slots.filter { $0.purpose == .password }.flatMap(\.copies).contains(
+      where: storage.heap.contains)
   }
 }

@@ -1,0 +1,30 @@
+import CofferBlocks
+import CofferCrypto
+import CofferSystem
+
+/// Which of a vault's two ledgers something belongs to.
+enum Side: Sendable {
+  /// What any device with the password can open.
+  case shared
+  /// What needs this device's key too. Without it, its blocks pass for filler.
+  case local
+}
+
+/// One ledger's place in a store: the heap, and the keys to its own blocks there.
+struct Storage: Sendable {
+  let heap: Heap
+  let keyring: Keyring
+  let keys: BlockKeys
+
+  init(heap: Heap, keyring: Keyring, cipher: Cipher) {
+    self.heap = heap
+    self.keyring = keyring
+    keys = keyring.blockKeys(cipher: cipher)
+  }
+
+  func findRoots() throws -> [Block] { try heap.find(.root, of: keys) }
+
+  func reader() -> StreamReader { StreamReader(heap, keys: keys) }
+
+  func open(_ entry: Entry) throws -> OpenRecord { OpenRecord(try entry.record, keyring: keyring) }
+}

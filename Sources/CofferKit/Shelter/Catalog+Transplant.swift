@@ -1,0 +1,201 @@
+import CofferBlocks
+import CofferCrypto
+import CofferSystem
+
+/// The files that a change of shelter needs encrypted anew. A first attempt at the change lists
+/// them; a second, once they are made, uses them.
+final class FileCopies {
+  struct Order: Hashable {
+    let stream: Identifier
+    let side: Side
+  }
+
+  var wanted: [Order: (file: StoredFile, path: ItemPath)] = [:]
+  var ready: [Order: StoredFile] = [:]
+  private(set) var used: [StoredFile] = []
+
+  func copy(of file: StoredFile, at path: ItemPath, for side: Side) -> StoredFile? {
+    let order = Order(stream: file.stream.id, side: side)
+    guard let copy = ready[order] else {
+      wanted[order] = (file, path)
+      return nil
+    }
+    used.append(copy)
+    return StoredFile(stream: copy.stream, key: copy.key, date: file.date)
+  }
+}
+
+/// Moving records from one shelter to another. Each becomes a new record under new keys, and the
+/// old one is purged, so that nothing that opened it before opens it now.
+extension Catalog {
+  /// Moves an item. Its history comes along unless it gains protection, which the history lacked.
+  @discardableResult
+  mutating func transplant(
+    _ entry: Entry, to shelter: Shelter, parent: Identifier, title: Name, _ copies: FileCopies,
+    at now: Instant
+  ) throws -> Entry {
+    let (storage, before, path) = (shared.storage, tree.shelter(of: entry.id), tree.path(of: entry))
+    let old = try storage.open(entry)
+    let isGain =
+      (shelter.lock != nil && shelter.lock != before.lock)
+      || (shelter.side, before.side) == (.local, .shared)
+    let past = old.record.edits.filter { !$0.values.isEmpty }
+    let present = (values: old.record.values, time: past.last?.time ?? now)
+    var record = Record(id: .random(), type: entry.type)
+    var last: [Name: Value] = [:]
+    for (values, time) in (isGain ? [] : past.map { ($0.values, $0.time) }) + [present] {
+      var new = OpenRecord(record, keyring: storage.keyring)
+      for value in values
+      where last.updateValue(value, forKey: value.field) != value
+        && !Field.placing.contains(value.field)
+      {
+        try reading("'\(path)'") {
+          switch value.form {
+          case .sealed: try new.set(value.field, secret: old.plaintext(of: value))
+          case .file:
+            if let file = copies.copy(of: try old.file(in: value), at: path, for: shelter.side) {
+              try new.set(value.field, file: file)
+            }
+          default: new.set(Value(field: value.field, form: value.form, data: value.data))
+          }
+        }
+      }
+      new.set(Field.title, open: title.bytes)
+      new.set(Field.parent, open: parent.encoded)
+      // Two ledgers commit one after the other. Between the two, this hides the old record.
+      if shelter.side != before.side { new.set(Field.origin, open: entry.id.encoded) }
+      if new.isChanged { record = new.finish(at: time) }
+    }
+    if case .trashed(let deletion, let time) = entry.presence, !tree.isLive(entry) {
+      record.delete(.trash, id: deletion, at: time)
+    }
+    let saved = try save(record, in: shelter)
+    if shelter.side == before.side {
+      try purge(alone: entry, at: now)
+    } else {
+      tree.remove(entry.id)
+      finished.insert(entry.id)
+    }
+    return saved
+  }
+
+  /// Moves what some folders hold into `destination`, which may be one of them, and under `lock`.
+  ///
+  /// - Parameter budget: About how many bytes to move. It can be called again for the rest.
+  /// - Returns: Whether all is moved.
+  @discardableResult
+  mutating func transplant(
+    contentsOf folders: [Identifier], to destination: Identifier, lock: Identifier?,
+    budget: Int = .max,
+    _ copies: FileCopies, at now: Instant
+  ) throws -> Bool {
+    let all = tree.descendants(of: folders).map { (entry: $0, parent: tree.parent(of: $0)) }
+    var place = Dictionary(uniqueKeysWithValues: folders.map { ($0, destination) })
+    var emptied: [Entry] = []
+    var left = budget
+    // Folders come first, each before its contents; then items, in the same order at each attempt.
+    for (entry, above) in all.filter(\.entry.isFolder)
+      + all.filter({ !$0.entry.isFolder }).sorted(by: { $0.entry.id < $1.entry.id })
+    {
+      let parent = place[above] ?? destination
+      var shelter = tree.shelter(of: entry.id)
+      guard shelter.lock != lock else {
+        place[entry.id] = entry.id
+        var open = try shared.storage.open(entry)
+        open.set(Field.parent, open: parent.encoded)
+        guard open.isChanged else { continue }
+        var record = open.finish(at: now)
+        if case .trashed(_, let time) = entry.presence, !tree.isLive(entry) {
+          record.delete(.trash, id: .random(), at: time)
+        }
+        try save(record, in: shelter)
+        continue
+      }
+      shelter.lock = lock
+      if entry.isFolder {
+        place[entry.id] = try counterpart(
+          of: entry, titled: entry.title, in: parent, lock: lock, at: now)
+        emptied.append(entry)
+      } else {
+        guard left > 0 else { return false }
+        left -= try entry.record.streams.reduce(StoredStream.chunkSize) { $0 + $1.size }
+        try transplant(entry, to: shelter, parent: parent, title: entry.title, copies, at: now)
+      }
+    }
+    for folder in emptied { try purge(alone: folder, at: now) }
+    return true
+  }
+
+  /// The folder that stands for `folder` under `lock`: one from an earlier round, or a new one.
+  mutating func counterpart(
+    of folder: Entry, titled title: Name, in parent: Identifier, lock: Identifier?, at now: Instant
+  ) throws -> Identifier {
+    let isLive = tree.isLive(folder)
+    let near =
+      isLive
+      ? tree.children(of: [parent], titled: title)
+      : tree.children(of: [parent]).filter { $0.title == title && $0.presence == folder.presence }
+    if let made = near.first(where: {
+      $0.isFolder && $0.id != folder.id && tree.shelter(of: $0.id).lock == lock
+    }) {
+      return made.id
+    }
+    var record = Record(
+      folder: title, in: parent, date: try folder.record[Field.date]?.data, at: now)
+    if case .trashed(let deletion, let time) = folder.presence, !isLive {
+      record.delete(.trash, id: deletion, at: time)
+    }
+    return try save(record, in: Shelter(lock: lock)).id
+  }
+
+  /// Purges one record, whatever it holds.
+  mutating func purge(alone entry: Entry, at now: Instant) throws {
+    var record = try entry.record
+    record.delete(.purge, id: .random(), at: now)
+    try save(record)
+  }
+}
+
+extension Vault {
+  /// A ``write(_:)`` in which records may change their shelter. If their files must be encrypted
+  /// anew, that is done outside the catalog lock, and `body` is run again.
+  func write<Result: Sendable>(transplanting body: (inout Catalog, FileCopies) throws -> Result)
+    throws -> Result
+  {
+    let copies = FileCopies()
+    func attempt(_ catalog: inout Catalog) throws -> Result {
+      let result = try body(&catalog, copies)
+      guard copies.wanted.isEmpty else { throw CofferError.changedMeanwhile }
+      return result
+    }
+    return try holdingBlocks {
+      do { return try write(attempt) } catch let error as CofferError
+        where error == .changedMeanwhile && !copies.wanted.isEmpty
+      {}
+      let intake = Intake(self, total: copies.wanted.values.reduce(0) { $0 + $1.file.stream.size })
+      let reader = self.reader()
+      for (order, (file, path)) in copies.wanted {
+        var offset = 0
+        copies.ready[order] = try intake.discardingOnError {
+          try intake.take(date: file.date, for: order.side) { buffer, range in
+            let start = offset
+            try reading("'\(path)'") {
+              try reader.read(file, range: start..<start + range.count, meter: nil) {
+                buffer.overwrite(at: range.lowerBound + offset - start, with: $0)
+                offset += $0.count
+              }
+            }
+            return offset - start
+          }
+        }
+      }
+      copies.wanted = [:]
+      return try intake.commit { (try attempt(&$0), copies.used) }
+    }
+  }
+}
+
+extension CofferError {
+  static let changedMeanwhile = CofferError(
+    .failed, "Another program changed those items meanwhile. Run the same command again.")
+}

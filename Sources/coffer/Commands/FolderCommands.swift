@@ -1,0 +1,121 @@
+import CofferAgent
+import CofferCommandLine
+import CofferKit
+import CofferSystem
+
+extension Argument {
+  fileprivate static let folder = required("PATH", "The folder")
+}
+
+extension Command {
+  static var folder: Command {
+    Command(
+      "folder", "Give a folder a password of its own",
+      details: """
+        While such a folder is locked, what it holds shows in no listing, search, trash or export. \
+        Any command opens it for itself alone with --folder-password-file.
+        """,
+      subcommands: [folderProtect, folderUnlock, folderLock, folderPasswd, folderUnprotect])
+  }
+
+  private static var folderProtect: Command {
+    Command(
+      "protect", "Encrypt a folder a second time, and lock it",
+      details: """
+        Its items lose their history and get new ids. Neither the vault's password nor its recovery \
+        phrase opens it. If this is cut short, run it again.
+        """,
+      arguments: [.folder], options: [.newPasswordFile]
+    ) { call in
+      let vault = try call.openVault(withFolders: false)
+      let isResumed = try vault.details(of: call.folder, reveal: false).item.isProtected
+      let file = try (call[.newPasswordFile] ?? call[.folderPasswordFile]).map {
+        try SecretInput.read(file: $0, "A password")
+      }
+      let password =
+        isResumed
+        ? try file.map(Password.init) ?? call.folderPassword()
+        : try SecretInput.newPassword(given: file, option: "--folder-password-file")
+      try vault.showing("Encrypting") { try $0.protect(folder: call.folder, with: password) }
+      try call.report(
+        "\(call.folder) is locked. Nothing but that password opens it.\n'coffer compact' gives back the space of the old copies.",
+        json: ["protected": true, "locked": true])
+    }
+  }
+
+  private static var folderUnlock: Command {
+    Command(
+      "unlock", "Have the agent keep a folder open",
+      details: "It stays open until 'coffer folder lock', or until the vault locks.",
+      arguments: [.folder]
+    ) { call in
+      let vault = try call.openVault(withFolders: false)
+      let agent = try call.agent(holding: vault)
+      try (agent ?? vault).unlock(folder: call.folder, with: call.folderPassword())
+      guard agent != nil else {
+        throw CofferError(
+          .locked,
+          "That is the folder's password, but no agent holds the vault to keep it open. "
+            + "Run 'coffer unlock' first, or give each command --folder-password-file.")
+      }
+      try call.report(
+        "\(call.folder) is open until 'coffer folder lock', or until the vault locks.",
+        json: ["locked": false])
+    }
+  }
+
+  private static var folderLock: Command {
+    let path = Argument.optional("PATH", "The folder; all of them by default")
+    return Command("lock", "Have the agent drop a folder's key", arguments: [path]) { call in
+      let store = try call.store
+      try store.requireExisting()
+      // With no agent no folder is open, and locking never asks for a password.
+      try AgentClient(at: AgentAddress(of: store), monitor: store.monitor)?.lock(
+        folder: call[path].map(ItemPath.init(parsing:)))
+      try Clipboard.clear()
+      try call.report("Locked.", json: ["locked": true])
+    }
+  }
+
+  private static var folderPasswd: Command {
+    Command(
+      "passwd", "Change a folder's password", details: "Nothing is encrypted again.",
+      arguments: [.folder], options: [.newPasswordFile]
+    ) { call in
+      let vault = try call.openVault(withFolders: false)
+      try vault.changePassword(
+        ofFolder: call.folder, from: call.folderPassword(), to: call.newPassword())
+      try call.report("The folder's password is changed.", json: ["changed": true])
+    }
+  }
+
+  private static var folderUnprotect: Command {
+    Command(
+      "unprotect", "Take a folder's password away", details: "If this is cut short, run it again.",
+      arguments: [.folder]
+    ) { call in
+      let vault = try call.openVault(withFolders: false)
+      let password = try call.folderPassword()
+      try vault.showing("Decrypting") { try $0.unprotect(folder: call.folder, with: password) }
+      try call.report(
+        "\(call.folder) is an ordinary folder again.", json: ["protected": false, "locked": false])
+    }
+  }
+}
+
+extension Call {
+  fileprivate var folder: ItemPath { ItemPath(parsing: self[.folder]) }
+
+  fileprivate func folderPassword() throws -> Password {
+    Password(try secret(from: .folderPasswordFile, prompt: "Folder password"))
+  }
+
+  /// The agent that holds this very vault, if there is one.
+  fileprivate func agent(holding vault: any VaultAccess) throws -> (any VaultAccess)? {
+    if vault is AgentClient { return vault }
+    let store = try store
+    return try AgentClient(at: AgentAddress(of: store), monitor: store.monitor).flatMap {
+      $0.id == vault.id ? $0 : nil
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import CofferCommandLine
+import CofferKit
+import CofferSystem
+
+extension Option {
+  static let fade = value(
+    "fade", "WHEN", "Destroy it after a time such as 24h, or at a date such as 2031-05-17")
+  static let deviceOnly = flag("device-only", "Bind it to this device's key")
+  static let keep = flag("keep", "Stop it from fading, and unbind it from this device")
+}
+
+extension Call {
+  /// What `--fade`, `--device-only` or `--keep` asks for.
+  func keeping() throws -> Keeping? {
+    guard !(has(.keep) && (has(.fade) || has(.deviceOnly))) else {
+      throw misuse("'--keep' does not go with '--fade' or '--device-only'.")
+    }
+    guard let text = self[.fade] else {
+      return has(.deviceOnly) ? .deviceOnly : has(.keep) ? .usual : nil
+    }
+    let now = SystemClock().now
+    guard
+      let time = Instant(parsing: text)
+        ?? (try? seconds(.fade)).map({ now.adding(seconds: Int64($0)) })
+    else {
+      throw UsageError(
+        "That is not a time for '--fade'. Write it like 90m, 24h, 7d, 2031-05-17 or '2031-05-17 18:30'."
+      )
+    }
+    guard time > now else {
+      throw UsageError("The time for '--fade' has passed already. Give one in the future.")
+    }
+    return .fading(time)
+  }
+}
+
+extension Keeping {
+  /// Tells the person what they have just risked.
+  func explain() {
+    switch self {
+    case .usual: break
+    case .deviceOnly:
+      Console.warn(
+        "It opens only with this device's key. If this device or its keystore is lost, so is the item: "
+          + "no copy of the store, 12 words or recovery phrase brings it back.")
+    case .fading(let time):
+      Console.say(
+        "It destroys itself at \(time.local), in \(Timestamp(time).timeLeft), and until then opens only on this device."
+      )
+    }
+  }
+}
+
+extension Timestamp {
+  var timeLeft: String { Human.span(Int(clamping: max(0, unixTime - SystemClock().now.seconds))) }
+}
+
+extension Item {
+  /// What sets it apart from an ordinary item or folder.
+  var guarded: String? {
+    if let fades { return "fades in \(fades.timeLeft)" }
+    return isDeviceOnly ? "device-only" : isProtected ? (isLocked ? "locked" : "unlocked") : nil
+  }
+}
