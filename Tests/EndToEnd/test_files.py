@@ -79,9 +79,9 @@ def test_move_deletes_only_what_is_safely_stored(stocked):
     assert stocked("cat", "Docs/notes/list.txt").out == b"milk\nfigs\n"
 
 
-def test_the_store_and_its_keys_are_never_moved_into_themselves(direct):
-    assert "belongs to the store" in direct("put", "data", "state", "--move", code=None).err
-    assert direct.json("verify")["ok"]
+def test_the_store_and_its_keys_are_never_moved_into_themselves(stocked):
+    assert "belongs to the store" in stocked("put", "data", "state", "--move", code=None).err
+    assert stocked.json("verify")["ok"]
 
 
 def test_extract_overwrites_only_with_force(stocked):
@@ -92,7 +92,7 @@ def test_extract_overwrites_only_with_force(stocked):
     assert tree(stocked.home / "out/Docs") == FILES
 
 
-def test_what_cannot_be_stored_is_named_and_the_rest_is_stored(direct):
+def test_what_cannot_be_stored_is_named_and_the_rest_is_stored(direct, access):
     direct.write("in/good", "good")
     direct.write("in/unreadable", "x").chmod(0)
     direct.write("in/closed/file", "x").parent.chmod(0)
@@ -100,7 +100,8 @@ def test_what_cannot_be_stored_is_named_and_the_rest_is_stored(direct):
     (direct.home / "in/up").symlink_to("..")
     os.mkfifo(direct.home / "in/pipe")
     direct.drop_root()
-    put = direct("put", "in", "absent", "--move", "--json", code=8)
+    with access(direct):
+        put = direct("put", "in", "absent", "--move", "--json", code=8)
     left = ["closed", "loop", "pipe", "unreadable", "up"]
     failed = sorted(failure["path"] for failure in put.json["failed"])
     assert failed == ["absent", *(f"in/{name}" for name in left)]

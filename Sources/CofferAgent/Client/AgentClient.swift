@@ -87,7 +87,8 @@ package struct AgentClient: VaultAccess {
     let titles = zip(sources, paths).map { source, path in
       source.title ?? (source.0.name == path.name ? nil : Name(source.0.name))
     }
-    return try call(.putFiles, paths, titles, folder, keeping, moving, replacing)
+    return try Self.asGiven(
+      sources.map(\.0), call(.putFiles, paths, titles, folder, keeping, moving, replacing))
   }
 
   package func put(
@@ -111,7 +112,7 @@ package struct AgentClient: VaultAccess {
   package func extract(_ path: ItemPath, intoFolder folder: FilePath, replacing: Bool) throws
     -> Outcome
   {
-    try call(.extract, path, Self.forAgent(folder), replacing)
+    try Self.asGiven([folder], call(.extract, path, Self.forAgent(folder), replacing))
   }
 
   package func keep(_ path: ItemPath, _ keeping: Keeping) throws -> Item {
@@ -167,6 +168,13 @@ package struct AgentClient: VaultAccess {
     var writer = ByteWriter()
     writer.values(repeat each arguments)
     return try connection.call(operation, monitor, writer.bytes)
+  }
+
+  /// Has failures name files as the caller did, though the agent was given absolute paths.
+  private static func asGiven(_ paths: [FilePath], _ outcome: Outcome) -> Outcome {
+    guard !paths.contains(where: \.isAbsolute), let here = try? FilePath("_").absolute().parent
+    else { return outcome }
+    return outcome.relative(to: here)
   }
 
   private static func forAgent(_ change: Change) throws -> Change {

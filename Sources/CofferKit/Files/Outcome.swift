@@ -1,3 +1,5 @@
+import CofferSystem
+
 /// What came of work on many files, where one that fails does not stop the rest.
 public struct Outcome: Equatable, Sendable {
   public struct Failure: Equatable, Sendable {
@@ -18,6 +20,18 @@ public struct Outcome: Equatable, Sendable {
 
   mutating func fail(_ subject: some CustomStringConvertible, _ error: any Error) {
     failures.append(Failure(subject: subject.description, error: CofferError(error)))
+  }
+
+  /// The same, with the failed files that are in `folder` named from there.
+  package func relative(to folder: FilePath) -> Outcome {
+    let start = "\(folder)/".utf8
+    var outcome = self
+    outcome.failures = failures.map {
+      guard $0.subject.utf8.starts(with: start) else { return $0 }
+      let subject = String(decoding: $0.subject.utf8.dropFirst(start.count), as: UTF8.self)
+      return Failure(subject: subject, error: $0.error)
+    }
+    return outcome
   }
 
   /// An error that ended the work, with word of what was done before it.
