@@ -40,6 +40,23 @@ def test_the_installed_command_works_and_uninstall_leaves_the_vault(device, pref
     assert device("get", "a").out == b"x"
 
 
+def test_systemd_accepts_the_timer_and_doctor_sees_it_enabled(device, prefix):
+    def level():
+        (finding,) = (each for each in device.json("doctor") if "timer" in each["finding"])
+        return finding["level"]
+
+    service, timer = (prefix / f"share/systemd/user/coffer-fade.{x}" for x in ("service", "timer"))
+    assert (
+        "coffer-fade" not in run(device, "systemd-analyze", "--user", "verify", service, timer).err
+    )
+    run(device, "sh", "-c", re.search("^ExecStart=(.*)", service.read_text(), re.MULTILINE)[1])
+    assert level() == "warning"
+    # With this variable systemctl makes the links itself, and asks no service manager.
+    offline = {"SYSTEMD_OFFLINE": "1", "XDG_DATA_DIRS": f"{prefix}/share"}
+    run(device, "systemctl", "--user", "enable", "coffer-fade.timer", **offline)
+    assert level() == "ok"
+
+
 def test_a_staged_install_can_be_moved(device):
     make(device, "install", f"DESTDIR={device.home}/a stage", "PREFIX=/opt/x")
     (device.home / "a stage/opt/x").rename(device.home / "moved")

@@ -67,29 +67,43 @@ extension Instant {
   init(day: Int) { self.init(seconds: Int64(day) * Self.secondsInADay) }
 }
 
+// Times in two words, so that a record's size does not vary with them.
+
+extension ByteWriter {
+  fileprivate mutating func fixedTime(_ time: Instant) {
+    values(Int(time.seconds), Int(time.nanoseconds))
+  }
+}
+
+extension ByteReader {
+  fileprivate mutating func fixedTime() throws -> Instant {
+    Instant(seconds: Int64(bitPattern: try word()), nanoseconds: UInt32(clamping: try word()))
+  }
+}
+
 extension Chains: BinaryCoded {
   init(from reader: inout ByteReader) throws {
-    self.init(all: try reader.list(), failed: try reader.flag() ? reader.time() : nil)
+    self.init(all: try reader.list(), failed: try reader.flag() ? reader.fixedTime() : nil)
   }
 
   func write(to writer: inout ByteWriter) {
     writer.list(all)
     writer.flag(failed != nil)
-    if let failed { writer.time(failed) }
+    if let failed { writer.fixedTime(failed) }
   }
 }
 
 extension Chain: BinaryCoded {
   init(from reader: inout ByteReader) throws {
     self.init(
-      id: try reader.value(), phase: try reader.choice(), accepted: try reader.time(),
+      id: try reader.value(), phase: try reader.choice(), accepted: try reader.fixedTime(),
       day: try reader.number(), home: try reader.value(), strays: try reader.list())
   }
 
   func write(to writer: inout ByteWriter) {
     writer.value(id)
     writer.byte(phase.rawValue)
-    writer.time(accepted)
+    writer.fixedTime(accepted)
     writer.number(day)
     writer.value(home)
     writer.list(strays)
