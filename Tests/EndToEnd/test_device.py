@@ -113,6 +113,16 @@ def test_a_pin_unlocks_until_it_is_removed(pinned):
     pinned(*BY_PIN, code=5)
 
 
+def test_a_pin_reveals_a_wallet(pinned):
+    pinned(*BY_PIN)
+    pinned("add", "w", "--type", "wallet", "--unchecked", input="words")
+    pinned("get", "w", "--pin", code=5)
+    pinned("get", "w", "--pin-file", pinned.write("wrong", "0000"), code=6)
+    assert pinned("get", "w", "--pin-file", "pin").text == "words"
+    pinned("lock")
+    assert pinned("get", "w", "--pin-file", "pin").text == "words"
+
+
 def test_a_backup_pin_opens_another_vault_and_leaves_no_sign(pinned):
     def looks():
         return {name: len(content) for name, content in tree(pinned.state).items()}
@@ -182,7 +192,7 @@ def touching(device, reader, *line):
     process = device.start(*line)
     assert b"coffer:" not in process.stderr.readline()
     reader.touch("ann")
-    finish(process)
+    return finish(process)
 
 
 @pytest.fixture
@@ -191,6 +201,12 @@ def touched(locked, reader):
     locked.write("new", NEW_PASSWORD)
     touching(locked, reader, "fingerprint", WITH_PASSWORD)
     return locked
+
+
+def test_a_touch_reveals_a_wallet(touched, reader):
+    touched("unlock", WITH_PASSWORD)
+    touched("add", "w", "--type", "wallet", "--unchecked", input="words")
+    assert touching(touched, reader, "get", "w", "--fingerprint").text == "words"
 
 
 def test_a_touch_unlocks_until_a_finger_is_enrolled(touched, reader):

@@ -162,6 +162,18 @@ package struct AgentClient: VaultAccess {
 
   package func reject(_ login: GitLogin) throws { _ = try call(.reject, login) as Bool }
 
+  /// Has the agent show guarded fields to this connection for the next minute.
+  package func prove(_ ticket: Ticket) throws {
+    var proof = Proof(ticket).encoded
+    defer { proof.wipe() }
+    _ = try connection.call(.prove, monitor, proof) as Bool
+  }
+
+  /// Has the agent keep a card's security code in its memory alone, until it locks.
+  package func hold(code: [UInt8], for card: ItemPath) throws -> Item {
+    try call(.holdCode, Name(code), card)
+  }
+
   private func call<each Argument: BinaryCoded, Reply: BinaryCoded>(
     _ operation: Operation, _ arguments: repeat each Argument
   ) throws -> Reply {

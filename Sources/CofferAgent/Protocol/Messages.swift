@@ -14,6 +14,7 @@ enum Operation: UInt8, CaseIterable {
   case verify, repair, compact, secretKey
   case gitLogin, approve, reject
   case keep, protect, unprotect, unlockFolder, lockFolder, changeFolderPassword, openFolders
+  case prove, holdCode
 
   static let version: UInt8 = 1
   /// The most bytes in a request: room for several fields of the largest size.
@@ -61,6 +62,16 @@ extension CofferError {
     .locked,
     "The vault locked while the input had paused, and nothing was stored. Unlock it for longer, or use --password-file."
   )
+
+  /// The answer to a request for a guarded field. After ``AgentClient/prove(_:)`` it can be repeated.
+  package static let proofNeeded = CofferError(
+    .locked,
+    "Revealing a wallet takes the password, the PIN or a finger even when the vault is unlocked. "
+      + "Run this at a terminal, or give --password-file, --pin-file or --fingerprint.")
+
+  package static let notACardCode = CofferError(
+    .invalid,
+    "Only a card's security code can be kept until the lock: 'coffer edit CARD code --until-lock'.")
 
   static let agentLocked = CofferError(
     .locked,

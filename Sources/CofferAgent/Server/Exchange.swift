@@ -7,6 +7,7 @@ import Synchronization
 final class Exchange: Sendable {
   private let socket: Socket
   private let state: LockState
+  private let clearance: Clearance
   private let clock: any TimeSource
   private let nextProgress: Mutex<Duration>
   /// The vault with the folders open that this client alone has given the password of.
@@ -15,6 +16,7 @@ final class Exchange: Sendable {
   init(on socket: Socket, state: LockState, clock: any TimeSource) {
     self.socket = socket
     self.state = state
+    clearance = Clearance(clock: clock)
     self.clock = clock
     nextProgress = Mutex(clock.uptime + .milliseconds(100))
   }
@@ -48,16 +50,24 @@ final class Exchange: Sendable {
     -> any BinaryCoded
   {
     func next<Argument: BinaryCoded>() throws -> Argument { try reader.value() }
+    // Before, for what other processes have removed, and after, for what this request has.
+    state.codes.dropThoseMissing(from: vault)
+    defer { state.codes.dropThoseMissing(from: vault) }
     switch operation {
     case .status, .lock: throw Malformed()
     case .items: return try vault.items(in: next(), recursively: next())
     case .search: return try vault.search(next())
-    case .value: return Name(try vault.value(of: next() as String?, in: next()))
-    case .details: return try vault.details(of: next(), reveal: next())
-    case .history: return try vault.history(of: next(), reveal: next())
+    case .value: return Name(try value(of: next() as String?, in: next(), of: vault))
+    case .details:
+      let (path, reveal) = (try next() as ItemPath, try next() as Bool)
+      return try state.codes.adding(
+        to: cleared(vault.details(of: path, reveal: reveal)), reveal: reveal)
+    case .history: return try vault.history(of: next(), reveal: next()).map(cleared)
+    case .holdCode: return try state.codes.hold(next(), for: next(), in: vault)
+    case .prove: try clearance.grant(on: next(), by: vault)
     case .add:
       return try vault.add(next(), type: next(), next(), keeping: next(), replacing: next())
-    case .edit: return try vault.edit(next(), next())
+    case .edit: return try state.codes.edit(next(), next(), in: vault)
     case .move: return try vault.move(next(), to: next(), replacing: next())
     case .restoreRevision: return try vault.restore(revision: next(), of: next())
     case .remove: return try vault.remove(next(), recursively: next(), purging: next())
@@ -97,6 +107,18 @@ final class Exchange: Sendable {
     case .reject: try vault.reject(next())
     }
     return true
+  }
+
+  private func value(of field: String?, in path: ItemPath, of vault: Vault) throws -> [UInt8] {
+    if let code = state.codes.value(of: field, in: path, of: vault) { return code }
+    let (value, isGuarded) = try vault.field(field, in: path)
+    if isGuarded { try clearance.require() }
+    return value
+  }
+
+  private func cleared(_ revision: Revision) throws -> Revision {
+    if revision.revealsGuardedField { try clearance.require() }
+    return revision
   }
 
   private var monitor: Monitor {

@@ -13,6 +13,7 @@ final class LockState: Sendable {
   }
 
   let idleSeconds: Int
+  let codes = CardCodes()
   private let clock: any TimeSource
   private let state: Mutex<State>
 
@@ -29,7 +30,10 @@ final class LockState: Sendable {
   /// Whether it is locked and no work is left. The keys are gone from then on.
   var isOver: Bool {
     state.withLock { state in
-      if timeLeft(&state) == nil && state.running == 0 { state.vault = nil }
+      if timeLeft(&state) == nil && state.running == 0 {
+        state.vault = nil
+        codes.dropAll()
+      }
       return state.vault == nil
     }
   }

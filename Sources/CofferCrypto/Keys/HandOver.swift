@@ -8,6 +8,13 @@ extension Key where Purpose == Role.Master {
   package init(handedOverBy pipe: Descriptor) throws {
     self.init(bytes: try SecretBytes(count: keySize, from: pipe))
   }
+
+  /// The same within a message, which both sides are to wipe.
+  package func handOver(to writer: inout ByteWriter) { bytes.withCopy { writer.raw($0) } }
+
+  package init(handedOverBy reader: inout ByteReader) throws {
+    self.init(bytes: SecretBytes(copying: try reader.raw(keySize)))
+  }
 }
 
 extension StoreSecret {

@@ -106,6 +106,7 @@ extension Change: BinaryCoded {
     case 2: self.init(.tag(try reader.value(), isPresent: try reader.value()))
     case 3: self.init(.attach(try reader.value()))
     case 4: self.init(.detach(try reader.value()))
+    case 5: self.init(.setUnchecked(field: try reader.value(), value: Array(try reader.blob())))
     default: throw Malformed()
     }
   }
@@ -118,6 +119,9 @@ extension Change: BinaryCoded {
     case .tag(let tag, let isPresent): writer.values(2, tag, isPresent)
     case .attach(let path): writer.values(3, path)
     case .detach(let name): writer.values(4, name)
+    case .setUnchecked(let field, let value):
+      writer.values(5, field)
+      writer.blob(value)
     }
   }
 }

@@ -5,6 +5,7 @@ public struct Change: Sendable {
   package enum Action: Sendable {
     /// A nil field is the item's main one; a nil value removes it.
     case set(field: String?, value: [UInt8]?)
+    case setUnchecked(field: String?, value: [UInt8])
     case url(String, isPresent: Bool)
     case tag(String, isPresent: Bool)
     case attach(FilePath)
@@ -18,7 +19,8 @@ public struct Change: Sendable {
 
   package init(_ action: Action) { self.action = action }
 
-  /// Sets a field by name: one of the type's own, or else a custom one. Its bytes are kept exactly.
+  /// Sets a field by name: one of the type's own, or else a custom one. Its bytes are kept exactly,
+  /// except that a wallet's phrase is checked and put in its canonical form.
   public static func field(_ name: String, bytes: [UInt8]) -> Change {
     Change(.set(field: name, value: bytes))
   }

@@ -4,6 +4,7 @@ public struct ItemType: RawRepresentable, Hashable, Sendable, CustomStringConver
   public static let note = ItemType(rawValue: "note")
   public static let card = ItemType(rawValue: "card")
   public static let identity = ItemType(rawValue: "identity")
+  public static let wallet = ItemType(rawValue: "wallet")
   public static let ssh = ItemType(rawValue: "ssh")
   public static let file = ItemType(rawValue: "file")
   public static let folder = ItemType(rawValue: "folder")
@@ -13,7 +14,7 @@ public struct ItemType: RawRepresentable, Hashable, Sendable, CustomStringConver
   static let envelope = ItemType(rawValue: "envelope")
 
   /// The types that ``Vault/add(_:type:_:replacing:)`` makes.
-  package static let addable: [ItemType] = [.login, .note, .card, .identity, .ssh]
+  package static let addable: [ItemType] = [.login, .note, .card, .identity, .wallet, .ssh]
 
   public let rawValue: String
 
@@ -33,13 +34,14 @@ public struct ItemType: RawRepresentable, Hashable, Sendable, CustomStringConver
         [
           .init("number"), .init("holder", also: ["cardholder"], isMasked: false),
           .init("expiry", also: ["expires", "expiration"], isMasked: false),
-          .init("code", also: ["cvv", "cvc"]), .init("pin"), .init("brand", isMasked: false),
+          .code, .init("pin"), .init("brand", isMasked: false),
         ]
       case .identity:
         [.init("number")]
           + ["name", "email", "phone", "address", "birthday", "company"].map {
             .init($0, isMasked: false)
           }
+      case .wallet: [.phrase, .init("passphrase", isGuarded: true)]
       case .ssh:
         [
           .init("private-key", also: ["key"], isMultiline: true),
@@ -59,18 +61,27 @@ public struct ItemType: RawRepresentable, Hashable, Sendable, CustomStringConver
 /// How a sealed field is named, asked for and shown.
 package struct FieldKind: Equatable, Sendable {
   package static let notes = FieldKind("notes", also: ["note"], isMultiline: true)
+  /// A card's security code.
+  package static let code = FieldKind("code", also: ["cvv", "cvc"])
+  /// A wallet's words.
+  package static let phrase = FieldKind(
+    "phrase", also: ["seed", "mnemonic"], isMultiline: true, isGuarded: true)
 
   package let name: String
   let aliases: [String]
   package let isMasked: Bool
   package let isMultiline: Bool
+  /// Whether an agent wants a ``Proof`` before it shows the field.
+  package let isGuarded: Bool
 
   init(
-    _ name: String, also aliases: [String] = [], isMasked: Bool = true, isMultiline: Bool = false
+    _ name: String, also aliases: [String] = [], isMasked: Bool = true, isMultiline: Bool = false,
+    isGuarded: Bool = false
   ) {
     self.name = name
     self.aliases = aliases
     self.isMasked = isMasked
     self.isMultiline = isMultiline
+    self.isGuarded = isGuarded
   }
 }

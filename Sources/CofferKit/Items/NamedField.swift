@@ -28,6 +28,8 @@ package enum NamedField: Equatable, Sendable {
       self = .sealed(FieldKind(existing.first { $0.lowercased() == lower } ?? name))
     }
   }
+
+  var isGuarded: Bool { if case .sealed(let kind) = self { kind.isGuarded } else { false } }
 }
 
 extension OpenRecord {
@@ -35,6 +37,10 @@ extension OpenRecord {
   private static let nameLimit = 255
 
   private var sealedNames: [String] { members(of: Field.secret).map(\.text) }
+
+  func field(named name: String?) -> NamedField {
+    NamedField(name, type: record.type, existing: sealedNames)
+  }
 
   /// The bytes of the field that a person calls `name`.
   func value(named name: String?, at path: ItemPath) throws -> [UInt8] {
@@ -44,7 +50,7 @@ extension OpenRecord {
         .invalid, "'\(path)' is a file. Read it with 'coffer cat' or 'coffer extract'.")
     }
     let value: [UInt8]? =
-      switch NamedField(name, type: record.type, existing: sealedNames) {
+      switch field(named: name) {
       case .id: Array("\(record.id)".utf8)
       case .path: Array("\(path)".utf8)
       case .type: Array(record.type.rawValue.utf8)
@@ -67,6 +73,9 @@ extension OpenRecord {
   mutating func apply(_ action: Change.Action, at path: ItemPath) throws {
     switch action {
     case .set(let name, let value):
+      let isPhrase = field(named: name) == .sealed(.phrase)
+      try set(name, to: isPhrase ? value.map(Wallet.canonical) : value, at: path)
+    case .setUnchecked(let name, let value):
       try set(name, to: value, at: path)
     case .url(let text, let isPresent):
       let all = urls(in: self[Field.urls])
@@ -95,7 +104,7 @@ extension OpenRecord {
 
   private mutating func set(_ name: String?, to value: [UInt8]?, at path: ItemPath) throws {
     let lines = (value ?? []).split { $0 == 10 || $0 == 13 }.map(Name.init)
-    switch NamedField(name, type: record.type, existing: sealedNames) {
+    switch field(named: name) {
     case .id, .path, .type:
       throw CofferError(
         .invalid, "An item's id and type are fixed, and 'coffer mv' changes its path.")

@@ -48,9 +48,17 @@ extension Vault {
   /// - Parameter field: A sealed field, or `username`, `url`, `urls`, `tags`, `favorite`, `title`,
   ///   `path`, `type` or `id`. By default the item's ``ItemType/mainField``.
   public func value(of field: String? = nil, in path: ItemPath) throws -> [UInt8] {
+    try self.field(field, in: path).value
+  }
+
+  /// One field's bytes, and whether they are for someone who has given a ``Proof`` alone.
+  package func field(_ name: String?, in path: ItemPath) throws -> (value: [UInt8], isGuarded: Bool)
+  {
     try read { catalog in
       let entry = try catalog.item(path)
-      return try storage.open(entry).value(named: field, at: catalog.tree.path(of: entry))
+      let open = try storage.open(entry)
+      let value = try open.value(named: name, at: catalog.tree.path(of: entry))
+      return (value, open.field(named: name).isGuarded)
     }
   }
 

@@ -7,32 +7,20 @@ import CofferSystem
 extension Command {
   static var unlock: Command {
     let time = Option.value("for", "TIME", "Lock after this long unused, such as 90s, 15m or 8h")
-    let pin = Option.flag("pin", "Use the PIN")
-    let fingerprint = Option.flag("fingerprint", "Use the fingerprint reader")
     return Command(
       "unlock", "Keep the vault open for other commands",
       details: """
         An agent holds the vault until it has been unused for a while, the screen locks, the machine \
         sleeps or 'coffer lock' is run. It takes the place of any agent that the store has.
         """,
-      options: [time, pin, .pinFile, fingerprint],
+      options: [time] + Option.quickUnlock,
       examples: ["coffer unlock --for 15m", "coffer unlock --pin"]
     ) { call in
-      let usesPIN = call[pin] || call.has(.pinFile)
-      guard !(usesPIN && call[fingerprint]) else {
-        throw call.misuse("Give '--pin' or '--fingerprint', not both.")
-      }
+      _ = try call.quickUnlock()
       let store = try call.store
       let seconds = try call.seconds(time) ?? store.preferences.idleSeconds
       let doors = try store.doors(secretKey: call.givenSecretKey())
-      let ticket =
-        if usesPIN {
-          try store.ticket(at: doors[0]) { try call.secret(from: .pinFile, prompt: "PIN") }
-        } else if call[fingerprint] {
-          try store.ticket(at: doors[0]) { Console.say("\($0)") }
-        } else {
-          try call.ticket(for: store, at: doors)
-        }
+      let ticket = try call.chosenTicket(for: store, at: doors)
       try AgentProcess.start(for: store, with: ticket, idleSeconds: seconds)
       try call.report(
         Human.unlocked(for: seconds),

@@ -12,12 +12,15 @@ extension Command {
       "copy", short: "c", "Copy it for 30 seconds, and print nothing", aliases: ["clip"])
     return Command(
       "get", "Print one value",
-      details: "The value is exact, with a final newline only on a terminal.",
-      arguments: [.path, field], options: [copy],
+      details: """
+        The value is exact, with a final newline only on a terminal. A wallet's phrase and \
+        passphrase take the password, the PIN or a finger even when the vault is unlocked.
+        """,
+      arguments: [.path, field], options: [copy] + Option.quickUnlock,
       examples: ["coffer get Work/GitHub", "coffer get Work/GitHub username"]
     ) { call in
       let name = try call[field].map { try call.text($0, "FIELD") }
-      let value = try call.openVault().value(of: name, in: call.path)
+      let value = try call.revealing { try $0.value(of: name, in: call.path) }
       if call[copy] {
         try Clipboard.copy(value)
         return try call.report(
@@ -30,9 +33,11 @@ extension Command {
   }
 
   static var show: Command {
-    Command("show", "Show an item, with its secrets masked", arguments: [.path], options: [.reveal])
-    { call in
-      let revision = try call.openVault().details(of: call.path, reveal: call[.reveal])
+    Command(
+      "show", "Show an item, with its secrets masked", arguments: [.path],
+      options: [.reveal] + Option.quickUnlock
+    ) { call in
+      let revision = try call.revealing { try $0.details(of: call.path, reveal: call[.reveal]) }
       if call[.json] { return try call.output.json(revision.json) }
       let item = revision.item
       try call.output.line(call.output.style.bold(item.label) + (item.isFavorite ? " ★" : ""))
@@ -86,14 +91,14 @@ extension Command {
       "history", "List an item's revisions, or go back to one",
       details:
         "Revision 1 is the oldest. Going back leaves the item's title and folder as they are.",
-      arguments: [.path], options: [restore, .reveal],
+      arguments: [.path], options: [restore, .reveal] + Option.quickUnlock,
       examples: ["coffer history Work/GitHub --restore 1"]
     ) { call in
       if let number = try call.number(restore) {
         let item = try call.openVault().restore(revision: number, of: call.path)
         return try call.report("\(item.path) is as it was in revision \(number).", json: item.json)
       }
-      let revisions = try call.openVault().history(of: call.path, reveal: call[.reveal])
+      let revisions = try call.revealing { try $0.history(of: call.path, reveal: call[.reveal]) }
       if call[.json] { return try call.output.jsonArray(revisions, \.json) }
       for revision in revisions {
         let what = revision.number == 1 ? "created" : revision.changed.joined(separator: ", ")

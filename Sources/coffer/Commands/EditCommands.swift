@@ -20,6 +20,8 @@ extension Option {
   fileprivate static let generate = flag("generate", short: "g", "Make a random password")
   fileprivate static let length = value(
     "length", "N", "The length of that password; \(Generator.standardLength) by default")
+  fileprivate static let unchecked = flag(
+    "unchecked", "Store a wallet's phrase exactly, though it is not BIP39")
 
   fileprivate static let addURL = list("add-url", "URL", "Add a URL to those that it has")
   fileprivate static let removeURL = list("remove-url", "URL", "Remove a URL")
@@ -28,12 +30,18 @@ extension Option {
     "no-favorite", "Unmark it as a favourite", aliases: ["no-favourite", "unfavorite"])
   fileprivate static let detach = list("detach", "NAME", "Remove an attachment")
   fileprivate static let remove = flag("remove", "Remove FIELD")
+  fileprivate static let untilLock = flag(
+    "until-lock", "Keep a card's code in the agent's memory alone, and never save it")
 
   fileprivate static var ofAdd: [Option] {
     [
-      .type, .username, .url, .tag, .favorite, .attach, .fieldFile, .generate, .length, .fade,
-      .deviceOnly,
+      .type, .username, .url, .tag, .favorite, .attach, .fieldFile, .generate, .length, .unchecked,
+      .fade, .deviceOnly,
     ]
+  }
+
+  fileprivate static var ofEdit: [Option] {
+    ofAdd + [.addURL, .removeURL, .untag, .unfavorite, .detach, .remove, .keep]
   }
 }
 
@@ -41,11 +49,14 @@ extension Command {
   static var add: Command {
     let force = Option.force("Move an item that is at PATH to the trash")
     return Command(
-      "add", "Save a login, note, card, identity or SSH key",
+      "add", "Save a login, note, card, identity, wallet or SSH key",
       details: """
         The main secret (a password, the text of a note, the number of a card or a document, a \
-        private key) comes from a prompt or from standard input. One final line end is dropped, \
-        except from notes. Folders are made as they are needed.
+        wallet's phrase, a private key) comes from a prompt or from standard input. One final line \
+        end is dropped, except from notes. Folders are made as they are needed.
+
+        A wallet's phrase is 12 to 24 English BIP39 words, in any case and with any numbering and \
+        line breaks. Its checksum is checked.
         """,
       aliases: ["insert", "new"], arguments: [.path], options: Option.ofAdd + [force],
       examples: [
@@ -57,13 +68,17 @@ extension Command {
       var changes = try call.optionChanges(for: type)
       let generated = try call.generatedPassword()
       let keeping = try call.keeping() ?? .usual
+      try call.checkWalletOptions(type: type, field: .sealed(type.fields[0]))
       let vault = try call.openVault()
       try vault.checkVacancy(of: call.path, replacing: call[force])
       let main = type.fields[0]
       let secret =
         try generated
         ?? SecretInput.value(of: .sealed(main), called: "\(main.name) for \(call.path)")
+      // Now, so that nobody types a passphrase in vain.
+      if main == .phrase && !call[.unchecked] { _ = try Wallet.canonical(secret) }
       changes = [.field(main.name, bytes: secret)] + (try call.otherFields(of: type)) + changes
+      if call[.unchecked] { changes = changes.map(\.unchecked) }
       let item = try call.saving(in: vault) {
         try $0.add(call.path, type: type, changes, keeping: keeping, replacing: call[force])
       }
@@ -84,13 +99,15 @@ extension Command {
         alone, nothing is read. What is replaced stays in the item's history.
         """,
       aliases: ["set"], arguments: [.path, field],
-      options: Option.ofAdd + [.addURL, .removeURL, .untag, .unfavorite, .detach, .remove, .keep],
+      options: Option.ofEdit + [.untilLock],
       examples: [
         "coffer edit Work/GitHub --generate", "coffer edit Work/GitHub 'Recovery code'",
         "coffer edit Work/GitHub --tag code --attach codes.pdf",
+        "coffer edit Cards/Visa code --until-lock",
       ]
     ) { call in
       let name = try call[field].map { try call.text($0, "FIELD") }
+      if call[.untilLock] { return try call.holdCode(named: name) }
       let generated = try call.generatedPassword()
       if call[.remove] && (name == nil || generated != nil) {
         throw call.misuse("'--remove' needs a FIELD, and does not go with '--generate'.")
@@ -103,13 +120,14 @@ extension Command {
         throw call.misuse(
           type == .folder ? "A folder has no fields." : "An item's type cannot be changed.")
       }
+      let named = NamedField(name, type: type, existing: before.item.fields)
+      try call.checkWalletOptions(type: type, field: named)
       var changes = try call.optionChanges(for: type)
       if let name, call[.remove] {
         changes.append(.removeField(name))
       } else if name != nil || generated != nil
         || (changes.isEmpty && !call.has(.type) && keeping == nil)
       {
-        let named = NamedField(name, type: type, existing: before.item.fields)
         let value =
           try generated
           ?? SecretInput.value(
@@ -119,6 +137,7 @@ extension Command {
         }
         changes.append(Change(.set(field: name, value: value)))
       }
+      if call[.unchecked] { changes = changes.map(\.unchecked) }
       let item = try call.saving(in: vault) { vault in
         // What it is given now must never be stored with less protection than was asked for.
         let path = try keeping.map { ItemPath(try vault.keep(call.path, $0).id) } ?? call.path
@@ -176,9 +195,41 @@ extension Call {
     return self[.generate] ? Generator.password(length: length ?? Generator.standardLength) : nil
   }
 
-  /// At a terminal, the rest of a card or an identity.
+  fileprivate func checkWalletOptions(type: ItemType, field: NamedField) throws {
+    guard type == .wallet || !has(.unchecked) else {
+      throw misuse("'--unchecked' is for a wallet's phrase.")
+    }
+    guard field != .sealed(.phrase) || !has(.generate) else {
+      throw misuse("'--generate' makes passwords. Have your wallet make its phrase.")
+    }
+  }
+
+  /// Gives a card's security code to the agent, and not to the store.
+  fileprivate func holdCode(named name: String?) throws {
+    if let other = Option.ofEdit.first(where: has) {
+      throw misuse("'--until-lock' does not go with '\(other.long)'.")
+    }
+    let store = try store
+    guard let agent = try AgentClient(at: AgentAddress(of: store), monitor: store.monitor) else {
+      throw CofferError(
+        .locked, "No agent is running to keep the code. Run 'coffer unlock', then try again.")
+    }
+    guard !hasPasswordSource else {
+      throw UsageError(
+        "Given a password, a command does without the agent, which alone would know the code. "
+          + "Leave out --password-file, --password-command and COFFER_PASSWORD_FILE.")
+    }
+    let card = try agent.details(of: path, reveal: false).item
+    guard card.isCode(name) else { throw CofferError.notACardCode }
+    let code = try SecretInput.value(of: .sealed(.code), called: "code for \(card.path)")
+    let item = try agent.hold(code: code, for: path)
+    try report(
+      "The code of \(item.path) is kept until the vault locks, and is not saved.", json: item.json)
+  }
+
+  /// At a terminal, the rest of a card, an identity or a wallet.
   fileprivate func otherFields(of type: ItemType) throws -> [Change] {
-    guard type == .card || type == .identity, Descriptor.standardInput.isTerminal,
+    guard [.card, .identity, .wallet].contains(type), Descriptor.standardInput.isTerminal,
       Terminal.current != nil
     else { return [] }
     Console.say("Press Enter to skip any of these.")

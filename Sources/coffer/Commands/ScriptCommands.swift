@@ -10,15 +10,14 @@ extension Command {
     return Command(
       "run", "Run a program with secrets in its environment",
       details: "The program takes this command's place, so its exit code and signals are its own.",
-      arguments: [command], options: [env],
+      arguments: [command], options: [env] + Option.quickUnlock,
       examples: ["coffer run --env PGPASSWORD=Work/DB --env PGUSER=Work/DB:username -- psql"]
     ) { call in
       guard call.has(env) else { throw call.misuse("Name a secret with '--env VAR=PATH'.") }
       let wanted = try call[env].map(call.assignment)
       // Taken now, because opening a keystore can add to it.
       var environment = CurrentProcess.environment
-      do {
-        let vault = try call.openVault()
+      try call.revealing { vault in
         for (name, path, field) in wanted {
           let value = try vault.value(of: field, in: path)
           guard !value.contains(0) else {

@@ -44,18 +44,18 @@ extension Call {
   /// The vault: opened here if a password is given, or else the agent's. With no agent, it asks at
   /// the terminal and starts one.
   private func reachVault() throws -> any VaultAccess {
-    guard !has(.passwordCommand), passwordFile == nil else { return try unlockWithPassword() }
+    guard !hasPasswordSource else { return try unlockWithPassword() }
     let store = try store
     let address = try AgentAddress(of: store)
     if let agent = try AgentClient(at: address, monitor: store.monitor) { return agent }
     let doors = try store.doors(secretKey: givenSecretKey())
-    guard Terminal.current != nil else {
+    guard try Console.canAsk || quickUnlock() != nil else {
       throw CofferError(
         .locked,
         "The vault is locked, and there is no terminal to ask for its password. "
           + "Run 'coffer unlock' first, or give it with --password-file or --password-command.")
     }
-    let ticket = try ticket(for: store, at: doors)
+    let ticket = try chosenTicket(for: store, at: doors)
     let seconds = store.preferences.idleSeconds
     guard seconds > 0 else { return try store.open(ticket) }
     let started: String
@@ -71,6 +71,8 @@ extension Call {
     else {
       return try store.open(ticket)
     }
+    // It was given this moment, so a wallet does not ask for it again.
+    try agent.prove(ticket)
     return agent
   }
 
@@ -137,6 +139,8 @@ extension Call {
     return try isNew
       ? SecretInput.askTwice(prompt, at: terminal) : SecretInput.ask(prompt, at: terminal)
   }
+
+  var hasPasswordSource: Bool { has(.passwordCommand) || passwordFile != nil }
 
   private var passwordFile: [UInt8]? {
     self[.passwordFile] ?? CurrentProcess.variable("COFFER_PASSWORD_FILE")

@@ -10,6 +10,8 @@ enum Console {
 
   static var style: Style { Style(for: .standardError) }
 
+  static var canAsk: Bool { Terminal.current != nil }
+
   /// The work does not depend on anybody listening, so a failure to write is let pass.
   static func say(_ message: String) {
     try? Descriptor.standardError.write(message.utf8.printable(keeping: [10]) + "\n")

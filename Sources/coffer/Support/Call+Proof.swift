@@ -1,0 +1,46 @@
+import CofferAgent
+import CofferCommandLine
+import CofferKit
+
+extension Option {
+  static let pin = flag("pin", "Use the PIN")
+  static let fingerprint = flag("fingerprint", "Use the fingerprint reader")
+
+  /// What a command takes in place of the password.
+  static var quickUnlock: [Option] { [.pin, .pinFile, .fingerprint] }
+}
+
+/// Choosing between the password, the PIN and the fingerprint.
+extension Call {
+  /// The way that the options choose. Nil for the password.
+  func quickUnlock() throws -> QuickUnlock? {
+    let usesPIN = has(.pin) || has(.pinFile)
+    guard !(usesPIN && has(.fingerprint)) else {
+      throw misuse("Give '--pin' or '--fingerprint', not both.")
+    }
+    return usesPIN ? .pin : has(.fingerprint) ? .fingerprint : nil
+  }
+
+  func chosenTicket(for store: Store, at doors: [Door], prompt: String = "Vault password") throws
+    -> Ticket
+  {
+    switch try quickUnlock() {
+    case .pin: try store.ticket(at: doors[0]) { try secret(from: .pinFile, prompt: "PIN") }
+    case .fingerprint: try store.ticket(at: doors[0]) { Console.say("\($0)") }
+    case nil: try ticket(for: store, at: doors, prompt: prompt)
+    }
+  }
+
+  /// Runs `read` on the vault, and again with a proof if the agent wants one for what it reads.
+  func revealing<Result>(_ read: (any VaultAccess) throws -> Result) throws -> Result {
+    let way = try quickUnlock()
+    let vault = try openVault()
+    do { return try read(vault) } catch let error as CofferError where error == .proofNeeded {
+      guard let agent = vault as? AgentClient, way != nil || Console.canAsk else { throw error }
+      let store = try store
+      let doors = try store.doors(secretKey: givenSecretKey())
+      try agent.prove(chosenTicket(for: store, at: doors, prompt: "Vault password, to reveal this"))
+      return try read(vault)
+    }
+  }
+}
