@@ -60,9 +60,11 @@ package struct Throttle: Sendable {
         let end = count.last.adding(seconds: Self.delay(after: count.failures))
         if end > now { return max(1, end.seconds - now.seconds) }
         switch try verdict() {
-        case true?: if count.failures > 0 { try? files.remove(path) }
+        case true?: if count.failures > 0 { forget() }
         case false?:
-          (count.failures, count.last) = (min(count.failures + 1, 1 << 20), clock.now)
+          count.failures = min(count.failures + 1, 1 << 20)
+          // A slip that earns no delay need not show when the store was in use.
+          if Self.delay(after: count.failures) > 0 { count.last = clock.now }
           _ = save(count)
         case nil: break
         }
@@ -78,7 +80,27 @@ package struct Throttle: Sendable {
   }
 
   private func save(_ count: Count) -> Bool {
-    (try? files.save(count, at: path, replacing: true)) != nil
+    keepingTime { (try? files.save(count, at: path, replacing: true)) != nil }
+  }
+
+  /// Leaves no sign that a password was ever mistyped. One would hint at how much the store has
+  /// been used, which may be more than the vault that is shown accounts for.
+  private func forget() {
+    keepingTime {
+      try? files.remove(path)
+      _ = try? files.removeEmptyFolder(path.parent)
+    }
+  }
+
+  /// Gives all that `change` touches the time that the state folder had before.
+  private func keepingTime<Result>(_ change: () -> Result) -> Result {
+    let before = try? files.status(of: folder, followingLinks: true)?.modified
+    defer {
+      if let before {
+        for each in [path, path.parent, folder] { try? files.setTime(of: each, to: before) }
+      }
+    }
+    return change()
   }
 
   private func takingTurns(_ body: () throws -> Int64) throws -> Int64 {
