@@ -45,7 +45,7 @@ def sealed(direct, tpm):
 @pytest.fixture
 def pinned(sealed, tpm):
     tpm.set_lockout_password()
-    sealed("pin", WITH_PASSWORD, "--pin-file", "pin")
+    assert "gives away another" in sealed("pin", WITH_PASSWORD, "--pin-file", "pin").err
     return sealed
 
 
@@ -199,7 +199,7 @@ def touching(device, reader, *line):
 def touched(locked, reader):
     locked.env |= reader.env
     locked.write("new", NEW_PASSWORD)
-    touching(locked, reader, "fingerprint", WITH_PASSWORD)
+    assert "gives away another" in touching(locked, reader, "fingerprint", WITH_PASSWORD).err
     return locked
 
 

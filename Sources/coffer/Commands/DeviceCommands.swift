@@ -148,10 +148,10 @@ extension Call {
     try report(
       "Done. Use it with 'coffer unlock --\(method.rawValue)'.",
       json: .object([(method.rawValue, .bool(true))]))
+    let who = method == .pin ? "learns the PIN" : "can put your finger on the reader"
     Console.warn(
-      method == .pin
-        ? "This device now shows that the store has a PIN. If no vault that you would open has one, that gives away another."
-        : "Anyone who can put your finger on the reader can now open this vault, and so learn that it exists."
-    )
+      "Anyone who \(who) can now open this vault here, and so learn that it exists. This device "
+        + "also shows that the store has a \(method.word): if it opens no vault that you would "
+        + "show, that gives away another.")
   }
 }
