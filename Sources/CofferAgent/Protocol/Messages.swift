@@ -37,7 +37,7 @@ enum Answer: UInt8 {
 /// What an agent says of itself.
 package struct AgentStatus: Equatable, Sendable {
   package let process: Int
-  let vault: String
+  package let vault: String
   package let idleSeconds: Int
   /// How long it stays unlocked if it is not used.
   package let secondsLeft: Int

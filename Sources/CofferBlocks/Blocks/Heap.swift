@@ -26,7 +26,7 @@ package struct Heap: Sendable {
     path(ofFolder: name.folder).appending(name.description)
   }
 
-  private func path(ofFolder number: UInt8) -> FilePath { root.appending([number].hex) }
+  func path(ofFolder number: UInt8) -> FilePath { root.appending([number].hex) }
 
   /// Makes all the folders, so that which of them exist says nothing.
   package func makeFolders() throws {
@@ -84,14 +84,13 @@ package struct Heap: Sendable {
     }
     try file.write(bytes[...])
     try file.finish(time: Self.fixedTime)
-    return file
+    return BlockDraft(file, in: self)
   }
 
   /// Makes drafts durable, and only then gives them their names.
-  func publish(_ drafts: [any DraftFile]) throws {
-    defer { resetTimes(of: drafts.map(\.path.parent)) }
+  func publish(_ drafts: [any DraftFile], replacing: Bool = false) throws {
     try settleFolders()
-    try files.publish(drafts)
+    try files.publish(drafts, replacing: replacing)
   }
 
   /// Makes durable any folder that was made since the time of the `blocks` folder was last put
@@ -101,7 +100,7 @@ package struct Heap: Sendable {
       return
     }
     try files.syncFolder(root)
-    resetTimes(of: [root])
+    resetTime(of: root)
   }
 
   /// Durably writes one message, a slot or a root, as each of `copies`.
@@ -122,19 +121,21 @@ package struct Heap: Sendable {
   /// Removes blocks, in order. The caller has recognised them as its own.
   package func remove(_ names: [BlockName], durably: Bool) throws {
     let folders = Set(names.map(\.folder)).map(path(ofFolder:))
-    defer { resetTimes(of: folders) }
-    for name in names { try files.remove(path(of: name)) }
+    for name in names {
+      try files.remove(path(of: name))
+      resetTime(of: path(ofFolder: name.folder))
+    }
     guard durably, try !(folders.count > 16 && files.syncVolume(of: root)) else { return }
     for folder in folders where try files.exists(folder) { try files.syncFolder(folder) }
   }
 
   /// Removes the drafts that a crash leaves on a file system without unnamed files. The caller
-  /// holds both locks exclusively, so none is being written.
-  package func sweepDrafts() throws {
-    for number in UInt8.min ... .max {
+  /// holds the blocks lock exclusively and the catalog lock, so none is being written.
+  package func sweepDrafts(in folders: [UInt8] = Array(.min ... .max)) throws {
+    for number in folders {
       for name in try entries(in: number) where name.starts(with: draftPrefix.utf8) {
         try files.remove(path(ofFolder: number).appending(name))
-        resetTimes(of: [path(ofFolder: number)])
+        resetTime(of: path(ofFolder: number))
       }
     }
   }
@@ -145,14 +146,19 @@ package struct Heap: Sendable {
   package func resetTimes() {
     try? settleFolders()
     let folders = [store] + (UInt8.min ... .max).map(path(ofFolder:))
-    resetTimes(
-      of: folders.filter {
-        (try? files.status(of: $0, followingLinks: true))?.modified != Self.fixedTime
-      })
+    for folder in folders
+    where (try? files.status(of: folder, followingLinks: true))?.modified != Self.fixedTime {
+      resetTime(of: folder)
+    }
+  }
+
+  /// Gives every folder a new change time, the empty ones too, in random order.
+  func touchFolders() {
+    for number in (UInt8.min ... .max).shuffled() { resetTime(of: path(ofFolder: number)) }
+    for folder in [root, store] { resetTime(of: folder) }
+    _ = try? files.syncVolume(of: root)
   }
 
   /// No failure here is worth failing a write for: nothing is lost, and the next unlock retries.
-  private func resetTimes(of folders: [FilePath]) {
-    for folder in Set(folders) { try? files.setTime(of: folder, to: Self.fixedTime) }
-  }
+  func resetTime(of folder: FilePath) { try? files.setTime(of: folder, to: Self.fixedTime) }
 }

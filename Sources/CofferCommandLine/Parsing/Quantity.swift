@@ -1,5 +1,5 @@
 /// Reads numbers, sizes and times. `label` is what messages call the option or argument.
-enum Quantity {
+package enum Quantity {
   static func number(_ text: [UInt8], in range: ClosedRange<Int>, for label: String) throws -> Int {
     if let value = Int(String(decoding: text, as: UTF8.self)), range.contains(value) {
       return value
@@ -9,7 +9,7 @@ enum Quantity {
     throw UsageError("That is not a number for \(label). Give a whole number, \(bounds).")
   }
 
-  static func size(_ text: [UInt8], for label: String) throws -> Int {
+  package static func size(_ text: [UInt8], for label: String) throws -> Int {
     let digits = text.prefix { (48...57).contains($0) || $0 == UInt8(ascii: ".") }
     let suffix = String(decoding: text.dropFirst(digits.count), as: UTF8.self).lowercased()
     guard let value = Double(String(decoding: digits, as: UTF8.self)), let unit = unit(suffix),

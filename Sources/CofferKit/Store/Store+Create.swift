@@ -13,9 +13,7 @@ extension Store {
   {
     try translatingErrors {
       try password.validate()
-      guard (0...1 << 44).contains(cover) else {
-        throw CofferError(.invalid, "Cover may be at most 16 TiB. Choose a smaller size.")
-      }
+      try Self.validate(cover: cover)
       try requireVacant()
       let secret = StoreSecret()
       let header = Header(geometry: environment.geometry, cost: derivation.cost, secret: secret)
@@ -38,8 +36,7 @@ extension Store {
     }
   }
 
-  /// Makes one more vault in the store. It needs no other vault's password, and to anyone without
-  /// its own, it looks like filler.
+  /// Makes one more vault behind doors that are already at hand.
   package func addVault(password: Password, at doors: [Door]) throws -> Vault {
     try translatingErrors {
       try password.validate()
@@ -92,9 +89,12 @@ extension Store {
     heap(header.geometry).resetTimes()
   }
 
-  func addFiller(_ size: Int, plus extra: Int = 0, to heap: Heap) throws {
+  /// Returns how many bytes it added.
+  @discardableResult
+  func addFiller(_ size: Int, plus extra: Int = 0, to heap: Heap) throws -> Int {
     let count = (size + heap.geometry.blockSize - 1) / heap.geometry.blockSize + extra
     let meter = Meter(monitor, total: count * heap.geometry.blockSize)
     try Filler.add(count, to: heap, advance: meter.advance)
+    return count * heap.geometry.blockSize
   }
 }

@@ -112,7 +112,7 @@ public struct Vault: Sendable {
     if catalog.tree.isMended { try catalog.show(at: now) }
   }
 
-  private func withCatalog<Result: Sendable>(
+  func withCatalog<Result: Sendable>(
     exclusively: Bool, _ body: (inout Catalog) throws -> Result
   ) throws -> Result {
     try translatingErrors {

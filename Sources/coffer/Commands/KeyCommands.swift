@@ -32,24 +32,23 @@ extension Command {
       guard !call.has(.wordsFile) else {
         throw call.misuse("A new store makes its own Secret Key.")
       }
-      let size = try call.size(cover) ?? 0
-      var store = try call.store
+      let givenSize = try call.size(cover)
+      let store = try call.store
       try store.requireVacant()
       if store.holdsOtherFiles {
         Console.warn(
           "\(store.folder) has other files in it, which stay as they are: not encrypted. A store is best kept in a folder of its own, and 'coffer put' stores files in it."
         )
       }
-      let password = try SecretInput.newPassword(
-        given: call.givenPassword(), option: "--password-file")
+      let given = try call.givenPassword()
+      let password = try SecretInput.newPassword(given: given, option: "--password-file")
+      let size = try givenSize ?? (given == nil ? call.askForCover() : 0)
       // An agent may still hold a store that was deleted from this place.
       try AgentConnection(to: AgentAddress(of: store))?.lock(store.monitor)
-      let (monitor, bar) = Monitor.console("Creating")
-      store.monitor = monitor
-      defer { bar?.finish() }
-      let vault = try store.create(
-        password: password, derivation: call[kdf].flatMap { chosen[$0] } ?? .argon2id, cover: size)
-      bar?.finish()
+      let derivation = call[kdf].flatMap { chosen[$0] } ?? .argon2id
+      let vault = try store.showing("Creating") {
+        try $0.create(password: password, derivation: derivation, cover: size)
+      }
       Console.say("Created a vault in \(store.folder). This is its Secret Key:")
       try call.print(words: vault.secretKey.words)
       Console.say(
@@ -74,25 +73,6 @@ extension Command {
       let vault = try call.unlockWithPassword(prompt: "Current password")
       try vault.changePassword(to: call.newPassword())
       try call.report("The password is changed.", json: ["changed": true])
-    }
-  }
-
-  static var vault: Command {
-    Command("vault", "Keep more than one vault in the store", subcommands: [vaultNew])
-  }
-
-  private static var vaultNew: Command {
-    Command(
-      "new", "Make another vault, which only its password reveals",
-      details: "The password alone chooses which vault opens. No other vault's password is needed.",
-      options: [.newPasswordFile]
-    ) { call in
-      let store = try call.store
-      let doors = try store.doors(secretKey: call.givenSecretKey())
-      _ = try store.addVault(password: call.newPassword(), at: doors)
-      try call.report(
-        "Created a vault. Its password opens it, with the store's Secret Key.",
-        json: ["created": true])
     }
   }
 }
