@@ -32,6 +32,13 @@ class Faster:
 
 
 @dataclass(frozen=True)
+class Same:
+    """The target of every peer's time being within a `share` of Coffer's, either way."""
+
+    share: float
+
+
+@dataclass(frozen=True)
 class Smaller:
     """The target of holding less memory than `limit` bytes."""
 
@@ -41,7 +48,7 @@ class Smaller:
 @dataclass
 class Row:
     title: str
-    target: Faster | Smaller
+    target: Faster | Same | Smaller
     coffer: Entrant
     peers: list[Entrant] = field(default_factory=list)
     repeats: int = 1
@@ -66,7 +73,7 @@ def measure(row: Row, shop: Workshop, runs: int) -> dict[str, list[Sample]]:
             if isinstance(row.target, Smaller):
                 # Memory does not depend on warm caches, and these runs are long.
                 samples[entrant.name].append(warm_up)
-        for turn in range(runs if isinstance(row.target, Faster) else 0):
+        for turn in range(0 if isinstance(row.target, Smaller) else runs):
             first = turn % len(entrants)
             for entrant in entrants[first:] + entrants[:first]:
                 samples[entrant.name].append(sample(entrant, shop, row.repeats))

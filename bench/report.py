@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 from statistics import median
 
-from bench.measure import Row, Sample, Smaller
+from bench.measure import Row, Same, Sample, Smaller
 from bench.workshop import GIB, MIB
 
 
@@ -30,15 +30,18 @@ def line(row: Row, samples: dict[str, list[Sample]]) -> list[str]:
     times = {name: median(sample.seconds for sample in runs) for name, runs in samples.items()}
     ratios = {peer.name: times[peer.name] / times[row.coffer.name] for peer in row.peers}
     spread = sorted(sample.seconds for sample in own)
-    if (ratio := ratios.get(row.target.peer)) is None:
-        verdict = "not run"
+    if isinstance(row.target, Same):
+        target = f"all within {row.target.share:.0%}"
+        met = [abs(ratio - 1) <= row.target.share for ratio in ratios.values()]
     else:
-        verdict = "met" if ratio >= row.target.times else "**missed**"
+        target = f"{row.target.times:g}x {row.target.peer}"
+        met = [ratios[name] >= row.target.times for name in ratios if name == row.target.peer]
+    verdict = "not run" if not met else "met" if all(met) else "**missed**"
     return [
         row.title,
         f"{duration(times[row.coffer.name])} ({duration(spread[0])} to {duration(spread[-1])})",
         ", ".join(f"{name} {duration(times[name])} ({ratios[name]:.2f}x)" for name in ratios),
-        f"{row.target.times:g}x {row.target.peer}",
+        target,
         verdict,
     ]
 

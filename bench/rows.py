@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from bench import agent, logins
+from bench import agent, logins, vaults
 from bench.measure import Entrant, Faster, Row, Smaller
 from bench.report import size
 from bench.workshop import GIB, MIB, Workshop
@@ -125,4 +125,5 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Row]]] = {
     "get": get,
     "agent": agent.rows,
     "memory": memory,
+    "vaults": vaults.unlock,
 }

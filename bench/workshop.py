@@ -32,6 +32,9 @@ class Workshop:
             "COFFER_STORE": "store",
             "COFFER_PASSWORD_FILE": "password",
             "COFFER_KEYSTORE": "file",
+            # The machine's own TPM and buses are out of reach, so no screen lock ends an agent.
+            "COFFER_TCTI": f"swtpm:path={folder}/run/no-tpm",
+            "DBUS_SYSTEM_BUS_ADDRESS": f"unix:path={folder}/run/no-bus",
             "RESTIC_REPOSITORY": "restic",
             "RESTIC_PASSWORD_FILE": "password",
         }
