@@ -20,7 +20,7 @@ UNITS := $(DESTDIR)$(PREFIX)/share/systemd/user
 SERVICE := $(UNITS)/coffer-fade.service
 TIMER := $(UNITS)/coffer-fade.timer
 
-.PHONY: build demo test test-swift test-command lint bench install uninstall clean
+.PHONY: build demo test test-swift test-command lint bench deniability install uninstall clean
 # SwiftPM and apt each take a lock, and SwiftPM uses every core by itself.
 .NOTPARALLEL:
 
@@ -68,6 +68,12 @@ bench: build
 	@scripts/setup bench
 	swift build -c release --product bench-fill
 	@$(PYTHON) -m bench $(ARGS)
+
+# For example: make deniability ARGS='--seed 7 --stores 4000'
+deniability:
+	@scripts/setup build
+	swift build -c release --product deniability
+	@$(RELEASE)/deniability $(ARGS)
 
 install: build
 	@umask 022 && for file in "$(LIB)/." "$(LINK)" "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)" "$(TIMER)"; \

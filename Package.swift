@@ -83,6 +83,9 @@ let package = Package(
     // Benchmark
     .executableTarget(
       name: "bench-fill", dependencies: ["CofferKit"], path: "bench/Fill", swiftSettings: safe),
+    .executableTarget(
+      name: "deniability", dependencies: ["CofferKitTestSupport"],
+      path: "bench/Deniability", swiftSettings: wrapsC),
 
     // Tests
     .target(
@@ -104,5 +107,6 @@ let package = Package(
     .testTarget(name: "CofferDeviceTests", dependencies: ["CofferDevice", "CofferTestSupport"]),
     .testTarget(name: "CofferSystemTests", dependencies: ["CofferSystem", "CofferTestSupport"]),
     .testTarget(name: "CofferTestSupportTests", dependencies: ["CofferTestSupport"]),
+    .testTarget(name: "DeniabilityTests", dependencies: ["deniability"]),
   ]
 )

@@ -51,6 +51,9 @@ package final class SimulatedFiles: Sendable {
     return SimulatedFiles(next)
   }
 
+  /// Has the changes to come be dated from `time` on.
+  package func setClock(to time: Instant) { state.withLock { $0.volume.time = time } }
+
   /// How many steps have begun, failed ones included.
   package var steps: Int { state.withLock { $0.faults.steps } }
 

@@ -43,7 +43,7 @@ struct Volume {
   /// The bytes in files that have a name or are open.
   var usedBytes = 0
   private var lastInode = 0
-  private var time = Instant(seconds: 1_767_225_600)
+  var time = Instant(seconds: 1_767_225_600)
 
   init() {
     let root = create(.folder)
