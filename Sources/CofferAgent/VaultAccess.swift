@@ -15,6 +15,7 @@ package protocol VaultAccess {
   func value(of field: String?, in path: ItemPath) throws -> [UInt8]
   func details(of path: ItemPath, reveal: Bool) throws -> Revision
   func history(of path: ItemPath, reveal: Bool) throws -> [Revision]
+  func code(of path: ItemPath, at seconds: Int?, counter: Int?) throws -> IssuedCode
 
   func checkVacancy(of path: ItemPath, replacing: Bool) throws
   func add(_ path: ItemPath, type: ItemType, _ changes: [Change], keeping: Keeping, replacing: Bool)

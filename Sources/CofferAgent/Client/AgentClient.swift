@@ -38,6 +38,10 @@ package struct AgentClient: VaultAccess {
     try call(.history, path, reveal)
   }
 
+  package func code(of path: ItemPath, at seconds: Int?, counter: Int?) throws -> IssuedCode {
+    try call(.oneTimeCode, path, seconds, counter)
+  }
+
   package func checkVacancy(of path: ItemPath, replacing: Bool) throws {
     _ = try call(.checkVacancy, path, replacing) as Bool
   }

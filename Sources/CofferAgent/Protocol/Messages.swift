@@ -15,6 +15,7 @@ enum Operation: UInt8, CaseIterable {
   case gitLogin, approve, reject
   case keep, protect, unprotect, unlockFolder, lockFolder, changeFolderPassword, openFolders
   case prove, holdCode
+  case oneTimeCode
 
   static let version: UInt8 = 1
   /// The most bytes in a request: room for several fields of the largest size.

@@ -65,6 +65,8 @@ final class Exchange: Sendable {
     case .history: return try vault.history(of: next(), reveal: next()).map(cleared)
     case .holdCode: return try state.codes.hold(next(), for: next(), in: vault)
     case .prove: try clearance.grant(on: next(), by: vault)
+    case .oneTimeCode:
+      return try vault.code(of: next(), at: next() as Int?, counter: next() as Int?)
     case .add:
       return try vault.add(next(), type: next(), next(), keeping: next(), replacing: next())
     case .edit: return try state.codes.edit(next(), next(), in: vault)

@@ -100,7 +100,7 @@ extension Revision {
     let fields = try record.values.compactMap { value -> OpenField? in
       guard let name = Field.secret.member(value.field)?.text else { return nil }
       let isShown = reveal || !record.type.kind(of: name).isMasked
-      return OpenField(name: name, value: isShown ? try open.plaintext(of: value) : nil)
+      return OpenField(name: name, value: isShown ? try open.shownText(of: value) : nil)
     }
     var changed: [String] = []
     for value in record.edits.last(where: { !$0.values.isEmpty })?.values ?? [] {

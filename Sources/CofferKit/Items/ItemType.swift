@@ -4,6 +4,7 @@ public struct ItemType: RawRepresentable, Hashable, Sendable, CustomStringConver
   public static let note = ItemType(rawValue: "note")
   public static let card = ItemType(rawValue: "card")
   public static let identity = ItemType(rawValue: "identity")
+  public static let otp = ItemType(rawValue: "otp")
   public static let wallet = ItemType(rawValue: "wallet")
   public static let ssh = ItemType(rawValue: "ssh")
   public static let file = ItemType(rawValue: "file")
@@ -14,7 +15,7 @@ public struct ItemType: RawRepresentable, Hashable, Sendable, CustomStringConver
   static let envelope = ItemType(rawValue: "envelope")
 
   /// The types that ``Vault/add(_:type:_:replacing:)`` makes.
-  package static let addable: [ItemType] = [.login, .note, .card, .identity, .wallet, .ssh]
+  package static let addable: [ItemType] = [.login, .note, .card, .identity, .otp, .wallet, .ssh]
 
   public let rawValue: String
 
@@ -29,7 +30,8 @@ public struct ItemType: RawRepresentable, Hashable, Sendable, CustomStringConver
   package var fields: [FieldKind] {
     let own: [FieldKind] =
       switch self {
-      case .login: [.init("password", also: ["pass"])]
+      case .login: [.init("password", also: ["pass"]), .otp]
+      case .otp: [.otp]
       case .card:
         [
           .init("number"), .init("holder", also: ["cardholder"], isMasked: false),
@@ -66,6 +68,8 @@ package struct FieldKind: Equatable, Sendable {
   /// A wallet's words.
   package static let phrase = FieldKind(
     "phrase", also: ["seed", "mnemonic"], isMultiline: true, isGuarded: true)
+  /// An otpauth URI. It is checked when it is set, and stored with every setting spelled out.
+  package static let otp = FieldKind("otp", also: ["totp", "hotp", "2fa"])
 
   package let name: String
   let aliases: [String]

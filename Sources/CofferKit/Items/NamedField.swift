@@ -1,3 +1,4 @@
+import CofferCredentials
 import CofferSystem
 
 /// What a person means by a field's name.
@@ -62,7 +63,7 @@ extension OpenRecord {
       case .favorite: Array("\(self[Field.favorite] != nil)".utf8)
       case .sealed(let kind):
         try self[Field.secret(Name(kind.name))].map { value in
-          try reading("'\(path)'") { try plaintext(of: value) }
+          try reading("'\(path)'") { try shownText(of: value) }
         }
       }
     guard let value else { throw missing(name ?? record.type.mainField, at: path) }
@@ -132,7 +133,8 @@ extension OpenRecord {
         return clear(field)
       }
       guard value.count <= Change.valueLimit else { throw CofferError.valueTooLarge }
-      try set(field, secret: value)
+      guard kind == .otp else { return try set(field, secret: value) }
+      try set(field, secret: Array(OneTimeCode(parsing: Name(value).text).uri.utf8))
     }
   }
 

@@ -47,11 +47,16 @@ enum Field {
   /// Passwords, notes, card numbers, keys and custom fields.
   static let secret = Family("field/")
   static let attachment = Family("attachment/")
+  /// For each HOTP secret that the item has used, the counter of the next code.
+  static let counter = Family("counter/")
+
+  static let otp = secret("otp")
 
   /// What people call a field.
   static func label(_ field: Name) -> String {
     if let name = secret.member(field) { return name.text }
     if let name = attachment.member(field) { return "attachment \(name.text)" }
+    if counter.member(field) != nil { return "counter" }
     if tag.member(field) != nil { return "tags" }
     return field == parent ? "folder" : field.text
   }
