@@ -47,6 +47,7 @@ test-swift:
 # For example: make test-command ARGS='-k passwd'
 test-command: $(if $(COFFER_BIN),,build)
 	@scripts/setup test
+	@PYTHON=$(PYTHON) scripts/test-tools
 	$(PYTHON) -m pytest $(ARGS)
 
 lint: $(TOOLS)/stamp

@@ -174,6 +174,13 @@ def finish(process, input=b"", code=0, explains=True):
     return result
 
 
+def tool(name):
+    """One of the programs that scripts/tools/conda-forge lists."""
+    path = REPOSITORY / ".build/tools/conda-forge/bin" / name
+    assert path.exists(), f"There is no {name}. Install micromamba, and run scripts/test-tools."
+    return path
+
+
 def wait_until(holds):
     """Waits for something that another process brings about."""
     deadline = time.monotonic() + PATIENCE
