@@ -48,7 +48,10 @@ struct StoreTests {
 
   @Test func aDamagedKeystoreIsMendedByTheWords() throws {
     let key = try device.create().secretKey
-    try device.files.flipByte(of: device.files.paths(under: "/state")[0], at: 0)
+    let stored = device.files.paths(under: "/state").first {
+      $0.name.starts(with: "secret-key".utf8)
+    }
+    try device.files.flipByte(of: #require(stored), at: 0)
     #expect(failure { try device.unlock() }?.kind == .damaged)
     try device.store.remember(key)
     #expect(try device.unlock().verify().isSound)

@@ -1,6 +1,7 @@
 """Fixtures. Stores are made once and copied, because each costs 60 MiB and a derivation."""
 
 import os
+import signal
 import subprocess
 import tempfile
 from contextlib import ExitStack, contextmanager
@@ -12,6 +13,10 @@ pytest.register_assert_rewrite("harness", "terminal")
 
 from harness import Device  # noqa: E402
 from stock import stock  # noqa: E402
+
+# A background job and nohup ignore these. Commands would inherit that, and could not be stopped.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @contextmanager

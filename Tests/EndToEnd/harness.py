@@ -158,6 +158,10 @@ class Device:
     def blocks(self):
         return set(self.store.glob("blocks/*/*"))
 
+    def kept(self):
+        """The device's state, without the day keys, which any command moves on with the clock."""
+        return {name: data for name, data in tree(self.state).items() if "day-keys" not in name}
+
     def _surroundings(self, env):
         return {"cwd": self.home, "env": self.env | (env or {})} | self.identity
 

@@ -69,7 +69,7 @@ def test_keys_move_between_all_the_keystores(direct, tpm, keyring):
     connect(direct, tpm, keyring)
     old = "file"
     for kind in ["tpm", "secret-service", "file"]:
-        assert direct.json("keystore", "move", kind) == {"keystore": kind, "moved": 1}
+        assert direct.json("keystore", "move", kind) == {"keystore": kind, "moved": 2}
         assert direct(*GET).text == SECRET
         direct(*GET, env={"COFFER_KEYSTORE": old}, code=5)
         old = kind
@@ -85,11 +85,11 @@ def test_doctor_says_what_protects_the_device_and_changes_nothing(direct, tpm):
     def levels():
         return {finding["topic"]: finding["level"] for finding in direct.json("doctor")}
 
-    before = tree(direct.state)
+    before = direct.kept()
     assert {"keystore", "swap", "disk", "session", "fingerprint"} <= set(levels())
     assert levels()["keystore"] == levels()["session"] == "warning"
     assert "swap" in direct("doctor").text.lower()
-    assert tree(direct.state) == before
+    assert direct.kept() == before
     connect(direct, tpm)("keystore", "move", "tpm")
     assert levels()["keystore"] == "ok"
     tpm.stop()
@@ -234,6 +234,6 @@ def test_a_hard_lock_suspends_the_fingerprint_and_a_new_password_ends_it(touched
 
 
 def test_without_the_helper_no_fingerprint_is_set_up(direct):
-    before = direct.blocks(), tree(direct.state)
+    before = direct.blocks(), direct.kept()
     assert "coffer-fingerprint install" in direct("fingerprint", code=1).err
-    assert (direct.blocks(), tree(direct.state)) == before
+    assert (direct.blocks(), direct.kept()) == before

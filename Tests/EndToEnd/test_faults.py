@@ -1,6 +1,7 @@
 """Kills, interruptions, full disks, crowds and damage, met by the real command on a real disk."""
 
 import itertools
+import shutil
 import signal
 
 import pytest
@@ -85,6 +86,8 @@ def test_a_fault_at_each_step_leaves_the_old_state_or_the_new(
     direct, new_device, write, call, fault, code
 ):
     write.prepare(direct)
+    # Or the first fault would strike the note of the time, in those minutes in which one is due.
+    shutil.rmtree(direct.state / "day-keys")
     for step in itertools.count(1):
         device = new_device().become(direct)
         if (given := direct.home / "new").exists():

@@ -75,8 +75,7 @@ def test_no_output_state_file_or_socket_shows_a_second_vault(direct):
             seen.append(direct(*line.split(), *form, code=None))
             seen.append(sorted(path.name for path in (direct.home / "run").rglob("*")))
         # The day keys move on with the clock, at every run.
-        state = {name: data for name, data in tree(direct.state).items() if "day-keys" not in name}
-        return seen, state, sorted(path.name for path in direct.store.iterdir())
+        return seen, direct.kept(), sorted(path.name for path in direct.store.iterdir())
 
     try:
         look()  # The first unlock makes the sockets' folder.
