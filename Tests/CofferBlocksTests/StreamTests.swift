@@ -87,6 +87,48 @@ struct StreamTests {
     #expect(try test.reads(streams[1], as: [1, 2, 3]))
   }
 
+  @Test(arguments: Cipher.allCases)
+  func aLongReadSkipsThePagesTagsAndStillGivesOutNothingAltered(cipher: Cipher) throws {
+    let test = try TestHeap(cipher: cipher)
+    let content = noise[..<(40 * Self.chunk)]
+    let stream = try test.pack([Array(content)])[0]
+    let (block, pageSize) = (stream.blocks[18], test.heap.geometry.pageSize)
+    let start = try #require(stream.extents.first { $0.block == block }).start
+    let path = test.heap.path(of: block)
+
+    try test.files.flipByte(of: path, at: pageSize - 1)
+    #expect(try test.reads(stream, as: content))
+    #expect(throws: BlockDamage(block, .altered)) {
+      try test.reads(stream, start..<start + 1, as: [])
+    }
+    #expect(throws: BlockDamage(block, .altered)) {
+      try StreamReader(test.heap, keys: test.keys, fromDisk: true).read(stream, under: test.key) {
+        _ in
+      }
+    }
+
+    try test.files.flipByte(of: path, at: pageSize - 1)
+    try test.files.flipByte(of: path, at: 5)
+    var given: [UInt8] = []
+    #expect(throws: BlockDamage(block, .altered)) {
+      try StreamReader(test.heap, keys: test.keys).read(stream, under: test.key) { given += $0 }
+    }
+    #expect(given.count <= start && given[...].compare(content.prefix(given.count)) == 0)
+  }
+
+  @Test func aLongReadTurnsToTheOtherCopy() throws {
+    let test = try TestHeap()
+    let content = noise[..<(40 * Self.chunk)]
+    let packer = StreamPacker(test.heap, keys: test.keys, kind: .segment)
+    let stream = try packer.packTwice(Array(content), under: test.key)
+    try packer.finish()
+    for first in stream.extents.filter({ $0.start == 0 }) {
+      try test.files.flipByte(of: test.heap.path(of: first.block), at: first.offset)
+      #expect(try test.reads(stream, as: content))
+      try test.files.flipByte(of: test.heap.path(of: first.block), at: first.offset)
+    }
+  }
+
   @Test func twoCopiesDamagedInDifferentBlocksMakeAWhole() throws {
     let test = try TestHeap(blockSize: 4 << 10)
     let packer = StreamPacker(test.heap, keys: test.keys, kind: .segment)

@@ -19,6 +19,19 @@ struct ChunkCipherTests {
     }
   }
 
+  @Test(arguments: Cipher.allCases, [false, true])
+  func withoutItsTagAChunkDecryptsToTheSame(kind: Cipher, isLast: Bool) {
+    let cipher = ChunkCipher(key.chunks(of: stream, cipher: kind))
+    var random = SeededGenerator(seed: 2)
+    for (index, size) in [(0, 1), (1, 17), (300, 64), (Int.max, 64 << 10)] {
+      let chunk = random.bytes(size)
+      var output = same(0, count: size)
+      cipher.openUnauthenticated(
+        cipher.seal(chunk, index, isLast: isLast)[...], index: index, isLast: isLast, into: &output)
+      #expect(output == chunk)
+    }
+  }
+
   @Test(arguments: Cipher.allCases)
   func aChunkOpensOnlyAtItsIndex(kind: Cipher) {
     let cipher = ChunkCipher(key.chunks(of: stream, cipher: kind))
