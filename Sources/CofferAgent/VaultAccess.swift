@@ -44,6 +44,7 @@ package protocol VaultAccess {
   func extract(_ path: ItemPath, intoFolder folder: FilePath, replacing: Bool) throws -> Outcome
 
   func keep(_ path: ItemPath, _ keeping: Keeping) throws -> Item
+  func checkFolder(_ path: ItemPath, for work: FolderWork) throws -> Bool
   func protect(folder path: ItemPath, with password: Password) throws
   func unprotect(folder path: ItemPath, with password: Password) throws
   func unlock(folder path: ItemPath, with password: Password) throws

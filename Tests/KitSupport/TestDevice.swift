@@ -11,6 +11,7 @@ extension Environment {
     environment.geometry = Geometry(blockSize: 16 << 10) ?? .standard
     environment.initialFiller = { 0 }
     environment.isCostlyEnough = { _ in true }
+    environment.sideCost = KeyDerivation.cheap.cost
     return environment
   }
 }

@@ -123,6 +123,10 @@ package struct AgentClient: VaultAccess {
     try call(.keep, path, keeping)
   }
 
+  package func checkFolder(_ path: ItemPath, for work: FolderWork) throws -> Bool {
+    try call(.checkFolder, path, work)
+  }
+
   package func protect(folder path: ItemPath, with password: Password) throws {
     _ = try call(.protect, path, password) as Bool
   }

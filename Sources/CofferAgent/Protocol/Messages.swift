@@ -14,7 +14,7 @@ enum Operation: UInt8, CaseIterable {
   case verify, repair, compact, secretKey
   case gitLogin, approve, reject
   case keep, protect, unprotect, unlockFolder, lockFolder, changeFolderPassword, openFolders
-  case prove, holdCode
+  case prove, holdCode, checkFolder
   case oneTimeCode
 
   static let version: UInt8 = 1

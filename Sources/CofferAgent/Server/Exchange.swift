@@ -94,6 +94,7 @@ final class Exchange: Sendable {
         try send(.data, $0)
       }
     case .keep: return try vault.keep(next(), next())
+    case .checkFolder: return try vault.checkFolder(next(), for: next())
     case .protect: try vault.protect(folder: next(), with: next())
     case .unprotect: try vault.unprotect(folder: next(), with: next())
     case .unlockFolder: try vault.unlock(folder: next(), with: next())

@@ -62,7 +62,7 @@ extension Catalog {
       }
     }
     // A locked folder goes as one thing, so that it comes back whole whether or not it is open.
-    let keys = tree.locks.isEmpty ? [] : whole().compactMap { tree.locks[$0.id]?.key }
+    let keys = try whole().filter(\.isSheltering).flatMap { try $0.record.folderLocks.map(\.id) }
     if keys.contains(where: { folderKeys[$0] != nil }) {
       for key in keys { folderKeys[key] = nil }
       try show(at: now)

@@ -21,12 +21,16 @@ struct Catalog: Sendable {
   var search = SearchIndex()
   /// The records that are not in the tree for want of a key, each with the folder key it is under.
   var hidden: [Identifier: Identifier?] = [:]
+  /// The keys of the locked folders that hide records which are not under them yet.
+  var exposed: Set<Identifier> = []
   /// The records that have faded or been replaced by a copy, and only wait to be purged.
   var finished: Set<Identifier> = []
   /// When the next of the tree's items fades.
   var nextFade: Instant?
   /// What the person should know about fading items that are kept out of sight.
   var fadeProblem: String?
+  /// And about other items that are.
+  var warnings: Set<String> = []
 
   var ledgers: [(side: Side, ledger: Ledger)] {
     [(.shared, shared)] + (local.map { [(.local, $0)] } ?? [])
@@ -64,7 +68,8 @@ struct Catalog: Sendable {
       guard old == nil || lock == shelter.lock else {
         throw CofferError(
           .invalid,
-          "That would cross the edge of a locked folder. Restore it where it was, then move it.")
+          "That would cross the edge of a locked folder. Restore it on its own side with --to, then move it."
+        )
       }
       shelter.lock = lock
     }

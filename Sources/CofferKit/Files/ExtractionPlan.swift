@@ -31,7 +31,7 @@ struct ExtractionPlan: Sendable {
     let start = path.names.isEmpty ? tree.listing(of: [Tree.top]) : [try catalog.target(path)]
     var waiting = start.reversed().map { (twins: $0, folder: base) }
     while let (twins, folder) = waiting.popLast() {
-      if twins.count == 1 && tree.locks[twins[0].id]?.isOpen == false {
+      if twins.contains(where: { tree.locks[$0.id]?.isOpen == false }) {
         locked.append(tree.path(of: twins[0]))
       } else if twins[0].isFolder {
         var date = ByteReader(try twins[0].record[Field.date]?.data ?? [])

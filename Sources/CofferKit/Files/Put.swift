@@ -189,11 +189,11 @@ extension Catalog {
         .conflict, "'\(path)' is an item that is not a file. Store the file elsewhere with --to.")
     }
     // Skipping it, or adding to its history, would leave it less or more exposed than was asked.
-    let present = tree.shelter(of: entry.id)
-    guard present.side == keeping.side, (present.fade == nil) == (keeping.fade == nil) else {
+    let present = tree.shelter(of: entry.id).keeping
+    guard present == keeping.keeping else {
       throw CofferError(
         .conflict,
-        "'\(path)' is already there, and differs in whether it fades or is device-only. Change that with 'coffer edit'."
+        "'\(path)' is already there, and \(present.phrase). Ask for the same, or change that with 'coffer edit'."
       )
     }
     return (folder, entry)

@@ -31,7 +31,9 @@ struct Entry: Sendable {
     type = record.type
     isFolder = record.type == .folder
     isPlaced = presence != .purged && record.type != .settings
-    isSheltering = type == .envelope || record[isFolder ? Field.lock : Field.origin] != nil
+    isSheltering =
+      type == .envelope
+      || (isFolder ? !record.heads(of: Field.lock).isEmpty : record[Field.origin] != nil)
   }
 
   var record: Record {

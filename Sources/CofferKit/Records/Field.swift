@@ -18,6 +18,8 @@ enum Field {
 
   /// A locked folder's ``FolderLock``.
   static let lock: Name = "lock"
+  /// Those that it has had, by their keys' ids. Another device may have items under them.
+  static let formerLock = Family("former-lock/")
   /// The id of the record in the other ledger that this one replaces.
   static let origin: Name = "origin"
   /// In an envelope: the sealed record, the id of its folder's key, and when it fades.

@@ -9,49 +9,53 @@ extension Catalog {
   mutating func show(at now: Instant) throws {
     var all = shared.entries
     var shelters: [Identifier: Shelter] = [:]
-    var locks: [Identifier: Tree.Lock] = [:]
-    (hidden, finished, nextFade, fadeProblem, search) = ([:], [], nil, nil, SearchIndex())
+    (hidden, exposed, finished, warnings) = ([:], [], [], [])
+    (nextFade, fadeProblem, search) = (nil, nil, SearchIndex())
     for (id, entry) in local?.entries ?? [:] {
       (all[id], shelters[id]) = (entry, Shelter(side: .local))
     }
+    let sheltering = try all.values.filter { $0.isSheltering && $0.presence != .purged }.map {
+      try $0.record
+    }
 
-    var dayKeys: [Shelter.Fade: DayKey] = [:]
-    for entry in all.values.filter(\.isSheltering) where entry.presence != .purged {
-      let record = try entry.record
+    var locks: [Identifier: Tree.Lock] = [:]
+    for record in sheltering {
       if let origin = try record.identifier(Field.origin), all[origin]?.isPlaced == true {
         finished.insert(origin)
       }
-      if let lock = try record.folderLock {
-        locks[entry.id] = Tree.Lock(key: lock.id, isOpen: folderKeys[lock.id] != nil)
-      }
-      guard entry.type == .envelope else { continue }
-      let fade = try record[Field.fade].map { try Shelter.Fade(decoding: $0.data) }
+      guard let key = try record.folderLock?.id else { continue }
+      // What it holds is not marked as trashed, and so would bring it back if it were open.
+      if record.presence != .live { folderKeys[key] = nil }
+      locks[record.id] = Tree.Lock(key: key, isOpen: folderKeys[key] != nil)
+    }
+
+    var days: [Shelter.Fade: DayKey] = [:]
+    for envelope in sheltering where envelope.type == .envelope {
+      let id = envelope.id
       let shelter = Shelter(
-        side: shelters[entry.id]?.side ?? .shared, lock: try record.identifier(Field.folderKey),
-        fade: fade)
-      if let fade, dayKeys[fade] == nil { dayKeys[fade] = dayKey(for: fade, at: now) }
-      let day = fade.flatMap { dayKeys[$0] }
-      all[entry.id] = nil
-      if case .gone = day {
-        finished.insert(entry.id)
-      } else if case .withheld = day {
-        hidden[entry.id] = .some(shelter.lock)
-      } else if let lock = shelter.lock, folderKeys[lock] == nil {
-        hidden[entry.id] = lock
-      } else {
-        (all[entry.id], shelters[entry.id]) = (Entry(try open(record, in: shelter)), shelter)
-      }
+        side: shelters[id]?.side ?? .shared, lock: try envelope.identifier(Field.folderKey),
+        fade: try envelope[Field.fade].map { try Shelter.Fade(decoding: $0.data) })
+      if let fade = shelter.fade, days[fade] == nil { days[fade] = dayKey(for: fade, at: now) }
+      all[id] = try reveal(envelope, in: shelter, day: shelter.fade.flatMap { days[$0] })
+      shelters[id] = shelter
     }
     for id in finished { all[id] = nil }
     tree = Tree(all, shelters: shelters, locks: locks)
 
-    // Until protecting a folder has finished, it holds records that are not sealed again yet.
-    let exposed = locks.filter { !$0.value.isOpen }.flatMap { id, lock in
-      tree.descendants(of: [id]).map { ($0.id, lock.key) }
+    for folder in sheltering.compactMap({ all[$0.id] }) where folder.isFolder {
+      if try tree.isLive(folder) && !strayLocks(of: folder).isEmpty {
+        warnings.insert(
+          "Some items in '\(tree.path(of: folder))' are under a password that it had on another device. Run 'coffer folder unprotect' on it."
+        )
+      }
+      // Until protecting a folder has finished, it holds records that are not sealed again yet.
+      guard let lock = locks[folder.id], !lock.isOpen else { continue }
+      for entry in tree.descendants(of: parts(of: folder)) {
+        (all[entry.id], hidden[entry.id]) = (nil, lock.key)
+        exposed.insert(lock.key)
+      }
     }
-    guard !exposed.isEmpty else { return }
-    for (id, key) in exposed { (all[id], hidden[id]) = (nil, key) }
-    tree = Tree(all, shelters: shelters, locks: locks)
+    if !exposed.isEmpty { tree = Tree(all, shelters: shelters, locks: locks) }
   }
 
   /// The envelope of `record`, with one edit more than it had.
@@ -81,13 +85,41 @@ extension Catalog {
     return envelope
   }
 
+  /// What is in an envelope, or nil if that is now among the hidden or the finished.
+  private mutating func reveal(_ envelope: Record, in shelter: Shelter, day: DayKey?) throws
+    -> Entry?
+  {
+    var keys = shelter.lock.map { [folderKeys[$0]] } ?? []
+    switch day {
+    case .gone:
+      finished.insert(envelope.id)
+      return nil
+    case .withheld: keys.append(nil)
+    case .there(let key): keys.append(key)
+    case nil: break
+    }
+    if case let known = keys.compactMap(\.self), known.count == keys.count {
+      do { return Entry(try open(envelope, with: known)) } catch
+        where error is Unauthentic || error is Malformed
+      {
+        warnings.insert(
+          "An item that fades or is in a locked folder has been altered, and cannot be opened. Get it from a backup."
+        )
+      }
+    }
+    hidden[envelope.id] = .some(shelter.lock)
+    return nil
+  }
+
   /// Bodies that were written in two places at once merge like any two copies of a record.
-  private func open(_ envelope: Record, in shelter: Shelter) throws -> Record {
-    let keys = try keys(of: shelter).reversed()
+  ///
+  /// - Parameter keys: Outermost first.
+  private func open(_ envelope: Record, with keys: [Key<Role.Sealing>]) throws -> Record {
     var bodies = try envelope.heads(of: Field.body).map { head in
-      try Record(
-        decoding: keys.reduce(Array(head.value.data)) { try $1.open($0, in: context(envelope.id)) }[
-          ...])
+      let body = try keys.reduce(Array(head.value.data)) {
+        try $1.open($0, in: context(envelope.id))
+      }
+      return try Record(decoding: body[...])
     }
     guard var record = bodies.popLast(), record.id == envelope.id else { throw Malformed() }
     for other in bodies { record.merge(other) }
@@ -119,21 +151,24 @@ extension Catalog {
     Context("envelope-v1", shared.storage.keyring.vault.encoded, id.encoded)
   }
 
-  private enum DayKey { case there, withheld, gone }
+  private enum DayKey {
+    case there(Key<Role.Sealing>)
+    case withheld, gone
+  }
 
-  /// Only a time that the chain has accepted destroys anything. Whatever else keeps an item from
-  /// opening only hides it.
+  /// Only a time that the chain has accepted destroys an item that could still be opened. Whatever
+  /// else keeps it from opening only hides it.
   private mutating func dayKey(for fade: Shelter.Fade, at now: Instant) -> DayKey {
     do {
       if fade.deadline <= now { dayKeys.advanceInPassing() }
       switch try dayKeys.state(chain: fade.chain, deadline: fade.deadline) {
       case .faded: return .gone
       case .alive:
-        guard try dayKeys.key(chain: fade.chain, deadline: fade.deadline) != nil else {
+        guard let key = try dayKeys.key(chain: fade.chain, deadline: fade.deadline) else {
           return .gone
         }
         nextFade = min(nextFade ?? fade.deadline, fade.deadline)
-        return .there
+        return .there(key)
       case .uncertain:
         fadeProblem =
           "The clock has jumped ahead, so fading items are hidden but not destroyed. If it is right, run 'coffer fade'."
@@ -152,10 +187,6 @@ extension Catalog {
 extension Record {
   /// The folder that the record names.
   var parent: Identifier { (try? identifier(Field.parent)) ?? Tree.top }
-
-  var folderLock: FolderLock? {
-    get throws { try self[Field.lock].map { try FolderLock(decoding: $0.data) } }
-  }
 
   func identifier(_ field: Name) throws -> Identifier? {
     try self[field].map { try Identifier(decoding: $0.data) }

@@ -13,6 +13,8 @@ final class FileCopies {
   var wanted: [Order: (file: StoredFile, path: ItemPath)] = [:]
   var ready: [Order: StoredFile] = [:]
   private(set) var used: [StoredFile] = []
+  /// The items whose history is left behind.
+  var shortened: Set<Identifier> = []
 
   func copy(of file: StoredFile, at path: ItemPath, for side: Side) -> StoredFile? {
     let order = Order(stream: file.stream.id, side: side)
@@ -41,6 +43,7 @@ extension Catalog {
       || (shelter.side, before.side) == (.local, .shared)
     let past = old.record.edits.filter { !$0.values.isEmpty }
     let present = (values: old.record.values, time: past.last?.time ?? now)
+    if isGain && past.count > 1 { copies.shortened.insert(entry.id) }
     var record = Record(id: .random(), type: entry.type)
     var last: [Name: Value] = [:]
     for (values, time) in (isGain ? [] : past.map { ($0.values, $0.time) }) + [present] {
@@ -82,8 +85,8 @@ extension Catalog {
   /// Moves what some folders hold into `destination`, which may be one of them, and under `lock`.
   ///
   /// - Parameter budget: About how many bytes to move. It can be called again for the rest.
-  /// - Returns: Whether all is moved.
-  @discardableResult
+  /// - Returns: Whether all is moved, and the old folders are gone. If not, it must be called again
+  ///   after a commit.
   mutating func transplant(
     contentsOf folders: [Identifier], to destination: Identifier, lock: Identifier?,
     budget: Int = .max,
@@ -92,23 +95,17 @@ extension Catalog {
     let all = tree.descendants(of: folders).map { (entry: $0, parent: tree.parent(of: $0)) }
     var place = Dictionary(uniqueKeysWithValues: folders.map { ($0, destination) })
     var emptied: [Entry] = []
-    var left = budget
+    var (left, isLocalMoved) = (budget, false)
     // Folders come first, each before its contents; then items, in the same order at each attempt.
     for (entry, above) in all.filter(\.entry.isFolder)
       + all.filter({ !$0.entry.isFolder }).sorted(by: { $0.entry.id < $1.entry.id })
     {
       let parent = place[above] ?? destination
       var shelter = tree.shelter(of: entry.id)
+      if shelter.side == .local && (shelter.lock, above) != (lock, parent) { isLocalMoved = true }
       guard shelter.lock != lock else {
         place[entry.id] = entry.id
-        var open = try shared.storage.open(entry)
-        open.set(Field.parent, open: parent.encoded)
-        guard open.isChanged else { continue }
-        var record = open.finish(at: now)
-        if case .trashed(_, let time) = entry.presence, !tree.isLive(entry) {
-          record.delete(.trash, id: .random(), at: time)
-        }
-        try save(record, in: shelter)
+        try reparent(entry, to: parent, at: now)
         continue
       }
       shelter.lock = lock
@@ -122,8 +119,29 @@ extension Catalog {
         try transplant(entry, to: shelter, parent: parent, title: entry.title, copies, at: now)
       }
     }
+    // The local ledger commits last. Until it has, its items need their old folders and key.
+    guard !isLocalMoved else { return false }
     for folder in emptied { try purge(alone: folder, at: now) }
     return true
+  }
+
+  /// A folder on its way to another lock, and the one that stands for it there.
+  struct Crossing: Sendable {
+    let folder: Identifier
+    let counterpart: Identifier
+    let lock: Identifier?
+  }
+
+  /// Moves a folder's contents and purges it. If this returns false, it is due again after a commit.
+  mutating func cross(_ crossing: Crossing, _ copies: FileCopies, at now: Instant) throws -> Bool {
+    guard let folder = tree.entries[crossing.folder], folder.isPlaced else { return true }
+    guard tree.entries[crossing.counterpart]?.isPlaced == true else {
+      throw CofferError.changedMeanwhile
+    }
+    let isDone = try transplant(
+      contentsOf: [folder.id], to: crossing.counterpart, lock: crossing.lock, copies, at: now)
+    if isDone { try purge(alone: folder, at: now) }
+    return isDone
   }
 
   /// The folder that stands for `folder` under `lock`: one from an earlier round, or a new one.
@@ -148,6 +166,18 @@ extension Catalog {
     return try save(record, in: Shelter(lock: lock)).id
   }
 
+  /// Puts a record in another folder, and leaves it in its shelter, and in the trash if it is there.
+  mutating func reparent(_ entry: Entry, to parent: Identifier, at now: Instant) throws {
+    var open = try shared.storage.open(entry)
+    open.set(Field.parent, open: parent.encoded)
+    guard open.isChanged else { return }
+    var record = open.finish(at: now)
+    if case .trashed(_, let time) = entry.presence, !tree.isLive(entry) {
+      record.delete(.trash, id: .random(), at: time)
+    }
+    try save(record, in: tree.shelter(of: entry.id))
+  }
+
   /// Purges one record, whatever it holds.
   mutating func purge(alone entry: Entry, at now: Instant) throws {
     var record = try entry.record
@@ -163,6 +193,18 @@ extension Vault {
     throws -> Result
   {
     let copies = FileCopies()
+    let result = try write(with: copies, body)
+    if case let count = copies.shortened.count, count > 0 {
+      monitor.notice(
+        "The history of \(count == 1 ? "1 item" : "\(count) items") was erased, as it had less protection."
+      )
+    }
+    return result
+  }
+
+  private func write<Result: Sendable>(
+    with copies: FileCopies, _ body: (inout Catalog, FileCopies) throws -> Result
+  ) throws -> Result {
     func attempt(_ catalog: inout Catalog) throws -> Result {
       let result = try body(&catalog, copies)
       guard copies.wanted.isEmpty else { throw CofferError.changedMeanwhile }

@@ -9,6 +9,14 @@ package enum Keeping: Equatable, Sendable {
   case deviceOnly
   /// Device-only, and destroyed at that time.
   case fading(Instant)
+
+  var phrase: String {
+    switch self {
+    case .usual: "neither fades nor is device-only"
+    case .deviceOnly: "is device-only"
+    case .fading(let time): "fades at \(time.rfc3339)"
+    }
+  }
 }
 
 /// What guards a record besides the vault's key.

@@ -38,6 +38,23 @@ extension Vault {
     })
   }
 
+  /// Ends the warning about the local ledgers of other devices, and returns how many there were.
+  /// Their blocks stay, and the same call on such a device takes its ledger up again.
+  package func forgetOtherDevices() throws -> Int {
+    try translatingErrors {
+      try requireKeystore()
+      let local = try localStorage()
+      defer { state.catalog.withLock { $0 = nil } }
+      return try write { catalog in
+        let (before, mark) = (catalog.shared.devices, local?.keyring.mark)
+        let hasOwn = try local?.findRoots().isEmpty == false || before.contains { $0 == mark }
+        catalog.shared.devices = hasOwn ? [mark].compactMap(\.self) : []
+        if catalog.shared.devices != before { catalog.shared.isChanged = true }
+        return before.count { $0 != mark }
+      }
+    }
+  }
+
   /// Reads this device's local ledger, if the shared one says that there is one.
   func loadLocalLedger(into catalog: inout Catalog) {
     let devices = catalog.shared.devices
@@ -57,7 +74,8 @@ extension Vault {
       guard devices.count > (catalog.local == nil ? 0 : 1) else { return }
       catalog.absence = CofferError(
         .locked,
-        "Some device-only or fading items cannot be seen without the key of the device that made them."
+        "Some device-only or fading items cannot be seen without the key of the device that made them. "
+          + "If that is gone for good, run 'coffer vault forget-devices'."
       )
     } catch {
       catalog.absence = CofferError(
@@ -76,15 +94,19 @@ extension Vault {
     }
   }
 
-  /// The local root is durable before the shared one says that it is there.
-  private func makeLocalLedger() throws {
-    guard try read({ $0.local == nil }) else { return }
+  private func requireKeystore() throws {
     guard door.isRemembered else {
       throw CofferError(
         .locked,
         "That needs this device's keystore, which --words-file leaves alone. Run 'coffer secret-key restore' first."
       )
     }
+  }
+
+  /// The local root is durable before the shared one says that it is there.
+  private func makeLocalLedger() throws {
+    guard try read({ $0.local == nil }) else { return }
+    try requireKeystore()
     try store.prepareDevice()
     guard let local = try localStorage() else { throw Malformed() }
     try write { catalog in

@@ -2,6 +2,14 @@ import CofferCrypto
 import CofferDevice
 import CofferSystem
 
+/// What is to be done with a folder's password.
+package enum FolderWork: UInt8, Sendable, BinaryCoded {
+  case protecting, opening, unprotecting
+
+  package init(from reader: inout ByteReader) throws { self = try reader.choice() }
+  package func write(to writer: inout ByteWriter) { writer.byte(rawValue) }
+}
+
 /// Folders with a password of their own. While one is locked, nothing in it shows anywhere.
 extension Vault {
   /// Gives a folder a password, encrypts all that it holds a second time, and locks it. The items
@@ -10,28 +18,25 @@ extension Vault {
     try translatingErrors {
       try password.validate()
       let (lock, key) = try lockForProtecting(path, password)
-      defer { close { $0 == lock.id } }
-      var isDone = false
-      while !isDone {
-        isDone = try write(transplanting: { catalog, copies in
-          try catalog.requireComplete(to: "protect a folder")
-          let twins = try catalog.folder(path)
-          let folder = twins.first { catalog.tree.locks[$0.id] != nil } ?? twins[0]
-          if catalog.tree.locks[folder.id]?.key != lock.id {
-            try catalog.requireNoLocks(around: twins, at: path)
-            try catalog.setLock(lock, on: folder, at: now)
-          }
-          catalog.folderKeys[lock.id] = key
-          try catalog.show(at: now)
-          let others = twins.filter { $0.id != folder.id }
-          guard
-            try catalog.transplant(
-              contentsOf: twins.map(\.id), to: folder.id, lock: lock.id, budget: round, copies,
-              at: now)
-          else { return false }
-          for twin in others { try catalog.purge(alone: twin, at: now) }
-          return true
-        })
+      try inRounds(with: lock, to: "protect a folder") { catalog, copies in
+        let twins = try catalog.folder(path)
+        let folder = twins.first { catalog.tree.locks[$0.id] != nil } ?? twins[0]
+        try catalog.requireNoLocks(around: twins, besides: lock.id, at: path)
+        if catalog.tree.locks[folder.id] == nil { try catalog.setLock(lock, on: folder, at: now) }
+        catalog.folderKeys[lock.id] = key
+        try catalog.show(at: now)
+        guard
+          try catalog.transplant(
+            contentsOf: twins.map(\.id), to: folder.id, lock: lock.id, budget: round, copies,
+            at: now)
+        else { return false }
+        for twin in twins where twin.id != folder.id { try catalog.purge(alone: twin, at: now) }
+        if catalog.absence != nil || catalog.fadeProblem != nil, copies.wanted.isEmpty {
+          monitor.notice(
+            "Items that cannot be seen now are not under the folder's password. Move them in when they show."
+          )
+        }
+        return true
       }
     }
   }
@@ -39,66 +44,77 @@ extension Vault {
   /// Takes a folder's password away. If this is cut short, calling it again finishes it.
   public func unprotect(folder path: ItemPath, with password: Password) throws {
     try translatingErrors {
-      let (lock, key) = try open(lockOf: path, with: password)
-      defer { close { $0 == lock.id } }
-      var isDone = false
-      while !isDone {
-        isDone = try write(transplanting: { catalog, copies in
-          try catalog.requireComplete(to: "give up a folder's key")
-          catalog.folderKeys[lock.id] = key
-          try catalog.show(at: now)
-          let folder = try catalog.protectedFolder(path, key: lock.id)
-          guard catalog.absence == nil, !catalog.hidden.values.contains(lock.id) else {
-            throw CofferError(
-              .locked,
-              "'\(path)' may hold items that cannot be opened now, and they would be lost with its key. Do this where they open."
-            )
-          }
-          guard
-            try catalog.transplant(
-              contentsOf: [folder.id], to: folder.id, lock: nil, budget: round, copies, at: now)
-          else { return false }
-          try catalog.setLock(nil, on: folder, at: now)
-          return true
-        })
+      let (lock, key) = try open(
+        read { try $0.locks(at: path, for: .unprotecting) }, with: password)[0]
+      try inRounds(with: lock, to: "give up a folder's key") { catalog, copies in
+        catalog.folderKeys[lock.id] = key
+        try catalog.show(at: now)
+        let folder = try catalog.folder(path, withKey: lock.id)
+        let present = catalog.tree.locks[folder.id]?.key
+        guard present == nil || present == lock.id else { throw CofferError.changedMeanwhile }
+        guard !catalog.hidden.values.contains(lock.id) else {
+          throw CofferError(
+            .locked,
+            "'\(path)' holds items that cannot be opened now. Try again when they can, or move the others out."
+          )
+        }
+        try catalog.gatherAdrift(under: lock.id, into: folder, at: now)
+        guard
+          try catalog.transplant(
+            contentsOf: [folder.id], to: folder.id, lock: nil, budget: round, copies, at: now)
+        else { return false }
+        if present != nil { try catalog.setLock(nil, on: folder, at: now) }
+        return true
+      }
+      guard try read({ (try? $0.locks(at: path, for: .unprotecting)) == nil }) else {
+        throw CofferError(
+          .locked,
+          "That is done, but '\(path)' was protected on another device too. Run the same command again, with the password that it got there."
+        )
       }
     }
   }
 
   /// Shows what a locked folder holds, in every copy of this value, until ``lock(folder:)``.
   public func unlock(folder path: ItemPath, with password: Password) throws {
-    try translatingErrors { try admit([try open(lockOf: path, with: password)]) }
+    try translatingErrors {
+      try admit(open(read { try $0.locks(at: path, for: .opening) }, with: password))
+    }
   }
 
   /// Drops a folder's key, or with nil, every folder's.
   public func lock(folder path: ItemPath? = nil) throws {
-    let key = try path.map { path in
-      try read { try $0.tree.locks[$0.protectedFolder(path).id]?.key }
-    }
-    close { key == nil || $0 == key }
+    let keys = try path.map { path in try read { try $0.locks(at: path, for: .opening).map(\.id) } }
+    close { keys?.contains($0) != false }
   }
 
   /// Wraps the folder's key under a new password, and erases the old wrap. No item is touched.
   public func changePassword(ofFolder path: ItemPath, from old: Password, to new: Password) throws {
     try translatingErrors {
       try new.validate()
-      let (before, key) = try open(lockOf: path, with: old)
-      let lock = try FolderLock(
-        key, id: before.id, password: new, cost: store.environment.sideCost,
-        vault: storage.keyring.vault)
-      try write { try $0.setLock(lock, on: $0.protectedFolder(path, key: lock.id), at: now) }
+      let (before, key) = try open(read { try $0.locks(at: path, for: .opening) }, with: old)[0]
+      let lock = try wrap(key, id: before.id, under: new)
+      try write { try $0.setLock(lock, on: $0.folder(path, withKey: lock.id), at: now) }
     }
+  }
+
+  /// Throws what that work on a folder would whatever the password, so that nobody types one in
+  /// vain. Returns whether the folder has a password.
+  package func checkFolder(_ path: ItemPath, for work: FolderWork) throws -> Bool {
+    try read { try !$0.locks(at: path, for: work).isEmpty }
+  }
+
+  /// Whether a path leads through a folder that is locked.
+  package func isInLockedFolder(_ path: ItemPath) throws -> Bool {
+    try read { (try? $0.requireOpen(path.parent)) == nil }
   }
 
   /// The same vault with every folder open that `password` opens. Other copies see no change.
   package func opening(foldersWith password: Password) throws -> Vault {
     try translatingErrors {
       let (locks, keys) = try read { catalog in
-        (
-          try catalog.tree.locks.keys.compactMap {
-            try catalog.tree.entries[$0]?.record.folderLock
-          }, catalog.folderKeys
-        )
+        let folders = catalog.tree.locks.keys.compactMap { catalog.tree.entries[$0] }
+        return (try folders.flatMap(catalog.locks(of:)), catalog.folderKeys)
       }
       guard !locks.isEmpty else { return self }
       let apart = Vault(
@@ -113,36 +129,37 @@ extension Vault {
   /// How many bytes are moved between commits.
   private var round: Int { 1024 * heap.geometry.blockSize }
 
+  /// Commits what `step` changes until it returns true, and then drops the lock's key.
+  private func inRounds(
+    with lock: FolderLock, to action: String, _ step: (inout Catalog, FileCopies) throws -> Bool
+  ) throws {
+    defer { close { $0 == lock.id } }
+    var isDone = false
+    while !isDone {
+      try monitor.cancellation.check()
+      isDone = try write(transplanting: { catalog, copies in
+        try catalog.requireComplete(to: action)
+        return try step(&catalog, copies)
+      })
+    }
+  }
+
   /// A new lock, or the folder's own if protecting it was cut short.
   private func lockForProtecting(_ path: ItemPath, _ password: Password) throws -> (
     FolderLock, Key<Role.Sealing>
   ) {
-    let (isProtected, isFinished) = try read { catalog in
-      let twins = try catalog.folder(path)
-      guard let folder = twins.first(where: { catalog.tree.locks[$0.id] != nil }) else {
-        try catalog.requireNoLocks(around: twins, at: path)
-        return (false, false)
-      }
-      return (true, twins.count == 1 && !catalog.isUnfinished(folder))
-    }
-    guard !isFinished else {
-      throw CofferError(
-        .conflict, "'\(path)' has a password already. Change it with 'coffer folder passwd'.")
-    }
-    if isProtected { return try open(lockOf: path, with: password) }
+    let present = try read { try $0.locks(at: path, for: .protecting) }
+    guard present.isEmpty else { return try open(present, with: password)[0] }
     let key = Key<Role.Sealing>.random()
-    return (
-      try FolderLock(
-        key, id: .random(), password: password, cost: store.environment.sideCost,
-        vault: storage.keyring.vault), key
-    )
+    return (try wrap(key, id: .random(), under: password), key)
   }
 
-  private func open(lockOf path: ItemPath, with password: Password) throws -> (
-    FolderLock, Key<Role.Sealing>
-  ) {
-    try open(
-      read { try $0.protectedFolder(path).record.folderLock.map { [$0] } ?? [] }, with: password)[0]
+  private func wrap(_ key: Key<Role.Sealing>, id: Identifier, under password: Password) throws
+    -> FolderLock
+  {
+    try FolderLock(
+      key, id: id, password: password, cost: store.environment.sideCost,
+      vault: storage.keyring.vault)
   }
 
   /// The locks that `password` opens, with their keys; at least one. A wrong password earns the
@@ -166,7 +183,9 @@ extension Vault {
   private func admit(_ opened: [(FolderLock, Key<Role.Sealing>)]) throws {
     try read { catalog in
       for (lock, key) in opened { catalog.folderKeys[lock.id] = key }
+      let known = catalog.warnings
       try catalog.show(at: now)
+      for warning in catalog.warnings.subtracting(known) { monitor.notice(warning) }
       for (id, lock) in catalog.tree.locks where lock.isOpen {
         guard let folder = catalog.tree.entries[id], catalog.isUnfinished(folder) else { continue }
         monitor.notice(
@@ -184,67 +203,5 @@ extension Vault {
         keys = keys.filter { !isGoing($0.key) }
       }
     }
-  }
-}
-
-extension Catalog {
-  /// Whether a protected folder holds a record that is not under its key.
-  func isUnfinished(_ folder: Entry) -> Bool {
-    guard let key = tree.locks[folder.id]?.key else { return false }
-    return tree.descendants(of: [folder.id]).contains { tree.shelter(of: $0.id).lock != key }
-      || hidden.contains { id, lock in
-        lock == key && (shared.entries[id] ?? local?.entries[id])?.type != .envelope
-      }
-  }
-
-  /// Throws if the folders are inside a protected one, or hold one.
-  func requireNoLocks(around folders: [Entry], at path: ItemPath) throws {
-    let near =
-      folders + tree.descendants(of: folders.map(\.id)) + Array(tree.ancestors(of: folders[0]))
-    guard !near.contains(where: { tree.locks[$0.id] != nil }) else {
-      throw CofferError.nestedLock(path)
-    }
-  }
-
-  fileprivate func folder(_ path: ItemPath) throws -> [Entry] {
-    let found = try target(ItemPath(names: path.names, isFolderOnly: !folders(at: path).isEmpty))
-    guard found[0].isFolder else {
-      throw CofferError(
-        .invalid, "'\(path)' is an item, not a folder. Move it into one, and name that.")
-    }
-    return found
-  }
-
-  /// - Parameter key: The id that its key must still have.
-  fileprivate func protectedFolder(_ path: ItemPath, key: Identifier? = nil) throws -> Entry {
-    guard let folder = try folder(path).first(where: { tree.locks[$0.id] != nil }) else {
-      throw CofferError(
-        .invalid, "'\(path)' has no password of its own. Give it one with 'coffer folder protect'.")
-    }
-    guard key == nil || tree.locks[folder.id]?.key == key else {
-      throw CofferError.changedMeanwhile
-    }
-    return folder
-  }
-
-  fileprivate mutating func setLock(_ lock: FolderLock?, on folder: Entry, at now: Instant) throws {
-    var open = try shared.storage.open(folder)
-    if let lock {
-      open.set(Value(field: Field.lock, form: .latest, data: lock.encoded[...]))
-    } else {
-      open.clear(Field.lock)
-    }
-    try save(open.finish(at: now))
-    shared.purged.insert(folder.id)
-    try show(at: now)
-  }
-}
-
-extension CofferError {
-  static func nestedLock(_ path: ItemPath) -> CofferError {
-    CofferError(
-      .invalid,
-      "One locked folder cannot be inside another, even in the trash. Keep '\(path)' apart from it."
-    )
   }
 }

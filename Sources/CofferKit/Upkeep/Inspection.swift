@@ -138,11 +138,14 @@ final class Inspection {
       streams[key, default: []] +=
         try (catalog.shared.entries[id] ?? catalog.local?.entries[id])?.record.streams ?? []
     }
-    for name in Set(streams.values.joined().flatMap(\.blocks)).sorted() {
-      try vault.monitor.cancellation.check()
-      try check(name, .data, "content of files", isRepairable: false)
-    }
     let reader = ExtentReader(vault.heap, keys: vault.blockKeys)
+    let residents = Dictionary(grouping: streams.values.joined().flatMap(\.extents), by: \.block)
+    for (name, extents) in residents.sorted(by: { $0.key < $1.key }) {
+      try vault.monitor.cancellation.check()
+      try check(
+        name, as: vault.blockKeys.recognize(name, as: [.data]), .data, "content of files",
+        isRepairable: (try? reader.bytes(of: extents)) != nil)
+    }
     func isSound(_ extent: Extent) -> Bool {
       damaged[.data]?.contains(extent.block) != true || (try? reader.bytes(of: [extent])) != nil
     }
@@ -170,7 +173,8 @@ final class Inspection {
 
   /// Checks every page of `block`, or without one, that the file is there and has its size.
   private func check(
-    _ name: BlockName, as block: Block?, _ kind: BlockKind, _ holds: String, isRepairable: Bool
+    _ name: BlockName, as block: Block?, _ kind: BlockKind, _ holds: String,
+    isRepairable: @autoclosure () -> Bool
   ) throws {
     do {
       if let block { try blocks.check(block) } else { try vault.heap.checkSize(of: name) }
@@ -179,7 +183,7 @@ final class Inspection {
       report.faults.append(
         Verification.Fault(
           file: "\(Heap.folderName)/\([name.folder].hex)/\(name)",
-          description: "\(damage.cause.rawValue) (\(holds))", isRepairable: isRepairable))
+          description: "\(damage.cause.rawValue) (\(holds))", isRepairable: isRepairable()))
     }
   }
 }

@@ -35,9 +35,10 @@ extension Vault {
   private func repairCatalog(_ damaged: [BlockKind: Set<BlockName>], acceptingLoss: Bool) throws {
     try write { catalog in
       if acceptingLoss, catalog.absence?.kind == .damaged,
-        let mark = try localStorage()?.keyring.mark
+        let local = try localStorage()
       {
-        catalog.shared.devices.removeAll { $0 == mark }
+        catalog.shared.devices.removeAll { $0 == local.keyring.mark }
+        catalog.shared.retired += try local.findRoots().map(\.name)
         (catalog.absence, catalog.shared.isChanged) = (nil, true)
       }
       for side in catalog.ledgers.map(\.side) {

@@ -26,7 +26,7 @@ extension Vault {
         try monitor.cancellation.check()
         guard let entry = byID[item.id] else { continue }
         guard !item.isLocked else {
-          monitor.notice(Self.leftOut(locked: item.path))
+          monitor.notice(Self.leftOut(locked: item.path, isTrashed: item.trashed != nil))
           continue
         }
         let revisions: [Revision]
@@ -50,7 +50,9 @@ extension Vault {
     }
   }
 
-  static func leftOut(locked folder: ItemPath) -> String {
-    "The locked folder '\(folder)' was left out. Give --folder-password-file to include it."
+  static func leftOut(locked folder: ItemPath, isTrashed: Bool = false) -> String {
+    "The locked folder '\(folder)' was left out. "
+      + (isTrashed ? "Restore it from the trash and give" : "Give")
+      + " --folder-password-file to include it."
   }
 }

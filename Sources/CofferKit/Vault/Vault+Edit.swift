@@ -28,7 +28,8 @@ extension Vault {
       )
     }
     let shelter = try shelter(for: keeping)
-    return try write(attaching: changes, for: { shelter.side }) { catalog, attachments in
+    func side() -> Side { shelter.side }
+    return try write(attaching: changes, for: side) { catalog, attachments in
       try add(
         path, type: type, changes, attachments, in: shelter, replacing: replacing, to: &catalog)
     }
@@ -77,17 +78,28 @@ extension Vault {
   public func move(_ paths: [ItemPath], to destination: ItemPath, replacing: Bool = false) throws
     -> [Item]
   {
-    try write(transplanting: { catalog, copies in
+    var unfinished: [Catalog.Crossing] = []
+    let items = try write(transplanting: { catalog, copies in
+      unfinished = []
       let isInto =
         paths.count > 1 || destination.isFolderOnly || !catalog.folders(at: destination).isEmpty
       let moved = try paths.map(catalog.target).map { twins in
         let target = isInto ? destination.appending(twins[0].title) : destination
-        return try move(twins.map(\.id), to: target, replacing: replacing, copies, in: &catalog)
+        return try move(
+          twins.map(\.id), to: target, replacing: replacing, copies, &unfinished, in: &catalog)
       }
       return try moved.compactMap { catalog.tree.entries[$0] }.filter(\.isPlaced).map {
         try describe($0, in: catalog.tree)
       }
     })
+    do {
+      for crossing in unfinished {
+        while try !write(transplanting: { try $0.cross(crossing, $1, at: now) }) {}
+      }
+    } catch {
+      throw CofferError(error).adding("The items have moved, but their old folders are left.")
+    }
+    return items
   }
 
   /// Gives an item's fields the values that they had in one of its revisions, as a new change.
@@ -140,7 +152,7 @@ extension Vault {
   /// Returns the id that it has afterwards.
   private func move(
     _ ids: [Identifier], to target: ItemPath, replacing: Bool, _ copies: FileCopies,
-    in catalog: inout Catalog
+    _ unfinished: inout [Catalog.Crossing], in catalog: inout Catalog
   ) throws -> Identifier {
     let entries = ids.compactMap { catalog.tree.entries[$0] }.filter(\.isPlaced)
     // It may have gone along with a folder that was named before it.
@@ -183,17 +195,13 @@ extension Vault {
           entry, to: shelter, parent: parent, title: title, copies, at: now
         ).id
       }
-      guard
-        !([entry] + catalog.tree.descendants(of: [entry.id])).contains(where: {
-          catalog.tree.locks[$0.id] != nil
-        })
-      else {
+      guard catalog.protectedFolders(among: [entry]).isEmpty else {
         throw CofferError.nestedLock(source)
       }
       let folder = try catalog.counterpart(
         of: entry, titled: title, in: parent, lock: lock, at: now)
-      try catalog.transplant(contentsOf: [entry.id], to: folder, lock: lock, copies, at: now)
-      try catalog.purge(alone: entry, at: now)
+      let crossing = Catalog.Crossing(folder: entry.id, counterpart: folder, lock: lock)
+      if try !catalog.cross(crossing, copies, at: now) { unfinished.append(crossing) }
       return folder
     }[0]
   }

@@ -14,15 +14,27 @@ extension Vault {
   public func remove(_ paths: [ItemPath], recursively: Bool = false, purging: Bool = false) throws
     -> Int
   {
-    try write { catalog in
+    let (count, locked) = try write { catalog in
       let entries = try removable(paths, in: catalog, recursively: recursively, purging: purging)
-      return try catalog.delete(entries, purging ? .purge : .trash, at: now)
+      let locked = catalog.protectedFolders(among: entries).filter {
+        purging || catalog.tree.isLive($0)
+      }.map(catalog.tree.path)
+      return (try catalog.delete(entries, purging ? .purge : .trash, at: now), locked)
     }
+    for path in locked {
+      monitor.notice("The locked folder '\(path)' went with all that it holds.")
+    }
+    return count
   }
 
   /// Throws what purging `paths` would, so that nobody is asked to confirm it in vain.
   package func checkPurge(of paths: [ItemPath], recursively: Bool) throws {
-    try read { _ = try removable(paths, in: $0, recursively: recursively, purging: true) }
+    try read { catalog in
+      let entries = try removable(paths, in: catalog, recursively: recursively, purging: true)
+      for path in catalog.protectedFolders(among: entries).map(catalog.tree.path) {
+        monitor.notice("'\(path)' is a locked folder. All that it holds would be erased.")
+      }
+    }
   }
 
   private func removable(_ paths: [ItemPath], in catalog: Catalog, recursively: Bool, purging: Bool)
@@ -83,7 +95,11 @@ extension Vault {
       for entry in [first] + inside {
         let place = ItemPath(
           names: target.names + catalog.tree.path(of: entry).names.dropFirst(old.names.count))
-        if entry.isFolder && !catalog.folders(at: place, .exact).isEmpty { continue }
+        // Folders of one name become one, which must not be half in and half out of a lock.
+        let twins = entry.isFolder ? catalog.folders(at: place, .exact) : []
+        if !twins.isEmpty, (twins + [entry.id]).allSatisfy({ catalog.tree.locks[$0] == nil }) {
+          continue
+        }
         guard catalog.entries(at: place, .exact).isEmpty else {
           throw CofferError(.conflict, "'\(place)' is taken now. Restore it elsewhere with --to.")
         }

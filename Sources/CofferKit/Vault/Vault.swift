@@ -150,7 +150,9 @@ public struct Vault: Sendable {
     } else if catalog.ledgers.contains(where: { !$0.ledger.damage.isEmpty }) {
       monitor.notice("One copy of the catalog is damaged. Run 'coffer verify --repair'.")
     }
-    for case let problem? in [catalog.absence?.description, catalog.fadeProblem] {
+    for case let problem? in [catalog.absence?.description, catalog.fadeProblem]
+      + catalog.warnings.sorted()
+    {
       monitor.notice(problem)
     }
     return catalog

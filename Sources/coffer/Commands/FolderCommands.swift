@@ -28,7 +28,7 @@ extension Command {
       arguments: [.folder], options: [.newPasswordFile]
     ) { call in
       let vault = try call.openVault(withFolders: false)
-      let isResumed = try vault.details(of: call.folder, reveal: false).item.isProtected
+      let isResumed = try vault.checkFolder(call.folder, for: .protecting)
       let file = try (call[.newPasswordFile] ?? call[.folderPasswordFile]).map {
         try SecretInput.read(file: $0, "A password")
       }
@@ -51,6 +51,7 @@ extension Command {
     ) { call in
       let vault = try call.openVault(withFolders: false)
       let agent = try call.agent(holding: vault)
+      _ = try vault.checkFolder(call.folder, for: .opening)
       try (agent ?? vault).unlock(folder: call.folder, with: call.folderPassword())
       guard agent != nil else {
         throw CofferError(
@@ -83,9 +84,26 @@ extension Command {
       arguments: [.folder], options: [.newPasswordFile]
     ) { call in
       let vault = try call.openVault(withFolders: false)
+      _ = try vault.checkFolder(call.folder, for: .opening)
       try vault.changePassword(
         ofFolder: call.folder, from: call.folderPassword(), to: call.newPassword())
       try call.report("The folder's password is changed.", json: ["changed": true])
+    }
+  }
+
+  static var forgetDevices: Command {
+    Command(
+      "forget-devices", "Stop warning of other devices' device-only and fading items",
+      details: """
+        It is for a store that has outlived a device. Nothing is deleted: the same command on that \
+        device shows its items again.
+        """
+    ) { call in
+      let count = try call.unlockWithPassword().forgetOtherDevices()
+      try call.report(
+        count == 0
+          ? "No other device keeps items in this vault."
+          : "Forgot \(Human.count(count, "other device")).", json: ["forgotten": .int(count)])
     }
   }
 
@@ -95,6 +113,7 @@ extension Command {
       arguments: [.folder]
     ) { call in
       let vault = try call.openVault(withFolders: false)
+      _ = try vault.checkFolder(call.folder, for: .unprotecting)
       let password = try call.folderPassword()
       try vault.showing("Decrypting") { try $0.unprotect(folder: call.folder, with: password) }
       try call.report(

@@ -6,7 +6,8 @@ import CofferSystem
 extension Command {
   static var vault: Command {
     Command(
-      "vault", "Keep more than one vault in the store", subcommands: [vaultNew, vaultDestroy])
+      "vault", "Keep more than one vault in the store",
+      subcommands: [vaultNew, vaultDestroy, forgetDevices])
   }
 
   static var cover: Command {

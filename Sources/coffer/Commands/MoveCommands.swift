@@ -11,7 +11,10 @@ extension Command {
     let force = Option.force("Move an item that is in the way to the trash")
     return Command(
       "mv", "Rename or move items and folders",
-      details: "DEST is a folder if it is one already, or ends in a slash. The top is /.",
+      details: """
+        DEST is a folder if it is one already, or ends in a slash. The top is /. What goes into a \
+        locked folder is encrypted anew, gets a new id and loses its history.
+        """,
       aliases: ["move", "rename"], arguments: [sources, destination], options: [force],
       examples: ["coffer mv GitHub Work/", "coffer mv Work Job"]
     ) { call in
@@ -41,7 +44,7 @@ extension Command {
         try Console.confirm("Erase \(what) for good?", call)
       }
       let count = try vault.remove(targets, recursively: call[recursive], purging: call[purge])
-      let what = count == 0 ? "the empty folder" : Human.count(count, "item")
+      let what = count == 0 ? "the folder" : Human.count(count, "item")
       try call.report(
         call[purge]
           ? "Erased \(what). \(compactAdvice)" : "Moved \(what) to the trash, for 30 days.",
@@ -72,14 +75,18 @@ extension Command {
   private static var trashEmpty: Command {
     Command("empty", "Erase all that is in the trash, for good") { call in
       let vault = try call.openVault()
-      let waiting = try vault.trash(recursively: true).count { $0.type != .folder }
-      if waiting > 0 {
-        try Console.confirm("Erase \(Human.count(waiting, "item")) for good?", call)
+      let waiting = try vault.trash(recursively: true)
+      func what(items: Int) -> String {
+        [(items, "item"), (waiting.count(where: \.isProtected), "locked folder")]
+          .filter { $0.0 > 0 }.map { Human.count($0, $1) }.joined(separator: " and ")
+      }
+      if case let all = what(items: waiting.count { $0.type != .folder }), !all.isEmpty {
+        try Console.confirm("Erase \(all) for good?", call)
       }
       let count = try vault.emptyTrash()
+      let erased = what(items: count)
       try call.report(
-        count == 0
-          ? "The trash is empty." : "Erased \(Human.count(count, "item")). \(compactAdvice)",
+        erased.isEmpty ? "The trash is empty." : "Erased \(erased). \(compactAdvice)",
         json: ["removed": .int(count)])
     }
   }

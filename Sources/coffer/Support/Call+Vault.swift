@@ -111,20 +111,36 @@ extension Call {
   /// of the same vault, so that the typing is not lost.
   func saving(in vault: any VaultAccess, _ work: (any VaultAccess) throws -> Item) throws -> Item {
     do { return try vault.showing("Storing", work) } catch let error as CofferError
-      where error.kind == .locked && Terminal.current != nil
+      where error.kind == .locked && vault is AgentClient && Terminal.current != nil
     {
       Console.say("The vault locked meanwhile. Give its password to save this.")
       // Only Ctrl-C or Ctrl-D gives the typing up.
       while true {
         do {
           let reopened = try unlockWithPassword()
-          if reopened.id == vault.id { return try reopened.showing("Storing", work) }
+          if reopened.id == vault.id {
+            return try openingFolder(of: path, in: reopened).showing("Storing", work)
+          }
           Console.say("That is not the password of the vault that was open.")
         } catch let error as CofferError where error.kind == .wrongPassword && !has(.wordsFile) {
           Console.say("Wrong password.")
         }
       }
     }
+  }
+
+  /// The vault with the locked folder open that an item is in, if it is in one.
+  private func openingFolder(of item: ItemPath, in vault: Vault) throws -> Vault {
+    var opened = vault
+    while try opened.isInLockedFolder(item), let terminal = Terminal.current {
+      do {
+        let typed = try SecretInput.ask("Folder password", at: terminal)
+        opened = try opened.opening(foldersWith: Password(typed))
+      } catch let error as CofferError where error.kind == .wrongPassword {
+        Console.say("Wrong password.")
+      }
+    }
+    return opened
   }
 
   /// A PIN or a password, from the file that `option` names or else from the terminal.

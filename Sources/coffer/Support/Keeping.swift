@@ -19,9 +19,10 @@ extension Call {
       return has(.deviceOnly) ? .deviceOnly : has(.keep) ? .usual : nil
     }
     let now = SystemClock().now
+    // In whole seconds, so that the time that is shown can be given again.
     guard
       let time = Instant(parsing: text)
-        ?? (try? seconds(.fade)).map({ now.adding(seconds: Int64($0)) })
+        ?? (try? seconds(.fade)).map({ Instant(seconds: now.seconds + Int64($0)) })
     else {
       throw UsageError(
         "That is not a time for '--fade'. Write it like 90m, 24h, 7d, 2031-05-17 or '2031-05-17 18:30'."

@@ -1,0 +1,101 @@
+import CofferBlocks
+import CofferCrypto
+import CofferKitTestSupport
+import CofferSystem
+import CofferTestSupport
+import Foundation
+import Synchronization
+import Testing
+
+@testable import CofferKit
+
+/// Locked folders in two copies of a store, one of which is then laid over the other.
+struct FolderMergeTests {
+  let password = PrivateFolder.password
+
+  private func merge(
+    _ base: PrivateFolder, _ first: (Vault) throws -> Void, _ second: (Vault) throws -> Void
+  )
+    throws -> TestDevice
+  {
+    let (left, right) = (base.device.copy(), base.device.copy())
+    right.clock.advance(seconds: 10)
+    try first(left.open())
+    try second(right.open())
+    try right.overlay(left)
+    return right
+  }
+
+  @Test func editsInsideItMergeFieldByField() throws {
+    let vault = try merge(
+      .protected(), { try $0.opened.edit("Private/diary-title", [.username("left")]) },
+      { try $0.opened.edit("Private/diary-title", [.secret("right")]) }
+    ).open().opened
+    #expect(try vault.item(at: "Private/diary-title").username == "left")
+    #expect(try vault.text(in: "Private/diary-title") == "right")
+  }
+
+  @Test func whatWasAddedMeanwhileIsHiddenUntilItIsFoldedIn() throws {
+    let device = try merge(
+      PrivateFolder(),
+      {
+        try $0.protect(folder: "Private", with: password)
+        try $0.add("Twin/a", [])
+        try $0.protect(folder: "Twin", with: password)
+      },
+      {
+        try $0.add("Private/stray-one", [])
+        try $0.add("Twin/stray-two", [])
+      })
+    let vault = try device.open()
+    #expect(try vault.paths() == ["Private", "Twin", "plain"])
+    #expect(try vault.opened.search("stray").count == 2)
+    for folder: ItemPath in ["Private", "Twin"] {
+      try vault.protect(folder: folder, with: password)
+    }
+    #expect(try vault.opened.search("stray").count == 2)
+    #expect(try Onlooker(at: device).finds(["stray-one", "stray-two"]).isEmpty)
+  }
+
+  @Test func anItemAddedWhileItWasUnprotectedElsewhereIsNotLost() throws {
+    let device = try merge(
+      .protected(), { try $0.unprotect(folder: "Private", with: password) },
+      { try $0.opened.add("Private/deep-folder/late", [.secret("kept")]) })
+    #expect(try device.noticesOnUnlocking().contains("coffer folder unprotect"))
+    let vault = try device.open()
+    #expect(try vault.text(in: "Private/diary-title") == "diary-secret")
+    try vault.unprotect(folder: "Private", with: password)
+    #expect(try vault.text(in: "Private/late") == "kept")
+    #expect(try device.noticesOnUnlocking() == "")
+  }
+
+  @Test(arguments: ["Private", "New"])
+  func protectingInTwoPlacesLosesNeitherKey(name: String) throws {
+    let folder = ItemPath(name)
+    func protect(_ side: String) -> (Vault) throws -> Void {
+      {
+        try $0.add(ItemPath("\(name)/\(side)"), [.secret(side)])
+        try $0.protect(folder: folder, with: Password(side))
+      }
+    }
+    let vault = try merge(PrivateFolder(), protect("left"), protect("right")).open()
+    #expect(failure { try vault.protect(folder: folder, with: Password("right")) } != nil)
+    let halfway = failure { try vault.unprotect(folder: folder, with: Password("right")) }
+    #expect(halfway?.description.contains("on another device too") == true)
+    try vault.unprotect(folder: folder, with: Password("left"))
+    for side in ["left", "right"] {
+      #expect(try vault.text(in: ItemPath("\(name)/\(side)")) == side)
+    }
+  }
+
+  @Test func eitherOfTwoNewPasswordsOpensItUntilTheNextChange() throws {
+    let vault = try merge(
+      .protected(),
+      { try $0.changePassword(ofFolder: "Private", from: password, to: Password("left")) },
+      { try $0.changePassword(ofFolder: "Private", from: password, to: Password("right")) }
+    ).open()
+    try vault.unlock(folder: "Private", with: Password("right"))
+    try vault.changePassword(ofFolder: "Private", from: Password("left"), to: password)
+    #expect(try vault.read { try $0.folder("Private")[0].record.folderLocks.count } == 1)
+  }
+}

@@ -1,0 +1,180 @@
+"""Locked folders, fading items and device-only items."""
+
+import json
+import signal
+import time
+
+import pytest
+
+from agents import Agent
+from harness import NEW_PASSWORD, PASSWORD, WITH_PASSWORD, injecting, tree, wait_until
+from services import Logind
+from stock import FILES, PATHS, SECRET
+from terminal import CTRL_D
+
+FOLDER_PASSWORD = "mantle orchid quiver basalt ferry"
+WITH_FOLDER = "--folder-password-file=folder"
+EXPORT = ("export", "--format", "json", "--without-files", WITH_PASSWORD)
+OUTSIDE = [path for path in PATHS if not path.startswith("Work/")]
+
+
+def protect(device, folder="Work"):
+    device.write("folder", FOLDER_PASSWORD)
+    device("folder", "protect", folder, WITH_FOLDER)
+    return device
+
+
+def test_a_locked_folder_shows_nothing_without_its_password(stocked):
+    stocked("add", "Work/Binned", input="x")
+    stocked("rm", "Work/Binned")
+    protect(stocked)
+    assert stocked.paths() == OUTSIDE
+    assert stocked.json("find", "code") == stocked.json("trash", "-r") == []
+    assert stocked.json("verify")["items"] == len(OUTSIDE)
+    assert stocked.json("show", "Work")["locked"] is True
+    for line in ["get Work/GitHub", "get Work/Absent", "ls Work", "history Work/GitHub"]:
+        assert "'Work' is a locked folder" in stocked(*line.split(), code=5).err
+    exported = stocked(*EXPORT)
+    assert "GitHub" not in exported.text
+    assert "'Work' was left out" in exported.err
+
+    assert stocked("get", "Work/GitHub", WITH_FOLDER).text == SECRET
+    assert stocked.paths("trash", WITH_FOLDER) == ["Work/Binned"]
+    assert SECRET in stocked(*EXPORT, WITH_FOLDER).text
+    assert stocked.paths() == OUTSIDE
+    stocked("ls", "--folder-password-file=password", code=6)
+
+
+def test_a_folder_of_files_is_protected_given_a_new_password_and_freed(stocked):
+    protect(stocked, "Docs")
+    assert stocked.json("compact")["freed"] > 0
+    stocked("put", "Docs/film.bin", "--to", "Docs", code=5)
+    new = stocked.write("new", NEW_PASSWORD)
+    stocked("folder", "passwd", "Docs", WITH_FOLDER, "--new-password-file", new)
+    stocked("folder", "unprotect", "Docs", WITH_FOLDER, code=6)
+    stocked("folder", "unprotect", "Docs", "--folder-password-file", new)
+    stocked("extract", "Docs", "-o", "out")
+    assert tree(stocked.home / "out/Docs") == FILES
+
+
+def test_nobody_types_a_password_in_vain(unlocked):
+    protect(unlocked)
+    for line, code in [
+        ("protect Work", 4),
+        ("protect Absent", 3),
+        ("protect Home/Café", 2),
+        ("unlock Home", 2),
+        ("passwd Home", 2),
+        ("unprotect Home", 2),
+    ]:
+        with unlocked.at_terminal("folder", *line.split()) as terminal:
+            assert "assword:" not in terminal.finish(code)
+
+
+def test_the_agent_keeps_it_open_until_either_lock(unlocked):
+    with unlocked.at_terminal("folder", "protect", "Work") as terminal:
+        terminal.answer("New password: ", FOLDER_PASSWORD)
+        terminal.answer("Again", FOLDER_PASSWORD)
+        assert FOLDER_PASSWORD not in terminal.finish()
+    for line in ["folder lock Work", "folder lock", f"unlock {WITH_PASSWORD}"]:
+        with unlocked.at_terminal("folder", "unlock", "Work") as terminal:
+            terminal.answer("Folder password: ", FOLDER_PASSWORD)
+            terminal.finish()
+        assert unlocked("get", "Work/GitHub").text == SECRET
+        unlocked("get", "Work/GitHub", WITH_PASSWORD, code=5)
+        unlocked(*line.split())
+        assert unlocked.paths() == OUTSIDE
+
+
+def test_without_an_agent_nothing_stays_open(direct):
+    assert "coffer unlock" in protect(direct)("folder", "unlock", "Work", WITH_FOLDER, code=5).err
+    assert direct.json("folder", "lock") == {"locked": True}
+
+
+def test_the_screen_lock_drops_its_key(root, direct):
+    with Logind() as logind:
+        session = logind.log_in()
+        direct.env |= logind.env
+        protect(direct.unlock())("folder", "unlock", "Work", WITH_FOLDER)
+        agent = Agent(direct)
+        logind.manage("LockSession", "s", session)
+        agent.wait()
+        assert direct.unlock().paths() == OUTSIDE
+
+
+@pytest.mark.parametrize("line", ["lock", "folder lock"])
+def test_a_note_that_is_typed_while_its_folder_locks_is_not_lost(unlocked, line):
+    protect(unlocked)("folder", "unlock", "Work", WITH_FOLDER)
+    with unlocked.at_terminal("add", "Work/Note", "--type", "note") as terminal:
+        terminal.expect("Ctrl-D")
+        unlocked(*line.split())
+        terminal.type("long thoughts\n" + CTRL_D)
+        terminal.answer("Vault password: ", PASSWORD)
+        terminal.answer("Folder password: ", "typo")
+        terminal.answer("Folder password: ", FOLDER_PASSWORD)
+        terminal.finish()
+    assert unlocked("get", "Work/Note", WITH_PASSWORD, WITH_FOLDER).text == "long thoughts\n"
+
+
+def test_a_locked_folder_is_never_erased_as_an_empty_one(stocked):
+    protect(stocked)("rm", "Work", code=2)
+    assert "with all that it holds" in stocked("rm", "-r", "Work").err
+    assert "1 locked folder" in stocked("trash", "empty", code=2).err
+    stocked("trash", "restore", "Work")
+    assert stocked("get", "Work/GitHub", WITH_FOLDER).text == SECRET
+    with stocked.at_terminal("rm", "-r", "--purge", "Work") as terminal:
+        terminal.answer(r"(?s)is a locked folder.*\[y/N\] ", "y")
+        terminal.finish()
+    assert stocked.paths("ls", "-r", WITH_FOLDER) == OUTSIDE
+
+
+def test_a_killed_protect_is_run_again(direct):
+    direct.write("folder", FOLDER_PASSWORD)
+    killed = injecting("linkat", "signal=KILL", when=2)
+    direct("folder", "protect", "Docs", WITH_FOLDER, under=killed, code=-signal.SIGKILL)
+    assert direct.paths() == PATHS
+    assert protect(direct, "Docs")("cat", "Docs/film.bin", WITH_FOLDER).out == FILES["film.bin"]
+
+
+def test_an_item_fades(coffer):
+    assert "destroys itself" in coffer("add", "long", "--fade", "12h30m", input="x").err
+    assert "fades in 12 h" in coffer("show", "long").text
+    with coffer.at_terminal("ls") as terminal:
+        assert "fades in 12 h" in terminal.finish()
+    coffer("put", "-", "--name", "dated", "--fade", f"{time.gmtime().tm_year + 2}-05-17", input="x")
+    assert coffer.json("show", "dated")["fades"].endswith("-05-17T00:00:00Z")
+    coffer("edit", "dated", "--keep")
+    assert "fades" not in coffer.json("show", "dated")
+
+    # A busy machine may take longer than the first of these to open the vault.
+    assert any(coffer("edit", "long", "--fade", f"{n}s", code=None).code != 2 for n in (2, 8, 40))
+    wait_until(lambda: coffer.paths() == ["dated"])
+    assert coffer.json("trash") == []
+
+
+@pytest.mark.parametrize("when", ["24", "0", "soon", "2001-01-01", "2031-02-30", "9999-01-01"])
+def test_what_is_no_time_to_fade_saves_nothing(unlocked, when):
+    before = unlocked.blocks()
+    unlocked("add", "a", "--fade", when, input="x", code=2)
+    assert unlocked.blocks() == before
+
+
+def test_a_device_only_item_says_what_it_risks_and_stays_behind(stocked, new_device):
+    assert "so is the item" in stocked("add", "Bound", "--device-only", input="x").err
+    stocked("edit", "Work/GitHub", "--tag", "old")
+    edited = stocked("edit", "Work/GitHub", "--device-only")
+    assert "so is the item" in edited.err
+    assert "history" in edited.err
+    assert stocked("get", "Work/GitHub").text == SECRET
+    exported = json.loads(stocked(*EXPORT).out)
+    assert sum("deviceOnly" in item for item in exported) == 2
+
+    other = new_device().copy_store(stocked)
+    other("secret-key", "restore", "--words-file", other.write("words", stocked.words))
+    listed = other("ls", "-r")
+    assert sorted(listed.text.splitlines()) == OUTSIDE
+    assert "key of the device that made them" in listed.err
+    assert "key of the device that made them" in other("unlock").err
+    other("compact")
+    assert other.json("vault", "forget-devices") == {"forgotten": 1}
+    assert other("ls").err == ""
