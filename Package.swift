@@ -45,7 +45,8 @@ let package = Package(
     .target(name: "CofferAgent", dependencies: ["CofferKit"], swiftSettings: safe),
 
     // Services
-    .target(name: "CofferExchange", dependencies: ["CofferKit"], swiftSettings: safe),
+    .target(
+      name: "CofferExchange", dependencies: ["CofferCodecs", "CofferKit"], swiftSettings: safe),
 
     // Library
     .target(
@@ -54,6 +55,9 @@ let package = Package(
 
     // Parts
     .target(name: "CofferBlocks", dependencies: ["CofferCrypto"], swiftSettings: safe),
+    .target(
+      name: "CofferCodecs", dependencies: ["CofferCrypto", "CExpat", "CZip", "CZlib"],
+      swiftSettings: wrapsC),
     .target(name: "CofferCommandLine", dependencies: ["CofferSystem"], swiftSettings: safe),
     .target(
       name: "CofferCredentials", dependencies: ["CofferCrypto", "CZxcvbn"], swiftSettings: safe),
@@ -63,21 +67,27 @@ let package = Package(
 
     // Ground
     .target(
-      name: "CofferCrypto", dependencies: ["CofferSystem", "CSodium", "COpenSSL", "CLibSSH"],
+      name: "CofferCrypto",
+      dependencies: ["CofferSystem", "CSodium", "COpenSSL", "CLibSSH", "CArgon2", "CGcrypt"],
       swiftSettings: wrapsC),
     .target(name: "CofferSystem", dependencies: ["CSystem", "CUTF8Proc"], swiftSettings: wrapsC),
 
     // C
+    .target(name: "CGcrypt"),
     .target(name: "CLibSSH"),
     .target(name: "CSystem"),
     .target(name: "CSDBus"),
     .target(name: "CTSS"),
     .target(name: "CSecretService", cSettings: [libsecretHeaders]),
     .target(name: "CWayland", linkerSettings: [.linkedLibrary("wayland-client")]),
+    .target(name: "CZip"),
+    .systemLibrary(name: "CArgon2", providers: [.apt(["libargon2-dev"])]),
+    .systemLibrary(name: "CExpat", providers: [.apt(["libexpat1-dev"])]),
     .systemLibrary(name: "COpenSSL", providers: [.apt(["libssl-dev"])]),
     .systemLibrary(name: "CSodium", providers: [.apt(["libsodium-dev"])]),
     .systemLibrary(name: "CUTF8Proc", providers: [.apt(["libutf8proc-dev"])]),
     .systemLibrary(name: "CXCB", providers: [.apt(["libxcb1-dev"])]),
+    .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),
     .systemLibrary(name: "CZxcvbn", providers: [.apt(["libzxcvbn-dev"])]),
 
     // Benchmark

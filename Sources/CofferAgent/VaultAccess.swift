@@ -43,6 +43,8 @@ package protocol VaultAccess {
     to sink: (ArraySlice<UInt8>) throws -> Void) throws
   func extract(_ path: ItemPath, intoFolder folder: FilePath, replacing: Bool) throws -> Outcome
 
+  func importItems(_ items: [IncomingItem], dryRun: Bool) throws -> [Arrival]
+
   func keep(_ path: ItemPath, _ keeping: Keeping) throws -> Item
   func checkFolder(_ path: ItemPath, for work: FolderWork) throws -> Bool
   func protect(folder path: ItemPath, with password: Password) throws

@@ -39,7 +39,7 @@ package enum PasswordCost: Hashable, Sendable {
     case .scrypt(let logN, let r, let p):
       try Sodium.scrypt(input, salt: salt, n: 1 << logN, r: r, p: p, count: keySize)
     case .pbkdf2(let rounds):
-      try OpenSSL.pbkdf2SHA256(input, salt: salt, rounds: rounds, count: keySize)
+      try OpenSSL.pbkdf2(input, salt: salt, rounds: rounds, count: keySize)
     }
   }
 }

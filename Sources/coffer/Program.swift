@@ -18,7 +18,10 @@ var program: Program {
       CommandGroup("Locking", [.unlock, .lock, .status, .folder, .autoLock, .pin, .fingerprint]),
       CommandGroup(
         "The vault",
-        [.initialize, .vault, .cover, .passwd, .secretKey, .recovery, .verify, .compact, .export]),
+        [
+          .initialize, .vault, .cover, .passwd, .secretKey, .recovery, .verify, .compact, .import,
+          .export,
+        ]),
       CommandGroup("This device", [.doctor, .keystore, .fade]),
       CommandGroup("Other programs", [.run, .gitCredential, .sshAgent]),
     ],

@@ -119,6 +119,12 @@ package struct AgentClient: VaultAccess {
     try Self.asGiven([folder], call(.extract, path, Self.forAgent(folder), replacing))
   }
 
+  /// The items go as a stream, since they may be more than a request holds.
+  package func importItems(_ items: [IncomingItem], dryRun: Bool) throws -> [Arrival] {
+    try connection.call(
+      .importItems, monitor, dryRun.encoded, source: source(of: items.encoded[...]))
+  }
+
   package func keep(_ path: ItemPath, _ keeping: Keeping) throws -> Item {
     try call(.keep, path, keeping)
   }

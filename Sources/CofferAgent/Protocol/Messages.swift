@@ -16,6 +16,7 @@ enum Operation: UInt8, CaseIterable {
   case keep, protect, unprotect, unlockFolder, lockFolder, changeFolderPassword, openFolders
   case prove, holdCode, checkFolder
   case oneTimeCode
+  case importItems
 
   static let version: UInt8 = 1
   /// The most bytes in a request: room for several fields of the largest size.

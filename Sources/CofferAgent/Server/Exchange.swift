@@ -93,6 +93,8 @@ final class Exchange: Sendable {
       try vault.read(next(), attachmentNamed: next() as Name?, range: next() as Range<Int>?) {
         try send(.data, $0)
       }
+    case .importItems:
+      return try vault.importItems([IncomingItem](decoding: pullAll()[...]), dryRun: next())
     case .keep: return try vault.keep(next(), next())
     case .checkFolder: return try vault.checkFolder(next(), for: next())
     case .protect: try vault.protect(folder: next(), with: next())
@@ -153,6 +155,15 @@ final class Exchange: Sendable {
     defer { part.wipe() }
     buffer.overwrite(at: range.lowerBound, with: part[...])
     return part.count
+  }
+
+  private func pullAll() throws -> [UInt8] {
+    var (all, part) = ([UInt8](), [UInt8](repeating: 0, count: 1 << 20))
+    while true {
+      let count = try pull(into: &part, part.indices)
+      all += part[..<count]
+      if count < part.count { return all }
+    }
   }
 
   private func send(_ kind: Answer, _ bytes: ArraySlice<UInt8>) throws {

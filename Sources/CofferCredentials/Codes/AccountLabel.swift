@@ -29,7 +29,7 @@ package struct AccountLabel: Hashable, Sendable {
 
 extension String {
   /// Without the white space at either end.
-  var trimmed: String {
+  package var trimmed: String {
     var text = drop(while: \.isWhitespace)
     while text.last?.isWhitespace == true { text.removeLast() }
     return String(text)

@@ -26,7 +26,7 @@ extension SecretBytes {
   }
 
   /// Lends a guarded copy that ends in a zero byte.
-  func withCString<Result>(_ body: (UnsafePointer<CChar>) -> Result) -> Result {
+  package func withCString<Result>(_ body: (UnsafePointer<CChar>) -> Result) -> Result {
     let copy = SecretBytes(capacity: count + 1) { buffer in
       withUnsafeBytes { buffer.copyMemory(from: $0) }
       return buffer.count

@@ -10,7 +10,7 @@ enum OpenSSL {
     return OSSL_LIB_CTX_new().orOutOfMemory
   }()
   nonisolated(unsafe) private static let hkdf = EVP_KDF_fetch(library, "HKDF", nil)
-  nonisolated(unsafe) private static let pbkdf2 = EVP_KDF_fetch(library, "PBKDF2", nil)
+  nonisolated(unsafe) private static let pbkdf = EVP_KDF_fetch(library, "PBKDF2", nil)
   nonisolated(unsafe) private static let gcm = EVP_CIPHER_fetch(library, "AES-256-GCM", nil)
   nonisolated(unsafe) private static let chacha = EVP_CIPHER_fetch(
     library, "ChaCha20-Poly1305", nil)
@@ -48,23 +48,26 @@ enum OpenSSL {
     return (try? parameters.derive(by: hkdf, count: count)).orOutOfMemory
   }
 
-  static func pbkdf2SHA256(_ password: SecretBytes, salt: [UInt8], rounds: Int, count: Int) throws
-    -> SecretBytes
-  {
-    let parameters = Parameters()
+  static func pbkdf2(
+    _ password: SecretBytes, salt: [UInt8], rounds: Int, count: Int, hash: CodeHash = .sha256
+  ) throws -> SecretBytes {
+    let parameters = Parameters(hash)
     parameters.add("pass", password)
     parameters.add("salt", salt)
     parameters.add("iter", UInt64(rounds))
-    return try parameters.derive(by: pbkdf2, count: count)
+    return try parameters.derive(by: pbkdf, count: count)
   }
 
-  /// An `OSSL_PARAM` list for a derivation with SHA-256. It keeps alive all that it points to.
+  /// An `OSSL_PARAM` list for a derivation. It keeps alive all that it points to.
   private final class Parameters {
     private var list: [OSSL_PARAM] = []
     private var copies: [UnsafeMutableRawPointer] = []
     private var secrets: [SecretBytes] = []
 
-    init() { add("digest", Array("SHA256\0".utf8), count: 6, type: OSSL_PARAM_UTF8_STRING) }
+    init(_ hash: CodeHash = .sha256) {
+      let name = Array(hash.rawValue.utf8)
+      add("digest", name + [0], count: name.count, type: OSSL_PARAM_UTF8_STRING)
+    }
 
     deinit { for copy in copies { copy.deallocate() } }
 

@@ -21,13 +21,7 @@ extension Vault {
 
   /// Stores bytes from memory as a file.
   public func put(_ bytes: [UInt8], at path: ItemPath, replacing: Bool = false) throws {
-    var rest = bytes[...]
-    _ = try put(at: path, replacing: replacing) { buffer, range in
-      let part = rest.prefix(range.count)
-      buffer.overwrite(at: range.lowerBound, with: part)
-      rest = rest.dropFirst(part.count)
-      return part.count
-    }
+    _ = try put(at: path, replacing: replacing, from: source(of: bytes[...]))
   }
 
   /// Passes a file's bytes to `sink`, in order and only once they are authenticated.

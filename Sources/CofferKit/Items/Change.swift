@@ -14,6 +14,8 @@ public struct Change: Sendable {
 
   /// The most bytes in a sealed field. Anything larger belongs in a file.
   package static let valueLimit = 16 << 20
+  /// The most bytes in a tag, or in a field's name.
+  package static let nameLimit = 255
 
   package let action: Action
 

@@ -46,9 +46,10 @@ extension Item {
   init(_ open: OpenRecord, at path: ItemPath) throws {
     let record = open.record
     let changes = record.edits.filter { !$0.values.isEmpty }
+    let created = try record[Field.created].map { try Timestamp(decoding: $0.data) }
     self.init(
       id: record.id.description, path: path, type: record.type,
-      created: Timestamp(changes.first?.time ?? Instant(seconds: 0)),
+      created: created ?? Timestamp(changes.first?.time ?? Instant(seconds: 0)),
       modified: Timestamp(changes.last?.time ?? Instant(seconds: 0)))
     func file(_ name: Name, _ value: Value) throws -> File {
       let (reference, stream) = try record.file(in: value)
@@ -103,7 +104,8 @@ extension Revision {
       return OpenField(name: name, value: isShown ? try open.shownText(of: value) : nil)
     }
     var changed: [String] = []
-    for value in record.edits.last(where: { !$0.values.isEmpty })?.values ?? [] {
+    for value in record.edits.last(where: { !$0.values.isEmpty })?.values ?? []
+    where value.field != Field.created {
       if !changed.contains(Field.label(value.field)) { changed.append(Field.label(value.field)) }
     }
     self.init(number: number, item: item, fields: fields, changed: changed)

@@ -10,7 +10,7 @@ public struct ItemPath: Hashable, Sendable, CustomStringConvertible,
   /// The folder that holds everything.
   public static let top = ItemPath(names: [])
 
-  static let titleLimit = 1024
+  package static let titleLimit = 1024
   static let depthLimit = 256
 
   package let names: [Name]

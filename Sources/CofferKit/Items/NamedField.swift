@@ -34,8 +34,7 @@ package enum NamedField: Equatable, Sendable {
 }
 
 extension OpenRecord {
-  private static let textLimit = 64 << 10
-  private static let nameLimit = 255
+  static let textLimit = 64 << 10
 
   private var sealedNames: [String] { members(of: Field.secret).map(\.text) }
 
@@ -113,7 +112,7 @@ extension OpenRecord {
       set(Field.title, open: value ?? [])
     case .username:
       guard let value, !value.isEmpty else { return clear(Field.username) }
-      try Self.check(value.count, of: "A user name", against: Self.textLimit)
+      try Self.check(value.count, of: "A user name")
       set(Field.username, open: value)
     case .url, .urls:
       try setURLs(lines)
@@ -141,20 +140,20 @@ extension OpenRecord {
   private mutating func setURLs(_ all: [Name]) throws {
     var seen: Set<Name> = [""]
     let unique = all.filter { seen.insert($0).inserted }
-    for url in unique { try Self.check(url.bytes.count, of: "A URL", against: Self.textLimit) }
+    for url in unique { try Self.check(url.bytes.count, of: "A URL") }
     if unique.isEmpty { return clear(Field.urls) }
     set(Field.urls, open: ByteWriter.encode { $0.list(unique) })
   }
 
-  private static func checked(_ name: Name, as what: String) throws -> Name {
+  static func checked(_ name: Name, as what: String) throws -> Name {
     guard !name.bytes.isEmpty else {
       throw CofferError(.invalid, "\(what) cannot be empty. Give one.")
     }
-    try check(name.bytes.count, of: what, against: nameLimit)
+    try check(name.bytes.count, of: what, against: Change.nameLimit)
     return name
   }
 
-  private static func check(_ count: Int, of what: String, against limit: Int) throws {
+  static func check(_ count: Int, of what: String, against limit: Int = textLimit) throws {
     guard count <= limit else {
       throw CofferError(.invalid, "\(what) may have at most \(limit) bytes. Use a shorter one.")
     }

@@ -13,6 +13,8 @@ enum Field {
   static let content: Name = "content"
   /// The date that a folder had on disk.
   static let date: Name = "date"
+  /// When an imported item was made, if that was before its first edit.
+  static let created: Name = "created"
   /// In the vault's settings: the public half of the recovery phrase's key.
   static let recoveryKey: Name = "recovery-key"
 

@@ -34,3 +34,37 @@ extension [UInt8] {
     return String(decoding: encoder.encode(self[...]) + encoder.finish(), as: UTF8.self)
   }
 }
+
+extension [UInt8] {
+  /// In the alphabet for URLs, without padding.
+  package var base64URL: String {
+    String(base64.compactMap { $0 == "=" ? nil : $0 == "+" ? "-" : $0 == "/" ? "_" : $0 })
+  }
+
+  /// Reads base64 in either alphabet, with or without padding, among any white space.
+  package init?(base64 text: String) {
+    var (bytes, bits, count, isPadded) = ([UInt8](), 0, 0, false)
+    bytes.reserveCapacity(text.utf8.count / 4 * 3 + 2)
+    for digit in text.utf8 {
+      let value: UInt8
+      switch digit {
+      case 65...90: value = digit - 65
+      case 97...122: value = digit - 71
+      case 48...57: value = digit + 4
+      case UInt8(ascii: "+"), UInt8(ascii: "-"): value = 62
+      case UInt8(ascii: "/"), UInt8(ascii: "_"): value = 63
+      case 9, 10, 13, 32, UInt8(ascii: "="):
+        isPadded = isPadded || digit == UInt8(ascii: "=")
+        continue
+      default: return nil
+      }
+      guard !isPadded else { return nil }
+      (bits, count) = ((bits & 255) << 6 | Int(value), count + 6)
+      guard count >= 8 else { continue }
+      count -= 8
+      bytes.append(UInt8(truncatingIfNeeded: bits >> count))
+    }
+    guard count < 6 else { return nil }
+    self = bytes
+  }
+}

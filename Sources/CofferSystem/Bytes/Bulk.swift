@@ -44,3 +44,14 @@ extension ArraySlice<UInt8> {
     withUnsafeBytes { hasher.combine(bytes: $0) }
   }
 }
+
+/// Gives out bytes as a file does: each call fills a range of a buffer, and returns how much of it.
+package func source(of bytes: ArraySlice<UInt8>) -> (inout [UInt8], Range<Int>) -> Int {
+  var rest = bytes
+  return { buffer, range in
+    let part = rest.prefix(range.count)
+    buffer.overwrite(at: range.lowerBound, with: part)
+    rest = rest.dropFirst(part.count)
+    return part.count
+  }
+}

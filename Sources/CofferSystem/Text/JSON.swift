@@ -1,8 +1,10 @@
-/// A JSON value to be written. An object keeps its members in the order given.
+/// A JSON value. An object keeps its members in the order given.
 package enum JSON: Sendable {
   case null
   case bool(Bool)
   case int(Int)
+  /// Any other number, as it was written.
+  case decimal(String)
   case string(String)
   case array([JSON])
   case object([(key: String, value: JSON)])
@@ -20,6 +22,7 @@ package enum JSON: Sendable {
     case .null: bytes += "null".utf8
     case .bool(let value): bytes += String(value).utf8
     case .int(let value): bytes += String(value).utf8
+    case .decimal(let digits): bytes += digits.utf8
     case .string(let text): Self.append(text, to: &bytes)
     case .array(let elements):
       bytes.append(UInt8(ascii: "["))

@@ -18,6 +18,8 @@ extension Option {
   static let yes = flag("yes", short: "y", "Answer yes to confirmations")
 
   static let pinFile = value("pin-file", "FILE", "Read the PIN from FILE", values: .file)
+  static let filePasswordFile = value(
+    "file-password-file", "FILE", "Read an encrypted file's password from FILE", values: .file)
   static let reveal = flag("reveal", "Show secrets too")
 
   static func force(_ summary: String) -> OptionOf<Bool> { flag("force", short: "f", summary) }

@@ -51,7 +51,7 @@ struct DerivationTests {
   ])
   func pbkdf2(vector: PBKDF2) throws {
     let (password, salt, rounds) = vector.input
-    let output = try OpenSSL.pbkdf2SHA256(
+    let output = try OpenSSL.pbkdf2(
       secret(password.utf8), salt: Array(salt.utf8), rounds: rounds, count: 64)
     #expect(output.hex == vector.output.hex)
   }

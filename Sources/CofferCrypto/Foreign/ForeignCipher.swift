@@ -1,0 +1,109 @@
+internal import CGcrypt
+internal import COpenSSL
+internal import CSodium
+import CofferSystem
+
+/// The ciphers of other programs' files, each with a key of 32 bytes. None of them authenticates,
+/// and no vault depends on them.
+package enum ForeignCipher: Sendable {
+  /// In CBC mode, with PKCS #7 padding.
+  case aes, twofish
+  case chacha20, salsa20
+
+  package var ivSize: Int { self == .chacha20 ? 12 : self == .salsa20 ? 8 : 16 }
+
+  /// Throws ``Unauthentic`` if the padding is wrong, as it mostly is under a wrong key.
+  package func decrypt(_ sealed: ArraySlice<UInt8>, key: SecretBytes, iv: [UInt8]) throws -> [UInt8]
+  {
+    guard ivSize == 16 else { return try mask(sealed, key: key, iv: iv, at: 0) }
+    var bytes = try decryptBlocks(sealed, key: key, iv: iv)
+    guard let last = bytes.last, (1...16).contains(last),
+      bytes.suffix(Int(last)).allSatisfy({ $0 == last })
+    else { throw Unauthentic() }
+    bytes.removeLast(Int(last))
+    return bytes
+  }
+
+  /// The first `count` bytes, a multiple of 16, with no regard to what follows them.
+  package func decrypt(
+    first count: Int, of sealed: ArraySlice<UInt8>, key: SecretBytes, iv: [UInt8]
+  ) throws -> [UInt8] {
+    try ivSize == 16
+      ? decryptBlocks(sealed.prefix(count), key: key, iv: iv)
+      : mask(sealed.prefix(count), key: key, iv: iv, at: 0)
+  }
+
+  /// For a stream cipher: the bytes, exclusive-or the key stream from `offset` on.
+  package func mask(_ bytes: ArraySlice<UInt8>, key: SecretBytes, iv: [UInt8], at offset: Int)
+    throws -> [UInt8]
+  {
+    guard key.count == keySize, iv.count == ivSize, ivSize != 16 else { throw Malformed() }
+    Sodium.start()
+    let input = [UInt8](repeating: 0, count: offset % 64) + bytes
+    var output = [UInt8](repeating: 0, count: input.count)
+    let (count, block) = (UInt64(input.count), offset / 64)
+    _ = key.withPointer {
+      self == .chacha20
+        ? crypto_stream_chacha20_ietf_xor_ic(&output, input, count, iv, UInt32(block), $0)
+        : crypto_stream_salsa20_xor_ic(&output, input, count, iv, UInt64(block), $0)
+    }
+    output.removeFirst(offset % 64)
+    return output
+  }
+
+  private func decryptBlocks(_ sealed: ArraySlice<UInt8>, key: SecretBytes, iv: [UInt8]) throws
+    -> [UInt8]
+  {
+    guard key.count == keySize, iv.count == 16, sealed.count.isMultiple(of: 16) else {
+      throw Malformed()
+    }
+    var bytes = Array(sealed)
+    if self == .aes {
+      OpenSSL.aesCBC(&bytes, key: key, iv: iv, encrypting: false)
+    } else if !key.withPointer({ coffer_twofish_decrypt($0, iv, &bytes, sealed.count) }) {
+      throw Unsupported(description: "Twofish takes libgcrypt. Install it, then try again.")
+    }
+    return bytes
+  }
+}
+
+extension OpenSSL {
+  nonisolated(unsafe) private static let cbc = EVP_CIPHER_fetch(library, "AES-256-CBC", nil)
+
+  /// Whole blocks, in place.
+  static func aesCBC(_ blocks: inout [UInt8], key: SecretBytes, iv: [UInt8], encrypting: Bool) {
+    let context = EVP_CIPHER_CTX_new().orOutOfMemory
+    defer { EVP_CIPHER_CTX_free(context) }
+    var isDone =
+      key.withPointer { EVP_CipherInit_ex2(context, cbc, $0, iv, encrypting ? 1 : 0, nil) } == 1
+      && EVP_CIPHER_CTX_set_padding(context, 0) == 1
+    blocks.withUnsafeMutableBufferPointer { whole in
+      for start in stride(from: 0, to: whole.count, by: 1 << 30) {
+        var count = Int32(min(1 << 30, whole.count - start))
+        let part = whole.baseAddress?.advanced(by: start)
+        isDone = isDone && EVP_CipherUpdate(context, part, &count, part, count) == 1
+      }
+    }
+    precondition(isDone, "libcrypto was misused")
+  }
+}
+
+extension CodeHash {
+  /// Whether `tag` is the HMAC of `message`. It compares in constant time.
+  package func isValid(_ tag: [UInt8], for message: [UInt8], key: SecretBytes) -> Bool {
+    Sodium.equal(hmac(message, key: key), tag)
+  }
+
+  /// The hash of secrets and of bytes, one after another.
+  package func key(_ before: [UInt8] = [], _ secret: SecretBytes, _ after: [UInt8] = [])
+    -> SecretBytes
+  {
+    var input = secret.withCopy { before + $0 + after }
+    var hash = digest(input)
+    defer {
+      input.wipe()
+      hash.wipe()
+    }
+    return SecretBytes(copying: hash)
+  }
+}

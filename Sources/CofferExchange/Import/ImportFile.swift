@@ -1,0 +1,110 @@
+import CofferCodecs
+import CofferCrypto
+import CofferKit
+import CofferSystem
+
+/// A file or a folder that is to be imported. Each way of reading it is tried at most once.
+package final class ImportFile {
+  package static let sizeLimit = 2 << 30
+
+  /// What messages call it.
+  package let name: String
+  package let bytes: [UInt8]
+  /// Where it is, if it is a folder.
+  package let folder: FilePath?
+
+  private lazy var decoded = Result { [bytes] in try DecodedText(bytes) }
+  private lazy var parsed = Result { try JSON(parsing: text()) }
+  private lazy var archive = Result { [bytes] in try ZipArchive(bytes) }
+
+  package init(name: String, bytes: [UInt8], folder: FilePath? = nil) {
+    self.name = name
+    self.bytes = bytes
+    self.folder = folder
+  }
+
+  /// Reads a file or a pipe. `-` is the standard input.
+  package convenience init(at path: FilePath, until stop: Cancellation) throws {
+    let status = path == "-" ? nil : try DiskFiles().status(of: path, followingLinks: true)
+    guard status != nil || path == "-" else {
+      throw CofferError(.notFound, "There is no such file. Check the path.")
+    }
+    guard status?.kind != .folder else {
+      self.init(name: "\(path)", bytes: [], folder: path)
+      return
+    }
+    let input = path == "-" ? .standardInput : try Descriptor(reading: path)
+    guard status?.size ?? 0 <= Self.sizeLimit,
+      let bytes = try input.readAll(limit: Self.sizeLimit, until: stop)
+    else {
+      throw CofferError(
+        .invalid,
+        "A file to import may have at most \(Self.sizeLimit >> 30) GiB. Export it in parts."
+      )
+    }
+    self.init(name: "\(input.name)", bytes: bytes)
+  }
+
+  /// Its text, in UTF-8.
+  package func text() throws -> [UInt8] {
+    guard let text = try decoded.get() else { throw CofferError.notThatFormat }
+    return text.bytes
+  }
+
+  package func json() throws -> JSON { try parsed.get() }
+
+  package func zip() throws -> ZipArchive { try archive.get() }
+
+  // MARK: For telling formats apart. None of these throws.
+
+  /// The start of its text, from the first byte that is not white space. Empty if it is not text.
+  package var start: ArraySlice<UInt8> {
+    ((try? text()) ?? []).drop { $0 <= 32 }.prefix(64 << 10)
+  }
+
+  /// Its JSON, or null.
+  package var outline: JSON { isJSON ? (try? json()) ?? .null : .null }
+
+  /// What it holds, if it is a ZIP archive.
+  package var entries: [ZipArchive.Entry] { isZip ? (try? zip().entries) ?? [] : [] }
+
+  var isZip: Bool { ZipArchive.recognizes(bytes) }
+
+  var isEncodingGuessed: Bool { (try? decoded.get())?.isGuessed == true }
+
+  /// Throws if it is text, JSON or a ZIP archive with a flaw, which is then why no format knows it.
+  func requireSound() throws {
+    if isZip { _ = try zip() } else { _ = try decoded.get() }
+    if isJSON { _ = try json() }
+  }
+
+  private var isJSON: Bool { start.first == UInt8(ascii: "{") || start.first == UInt8(ascii: "[") }
+}
+
+extension CofferError {
+  /// - Parameter cause: A sentence.
+  package static func damagedFile(_ cause: String) -> CofferError {
+    CofferError(.damaged, "\(cause) Export it again, or use another copy.")
+  }
+
+  package static let notThatFormat = CofferError(
+    .invalid, "It is not in that format. Leave out '--format' to have its format detected.")
+
+  package static let wrongFilePassword = CofferError(
+    .wrongPassword, "That password does not open it. Give the one that it was exported with.")
+
+  /// Puts an error that came of reading another program's file in these terms.
+  package init(reading error: any Error) {
+    switch error {
+    case CodecError.damaged(let cause): self = .damagedFile(cause)
+    case CodecError.refused(let message): self.init(.invalid, message)
+    case CodecError.wrongPassword: self = .wrongFilePassword
+    case is Unsupported: self.init(.invalid, "\(error)")
+    case is CofferError: self.init(error)
+    // Said of a store, these would send the person to the wrong place.
+    case _ where CofferError(error).kind == .damaged:
+      self = .damagedFile("It is damaged or cut short.")
+    default: self.init(error)
+    }
+  }
+}

@@ -1,0 +1,185 @@
+import CofferCredentials
+import CofferKit
+import CofferSystem
+
+/// One record of another program, being put in Coffer's terms.
+///
+/// It takes whatever it is given. Empty values are dropped, and a name that a vault would refuse,
+/// or that is taken, is changed until it fits.
+package struct ImportedRecord {
+  package var type: ItemType
+  /// If it is blank, a URL's host or the user name stands in.
+  package var title: String
+  package var folder: [String] = []
+  package var username = ""
+  package var urls: [String] = []
+  package var tags: [String] = []
+  package var isFavorite = false
+  package var isTrashed = false
+  package var created: Instant?
+  package var modified: Instant?
+  /// Earlier states, oldest first.
+  package var history: [ImportedRecord] = []
+  /// Earlier passwords, each with when it was replaced, for a program that keeps no more than that.
+  package var oldPasswords: [(password: String, until: Instant?)] = []
+  /// Sentences about what did not come along as it was.
+  package var warnings: [String] = []
+
+  private var fields: [(name: String, value: String)] = []
+  private var attachments: [IncomingItem.File] = []
+  /// The bytes of a record of the type `file`.
+  package var content: [UInt8]?
+  private var names = UniqueNames()
+  private var fileNames = UniqueNames()
+
+  package init(_ type: ItemType = .login, title: String? = nil) {
+    self.type = type
+    self.title = title ?? ""
+  }
+
+  package subscript(field: String) -> String? { fields.first { $0.name == field }?.value }
+
+  /// Sets one of the type's own fields. A second value for it becomes a custom field.
+  package mutating func set(_ field: String, _ value: String?) {
+    guard let value, !value.isEmpty, self[field] != value else { return }
+    fields.append((names.claim(field), value))
+  }
+
+  /// Adds a custom field, under a name that means nothing else to Coffer.
+  package mutating func add(_ name: String?, _ value: String?) {
+    guard let value, !value.isEmpty else { return }
+    let name = name?.trimmed.nonEmpty ?? "field"
+    let isFree =
+      NamedField(name, type: type, existing: []).isCustom(in: type)
+      && !["otp", "passkey"].contains(name.lowercased())
+    fields.append((names.claim(isFree ? name : "\(name) (custom)"), value))
+  }
+
+  /// Adds each value in `json` as a custom field, under the keys that lead to it.
+  package mutating func add(_ name: String? = nil, all json: JSON, except known: Set<String> = []) {
+    add(name, json.text)
+    for element in json.elements { add(name, all: element) }
+    for (key, value) in json.members where !known.contains(key) {
+      add(name.map { "\($0) \(key)" } ?? key, all: value)
+    }
+  }
+
+  /// Sets the user name, or if there is another already, keeps this one in a custom field.
+  package mutating func setUsername(_ value: String?, called name: String = "other username") {
+    if username.isEmpty { username = value ?? "" } else if value != username { add(name, value) }
+  }
+
+  package mutating func set(_ code: OneTimeCode) { set("otp", code.uri) }
+
+  /// Sets the one-time code from a URI or a bare secret.
+  package mutating func setCode(_ text: String?) {
+    guard let text, !text.trimmed.isEmpty else { return }
+    setCode(written: text) { try OneTimeCode(parsing: text) }
+  }
+
+  /// Sets the one-time code that `make` gives. If it throws, `text` is kept in a custom field.
+  package mutating func setCode(written text: String, _ make: () throws -> OneTimeCode) {
+    do { set(try make()) } catch { keep(text, as: "unusable otp", because: error) }
+  }
+
+  /// Keeps what cannot be used as it was meant in a custom field, and warns of that.
+  package mutating func keep(_ value: String, as name: String, because error: any Error) {
+    add(name, value)
+    warnings.append("\(CofferError(reading: error)) The value is kept in the field '\(name)'.")
+  }
+
+  package mutating func attach(_ name: String?, _ bytes: [UInt8]) {
+    let plain = String((name ?? "").map { $0 == "/" || $0 == "\0" ? "_" : $0 })
+    let name = fileNames.claim(
+      ["", ".", ".."].contains(plain) ? "attachment" : plain, isFile: true)
+    attachments.append(IncomingItem.File(Name(name), bytes[...]))
+  }
+
+  // MARK: As a vault takes it
+
+  var item: IncomingItem {
+    var item = IncomingItem(type, version)
+    item.folder = folder.compactMap { $0.trimmed.isEmpty ? nil : Name(title: $0) }
+    item.history = history.map(\.version) + passwordVersions(of: item.current)
+    (item.created, item.isTrashed) = (created, isTrashed)
+    return item
+  }
+
+  private var version: IncomingItem.Version {
+    var record = self
+    let urls = urls.map(\.trimmed).withoutRepeats
+    let title =
+      title.trimmed.isEmpty
+      ? urls.first.map { WebAddress($0)?.host[...].text ?? $0 } ?? username.trimmed.nonEmpty
+        ?? "Untitled" : title
+    if title.utf8.count > ItemPath.titleLimit { record.add("full title", title) }
+    var version = IncomingItem.Version(title: Name(title: title))
+    (version.time, version.username, version.urls) = (modified, username, urls)
+    version.tags = tags.map { $0.trimmed.cut(to: Change.nameLimit) }.withoutRepeats
+    version.isFavorite = isFavorite
+    version.fields = record.fields.map { ($0.name, Array($0.value.utf8)) }
+    version.content = content.map { IncomingItem.File(version.title, $0[...]) }
+    version.attachments = attachments
+    return version
+  }
+
+  /// Each old password began when the one before it was replaced.
+  private func passwordVersions(of current: IncomingItem.Version) -> [IncomingItem.Version] {
+    let sorted = oldPasswords.filter { !$0.password.isEmpty }.sorted {
+      $0.until?.seconds ?? .min < $1.until?.seconds ?? .min
+    }
+    return zip(sorted, [created] + sorted.map(\.until)).map { old, since in
+      var version = current
+      version.time = since ?? old.until
+      version.fields =
+        [("password", Array(old.password.utf8))] + current.fields.filter { $0.name != "password" }
+      return version
+    }
+  }
+}
+
+/// Hands out names that differ by more than their case.
+struct UniqueNames {
+  private var counts: [String: Int] = [:]
+
+  /// The name, with a number after it if it is taken. A file keeps its extension.
+  mutating func claim(_ wanted: String, isFile: Bool = false) -> String {
+    let name = wanted.cut(to: Change.nameLimit - 8)
+    let (key, dot) = (name.lowercased(), isFile ? name.lastIndex(of: ".") : nil)
+    var claimed = name
+    while let count = counts[key], counts[claimed.lowercased()] != nil {
+      counts[key] = count + 1
+      claimed = "\(name[..<(dot ?? name.endIndex)]) \(count + 1)\(name[(dot ?? name.endIndex)...])"
+    }
+    counts[claimed.lowercased()] = 1
+    return claimed
+  }
+}
+
+extension NamedField {
+  fileprivate func isCustom(in type: ItemType) -> Bool {
+    if case .sealed(let kind) = self { !type.fields.contains(kind) } else { false }
+  }
+}
+
+extension Name {
+  fileprivate init(title: String) {
+    self.init(title == "." || title == ".." ? "(\(title))" : title.cut(to: ItemPath.titleLimit))
+  }
+}
+
+extension String {
+  /// As much of the start as fits in so many bytes.
+  func cut(to count: Int) -> String {
+    utf8.count <= count ? self : Array(utf8.prefix(count)).withoutUnfinishedCharacter.text
+  }
+}
+
+extension [String] {
+  /// Each that is not empty, once.
+  var withoutRepeats: [String] {
+    guard count > 1 else { return filter { !$0.isEmpty } }
+    var seen: Set = [""]
+    return filter { seen.insert($0).inserted }
+  }
+}

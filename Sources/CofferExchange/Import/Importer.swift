@@ -1,0 +1,184 @@
+import CofferCodecs
+import CofferCrypto
+import CofferKit
+import CofferSystem
+
+/// Reads other programs' files, and accounts for every record in them.
+package final class Importer {
+  package struct Options {
+    /// Nil to tell each file's format by its content.
+    package var format: ImportFormat?
+    /// The folder of the vault that everything goes into.
+    package var folder = ItemPath.top
+    /// The bytes of a KeePass key file.
+    package var keyFile: [UInt8]?
+    /// For a CSV file: which column, by its heading or its number, fills which field.
+    package var columns: [(field: String, column: String)] = []
+    /// Gives a file's password. After a wrong one it is called again, with the number of tries so
+    /// far, until it returns nil.
+    package var password: (_ file: String, _ tries: Int) throws -> SecretBytes? = { _, _ in nil }
+    package var stop = Cancellation.never
+
+    package init() {}
+  }
+
+  static let recordLimit = 1_000_000
+
+  let options: Options
+  /// What has been read, in the order of the files.
+  package private(set) var items: [IncomingItem] = []
+  /// Where each item is from. Nil for a folder that is no record of its own.
+  private var places: [ImportReport.Place?] = []
+  private var report = ImportReport()
+  private var fileName = ""
+  private var zipPassword: SecretBytes?
+
+  package init(_ options: Options) { self.options = options }
+
+  /// Reads one file. If it is of no use as a whole, that is one failure, and none of it is kept.
+  package func read(_ name: String, _ open: () throws -> ImportFile) throws {
+    let (count, before) = (items.count, report)
+    (fileName, zipPassword) = (name, nil)
+    do {
+      let file = try open()
+      try read(file, as: options.format ?? format(of: file))
+    } catch  where CofferError(error).kind != .cancelled {
+      items.removeLast(items.count - count)
+      places.removeLast(places.count - count)
+      report = before
+      report.failures.append((ImportReport.Place(file: name), CofferError(reading: error)))
+    }
+  }
+
+  /// The account of it all, given what the vault made of ``items``.
+  package func report(_ arrivals: [Arrival]) -> ImportReport {
+    var report = report
+    for case (let index, let place?) in places.enumerated() {
+      switch arrivals[index] {
+      case .imported:
+        report.imported += 1
+        if items[index].isTrashed { report.trashed += 1 }
+      case .duplicate: report.duplicates += 1
+      case .failed(let error): report.failures.append((place, error))
+      }
+    }
+    return report
+  }
+
+  // MARK: For the formats
+
+  /// Takes one record. If `make` throws, the record has failed, and the rest go on.
+  ///
+  /// - Parameters:
+  ///   - place: Where it is in the file: `line 7`, `item 3`.
+  ///   - title: What to call it if it fails.
+  func record(_ place: String, titled title: String? = nil, _ make: () throws -> ImportedRecord)
+    throws
+  {
+    try item(place, titled: title) {
+      let record = try make()
+      return (record.item, record.warnings)
+    }
+  }
+
+  /// Like ``record(_:titled:_:)``, for what is in a vault's terms already.
+  func item(
+    _ place: String, titled title: String?, _ make: () throws -> (IncomingItem, warnings: [String])
+  ) throws {
+    if items.count.isMultiple(of: 256) { try options.stop.check() }
+    guard items.count + report.failures.count < Self.recordLimit else {
+      throw CofferError(
+        .invalid, "One import may have at most \(Self.recordLimit) records. Do it in parts.")
+    }
+    var place = ImportReport.Place(file: fileName, record: place, title: title)
+    do {
+      let (item, warnings) = try make()
+      place.title = item.current.title.text
+      report.warnings += warnings.map { (place, $0) }
+      add(item, from: place)
+    } catch {
+      let error = CofferError(reading: error)
+      guard ![.cancelled, .wrongPassword, .locked].contains(error.kind) else { throw error }
+      report.failures.append((place, error))
+    }
+  }
+
+  /// Has a folder made even if nothing goes into it.
+  func folder(_ names: [String]) {
+    var record = ImportedRecord(.folder, title: names.last)
+    record.folder = names.dropLast()
+    if !record.title.isEmpty { add(record.item, from: nil) }
+  }
+
+  /// Says something of the file as a whole.
+  func warn(_ sentence: String) {
+    report.warnings.append((ImportReport.Place(file: fileName), sentence))
+  }
+
+  /// Runs `open` with the file's password, and again with another while it finds that one wrong.
+  ///
+  /// - Parameter mayBeEmpty: Whether to try the empty password if none can be had.
+  func withPassword<Opened>(mayBeEmpty: Bool = false, _ open: (SecretBytes) throws -> Opened) throws
+    -> Opened
+  {
+    var (tries, refusal) = (0, CofferError?.none)
+    func attempt(_ password: SecretBytes) throws -> Opened? {
+      do { return try open(password) } catch
+        where CofferError(reading: error).kind == .wrongPassword
+      {
+        refusal = CofferError(reading: error)
+        return nil
+      }
+    }
+    while let password = try options.password(fileName, tries) {
+      if let opened = try attempt(password) { return opened }
+      tries += 1
+    }
+    if let refusal { throw refusal }
+    if mayBeEmpty, let opened = try attempt(SecretBytes(copying: [])) { return opened }
+    throw CofferError(
+      .locked,
+      "It is encrypted, and there is no terminal to ask for its password. Give it with --file-password-file."
+    )
+  }
+
+  /// One file of a ZIP archive. An archive's password is asked for once.
+  func unpack(_ entry: ZipArchive.Entry, from file: ImportFile) throws -> ImportFile {
+    let archive = try file.zip()
+    guard entry.isEncrypted, zipPassword == nil else {
+      return ImportFile(name: entry.path, bytes: try archive.read(entry, password: zipPassword))
+    }
+    return try withPassword { password in
+      let bytes = try archive.read(entry, password: password)
+      zipPassword = password
+      return ImportFile(name: entry.path, bytes: bytes)
+    }
+  }
+
+  private func add(_ item: IncomingItem, from place: ImportReport.Place?) {
+    var item = item
+    item.folder = options.folder.names + item.folder
+    items.append(item)
+    places.append(place)
+  }
+
+  private func read(_ file: ImportFile, as format: ImportFormat) throws {
+    try format.read(file, self)
+    guard file.isEncodingGuessed else { return }
+    warn(
+      "It is not Unicode, so it was read as Windows-1252. If letters beyond ASCII look wrong, save it as UTF-8."
+    )
+  }
+
+  private func format(of file: ImportFile) throws -> ImportFormat {
+    if let format = ImportFormat.all.first(where: { $0.recognizes(file) }) { return format }
+    try file.requireSound()
+    guard file.folder != nil || !file.bytes.isEmpty else {
+      throw CofferError.damagedFile("It is empty.")
+    }
+    throw CofferError(
+      .invalid,
+      "It is not an export that Coffer knows. See 'coffer help import' for those, or store it as it is with 'coffer put'."
+    )
+  }
+}

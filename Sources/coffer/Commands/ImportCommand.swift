@@ -1,0 +1,99 @@
+import CofferAgent
+import CofferCommandLine
+import CofferCrypto
+import CofferExchange
+import CofferKit
+import CofferSystem
+
+extension Command {
+  static var `import`: Command {
+    let files = Argument.list("FILE", "Exports, or - for standard input", values: .file)
+    let format = Option.value(
+      "format", "FORMAT", "The format, where its content does not tell",
+      values: .choices(ImportFormat.all.map(\.name).sorted()))
+    let to = Option.value("to", "FOLDER", "The folder in the vault; the top by default")
+    let keyFile = Option.value("key-file", "FILE", "A KeePass key file", values: .file)
+    let map = Option.list(
+      "map", "FIELD=COLUMN", "Fill FIELD from the CSV column of that heading or number")
+    let dryRun = Option.flag("dry-run", "Say what would happen, and change nothing")
+    return Command(
+      "import", "Bring in what another password manager or authenticator exported",
+      details: """
+        The format is told from the content, and encrypted exports are opened in memory. Each record \
+        is counted as imported, duplicate or failed. What the vault has already is left out, so an \
+        import can be made again. If some records fail, the rest are imported and it exits with 8.
+        """,
+      arguments: [files], options: [format, to, .filePasswordFile, keyFile, map, dryRun],
+      examples: [
+        "coffer import Passwords.kdbx --key-file Passwords.keyx",
+        "coffer import bitwarden_export.json --dry-run",
+        "coffer import list.csv --map title=Service --map password=3",
+      ]
+    ) { call in
+      var options = Importer.Options()
+      options.format = ImportFormat.all.first { Array($0.name.utf8) == call[format] }
+      options.folder = ItemPath(parsing: call[to] ?? [])
+      options.keyFile = try call[keyFile].map(read(keyFile:))
+      options.columns = try call[map].map { pair in
+        let parts = try call.text(pair, "'--map'").split(separator: "=", maxSplits: 1)
+        guard parts.count == 2 else { throw call.misuse("'--map' takes FIELD=COLUMN.") }
+        return (String(parts[0]), String(parts[1]))
+      }
+      options.password = try call.filePasswords()
+      options.stop = Console.stop
+      let importer = Importer(options)
+      for path in call[files].map(FilePath.init(bytes:)) {
+        try importer.read("\(path)") { try ImportFile(at: path, until: Console.stop) }
+      }
+      let arrivals =
+        try importer.items.isEmpty
+        ? [] : call.openVault().importItems(importer.items, dryRun: call[dryRun])
+      try call.report(importer.report(arrivals), isDryRun: call[dryRun])
+    }
+  }
+
+  private static func read(keyFile path: [UInt8]) throws -> [UInt8] {
+    let path = FilePath(bytes: path)
+    do {
+      let file = try ImportFile(at: path, until: Console.stop)
+      guard file.folder == nil else { throw CofferError(.invalid, "It is a folder. Name a file.") }
+      return file.bytes
+    } catch let error as CofferError { throw CofferError(error.kind, "\(path): \(error)") }
+  }
+}
+
+extension Call {
+  /// The password that is given, once for each file, or else three tries at the terminal.
+  fileprivate func filePasswords() throws -> (String, Int) throws -> SecretBytes? {
+    let given = try self[.filePasswordFile].map { try SecretInput.read(file: $0, "A password") }
+    return { file, tries in
+      if let given { return tries == 0 ? given : nil }
+      guard tries < 3, let terminal = Terminal.current else { return nil }
+      if tries > 0 { Console.say("Wrong password.") }
+      return try SecretInput.ask("Password of \(file)", at: terminal)
+    }
+  }
+
+  fileprivate func report(_ account: ImportReport, isDryRun: Bool) throws {
+    for (place, sentence) in account.warnings { Console.warn("\(place): \(sentence)") }
+    let hasRecords =
+      account.imported + account.duplicates > 0
+      || account.failures.contains { $0.place.record != nil }
+    var sentence =
+      "\(isDryRun ? "Would import" : "Imported") \(Human.count(account.imported, "item"))"
+    if account.trashed > 0 {
+      sentence += ", \(Human.number(account.trashed)) of them into the trash"
+    }
+    if account.duplicates > 0 {
+      sentence += "; \(Human.count(account.duplicates, "duplicate")) left out"
+    }
+    if !account.failures.isEmpty { sentence += "; \(Human.number(account.failures.count)) failed" }
+    if self[.json] || hasRecords || account.failures.isEmpty {
+      try report(sentence + ".", json: account.json)
+    }
+    try output.flush()
+    try ExitCode.check(
+      account.failures.map { CofferError($0.error.kind, "\($0.place): \($0.error)") },
+      someDone: hasRecords)
+  }
+}
