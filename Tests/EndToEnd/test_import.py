@@ -132,7 +132,8 @@ def test_a_file_that_is_of_no_use_says_why(direct):
     ]:
         direct.write("bad", content)
         message = direct("import", "bad", code=code).err
-        assert cause in message and "hunter2" not in message
+        assert cause in message
+        assert "hunter2" not in message
     direct("import", "missing", code=3)
     with open(direct.home / "huge", "wb") as huge:
         huge.truncate(3 << 30)
