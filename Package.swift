@@ -50,7 +50,8 @@ let package = Package(
 
     // Library
     .target(
-      name: "CofferKit", dependencies: ["CofferBlocks", "CofferCredentials", "CofferDevice"],
+      name: "CofferKit",
+      dependencies: ["CofferBlocks", "CofferCredentials", "CofferDevice", "CofferMedia"],
       swiftSettings: safe),
 
     // Parts
@@ -64,6 +65,7 @@ let package = Package(
     .target(
       name: "CofferDevice", dependencies: ["CofferCrypto", "CTSS", "CSecretService", "CSDBus"],
       swiftSettings: wrapsC),
+    .target(name: "CofferMedia", dependencies: ["CofferSystem"], swiftSettings: safe),
 
     // Ground
     .target(

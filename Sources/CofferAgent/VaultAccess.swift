@@ -45,6 +45,14 @@ package protocol VaultAccess {
 
   func importItems(_ items: [IncomingItem], dryRun: Bool) throws -> [Arrival]
 
+  func timeline(in folder: ItemPath, favoritesOnly: Bool, range: Range<Int>) throws -> Timeline
+  func thumbnails(of ids: [String]) throws -> [[UInt8]?]
+  func preview(of path: ItemPath) throws -> Preview
+  func readPreview(
+    of path: ItemPath, range: Range<Int>?, to sink: (ArraySlice<UInt8>) throws -> Void) throws
+  func dropPreviews() throws
+  func catchUpMedia(again: Bool) throws -> Outcome
+
   func keep(_ path: ItemPath, _ keeping: Keeping) throws -> Item
   func checkFolder(_ path: ItemPath, for work: FolderWork) throws -> Bool
   func protect(folder path: ItemPath, with password: Password) throws

@@ -14,7 +14,7 @@ var program: Program {
     ],
     groups: [
       CommandGroup("Items", [.add, .get, .show, .edit, .ls, .find, .mv, .rm, .trash, .history]),
-      CommandGroup("Files", [.put, .cat, .extract]),
+      CommandGroup("Files", [.put, .cat, .extract, .thumbnails]),
       CommandGroup("Locking", [.unlock, .lock, .status, .folder, .autoLock, .pin, .fingerprint]),
       CommandGroup(
         "The vault",

@@ -125,6 +125,30 @@ package struct AgentClient: VaultAccess {
       .importItems, monitor, dryRun.encoded, source: source(of: items.encoded[...]))
   }
 
+  package func timeline(in folder: ItemPath, favoritesOnly: Bool, range: Range<Int>) throws
+    -> Timeline
+  {
+    try call(.timeline, folder, favoritesOnly, range)
+  }
+
+  package func thumbnails(of ids: [String]) throws -> [[UInt8]?] {
+    (try call(.thumbnails, ids) as [Name?]).map { $0.map { Array($0.bytes) } }
+  }
+
+  package func preview(of path: ItemPath) throws -> Preview { try call(.preview, path) }
+
+  package func readPreview(
+    of path: ItemPath, range: Range<Int>?, to sink: (ArraySlice<UInt8>) throws -> Void
+  ) throws {
+    _ =
+      try connection.call(
+        .readPreview, monitor, ByteWriter.encode { $0.values(path, range) }, sink: sink) as Bool
+  }
+
+  package func dropPreviews() throws { _ = try call(.dropPreviews) as Bool }
+
+  package func catchUpMedia(again: Bool) throws -> Outcome { try call(.catchUpMedia, again) }
+
   package func keep(_ path: ItemPath, _ keeping: Keeping) throws -> Item {
     try call(.keep, path, keeping)
   }

@@ -11,6 +11,7 @@ enum Operation: UInt8, CaseIterable {
   case checkVacancy, add, edit, move, restoreRevision
   case checkPurge, remove, trash, restore, emptyTrash
   case putFiles, putStream, read, extract
+  case timeline, thumbnails, preview, readPreview, dropPreviews, catchUpMedia
   case verify, repair, compact, secretKey
   case gitLogin, approve, reject
   case keep, protect, unprotect, unlockFolder, lockFolder, changeFolderPassword, openFolders
@@ -21,6 +22,9 @@ enum Operation: UInt8, CaseIterable {
   static let version: UInt8 = 1
   /// The most bytes in a request: room for several fields of the largest size.
   static let requestLimit = 8 * Change.valueLimit
+
+  /// Whether it stops when the agent locks. These can take hours, and can be taken up again.
+  var yieldsToLock: Bool { [.preview, .readPreview, .catchUpMedia].contains(self) }
 }
 
 /// The first byte of each message from the agent. A request ends with a reply or a failure.

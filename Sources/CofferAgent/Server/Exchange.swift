@@ -27,6 +27,11 @@ final class Exchange: Sendable {
       try state.withVault { vault in
         var vault = own.withLock { $0 } ?? vault
         vault.monitor = monitor
+        if operation.yieldsToLock {
+          vault.monitor.isCancelled = { [socket, state] in
+            socket.isReadable || state.timeLeft == nil
+          }
+        }
         var arguments = arguments
         // The answer is part of the work: the agent does not end until it is on its way.
         do { try send(.reply, perform(operation, &arguments, on: vault)) } catch let error
@@ -95,6 +100,15 @@ final class Exchange: Sendable {
       }
     case .importItems:
       return try vault.importItems([IncomingItem](decoding: pullAll()[...]), dryRun: next())
+    case .timeline: return try vault.timeline(in: next(), favoritesOnly: next(), range: next())
+    case .thumbnails: return try vault.thumbnails(of: next()).map { $0.map { Name($0) } }
+    case .preview: return try vault.preview(of: next())
+    case .readPreview:
+      try vault.readPreview(of: next(), range: next() as Range<Int>?) { try send(.data, $0) }
+    case .dropPreviews:
+      vault.dropPreviews()
+      try state.withVault { $0.dropPreviews() }
+    case .catchUpMedia: return try vault.catchUpMedia(again: next())
     case .keep: return try vault.keep(next(), next())
     case .checkFolder: return try vault.checkFolder(next(), for: next())
     case .protect: try vault.protect(folder: next(), with: next())

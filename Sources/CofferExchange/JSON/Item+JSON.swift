@@ -28,6 +28,7 @@ extension Item {
     if let fades { members.append(("fades", "\(fades)")) }
     guard type != .folder else { return members }
     if let content { members += [("size", .int(content.size)), ("date", "\(content.date)")] }
+    if let media { members += media.members }
     if let username { members.append(("username", .string(username))) }
     members += [
       ("urls", JSON(strings: urls)), ("tags", JSON(strings: tags)), ("favorite", .bool(isFavorite)),
@@ -41,6 +42,18 @@ extension Item {
   package func json(adding more: JSON.Members) -> JSON {
     let files = attachments.map { JSON.object($0.members) }
     return .object(members + more + (files.isEmpty ? [] : [("attachments", .array(files))]))
+  }
+}
+
+extension Media {
+  package var members: JSON.Members {
+    var members: JSON.Members = [
+      ("mimeType", .string(mimeType)), ("width", .int(width)), ("height", .int(height)),
+    ]
+    if let taken { members.append(("taken", "\(taken)")) }
+    if let milliseconds { members.append(("milliseconds", .int(milliseconds))) }
+    if let otherHalf { members.append(("otherHalf", .string(otherHalf))) }
+    return members
   }
 }
 

@@ -17,7 +17,10 @@ struct Catalog: Sendable {
 
   // All that follows is drawn from the above by `show(at:)`, and kept up by `save`.
 
-  var tree = Tree()
+  var tree = Tree() {
+    didSet { timelines = [:] }
+  }
+  var timelines: [TimelineIndex.Scope: TimelineIndex] = [:]
   var search = SearchIndex()
   /// The records that are not in the tree for want of a key, each with the folder key it is under.
   var hidden: [Identifier: Identifier?] = [:]

@@ -21,6 +21,8 @@ struct Tree: Sendable {
   private(set) var trashed: Set<Identifier> = []
   /// What is in each folder, live or trashed, by title.
   private var contents: [Identifier: [Name: [Identifier]]] = [:]
+  /// The halves of Live Photos, by the identifier that both carry.
+  private(set) var halves: [[UInt8]: [Identifier]] = [:]
   private var adrift: Set<Identifier> = []
   private var revived: Set<Identifier> = []
   private var wasMended = false
@@ -116,6 +118,7 @@ struct Tree: Sendable {
     let folder = parent(of: old)
     contents[folder]?[old.title]?.removeAll { $0 == id }
     if contents[folder]?[old.title]?.isEmpty == true { contents[folder]?[old.title] = nil }
+    if let pairing = old.shot?.facts.pairing { halves[pairing]?.removeAll { $0 == id } }
     trashed.remove(id)
     if adrift.remove(id) != nil { wasMended = true }
   }
@@ -124,6 +127,9 @@ struct Tree: Sendable {
     guard entry.isPlaced else { return }
     contents[parent(of: entry), default: [:]][entry.title, default: []].append(entry.id)
     if entry.presence != .live { trashed.insert(entry.id) }
+    if let pairing = entry.shot?.facts.pairing, !pairing.isEmpty {
+      halves[pairing, default: []].append(entry.id)
+    }
   }
 
   private mutating func findAdrift() {

@@ -64,14 +64,14 @@ extension Item: BinaryCoded {
       fields: try reader.value(),
       content: try reader.value(), attachments: try reader.value(), conflicts: try reader.value(),
       isDeviceOnly: try reader.value(), fades: try reader.value(), isProtected: try reader.value(),
-      isLocked: try reader.value())
+      isLocked: try reader.value(), media: try reader.value() as Media?)
   }
 
   @usableFromInline
   package func write(to writer: inout ByteWriter) {
     writer.values(
       id, path, type, created, modified, trashed, username, urls, tags, isFavorite, fields, content,
-      attachments, conflicts, isDeviceOnly, fades, isProtected, isLocked)
+      attachments, conflicts, isDeviceOnly, fades, isProtected, isLocked, media)
   }
 }
 

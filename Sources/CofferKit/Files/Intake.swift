@@ -5,10 +5,15 @@ import CofferSystem
 /// Takes file contents into new blocks, and leaves none of those blocks behind that the catalog
 /// does not come to name. Its user holds the blocks lock.
 final class Intake {
+  /// Each ledger's content goes in blocks of its own, and so do its thumbnails.
+  private enum Shelf: Hashable {
+    case content(Side)
+    case thumbnails(Side)
+  }
+
   let meter: Meter
   private let vault: Vault
-  /// Each ledger's content goes in blocks of its own.
-  private var packers: [Side: StreamPacker] = [:]
+  private var packers: [Shelf: StreamPacker] = [:]
 
   init(_ vault: Vault, total: Int?) {
     self.vault = vault
@@ -18,7 +23,7 @@ final class Intake {
   /// Seals all that `source` gives, under a new key.
   func take(date: Instant, for side: Side, from source: StreamPacker.Source) throws -> StoredFile {
     let key = Key<Role.Content>.random()
-    let stream = try packer(for: side).pack(under: key) { buffer, range in
+    let stream = try packer(for: side, .content(side)).pack(under: key) { buffer, range in
       let count = try source(&buffer, range)
       try meter.advance(by: count)
       return count
@@ -30,6 +35,11 @@ final class Intake {
     let file = try take(date: source.status.modified, for: side, from: source.read)
     try source.requireUnchanged()
     return file
+  }
+
+  func take(thumbnail: [UInt8], of file: inout StoredFile, for side: Side) throws {
+    file.thumbnail = try packer(for: side, .thumbnails(side))
+      .pack(under: file.key, from: source(of: thumbnail[...]))
   }
 
   /// Commits what `body` changes, once all that was taken is durable.
@@ -47,7 +57,7 @@ final class Intake {
         for packer in packers.values { try packer.finish() }
         return done.0
       }
-      discard(keeping: Set(used.flatMap(\.stream.blocks)))
+      discard(keeping: Set(used.flatMap(\.blocks)))
       return result
     } catch let error as CofferError where !error.mayBeSaved {
       discard(keeping: [])
@@ -66,13 +76,13 @@ final class Intake {
     for packer in packers.values { packer.discard(keeping: kept) }
   }
 
-  private func packer(for side: Side) throws -> StreamPacker {
-    if let packer = packers[side] { return packer }
+  private func packer(for side: Side, _ shelf: Shelf) throws -> StreamPacker {
+    if let packer = packers[shelf] { return packer }
     guard let storage = side == .shared ? vault.storage : try vault.localStorage() else {
       throw Malformed()
     }
     let packer = StreamPacker(vault.heap, keys: storage.keys, kind: .data)
-    packers[side] = packer
+    packers[shelf] = packer
     return packer
   }
 }

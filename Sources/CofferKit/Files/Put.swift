@@ -17,13 +17,15 @@ final class Put {
   private let intake: Intake
   private let reader: StreamReader
   /// Sealed and not yet committed, each with the item whose content it replaces.
-  private var taken: [(node: Node, file: StoredFile, replaces: Identifier?)] = []
+  private var taken: [(node: Node, file: StoredFile, replaces: Identifier?, isMedia: Bool)] = []
   private var takenSize = 0
   /// Stored before this run. Their originals go with the next commit.
   private var identical: [(node: Node, file: StoredFile)] = []
   /// Those whose paths were taken between the look and the commit.
   private var overtaken: [Node] = []
   private var hasMadeFolders = false
+  /// The items that seem to be pictures or films. They are examined once every file is safe.
+  private var media: [Identifier] = []
 
   init(_ tree: SourceTree, into vault: Vault, shelter: Shelter, isMoving: Bool) {
     self.shelter = shelter
@@ -47,7 +49,11 @@ final class Put {
       if !taken.isEmpty { try commit(removing: false) }
       throw Cancelled()
     }
-    guard isMoving else { return }
+    if isMoving { try removeFolders() }
+    try vault.examineStored(media)
+  }
+
+  private func removeFolders() throws {
     let stored = try vault.read { [folders = tree.folders] catalog in
       folders.filter { !catalog.folders(at: $0.target, .exact).isEmpty }
     }
@@ -96,13 +102,15 @@ final class Put {
         }
         guard isSame else { throw CofferError.differs(node.target) }
         outcome.identical += 1
+        if source.isMedia { media.append(existing.id) }
         return identical.append((node, stored))
       } catch let error as CofferError {
         guard replacing else { throw SourceFault(error.kind, error.description) }
       }
     }
-    let file = try intake.take(SourceFile(node.source, in: vault.files), for: shelter.side)
-    taken.append((node, file, existing?.id))
+    let source = try SourceFile(node.source, in: vault.files)
+    let file = try intake.take(source, for: shelter.side)
+    taken.append((node, file, existing?.id, source.isMedia))
     takenSize += file.stream.size
   }
 
@@ -117,13 +125,14 @@ final class Put {
           _ = try catalog.makeFolders(folder.target, .exact, date: folder.status.modified, at: now)
         } catch { outcome.fail(folder.source, error) }
       }
-      for (node, file, replaces) in taken {
-        if try catalog.save(file, at: node.target, replacing: replaces, keeping: shelter, at: now)
-          == nil
+      for (node, file, replaces, isMedia) in taken {
+        if let entry = try catalog.save(
+          file, at: node.target, replacing: replaces, keeping: shelter, at: now)
         {
-          overtaken.append(node)
-        } else {
           saved.append((node, file))
+          if isMedia { media.append(entry.id) }
+        } else {
+          overtaken.append(node)
         }
       }
       // What was found identical may have come from a commit that a crash left short of the disk.

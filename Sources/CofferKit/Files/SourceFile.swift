@@ -1,5 +1,6 @@
 import CofferBlocks
 import CofferCrypto
+import CofferMedia
 import CofferSystem
 
 /// A fault in a file outside the store. It fails that file, and the work goes on with the next.
@@ -23,6 +24,8 @@ final class SourceFile {
   let status: FileStatus
   private let file: any ReadableFile
   private var offset = 0
+  /// Whether what has been read starts like a picture or a film.
+  private(set) var isMedia = false
 
   init(_ path: FilePath, in files: any FileLayer) throws {
     self.path = path
@@ -36,6 +39,7 @@ final class SourceFile {
 
   func read(into buffer: inout [UInt8], _ range: Range<Int>) throws -> Int {
     let count = try SourceFault.watching { try file.read(into: &buffer, range, at: offset) }
+    if offset == 0 { isMedia = MediaFormat(startingWith: buffer[range].prefix(count)) != nil }
     offset += count
     return count
   }

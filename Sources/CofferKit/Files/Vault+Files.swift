@@ -1,5 +1,6 @@
 import CofferBlocks
 import CofferCrypto
+import CofferMedia
 import CofferSystem
 
 /// Storing files, and getting them back.
@@ -90,18 +91,28 @@ extension Vault {
         guard isSame else { throw CofferError.differs(path) }
         return Outcome(identical: 1)
       }
+      var isMedia: Bool?
       let file = try intake.discardingOnError {
-        try intake.take(date: now, for: shelter.side, from: source)
+        try intake.take(date: now, for: shelter.side) { buffer, range in
+          let count = try source(&buffer, range)
+          isMedia = isMedia ?? (MediaFormat(startingWith: buffer[range].prefix(count)) != nil)
+          return count
+        }
       }
-      return try intake.commit { catalog in
+      let id = try intake.commit { catalog in
         guard
-          try catalog.save(file, at: path, replacing: existing?.id, keeping: shelter, at: now)
-            != nil
+          let entry = try catalog.save(
+            file, at: path, replacing: existing?.id, keeping: shelter, at: now)
         else {
           throw Catalog.taken(path, byFolder: false)
         }
-        return (Outcome(done: 1, bytes: file.stream.size), [file])
+        return (entry.id, [file])
       }
+      // The stream is stored and cannot be read again, so stopping now must not look like failure.
+      do { try examineStored(isMedia == true ? [id] : []) } catch
+        where CofferError(error).kind == .cancelled
+      {}
+      return Outcome(done: 1, bytes: file.stream.size)
     }
   }
 

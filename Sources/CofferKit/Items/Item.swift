@@ -40,6 +40,8 @@ public struct Item: Equatable, Sendable {
   public internal(set) var isProtected = false
   /// Whether it is such a folder, and what it holds is out of sight.
   public internal(set) var isLocked = false
+  /// If it is a file that has been found to be a picture or a film.
+  package internal(set) var media: Media?
 }
 
 extension Item {
@@ -72,6 +74,7 @@ extension Item {
         attachments.append(try file(name, value))
       }
     }
+    media = Entry.Shot(record).map { Media(facts: $0.facts) }
     conflicts = open.conflicts.map(Field.label)
   }
 }

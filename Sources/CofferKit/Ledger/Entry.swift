@@ -15,6 +15,7 @@ struct Entry: Sendable {
   let isPlaced: Bool
   /// Whether it bears on how other records are shown, or needs a key to be shown itself.
   let isSheltering: Bool
+  let shot: Shot?
 
   init(_ record: Record) { self.init(record, bytes: record.encoded[...]) }
 
@@ -31,6 +32,7 @@ struct Entry: Sendable {
     type = record.type
     isFolder = record.type == .folder
     isPlaced = presence != .purged && record.type != .settings
+    shot = Shot(record)
     isSheltering =
       type == .envelope
       || (isFolder ? !record.heads(of: Field.lock).isEmpty : record[Field.origin] != nil)

@@ -1,5 +1,6 @@
 import CofferBlocks
 import CofferCrypto
+import CofferMedia
 import CofferSystem
 
 /// A file's content, with the key that opens it.
@@ -8,6 +9,11 @@ struct StoredFile {
   let key: Key<Role.Content>
   /// The modification time that the file had.
   let date: Instant
+  /// If it is known to be a picture or a film. The thumbnail is sealed under the same key.
+  var facts: MediaFacts?
+  var thumbnail: StoredStream?
+
+  var blocks: [BlockName] { stream.blocks + (thumbnail?.blocks ?? []) }
 }
 
 /// How a field names a file's content.
@@ -69,7 +75,10 @@ struct OpenRecord {
     let (reference, stream) = try record.file(in: value)
     let key: Key<Role.Content> = try key(of: reference.key.epoch)
       .unwrap(reference.key.bytes, in: context("file-key-v1", value.field))
-    return StoredFile(stream: stream, key: key, date: reference.date)
+    let note = record.note(on: stream.id)
+    return StoredFile(
+      stream: stream, key: key, date: reference.date, facts: note?.facts,
+      thumbnail: record.streams.first { $0.id == note?.thumbnail })
   }
 
   /// The fields that were given different values in two places, neither knowing of the other.
@@ -104,6 +113,7 @@ struct OpenRecord {
     record.streams = (record.streams.filter { $0.id != file.stream.id } + [file.stream]).sorted {
       $0.id < $1.id
     }
+    if file.facts != nil { record.annotate(file) }
     set(Value(field: field, form: .file, data: reference.encoded[...]))
   }
 

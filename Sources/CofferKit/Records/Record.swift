@@ -20,6 +20,8 @@ struct Record: Equatable, Sendable {
   private(set) var edits: [Edit] = []
   /// In the order of their ids.
   var streams: [StoredStream] = []
+  /// At most one for each content that a file has had, in the order of those streams' ids.
+  var notes: [MediaNote] = []
 
   // MARK: Reading
 
@@ -73,7 +75,7 @@ struct Record: Equatable, Sendable {
   /// The record as each change to its values left it, oldest first.
   var revisions: [Record] {
     edits.indices.filter { !edits[$0].values.isEmpty }.map {
-      Record(id: id, type: type, edits: Array(edits[...$0]), streams: streams)
+      Record(id: id, type: type, edits: Array(edits[...$0]), streams: streams, notes: notes)
     }
   }
 
@@ -104,6 +106,7 @@ struct Record: Equatable, Sendable {
       both.relocate(to: mine.extents + theirs.extents)
       return both
     }.values.sorted { $0.id < $1.id }
+    for note in other.notes { add(note) }
     emptyReplaced()
     eraseIfPurged()
   }
@@ -129,7 +132,7 @@ struct Record: Equatable, Sendable {
     guard presence == .purged else { return }
     edits = edits.map { $0.isDeletion ? $0 : Edit(id: $0.id, kind: .erased) }
       .sorted(by: Edit.precedes)
-    streams = []
+    (streams, notes) = ([], [])
   }
 }
 
@@ -138,6 +141,8 @@ extension Record: BinaryCoded {
     self.init(
       id: try Identifier(from: &reader), type: ItemType(rawValue: try reader.text()),
       edits: try reader.list(), streams: try reader.list())
+    // A record is always stored with its length, and one without notes ends here.
+    if !reader.isAtEnd { notes = try reader.list() }
   }
 
   func write(to writer: inout ByteWriter) {
@@ -145,5 +150,6 @@ extension Record: BinaryCoded {
     writer.text(type.rawValue)
     writer.list(edits)
     writer.list(streams)
+    if !notes.isEmpty { writer.list(notes) }
   }
 }

@@ -23,7 +23,9 @@ final class FileCopies {
       return nil
     }
     used.append(copy)
-    return StoredFile(stream: copy.stream, key: copy.key, date: file.date)
+    return StoredFile(
+      stream: copy.stream, key: copy.key, date: file.date, facts: copy.facts,
+      thumbnail: copy.thumbnail)
   }
 }
 
@@ -219,7 +221,7 @@ extension Vault {
       for (order, (file, path)) in copies.wanted {
         var offset = 0
         copies.ready[order] = try intake.discardingOnError {
-          try intake.take(date: file.date, for: order.side) { buffer, range in
+          var copy = try intake.take(date: file.date, for: order.side) { buffer, range in
             let start = offset
             try reading("'\(path)'") {
               try reader.read(file, range: start..<start + range.count, meter: nil) {
@@ -229,6 +231,12 @@ extension Vault {
             }
             return offset - start
           }
+          // A damaged thumbnail is left behind with the facts, so that both are made again.
+          if let thumbnail = try reader.thumbnail(of: file) {
+            copy.facts = file.facts
+            try intake.take(thumbnail: thumbnail, of: &copy, for: order.side)
+          }
+          return copy
         }
       }
       copies.wanted = [:]

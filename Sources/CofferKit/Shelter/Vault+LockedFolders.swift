@@ -199,7 +199,10 @@ extension Vault {
   private func close(where isGoing: (Identifier) -> Bool) {
     state.catalog.withLock { catalog in
       state.folderKeys.withLock { keys in
-        if keys.keys.contains(where: isGoing) { catalog = nil }
+        if keys.keys.contains(where: isGoing) {
+          catalog = nil
+          dropPreviews()
+        }
         keys = keys.filter { !isGoing($0.key) }
       }
     }

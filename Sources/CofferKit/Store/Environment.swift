@@ -1,6 +1,7 @@
 import CofferBlocks
 import CofferCrypto
 import CofferDevice
+import CofferMedia
 import CofferSystem
 
 /// All that a store takes from the world around it. Only this package can put in another, so
@@ -17,6 +18,11 @@ package struct Environment: Sendable {
   package var isCostlyEnough: @Sendable (PasswordCost) -> Bool = { $0.reachesFloor }
   /// For PINs and the passwords of folders.
   package var sideCost = PasswordCost.standardArgon2id
+  /// Nil for the workers beside this program.
+  package var mediaWorker: MediaWorker.Settings?
+  /// Where previews go, sealed and without a name, once they have used up their share of memory.
+  package var scratchFolder =
+    CurrentProcess.variable("TMPDIR").map(FilePath.init(bytes:)) ?? "/var/tmp"
 
   /// A device with nothing but files.
   package init(files: any FileLayer, stateFolder: FilePath) {

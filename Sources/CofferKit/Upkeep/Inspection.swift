@@ -7,6 +7,8 @@ final class Inspection {
   private(set) var report = Verification()
   /// The damaged blocks, by what they hold.
   private(set) var damaged: [BlockKind: Set<BlockName>] = [:]
+  /// The notes whose thumbnails cannot be read, by item. They are no loss, as they can be made again.
+  private(set) var spoiledNotes: [Identifier: [MediaNote]] = [:]
 
   private let vault: Vault
   private let blocks: BlockReader
@@ -116,6 +118,12 @@ final class Inspection {
       } catch  where error is BlockDamage || error is Unauthentic {
         losses.append((entry, part))
         suspects.formUnion(file.stream.blocks)
+      }
+      for block in file.thumbnail?.blocks ?? [] { proven[block, default: 0] += 0 }
+      if file.thumbnail != nil, try reader.thumbnail(of: file) == nil,
+        let note = try entry.record.note(on: file.stream.id)
+      {
+        spoiledNotes[entry.id, default: []].append(note)
       }
     }
     for name in suspects.union(proven.keys).sorted() {

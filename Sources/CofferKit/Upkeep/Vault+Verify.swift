@@ -23,6 +23,7 @@ extension Vault {
       heap.resetTimes()
       try repairCatalog(found.damaged, acceptingLoss: acceptingLoss)
       if let blocks = found.damaged[.data], try read({ $0.isComplete }) {
+        try remakeThumbnails(of: found.spoiledNotes)
         for side in try read({ $0.ledgers.map(\.side) }) {
           try dropRedundantExtents(in: blocks, of: side)
           _ = try repack(residents(of: side).filter { blocks.contains($0.key) }, of: side)

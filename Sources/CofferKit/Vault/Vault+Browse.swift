@@ -99,6 +99,7 @@ extension Vault {
     if !tree.isLive(entry), case .trashed(_, let time) = entry.presence {
       item.trashed = Timestamp(time)
     }
+    item.media = tree.media(of: entry)
     let shelter = tree.shelter(of: entry.id)
     (item.isDeviceOnly, item.fades) = (
       shelter.side == .local, shelter.fade.map { Timestamp($0.deadline) }

@@ -19,6 +19,7 @@ public struct Vault: Sendable {
     let folderKeys = Mutex<[Identifier: Key<Role.Sealing>]>([:])
     /// Where the local ledger is, once the keystore has been asked.
     let local = Mutex<Storage?>(nil)
+    let previews = PreviewCache()
 
     init(opener: SlotKeys) { self.opener = Mutex(opener) }
   }
@@ -121,6 +122,7 @@ public struct Vault: Sendable {
           var catalog = try current(held.take())
           defer {
             state.folderKeys.withLock { $0 = catalog.folderKeys }
+            state.previews.drop { catalog.tree.entries[$0]?.isPlaced != true }
             if !catalog.isChanged { held = catalog }
           }
           return try body(&catalog)

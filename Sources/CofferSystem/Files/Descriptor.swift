@@ -26,6 +26,11 @@ package final class Descriptor: Sendable {
     try self.init(opening: path, flags: O_RDONLY | O_NOCTTY, to: "read")
   }
 
+  /// Makes a file that has no name and can never be given one.
+  package convenience init(unnamedIn folder: FilePath) throws {
+    try self.init(opening: folder, flags: coffer_o_tmpfile | O_RDWR | O_EXCL, to: "make a file in")
+  }
+
   /// Keeps open what a C library holds and will close.
   package convenience init(duplicating raw: Int32, name: FilePath) throws {
     self.init(try attempt("keep \(name)") { fcntl(raw, F_DUPFD_CLOEXEC, 3) }, name: name)

@@ -4,7 +4,7 @@ import Glibc
 /// Another program, started by this one. Dropping it closes its pipes and leaves it running.
 package final class Subprocess {
   /// What one of the program's standard streams is.
-  package enum Stream: Sendable { case inherit, pipe, null }
+  package enum Stream: Sendable { case inherit, pipe, socket, null }
 
   package enum Status: Equatable, Sendable, CustomStringConvertible {
     case exited(Int32)
@@ -80,6 +80,12 @@ package final class Subprocess {
   package func terminate() {
     if status == nil { kill(id, SIGTERM) }
   }
+
+  /// Ends the program whatever it is doing, and returns once it is gone.
+  package func end() {
+    if status == nil { kill(id, SIGKILL) }
+    _ = try? wait()
+  }
 }
 
 extension Subprocess.Stream {
@@ -91,6 +97,11 @@ extension Subprocess.Stream {
       return (nil, nil)
     case .null:
       return (nil, try Descriptor(opening: "/dev/null", flags: O_RDWR, to: "open"))
+    case .socket:
+      var ends: [Int32] = [-1, -1]
+      let kind = Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue)
+      try attempt("make a socket for \(name)") { socketpair(AF_UNIX, kind, 0, &ends) }
+      return (Descriptor(ends[0], name: name), Descriptor(ends[1], name: name))
     case .pipe:
       var ends: [Int32] = [-1, -1]
       try attempt("make a pipe for \(name)") { coffer_pipe(&ends) }

@@ -15,6 +15,12 @@ package final class Socket: Sendable {
 
   init(_ descriptor: Descriptor) { self.descriptor = descriptor }
 
+  /// Speaks over a socket that joins this process to its parent or its child.
+  package convenience init(adopting descriptor: Descriptor) throws {
+    try attempt("set up \(descriptor.name)") { fcntl(descriptor.raw, F_SETFL, O_NONBLOCK) }
+    self.init(descriptor)
+  }
+
   /// Connects to a socket. Nil if there is none at `path`, or nobody listens on it.
   package convenience init?(connectingTo path: FilePath) throws {
     let descriptor = try Self.make(name: path)

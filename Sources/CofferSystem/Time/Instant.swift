@@ -58,14 +58,32 @@ package struct Instant: Hashable, Comparable, Sendable {
   /// To the minute, in the local time zone: `2026-01-31 10:30`.
   package var local: String { formatted("%04Y-%m-%d %H:%M", by: localtime_r) }
 
-  private func formatted(
-    _ format: String,
-    by split: (UnsafePointer<time_t>, UnsafeMutablePointer<tm>) -> UnsafeMutablePointer<tm>?
-  ) -> String {
-    // The years 1 to 9999 are all that the formats can say.
-    var time = time_t(min(max(seconds, -62_135_596_800), 253_402_300_799))
-    var parts = tm()
+  /// What a clock in the local time zone reads, in seconds since it read the start of 1970.
+  package var wallClock: Int64 { Int64(calendarTime + parts(by: localtime_r).tm_gmtoff) }
+
+  /// The month that it is in, in UTC. January's number is 1.
+  package var month: (year: Int, number: Int, start: Instant) {
+    var first = parts(by: gmtime_r)
+    (first.tm_mday, first.tm_hour, first.tm_min, first.tm_sec) = (1, 0, 0, 0)
+    return (
+      Int(first.tm_year) + 1900, Int(first.tm_mon) + 1, Instant(seconds: Int64(timegm(&first)))
+    )
+  }
+
+  private typealias Split = (UnsafePointer<time_t>, UnsafeMutablePointer<tm>) ->
+    UnsafeMutablePointer<tm>?
+
+  /// The years 1 to 9999 are all that the formats can say.
+  private var calendarTime: time_t { time_t(min(max(seconds, -62_135_596_800), 253_402_300_799)) }
+
+  private func parts(by split: Split) -> tm {
+    var (time, parts) = (calendarTime, tm())
     _ = split(&time, &parts)
+    return parts
+  }
+
+  private func formatted(_ format: String, by split: Split) -> String {
+    var parts = parts(by: split)
     return String(unsafeUninitializedCapacity: 32) { buffer in
       buffer.withMemoryRebound(to: CChar.self) { text in
         text.baseAddress.map { strftime($0, text.count, format, &parts) } ?? 0

@@ -30,6 +30,12 @@ package final class Pipeline<Output: Sendable> {
       done.signal()
     }
 
+    func isDone(within time: DispatchTimeInterval) -> Bool {
+      guard done.wait(timeout: .now() + time) == .success else { return false }
+      done.signal()
+      return true
+    }
+
     func wait() throws -> Output? {
       done.wait()
       return try result.withLock { $0.take() }?.get()
@@ -61,6 +67,12 @@ package final class Pipeline<Output: Sendable> {
   @discardableResult
   package func next() throws -> Output? {
     jobs.isEmpty ? nil : try jobs.removeFirst().wait()
+  }
+
+  /// Like ``next()``, but it throws if `stop` says so meanwhile. The job goes on.
+  package func next(until stop: Cancellation) throws -> Output? {
+    while jobs.first?.isDone(within: .milliseconds(100)) == false { try stop.check() }
+    return try next()
   }
 
   /// Waits for every job, and discards what comes of them.

@@ -106,6 +106,30 @@ extension Command {
       try call.report(outcome, as: "extracted")
     }
   }
+
+  static var thumbnails: Command {
+    let again = Option.flag("again", "Include the files that could not be decoded before")
+    return Command(
+      "thumbnails", "Make the thumbnails that are missing",
+      details: """
+        'put' reads the size and date of each picture and film, and makes its thumbnail. This does \
+        so for the files that were stored without them.
+        """,
+      options: [again]
+    ) { call in
+      let outcome = try call.openVault().showing("Making thumbnails") {
+        try $0.catchUpMedia(again: call[again])
+      }
+      let errors = outcome.failures.map {
+        CofferError($0.error.kind, "'\($0.subject)' has no thumbnail. \($0.error)")
+      }
+      let verdict = Result { try ExitCode.check(errors, someDone: outcome.done > 0) }
+      try call.report(
+        "\(Human.count(outcome.done, "thumbnail")) made.",
+        json: ["made": .int(outcome.done), "failed": outcome.failuresJSON])
+      try verdict.get()
+    }
+  }
 }
 
 extension Call {
@@ -125,12 +149,15 @@ extension Call {
           (verb, .int(outcome.done)), ("bytes", .int(outcome.bytes)),
           ("identical", .int(outcome.identical)),
           ("removed", .int(outcome.removed)),
-          (
-            "failed",
-            .array(outcome.failures.map { ["path": .string($0.subject), "error": "\($0.error)"] })
-          ),
+          ("failed", outcome.failuresJSON),
         ]))
     }
     try verdict.get()
+  }
+}
+
+extension Outcome {
+  fileprivate var failuresJSON: JSON {
+    .array(failures.map { ["path": .string($0.subject), "error": "\($0.error)"] })
   }
 }

@@ -1,0 +1,171 @@
+import CofferBlocks
+import CofferCrypto
+import CofferMedia
+import CofferSystem
+import Synchronization
+
+/// One run of reading facts and making thumbnails, for files that are stored already. It commits as
+/// it goes. Its user holds the blocks lock.
+final class Examination {
+  struct Subject {
+    let id: Identifier
+    let path: ItemPath
+    let side: Side
+    var file: StoredFile
+  }
+
+  /// What one job works with.
+  ///
+  /// It is `Sendable` because it is handed to a job and not touched until the job returns it.
+  private final class Bench: @unchecked Sendable {
+    let reader: StreamReader
+    let worker: MediaWorker
+
+    init(reader: StreamReader, worker: MediaWorker) {
+      self.reader = reader
+      self.worker = worker
+    }
+
+    /// Nil if the file is no picture or film.
+    func examine(_ subject: Subject) throws -> Finding? {
+      let source = reader.source(of: subject.file, at: subject.path, meter: nil)
+      var head: [UInt8] = []
+      try source(0..<MediaFormat.signatureSize) { head += $0 }
+      return try MediaFormat(startingWith: head[...]).map {
+        try worker.examine($0, size: subject.file.stream.size, from: source)
+      }
+    }
+  }
+
+  private final class Flag: Sendable { let isSet = Atomic(false) }
+
+  private typealias Finding = (facts: MediaFacts, thumbnail: [UInt8])
+  private typealias Done = (bench: Bench, subject: Subject, finding: Result<Finding?, any Error>)
+
+  /// A commit is due after this many files, or this long.
+  private static let checkpoint = (files: 5000, time: Duration.seconds(30))
+  /// One more than the cores, so that none idles while a worker waits for its bytes.
+  private static let width = min(coreCount + 1, 8)
+
+  /// It counts the thumbnails made, and names the files that got none.
+  private(set) var outcome = Outcome()
+  private let vault: Vault
+  private let settings: MediaWorker.Settings
+  private let subjects: [Subject]
+  private let meter: Meter
+  private let intake: Intake
+  private let isOver = Flag()
+  private var benches: [Bench] = []
+  private var examined: [Subject] = []
+  private var lastCommit = SystemClock().uptime
+  /// Why a kind of file could not be examined at all, which is no fault of any one file.
+  private var outage: MediaWorker.Failure?
+
+  init(_ subjects: [Subject], in vault: Vault) throws {
+    self.vault = vault
+    self.subjects = subjects
+    settings = try vault.store.environment.workerSettings
+    meter = Meter(vault.monitor, total: subjects.reduce(0) { $0 + $1.file.stream.size })
+    intake = Intake(vault, total: nil)
+  }
+
+  func run() throws {
+    do { try examineAll() } catch is Cancelled {
+      try commit()
+      throw Cancelled()
+    } catch  where !CofferError(error).mayBeSaved {
+      try intake.discardingOnError { throw error }
+    }
+    try commit()
+    if let outage { throw outage }
+  }
+
+  private func examineAll() throws {
+    let pipeline = Pipeline<Done>(depth: Self.width)
+    defer {
+      isOver.isSet.store(true, ordering: .relaxed)
+      pipeline.abandon()
+      benches = []
+    }
+    func collect() throws {
+      if let done = try pipeline.next(until: vault.monitor.cancellation) { try take(done) }
+    }
+    for (index, subject) in subjects.enumerated() {
+      if index >= Self.width { try collect() }
+      // Without the worker for films there are still pictures to be done, but not the other way.
+      if case .unavailable(_, .picture)? = outage { break }
+      let bench = benches.popLast() ?? makeBench()
+      try pipeline.submit { (bench, subject, Result { try bench.examine(subject) }) }
+    }
+    while !pipeline.isEmpty { try collect() }
+  }
+
+  private func makeBench() -> Bench {
+    let stop = Cancellation { [isOver] in isOver.isSet.load(ordering: .relaxed) }
+    return Bench(reader: vault.reader(), worker: MediaWorker(settings, until: stop))
+  }
+
+  private func take(_ done: Done) throws {
+    benches.append(done.bench)
+    var subject = done.subject
+    switch done.finding {
+    case .success(let finding):
+      if let finding {
+        subject.file.facts = finding.facts
+        try intake.take(thumbnail: finding.thumbnail, of: &subject.file, for: subject.side)
+      }
+      examined.append(subject)
+    case .failure(let error):
+      if case MediaWorker.Failure.unavailable = error {
+        outage = error as? MediaWorker.Failure
+      } else {
+        outcome.fail(subject.path, error)
+      }
+      // A crash or a delay may be the machine's fault, so only a refusal is remembered.
+      if case MediaWorker.Failure.refused = error { examined.append(subject) }
+    }
+    try meter.advance(by: subject.file.stream.size)
+    if examined.count >= Self.checkpoint.files
+      || SystemClock().uptime > lastCommit + Self.checkpoint.time
+    {
+      try commit()
+    }
+  }
+
+  private func commit() throws {
+    guard !examined.isEmpty else { return }
+    outcome.done += try intake.commit { catalog in
+      var used: [StoredFile] = []
+      for subject in examined {
+        // It may have been moved, replaced or purged meanwhile.
+        guard let old = try catalog.tree.entries[subject.id]?.record,
+          old.streams.contains(where: { $0.id == subject.file.stream.id })
+        else { continue }
+        var record = old
+        record.annotate(subject.file)
+        guard record != old else { continue }
+        try catalog.save(record)
+        if subject.file.thumbnail != nil { used.append(subject.file) }
+      }
+      return (used.count, used)
+    }
+    (examined, lastCommit) = ([], SystemClock().uptime)
+  }
+}
+
+extension StreamReader {
+  /// How the worker gets at a file.
+  func source(of file: StoredFile, at path: ItemPath, meter: Meter?) -> MediaWorker.Source {
+    { range, sink in
+      try reading("'\(path)'") { try self.read(file, range: range, meter: meter, to: sink) }
+    }
+  }
+}
+
+extension Environment {
+  var workerSettings: MediaWorker.Settings {
+    get throws {
+      try mediaWorker ?? MediaWorker.Settings(folder: CurrentProcess.sibling("coffer").parent)
+    }
+  }
+}

@@ -1,0 +1,135 @@
+import CofferSystem
+
+/// The client of `coffer-pictures` and `coffer-films`, the processes that parse media. It starts each
+/// when it needs it and ends it when it goes, and trusts nothing that it says. For one thread.
+package final class MediaWorker {
+  package struct Settings: Sendable {
+    /// Where the two programs are.
+    package var folder: FilePath
+    /// How long one file may take. Converting a film may take a hundred times its length more.
+    package var patience = Duration.seconds(60)
+
+    package init(folder: FilePath) { self.folder = folder }
+  }
+
+  package enum Failure: Error, Equatable, CustomStringConvertible {
+    case unavailable(FilePath, MediaFormat.Kind)
+    case refused
+    case crashed
+    case stalled
+
+    package var description: String {
+      switch self {
+      case .unavailable(let program, let kind):
+        "Cannot run \(program). Check that it is installed, with "
+          + (kind == .film ? "FFmpeg's libraries." : "libvips.")
+      case .refused: "It is damaged, too large, or in a form that cannot be decoded."
+      case .crashed: "The media worker crashed on it."
+      case .stalled: "The media worker took too long over it."
+      }
+    }
+  }
+
+  /// Passes a range of the file to a sink, in order.
+  package typealias Source = (Range<Int>, (ArraySlice<UInt8>) throws -> Void) throws -> Void
+
+  private static let thumbnailLimit = 512 << 10
+
+  private let settings: Settings
+  private let stop: Cancellation
+  private var processes: [MediaFormat.Kind: (child: Subprocess, socket: Socket)] = [:]
+
+  package init(_ settings: Settings, until stop: Cancellation) {
+    self.settings = settings
+    self.stop = stop
+  }
+
+  deinit { for process in processes.values { process.child.end() } }
+
+  /// A file's facts, and a small upright JPEG of it.
+  package func examine(_ format: MediaFormat, size: Int, from source: Source) throws -> (
+    facts: MediaFacts, thumbnail: [UInt8]
+  ) {
+    var thumbnail: [UInt8] = []
+    let answer = try run(.examine, format, size: size, within: settings.patience, source) {
+      guard $0 == thumbnail.count, $0 + $1.count <= Self.thumbnailLimit else { throw Malformed() }
+      thumbnail += $1
+    }
+    guard let facts = try? MediaFacts(decoding: answer), facts.format == format,
+      MediaFormat(startingWith: thumbnail[...]) == .jpeg
+    else { throw Failure.crashed }
+    return (facts, thumbnail)
+  }
+
+  /// Makes a JPEG of a picture, or an MP4 with H.264 and AAC of a film.
+  ///
+  /// - Parameter output: Takes bytes and their offset. It throws `Malformed` for a wrong offset.
+  package func convert(
+    _ facts: MediaFacts, size: Int, from source: Source,
+    to output: (Int, ArraySlice<UInt8>) throws -> Void
+  ) throws {
+    let patience = settings.patience + .milliseconds(100 * facts.milliseconds)
+    _ = try run(.convert, facts.format, size: size, within: patience, source, output)
+  }
+
+  private func run(
+    _ task: MediaJob.Task, _ format: MediaFormat, size: Int, within patience: Duration,
+    _ source: Source, _ output: (Int, ArraySlice<UInt8>) throws -> Void
+  ) throws -> ArraySlice<UInt8> {
+    let socket = try socket(for: format.kind)
+    let deadline = SystemClock().uptime + patience
+    /// The time left for the next message.
+    func left() throws -> Duration {
+      try stop.check()
+      let left = deadline - SystemClock().uptime
+      guard left > .zero else { throw Socket.Fault.stalled }
+      return min(left, settings.patience)
+    }
+    do {
+      let job = MediaJob(
+        task: task, format: format, size: size, seconds: Int(patience.components.seconds) + 1)
+      try socket.send(job.encoded[...], patience: left(), until: stop)
+      while let message = try socket.receive(
+        limit: WorkerMessage.sizeLimit, patience: left(), until: stop)
+      {
+        var reader = ByteReader(message[...])
+        switch try reader.choice() as WorkerMessage {
+        case .wants:
+          let range: Range<Int> = try reader.value()
+          guard range.lowerBound >= 0, range.upperBound <= size else { throw Malformed() }
+          try source(range) { try socket.send($0, patience: left(), until: stop) }
+        case .output: try output(reader.number(), reader.rest)
+        case .done: return reader.rest
+        case .refused: throw Failure.refused
+        case .ready: throw Malformed()
+        }
+      }
+      throw Socket.Fault.closed
+    } catch  where error as? Failure != .refused {
+      processes.removeValue(forKey: format.kind)?.child.end()
+      if case Socket.Fault.stalled = error { throw Failure.stalled }
+      throw error is Socket.Fault || error is Malformed ? Failure.crashed : error
+    }
+  }
+
+  private func socket(for kind: MediaFormat.Kind) throws -> Socket {
+    if let process = processes[kind] { return process.socket }
+    let program = settings.folder.appending(kind == .film ? "coffer-films" : "coffer-pictures")
+    let unavailable = Failure.unavailable(program, kind)
+    guard
+      let child = try? Subprocess(
+        [program.bytes], environment: [:], input: .socket,
+        output: .null, errors: .null), let input = child.input
+    else { throw unavailable }
+    do {
+      let socket = try Socket(adopting: input)
+      let greeting = try socket.receive(limit: 1, patience: settings.patience, until: stop)
+      guard greeting == [WorkerMessage.ready.rawValue] else { throw unavailable }
+      processes[kind] = (child, socket)
+      return socket
+    } catch {
+      child.end()
+      throw error is Cancelled ? error : unavailable
+    }
+  }
+}

@@ -1,0 +1,54 @@
+import CofferSystem
+
+/// What the worker is asked to do with one file. It then asks for the bytes that it needs.
+package struct MediaJob: BinaryCoded {
+  package enum Task: UInt8 {
+    /// Read its facts, and make a thumbnail.
+    case examine
+    /// Make a JPEG or an H.264 film of it.
+    case convert
+  }
+
+  /// The longer side of a thumbnail, unless the picture is smaller.
+  package static let thumbnailSide = 480
+  /// The most pixels in a picture, or in one frame of a film.
+  package static let pixelLimit = 1 << 28
+
+  package let task: Task
+  package let format: MediaFormat
+  package let size: Int
+  /// How long the worker is given.
+  package let seconds: Int
+}
+
+extension MediaJob {
+  package init(from reader: inout ByteReader) throws {
+    self.init(
+      task: try reader.choice(), format: try reader.choice(), size: try reader.number(),
+      seconds: try reader.number())
+  }
+
+  package func write(to writer: inout ByteWriter) {
+    writer.byte(task.rawValue)
+    writer.byte(format.rawValue)
+    writer.number(size)
+    writer.number(seconds)
+  }
+}
+
+/// The first byte of each message from the worker.
+package enum WorkerMessage: UInt8 {
+  /// It has shut itself in, and waits for jobs.
+  case ready
+  /// Asks for a range of the file, which comes in as many messages as the client likes.
+  case wants
+  /// An offset, and bytes of the thumbnail or the converted file that belong there.
+  case output
+  /// Ends a job, with the facts if it was to examine.
+  case done
+  /// Ends a job: the file is damaged, over a limit, or not what its first bytes say.
+  case refused
+
+  /// The most bytes in a message, either way.
+  package static let sizeLimit = 4 << 20
+}
