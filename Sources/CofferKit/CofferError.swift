@@ -42,7 +42,7 @@ public struct CofferError: Error, Equatable, Sendable, CustomStringConvertible {
     case let commit as UnsettledCommit:
       self.init(.failed, commit.description)
       mayBeSaved = true
-    case is OneTimeCodeError: self.init(.invalid, "\(error)")
+    case is OneTimeCodeError, is PasskeyError: self.init(.invalid, "\(error)")
     case is Cancelled: self.init(.cancelled, "Stopped.")
     case is BlockDamage, is Unauthentic, is Malformed:
       self.init(.damaged, "The store is damaged. \(Self.verifyAdvice)")
