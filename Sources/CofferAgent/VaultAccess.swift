@@ -54,6 +54,7 @@ package protocol VaultAccess {
   func catchUpMedia(again: Bool) throws -> Outcome
 
   func keep(_ path: ItemPath, _ keeping: Keeping) throws -> Item
+  func makeFolder(_ path: ItemPath) throws
   func checkFolder(_ path: ItemPath, for work: FolderWork) throws -> Bool
   func protect(folder path: ItemPath, with password: Password) throws
   func unprotect(folder path: ItemPath, with password: Password) throws

@@ -57,6 +57,16 @@ def test_a_folder_of_files_is_protected_given_a_new_password_and_freed(stocked):
     assert tree(stocked.home / "out/Docs") == FILES
 
 
+def test_a_folder_can_be_locked_before_anything_is_in_it(coffer):
+    coffer.write("folder", FOLDER_PASSWORD)
+    coffer("folder", "protect", "A/B", WITH_FOLDER, code=3)
+    coffer("folder", "protect", "A/B/", WITH_FOLDER, "--create")
+    coffer("add", "A/B/item", input="x", code=5)
+    coffer("add", "A/B/item", WITH_FOLDER, input="x")
+    assert coffer.paths() == []
+    assert coffer.paths("ls", "-r", WITH_FOLDER) == ["A/B/item"]
+
+
 def test_nobody_types_a_password_in_vain(unlocked):
     protect(unlocked)
     for line, code in [
@@ -150,6 +160,15 @@ def test_an_item_fades(coffer):
     assert any(coffer("edit", "long", "--fade", f"{n}s", code=None).code != 2 for n in (2, 8, 40))
     wait_until(lambda: coffer.paths() == ["dated"])
     assert coffer.json("trash") == []
+
+
+def test_items_whose_day_keys_are_away_are_hidden_with_one_warning(direct):
+    direct("add", "brief", "--fade", "1h", input="x")
+    away = (direct.state / "day-keys").rename(direct.home / "away")
+    assert direct("add", "other", input="x").err.count("fading items cannot be opened") == 1
+    direct("get", "brief", code=3)
+    away.rename(direct.state / "day-keys")
+    assert direct("get", "brief").text == "x"
 
 
 @pytest.mark.parametrize("when", ["24", "0", "soon", "2001-01-01", "2031-02-30", "9999-01-01"])

@@ -153,6 +153,8 @@ package struct AgentClient: VaultAccess {
     try call(.keep, path, keeping)
   }
 
+  package func makeFolder(_ path: ItemPath) throws { _ = try call(.makeFolder, path) as Bool }
+
   package func checkFolder(_ path: ItemPath, for work: FolderWork) throws -> Bool {
     try call(.checkFolder, path, work)
   }

@@ -15,7 +15,7 @@ enum Operation: UInt8, CaseIterable {
   case verify, repair, compact, secretKey
   case gitLogin, approve, reject
   case keep, protect, unprotect, unlockFolder, lockFolder, changeFolderPassword, openFolders
-  case prove, holdCode, checkFolder
+  case prove, holdCode, checkFolder, makeFolder
   case oneTimeCode
   case importItems
 

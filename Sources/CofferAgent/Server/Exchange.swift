@@ -110,6 +110,7 @@ final class Exchange: Sendable {
       try state.withVault { $0.dropPreviews() }
     case .catchUpMedia: return try vault.catchUpMedia(again: next())
     case .keep: return try vault.keep(next(), next())
+    case .makeFolder: try vault.makeFolder(next())
     case .checkFolder: return try vault.checkFolder(next(), for: next())
     case .protect: try vault.protect(folder: next(), with: next())
     case .unprotect: try vault.unprotect(folder: next(), with: next())

@@ -35,6 +35,15 @@ extension Vault {
     }
   }
 
+  /// Makes a folder, and any above it, unless it is there.
+  package func makeFolder(_ path: ItemPath) throws {
+    try write { catalog in
+      guard catalog.folders(at: path).isEmpty else { return }
+      try catalog.requireFree(ItemPath(names: path.names))
+      _ = try catalog.makeFolders(path, at: now)
+    }
+  }
+
   /// Adds logins without attachments in one commit. All are added, or none is.
   package func add(logins: [(path: ItemPath, changes: [Change])]) throws {
     try write { catalog in

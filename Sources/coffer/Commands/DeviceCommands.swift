@@ -79,7 +79,8 @@ extension Command {
         { call in
           guard let target = call.choice(kind, as: KeystoreKind.self) else { return }
           try Console.confirm(
-            "Each store will need its 12 words again. Switch without copying any key?", call)
+            "Each store will need its 12 words again, and device-only and fading items will not open. "
+              + "Switch without copying any key?", call)
           try keys(call).switchWithoutCopying(to: target)
           try call.report(
             "This device uses \(target.phrase) now. Run 'coffer secret-key restore' for each store.",

@@ -206,7 +206,7 @@ extension Call {
 
   /// Gives a card's security code to the agent, and not to the store.
   fileprivate func holdCode(named name: String?) throws {
-    if let other = Option.ofEdit.first(where: has) {
+    if let other = (Option.ofEdit + [.folderPasswordFile]).first(where: has) {
       throw misuse("'--until-lock' does not go with '\(other.long)'.")
     }
     let store = try store

@@ -55,7 +55,7 @@ extension Command {
             replacing: call[force])
         }
       }
-      defer { if outcome.done > 0 { keeping.explain() } }
+      defer { if outcome.done > 0 { keeping.explain(count: outcome.done) } }
       try call.report(outcome, as: "stored")
     }
   }

@@ -19,15 +19,19 @@ extension Command {
   }
 
   private static var folderProtect: Command {
-    Command(
+    let create = Option.flag("create", "Make the folder if it is not there")
+    return Command(
       "protect", "Encrypt a folder a second time, and lock it",
       details: """
         Its items lose their history and get new ids. Neither the vault's password nor its recovery \
-        phrase opens it. If this is cut short, run it again.
+        phrase opens it. If this is cut short, run it again. Copies of the store made earlier still \
+        have what was in the folder, so the safest is to protect it first and fill it afterwards.
         """,
-      arguments: [.folder], options: [.newPasswordFile]
+      arguments: [.folder], options: [.newPasswordFile, create],
+      examples: ["coffer folder protect Private --create"]
     ) { call in
       let vault = try call.openVault(withFolders: false)
+      if call[create] { try vault.makeFolder(call.folder) }
       let isResumed = try vault.checkFolder(call.folder, for: .protecting)
       let file = try (call[.newPasswordFile] ?? call[.folderPasswordFile]).map {
         try SecretInput.read(file: $0, "A password")
@@ -37,8 +41,12 @@ extension Command {
         ? try file.map(Password.init) ?? call.folderPassword()
         : try SecretInput.newPassword(given: file, option: "--folder-password-file")
       try vault.showing("Encrypting") { try $0.protect(folder: call.folder, with: password) }
+      let advice =
+        call[create]
+        ? "Open it with 'coffer folder unlock'."
+        : "'coffer compact' gives back the space of the old copies."
       try call.report(
-        "\(call.folder) is locked. Nothing but that password opens it.\n'coffer compact' gives back the space of the old copies.",
+        "\(call.folder) is locked. Nothing but that password opens it.\n\(advice)",
         json: ["protected": true, "locked": true])
     }
   }

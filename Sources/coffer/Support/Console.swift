@@ -2,11 +2,15 @@ import CofferAgent
 import CofferCommandLine
 import CofferKit
 import CofferSystem
+import Synchronization
 
 /// Talking to the person: messages on standard error, and questions at the terminal.
 enum Console {
   /// Requested by Ctrl-C, SIGTERM and SIGHUP.
   static let stop = CurrentProcess.stopOnSignals()
+
+  /// The warnings since anything else was said.
+  private static let warnings = Mutex<Set<String>>([])
 
   static var style: Style { Style(for: .standardError) }
 
@@ -14,10 +18,16 @@ enum Console {
 
   /// The work does not depend on anybody listening, so a failure to write is let pass.
   static func say(_ message: String) {
+    warnings.withLock { $0 = [] }
     try? Descriptor.standardError.write(message.utf8.printable(keeping: [10]) + "\n")
   }
 
-  static func warn(_ message: String) { label(style.yellow("warning:"), message) }
+  /// A vault repeats some warnings at each call, and a command may make several.
+  static func warn(_ message: String) {
+    if warnings.withLock({ $0.insert(message).inserted }) {
+      label(style.yellow("warning:"), message)
+    }
+  }
 
   static func report(_ error: any Error) {
     if !(error is ExitCode) { label(style.red("coffer:"), CofferError(error).description) }

@@ -37,16 +37,17 @@ extension Call {
 
 extension Keeping {
   /// Tells the person what they have just risked.
-  func explain() {
+  func explain(count: Int = 1) {
+    let subject = count == 1 ? "It" : "Each"
     switch self {
     case .usual: break
     case .deviceOnly:
       Console.warn(
-        "It opens only with this device's key. If this device or its keystore is lost, so is the item: "
+        "\(subject) opens only with this device's key. If this device or its keystore is lost, so is the item: "
           + "no copy of the store, 12 words or recovery phrase brings it back.")
     case .fading(let time):
       Console.say(
-        "It destroys itself at \(time.local), in \(Timestamp(time).timeLeft), and until then opens only on this device."
+        "\(subject) destroys itself at \(time.local), in \(Timestamp(time).timeLeft), and until then opens only on this device."
       )
     }
   }
