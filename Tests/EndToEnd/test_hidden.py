@@ -127,6 +127,12 @@ def test_destroy_asks_even_when_unlocked_and_locks_only_that_vault(direct, secon
         direct("lock")
 
 
+def test_destroy_counts_the_locked_folders_that_it_cannot_see_into(direct, second):
+    direct("add", "Deep/Login", *second, input="x")
+    direct("folder", "protect", "Deep", "--folder-password-file", second[1], *second)
+    assert "1 item and 1 locked folder" in direct("vault", "destroy", *second, code=2).err
+
+
 def test_a_killed_destroy_leaves_the_vault_or_nothing(direct, second, new_device):
     codes = set()
     for step in range(1, 5):

@@ -19,6 +19,7 @@ struct Specimen {
   private struct Session {
     let isSecond: Bool
     let work: Work
+    let time: Instant
     let seed: Int
   }
 
@@ -39,30 +40,33 @@ struct Specimen {
       $0.geometry = plan.geometry
       $0.initialFiller = Filler.initialCount
     }
-    // Later than any life ends, so that the date itself says nothing.
-    let seizure = device.clock.now.adding(seconds: 250 * 86_400)
+    let start = device.clock.now
     try device.create(password)
     filler = Set(device.blocks).subtracting(try Insight(into: device, password: password).known)
 
-    func draw(_ count: Int, of choices: [Work], isSecond: Bool) -> [Session] {
-      (0..<count).map { _ in
+    func draw(_ count: Int, of choices: [Work]) -> [Work] {
+      (0..<count).map { _ in choices[dice.number(below: choices.count)] }
+    }
+    // Each vault has its own dates, or the first one's would show that sessions came between.
+    func schedule(_ works: [Work], isSecond: Bool) -> [Session] {
+      let hours = works.map { _ in 1 + dice.number(below: 240 * 24) }.sorted()
+      return zip(works, hours).map {
         Session(
-          isSecond: isSecond, work: choices[dice.number(below: choices.count)],
+          isSecond: isSecond, work: $0, time: start.adding(seconds: Int64($1) * 3600),
           seed: dice.number(below: .max))
       }
     }
     let counts = (first: dice.number(below: 9), second: dice.number(below: 4))
-    var first = draw(counts.first, of: Work.allCases.filter { $0 != .begin }, isSecond: false)
-    var second =
-      draw(1, of: [.begin], isSecond: true)
-      + draw(counts.second, of: [.edit, .edit, .compact, .password], isSecond: true)
-    if !hasSecondVault { second = [] }
-    while case let left = first.count + second.count, left > 0 {
-      try live(dice.number(below: left) < first.count ? first.removeFirst() : second.removeFirst())
+    let first = schedule(
+      draw(counts.first, of: Work.allCases.filter { $0 != .begin }), isSecond: false)
+    let second = schedule(
+      [.begin] + draw(counts.second, of: [.edit, .edit, .compact, .password]), isSecond: true)
+    for session in (first + (hasSecondVault ? second : [])).sorted(by: { $0.time < $1.time }) {
+      try live(session)
     }
     if dice.number(below: 8) == 0 { mistype() }
     untimed = device.copy()
-    try pass(until: seizure)
+    try pass(until: start.adding(seconds: 241 * 86_400))
     startCoffer(on: device)
   }
 
@@ -84,7 +88,7 @@ struct Specimen {
   private mutating func live(_ session: Session) throws {
     var dice = SeededGenerator(seed: ~session.seed)
     let index = session.isSecond ? 1 : 0
-    try pass(until: device.clock.now.adding(seconds: Int64(3600 + dice.number(below: 20 * 86_400))))
+    try pass(until: session.time)
     if dice.number(below: 8) == 0 { mistype() }
     if dice.number(below: 5) == 0 {
       let rehearsal = device.copy()
