@@ -22,6 +22,12 @@ def test_the_child_has_its_own_signals_and_none_of_the_vault_s_files(stocked):
     assert stocked(*run, "ls", "/proc/self/fd").text.split() == ["0", "1", "2", "3"]
 
 
+def test_the_child_is_not_told_where_the_password_is(direct):
+    lines = direct("run", "-e", "A=Work/GitHub", "--", "env").text.splitlines()
+    names = {line.split("=")[0] for line in lines}
+    assert names ^ set(direct.env) == {"A", "COFFER_PASSWORD_FILE"}
+
+
 def test_run_starts_nothing_unless_it_has_every_secret(stocked):
     stocked("add", "Zero", input=b"a\0b")
     for pair, code in [("A=Nope", 3), ("A=Work/GitHub:nope", 3), ("A=Zero", 2), ("A", 2)]:

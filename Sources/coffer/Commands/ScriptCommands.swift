@@ -15,8 +15,11 @@ extension Command {
     ) { call in
       guard call.has(env) else { throw call.misuse("Name a secret with '--env VAR=PATH'.") }
       let wanted = try call[env].map(call.assignment)
-      // Taken now, because opening a keystore can add to it.
-      var environment = CurrentProcess.environment
+      // Taken now, because opening a keystore can add to it. The program is to have the secrets
+      // that were named, and not the way to all the others.
+      var environment = CurrentProcess.environment.filter {
+        !$0.starts(with: "COFFER_PASSWORD_FILE=".utf8)
+      }
       try call.revealing { vault in
         for (name, path, field) in wanted {
           let value = try vault.value(of: field, in: path)
