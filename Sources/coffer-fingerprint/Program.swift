@@ -21,7 +21,7 @@ var program: Program {
       finger. It never sees a vault or a password.
       """,
     groups: [CommandGroup("Commands", [install, uninstall, serve])],
-    examples: ["sudo coffer-fingerprint install"])
+    examples: ["sudo /usr/local/lib/coffer/coffer-fingerprint install"])
 }
 
 private var install: Command {

@@ -40,6 +40,13 @@ def test_the_installed_command_works_and_uninstall_leaves_the_vault(device, pref
     assert device("get", "a").out == b"x"
 
 
+def test_the_advice_for_installing_the_fingerprint_helper_can_be_followed(device, prefix):
+    advice = re.search("'sudo (.* install)'", device.create()("fingerprint", code=1).err)[1]
+    (root := device.home / "root").mkdir(mode=0o755)
+    device.run("sh", "-c", f"{advice} --root {root}")
+    assert (root / "usr/local/libexec/coffer-fingerprint").is_file()
+
+
 def test_systemd_accepts_the_timer_and_doctor_sees_it_enabled(device, prefix):
     def level():
         (finding,) = (each for each in device.json("doctor") if "timer" in each["finding"])

@@ -43,6 +43,12 @@ package enum FingerprintError: UInt8, Error, CaseIterable, DeviceFailure {
     }
   }
 
+  /// It is installed beside the command, in a folder that is on nobody's `PATH`.
+  private static var helper: String {
+    let name = "coffer-fingerprint"
+    return (try? CurrentProcess.sibling(name))?.description ?? name
+  }
+
   package var advice: String {
     switch self {
     case .noService: "Install fprintd, or unlock with your password."
@@ -55,10 +61,10 @@ package enum FingerprintError: UInt8, Error, CaseIterable, DeviceFailure {
         + "'coffer fingerprint' again."
     case .helperReset, .damaged: "Unlock with your password, then run 'coffer fingerprint' again."
     case .printsHidden:
-      "Unlock with your password; 'coffer-fingerprint serve --prints' names their folder."
+      "Unlock with your password; '\(Self.helper) serve --prints' names their folder."
     case .helperFailed: "Unlock with your password; 'journalctl -u coffer-fingerprint' says why."
     case .notUnderstood, .notInstalled:
-      "Run 'sudo coffer-fingerprint install', or unlock with your password."
+      "Run 'sudo \(Self.helper) install', or unlock with your password."
     case .notRoot: "Check COFFER_FINGERPRINT_SOCKET, and unlock with your password."
     case .notEnrolled: "Unlock with your password; 'coffer fingerprint' sets it up."
     }

@@ -51,7 +51,7 @@ extension Command {
     return Command(
       "fingerprint", "Have a touch unlock the vault on this device",
       details: """
-        It needs fprintd and a small root helper, which 'sudo coffer-fingerprint install' sets up. \
+        It needs fprintd and a small root helper, and says how to install that if it is missing. \
         Enrolling or removing a finger ends it. \(quickUnlockLimits)
         """,
       subcommands: [
