@@ -9,7 +9,7 @@ package struct Key<Purpose>: Sendable, Equatable {
 
   package static func random() -> Key { Key(bytes: .random(count: keySize)) }
 
-  /// HKDF-SHA-256 of this key. `Hierarchy.swift` holds every call.
+  /// HKDF-SHA-256 of this key. Every call is in this folder.
   func derive<Child>(_ label: String, _ context: [UInt8]..., salt: [UInt8] = []) -> Key<Child> {
     let info = frame([Array(label.utf8)] + context)
     return Key<Child>(bytes: OpenSSL.hkdfSHA256(bytes, salt: salt, info: info, count: keySize))

@@ -58,6 +58,11 @@ extension Command {
       try call.report(
         "Created a vault. Its password opens it, with the store's Secret Key.",
         json: ["created": true])
+      Console.say(
+        """
+        Run 'coffer unlock' with that password first: until then, commands use any vault that is open.
+        To keep it hidden, run 'coffer cover --shuffle' after you have used it.
+        """)
     }
   }
 
