@@ -27,6 +27,8 @@ let package = Package(
     .executable(name: "coffer", targets: ["coffer"]),
     .executable(name: "coffer-fingerprint", targets: ["coffer-fingerprint"]),
     .executable(name: "coffer-clipboard", targets: ["coffer-clipboard"]),
+    .executable(name: "coffer-pictures", targets: ["coffer-pictures"]),
+    .executable(name: "coffer-films", targets: ["coffer-films"]),
   ],
   targets: [
     // Fronts
@@ -40,6 +42,12 @@ let package = Package(
     .executableTarget(
       name: "coffer-clipboard", dependencies: ["CofferCrypto", "CWayland", "CXCB"],
       swiftSettings: wrapsC, linkerSettings: selfContained),
+    .executableTarget(
+      name: "coffer-pictures", dependencies: ["CofferWorker", "CVips"], swiftSettings: wrapsC,
+      linkerSettings: selfContained),
+    .executableTarget(
+      name: "coffer-films", dependencies: ["CofferWorker", "CFFmpeg"], swiftSettings: wrapsC,
+      linkerSettings: selfContained),
 
     // Session
     .target(name: "CofferAgent", dependencies: ["CofferKit"], swiftSettings: safe),
@@ -66,6 +74,8 @@ let package = Package(
       name: "CofferDevice", dependencies: ["CofferCrypto", "CTSS", "CSecretService", "CSDBus"],
       swiftSettings: wrapsC),
     .target(name: "CofferMedia", dependencies: ["CofferSystem"], swiftSettings: safe),
+    .target(
+      name: "CofferWorker", dependencies: ["CofferMedia", "CSandbox"], swiftSettings: wrapsC),
 
     // Ground
     .target(
@@ -77,14 +87,19 @@ let package = Package(
     // C
     .target(name: "CGcrypt"),
     .target(name: "CLibSSH"),
+    .target(name: "CSandbox", linkerSettings: [.linkedLibrary("seccomp")]),
     .target(name: "CSystem"),
     .target(name: "CSDBus"),
     .target(name: "CTSS"),
     .target(name: "CSecretService", cSettings: [libsecretHeaders]),
+    .target(
+      name: "CVips", cSettings: [libsecretHeaders],
+      linkerSettings: ["vips", "gobject-2.0", "glib-2.0"].map { .linkedLibrary($0) }),
     .target(name: "CWayland", linkerSettings: [.linkedLibrary("wayland-client")]),
     .target(name: "CZip"),
     .systemLibrary(name: "CArgon2", providers: [.apt(["libargon2-dev"])]),
     .systemLibrary(name: "CExpat", providers: [.apt(["libexpat1-dev"])]),
+    .systemLibrary(name: "CFFmpeg", providers: [.apt(["libavfilter-dev"])]),
     .systemLibrary(name: "COpenSSL", providers: [.apt(["libssl-dev"])]),
     .systemLibrary(name: "CSodium", providers: [.apt(["libsodium-dev"])]),
     .systemLibrary(name: "CUTF8Proc", providers: [.apt(["libutf8proc-dev"])]),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from bench import agent, logins, vaults
+from bench import agent, logins, photos, vaults
 from bench.measure import Entrant, Faster, Row, Smaller
 from bench.report import size
 from bench.workshop import GIB, MIB, Workshop
@@ -122,6 +122,7 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Row]]] = {
     "put": put,
     "cat": cat,
     "put-many": put_many,
+    "photos": photos.rows,
     "get": get,
     "agent": agent.rows,
     "memory": memory,

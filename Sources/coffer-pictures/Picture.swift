@@ -1,0 +1,79 @@
+internal import CVips
+import CofferMedia
+import CofferSystem
+import CofferWorker
+
+/// A picture file in memory, as libvips reads it.
+final class Picture {
+  private static let sizeLimit = 512 << 20
+
+  private let format: MediaFormat
+  private let file: UnsafeMutableRawBufferPointer
+  private var header: OpaquePointer?
+
+  static func prepare() throws {
+    guard coffer_vips_start() else { throw Refusal() }
+    for name in ["Jpeg", "Png", "Nsgif", "Webp", "Heif"] {
+      coffer_vips_allow("VipsForeignLoad\(name)Buffer")
+    }
+  }
+
+  init(of job: Job) throws {
+    guard job.request.size <= Self.sizeLimit else { throw Refusal() }
+    format = job.request.format
+    file = .allocate(byteCount: job.request.size, alignment: 16)
+    try job.read(into: file, at: 0)
+    header = coffer_vips_open(file.baseAddress, file.count)
+    guard header != nil, number("width") * number("height") <= MediaJob.pixelLimit else {
+      throw Refusal()
+    }
+  }
+
+  deinit {
+    if let header { coffer_vips_close(header) }
+    file.deallocate()
+  }
+
+  var facts: MediaFacts {
+    // A HEIC states its turn twice. libvips obeys the container, and resets the EXIF tag.
+    let isOnItsSide = (5...8).contains(number("orientation"))
+    return MediaFacts(
+      format: format, width: number(isOnItsSide ? "height" : "width"),
+      height: number(isOnItsSide ? "width" : "height"), taken: taken, milliseconds: 0,
+      suitsBrowsers: format != .heic, pairing: PictureTags.pairing(inEXIF: bytes("exif-data")))
+  }
+
+  /// Upright, in sRGB, and no larger than `side` either way. Of an animation, the first frame.
+  func jpeg(side: Int, quality: Int32) throws -> [UInt8] {
+    func make(usingProfile: Bool) -> [UInt8]? {
+      guard let image = coffer_vips_fit(file.baseAddress, file.count, Int32(side), usingProfile)
+      else { return nil }
+      defer { coffer_vips_close(image) }
+      var size = 0
+      guard let jpeg = coffer_vips_jpeg(image, quality, &size) else { return nil }
+      defer { coffer_vips_free(jpeg) }
+      return [UInt8](UnsafeRawBufferPointer(start: jpeg, count: size))
+    }
+    // A broken colour profile should not cost the picture.
+    let converted = bytes("icc-profile-data").isEmpty ? nil : make(usingProfile: true)
+    guard let jpeg = converted ?? make(usingProfile: false) else { throw Refusal() }
+    return jpeg
+  }
+
+  private var taken: CaptureTime? {
+    // libvips gives a tag's value, and then a description of it.
+    func time(_ kind: String) -> CaptureTime? {
+      let reading = bytes("exif-ifd2-DateTime\(kind)").prefix(19)
+      return CaptureTime(parsing: Array(reading + bytes("exif-ifd2-OffsetTime\(kind)").prefix(6)))
+    }
+    return time("Original") ?? time("Digitized") ?? PictureTags.taken(inXMP: bytes("xmp-data"))
+  }
+
+  private func number(_ name: String) -> Int { Int(coffer_vips_number(header, name)) }
+
+  private func bytes(_ name: String) -> [UInt8] {
+    var size = 0
+    guard let start = coffer_vips_bytes(header, name, &size) else { return [] }
+    return [UInt8](UnsafeRawBufferPointer(start: start, count: size))
+  }
+}

@@ -1,0 +1,16 @@
+// Decodes pictures in a sandbox. `MediaWorker` is its client.
+
+import CofferMedia
+import CofferWorker
+
+Job.serve(prepare: Picture.prepare) { job in
+  let picture = try Picture(of: job)
+  switch job.request.task {
+  case .examine:
+    try job.write(picture.jpeg(side: MediaJob.thumbnailSide, quality: 75), at: 0)
+    return picture.facts
+  case .convert:
+    try job.write(picture.jpeg(side: 8192, quality: 90), at: 0)
+    return nil
+  }
+}
