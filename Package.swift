@@ -14,7 +14,7 @@ let selfContained: [LinkerSetting] = [
 ]
 
 /// Where distributions put libsecret's and GLib's headers. pkg-config would link the libraries too.
-let libsecretHeaders = CSetting.unsafeFlags(
+let glibHeaders = CSetting.unsafeFlags(
   (["/usr/include/libsecret-1", "/usr/include/glib-2.0"]
     + ["lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu", "lib64", "lib"].map {
       "/usr/\($0)/glib-2.0/include"
@@ -29,6 +29,7 @@ let package = Package(
     .executable(name: "coffer-clipboard", targets: ["coffer-clipboard"]),
     .executable(name: "coffer-pictures", targets: ["coffer-pictures"]),
     .executable(name: "coffer-films", targets: ["coffer-films"]),
+    .executable(name: "coffer-media", targets: ["coffer-media"]),
   ],
   targets: [
     // Fronts
@@ -48,13 +49,17 @@ let package = Package(
     .executableTarget(
       name: "coffer-films", dependencies: ["CofferWorker", "CFFmpeg"], swiftSettings: wrapsC,
       linkerSettings: selfContained),
+    .executableTarget(
+      name: "coffer-media", dependencies: ["CofferSystem", "CPictures"], swiftSettings: wrapsC,
+      linkerSettings: selfContained),
 
     // Session
     .target(name: "CofferAgent", dependencies: ["CofferKit"], swiftSettings: safe),
 
     // Services
     .target(
-      name: "CofferExchange", dependencies: ["CofferCodecs", "CofferKit"], swiftSettings: safe),
+      name: "CofferExchange", dependencies: ["CofferCodecs", "CofferKit", "CQREncode"],
+      swiftSettings: safe),
 
     // Library
     .target(
@@ -69,7 +74,8 @@ let package = Package(
       swiftSettings: wrapsC),
     .target(name: "CofferCommandLine", dependencies: ["CofferSystem"], swiftSettings: safe),
     .target(
-      name: "CofferCredentials", dependencies: ["CofferCrypto", "CZxcvbn"], swiftSettings: safe),
+      name: "CofferCredentials", dependencies: ["CofferCrypto", "CCurl", "CZxcvbn"],
+      swiftSettings: safe),
     .target(
       name: "CofferDevice", dependencies: ["CofferCrypto", "CTSS", "CSecretService", "CSDBus"],
       swiftSettings: wrapsC),
@@ -91,16 +97,21 @@ let package = Package(
     .target(name: "CSystem"),
     .target(name: "CSDBus"),
     .target(name: "CTSS"),
-    .target(name: "CSecretService", cSettings: [libsecretHeaders]),
+    .target(name: "CSecretService", cSettings: [glibHeaders]),
     .target(
-      name: "CVips", cSettings: [libsecretHeaders],
+      name: "CVips", cSettings: [glibHeaders],
       linkerSettings: ["vips", "gobject-2.0", "glib-2.0"].map { .linkedLibrary($0) }),
+    .target(name: "CCurl"),
+    .target(
+      name: "CPictures", cSettings: [glibHeaders],
+      linkerSettings: ["vips", "gobject-2.0", "glib-2.0", "zbar"].map { .linkedLibrary($0) }),
     .target(name: "CWayland", linkerSettings: [.linkedLibrary("wayland-client")]),
     .target(name: "CZip"),
     .systemLibrary(name: "CArgon2", providers: [.apt(["libargon2-dev"])]),
     .systemLibrary(name: "CExpat", providers: [.apt(["libexpat1-dev"])]),
     .systemLibrary(name: "CFFmpeg", providers: [.apt(["libavfilter-dev"])]),
     .systemLibrary(name: "COpenSSL", providers: [.apt(["libssl-dev"])]),
+    .systemLibrary(name: "CQREncode", providers: [.apt(["libqrencode-dev"])]),
     .systemLibrary(name: "CSodium", providers: [.apt(["libsodium-dev"])]),
     .systemLibrary(name: "CUTF8Proc", providers: [.apt(["libutf8proc-dev"])]),
     .systemLibrary(name: "CXCB", providers: [.apt(["libxcb1-dev"])]),

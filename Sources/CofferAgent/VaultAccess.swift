@@ -16,6 +16,8 @@ package protocol VaultAccess {
   func details(of path: ItemPath, reveal: Bool) throws -> Revision
   func history(of path: ItemPath, reveal: Bool) throws -> [Revision]
   func code(of path: ItemPath, at seconds: Int?, counter: Int?) throws -> IssuedCode
+  func codeURI(of path: ItemPath) throws -> String
+  func audit(withHashes: Bool) throws -> Audit
 
   func checkVacancy(of path: ItemPath, replacing: Bool) throws
   func add(_ path: ItemPath, type: ItemType, _ changes: [Change], keeping: Keeping, replacing: Bool)

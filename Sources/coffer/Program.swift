@@ -15,6 +15,7 @@ var program: Program {
     groups: [
       CommandGroup("Items", [.add, .get, .show, .edit, .ls, .find, .mv, .rm, .trash, .history]),
       CommandGroup("Files", [.put, .cat, .extract, .thumbnails]),
+      CommandGroup("Codes and passwords", [.otp, .generate, .audit]),
       CommandGroup("Locking", [.unlock, .lock, .status, .folder, .autoLock, .pin, .fingerprint]),
       CommandGroup(
         "The vault",
@@ -39,6 +40,7 @@ var program: Program {
             "tpm, secret-service or file, in place of the keystore that was picked.",
           "COFFER_TCTI": "The TPM, as tpm2-tss names one; device:/dev/tpmrm0 by default.",
           "COFFER_FINGERPRINT_SOCKET": "Where the fingerprint helper listens.",
+          "COFFER_BREACH_URL": "What 'audit --breaches' asks, in place of Pwned Passwords.",
           "NO_COLOR": "Turns off colour.",
         ]),
       ManualSection(

@@ -60,6 +60,8 @@ class Device:
             "COFFER_FINGERPRINT_SOCKET": f"{home}/run/no-helper",
             "DBUS_SESSION_BUS_ADDRESS": f"unix:path={home}/run/no-bus",
             "DBUS_SYSTEM_BUS_ADDRESS": f"unix:path={home}/run/no-bus",
+            # Nor is the real breach service: this is no address at all.
+            "COFFER_BREACH_URL": "unset",
             "LC_ALL": "C.UTF-8",
             "TZ": "UTC",
             "TERM": "xterm",

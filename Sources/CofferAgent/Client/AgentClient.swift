@@ -42,6 +42,10 @@ package struct AgentClient: VaultAccess {
     try call(.oneTimeCode, path, seconds, counter)
   }
 
+  package func codeURI(of path: ItemPath) throws -> String { try call(.codeURI, path) }
+
+  package func audit(withHashes: Bool) throws -> Audit { try call(.audit, withHashes) }
+
   package func checkVacancy(of path: ItemPath, replacing: Bool) throws {
     _ = try call(.checkVacancy, path, replacing) as Bool
   }

@@ -16,7 +16,7 @@ enum Operation: UInt8, CaseIterable {
   case gitLogin, approve, reject
   case keep, protect, unprotect, unlockFolder, lockFolder, changeFolderPassword, openFolders
   case prove, holdCode, checkFolder, makeFolder
-  case oneTimeCode
+  case oneTimeCode, codeURI, audit
   case importItems
 
   static let version: UInt8 = 1

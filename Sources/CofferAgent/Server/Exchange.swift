@@ -72,6 +72,8 @@ final class Exchange: Sendable {
     case .prove: try clearance.grant(on: next(), by: vault)
     case .oneTimeCode:
       return try vault.code(of: next(), at: next() as Int?, counter: next() as Int?)
+    case .codeURI: return try vault.codeURI(of: next())
+    case .audit: return try vault.audit(withHashes: next())
     case .add:
       return try vault.add(next(), type: next(), next(), keeping: next(), replacing: next())
     case .edit: return try state.codes.edit(next(), next(), in: vault)

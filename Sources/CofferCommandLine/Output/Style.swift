@@ -16,8 +16,10 @@ package struct Style: Sendable {
   package func red(_ text: String) -> String { apply(31, to: text) }
   package func yellow(_ text: String) -> String { apply(33, to: text) }
   package func blue(_ text: String) -> String { apply(34, to: text) }
+  /// Whatever the terminal's own colours are.
+  package func whiteOnBlack(_ text: String) -> String { apply("97;40", to: text) }
 
-  private func apply(_ code: Int, to text: String) -> String {
+  private func apply(_ code: some CustomStringConvertible, to text: String) -> String {
     isOn && !text.isEmpty ? "\u{1b}[\(code)m\(text)\u{1b}[0m" : text
   }
 }

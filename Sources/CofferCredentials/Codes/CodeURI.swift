@@ -27,6 +27,11 @@ package struct CodeURI {
     }
   }
 
+  /// Whether it is of a scheme that authenticators use.
+  package var holdsCodes: Bool {
+    ["otpauth", "apple-otpauth", "steam", "otpauth-migration"].contains(scheme)
+  }
+
   /// - Parameter plusIsSpace: False for base64, in which apps leave a plus sign unescaped.
   package func parameter(_ name: String, plusIsSpace: Bool = true) throws -> String? {
     let values = parameters.filter { $0.name == name }.map { parameter in

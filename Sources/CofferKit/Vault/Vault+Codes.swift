@@ -34,7 +34,7 @@ extension Vault {
         text: try code.code(at: time), secondsLeft: code.secondsLeft(at: time),
         counter: code.kind == .hotp ? code.counter : nil)
     }
-    let code = try oneTimeCode(of: path)
+    let code = try read { try storage.open($0.item(path)).oneTimeCode(at: path) }
     guard code.kind == .hotp else { return try translatingErrors { try issue(code) } }
     return try write { catalog in
       // It is read again under the writers' lock, so that no two callers get one counter.
@@ -50,8 +50,24 @@ extension Vault {
     }
   }
 
-  private func oneTimeCode(of path: ItemPath) throws -> OneTimeCode {
-    try read { try storage.open($0.item(path)).oneTimeCode(at: path) }
+  /// The URI that sets up an authenticator for an item's codes.
+  package func codeURI(of path: ItemPath) throws -> String {
+    try read { catalog in
+      let entry = try catalog.item(path)
+      return try storage.open(entry).oneTimeCode(at: path)
+        .named(after: describe(entry, in: catalog.tree)).uri
+    }
+  }
+}
+
+extension OneTimeCode {
+  /// With the item's title and user name, unless it has a label of its own.
+  package func named(after item: Item) -> OneTimeCode {
+    guard label == AccountLabel() else { return self }
+    var code = self
+    code.label = AccountLabel(
+      issuer: item.path.names.last?.text ?? "", account: item.username ?? "")
+    return code
   }
 }
 

@@ -50,7 +50,7 @@ extension Vault {
     }
   }
 
-  static func leftOut(locked folder: ItemPath, isTrashed: Bool = false) -> String {
+  package static func leftOut(locked folder: ItemPath, isTrashed: Bool = false) -> String {
     "The locked folder '\(folder)' was left out. "
       + (isTrashed ? "Restore it from the trash and give" : "Give")
       + " --folder-password-file to include it."

@@ -8,24 +8,18 @@ extension Command {
   static var get: Command {
     let field = Argument.optional(
       "FIELD", "The field; the main secret by default", values: .fieldNames)
-    let copy = Option.flag(
-      "copy", short: "c", "Copy it for 30 seconds, and print nothing", aliases: ["clip"])
     return Command(
       "get", "Print one value",
       details: """
         The value is exact, with a final newline only on a terminal. A wallet's phrase and \
         passphrase take the password, the PIN or a finger even when the vault is unlocked.
         """,
-      arguments: [.path, field], options: [copy] + Option.quickUnlock,
+      arguments: [.path, field], options: [.copy] + Option.quickUnlock,
       examples: ["coffer get Work/GitHub", "coffer get Work/GitHub username"]
     ) { call in
       let name = try call[field].map { try call.text($0, "FIELD") }
       let value = try call.revealing { try $0.value(of: name, in: call.path) }
-      if call[copy] {
-        try Clipboard.copy(value)
-        return try call.report(
-          "Copied. The clipboard clears in 30 seconds.", json: ["copied": true])
-      }
+      if call[.copy] { return try call.copy(value) }
       if call[.json] { return try call.output.json(["value": JSON(exactly: value)]) }
       try call.output.writeContent(value[...])
       if call.output.isTerminal && value.last != 10 { try call.output.line() }

@@ -1,6 +1,5 @@
 import CofferAgent
 import CofferCommandLine
-import CofferCredentials
 import CofferExchange
 import CofferKit
 import CofferSystem
@@ -18,8 +17,6 @@ extension Option {
   fileprivate static let attach = list("attach", "FILE", "Attach a copy of FILE", values: .file)
   fileprivate static let fieldFile = list("field-file", "NAME=FILE", "Set the field NAME from FILE")
   fileprivate static let generate = flag("generate", short: "g", "Make a random password")
-  fileprivate static let length = value(
-    "length", "N", "The length of that password; \(Generator.standardLength) by default")
   fileprivate static let unchecked = flag(
     "unchecked", "Store a wallet's phrase exactly, though it is not BIP39")
 
@@ -35,9 +32,9 @@ extension Option {
 
   fileprivate static var ofAdd: [Option] {
     [
-      .type, .username, .url, .tag, .favorite, .attach, .fieldFile, .generate, .length, .unchecked,
-      .fade, .deviceOnly,
-    ]
+      .type, .username, .url, .tag, .favorite, .attach, .fieldFile, .unchecked, .fade, .deviceOnly,
+      .generate,
+    ] + recipe
   }
 
   fileprivate static var ofEdit: [Option] {
@@ -49,14 +46,15 @@ extension Command {
   static var add: Command {
     let force = Option.force("Move an item that is at PATH to the trash")
     return Command(
-      "add", "Save a login, note, card, identity, wallet or SSH key",
+      "add", "Save a login, note, card, identity, one-time code, wallet or SSH key",
       details: """
         The main secret (a password, the text of a note, the number of a card or a document, a \
         wallet's phrase, a private key) comes from a prompt or from standard input. One final line \
         end is dropped, except from notes. Folders are made as they are needed.
 
         A wallet's phrase is 12 to 24 English BIP39 words, in any case and with any numbering and \
-        line breaks. Its checksum is checked.
+        line breaks. Its checksum is checked. A one-time code is an otpauth URI, a base32 secret or a \
+        picture of a QR code.
         """,
       aliases: ["insert", "new"], arguments: [.path], options: Option.ofAdd + [force],
       examples: [
@@ -68,7 +66,7 @@ extension Command {
       var changes = try call.optionChanges(for: type)
       let generated = try call.generatedPassword()
       let keeping = try call.keeping() ?? .usual
-      try call.checkWalletOptions(type: type, field: .sealed(type.fields[0]))
+      try call.checkOptions(type: type, field: .sealed(type.fields[0]))
       let vault = try call.openVault()
       try vault.checkVacancy(of: call.path, replacing: call[force])
       let main = type.fields[0]
@@ -121,7 +119,7 @@ extension Command {
           type == .folder ? "A folder has no fields." : "An item's type cannot be changed.")
       }
       let named = NamedField(name, type: type, existing: before.item.fields)
-      try call.checkWalletOptions(type: type, field: named)
+      try call.checkOptions(type: type, field: named)
       var changes = try call.optionChanges(for: type)
       if let name, call[.remove] {
         changes.append(.removeField(name))
@@ -162,7 +160,7 @@ extension Command {
 
 extension Values {
   static var fieldNames: Values {
-    .suggested(["password", "username", "url", "urls", "notes", "tags", "title"])
+    .suggested(["password", "username", "otp", "url", "urls", "notes", "tags", "title"])
   }
 }
 
@@ -188,19 +186,22 @@ extension Call {
   }
 
   fileprivate func generatedPassword() throws -> [UInt8]? {
-    let length = try number(.length, in: Generator.lengths)
-    guard self[.generate] || length == nil else {
-      throw misuse("'--length' goes with '--generate'.")
+    if self[.generate] { return try generator().next() }
+    if let other = Option.recipe.first(where: has) {
+      throw misuse("'\(other.long)' goes with '--generate'.")
     }
-    return self[.generate] ? Generator.password(length: length ?? Generator.standardLength) : nil
+    return nil
   }
 
-  fileprivate func checkWalletOptions(type: ItemType, field: NamedField) throws {
+  fileprivate func checkOptions(type: ItemType, field: NamedField) throws {
     guard type == .wallet || !has(.unchecked) else {
       throw misuse("'--unchecked' is for a wallet's phrase.")
     }
     guard field != .sealed(.phrase) || !has(.generate) else {
       throw misuse("'--generate' makes passwords. Have your wallet make its phrase.")
+    }
+    guard field != .sealed(.otp) || !has(.generate) else {
+      throw misuse("'--generate' makes passwords. The site gives you a one-time code's secret.")
     }
   }
 

@@ -20,6 +20,8 @@ extension Option {
   static let pinFile = value("pin-file", "FILE", "Read the PIN from FILE", values: .file)
   static let filePasswordFile = value(
     "file-password-file", "FILE", "Read an encrypted file's password from FILE", values: .file)
+  static let copy = flag(
+    "copy", short: "c", "Copy it for 30 seconds, and print nothing", aliases: ["clip"])
   static let reveal = flag("reveal", "Show secrets too")
 
   static func force(_ summary: String) -> OptionOf<Bool> { flag("force", short: "f", summary) }
@@ -43,6 +45,14 @@ extension Call {
       throw UsageError("\(what) is not UTF-8 text. Check the terminal's encoding.")
     }
     return text
+  }
+
+  /// Puts a secret on the clipboard, and says so.
+  func copy(_ value: [UInt8], adding sentence: String? = nil) throws {
+    try Clipboard.copy(value)
+    try report(
+      "Copied. The clipboard clears in 30 seconds." + (sentence.map { " " + $0 } ?? ""),
+      json: ["copied": true])
   }
 
   /// Reports what was done: as JSON on standard output if that was asked for, or else in a sentence

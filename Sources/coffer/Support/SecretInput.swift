@@ -1,6 +1,7 @@
 import CofferCommandLine
 import CofferCredentials
 import CofferCrypto
+import CofferExchange
 import CofferKit
 import CofferSystem
 
@@ -60,6 +61,9 @@ enum SecretInput {
     guard Descriptor.standardInput.isTerminal, let terminal = Terminal.current else {
       return try value(of: field, from: .standardInput)
     }
+    if kind == .otp {
+      return try ask("Setup key or otpauth URI", at: terminal).withCopy { $0.map { $0 } }
+    }
     let label = (name.prefix(1).uppercased() + name.dropFirst()).utf8.printable
     if kind?.isMultiline == true || field == .urls || field == .tags {
       let lines = try terminal.askLines(
@@ -74,6 +78,9 @@ enum SecretInput {
   static func value(of field: NamedField, from input: Descriptor) throws -> [UInt8] {
     guard let bytes = try input.readAll(limit: Change.valueLimit + 2, until: Console.stop) else {
       throw CofferError.valueTooLarge
+    }
+    if field == .sealed(.otp) && QRPicture.isPicture(bytes) {
+      return Array(try QRPicture.onlyCode(in: bytes[...], until: Console.stop).utf8)
     }
     return field == .sealed(.notes) ? bytes : Array(bytes.withoutFinalLineEnd)
   }
