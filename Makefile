@@ -20,7 +20,7 @@ UNITS := $(DESTDIR)$(PREFIX)/share/systemd/user
 SERVICE := $(UNITS)/coffer-fade.service
 TIMER := $(UNITS)/coffer-fade.timer
 
-.PHONY: build demo test test-swift test-command lint bench deniability install uninstall clean
+.PHONY: build demo test test-swift test-command lint bench deniability simulation install uninstall clean
 # SwiftPM and apt each take a lock, and SwiftPM uses every core by itself.
 .NOTPARALLEL:
 
@@ -75,6 +75,12 @@ deniability:
 	@scripts/setup build
 	swift build -c release --product deniability
 	@$(RELEASE)/deniability $(ARGS)
+
+# For example, 500 histories from seed 7: make simulation ARGS='500 7'
+simulation:
+	@scripts/setup build
+	swift build -c release --product simulation
+	@$(RELEASE)/simulation $(ARGS)
 
 install: build
 	@umask 022 && for file in "$(LIB)/." "$(LINK)" "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)" "$(TIMER)"; \

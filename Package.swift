@@ -54,12 +54,13 @@ let package = Package(
       linkerSettings: selfContained),
 
     // Session
-    .target(name: "CofferAgent", dependencies: ["CofferKit"], swiftSettings: safe),
+    .target(name: "CofferAgent", dependencies: ["CofferKit", "CofferSync"], swiftSettings: safe),
 
     // Services
     .target(
       name: "CofferExchange", dependencies: ["CofferCodecs", "CofferKit", "CQREncode"],
       swiftSettings: safe),
+    .target(name: "CofferSync", dependencies: ["CofferKit"], swiftSettings: safe),
 
     // Library
     .target(
@@ -124,6 +125,9 @@ let package = Package(
     .executableTarget(
       name: "deniability", dependencies: ["CofferKitTestSupport"],
       path: "bench/Deniability", swiftSettings: wrapsC),
+    .executableTarget(
+      name: "simulation", dependencies: ["CofferKitTestSupport"], path: "bench/Simulation",
+      swiftSettings: wrapsC),
 
     // Tests
     .target(
@@ -143,8 +147,10 @@ let package = Package(
       name: "CofferExchangeTests", dependencies: ["CofferExchange", "CofferKitTestSupport"]),
     .testTarget(name: "CofferKitTests", dependencies: ["CofferKit", "CofferKitTestSupport"]),
     .testTarget(name: "CofferDeviceTests", dependencies: ["CofferDevice", "CofferTestSupport"]),
+    .testTarget(name: "CofferSyncTests", dependencies: ["CofferSync", "CofferKitTestSupport"]),
     .testTarget(name: "CofferSystemTests", dependencies: ["CofferSystem", "CofferTestSupport"]),
     .testTarget(name: "CofferTestSupportTests", dependencies: ["CofferTestSupport"]),
     .testTarget(name: "DeniabilityTests", dependencies: ["deniability"]),
+    .testTarget(name: "SimulationTests", dependencies: ["simulation"]),
   ]
 )

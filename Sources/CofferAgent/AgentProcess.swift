@@ -75,6 +75,13 @@ package enum AgentProcess {
         dayKeys.advanceInPassing()
       }
     }
+    inBackground {
+      var sync = AutoSync(agent.state, clock: SystemClock())
+      while true {
+        sync.step()
+        pause(for: .seconds(2))
+      }
+    }
     return agent
   }
 }

@@ -1,11 +1,12 @@
 import CofferKit
+import CofferSync
 import CofferSystem
 
 /// What a front can ask of a vault, whether it has opened the vault itself or an agent holds it.
 /// `Vault` documents each call.
 ///
 /// What needs the password, such as an export or a change of keys, is not here.
-package protocol VaultAccess {
+package protocol VaultAccess: SyncAccess {
   var monitor: Monitor { get set }
   /// Tells one vault from another.
   var id: String { get }
@@ -66,7 +67,6 @@ package protocol VaultAccess {
   func opening(foldersWith password: Password) throws -> Self
 
   func verify() throws -> Verification
-  func repair(acceptingLoss: Bool) throws -> (before: Verification, after: Verification)
   func compact() throws -> Int
   func storeSecretKey() throws -> SecretKey
 

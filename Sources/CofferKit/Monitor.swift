@@ -24,18 +24,18 @@ public struct Monitor: Sendable {
 }
 
 /// Counts the bytes of one piece of long work.
-final class Meter {
+package final class Meter {
   private let monitor: Monitor
   private let total: Int?
   private(set) var done = 0
 
-  init(_ monitor: Monitor, total: Int?) {
+  package init(_ monitor: Monitor, total: Int?) {
     self.monitor = monitor
     self.total = total
   }
 
   /// Throws if the work should stop.
-  func advance(by count: Int) throws {
+  package func advance(by count: Int) throws {
     try monitor.cancellation.check()
     done += count
     monitor.progress(done, total.map { max($0, done) })

@@ -23,6 +23,8 @@ var program: Program {
           .initialize, .vault, .cover, .passwd, .secretKey, .recovery, .verify, .compact, .import,
           .export,
         ]),
+      CommandGroup(
+        "Backup and sync", [.backup, .restoreArchive, .remote, .sync, .join, .conflicts]),
       CommandGroup("This device", [.doctor, .keystore, .fade]),
       CommandGroup("Other programs", [.run, .gitCredential, .sshAgent]),
     ],

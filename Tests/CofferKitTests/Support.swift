@@ -39,14 +39,6 @@ extension Vault {
   }
 }
 
-/// Gathers what a vault says while it works.
-final class Notices: Sendable {
-  private let lines = Mutex<[String]>([])
-
-  var all: [String] { lines.withLock { $0 } }
-  var monitor: Monitor { Monitor(notice: { line in self.lines.withLock { $0.append(line) } }) }
-}
-
 extension Monitor {
   /// Says to stop from the time that it has been asked `count` times.
   static func cancelling(after count: Int) -> Monitor {

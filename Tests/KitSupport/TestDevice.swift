@@ -12,6 +12,7 @@ extension Environment {
     environment.initialFiller = { 0 }
     environment.isCostlyEnough = { _ in true }
     environment.sideCost = KeyDerivation.cheap.cost
+    environment.archiveCost = KeyDerivation.cheap.cost
     return environment
   }
 }

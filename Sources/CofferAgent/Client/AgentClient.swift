@@ -6,7 +6,7 @@ package struct AgentClient: VaultAccess {
   package var monitor: Monitor
   /// As it was when the connection was made.
   package let status: AgentStatus
-  private let connection: AgentConnection
+  let connection: AgentConnection
 
   /// Nil if the store has no agent.
   package init?(at address: AgentAddress, monitor: Monitor) throws {
@@ -190,12 +190,6 @@ package struct AgentClient: VaultAccess {
 
   package func verify() throws -> Verification { try call(.verify) }
 
-  package func repair(acceptingLoss: Bool) throws -> (before: Verification, after: Verification) {
-    let both: [Verification] = try call(.repair, acceptingLoss)
-    guard both.count == 2 else { throw Malformed() }
-    return (both[0], both[1])
-  }
-
   package func compact() throws -> Int { try call(.compact) }
 
   package func storeSecretKey() throws -> SecretKey { try call(.secretKey) }
@@ -218,7 +212,7 @@ package struct AgentClient: VaultAccess {
     try call(.holdCode, Name(code), card)
   }
 
-  private func call<each Argument: BinaryCoded, Reply: BinaryCoded>(
+  func call<each Argument: BinaryCoded, Reply: BinaryCoded>(
     _ operation: Operation, _ arguments: repeat each Argument
   ) throws -> Reply {
     var writer = ByteWriter()
@@ -240,7 +234,7 @@ package struct AgentClient: VaultAccess {
 
   /// A path that means to the agent what `path` means here. The agent has another working folder,
   /// and `/dev/fd/N` or `/proc/self` would lead to its own files.
-  private static func forAgent(_ path: FilePath) throws -> FilePath {
+  static func forAgent(_ path: FilePath) throws -> FilePath {
     let absolute = try path.absolute()
     let isOwn = ["/dev/fd/", "/dev/std", "/proc/self/", "/proc/thread-self/"].contains {
       absolute.bytes.starts(with: $0.utf8)

@@ -14,6 +14,7 @@ enum Operation: UInt8, CaseIterable {
   case timeline, thumbnails, preview, readPreview, dropPreviews, catchUpMedia
   case verify, repair, compact, secretKey
   case gitLogin, approve, reject
+  case remotes, removeRemote, setAutomatic, sync, follow, conflicts, resolve, backUpForDevice
   case keep, protect, unprotect, unlockFolder, lockFolder, changeFolderPassword, openFolders
   case prove, holdCode, checkFolder, makeFolder
   case oneTimeCode, codeURI, audit

@@ -1,4 +1,5 @@
 import CofferKit
+import CofferSync
 import CofferSystem
 import Synchronization
 
@@ -32,6 +33,7 @@ final class Exchange: Sendable {
             socket.isReadable || state.timeLeft == nil
           }
         }
+        state.takeNews().forEach(vault.monitor.notice)
         var arguments = arguments
         // The answer is part of the work: the agent does not end until it is on its way.
         do { try send(.reply, perform(operation, &arguments, on: vault)) } catch let error
@@ -91,8 +93,21 @@ final class Exchange: Sendable {
     case .extract: return try vault.extract(next(), intoFolder: next(), replacing: next())
     case .verify: return try vault.verify()
     case .repair:
-      let (before, after) = try vault.repair(acceptingLoss: next())
+      let (before, after) = try vault.repair(
+        acceptingLoss: next(), from: next() as FilePath?, password: next() as Password?)
       return [before, after]
+    case .remotes: return try vault.remotes()
+    case .removeRemote: try vault.removeRemote(next())
+    case .setAutomatic: try vault.setAutomatic(next(), for: next())
+    case .sync: return try vault.sync(next())
+    case .follow:
+      var followed = try vault.follow(next())
+      followed.monitor = Monitor()
+      own.withLock { $0 = nil }
+      state.follow(followed)
+    case .conflicts: return try vault.conflicts(reveal: next())
+    case .resolve: return try vault.resolve(next(), field: next() as String?, choice: next())
+    case .backUpForDevice: return try vault.backUpForDevice { try send(.data, $0) }
     case .compact: return try vault.compact()
     case .secretKey: return vault.secretKey
     case .gitLogin: return try vault.gitLogin(for: next()) as GitLogin?

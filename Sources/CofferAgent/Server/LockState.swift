@@ -10,6 +10,7 @@ final class LockState: Sendable {
     var running = 0
     var isLocked = false
     var wasToldToLock = false
+    var news: [String] = []
   }
 
   let idleSeconds: Int
@@ -70,6 +71,23 @@ final class LockState: Sendable {
       }
     }
     return try work(vault)
+  }
+
+  /// Goes on with `vault` in place of the one held, if it has a newer key.
+  func follow(_ vault: Vault) {
+    state.withLock { if $0.vault?.epoch != vault.epoch && $0.vault != nil { $0.vault = vault } }
+  }
+
+  /// Keeps a sentence about work that nobody asked for, until somebody asks for something.
+  @Sendable func leave(_ sentence: String) {
+    state.withLock { $0.news = ($0.news.filter { $0 != sentence } + [sentence]).suffix(8) }
+  }
+
+  func takeNews() -> [String] {
+    state.withLock { state in
+      defer { state.news = [] }
+      return state.news
+    }
   }
 
   private func timeLeft(_ state: inout State) -> Duration? {

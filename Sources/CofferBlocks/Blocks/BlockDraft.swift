@@ -15,6 +15,7 @@ final class BlockDraft: DraftFile {
 
   func write(_ bytes: ArraySlice<UInt8>) throws { try file.write(bytes) }
   func finish(time: Instant?) throws { try file.finish(time: time) }
+  func reopen() throws -> any ReadableFile { try file.reopen() }
   func sync() throws { try file.sync() }
 
   func name(replacing: Bool) throws {

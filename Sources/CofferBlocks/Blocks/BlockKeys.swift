@@ -5,6 +5,7 @@ import CofferSystem
 package struct Block: Sendable {
   package let name: BlockName
   package let kind: BlockKind
+  package let epoch: Identifier
   let cipher: Cipher
   let parent: Key<Role.Blocks>
 
@@ -37,7 +38,7 @@ package struct BlockKeys: Sendable {
     if let folder { random.firstByte = folder }
     let tag = naming.mac(Self.context(random, kind, cipher, epochs[0].id))
     let name = BlockName(random: random, tag: Identifier(bytes: tag))
-    return Block(name: name, kind: kind, cipher: cipher, parent: epochs[0].key)
+    return Block(name: name, kind: kind, epoch: epochs[0].id, cipher: cipher, parent: epochs[0].key)
   }
 
   /// The block of that name, if these keys named it as one of `kinds`.
@@ -47,7 +48,7 @@ package struct BlockKeys: Sendable {
       for cipher in Cipher.allCases {
         for kind in kinds
         where naming.isValid(tag, for: Self.context(name.random, kind, cipher, epoch.id)) {
-          return Block(name: name, kind: kind, cipher: cipher, parent: epoch.key)
+          return Block(name: name, kind: kind, epoch: epoch.id, cipher: cipher, parent: epoch.key)
         }
       }
     }
@@ -78,5 +79,34 @@ package struct BlockKeys: Sendable {
     _ random: Identifier, _ kind: BlockKind, _ cipher: Cipher, _ epoch: Identifier
   ) -> Context {
     Context("block-name-v1", random.encoded, [kind.rawValue, cipher.rawValue], epoch.encoded)
+  }
+}
+
+/// A beacon is filler whose name says that the vault has been given a new key. The naming key
+/// outlasts every epoch, so a holder of an older key sees it, and knows not to write.
+extension BlockKeys {
+  /// Two for each epoch but the oldest, in the folders of the roots.
+  package var beacons: [BlockName] {
+    epochs.dropLast().flatMap { epoch in
+      folders(for: .root).map { folder in
+        var random = Identifier(bytes: naming.mac(Context("beacon-v1", epoch.id.encoded, [folder])))
+        random.firstByte = folder
+        return BlockName(random: random, tag: Identifier(bytes: naming.mac(Self.beacon(random))))
+      }
+    }
+  }
+
+  package func isBeacon(_ name: BlockName) -> Bool {
+    naming.isValid(name.tag.encoded, for: Self.beacon(name.random))
+  }
+
+  /// Whether there is a beacon of an epoch that these keys lack.
+  package func isBehind(among names: some Sequence<BlockName>) -> Bool {
+    let (folders, known) = (folders(for: .root), beacons)
+    return names.contains { folders.contains($0.folder) && !known.contains($0) && isBeacon($0) }
+  }
+
+  private static func beacon(_ random: Identifier) -> Context {
+    Context("beacon-name-v1", random.encoded)
   }
 }

@@ -19,6 +19,17 @@ package struct BlockName: Hashable, Comparable, Sendable, BinaryCoded, CustomStr
     try? self.init(decoding: bytes[...])
   }
 
+  /// The block whose file is at `path` in a store. What follows the name is ignored, as file-sync
+  /// tools add to the name of a copy that is in conflict.
+  package init?(leading path: String) {
+    let start = Heap.folderName.utf8.count + 4
+    guard let name = BlockName(fileName: Array(path.utf8.dropFirst(start).prefix(64))),
+      path.utf8.starts(with: name.path.utf8),
+      !path.utf8.dropFirst(start).contains(where: { $0 == .slash || $0 < 0x20 })
+    else { return nil }
+    self = name
+  }
+
   package init(from reader: inout ByteReader) throws {
     self.init(random: try reader.value(), tag: try reader.value())
   }
@@ -30,6 +41,12 @@ package struct BlockName: Hashable, Comparable, Sendable, BinaryCoded, CustomStr
 
   /// Which of the 256 folders holds it.
   package var folder: UInt8 { random.firstByte }
+
+  /// From the top of a store.
+  package var path: String { "\(Heap.folderName)/\([folder].hex)/\(self)" }
+
+  /// Enough of it to tell it from the vault's other blocks.
+  package var prefix: UInt64 { random.encoded.prefix(8).reduce(0) { $0 << 8 | UInt64($1) } }
 
   package var description: String { encoded.hex }
 

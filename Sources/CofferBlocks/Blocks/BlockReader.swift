@@ -105,7 +105,7 @@ package final class BlockReader {
 
   private func open(_ block: Block) throws -> (BlockName, any ReadableFile, ChunkCipher) {
     if let current, current.name == block.name { return current }
-    let opened = (block.name, try heap.files.open(heap.path(of: block.name)), block.pages)
+    let opened = (block.name, try heap.open(block.name), block.pages)
     if fromDisk { opened.1.evict() }
     current = opened
     return opened

@@ -11,6 +11,13 @@ package enum Filler {
     return count
   }
 
+  /// The file of one block.
+  package static func bytes(for geometry: Geometry) -> [UInt8] {
+    var bytes = [UInt8](repeating: 0, count: geometry.blockSize)
+    Random.fill(&bytes)
+    return bytes
+  }
+
   /// Durably adds `count` blocks to the heap.
   ///
   /// - Parameter advance: Told of each block's size as it is started. It may throw to stop.

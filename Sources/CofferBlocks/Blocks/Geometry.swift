@@ -34,4 +34,26 @@ package struct Geometry: Hashable, Sendable {
         isLast: index == pageCount - 1, into: &output, at: index * pageSize)
     }
   }
+
+  /// The file of a slot or a root: its message after its length, and zeros.
+  package func seal(message: [UInt8], as block: Block) -> [UInt8] {
+    var payload = [UInt8](repeating: 0, count: capacity)
+    payload.overwrite(at: 0, with: ByteWriter.encode { $0.word(UInt64(message.count)) }[...])
+    payload.overwrite(at: 8, with: message[...])
+    var sealed = [UInt8](repeating: 0, count: blockSize)
+    seal(payload, as: block, into: &sealed)
+    return sealed
+  }
+
+  /// Whether `bytes` are the file of `block`, with every page as it was sealed.
+  package func isSound(_ bytes: [UInt8], as block: Block) -> Bool {
+    let pages = block.pages
+    var page = [UInt8](repeating: 0, count: pageCapacity)
+    return bytes.count == blockSize
+      && (0..<pageCount).allSatisfy { index in
+        let sealed = bytes[index * pageSize..<(index + 1) * pageSize]
+        let isLast = index == pageCount - 1
+        return (try? pages.open(sealed, index: index, isLast: isLast, into: &page, at: 0)) != nil
+      }
+  }
 }

@@ -11,6 +11,8 @@ package struct Heap: Sendable {
   package let store: FilePath
   package let geometry: Geometry
   package let root: FilePath
+  /// Blocks that are read from elsewhere than under their names.
+  var overlay: [BlockName: any ReadableFile] = [:]
 
   package init(in store: FilePath, geometry: Geometry, files: any FileLayer) {
     self.files = files
@@ -105,15 +107,7 @@ package struct Heap: Sendable {
 
   /// Durably writes one message, a slot or a root, as each of `copies`.
   package func write(_ message: [UInt8], as copies: [Block]) throws {
-    var payload = [UInt8](repeating: 0, count: geometry.capacity)
-    payload.overwrite(at: 0, with: ByteWriter.encode { $0.word(UInt64(message.count)) }[...])
-    payload.overwrite(at: 8, with: message[...])
-    var sealed = [UInt8](repeating: 0, count: geometry.blockSize)
-    try publish(
-      copies.map { block in
-        geometry.seal(payload, as: block, into: &sealed)
-        return try draft(block.name, bytes: sealed)
-      })
+    try publish(copies.map { try draft($0.name, bytes: geometry.seal(message: message, as: $0)) })
   }
 
   // MARK: Removing

@@ -12,7 +12,6 @@ package struct Shuffle {
   private static let batchBytes = 32 << 20
   private let roundSize: Int
   private let heap: Heap
-  private var files: any FileLayer { heap.files }
 
   package init(_ heap: Heap, roundSize: Int = 1 << 16) {
     self.heap = heap
@@ -55,7 +54,9 @@ package struct Shuffle {
         var batch: [Copy] = []
         while batch.count < batchSize, let name = waiting.popLast() {
           try advance(total)
-          do { batch.append((name, try read(name))) } catch { left(heap.path(of: name), error) }
+          do { batch.append((name, try heap.bytes(of: name))) } catch {
+            left(heap.path(of: name), error)
+          }
         }
         try rewrite(batch)
         count += batch.count
@@ -70,22 +71,10 @@ package struct Shuffle {
     var unproven = batch
     for _ in 0..<3 where !unproven.isEmpty {
       try heap.publish(unproven.map { try heap.draft($0.name, bytes: $0.bytes) }, replacing: true)
-      unproven.removeAll { (try? read($0.name, fromDisk: true))?[...].compare($0.bytes[...]) == 0 }
+      unproven.removeAll {
+        (try? heap.bytes(of: $0.name, fromDisk: true))?[...].compare($0.bytes[...]) == 0
+      }
     }
     if let copy = unproven.first { throw BlockDamage(copy.name, .altered) }
-  }
-
-  private func read(_ name: BlockName, fromDisk: Bool = false) throws -> [UInt8] {
-    try BlockDamage.watching(name) {
-      let file = try files.open(heap.path(of: name))
-      if fromDisk { file.evict() }
-      // One byte more, to see the end.
-      var bytes = [UInt8](repeating: 0, count: heap.geometry.blockSize + 1)
-      guard try file.read(into: &bytes, bytes.indices, at: 0) == heap.geometry.blockSize else {
-        throw BlockDamage(name, .wrongSize)
-      }
-      bytes.removeLast()
-      return bytes
-    }
   }
 }

@@ -16,23 +16,38 @@ package struct HeaderFiles: Sendable {
   package private(set) var faults: [String: Fault] = [:]
   private var sound: Set<String> = []
 
+  /// The most bytes in a header's file, in any version.
+  package static let sizeLimit = 4096
+
   /// - Parameter isCostlyEnough: The floor under a header's cost.
   package init(in store: FilePath, files: any FileLayer, isCostlyEnough: (PasswordCost) -> Bool)
     throws
   {
-    for name in try files.list(store).filter(Self.isHeaderName).map(\.printable).sorted() {
+    for name in try files.list(store).map(\.printable).sorted()
+    where Self.name(leading: name) == name {
       do {
-        let header = try Self.parse(try files.read(store.appending(name), limit: 4096), name: name)
-        guard header.cost.isWithinCeiling else { throw Fault.costTooHigh }
-        guard isCostlyEnough(header.cost) else { throw Fault.costTooLow }
-        sound.insert(name)
-        if !headers.contains(header) { headers.append(header) }
-      } catch let error as SystemError where !error.isDamage {
-        throw error
-      } catch {
-        faults[name] = error as? Fault ?? .damaged
+        add(try files.read(store.appending(name), limit: Self.sizeLimit), name, isCostlyEnough)
+      } catch let error as SystemError where error.isDamage {
+        faults[name] = .damaged
       }
     }
+  }
+
+  /// - Parameter contents: The files of a remote, by path.
+  package init(_ contents: [String: [UInt8]], isCostlyEnough: (PasswordCost) -> Bool) {
+    for (path, bytes) in contents.sorted(by: { $0.key < $1.key }) {
+      if let name = Self.name(leading: path) { add(bytes, name, isCostlyEnough) }
+    }
+  }
+
+  /// The header's name with which `path` begins, if it is that of a file at the top of a store.
+  package static func name(leading path: String) -> String? {
+    let name = path.utf8.prefix(Header.prefix.utf8.count + 32)
+    guard name.starts(with: Header.prefix.utf8),
+      Identifier(hex: name.dropFirst(Header.prefix.utf8.count)) != nil,
+      !path.utf8.contains(where: { $0 == .slash || $0 < 0x20 })
+    else { return nil }
+    return String(decoding: name, as: UTF8.self)
   }
 
   package var isEmpty: Bool { headers.isEmpty && faults.isEmpty }
@@ -42,9 +57,18 @@ package struct HeaderFiles: Sendable {
     header.copies.map(\.name).filter { !sound.contains($0) }
   }
 
-  private static func isHeaderName(_ name: [UInt8]) -> Bool {
-    name.starts(with: Header.prefix.utf8)
-      && Identifier(hex: name.dropFirst(Header.prefix.count)) != nil
+  private mutating func add(
+    _ bytes: [UInt8]?, _ name: String, _ isCostlyEnough: (PasswordCost) -> Bool
+  ) {
+    do {
+      let header = try Self.parse(bytes, name: name)
+      guard header.cost.isWithinCeiling else { throw Fault.costTooHigh }
+      guard isCostlyEnough(header.cost) else { throw Fault.costTooLow }
+      sound.insert(name)
+      if !headers.contains(header) { headers.append(header) }
+    } catch {
+      faults[name] = error as? Fault ?? .damaged
+    }
   }
 
   static func parse(_ bytes: [UInt8]?, name: String) throws -> Header {

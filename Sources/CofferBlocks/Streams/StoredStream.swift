@@ -51,6 +51,8 @@ package struct StoredStream: Hashable, Sendable, BinaryCoded {
   package let size: Int
   /// In order. Where they overlap, they are copies of each other.
   package private(set) var extents: [Extent]
+  /// How often it has been moved, which tells a merge the newer of two places.
+  package private(set) var moves = 0
 
   package init(id: Identifier, cipher: Cipher, size: Int, extents: [Extent]) {
     self.id = id
@@ -66,7 +68,31 @@ package struct StoredStream: Hashable, Sendable, BinaryCoded {
   package var blocks: [BlockName] { extents.map(\.block) }
 
   package mutating func relocate(to extents: some Sequence<Extent>) {
-    self.extents = Set(extents).sorted()
+    let places = Set(extents).sorted()
+    if places != self.extents { (self.extents, moves) = (places, moves + 1) }
+  }
+
+  /// Takes in the places of another note of the same stream.
+  package mutating func merge(_ other: StoredStream) {
+    (extents, moves) = (Set(extents + other.extents).sorted(), max(moves, other.moves))
+  }
+
+  /// Whether some of it is stored more than once.
+  package var hasCopies: Bool { extents.reduce(0) { $0 + $1.length } > Self.sealedSize(of: size) }
+
+  /// As few of the extents that `isUsable` accepts as hold the whole stream, or nil if they do not.
+  package func cover(by isUsable: (Extent) throws -> Bool) rethrows -> [Extent]? {
+    var rest = try extents.filter(isUsable)[...]
+    var chosen: [Extent] = []
+    while case let end = chosen.last?.range.upperBound ?? 0, end < Self.sealedSize(of: size) {
+      let near = rest.prefix { $0.start <= end }
+      guard let next = near.max(by: { $0.range.upperBound < $1.range.upperBound }),
+        next.range.upperBound > end
+      else { return nil }
+      chosen.append(next)
+      rest = rest.dropFirst(near.count)
+    }
+    return chosen
   }
 
   /// Whether the extents that `isUsable` accepts hold the whole stream between them.
@@ -82,7 +108,8 @@ package struct StoredStream: Hashable, Sendable, BinaryCoded {
     self.init(
       id: try reader.value(), cipher: try reader.choice(), size: try reader.number(),
       extents: try reader.list())
-    guard isCovered(by: { _ in true }) else { throw Malformed() }
+    moves = try reader.number()
+    guard moves < 1 << 48, isCovered(by: { _ in true }) else { throw Malformed() }
   }
 
   package func write(to writer: inout ByteWriter) {
@@ -90,5 +117,6 @@ package struct StoredStream: Hashable, Sendable, BinaryCoded {
     writer.byte(cipher.rawValue)
     writer.number(size)
     writer.list(extents)
+    writer.number(moves)
   }
 }

@@ -68,6 +68,21 @@ package final class StreamPacker {
     return extents
   }
 
+  /// The same stream, with its sealed bytes packed here. It needs no key but the blocks'.
+  package func copy(_ stream: StoredStream, from reader: ExtentReader) throws -> StoredStream {
+    var buffer = [UInt8](repeating: 0, count: StoredStream.sealedChunkSize)
+    var extents: [Extent] = []
+    let size = StoredStream.sealedSize(of: stream.size)
+    for start in stride(from: 0, to: size, by: buffer.count) {
+      let range = start..<min(start + buffer.count, size)
+      try reader.read(range, of: stream, into: &buffer)
+      try place(buffer[..<range.count], at: start, in: &extents)
+    }
+    var copy = stream
+    copy.relocate(to: extents)
+    return copy
+  }
+
   /// Seals `message` as a new stream and stores it twice, each copy in blocks of its own.
   package func packTwice(_ message: [UInt8], under key: Key<Role.Content>) throws -> StoredStream {
     let id = Identifier.random()

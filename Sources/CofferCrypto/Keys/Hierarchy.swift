@@ -131,3 +131,23 @@ extension Key where Purpose == Role.Sealing {
     self.init(bytes: try cost.derive(from: input, salt: salt))
   }
 }
+
+extension Key where Purpose == Role.Archive {
+  /// The slow step. `salt` has 32 bytes, and is new for each archive.
+  package init(archivePassword: SecretBytes, salt: [UInt8], cost: PasswordCost) throws {
+    let input = SecretBytes.frame(
+      SecretBytes(copying: "archive-master-v1".utf8), SecretBytes(copying: salt),
+      archivePassword.normalized)
+    self.init(bytes: try cost.derive(from: input, salt: Array(salt.prefix(16))))
+  }
+
+  package init(device: SecretBytes, salt: [UInt8]) {
+    self = Key(bytes: device).derive("archive-device-v1", salt: salt)
+  }
+
+  /// Marks the preamble, and so commits to this key.
+  package var check: Key<Role.Naming> { derive("archive-auth-v1") }
+  /// Wraps the keys that a portable archive carries.
+  package var kek: Key<Role.Sealing> { derive("archive-kek-v1") }
+  package var chunks: ChunkKey { ChunkKey(key: derive("archive-chunks-v1"), cipher: .aes256GCM) }
+}

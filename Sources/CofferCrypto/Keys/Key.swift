@@ -32,6 +32,8 @@ package enum Role {
   package enum Sealing {}
   /// The random key of one file or one segment of the catalog.
   package enum Content {}
+  /// Comes from an archive's password or from the device's key, and opens that one archive.
+  package enum Archive {}
   /// Seals the chunks of one stream or the pages of one block.
   package enum Chunks {}
 }

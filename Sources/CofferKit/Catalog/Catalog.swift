@@ -26,8 +26,10 @@ struct Catalog: Sendable {
   var hidden: [Identifier: Identifier?] = [:]
   /// The keys of the locked folders that hide records which are not under them yet.
   var exposed: Set<Identifier> = []
-  /// The records that have faded or been replaced by a copy, and only wait to be purged.
-  var finished: Set<Identifier> = []
+  /// The records that have faded or been replaced by a copy, and only wait to be purged, each
+  /// with that copy.
+  var finished: [Identifier: Identifier?] = [:]
+  var strays: [Identifier: Stray] = [:]
   /// When the next of the tree's items fades.
   var nextFade: Instant?
   /// What the person should know about fading items that are kept out of sight.
@@ -92,22 +94,27 @@ struct Catalog: Sendable {
   }
 
   /// Purges a record that is not in the tree.
-  mutating func purgeUnseen(_ id: Identifier, at now: Instant) throws {
+  mutating func purgeUnseen(
+    _ id: Identifier, becoming successor: Identifier? = nil, at now: Instant
+  ) throws {
     try change(shared.entries[id] == nil ? .local : .shared) { ledger in
       guard var record = try ledger.entries[id]?.record, record.presence != .purged else { return }
-      record.delete(.purge, id: .random(), at: now)
+      record.purge(becoming: successor, at: now)
       ledger.save(record)
     }
     hidden.removeValue(forKey: id)
-    finished.remove(id)
+    finished.removeValue(forKey: id)
   }
 
   func requireComplete(to action: String) throws {
-    guard isComplete else {
-      throw CofferError(
-        .damaged,
-        "Part of the catalog cannot be read, so it is not safe to \(action). "
-          + CofferError.verifyAdvice)
-    }
+    guard isComplete else { throw CofferError.unsafe(to: action) }
+  }
+}
+
+extension CofferError {
+  static func unsafe(to action: String) -> CofferError {
+    CofferError(
+      .damaged,
+      "Part of the catalog cannot be read, so it is not safe to \(action). \(verifyAdvice)")
   }
 }

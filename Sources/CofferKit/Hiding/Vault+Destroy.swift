@@ -21,7 +21,7 @@ extension Vault {
         // All is found first, so that nothing but a removal can fail once the first slot is gone.
         let opening = try state.opener.withLock { $0 }.find(in: heap).map(\.name)
         let others = slotNames(in: catalog.shared).filter { !opening.contains($0) }
-        let roots = try ownBlocks([.root])
+        let roots = try ownBlocks([.root]) + beacons()
         let rest = freeingBlocks ? try ownBlocks([.segment, .data]) : []
         let count = try (opening + others).count(where: heap.contains) + roots.count + rest.count
         try monitor.cancellation.check()
@@ -37,7 +37,9 @@ extension Vault {
 
   /// Every block in the store that the holder of this vault can tell from filler.
   package func knownBlocks() throws -> Set<BlockName> {
-    try read { try Set(slotNames(in: $0.shared) + ownBlocks([.root, .segment, .data])) }
+    try read {
+      try Set(slotNames(in: $0.shared) + ownBlocks([.root, .segment, .data]) + beacons())
+    }
   }
 
   /// The blocks of some kinds that bear either ledger's mark, whether or not anything refers to them.
@@ -48,6 +50,8 @@ extension Vault {
     let keys = blockKeys
     return try heap.names().filter { keys.recognize($0, as: kinds) != nil }
   }
+
+  private func beacons() throws -> [BlockName] { try storage.keys.beacons.filter(heap.contains) }
 
   /// A slot bears the mark of what opens it, so only the root knows it. Retired ones count, even
   /// if they seem to be gone: with no other slot left, one that came back would open the vault.

@@ -16,6 +16,8 @@ struct Entry: Sendable {
   /// Whether it bears on how other records are shown, or needs a key to be shown itself.
   let isSheltering: Bool
   let shot: Shot?
+  let hasStreams: Bool
+  let successor: Identifier?
 
   init(_ record: Record) { self.init(record, bytes: record.encoded[...]) }
 
@@ -33,8 +35,9 @@ struct Entry: Sendable {
     isFolder = record.type == .folder
     isPlaced = presence != .purged && record.type != .settings
     shot = Shot(record)
+    (hasStreams, successor) = (!record.streams.isEmpty, record.successor)
     isSheltering =
-      type == .envelope
+      type == .envelope || successor != nil
       || (isFolder ? !record.heads(of: Field.lock).isEmpty : record[Field.origin] != nil)
   }
 

@@ -21,15 +21,17 @@ extension Ledger {
     let copies = storage.keys.mintPair(.root)
     retired += roots
     roots = copies.map(\.name)
+    generation += 1
     do {
+      // A remote's root has the same records, and lists of its own.
+      let limit = storage.heap.messageLimit / 8 * (remotes.isEmpty ? 8 : 7)
       var message = isFoldDue ? nil : root.encoded
-      if message?.count ?? .max > storage.heap.messageLimit {
+      if message?.count ?? .max > limit {
         try fold(with: packer)
         message = root.encoded
       }
       guard let message, message.count <= storage.heap.messageLimit else {
-        throw CofferError(
-          .invalid, "The catalog is full. Purge some items, or keep new ones in another store.")
+        throw CofferError.catalogFull
       }
       try write(message, as: copies, in: storage.heap)
     } catch  where !(error is UnsettledCommit) {
@@ -51,16 +53,17 @@ extension Ledger {
     try storage.heap.remove(gone, durably: true)
   }
 
-  private var root: Root {
+  var root: Root {
     Root(
-      copies: roots, retired: retired, slots: slots, devices: devices,
-      segments: segments.map(\.segment) + lostSegments,
-      records: recent.compactMap { entries[$0]?.bytes })
+      copies: roots, generation: generation, retired: retired, slots: slots, devices: devices,
+      remotes: remotes, segments: segments.map(\.segment) + lostSegments,
+      records: recent.sorted().compactMap { entries[$0]?.bytes })
   }
 
   private var isFoldDue: Bool {
-    needsRewrite
-      || !purged.isEmpty && segments.contains { $0.members.contains(where: purged.contains) }
+    let erased = purged.intersection(recent)
+    return needsRewrite
+      || !erased.isEmpty && segments.contains { $0.members.contains(where: erased.contains) }
   }
 
   private func write(_ message: [UInt8], as copies: [Block], in heap: Heap) throws {

@@ -12,12 +12,10 @@ extension Ledger {
     let all = try readRoots(blocks)
     let obsolete = Set(all.flatMap(\.retired))
     let heads = all.filter { obsolete.isDisjoint(with: $0.copies) }
-    guard !heads.isEmpty else {
-      throw CofferError(
-        .damaged,
-        "The password is right, but both copies of the vault's root are damaged or missing. "
-          + "Copy the store's files back from a backup.")
-    }
+      .sorted { $0.generation > $1.generation }
+    guard try !storage.isBehind(ignoring: obsolete) else { throw CofferError.rekeyed }
+    guard let newest = heads.first else { throw CofferError.noRoot }
+    (generation, remotes) = (newest.generation, newest.remotes)
     roots = heads.flatMap(\.copies)
     retiredOnDisk = heads.flatMap(\.retired)
     lostRoots = listing.filter { !roots.contains($0) && !obsolete.contains($0) }
@@ -31,18 +29,42 @@ extension Ledger {
     let sources = lostSegments.isEmpty ? heads : all
     if sources.count > heads.count { contents = try readSegments(of: sources) }
     try assemble(sources, contents)
+    let revoked = heads.count > 1 ? try dropRevokedSlots(newest: newest) : []
 
     let inUse = Set(
       roots + slots.flatMap(\.copies)
         + (segments.map(\.segment) + lostSegments).flatMap(\.stream.blocks))
-    retired = try Set(heads.flatMap(\.retired)).union(listing).subtracting(inUse).subtracting(
-      lostRoots
-    )
-    .filter(storage.heap.contains).sorted()
+    retired = try Set(heads.flatMap(\.retired) + revoked).union(listing).subtracting(inUse)
+      .subtracting(
+        lostRoots
+      )
+      .filter(storage.heap.contains).sorted()
     // A crash between the two copies of a root leaves the root before it, and is no damage.
     if retired.isEmpty {
       damage.formUnion(roots.filter { !listing.contains($0) }.map { BlockDamage($0, .missing) })
     }
+  }
+
+  /// The ledger of one root of a remote or an archive.
+  init(of root: Root, in storage: Storage) throws {
+    self.init(in: storage)
+    (roots, slots) = (root.copies, root.slots)
+    let contents = try readSegments(of: [root])
+    lostSegments = root.segments.filter { contents[$0.stream.id] == nil }
+    try assemble([root], contents)
+  }
+
+  /// An old backup that is copied over the store brings back its slots. A recovery phrase, a PIN or
+  /// a fingerprint that has been ended since must stay so. Returns their blocks.
+  private mutating func dropRevokedSlots(newest: Root) throws -> [BlockName] {
+    guard isComplete else { return [] }
+    let stamp = try recoveryRecipient?.stamp(in: storage.keyring.epoch)
+    let revoked = slots.filter {
+      $0.purpose == .recovery
+        ? $0.stamp != stamp : $0.purpose != .password && !newest.slots.contains($0)
+    }
+    slots.removeAll(where: revoked.contains)
+    return revoked.flatMap(\.copies)
   }
 
   /// Each root once, from its first sound copy.
@@ -109,4 +131,14 @@ extension Ledger {
     entries = all
     needsRewrite = isMerged
   }
+}
+
+extension CofferError {
+  static let noRoot = CofferError(
+    .damaged,
+    "The password is right, but both copies of the vault's root are damaged or missing. "
+      + "Copy the store's files back from a backup.")
+
+  static let rekeyed = CofferError(
+    .locked, "The vault has been given a new key. Run 'coffer unlock' with its new password.")
 }

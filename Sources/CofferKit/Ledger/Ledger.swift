@@ -4,11 +4,13 @@ import CofferSystem
 
 /// Records as they are stored, and how they stand in their roots and segments.
 struct Ledger: Sendable {
-  let storage: Storage
+  var storage: Storage
   var entries: [Identifier: Entry] = [:]
   var slots: [Slot] = []
   /// The marks of the devices that keep a local ledger in this store.
   var devices: [Identifier] = []
+  var remotes: [Remote] = []
+  var generation = 0
 
   /// The segments that were read, with the ids of the records in each.
   var segments: [(segment: Segment, members: [Identifier])] = []
@@ -51,8 +53,10 @@ struct Ledger: Sendable {
   }
 
   @discardableResult
-  mutating func save(_ record: Record) -> Entry {
-    let entry = Entry(record)
+  mutating func save(_ record: Record) -> Entry { save(Entry(record)) }
+
+  @discardableResult
+  mutating func save(_ entry: Entry) -> Entry {
     entries[entry.id] = entry
     recent.insert(entry.id)
     if entry.presence == .purged { purged.insert(entry.id) }
@@ -62,8 +66,14 @@ struct Ledger: Sendable {
 
   /// Every stream that a record names, from its history or the trash too. It takes no folder's key.
   func streams() throws -> [(owner: Identifier, stream: StoredStream)] {
-    try entries.values.flatMap { entry in try entry.record.streams.map { (entry.id, $0) } }
+    try entries.values.filter(\.hasStreams).flatMap { entry in
+      try entry.record.streams.map { (entry.id, $0) }
+    }
   }
+
+  func dataBlocks() throws -> Set<BlockName> { Set(try streams().flatMap(\.stream.blocks)) }
+
+  var segmentBlocks: Set<BlockName> { Set(segments.flatMap(\.segment.stream.blocks)) }
 
   /// Gives each stream of a record the extents that `place` returns. This is not an edit.
   mutating func relocate(_ owner: Identifier, _ place: (StoredStream) throws -> [Extent]) throws {

@@ -24,6 +24,29 @@ struct Storage: Sendable {
 
   func findRoots() throws -> [Block] { try heap.find(.root, of: keys) }
 
+  /// Those of `names` that these keys recognise, in order.
+  func blocks(_ names: Set<BlockName>, as kind: BlockKind) -> [Block] {
+    names.sorted().compactMap { keys.recognize($0, as: [kind]) }
+  }
+
+  func reading(from heap: Heap) -> Storage {
+    Storage(heap: heap, keyring: keyring, cipher: keys.cipher)
+  }
+
+  /// Whether the store has the vault under a newer key.
+  func isBehind(ignoring retired: Set<BlockName>) throws -> Bool {
+    keys.isBehind(
+      among: try heap.names(in: keys.folders(for: .root)).filter { !retired.contains($0) })
+  }
+
+  func writeBeacons() throws {
+    try heap.install { install in
+      for name in keys.beacons where try !heap.contains(name) {
+        try install(name, Filler.bytes(for: heap.geometry))
+      }
+    }
+  }
+
   func reader() -> StreamReader { StreamReader(heap, keys: keys) }
 
   func open(_ entry: Entry) throws -> OpenRecord { OpenRecord(try entry.record, keyring: keyring) }

@@ -33,6 +33,8 @@ struct Edit: Equatable, Sendable {
     case change = 1
     case trash = 2
     case purge = 3
+    /// A purge of a record that lives on as another, under other protection.
+    case move = 4
   }
 
   let id: Identifier
@@ -44,8 +46,11 @@ struct Edit: Equatable, Sendable {
   var values: [Value] = []
   /// The changes that a deletion knew of.
   var saw: [Identifier] = []
+  /// The record that a move made of this one.
+  var successor: Identifier?
 
-  var isDeletion: Bool { kind == .trash || kind == .purge }
+  var isErasing: Bool { kind == .purge || kind == .move }
+  var isDeletion: Bool { kind == .trash || isErasing }
 
   static func precedes(_ a: Edit, _ b: Edit) -> Bool {
     (a.number, a.time, a.id) < (b.number, b.time, b.id)
@@ -74,6 +79,7 @@ extension Edit: BinaryCoded {
     number = try reader.number()
     time = try reader.time()
     if isDeletion { saw = try reader.list() } else { values = try reader.list() }
+    if kind == .move { successor = try Identifier(from: &reader) }
   }
 
   func write(to writer: inout ByteWriter) {
@@ -83,5 +89,6 @@ extension Edit: BinaryCoded {
     writer.number(number)
     writer.time(time)
     if isDeletion { writer.list(saw) } else { writer.list(values) }
+    if let successor { writer.value(successor) }
   }
 }

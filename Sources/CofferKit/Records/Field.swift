@@ -17,6 +17,8 @@ enum Field {
   static let created: Name = "created"
   /// In the vault's settings: the public half of the recovery phrase's key.
   static let recoveryKey: Name = "recovery-key"
+  /// And a random stamp of the password that was set last, which says nothing of the password.
+  static let password: Name = "password-stamp"
 
   /// A locked folder's ``FolderLock``.
   static let lock: Name = "lock"

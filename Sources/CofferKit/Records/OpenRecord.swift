@@ -132,9 +132,9 @@ struct OpenRecord {
   var isChanged: Bool { !pending.isEmpty }
 
   /// The record with one edit more.
-  func finish(at time: Instant) -> Record {
+  func finish(at time: Instant, replacing: Bool = true) -> Record {
     var changed = record
-    changed.change(pending, at: time)
+    changed.change(pending, at: time, replacing: replacing)
     return changed
   }
 

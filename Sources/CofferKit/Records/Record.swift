@@ -32,9 +32,12 @@ struct Record: Equatable, Sendable {
       let seen = Set(deletions.flatMap(\.saw))
       return edits.allSatisfy { $0.isDeletion || seen.contains($0.id) }
     }
-    if covers(edits.filter { $0.kind == .purge }) { return .purged }
+    if covers(edits.filter(\.isErasing)) { return .purged }
     return covers(edits) ? .trashed(by: last.id, at: last.time) : .live
   }
+
+  /// The record that has taken its place, if it was moved into other protection.
+  var successor: Identifier? { edits.last { $0.kind == .move }?.successor }
 
   /// The values of a field that no other replaces, the winner last. More than one is a conflict.
   func heads(of field: Name) -> [(edit: Identifier, value: Value)] {
@@ -82,18 +85,27 @@ struct Record: Equatable, Sendable {
   // MARK: Changing
 
   /// Adds a change whose values replace the present ones of their fields.
-  mutating func change(_ values: [Value], at time: Instant) {
+  ///
+  /// - Parameter replacing: If false, they stand beside those, in conflict.
+  mutating func change(_ values: [Value], at time: Instant, replacing: Bool = true) {
     var values = values
-    for index in values.indices where !edits.isEmpty {
+    for index in values.indices where replacing && !edits.isEmpty {
       values[index].replaces = heads(of: values[index].field).map(\.edit)
     }
     append(Edit(id: .random(), kind: .change, time: time, values: values))
     if !values.allSatisfy(\.replaces.isEmpty) { emptyReplaced() }
   }
 
-  mutating func delete(_ kind: Edit.Kind, id: Identifier, at time: Instant) {
-    append(Edit(id: id, kind: kind, time: time, saw: edits.filter { !$0.isDeletion }.map(\.id)))
+  mutating func delete(
+    _ kind: Edit.Kind, id: Identifier, at time: Instant, successor: Identifier? = nil
+  ) {
+    let saw = edits.filter { !$0.isDeletion }.map(\.id)
+    append(Edit(id: id, kind: kind, time: time, saw: saw, successor: successor))
     eraseIfPurged()
+  }
+
+  mutating func purge(becoming successor: Identifier?, at time: Instant) {
+    delete(successor == nil ? .purge : .move, id: .random(), at: time, successor: successor)
   }
 
   /// Takes in all that another copy of this record knows.
@@ -103,7 +115,7 @@ struct Record: Equatable, Sendable {
       .values.sorted(by: Edit.precedes)
     streams = Dictionary((streams + other.streams).map { ($0.id, $0) }) { mine, theirs in
       var both = mine
-      both.relocate(to: mine.extents + theirs.extents)
+      both.merge(theirs)
       return both
     }.values.sorted { $0.id < $1.id }
     for note in other.notes { add(note) }

@@ -9,7 +9,7 @@ extension Catalog {
   mutating func show(at now: Instant) throws {
     var all = shared.entries
     var shelters: [Identifier: Shelter] = [:]
-    (hidden, exposed, finished, warnings) = ([:], [], [], [])
+    (hidden, exposed, finished, warnings) = ([:], [], [:], [])
     (nextFade, fadeProblem, search) = (nil, nil, SearchIndex())
     for (id, entry) in local?.entries ?? [:] {
       (all[id], shelters[id]) = (entry, Shelter(side: .local))
@@ -20,8 +20,10 @@ extension Catalog {
 
     var locks: [Identifier: Tree.Lock] = [:]
     for record in sheltering {
-      if let origin = try record.identifier(Field.origin), all[origin]?.isPlaced == true {
-        finished.insert(origin)
+      if let origin = try record.identifier(Field.origin), let old = all[origin],
+        old.isPlaced, old.successor == nil
+      {
+        finished[origin] = record.id
       }
       guard let key = try record.folderLock?.id else { continue }
       // What it holds is not marked as trashed, and so would bring it back if it were open.
@@ -39,8 +41,11 @@ extension Catalog {
       all[id] = try reveal(envelope, in: shelter, day: shelter.fade.flatMap { days[$0] })
       shelters[id] = shelter
     }
-    for id in finished { all[id] = nil }
+    for id in finished.keys { all[id] = nil }
     tree = Tree(all, shelters: shelters, locks: locks)
+    let astray = findStrays(sheltering.filter { $0.successor != nil }.map(\.id))
+    for id in astray { (all[id], hidden[id]) = (nil, .some(nil)) }
+    if !astray.isEmpty { tree = Tree(all, shelters: shelters, locks: locks) }
 
     for folder in sheltering.compactMap({ all[$0.id] }) where folder.isFolder {
       if try tree.isLive(folder) && !strayLocks(of: folder).isEmpty {
@@ -65,7 +70,7 @@ extension Catalog {
     // The envelope has no need of a clock, so it does not tell when the item was used.
     let never = Instant(seconds: 0)
     guard record.presence != .purged else {
-      envelope.delete(.purge, id: .random(), at: never)
+      envelope.purge(becoming: record.successor, at: never)
       return envelope
     }
     var inner = record
@@ -92,7 +97,7 @@ extension Catalog {
     var keys = shelter.lock.map { [folderKeys[$0]] } ?? []
     switch day {
     case .gone:
-      finished.insert(envelope.id)
+      finished[envelope.id] = .some(nil)
       return nil
     case .withheld: keys.append(nil)
     case .there(let key): keys.append(key)

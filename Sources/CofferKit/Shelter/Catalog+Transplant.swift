@@ -29,6 +29,24 @@ final class FileCopies {
   }
 }
 
+extension OpenRecord {
+  /// Sets a value of another record, sealed anew for this one.
+  mutating func copy(
+    _ value: Value, from old: OpenRecord, at path: ItemPath, for side: Side, _ copies: FileCopies
+  ) throws {
+    try reading("'\(path)'") {
+      switch value.form {
+      case .sealed: try set(value.field, secret: old.plaintext(of: value))
+      case .file:
+        if let file = copies.copy(of: try old.file(in: value), at: path, for: side) {
+          try set(value.field, file: file)
+        }
+      default: set(Value(field: value.field, form: value.form, data: value.data))
+      }
+    }
+  }
+}
+
 /// Moving records from one shelter to another. Each becomes a new record under new keys, and the
 /// old one is purged, so that nothing that opened it before opens it now.
 extension Catalog {
@@ -54,16 +72,7 @@ extension Catalog {
       where last.updateValue(value, forKey: value.field) != value
         && !Field.placing.contains(value.field)
       {
-        try reading("'\(path)'") {
-          switch value.form {
-          case .sealed: try new.set(value.field, secret: old.plaintext(of: value))
-          case .file:
-            if let file = copies.copy(of: try old.file(in: value), at: path, for: shelter.side) {
-              try new.set(value.field, file: file)
-            }
-          default: new.set(Value(field: value.field, form: value.form, data: value.data))
-          }
-        }
+        try new.copy(value, from: old, at: path, for: shelter.side, copies)
       }
       new.set(Field.title, open: title.bytes)
       new.set(Field.parent, open: parent.encoded)
@@ -76,10 +85,10 @@ extension Catalog {
     }
     let saved = try save(record, in: shelter)
     if shelter.side == before.side {
-      try purge(alone: entry, at: now)
+      try purge(entry, becoming: saved.id, at: now)
     } else {
       tree.remove(entry.id)
-      finished.insert(entry.id)
+      finished[entry.id] = saved.id
     }
     return saved
   }
@@ -123,7 +132,7 @@ extension Catalog {
     }
     // The local ledger commits last. Until it has, its items need their old folders and key.
     guard !isLocalMoved else { return false }
-    for folder in emptied { try purge(alone: folder, at: now) }
+    for folder in emptied { try purge(folder, becoming: place[folder.id] ?? destination, at: now) }
     return true
   }
 
@@ -142,7 +151,7 @@ extension Catalog {
     }
     let isDone = try transplant(
       contentsOf: [folder.id], to: crossing.counterpart, lock: crossing.lock, copies, at: now)
-    if isDone { try purge(alone: folder, at: now) }
+    if isDone { try purge(folder, becoming: crossing.counterpart, at: now) }
     return isDone
   }
 
@@ -180,10 +189,10 @@ extension Catalog {
     try save(record, in: tree.shelter(of: entry.id))
   }
 
-  /// Purges one record, whatever it holds.
-  mutating func purge(alone entry: Entry, at now: Instant) throws {
+  /// Purges one record, whatever it holds, for which another stands now.
+  mutating func purge(_ entry: Entry, becoming successor: Identifier, at now: Instant) throws {
     var record = try entry.record
-    record.delete(.purge, id: .random(), at: now)
+    record.purge(becoming: successor, at: now)
     try save(record)
   }
 }

@@ -139,7 +139,7 @@ extension Store {
     try dayKeys.prepare()
   }
 
-  fileprivate func deviceKey() throws -> SecretBytes? {
+  func deviceKey() throws -> SecretBytes? {
     try environment.keystore.secret(named: Self.deviceKeyName)
   }
 }

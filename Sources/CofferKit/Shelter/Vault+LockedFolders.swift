@@ -30,7 +30,9 @@ extension Vault {
             contentsOf: twins.map(\.id), to: folder.id, lock: lock.id, budget: round, copies,
             at: now)
         else { return false }
-        for twin in twins where twin.id != folder.id { try catalog.purge(alone: twin, at: now) }
+        for twin in twins where twin.id != folder.id {
+          try catalog.purge(twin, becoming: folder.id, at: now)
+        }
         if catalog.absence != nil || catalog.fadeProblem != nil, copies.wanted.isEmpty {
           monitor.notice(
             "Items that cannot be seen now are not under the folder's password. Move them in when they show."
@@ -142,6 +144,7 @@ extension Vault {
         return try step(&catalog, copies)
       })
     }
+    try foldStrays()
   }
 
   /// A new lock, or the folder's own if protecting it was cut short.
@@ -193,6 +196,7 @@ extension Vault {
         )
       }
     }
+    try foldStrays()
   }
 
   /// Drops keys, and all that was opened with them. It touches no file, so it cannot be held up.

@@ -23,6 +23,7 @@ package struct Environment: Sendable {
   /// Where previews go, sealed and without a name, once they have used up their share of memory.
   package var scratchFolder =
     CurrentProcess.variable("TMPDIR").map(FilePath.init(bytes:)) ?? "/var/tmp"
+  package var archiveCost = PasswordCost.argon2id(kibibytes: 256 << 10, passes: 3)
 
   /// A device with nothing but files.
   package init(files: any FileLayer, stateFolder: FilePath) {

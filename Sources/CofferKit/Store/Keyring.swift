@@ -36,6 +36,19 @@ struct Keyring: Sendable {
     epochs = [(.random(), .random())]
   }
 
+  /// With a new epoch, above these and those of `other`. The oldest stays last.
+  func rotated(with other: Keyring? = nil) -> Keyring {
+    let theirs = other?.epochs.filter { id, _ in !epochs.contains { $0.id == id } } ?? []
+    return Keyring(vault: vault, naming: naming, epochs: [(.random(), .random())] + theirs + epochs)
+  }
+
+  /// Whether it has every epoch of `other`.
+  func includes(_ other: Keyring) -> Bool {
+    other.epochs.allSatisfy { id, _ in epochs.contains { $0.id == id } }
+  }
+
+  var epochCount: Int { epochs.count }
+
   /// The keys of the local ledger: each of these, joined with the device's key.
   func bound(to device: SecretBytes) -> Keyring {
     Keyring(

@@ -16,7 +16,7 @@ public struct Password: Sendable {
   package init(_ bytes: SecretBytes) { self.bytes = bytes }
 
   /// Throws unless a vault may be given this password.
-  func validate() throws {
+  package func validate() throws {
     guard (1...Self.limit).contains(bytes.count) else {
       throw CofferError(
         .invalid,

@@ -40,6 +40,13 @@ struct SlotKeys: Sendable {
 
   func recognize(_ name: BlockName) -> Block? { blocks.recognize(name, as: [.slot]) }
 
+  var folders: [UInt8] { blocks.folders(for: .slot) }
+
+  /// The phrase's public half, if these keys write a recovery slot.
+  var recipient: RecoveryRecipient? {
+    if case .recipient(let recipient, _) = wrapping { recipient } else { nil }
+  }
+
   func mint() -> [Block] { blocks.mintPair(.slot) }
 
   /// Nil if there is no such slot. The caller holds the catalog lock.
@@ -47,20 +54,30 @@ struct SlotKeys: Sendable {
     let found = try find(in: heap)
     guard !found.isEmpty else { return nil }
     let reader = BlockReader(heap)
-    let messages = try found.compactMap { slot in
-      do { return try reader.message(in: slot) } catch is BlockDamage { return nil }
+    let sound = try found.compactMap {
+      slot -> (name: BlockName, keyring: Keyring, secret: StoreSecret?)? in
+      do {
+        let (keyring, secret) = try unwrap(reader.message(in: slot))
+        return (slot.name, keyring, secret)
+      } catch is BlockDamage { return nil }
     }
-    guard let message = messages.first else {
+    .sorted { $0.keyring.epochCount > $1.keyring.epochCount }
+    guard var chosen = sound.first else {
       throw CofferError(
         .damaged,
         "The \(purpose.name) is right, but both copies of its key slot are damaged. "
           + "Copy the store's files back from a backup.")
     }
-    if messages.count < found.count {
+    if sound.count < found.count {
       monitor.notice("One copy of the key slot is damaged. Run 'coffer verify --repair'.")
     }
-    let (keyring, secret) = try unwrap(message)
-    return (keyring, secret, found.map(\.name))
+    // Around a change of key there are slots of both. A key is in force once a root lists its slot.
+    if sound.contains(where: { $0.keyring.epoch != chosen.keyring.epoch }) {
+      let storage = Storage(heap: heap, keyring: chosen.keyring, cipher: blocks.cipher)
+      let listed = try Ledger(reading: storage).slots.flatMap(\.copies)
+      chosen = sound.first { listed.contains($0.name) } ?? chosen
+    }
+    return (chosen.keyring, chosen.secret, found.map(\.name))
   }
 
   /// Writes both copies, and reads each back from the disk.
@@ -72,7 +89,7 @@ struct SlotKeys: Sendable {
     }
   }
 
-  private func wrap(_ keyring: Keyring) throws -> [UInt8] {
+  func wrap(_ keyring: Keyring) throws -> [UInt8] {
     switch wrapping {
     case .kek(let kek):
       return keyring.wrapped(under: kek)
@@ -88,7 +105,7 @@ struct SlotKeys: Sendable {
     }
   }
 
-  private func unwrap(_ message: [UInt8]) throws -> (Keyring, StoreSecret?) {
+  func unwrap(_ message: [UInt8]) throws -> (Keyring, StoreSecret?) {
     switch wrapping {
     case .kek(let kek):
       return (try Keyring(unwrapping: message, under: kek), nil)

@@ -19,21 +19,28 @@ extension Store {
       let header = Header(geometry: environment.geometry, cost: derivation.cost, secret: secret)
       let door = Door(header: header, secret: secret)
       let keys = keys(of: try door.ticket(for: password))
-      let heap = heap(header.geometry)
-      try files.makeFolders(folder)
-      try heap.holding(.catalog, exclusively: true, monitor) {
-        try requireVacant()
-        try remember(door)
-        try files.write([], to: unfinishedMark, replacing: true)
-        try heap.makeFolders()
-        try addFiller(cover, plus: environment.initialFiller(), to: heap)
-        try Vault.create(in: heap, with: keys, cipher: environment.cipher)
-        try header.write(in: folder, files: files)
+      try found(door, cover: cover) {
+        try Vault.create(in: $0, with: keys, cipher: environment.cipher)
       }
-      try removeUnfinishedMark(header)
       guard let vault = try Vault(opening: self, at: door, with: keys) else { throw Malformed() }
       return vault
     }
+  }
+
+  /// Makes the store. It is one only once `populate` has put its first blocks in.
+  func found(_ door: Door, cover: Int, populate: (Heap) throws -> Void) throws {
+    let heap = heap(door.header.geometry)
+    try files.makeFolders(folder)
+    try heap.holding(.catalog, exclusively: true, monitor) {
+      try requireVacant()
+      try remember(door)
+      try files.write([], to: unfinishedMark, replacing: true)
+      try heap.makeFolders()
+      try addFiller(cover, plus: environment.initialFiller(), to: heap)
+      try populate(heap)
+      try door.header.write(in: folder, files: files)
+    }
+    try removeUnfinishedMark(door.header)
   }
 
   /// Makes one more vault behind doors that are already at hand.
@@ -54,14 +61,21 @@ extension Store {
 
   /// Throws unless a store can be made here.
   package func requireVacant() throws {
-    guard let status = try files.status(of: folder, followingLinks: true) else { return }
-    guard status.kind == .folder else {
-      throw CofferError(.conflict, "\(folder) is not a folder. Name another place with --store.")
-    }
-    let hasBlocks = try files.exists(folder.appending(Heap.folderName))
-    guard try readHeaders().isEmpty, try !hasBlocks || files.exists(unfinishedMark) else {
+    guard try isVacant else {
       throw CofferError(
         .conflict, "There is a store at \(folder) already. Use it, or name another with --store.")
+    }
+  }
+
+  /// Whether there is no store here yet.
+  package var isVacant: Bool {
+    get throws {
+      guard let status = try files.status(of: folder, followingLinks: true) else { return true }
+      guard status.kind == .folder else {
+        throw CofferError(.conflict, "\(folder) is not a folder. Name another place with --store.")
+      }
+      let hasBlocks = try files.exists(folder.appending(Heap.folderName))
+      return try readHeaders().isEmpty && (!hasBlocks || files.exists(unfinishedMark))
     }
   }
 

@@ -63,7 +63,7 @@ extension Store {
   }
 
   /// What the keystore has under this header's names, up to the first that fits.
-  private func rememberedSecrets(for header: Header) throws -> [StoreSecret] {
+  func rememberedSecrets(for header: Header) throws -> [StoreSecret] {
     var secrets: [StoreSecret] = []
     for index in 0..<Self.keysPerHeader where secrets.last.map(header.belongs) != true {
       guard let bytes = try environment.keystore.secret(named: Self.keyName(header, index)) else {
@@ -85,25 +85,11 @@ extension Store {
         "There is no store at \(folder). Make one with 'coffer init', or name another with --store."
       )
     }
-    for case .newer(let version) in found.faults.values {
-      throw CofferError(
-        .failed,
-        "This store has format \(version), and this Coffer reads only format \(Header.version). "
-          + "Install a newer Coffer.")
+    let advice = "Copy it back from a backup."
+    try found.requireUsable(of: "The store", advice: advice)
+    guard hasBlocks else {
+      throw CofferError(.damaged, "The store's '\(Heap.folderName)' folder is missing. \(advice)")
     }
-    let problem =
-      if !hasBlocks {
-        "The store's '\(Heap.folderName)' folder is missing."
-      } else if !found.headers.isEmpty {
-        String?.none
-      } else if found.faults.values.contains(.costTooLow) {
-        "The store's header asks for a weaker key derivation than Coffer ever uses, so it has been altered."
-      } else if found.faults.values.contains(.costTooHigh) {
-        "The store's header asks for an absurdly costly key derivation, so it has been altered."
-      } else {
-        "Both copies of the store's header are damaged or missing."
-      }
-    if let problem { throw CofferError(.damaged, "\(problem) Copy it back from a backup.") }
     return found
   }
 
@@ -125,5 +111,29 @@ extension Store {
       .locked,
       "This device does not have the store's Secret Key, and a password alone cannot open it. "
         + "Run 'coffer secret-key restore' and give the 12 words.")
+  }
+}
+
+extension HeaderFiles {
+  /// Throws unless there is a header that this version can use, and none of a newer one.
+  ///
+  /// - Parameter place: As it begins a sentence.
+  func requireUsable(of place: String, advice: String) throws {
+    for case .newer(let version) in faults.values {
+      throw CofferError(
+        .failed,
+        "\(place) has format \(version), and this Coffer reads only format \(Header.version). "
+          + "Install a newer Coffer.")
+    }
+    guard headers.isEmpty else { return }
+    let problem =
+      if faults.values.contains(.costTooLow) {
+        "asks for a weaker key derivation than Coffer ever uses, so it has been altered"
+      } else if faults.values.contains(.costTooHigh) {
+        "asks for an absurdly costly key derivation, so it has been altered"
+      } else {
+        "is damaged or missing, in both copies"
+      }
+    throw CofferError(.damaged, "\(place)'s header \(problem). \(advice)")
   }
 }

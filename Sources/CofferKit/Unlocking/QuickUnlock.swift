@@ -152,7 +152,7 @@ extension Vault {
   private func addSlot(_ method: QuickUnlock, secret: SecretBytes) throws {
     try write { catalog in
       try catalog.requireComplete(to: "add a key")
-      try replaceSlot(with: store.keys(of: door.ticket(method, secret: secret)), in: &catalog)
+      try replaceSlots(with: [store.keys(of: door.ticket(method, secret: secret))], in: &catalog)
     }
   }
 }

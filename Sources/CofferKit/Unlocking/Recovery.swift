@@ -31,34 +31,31 @@ extension Vault {
       try catalog.requireComplete(to: "change the recovery phrase")
       guard let recipient = try phrase?.key.recipient else {
         catalog.shared.retireSlots(of: [.recovery])
-        return try changeSettings(in: &catalog) { $0.clear(Field.recoveryKey) }
+        guard try catalog.shared.recoveryRecipient != nil else { return }
+        return try changeSettings(in: &catalog, [Field.recoveryKey: nil])
       }
-      try replaceSlot(
-        with: SlotKeys(recipient, at: door, cipher: store.environment.cipher), in: &catalog
-      ) { catalog in
-        try changeSettings(in: &catalog) { $0.set(Field.recoveryKey, open: recipient.publicKey) }
+      let keys = SlotKeys(recipient, at: door, cipher: store.environment.cipher)
+      try replaceSlots(with: [keys], in: &catalog) {
+        try changeSettings(in: &$0, [Field.recoveryKey: recipient.publicKey])
       }
     }
   }
 
   /// The keys that write the recovery slot, if the vault has one.
   func recoveryKeys(in catalog: Catalog) throws -> SlotKeys? {
-    try catalog.tree.entries[storage.keyring.vault]?.record[Field.recoveryKey].map {
-      SlotKeys(
-        RecoveryRecipient(publicKey: Array($0.data)), at: door, cipher: store.environment.cipher)
+    try catalog.shared.recoveryRecipient.map {
+      SlotKeys($0, at: door, cipher: store.environment.cipher)
     }
   }
 
-  /// Edits the record that holds what belongs to the vault as a whole. It has the vault's id.
-  private func changeSettings(in catalog: inout Catalog, _ change: (inout OpenRecord) -> Void)
-    throws
-  {
-    let id = storage.keyring.vault
-    var open = OpenRecord(
-      try catalog.tree.entries[id]?.record ?? Record(id: id, type: .settings),
-      keyring: storage.keyring)
-    change(&open)
-    if open.isChanged { try catalog.save(open.finish(at: now)) }
+  /// Gives this store the slot of a phrase that was set elsewhere, or removes that of one revoked.
+  func keepRecoverySlotCurrent(in catalog: inout Catalog) throws {
+    guard let keys = try recoveryKeys(in: catalog) else {
+      return catalog.shared.retireSlots(of: [.recovery])
+    }
+    let stamps = catalog.shared.slots.filter { $0.purpose == .recovery }.map(\.stamp)
+    guard stamps != [keys.recipient?.stamp(in: storage.keyring.epoch)] else { return }
+    try replaceSlots(with: [keys], in: &catalog)
   }
 }
 

@@ -109,9 +109,7 @@ final class Inspection {
         try reader.read(file, meter: meter) { _ in }
         report.bytes += file.stream.size
         // Where there are copies, reading the stream does not show that each is sound.
-        let isSingle =
-          file.stream.extents.reduce(0) { $0 + $1.length }
-          == StoredStream.sealedSize(of: file.stream.size)
+        let isSingle = !file.stream.hasCopies
         for extent in file.stream.extents {
           proven[extent.block, default: 0] += isSingle ? extent.length : 0
         }
@@ -190,7 +188,7 @@ final class Inspection {
       guard damaged[kind, default: []].insert(name).inserted else { return }
       report.faults.append(
         Verification.Fault(
-          file: "\(Heap.folderName)/\([name.folder].hex)/\(name)",
+          file: name.path,
           description: "\(damage.cause.rawValue) (\(holds))", isRepairable: isRepairable()))
     }
   }

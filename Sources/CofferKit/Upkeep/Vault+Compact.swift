@@ -19,6 +19,7 @@ extension Vault {
       for side in sides { try sweep(heap.names(), of: side) }
       let capacity = heap.geometry.capacity
       for side in sides {
+        if try dropCopies(of: side) { try sweep(heap.names(), of: side) }
         let sparse = try residents(of: side).filter { $0.value.size < capacity * 3 / 4 }
         let needed = (sparse.values.reduce(0) { $0 + $1.size } + capacity - 1) / capacity
         if needed < sparse.count { damaged.formUnion(try repack(sparse, of: side)) }
@@ -44,6 +45,28 @@ extension Vault {
       try catalog.change(side, body)
       if catalog.isChanged { try catalog.show(at: now) }
     }
+  }
+
+  /// Where a merge has left a stream in several places, keeps one that has been read from the disk.
+  /// Returns whether there were any.
+  private func dropCopies(of side: Side) throws -> Bool {
+    let doubled = try read { try $0.ledger(side)?.streams().filter(\.stream.hasCopies) ?? [] }
+    guard !doubled.isEmpty else { return false }
+    let (reader, keys) = (BlockReader(heap, fromDisk: true), blockKeys)
+    let sound = try Set(doubled.flatMap(\.stream.blocks)).filter { name in
+      try monitor.cancellation.check()
+      do {
+        return try keys.recognize(name, as: [.data]).map(reader.check) != nil
+      } catch is BlockDamage {
+        return false
+      }
+    }
+    try write(side) { ledger in
+      for owner in Set(doubled.map(\.owner)) {
+        try ledger.relocate(owner) { $0.cover { sound.contains($0.block) } ?? $0.extents }
+      }
+    }
+    return true
   }
 
   /// One extent of one stream of one record.
@@ -137,7 +160,7 @@ extension Vault {
 
   /// Removes those of `names` that are a ledger's and that nothing in it refers to. The caller
   /// holds the blocks lock exclusively, so none belongs to work under way.
-  private func sweep(_ names: [BlockName], of side: Side) throws {
+  func sweep(_ names: [BlockName], of side: Side) throws {
     try write { catalog in
       try catalog.requireComplete(to: "remove any block")
       // Until a commit is known to be durable, the state before it must stay whole.

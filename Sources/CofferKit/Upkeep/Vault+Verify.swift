@@ -16,9 +16,22 @@ extension Vault {
   public func repair(acceptingLoss: Bool = false) throws -> (
     before: Verification, after: Verification
   ) {
+    try repair(acceptingLoss: acceptingLoss, from: [])
+  }
+
+  /// The same, after getting as many of the damaged blocks as it can from `sources`.
+  package func repair(acceptingLoss: Bool, from sources: [any FileSource]) throws -> (
+    before: Verification, after: Verification
+  ) {
     try holdingBlocks(exclusively: true) {
-      let found = try Inspection(of: self)
-      guard !found.report.isSound else { return (found.report, found.report) }
+      var found = try Inspection(of: self)
+      let before = found.report
+      guard !before.isSound else { return (before, before) }
+      // A segment that comes back can name data blocks that are damaged too.
+      for _ in 0..<2 {
+        guard try refetch(found.damaged, from: sources) else { break }
+        found = try Inspection(of: self)
+      }
       try door.header.write(in: store.folder, files: files)
       heap.resetTimes()
       try repairCatalog(found.damaged, acceptingLoss: acceptingLoss)
@@ -29,7 +42,7 @@ extension Vault {
           _ = try repack(residents(of: side).filter { blocks.contains($0.key) }, of: side)
         }
       }
-      return (found.report, try Inspection(of: self).report)
+      return (before, try Inspection(of: self).report)
     }
   }
 
@@ -45,6 +58,8 @@ extension Vault {
       for side in catalog.ledgers.map(\.side) {
         try catalog.change(side) { ledger in
           if acceptingLoss {
+            // So that the next sync reads again what it has merged before.
+            for index in ledger.remotes.indices { ledger.remotes[index].view = RemoteView() }
             ledger.retired += ledger.lostRoots + ledger.lostSegments.flatMap(\.stream.blocks)
             (ledger.lostRoots, ledger.lostSegments) = ([], [])
           }
@@ -56,7 +71,7 @@ extension Vault {
       for slot in catalog.shared.slots
       where catalog.isComplete && damaged[.slot]?.isDisjoint(with: slot.copies) == false {
         if let keys = try slotKeys(for: slot, in: catalog) {
-          try replaceSlot(with: keys, in: &catalog)
+          try replaceSlots(with: [keys], in: &catalog)
         }
       }
     }

@@ -4,45 +4,30 @@ import CofferSystem
 
 /// Making, opening and replacing a vault's slots.
 extension Vault {
-  /// Gives the vault a new password. No item or file is touched, and whenever this is cut short,
-  /// exactly one of the two passwords opens the vault.
-  ///
-  /// It ends PIN and fingerprint unlock. Copies of the store made earlier still open with the old
-  /// password.
-  public func changePassword(to password: Password) throws {
-    try translatingErrors {
-      try password.validate()
-      let keys = store.keys(of: try store.judge(password, at: [door], isGuess: false).first)
-      try write { catalog in
-        try catalog.requireComplete(to: "change the password")
-        let found = try keys.find(in: heap).map(\.name).filter {
-          !catalog.shared.retired.contains($0)
-        }
-        guard found.isEmpty else {
-          let isOwn = catalog.shared.slots.flatMap(\.copies).contains(where: found.contains)
-          throw CofferError(
-            .conflict,
-            (isOwn ? "That is the vault's password already." : "That password is in use.")
-              + " Choose another.")
-        }
-        try replaceSlot(with: keys, in: &catalog) {
-          $0.shared.retireSlots(of: QuickUnlock.allCases.map(\.purpose))
-        }
-      }
-      state.opener.withLock { $0 = keys }
-      // They go whichever vault they open, or their staying would show that it is another.
-      for method in QuickUnlock.allCases { try? store.removeEntry(of: method, at: door) }
-    }
-  }
-
   /// Writes an empty vault. The caller holds the catalog lock exclusively.
   static func create(in heap: Heap, with keys: SlotKeys, cipher: Cipher) throws {
     let storage = Storage(heap: heap, keyring: Keyring(), cipher: cipher)
+    try create(from: Ledger(in: storage), with: keys, stamp: .zero)
+  }
+
+  /// Writes the root of a ledger that no password leads to, and then the slot of one.
+  static func create(from start: Ledger, with keys: SlotKeys, stamp: Identifier) throws {
     let copies = keys.mint()
-    var ledger = Ledger(in: storage)
-    ledger.slots = [Slot(purpose: keys.purpose, copies: copies.map(\.name))]
+    var ledger = start
+    ledger.retireSlots(of: [keys.purpose])
+    ledger.slots.append(Slot(purpose: keys.purpose, copies: copies.map(\.name), stamp: stamp))
     _ = try ledger.commit()
-    try keys.write(storage.keyring, as: copies, in: heap)
+    try ledger.storage.writeBeacons()
+    try keys.write(ledger.storage.keyring, as: copies, in: ledger.storage.heap)
+  }
+
+  /// - Parameter opener: Nil if the keys come from an archive, and from no slot.
+  init(_ store: Store, at door: Door, keyring: Keyring, opener: SlotKeys?, _ monitor: Monitor) {
+    let cipher = store.environment.cipher
+    self.init(
+      monitor: monitor, store: store, door: door,
+      storage: Storage(heap: store.heap(door.header.geometry), keyring: keyring, cipher: cipher),
+      state: State(opener: opener ?? SlotKeys(.random(), purpose: .password, cipher: cipher)))
   }
 
   /// Opens the vault whose slot `keys` find. Nil if they find none that is in force.
@@ -52,25 +37,34 @@ extension Vault {
       try keys.open(in: heap, store.monitor)
     }
     guard let (keyring, _, found) = opened else { return nil }
-    self.init(
-      monitor: store.monitor, store: store, door: door,
-      storage: Storage(heap: heap, keyring: keyring, cipher: store.environment.cipher),
-      state: State(opener: keys))
+    self.init(store, at: door, keyring: keyring, opener: keys, store.monitor)
+    do { guard try admit(found, of: keys.purpose) else { return nil } } catch let error
+      as CofferError
+      where error == .rekeyed
+    { return nil }
+  }
 
-    let (isRetired, needsCommit) = try read { catalog in
+  /// Whether the slots that were found are in force. It tidies up after a crash, too.
+  private func admit(_ found: [BlockName], of purpose: Slot.Purpose) throws -> Bool {
+    let (isRetired, needsCommit) = try withCatalog(exclusively: false) { catalog in
       let isListed = catalog.shared.slots.flatMap(\.copies).contains(where: found.contains)
       // Only a password's slot is taken in again when it comes back from a backup.
       let isRetired =
         try !isListed && catalog.shared.lostRoots.isEmpty
-        && (keys.purpose != .password
+        && (purpose != .password
           || catalog.shared.hasPasswordSlot()
             && found.allSatisfy { try catalog.shared.retired.contains($0) || !heap.contains($0) })
-      return (isRetired, catalog.isUnsettled || !(isListed || isRetired))
+      // A root under a key that never came into force would shut the vault's password out.
+      if isRetired, try !storage.findRoots().contains(where: { $0.epoch == storage.keyring.epoch })
+      {
+        return (true, false)
+      }
+      return (
+        isRetired, catalog.isUnsettled || !catalog.finished.isEmpty || !(isListed || isRetired)
+      )
     }
-    if needsCommit {
-      settle(adopting: isRetired ? nil : Slot(purpose: keys.purpose, copies: found))
-    }
-    if isRetired { return nil }
+    if needsCommit { settle(adopting: isRetired ? nil : Slot(purpose: purpose, copies: found)) }
+    return !isRetired
   }
 
   /// The keys at hand that can check and write a slot: those that opened the vault, and the
@@ -81,31 +75,45 @@ extension Vault {
     return slot.copies.allSatisfy { keys?.recognize($0) != nil } ? keys : nil
   }
 
-  /// Writes a new slot for `keys`, and retires the others of its purpose.
+  /// Writes a new slot for each of `all`, and retires the others of its purpose.
   ///
-  /// The first commit records the new names as retired, so that a crash leaves no slot that the
-  /// root does not know. The second is the switch.
+  /// The first commit records the new names as retired, so that a crash leaves no slot or beacon
+  /// that the root does not know. The second is the switch.
   ///
-  /// - Parameter alongside: Makes the changes that take effect with the switch.
-  func replaceSlot(
-    with keys: SlotKeys, in catalog: inout Catalog,
-    alongside: (inout Catalog) throws -> Void = { _ in }
+  /// - Parameters:
+  ///   - newKeys: What the slots hold, if not the present keys.
+  ///   - stamp: That of the password, if it is a new one.
+  ///   - alongside: Makes the changes that take effect with the switch.
+  func replaceSlots(
+    with all: [SlotKeys], holding newKeys: Keyring? = nil, stamp: Identifier? = nil,
+    in catalog: inout Catalog, alongside: (inout Catalog) throws -> Void = { _ in }
   ) throws {
-    let copies = keys.mint()
-    let slot = Slot(purpose: keys.purpose, copies: copies.map(\.name))
-    catalog.shared.retired += slot.copies
+    let next = Storage(heap: heap, keyring: newKeys ?? storage.keyring, cipher: storage.keys.cipher)
+    let stamp = stamp ?? catalog.shared.passwordStamp
+    let new = all.map { (keys: $0, copies: $0.mint()) }
+    let known = storage.keys.beacons
+    let names = new.flatMap(\.copies).map(\.name) + next.keys.beacons.filter { !known.contains($0) }
+    catalog.shared.retired += names
     try commit(&catalog)
     do {
       catalog.shared.isChanged = true
-      try keys.write(storage.keyring, as: copies, in: heap)
-      catalog.shared.retireSlots(of: [slot.purpose])
-      catalog.shared.slots.append(slot)
+      catalog.shared.retired.removeAll(where: names.contains)
+      try next.writeBeacons()
+      for (keys, copies) in new {
+        try keys.write(next.keyring, as: copies, in: heap)
+        catalog.shared.retireSlots(of: [keys.purpose])
+        catalog.shared.slots.append(
+          Slot(
+            purpose: keys.purpose, copies: copies.map(\.name),
+            stamp: keys.recipient?.stamp(in: next.keyring.epoch) ?? stamp))
+      }
       try alongside(&catalog)
       try commit(&catalog)
-    } catch  where !(error is UnsettledCommit) {
-      // What cannot be removed now is retired, and goes at the next unlock.
-      try? heap.remove(slot.copies, durably: true)
-      throw error
+    } catch let cause where !(cause is UnsettledCommit) {
+      do { try heap.remove(names, durably: true) } catch {
+        monitor.notice("An unused key slot stays in the store until the next unlock. \(error)")
+      }
+      throw cause
     }
   }
 
@@ -124,5 +132,4 @@ extension Vault {
       monitor.notice("The remains of an interrupted change could not be tidied away. \(error)")
     }
   }
-
 }

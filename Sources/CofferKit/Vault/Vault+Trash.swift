@@ -58,9 +58,7 @@ extension Vault {
   ///
   /// - Parameter recursively: Whether to list too what went there inside a folder.
   public func trash(recursively: Bool = false) throws -> [Item] {
-    do { try write { _ in } } catch {
-      monitor.notice("Expired items could not be purged. \(error)")
-    }
+    purgeExpired()
     return try read { catalog in
       let tree = catalog.tree
       return try tree.trashed.compactMap { tree.entries[$0] }

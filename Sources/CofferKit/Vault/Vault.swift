@@ -27,7 +27,7 @@ public struct Vault: Sendable {
   /// Follows the work that is done through this copy.
   public var monitor: Monitor
 
-  let store: Store
+  package let store: Store
   let door: Door
   let storage: Storage
   let state: State
@@ -37,6 +37,9 @@ public struct Vault: Sendable {
 
   /// Tells this vault from every other.
   package var id: String { storage.keyring.vault.description }
+
+  /// Tells the vault's present key from its earlier and later ones.
+  package var epoch: String { storage.keyring.epoch.description }
 
   var heap: Heap { storage.heap }
   var files: any FileLayer { heap.files }
@@ -53,7 +56,7 @@ public struct Vault: Sendable {
   /// afterwards.
   func read<Result: Sendable>(_ body: (inout Catalog) throws -> Result) throws -> Result {
     var isPurgeDue = false
-    defer { if isPurgeDue { try? write { _ in } } }
+    defer { if isPurgeDue { purgeExpired() } }
     return try withCatalog(exclusively: false) { catalog in
       isPurgeDue = !catalog.finished.isEmpty
       return try body(&catalog)
@@ -72,13 +75,20 @@ public struct Vault: Sendable {
       if catalog.isChanged { try commitChanges(&catalog) }
       do {
         // A record that a copy replaces goes only now, when the copy is durable.
-        for id in catalog.finished { try catalog.purgeUnseen(id, at: now) }
+        for (id, heir) in catalog.finished { try catalog.purgeUnseen(id, becoming: heir, at: now) }
         try catalog.purgeExpiredTrash(at: now)
         if catalog.isChanged { try commitChanges(&catalog) }
       } catch {
         monitor.notice("Expired items could not be purged. \(CofferError(error))")
       }
       return result
+    }
+  }
+
+  /// A store that cannot be written to can still be read.
+  func purgeExpired() {
+    do { try write { _ in } } catch {
+      monitor.notice("Expired items could not be purged. \(error)")
     }
   }
 

@@ -8,6 +8,7 @@ final class DiskDraft: DraftFile {
   let path: FilePath
   private let file: Descriptor
   private let temporary: Mutex<FilePath?>
+  private let written = Atomic(0)
 
   /// An unnamed file is linked through `/proc`, which a bare chroot lacks.
   private static let canLinkUnnamedFiles = access("/proc/self/fd", F_OK) == 0
@@ -17,7 +18,7 @@ final class DiskDraft: DraftFile {
     let action = { "write in \(path.parent)" }
     if unnamed && Self.canLinkUnnamedFiles {
       do {
-        let flags = coffer_o_tmpfile | O_WRONLY | O_CLOEXEC
+        let flags = coffer_o_tmpfile | O_RDWR | O_CLOEXEC
         let raw = try attempt(action()) { open(path.parent.cString, flags, 0o600) }
         file = Descriptor(raw, name: path)
         temporary = Mutex(nil)
@@ -25,7 +26,7 @@ final class DiskDraft: DraftFile {
       } catch let error as SystemError where [EOPNOTSUPP, EISDIR, EINVAL].contains(error.code) {}
     }
     let name = Self.temporaryName(beside: path)
-    let flags = O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC
+    let flags = O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC
     file = Descriptor(try attempt(action()) { open(name.cString, flags, 0o600) }, name: path)
     temporary = Mutex(name)
   }
@@ -34,7 +35,14 @@ final class DiskDraft: DraftFile {
     if let name = temporary.withLock({ $0 }) { unlink(name.cString) }
   }
 
-  func write(_ bytes: ArraySlice<UInt8>) throws { try file.write(bytes) }
+  /// A large file goes to the disk every 8 MiB, so that little is left to wait for in the end.
+  func write(_ bytes: ArraySlice<UInt8>) throws {
+    try file.write(bytes)
+    let (before, after) = written.add(bytes.count, ordering: .relaxed)
+    if before >> 23 != after >> 23 { _ = coffer_start_writeback(file.raw) }
+  }
+
+  func reopen() -> any ReadableFile { file }
 
   func finish(time: Instant?) throws {
     if let time {

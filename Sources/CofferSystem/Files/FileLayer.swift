@@ -68,6 +68,9 @@ package protocol DraftFile: AnyObject, Sendable {
   /// Makes the content durable.
   func sync() throws
 
+  /// What has been written, to be read back before the file is named.
+  func reopen() throws -> any ReadableFile
+
   /// Gives the file its name. Unless `replacing`, a taken name is an error.
   func name(replacing: Bool) throws
 }

@@ -125,7 +125,7 @@ extension Store {
   }
 
   /// Ends the store's agent if it holds `vault`, and waits until its memory is gone.
-  fileprivate func lockAgent(of vault: Vault) throws {
+  func lockAgent(of vault: Vault) throws {
     guard let agent = try AgentConnection(to: AgentAddress(of: self)),
       try agent.status(monitor)?.vault == vault.id
     else { return }

@@ -1,6 +1,7 @@
 import CofferAgent
 import CofferCommandLine
 import CofferKit
+import CofferSync
 import CofferSystem
 
 extension Option {
@@ -61,18 +62,31 @@ extension Command {
   }
 
   static var passwd: Command {
-    Command(
+    let rotate = Option.flag("rotate", "Replace the vault's key too")
+    return Command(
       "passwd", "Change the vault's password",
       details:
         """
         It ends PIN and fingerprint unlock. Nothing is re-encrypted, and copies of the store made \
-        earlier still open with the old password.
+        earlier still open with the old password. With --rotate, that password and such a copy open \
+        nothing that is written from now on. Other devices ask for the new one when they sync.
         """,
-      options: [.newPasswordFile]
+      options: [.newPasswordFile, rotate]
     ) { call in
       let vault = try call.unlockWithPassword(prompt: "Current password")
-      try vault.changePassword(to: call.newPassword())
-      try call.report("The password is changed.", json: ["changed": true])
+      let (password, hasRemotes) = (try call.newPassword(), try !vault.remotes().isEmpty)
+      if call[rotate] {
+        if hasRemotes { try call.syncBeforeRotating(vault) }
+        _ = try vault.rotateKey(newPassword: password)
+        try call.store.lockAgent(of: vault)
+      } else {
+        try vault.changePassword(to: password)
+      }
+      try call.report(
+        (call[rotate]
+          ? "The password and the vault's key are changed." : "The password is changed.")
+          + (hasRemotes ? " Run 'coffer sync' here, then on each other device." : ""),
+        json: ["changed": true, "rotated": .bool(call[rotate])])
     }
   }
 }
@@ -81,6 +95,16 @@ extension Call {
   func newPassword() throws -> Password {
     let given = try self[.newPasswordFile].map { try SecretInput.read(file: $0, "A password") }
     return try SecretInput.newPassword(given: given, option: "--new-password-file")
+  }
+
+  /// Afterwards, what a device has sent under the old key is taken in only through that device.
+  fileprivate func syncBeforeRotating(_ vault: Vault) throws {
+    let problems = try vault.showing("Syncing") { try $0.sync(SyncOptions()) }.flatMap(\.problems)
+    guard !problems.isEmpty else { return }
+    for problem in problems { Console.warn(problem.description) }
+    try Console.confirm(
+      "Changes that have not arrived will come only if their device is given the new password. Replace the key?",
+      self)
   }
 
   /// Prints the words: numbered on a terminal, and otherwise as one line that `--words-file` reads.

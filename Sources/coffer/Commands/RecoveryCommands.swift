@@ -105,7 +105,7 @@ extension Command {
 
 extension Call {
   /// Words from `--words-file`, or else from the terminal until they are valid.
-  fileprivate func words<Phrase>(count: Int, _ parse: (SecretBytes) throws -> Phrase) throws
+  func words<Phrase>(count: Int, _ parse: (SecretBytes) throws -> Phrase) throws
     -> Phrase
   {
     if let file = self[.wordsFile] { return try parse(SecretInput.read(file: file, "The words")) }

@@ -2,26 +2,34 @@ import CofferAgent
 import CofferCommandLine
 import CofferExchange
 import CofferKit
+import CofferSync
 import CofferSystem
 
 extension Command {
   static var verify: Command {
     let repair = Option.flag("repair", "Write new copies of whatever is damaged and still readable")
     let force = Option.force("With --repair, give up parts of the catalog that have no sound copy")
+    let from = Option.value(
+      "from", "FILE", "With --repair, get blocks from this archive or copy of the store",
+      values: .file)
     return Command(
       "verify", "Read everything, and name what is damaged",
       details: """
-        It exits with 7 if anything is damaged. To get back a file that it names, copy that file from \
-        a backup of the store.
+        It exits with 7 if anything is damaged. With --repair, it gets what has no sound copy here \
+        back from the vault's remotes, or from what --from names.
         """,
-      aliases: ["check"], options: [repair, force]
+      aliases: ["check"], options: [repair, from, .filePasswordFile, force]
     ) { call in
-      guard call[repair] || !call[force] else {
-        throw call.misuse("'--force' goes with '--repair'.")
+      for option in [force, from] as [Option] where call.has(option) && !call[repair] {
+        throw call.misuse("'\(option.long)' goes with '--repair'.")
       }
+      let source = call[from].map(FilePath.init(bytes:))
+      let hasPassword = try source.map { try ArchiveReader.hasPassword(at: $0, for: call.store) }
+      let password = hasPassword == true ? try call.archivePassword() : nil
       let (before, after) = try call.openVault().showing("Verifying") { vault in
         call[repair]
-          ? try vault.repair(acceptingLoss: call[force]) : try { ($0, $0) }(vault.verify())
+          ? try vault.repair(acceptingLoss: call[force], from: source, password: password)
+          : try { ($0, $0) }(vault.verify())
       }
       let repaired = before.faults.filter { fault in
         !after.faults.contains { $0.file == fault.file }
@@ -94,7 +102,7 @@ extension Verification {
       (isCatalogWhole
       ? "\(Human.count(items, "item")) cannot be read whole."
       : "Part of the catalog cannot be read.")
-      + " Copy the files above from a backup of the store, or else "
+      + " 'coffer verify --repair' gets blocks back from a remote, or with --from, from a backup. Or else "
       + (isCatalogWhole
         ? "put the originals again with --force."
         : "give that part up with 'coffer verify --repair --force'.")

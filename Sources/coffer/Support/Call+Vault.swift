@@ -87,9 +87,14 @@ extension Call {
   func ticket(for store: Store, at doors: [Door], prompt: String = "Vault password") throws
     -> Ticket
   {
-    if let password = try givenPassword() {
-      return try store.ticket(for: Password(password), at: doors)
-    }
+    try withPassword(prompt: prompt) { try store.ticket(for: $0, at: doors) }
+  }
+
+  /// Runs `use` on the password that is given, or else on one that is typed, in up to three tries.
+  func withPassword<Result>(prompt: String = "Vault password", _ use: (Password) throws -> Result)
+    throws -> Result
+  {
+    if let password = try givenPassword() { return try use(Password(password)) }
     guard let terminal = Terminal.current else {
       throw CofferError(
         .locked,
@@ -99,7 +104,7 @@ extension Call {
     var triesLeft = 3
     while true {
       do {
-        return try store.ticket(for: Password(SecretInput.ask(prompt, at: terminal)), at: doors)
+        return try use(Password(SecretInput.ask(prompt, at: terminal)))
       } catch let error as CofferError where error.kind == .wrongPassword && triesLeft > 1 {
         triesLeft -= 1
         Console.say("Wrong password.")

@@ -58,6 +58,8 @@ extension SimulatedFile: DraftFile {
     }
   }
 
+  func reopen() -> any ReadableFile { self }
+
   func sync() throws { try files.step(.sync, "save", path) { $0.volume.sync(inode) } }
 
   func name(replacing: Bool) throws {

@@ -1,0 +1,53 @@
+import CofferKit
+import CofferSync
+import CofferSystem
+
+/// Decides when the agent syncs unasked: at unlock, after a change, and every five minutes. It is no
+/// use of the vault, and stops when that locks. For one thread.
+struct AutoSync {
+  static let period = Duration.seconds(300)
+  /// After a failure a change does not bring the next try closer than this.
+  static let rest = Duration.seconds(60)
+
+  private let state: LockState
+  private let clock: any TimeSource
+  private var last: [Name: (time: Duration, hasFailed: Bool)] = [:]
+
+  init(_ state: LockState, clock: any TimeSource) { (self.state, self.clock) = (state, clock) }
+
+  /// Syncs with the remotes that are due. What the person should hear waits for their next request.
+  mutating func step() {
+    do {
+      try state.withVault(isUse: false) { held in
+        var vault = held
+        vault.monitor = Monitor(
+          notice: state.leave, isCancelled: { [state] in state.timeLeft == nil })
+        for remote in try vault.remotes() where remote.isAutomatic && isDue(remote) {
+          var options = SyncOptions()
+          options.targets = [remote.target]
+          last[remote.target] = (clock.uptime, true)
+          let reports = try vault.sync(options)
+          last[remote.target] = (
+            clock.uptime, !reports.allSatisfy { $0.isDone && $0.problems.isEmpty }
+          )
+          for report in reports {
+            for problem in report.problems {
+              state.leave("Syncing by itself did not finish. \(problem)")
+            }
+            if !report.conflicts.isEmpty {
+              state.leave("Some items were changed on two devices. Run 'coffer conflicts'.")
+            }
+          }
+        }
+      }
+    } catch {
+      // The vault is locked or cannot be read, which the next request is told in any case.
+    }
+  }
+
+  private func isDue(_ remote: RemoteStatus) -> Bool {
+    guard let (time, hasFailed) = last[remote.target] else { return true }
+    let wait = !remote.isBehind ? Self.period : hasFailed ? Self.rest : .zero
+    return clock.uptime - time >= wait
+  }
+}

@@ -1,0 +1,74 @@
+import CofferCrypto
+import CofferSystem
+
+/// Whole blocks, as they travel between stores.
+extension Heap {
+  /// The same heap, in which `names` can still be read after a commit has removed them.
+  package func pinning(_ names: some Sequence<BlockName>) throws -> Heap {
+    var heap = self
+    for name in names {
+      do { heap.overlay[name] = try open(name) } catch is BlockDamage {}
+    }
+    return heap
+  }
+
+  /// The same heap, with blocks that are only in memory.
+  package func overlaid(with blocks: [BlockName: [UInt8]]) -> Heap {
+    var heap = self
+    for (name, bytes) in blocks { heap.overlay[name] = BlockInMemory(bytes) }
+    return heap
+  }
+
+  /// A block's file as it is, unchecked but for its size.
+  package func bytes(of name: BlockName, fromDisk: Bool = false) throws -> [UInt8] {
+    try BlockDamage.watching(name) {
+      let file = try open(name)
+      if fromDisk { file.evict() }
+      // One byte more, to see the end.
+      var bytes = [UInt8](repeating: 0, count: geometry.blockSize + 1)
+      guard try file.read(into: &bytes, bytes.indices, at: 0) == geometry.blockSize else {
+        throw BlockDamage(name, .wrongSize)
+      }
+      bytes.removeLast()
+      return bytes
+    }
+  }
+
+  /// A block's file, once every page of it has been checked.
+  package func soundBytes(of block: Block) throws -> [UInt8] {
+    let bytes = try bytes(of: block.name)
+    guard geometry.isSound(bytes, as: block) else { throw BlockDamage(block.name, .altered) }
+    return bytes
+  }
+
+  /// Durably stores the blocks that `body` passes on, in place of any of the same names.
+  package func install(_ body: ((BlockName, [UInt8]) throws -> Void) throws -> Void) throws {
+    var drafts: [any DraftFile] = []
+    try body { drafts.append(try draft($0, bytes: $1)) }
+    if !drafts.isEmpty { try publish(drafts, replacing: true) }
+  }
+
+  func open(_ name: BlockName) throws -> any ReadableFile {
+    try overlay[name] ?? BlockDamage.watching(name) { try files.open(path(of: name)) }
+  }
+}
+
+private final class BlockInMemory: ReadableFile {
+  private let bytes: [UInt8]
+
+  init(_ bytes: [UInt8]) { self.bytes = bytes }
+
+  func status() -> FileStatus {
+    FileStatus(
+      kind: .file, size: bytes.count, modified: Heap.fixedTime,
+      identity: FileStatus.Identity(device: 0, inode: 0))
+  }
+
+  func read(into buffer: inout [UInt8], _ range: Range<Int>, at offset: Int) -> Int {
+    let part = bytes.dropFirst(offset).prefix(range.count)
+    buffer.overwrite(at: range.lowerBound, with: part)
+    return part.count
+  }
+
+  func evict() {}
+}

@@ -1,0 +1,41 @@
+import CofferKit
+import CofferSystem
+
+extension SyncReport {
+  package var json: JSON {
+    [
+      "remote": .string(remote), "ok": .bool(isDone && problems.isEmpty), "sent": .int(sent),
+      "received": .int(received), "changed": .int(changed),
+      "conflicts": JSON(strings: conflicts.map(\.description)),
+      "needsNewPassword": .bool(lag != .none), "failed": JSON(strings: problems.map(\.description)),
+    ]
+  }
+}
+
+extension RemoteStatus {
+  package var json: JSON {
+    ["target": .string(target.text), "automatic": .bool(isAutomatic), "behind": .bool(isBehind)]
+  }
+}
+
+extension Conflict {
+  package var json: JSON {
+    let values = choices.map { choice -> JSON in
+      [
+        "time": .string(choice.time.instant.rfc3339),
+        "value": choice.value.map { .string(Name($0).text) } ?? .null,
+        "note": choice.note.map(JSON.string) ?? .null,
+      ]
+    }
+    return item.json(adding: [("field", .string(field)), ("values", .array(values))])
+  }
+}
+
+extension Restoration {
+  package var json: JSON {
+    [
+      "way": .string(way.rawValue), "returned": JSON(strings: returned.map(\.description)),
+      "failed": JSON(strings: failures.map(\.description)),
+    ]
+  }
+}

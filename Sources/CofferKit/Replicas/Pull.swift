@@ -1,0 +1,124 @@
+import CofferBlocks
+import CofferCrypto
+import CofferSystem
+
+/// Takes what some roots of a replica know into the vault: first their segments, into memory; then
+/// the data blocks; and only then one commit. Its user holds the blocks lock.
+struct Pull {
+  /// One for each root, in order. Those that are incomplete are merged as far as they can be read.
+  var ledgers: [Ledger]
+  private let vault: Vault
+  private let replica: Replica
+  private let snapshot: Ledger
+  /// The store, with the replica's segments laid over it.
+  private let heap: Heap
+  private let soundSegments: Set<BlockName>
+
+  /// - Parameter snapshot: From ``Vault/snapshot()``.
+  init(_ roots: [Root], from replica: Replica, into vault: Vault, _ snapshot: Ledger) throws {
+    (self.vault, self.replica, self.snapshot) = (vault, replica, snapshot)
+    let wanted = Set(roots.flatMap(\.segments).flatMap(\.stream.blocks))
+      .subtracting(snapshot.segmentBlocks)
+    let haul = try replica.download(
+      vault.storage.blocks(wanted, as: .segment), to: .memory, vault.heap)
+    heap = snapshot.storage.heap.overlaid(with: haul.bytes)
+    soundSegments = haul.sound.union(snapshot.segmentBlocks)
+    let storage = vault.storage.reading(from: heap)
+    ledgers = try roots.map { try Ledger(of: $0, in: storage) }
+  }
+
+  /// The vault's ledger as it would be, were every block that the replica lists sound.
+  func preview() throws -> (ledger: Ledger, changed: Set<Identifier>, lacking: Set<BlockName>) {
+    let present = Set(try heap.names())
+    var ledger = snapshot
+    let changed = try merge(into: &ledger) { present.contains($0) || replica.files[$0] != nil }
+    return (ledger, changed, try ledger.dataBlocks().subtracting(present))
+  }
+
+  /// Gets every data block that the vault will refer to and lacks, as far as the replica has it.
+  func fetchData() throws {
+    let first = try preview().lacking
+    let sound = try fetch(first)
+    guard sound != first else { return }
+    // A stream whose new place has not come keeps its old one too, which may be new here as well.
+    let present = Set(try heap.names())
+    var ledger = snapshot
+    try merge(into: &ledger, isAtHand: present.contains)
+    try fetch(ledger.dataBlocks().subtracting(present).subtracting(first))
+  }
+
+  /// Merges, and commits. Returns the records that changed.
+  ///
+  /// - Parameter alongside: Makes the changes that take effect with the merge.
+  func commit(alongside: (inout Catalog) throws -> Void) throws -> Set<Identifier> {
+    let present = Set(ledgers.isEmpty ? [] : try heap.names())
+    return try vault.write { catalog in
+      try catalog.requireComplete(to: "merge")
+      let before = catalog.shared.segmentBlocks
+      let changed = try merge(into: &catalog.shared, isAtHand: present.contains)
+      let adopted = vault.storage.blocks(
+        catalog.shared.segmentBlocks.subtracting(before), as: .segment)
+      try vault.heap.install { install in
+        for block in adopted { try install(block.name, heap.soundBytes(of: block)) }
+      }
+      if !changed.isEmpty { try catalog.show(at: vault.now) }
+      try alongside(&catalog)
+      try vault.keepRecoverySlotCurrent(in: &catalog)
+      return changed
+    }
+  }
+
+  /// Removes the blocks that another device's compaction has emptied, once all that was in them has
+  /// been read back from its new place. The caller does not hold the blocks lock.
+  func dropEmptiedBlocks(of changed: Set<Identifier>) throws {
+    let entries = try vault.read { $0.shared.entries }
+    var (emptied, filled) = (Set<BlockName>(), Set<BlockName>())
+    for id in changed {
+      for old in try snapshot.entries[id]?.record.streams ?? [] {
+        for new in try entries[id]?.record.streams ?? [] where new.id == old.id && new != old {
+          emptied.formUnion(Set(old.blocks).subtracting(new.blocks))
+          filled.formUnion(new.blocks)
+        }
+      }
+    }
+    guard !emptied.isEmpty else { return }
+    try vault.holdingBlocks(exclusively: true) {
+      let reader = BlockReader(vault.heap, fromDisk: true)
+      do {
+        for block in vault.storage.blocks(filled, as: .data) { try reader.check(block) }
+      } catch is BlockDamage { return }
+      try vault.sweep(emptied.sorted(), of: .shared)
+    }
+  }
+
+  @discardableResult
+  private func fetch(_ names: Set<BlockName>) throws -> Set<BlockName> {
+    try replica.download(vault.storage.blocks(names, as: .data), to: .store, vault.heap).sound
+  }
+
+  @discardableResult
+  private func merge(into ledger: inout Ledger, isAtHand: (BlockName) -> Bool) throws -> Set<
+    Identifier
+  > {
+    var changed: Set<Identifier> = []
+    for other in ledgers { changed.formUnion(try ledger.merge(other, isAtHand: isAtHand)) }
+    for other in ledgers where other.segmentBlocks.isSubset(of: soundSegments) {
+      ledger.rebase(on: other)
+    }
+    return changed
+  }
+}
+
+extension Vault {
+  /// The shared ledger as it stands, with its segments and slots readable whatever is committed
+  /// meanwhile. The caller holds the blocks lock, which does the same for its data blocks.
+  func snapshot(to action: String) throws -> Ledger {
+    try read { catalog in
+      guard catalog.shared.isComplete else { throw CofferError.unsafe(to: action) }
+      var ledger = catalog.shared
+      ledger.storage = storage.reading(
+        from: try heap.pinning(ledger.segmentBlocks.union(ledger.slots.flatMap(\.copies))))
+      return ledger
+    }
+  }
+}

@@ -1,0 +1,163 @@
+import CofferBlocks
+import CofferCrypto
+import CofferSystem
+
+/// Brings a remote up to a ledger that has merged its roots: data and segments, then a root, then
+/// the slots that it names, and only then is anything removed. Its user holds the blocks lock.
+struct Push {
+  /// How long a remote keeps a block to which nothing refers.
+  static let graceSeconds: Int64 = 30 * 86_400
+
+  /// How the remote stands, as far as the push has got.
+  private(set) var view: RemoteView
+  /// The blocks that had to be sent and are damaged here.
+  private(set) var damaged: Set<BlockName> = []
+
+  private let ledger: Ledger
+  private let replica: Replica
+  private let files: any RemoteFiles
+  private var survey: Survey
+  private let slots: RemoteSlots
+  private let inUse: Set<BlockName>
+  private var storage: Storage { ledger.storage }
+  private var geometry: Geometry { storage.heap.geometry }
+
+  /// - Parameter remote: As it was before this sync.
+  init(
+    _ ledger: Ledger, to remote: Remote, _ files: any RemoteFiles, _ replica: Replica,
+    _ survey: Survey
+  ) throws {
+    (self.ledger, self.replica, self.files, self.survey) = (ledger, replica, files, survey)
+    view = remote.view
+    inUse = try ledger.dataBlocks().union(ledger.segmentBlocks)
+    slots = try RemoteSlots(
+      of: remote, replica, heads: survey.heads + remote.view.heads, gone: survey.retired,
+      for: ledger)
+  }
+
+  /// The blocks that the remote lacks, or of which another device has found its copy altered.
+  var due: [BlockName] {
+    let wanted = Set(survey.merged.flatMap(\.wanted))
+    return inUse.filter { !holds($0) || wanted.contains($0) }.sorted()
+  }
+
+  /// How many blocks ``run(pruning:at:)`` would upload.
+  func estimate() throws -> Int {
+    try due.count(where: storage.heap.contains) + slots.new.count + missingBeacons.count
+      + (isSettled(wanting: []) ? 0 : 2)
+  }
+
+  /// Whether the remote lacks blocks that it is known to have held.
+  var hasLostBlocks: Bool {
+    let digest = ledger.root.digest(in: storage.keyring.epoch)
+    guard !survey.merged.contains(where: { $0.digest == digest }) else {
+      return slots.isMended || !inUse.allSatisfy(holds)
+    }
+    return !view.heads.isEmpty && survey.heads == view.heads
+      && replica.files.keys.count(where: holds) - survey.heads.flatMap(\.copies).count < view.held
+  }
+
+  /// - Parameter pruning: Whether to remove at once what is not in use, or cannot be merged.
+  mutating func run(pruning: Bool, at now: Instant) throws {
+    let asked = Set(survey.merged.flatMap(\.wanted))
+    let sending = try due.filter {
+      try ledger.segmentBlocks.contains($0) || storage.heap.contains($0)
+    }
+    damaged = try replica.upload(sending, to: files, geometry) { [storage] name in
+      guard let block = storage.keys.recognize(name, as: [.data, .segment]) else {
+        throw BlockDamage(name, .altered)
+      }
+      return try storage.heap.soundBytes(of: block)
+    }
+    guard ledger.segments.allSatisfy({ $0.segment.stream.isCovered { holds($0.block) } }) else {
+      throw CofferError.unsafe(to: "sync")
+    }
+    let wanted = replica.altered.union(asked.intersection(inUse).subtracting(sending))
+      .union(asked.intersection(damaged))
+      .filter { storage.keys.recognize($0, as: [.data, .segment]) != nil }
+    let abandoned = pruning ? survey.abandonUnmerged() : []
+    let obsolete = try writeRoot(wanting: Array(wanted.sorted().prefix(listLimit)))
+    try replica.upload(slots.new.keys.sorted(), to: files, geometry) { [new = slots.new] in
+      new[$0] ?? []
+    }
+    try replica.upload(missingBeacons, to: files, geometry) { [geometry] _ in
+      Filler.bytes(for: geometry)
+    }
+    view.held = inUse.count(where: holds)
+    try replica.remove(abandoned + obsolete.filter(mayGo), from: files)
+    guard survey.isComplete, view.held == inUse.count else { return }
+    try replica.remove(expiredBlocks(pruning: pruning, at: now), from: files)
+  }
+
+  /// How many names a list in a remote's root may have. A store's own root leaves room for them.
+  private var listLimit: Int { min(64, max(4, geometry.blockSize >> 10)) }
+
+  private var missingBeacons: [BlockName] { storage.keys.beacons.filter { !holds($0) } }
+
+  private func holds(_ name: BlockName) -> Bool { replica.holds(name, geometry) }
+
+  private func isSettled(wanting wanted: [BlockName]) -> Bool {
+    guard survey.merged.count == 1, let head = survey.merged.first else { return false }
+    return head.copies.allSatisfy(holds) && head.slots == slots.listed && head.wanted == wanted
+      && head.digest == ledger.root.digest(in: storage.keyring.epoch)
+  }
+
+  /// Writes a root unless the remote has just that one. Returns all that is retired by then.
+  private mutating func writeRoot(wanting wanted: [BlockName]) throws -> [BlockName] {
+    let isDue = !isSettled(wanting: wanted)
+    let all = (slots.retired + (isDue ? survey.merged.flatMap(\.copies) : []) + survey.retired)
+      .withoutRepeats
+    // What is still there must not drop off the list.
+    let retired = all.filter { replica.files[$0] != nil } + all.filter { replica.files[$0] == nil }
+    var heads = survey.heads
+    if isDue {
+      let copies = storage.keys.mintPair(.root)
+      let generation = (survey.merged + view.heads.filter(\.isMerged)).map(\.generation).max()
+      var root = ledger.root.exported(as: copies, slots: slots.listed)
+      (root.generation, root.wanted) = ((generation ?? 0) + 1, wanted)
+      root.retired = Array(retired.prefix(listLimit))
+      let message = try root.message(for: storage.heap)
+      try replica.upload(root.copies, to: files, geometry) { [geometry] name in
+        geometry.seal(message: message, as: copies[name == copies[0].name ? 0 : 1])
+      }
+      heads.removeAll(where: \.isMerged)
+      heads.append(RemoteView.Head(root, epoch: storage.keyring.epoch, isMerged: true))
+    }
+    (view.heads, view.retired) = (heads, Array(retired.prefix(listLimit)))
+    return retired
+  }
+
+  /// Whether a retired name may be removed. The list can come from a root of an older epoch, which
+  /// anyone with an old key could have written.
+  private func mayGo(_ name: BlockName) -> Bool {
+    if storage.keys.recognize(name, as: [.root]) != nil {
+      return !view.heads.filter(\.isMerged).flatMap(\.copies).contains(name)
+    }
+    return slots.isOpenable && storage.keys.recognize(name, as: [.data, .segment]) == nil
+      && !storage.keys.isBeacon(name) && !slots.listed.flatMap(\.copies).contains(name)
+  }
+
+  /// The blocks that have been out of use for long enough. It notes since when the others have.
+  private mutating func expiredBlocks(pruning: Bool, at now: Instant) -> [BlockName] {
+    let unused = replica.files.keys.filter {
+      !inUse.contains($0) && storage.keys.recognize($0, as: [.data, .segment]) != nil
+    }
+    var waiting = Dictionary(unused.map { ($0.prefix, $0) }) { first, _ in first }
+    var expired = pruning ? unused : []
+    view.idle = (pruning ? [] : view.idle).compactMap { idle in
+      let still = idle.blocks.compactMap { waiting.removeValue(forKey: $0) }
+      guard idle.since.adding(seconds: Self.graceSeconds) <= now else {
+        return still.isEmpty ? nil : RemoteView.Idle(since: idle.since, blocks: still.map(\.prefix))
+      }
+      expired += still
+      return nil
+    }
+    // The notes take at most a sixteenth of a root. What does not fit waits for a later turn.
+    let room = geometry.blockSize / 128 - view.idle.reduce(0) { $0 + $1.blocks.count + 2 }
+    if !pruning, !waiting.isEmpty, room > 0 {
+      view.idle.append(
+        RemoteView.Idle(since: now, blocks: Array(waiting.keys.sorted().prefix(room))))
+    }
+    return expired
+  }
+}

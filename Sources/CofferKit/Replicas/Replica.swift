@@ -1,0 +1,212 @@
+import CofferBlocks
+import CofferCrypto
+import CofferSystem
+
+/// A remote or an archive, as one listing showed it, and the way to its blocks. For one thread.
+final class Replica {
+  /// What a download came to.
+  struct Haul: Sendable {
+    /// The blocks that were verified.
+    var sound: Set<BlockName> = []
+    /// What was asked to be kept in memory.
+    var bytes: [BlockName: [UInt8]] = [:]
+    fileprivate var altered: Set<BlockName> = []
+  }
+
+  enum Destination { case memory, store, nowhere }
+
+  let source: any FileSource
+  let monitor: Monitor
+  let clock: any TimeSource
+  /// The files of each block: under its own name, and under any that a file-sync tool has given a
+  /// copy in conflict.
+  var files: [BlockName: [RemoteFile]] = [:]
+  /// The blocks that failed their check under their own name.
+  var altered: Set<BlockName> = []
+  /// In blocks.
+  var (received, sent) = (0, 0)
+  private var headerFiles: [RemoteFile] = []
+  private var positions: [BlockName: Int] = [:]
+
+  init(_ source: any FileSource, for store: Store, _ monitor: Monitor) throws {
+    (self.source, self.monitor, clock) = (source, monitor, store.environment.clock)
+    for (position, file) in try source.list().enumerated() {
+      if let name = BlockName(leading: file.path) {
+        files[name, default: []].append(file)
+        positions[name] = position
+      } else if HeaderFiles.name(leading: file.path) != nil, file.size <= HeaderFiles.sizeLimit {
+        headerFiles.append(file)
+      }
+    }
+  }
+
+  var name: String { source.name }
+
+  /// Whether a block is there as a store would need it, as far as is known.
+  func holds(_ name: BlockName, _ geometry: Geometry) -> Bool {
+    !altered.contains(name)
+      && files[name]?.contains(RemoteFile(path: name.path, size: geometry.blockSize)) == true
+  }
+
+  /// The header files, by their paths. A remote has no need of more than a few.
+  func headers() throws -> [String: [UInt8]] {
+    var found: [String: [UInt8]] = [:]
+    let wanted = Array(headerFiles.prefix(64))
+    if !wanted.isEmpty { try source.get(wanted) { found[$0.path] = $1 } }
+    return found
+  }
+
+  func roots(of keys: BlockKeys) -> [Block] {
+    let folders = keys.folders(for: .root)
+    return files.keys.filter { folders.contains($0.folder) }.sorted().compactMap {
+      keys.recognize($0, as: [.root])
+    }
+  }
+
+  /// Each root once, with the epoch that sealed it. Those with no readable copy are left out.
+  func read(roots blocks: [Block], _ heap: Heap) throws -> [(root: Root, epoch: Identifier)] {
+    var found: [(root: Root, epoch: Identifier)] = []
+    for (block, message) in try messages(in: blocks, heap)
+    where !found.contains(where: { $0.root.copies.contains(block.name) }) {
+      found.append((try Root(decoding: message[...]), block.epoch))
+    }
+    return found
+  }
+
+  /// The keys in each slot that `keys` find and open, among `names` or else among all.
+  func keyrings(for keys: SlotKeys, among names: [BlockName]? = nil, _ heap: Heap) throws
+    -> [BlockName: Keyring]
+  {
+    let slots = (names ?? Array(files.keys)).compactMap(keys.recognize)
+    return Dictionary(
+      uniqueKeysWithValues: try messages(in: slots, heap).map { block, message in
+        (block.name, try keys.unwrap(message).0)
+      })
+  }
+
+  /// Gets and checks blocks, on all cores. Those that are not there, or not sound, are left out.
+  @discardableResult
+  func download(_ blocks: [Block], to destination: Destination, _ heap: Heap) throws -> Haul {
+    let orders = blocks.compactMap { block -> (block: Block, files: [RemoteFile])? in
+      let whole = files[block.name]?.filter { $0.size == heap.geometry.blockSize } ?? []
+      return whole.isEmpty ? nil : (block, whole.sorted { $0.path.utf8.count < $1.path.utf8.count })
+    }
+    .sorted { positions[$0.block.name] ?? 0 < positions[$1.block.name] ?? 0 }
+    var all = Haul()
+    try inBatches(orders, heap.geometry) { [source] batch in
+      var haul = Haul()
+      try heap.install { install in
+        try Self.fetch(batch, from: source, heap.geometry, into: &haul) { name, bytes, isSound in
+          if destination == .store, try isSound || !heap.contains(name) { try install(name, bytes) }
+          return destination == .memory
+        }
+      }
+      return haul
+    } done: { haul in
+      all.sound.formUnion(haul.sound)
+      all.bytes.merge(haul.bytes) { $1 }
+      altered.formUnion(haul.altered)
+      received += haul.sound.count
+    }
+    return all
+  }
+
+  /// Runs `work` on batches, a few at once. A batch costs a round trip, and progress shows only
+  /// when one ends, so they grow for as long as they are quick.
+  func inBatches<Element: Sendable, Output: Sendable>(
+    _ all: [Element], _ geometry: Geometry, work: @escaping @Sendable ([Element]) throws -> Output,
+    done: (Output) throws -> Void
+  ) throws {
+    var size = 8
+    try monitor.cancellation.check()
+    guard all.count > size else { return all.isEmpty ? () : try done(work(all)) }
+    let meter = Meter(monitor, total: all.count * geometry.blockSize)
+    let pipeline = Pipeline<(Output, count: Int)>(depth: 3)
+    func collect(_ result: (Output, count: Int)) throws {
+      try done(result.0)
+      try meter.advance(by: result.count * geometry.blockSize)
+    }
+    var rest = all[...]
+    while !rest.isEmpty {
+      let (batch, start) = (Array(rest.prefix(size)), clock.uptime)
+      rest = rest.dropFirst(size)
+      guard let result = try pipeline.submit({ (try work(batch), batch.count) }) else { continue }
+      try collect(result)
+      size = clock.uptime - start < .seconds(3) ? min(2 * size, 64) : max(size / 2, 2)
+    }
+    while let result = try pipeline.next() { try collect(result) }
+  }
+
+  private func messages(in blocks: [Block], _ heap: Heap) throws -> [(Block, [UInt8])] {
+    let bytes = try download(blocks, to: .memory, heap).bytes
+    let reader = BlockReader(heap.overlaid(with: bytes))
+    return try blocks.filter { bytes[$0.name] != nil }.compactMap { block in
+      do { return (block, try reader.message(in: block)) } catch is BlockDamage { return nil }
+    }
+  }
+
+  /// Tries each block's files in turn.
+  ///
+  /// - Parameter keep: Takes a block, and says whether its bytes should be in the haul too.
+  private static func fetch(
+    _ orders: [(block: Block, files: [RemoteFile])], from source: any FileSource,
+    _ geometry: Geometry, into haul: inout Haul,
+    keep: (BlockName, [UInt8], _ isSound: Bool) throws -> Bool
+  ) throws {
+    for attempt in 0..<4 {
+      let due = orders.filter { !haul.sound.contains($0.block.name) && attempt < $0.files.count }
+      guard !due.isEmpty else { return }
+      let blocks = Dictionary(due.map { ($0.files[attempt], $0.block) }) { first, _ in first }
+      try source.get(due.map { $0.files[attempt] }) { file, bytes in
+        guard let block = blocks[file] else { return }
+        let isSound = geometry.isSound(bytes, as: block)
+        if isSound {
+          haul.sound.insert(block.name)
+        } else if file.path == block.name.path {
+          haul.altered.insert(block.name)
+        }
+        if isSound || source.isLastResort, try keep(block.name, bytes, isSound) {
+          haul.bytes[block.name] = bytes
+        }
+      }
+    }
+  }
+}
+
+extension Replica {
+  /// Stores blocks at a remote. Returns those for which `contents` threw ``BlockDamage``.
+  @discardableResult
+  func upload(
+    _ names: [BlockName], to remote: any RemoteFiles, _ geometry: Geometry,
+    contents: @escaping @Sendable (BlockName) throws -> [UInt8]
+  ) throws -> Set<BlockName> {
+    var damaged = Set(names)
+    try inBatches(names, geometry) { batch in
+      var stored: [BlockName] = []
+      try remote.put(batch.map(\.path)) { path in
+        guard let name = BlockName(leading: path) else { return nil }
+        do {
+          let bytes = try contents(name)
+          stored.append(name)
+          return bytes
+        } catch is BlockDamage { return nil }
+      }
+      return stored
+    } done: { stored in
+      for name in stored {
+        let others = files[name]?.filter { $0.path != name.path } ?? []
+        files[name] = others + [RemoteFile(path: name.path, size: geometry.blockSize)]
+      }
+      altered.subtract(stored)
+      damaged.subtract(stored)
+      sent += stored.count
+    }
+    return damaged
+  }
+
+  /// Removes blocks that the caller has recognised, with any copies in conflict.
+  func remove(_ names: some Sequence<BlockName>, from remote: any RemoteFiles) throws {
+    let paths = names.flatMap { files.removeValue(forKey: $0) ?? [] }.map(\.path)
+    if !paths.isEmpty { try remote.delete(paths) }
+  }
+}

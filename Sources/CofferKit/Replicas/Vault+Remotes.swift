@@ -1,0 +1,104 @@
+import CofferBlocks
+import CofferCrypto
+import CofferSystem
+
+/// Keeping the list of a vault's remotes.
+extension Vault {
+  static let remoteLimit = 8
+
+  package func remotes() throws -> [RemoteStatus] {
+    try read { catalog in
+      guard !catalog.shared.remotes.isEmpty else { return [] }
+      let digest = catalog.shared.root.digest(in: storage.keyring.epoch)
+      return catalog.shared.remotes.map {
+        RemoteStatus(
+          target: $0.target, isAutomatic: $0.isAutomatic,
+          isBehind: $0.view.heads.filter(\.isMerged).map(\.digest) != [digest])
+      }
+    }
+  }
+
+  /// Makes a place a remote of this vault, or does so anew if it has been emptied. It writes only a
+  /// header there, and that only if the place has none; the first sync does the rest.
+  ///
+  /// - Parameter password: The one that opened the vault. It will open the remote too.
+  package func addRemote(
+    _ target: Name, _ files: any RemoteFiles, password: Password, automatic: Bool
+  ) throws {
+    try translatingErrors {
+      let known = try read { $0.shared.remotes }.first { $0.target == target }
+      try files.prepare()
+      let found = HeaderFiles(
+        try Replica(files, for: store, monitor).headers(),
+        isCostlyEnough: store.environment.isCostlyEnough)
+      if let known, found.headers.contains(known.header) {
+        throw CofferError(.conflict, "\(files.name) is a remote already. Run 'coffer sync'.")
+      }
+      let fitting = found.headers.first {
+        $0.belongs(to: door.secret) && $0.geometry == heap.geometry
+      }
+      guard fitting != nil || found.isEmpty else {
+        throw CofferError(
+          .conflict,
+          "\(files.name) holds a store that does not have this one's Secret Key. Choose an empty place, or if this vault is there, run 'coffer join' with its 12 words."
+        )
+      }
+      let entrance =
+        try fitting.map { Door(header: $0, secret: door.secret) }
+        ?? known?.ticket(in: storage.keyring).door
+        ?? Door(
+          header: Header(geometry: heap.geometry, cost: door.header.cost, secret: door.secret),
+          secret: door.secret)
+      let ticket = try entrance.ticket(for: password)
+      if fitting == nil { try files.put(entrance.header) }
+      try save(target, ticket: ticket, automatic: automatic || known?.isAutomatic == true)
+    }
+  }
+
+  /// Forgets a remote. What it holds stays there.
+  package func removeRemote(_ target: Name) throws {
+    _ = try remotes(named: [target])
+    try write { catalog in
+      catalog.shared.remotes.removeAll { $0.target == target }
+      catalog.shared.isChanged = true
+    }
+  }
+
+  /// Sets whether the agent syncs with a remote by itself.
+  package func setAutomatic(_ isOn: Bool, for target: Name) throws {
+    _ = try remotes(named: [target])
+    try write { catalog in
+      for (index, remote) in catalog.shared.remotes.enumerated() where remote.target == target {
+        (catalog.shared.remotes[index].isAutomatic, catalog.shared.isChanged) = (isOn, true)
+      }
+    }
+  }
+
+  /// The remotes of some targets, or with none, all. There is at least one.
+  func remotes(named targets: [Name]) throws -> [Remote] {
+    let all = try read { $0.shared.remotes }
+    guard !all.isEmpty else {
+      throw CofferError(.notFound, "This vault has no remote. Add one with 'coffer remote add'.")
+    }
+    guard let unknown = targets.first(where: { !all.map(\.target).contains($0) }) else {
+      return all.filter { targets.isEmpty || targets.contains($0.target) }
+    }
+    throw CofferError(
+      .notFound,
+      "\(unknown.bytes.printable) is not a remote of this vault. See which are with 'coffer remote list'."
+    )
+  }
+
+  func save(_ target: Name, ticket: Ticket, automatic: Bool) throws {
+    try write { catalog in
+      var remote = try Remote(target, ticket: ticket, keyring: storage.keyring)
+      remote.isAutomatic = automatic
+      let others = catalog.shared.remotes.filter { $0.target != target }
+      guard others.count < Self.remoteLimit else {
+        throw CofferError(
+          .invalid, "A vault may have at most \(Self.remoteLimit) remotes. Remove one first.")
+      }
+      (catalog.shared.remotes, catalog.shared.isChanged) = (others + [remote], true)
+    }
+  }
+}

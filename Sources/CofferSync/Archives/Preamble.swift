@@ -1,0 +1,81 @@
+import CofferCrypto
+import CofferKit
+import CofferSystem
+
+/// The only clear bytes of an archive: how to come by its key, and how its chunks are laid out.
+/// It is the first and the last thing in the file.
+struct Preamble: Equatable, Sendable {
+  static let size = 128
+  static let version = 1
+  static let chunkSize = 64 << 10
+  static let sealedChunkSize = chunkSize + tagSize
+  private static let magic = Array("coffer-archive".utf8)
+  /// What follows the fields: the check under the key, and the hash.
+  private static let trailerSize = 32
+
+  /// Nil if the key comes from the device's.
+  let cost: PasswordCost?
+  let salt: [UInt8]
+  /// How many chunks each of the two copies of the inventory has.
+  let inventoryChunks: Int
+  /// How many chunks there are in all.
+  let chunks: Int
+  /// A MAC of the rest. It tells a wrong password before any chunk is read.
+  private var check: [UInt8] = []
+
+  init(
+    cost: PasswordCost?, salt: [UInt8], inventoryChunks: Int, chunks: Int, key: Key<Role.Archive>
+  ) {
+    (self.cost, self.salt, self.inventoryChunks, self.chunks) = (
+      cost, salt, inventoryChunks, chunks
+    )
+    check = key.check.mac(Context("archive-preamble-v1", fields))
+  }
+
+  /// Nil if `bytes` are not a sound preamble.
+  init?(_ bytes: [UInt8], of name: String) throws {
+    // The hash comes first, so that a flipped bit is taken neither for a newer version nor for a
+    // wrong password.
+    guard bytes.count == Self.size, bytes.starts(with: Self.magic),
+      sha256(Array(bytes.dropLast(16))).prefix(16) == bytes.suffix(16)
+    else { return nil }
+    var reader = ByteReader(bytes.dropFirst(Self.magic.count))
+    let version = try reader.number()
+    guard version <= Self.version else {
+      throw CofferError(
+        .failed,
+        "\(name) has format \(version), and this Coffer reads only format \(Self.version). Install a newer Coffer."
+      )
+    }
+    cost = try PasswordCost?(from: &reader)
+    salt = Array(try reader.raw(32))
+    (inventoryChunks, chunks) = (try reader.number(), try reader.number())
+    check = Array(bytes.suffix(Self.trailerSize).prefix(16))
+    guard version == Self.version, (1...1 << 14).contains(inventoryChunks),
+      (2 * inventoryChunks...1 << 32).contains(chunks)
+    else { return nil }
+  }
+
+  static func isStart(of bytes: [UInt8]) -> Bool { bytes.starts(with: magic) }
+
+  func isOpened(by key: Key<Role.Archive>) -> Bool {
+    key.check.isValid(check, for: Context("archive-preamble-v1", fields))
+  }
+
+  var bytes: [UInt8] { fields + check + sha256(fields + check).prefix(16) }
+
+  /// Of the whole file.
+  var fileSize: Int { 2 * Self.size + chunks * Self.sealedChunkSize }
+
+  private var fields: [UInt8] {
+    let bytes = ByteWriter.encode {
+      $0.raw(Self.magic)
+      $0.number(Self.version)
+      $0.value(cost)
+      $0.raw(salt)
+      $0.number(inventoryChunks)
+      $0.number(chunks)
+    }
+    return bytes + repeatElement(0, count: Self.size - Self.trailerSize - bytes.count)
+  }
+}

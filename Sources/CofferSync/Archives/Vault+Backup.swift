@@ -1,0 +1,109 @@
+import CofferBlocks
+import CofferCrypto
+import CofferKit
+import CofferSystem
+
+/// An archive that has been written.
+package struct Backup: Sendable {
+  /// Whether all of the vault went into it whole.
+  package let isSound: Bool
+  /// Lets it be read back without the slow step.
+  let key: Key<Role.Archive>?
+
+  package init(isSound: Bool) { self.init(isSound: isSound, key: nil) }
+
+  init(isSound: Bool, key: Key<Role.Archive>?) { (self.isSound, self.key) = (isSound, key) }
+}
+
+extension Vault {
+  /// Streams an archive that opens anywhere with `password` alone.
+  package func backUp(
+    under password: Password, withDeviceOnly: Bool, to sink: (ArraySlice<UInt8>) throws -> Void
+  ) throws -> Backup {
+    try translatingErrors {
+      try password.validate()
+      let (cost, salt) = (store.environment.archiveCost, Random.bytes(32))
+      let key = try Key<Role.Archive>(archivePassword: password.bytes, salt: salt, cost: cost)
+      return try withImage(withKeys: true, withDeviceOnly: withDeviceOnly) {
+        Backup(isSound: try write($0, cost: cost, salt: salt, key: key, to: sink), key: key)
+      }
+    }
+  }
+
+  /// Streams an archive that opens only on this device, and there only with the vault's password.
+  /// Returns whether all of the vault went into it whole.
+  package func backUpForDevice(to sink: (ArraySlice<UInt8>) throws -> Void) throws -> Bool {
+    let salt = Random.bytes(32)
+    let key = try store.archiveKey(salt: salt)
+    return try withImage(withKeys: false, withDeviceOnly: true) {
+      try write($0, cost: nil, salt: salt, key: key, to: sink)
+    }
+  }
+
+  /// The chunks hold the inventory, the blocks end to end, zeros, and the inventory again.
+  private func write(
+    _ image: VaultImage, cost: PasswordCost?, salt: [UInt8], key: Key<Role.Archive>,
+    to sink: (ArraySlice<UInt8>) throws -> Void
+  ) throws -> Bool {
+    let inventory = image.inventory.encoded(under: key.kek)
+    let (names, blockSize) = (image.inventory.blocks, image.inventory.header.geometry.blockSize)
+    let size = Preamble.chunkSize
+    let head = sequence(first: 1) { 2 * $0 }.first { $0 * size >= inventory.count } ?? 1
+    let blocks = paddedCount(names.count + (2 * head * size + blockSize - 1) / blockSize)
+    let preamble = Preamble(
+      cost: cost, salt: salt, inventoryChunks: head, chunks: blocks * blockSize / size, key: key)
+    let (chunkKey, tail) = (key.chunks, preamble.chunks - head)
+
+    @Sendable func seal(_ chunks: Range<Int>) throws -> (sealed: [UInt8], isSound: Bool) {
+      var (plain, isSound) = ([UInt8](), true)
+      if chunks.lowerBound < head || chunks.lowerBound >= tail {
+        let start = chunks.lowerBound - (chunks.lowerBound < head ? 0 : tail)
+        plain = Array(inventory.dropFirst(start * size).prefix(chunks.count * size))
+      } else {
+        let first = (chunks.lowerBound - head) * size / blockSize
+        for name in names.dropFirst(first).prefix(chunks.count * size / blockSize) {
+          let block = try image.bytes(of: name)
+          if plain.isEmpty { plain = block.bytes } else { plain += block.bytes }
+          isSound = isSound && block.isSound
+        }
+      }
+      plain += repeatElement(0, count: chunks.count * size - plain.count)
+      var sealed = [UInt8](repeating: 0, count: chunks.count * Preamble.sealedChunkSize)
+      let cipher = ChunkCipher(chunkKey)
+      for (offset, index) in chunks.enumerated() {
+        cipher.seal(
+          plain[offset * size..<(offset + 1) * size], index: index,
+          isLast: index == preamble.chunks - 1,
+          into: &sealed, at: offset * Preamble.sealedChunkSize)
+      }
+      return (sealed, isSound)
+    }
+
+    let meter = Meter(monitor, total: preamble.chunks * Preamble.sealedChunkSize)
+    let pipeline = Pipeline<(sealed: [UInt8], isSound: Bool)>()
+    var isSound = true
+    func emit(_ done: (sealed: [UInt8], isSound: Bool)) throws {
+      try meter.advance(by: done.sealed.count)
+      try sink(done.sealed[...])
+      isSound = isSound && done.isSound
+    }
+    try sink(preamble.bytes[...])
+    let step = max(blockSize, 1 << 20) / size
+    for part in [0..<head, head..<tail, tail..<preamble.chunks] {
+      for first in stride(from: part.lowerBound, to: part.upperBound, by: step) {
+        let chunks = first..<min(first + step, part.upperBound)
+        if let done = try pipeline.submit({ try seal(chunks) }) { try emit(done) }
+      }
+    }
+    while let done = try pipeline.next() { try emit(done) }
+    try sink(preamble.bytes[...])
+    return isSound
+  }
+}
+
+/// Rounds a number of blocks up to a multiple of 16 that has at most four significant bits, so an
+/// archive's size tells little more than its order of magnitude, at a cost of at most an eighth.
+func paddedCount(_ blocks: Int) -> Int {
+  let step = max(16, 1 << max(0, Int.bitWidth - blocks.leadingZeroBitCount - 4))
+  return (blocks + step - 1) / step * step
+}

@@ -1,0 +1,82 @@
+import CofferKit
+import CofferSystem
+
+/// Where a remote is: a folder, or `rclone:NAME:PATH`.
+package enum Target: Equatable, Sendable {
+  case folder(FilePath)
+  /// As rclone takes it: `NAME:PATH`.
+  case rclone(String)
+
+  private static let rclonePrefix = "rclone:"
+
+  /// Reads what a person typed. A folder's path is made absolute, and tidied without looking at the
+  /// disk, since the folder may not be mounted.
+  package init(_ typed: some Collection<UInt8>) throws {
+    guard !typed.isEmpty, !typed.contains(0), typed.count <= 1024 else {
+      throw CofferError(.invalid, "Name a folder or rclone:NAME:PATH, in at most 1,024 bytes.")
+    }
+    guard typed.starts(with: Self.rclonePrefix.utf8) else {
+      guard !Array(typed).includes(Array("://".utf8)) else {
+        throw CofferError(
+          .invalid,
+          "A server is reached through rclone. Set it up with 'rclone config', then name it as rclone:NAME:PATH."
+        )
+      }
+      var names: [ArraySlice<UInt8>] = []
+      for name in try FilePath(bytes: Array(typed)).absolute().bytes.split(separator: .slash) {
+        if name.elementsEqual("..".utf8) {
+          _ = names.popLast()
+        } else if !name.elementsEqual(".".utf8) {
+          names.append(name)
+        }
+      }
+      self = .folder(FilePath(bytes: [.slash] + names.joined(separator: [.slash])))
+      return
+    }
+    // A name with options in it could hold a secret, which would show among rclone's arguments.
+    guard
+      var place = String(validating: typed.dropFirst(Self.rclonePrefix.utf8.count), as: UTF8.self),
+      let colon = place.firstIndex(of: ":"), case let name = place[..<colon], !name.isEmpty,
+      name.allSatisfy({ $0.isLetter || $0.isNumber || "_-.+@ ".contains($0) }), name.first != "-"
+    else {
+      throw CofferError(
+        .invalid, "Write it as rclone:NAME:PATH, where NAME is one that 'rclone listremotes' shows."
+      )
+    }
+    while place.last == "/", !place.hasSuffix(":/") { place.removeLast() }
+    self = .rclone(place)
+  }
+
+  /// As a vault keeps it.
+  package var name: Name {
+    switch self {
+    case .folder(let path): Name(path.bytes)
+    case .rclone(let place): Name(Self.rclonePrefix + place)
+    }
+  }
+}
+
+extension Store {
+  /// The way to a remote of this store.
+  package func files(at target: Target, _ monitor: Monitor) throws -> any RemoteFiles {
+    switch target {
+    case .rclone(let place):
+      return RcloneFiles(place, until: monitor.cancellation)
+    case .folder(let path):
+      let files = environment.files
+      let own = try ((try? files.resolve(folder)) ?? folder.absolute()).appending("").bytes
+      let other =
+        ((try? files.resolve(path)) ?? (try? files.resolve(path.parent).appending(path.name))
+          ?? path)
+      guard !other.appending("").bytes.starts(with: own) else {
+        throw CofferError(
+          .invalid, "\(path) is the store itself, or inside it. Choose another folder.")
+      }
+      return FolderFiles(path, files: files)
+    }
+  }
+
+  package func connector(_ monitor: Monitor) -> Connector {
+    { try files(at: Target($0.bytes), monitor) }
+  }
+}

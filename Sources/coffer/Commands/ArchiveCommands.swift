@@ -1,0 +1,150 @@
+import CofferAgent
+import CofferCommandLine
+import CofferExchange
+import CofferKit
+import CofferSync
+import CofferSystem
+
+extension Command {
+  static var backup: Command {
+    let file = Argument.required("FILE", "The archive, or - for standard output", values: .file)
+    let device = Option.flag("device", "Give it no password; it opens only on this device")
+    let deviceOnly = Option.flag(
+      "include-device-only", "Put device-only items in a portable archive too")
+    let force = Option.force("Overwrite FILE")
+    return Command(
+      "backup", "Write the whole vault into one encrypted file",
+      details: """
+        A portable archive has a password of its own, and needs nothing else: it carries the Secret \
+        Key and the vault's keys. So the vault's password is asked for even when it is unlocked. \
+        Fading items are never in an archive. A file is read back before it gets its name.
+        """,
+      arguments: [file], options: [device, deviceOnly, .filePasswordFile, force],
+      examples: [
+        "coffer backup /media/usb/vault.coffer", "coffer backup --device nightly.coffer --force",
+      ]
+    ) { call in
+      guard !call[device] || !call.has(.filePasswordFile) else {
+        throw call.misuse("An archive made with '--device' has no password.")
+      }
+      let path = FilePath(bytes: call[file])
+      guard path != "-" || !call.output.isTerminal else {
+        throw call.misuse("An archive is not for a terminal. Name a file, or pipe it on.")
+      }
+      let target = path == "-" ? nil : try OutputFile(path, replacing: call[force])
+      let sink = target?.draft.write ?? call.output.write
+      let backup =
+        try call[device]
+        ? Backup(
+          isSound: call.openVault(withFolders: false).showing("Writing") {
+            try $0.backUpForDevice(to: sink)
+          })
+        : call.backUpPortably(withDeviceOnly: call[deviceOnly], to: sink)
+      try call.output.flush()
+      if let target { try call.keep(backup, in: target, isPortable: !call[device]) }
+      if !call[device] {
+        Console.say(
+          "The archive carries the Secret Key: its password alone opens all that is in it.")
+      }
+      guard backup.isSound else {
+        throw CofferError(
+          .damaged,
+          "The store is damaged, and so the archive is too. Run 'coffer verify --repair', then back up again."
+        )
+      }
+    }
+  }
+
+  static var restoreArchive: Command {
+    let file = Argument.required("FILE", "The archive", values: .file)
+    return Command(
+      "restore", "Bring a vault back from an archive",
+      details: """
+        A missing store is made, and opens with the password that the vault had. If the store has the \
+        vault, the two are merged, and items deleted since the backup come back in Restored. If not, \
+        it is added under a new password. No other vault is touched, and if this is cut short, it can \
+        be run again.
+        """,
+      arguments: [file], options: [.filePasswordFile, .newPasswordFile],
+      examples: ["coffer restore /media/usb/vault.coffer"]
+    ) { call in
+      let store = try call.store
+      let archive = try ArchiveReader(
+        at: FilePath(bytes: call[file]), for: store, password: call.archivePassword)
+      let passwords = RestorePasswords(
+        present: { try call.withPassword { $0 } },
+        new: { own in
+          if let own, !call.has(.newPasswordFile) { return own }
+          Console.say(
+            "The archive's vault is new to this store, and needs a password of its own here.")
+          return try call.newPassword()
+        })
+      // An agent may still hold a store that was deleted from this place.
+      if try store.isVacant {
+        try AgentConnection(to: AgentAddress(of: store))?.lock(store.monitor)
+      }
+      let done = try store.showing("Restoring") {
+        try $0.restore(archive, secretKey: call.givenSecretKey(), passwords)
+      }
+      try call.report(done.summary(store.folder), json: done.json)
+      try call.output.flush()
+      try ExitCode.check(done.failures, someDone: true)
+    }
+  }
+}
+
+extension Call {
+  func archivePassword() throws -> Password {
+    Password(try secret(from: .filePasswordFile, prompt: "Archive password"))
+  }
+
+  fileprivate func backUpPortably(withDeviceOnly: Bool, to sink: (ArraySlice<UInt8>) throws -> Void)
+    throws -> Backup
+  {
+    let vault = try unlockWithPassword()
+    let password = try SecretInput.newPassword(
+      given: secret(from: .filePasswordFile, prompt: "New password for the archive", isNew: true),
+      option: "--file-password-file")
+    return try vault.showing("Writing") {
+      try $0.backUp(under: password, withDeviceOnly: withDeviceOnly, to: sink)
+    }
+  }
+
+  /// Reads the archive back from the disk, and only then names it.
+  fileprivate func keep(_ backup: Backup, in file: OutputFile, isPortable: Bool) throws {
+    guard try backup.isSound || !DiskFiles().exists(file.draft.path) else {
+      throw CofferError(
+        .damaged,
+        "The store is damaged, so \(file.draft.path) is not replaced: it may have what is lost. Run 'coffer verify --repair --from' with it."
+      )
+    }
+    try file.draft.sync()
+    let written = try file.draft.reopen()
+    try store.showing("Reading back") {
+      try ArchiveReader.readBack(written, backup, for: $0, $0.monitor)
+    }
+    try file.publish()
+    let size = try written.status().size
+    try report(
+      "Wrote \(file.draft.path) (\(Human.size(size))), and read it back."
+        + (isPortable ? "" : " It opens only on this device, so it does not outlive it."),
+      json: ["file": "\(file.draft.path)", "size": .int(size), "portable": .bool(isPortable)])
+  }
+}
+
+extension Restoration {
+  fileprivate func summary(_ store: FilePath) -> String {
+    switch way {
+    case .installed: "Restored the vault into \(store). It opens with the password that it had."
+    case .added: "Added the archive's vault to the store."
+    case .merged where returned.isEmpty:
+      "Merged the archive into its vault. Nothing had been deleted since."
+    case .merged:
+      ([
+        "Merged the archive into its vault. \(Human.count(returned.count, "deleted item")) came back:"
+      ]
+        + returned.prefix(20).map { "  \($0)" } + (returned.count > 20 ? ["  …"] : [])).joined(
+          separator: "\n")
+    }
+  }
+}

@@ -1,0 +1,135 @@
+import CofferAgent
+import CofferCommandLine
+import CofferExchange
+import CofferKit
+import CofferSync
+import CofferSystem
+
+extension Command {
+  static var sync: Command {
+    let targets = Argument.list("TARGET", "Only these remotes", values: .folder, mayBeEmpty: true)
+    let dryRun = Option.flag("dry-run", short: "n", "Say what would be done, and change nothing")
+    let check = Option.flag("check", "Download and check all that the remote holds, and mend it")
+    let prune = Option.flag(
+      "prune",
+      "Remove at once what the remote no longer needs, and give up what cannot be read there")
+    return Command(
+      "sync", "Exchange changes with the remotes",
+      details: """
+        If it is cut short, it goes on where it was. When the password has been changed on another \
+        device, it asks for the new one.
+        """,
+      arguments: [targets], options: [dryRun, check, prune, .newPasswordFile]
+    ) { call in
+      var options = SyncOptions()
+      options.targets = try call[targets].map { try Target($0).name }
+      (options.isDryRun, options.checks, options.prunes) = (call[dryRun], call[check], call[prune])
+      let vault = try call.openVault()
+      if options.prunes && !options.isDryRun {
+        try Console.confirm(
+          "Changes that another device is sending now must be sent again, and those of a lost device are given up. Prune?",
+          call)
+      }
+      try call.sync(vault, options)
+    }
+  }
+
+  static var conflicts: Command {
+    Command(
+      "conflicts", "List the fields that two devices changed at once",
+      details: "Value 1 is in use. Editing the field settles it too.", options: [.reveal],
+      subcommands: [conflictsResolve]
+    ) { call in
+      let all = try call.openVault().conflicts(reveal: call[.reveal])
+      if call[.json] { return try call.output.jsonArray(all, \.json) }
+      let style = call.output.style
+      for conflict in all {
+        try call.output.line(
+          "\(style.bold("\(conflict.item.path)"))  \(conflict.field.utf8.printable)")
+        try call.output.table(
+          conflict.choices.enumerated().map { index, choice in
+            [
+              "", "\(index + 1)", style.dim(choice.time.instant.local),
+              choice.note?.utf8.printable ?? choice.value?.printable ?? "••••••••",
+              index == 0 ? style.dim("(in use)") : "",
+            ]
+          })
+      }
+      try call.output.flush()
+      Console.say(
+        all.isEmpty
+          ? "There are no conflicts." : "Choose with 'coffer conflicts resolve PATH --keep N'.")
+    }
+  }
+
+  private static var conflictsResolve: Command {
+    let field = Argument.optional("FIELD", "Which field, if the item has several conflicts")
+    let keep = Option.value("keep", "N", "Which value to keep (1, the one in use, by default)")
+    return Command(
+      "resolve", "Keep one of the values", details: "The others stay in the item's history.",
+      arguments: [.path, field], options: [keep],
+      examples: ["coffer conflicts resolve Work/GitHub password --keep 2"]
+    ) { call in
+      let choice = try call.number(keep, in: 1...Int.max) ?? 1
+      let name = try call[field].map { try call.text($0, "The field") }
+      let count = try call.openVault().resolve(call.path, field: name, choice: choice)
+      try call.report("Settled \(Human.count(count, "conflict")).", json: ["resolved": .int(count)])
+    }
+  }
+}
+
+extension Call {
+  /// Syncs, follows a change of password if the new one can be had, and reports.
+  func sync(_ vault: some VaultAccess, _ options: SyncOptions) throws {
+    var reports = try vault.showing("Syncing") { try $0.sync(options) }
+    if !options.isDryRun, reports.contains(where: { $0.lag != .none }),
+      let followed = try follow(vault)
+    {
+      Console.say("This device opens with the new password now.")
+      reports = try zip(followed.showing("Syncing") { try $0.sync(options) }, reports).map {
+        $0.after($1)
+      }
+    }
+    if self[.json] {
+      try output.jsonArray(reports, \.json)
+      try output.flush()
+    } else {
+      for report in reports where report.isDone {
+        Console.say(report.summary(isDryRun: options.isDryRun))
+      }
+    }
+    for path in Set(reports.flatMap(\.conflicts).map(\.description)).sorted() {
+      Console.warn(
+        "'\(path)' has a conflict: two devices changed it, and both values are kept. Run 'coffer conflicts'."
+      )
+    }
+    try ExitCode.check(reports.flatMap(\.problems), someDone: reports.contains(where: \.isDone))
+  }
+
+  /// Nil if the new password is neither given nor typed.
+  private func follow<Access: VaultAccess>(_ vault: Access) throws -> Access? {
+    if let file = self[.newPasswordFile] {
+      return try vault.follow(Password(SecretInput.read(file: file, "A password")))
+    }
+    guard let terminal = Terminal.current else { return nil }
+    Console.say("The password was changed on another device.")
+    while case let typed = try SecretInput.ask("New password (Enter to skip)", at: terminal),
+      typed.count > 0
+    {
+      do { return try vault.follow(Password(typed)) } catch let error as CofferError
+        where error.kind == .wrongPassword
+      { Console.report(error) }
+    }
+    return nil
+  }
+}
+
+extension SyncReport {
+  fileprivate func summary(isDryRun: Bool) -> String {
+    guard sent + received + changed > 0 else { return "\(remote) is up to date." }
+    let (up, down, items) = (Human.size(sent), Human.size(received), Human.count(changed, "item"))
+    return isDryRun
+      ? "\(remote): would send \(up), receive \(down) and change \(items) here."
+      : "\(remote): sent \(up), received \(down), \(items) changed here."
+  }
+}

@@ -1,0 +1,173 @@
+"""Sync, as people use it. Every kind of remote passes the same tests."""
+
+import os
+import shutil
+
+import pytest
+
+from agents import is_unlocked
+from harness import MIB, NEW_PASSWORD, PASSWORD, WITH_PASSWORD, damage, noise, tree, wait_until
+from remotes import S3, Folder, WebDAV, free_port, rclone_settings
+
+PHOTO = noise(3 * MIB)
+
+
+@pytest.fixture(scope="module", params=[Folder, S3, WebDAV])
+def place(request):
+    with request.param() as service:
+        yield service
+
+
+@pytest.fixture
+def first(new_device, empty_original):
+    device = new_device().become(empty_original)
+    device("add", "mail", input="old")
+    device("put", device.write("photo", PHOTO))
+    return device
+
+
+def join(device, other, target, *options, password=PASSWORD, code=0):
+    device.use_password(password)
+    words = device.write("words", other.words)
+    device("join", target, "--words-file", words, *options, code=code)
+    return device
+
+
+@pytest.fixture
+def pair(first, new_device):
+    """Two devices with a folder between them."""
+    first.target = first.home / "remote"
+    first("remote", "add", first.target)
+    first("sync")
+    return first, join(new_device(), first, first.target)
+
+
+def test_two_devices_meet_through_any_remote(place, first, new_device):
+    target, name = place.new_target()
+    second = new_device()
+    for device in (first, second):
+        device.env |= place.env
+    first("remote", "add", target)
+    planned = first.json("sync", "--dry-run")[0]
+    assert len(place.files(name)) == 2
+    assert first.json("sync")[0]["sent"] == planned["sent"] > len(PHOTO)
+    assert join(second, first, target)("cat", "photo").out == PHOTO
+
+    first("edit", "mail", input="new")
+    second("edit", "mail", "--username", "ann")
+    for device in (first, second, first):
+        assert device.json("sync")[0]["conflicts"] == []
+    assert (second("get", "mail").text, first("get", "mail", "username").text) == ("new", "ann")
+    files = place.files(name)
+    report = first.json("sync")[0]
+    assert (report["sent"], report["received"], place.files(name)) == (0, 0, files)
+    assert not list(first.home.glob("run/coffer/staging*"))
+
+    # A block that is altered there is mended from here, and one damaged here from there.
+    shared = [path for path in files if (first.store / path).exists()]
+    place.rclone("copyto", "--ignore-times", first.write("junk", noise(MIB)), f"{name}/{shared[0]}")
+    place.rclone("deletefile", f"{name}/{shared[1]}")
+    assert "altered" in first("sync", "--check").err
+    for path in shared:
+        damage(first.store / path, "remove")
+    first("verify", "--repair")
+    assert first("cat", "photo").out == PHOTO
+
+    place.rclone("purge", name)
+    assert "not mounted, or has been emptied" in first("sync", code=1).err
+    assert first.paths() == ["mail", "photo"]
+
+
+def test_a_remote_that_cannot_be_reached_fails_the_sync(pair):
+    first, _ = pair
+    first.env |= rclone_settings(type="webdav", url=f"http://127.0.0.1:{free_port()}")
+    assert "rclone" in first("remote", "add", "rclone:far:x", code=1).err
+    first("remote", "add", "rclone::webdav,pass=secret:x", code=2)
+    first("remote", "add", "https://example.test/x", code=2)
+    first("remote", "add", first.store / "inside", code=2)
+    first("remote", "add", first.home / "unmounted/vault", code=3)
+    first("remote", "add", first.target, code=4)
+    first("remote", "add", first.home / "disk")
+    shutil.rmtree(first.target)
+    assert [report["ok"] for report in first.json("sync", code=8)] == [False, True]
+    assert not first.target.exists()
+    first("remote", "remove", first.target)
+    assert [remote["target"] for remote in first.json("remote", "list")] == [f"{first.home}/disk"]
+
+
+def test_a_full_remote_fails_the_sync_which_then_resumes(first):
+    first("remote", "add", "remote")
+    limited = ["prlimit", f"--fsize={MIB // 2}", "env", "--ignore-signal=XFSZ"]
+    first("sync", under=limited, code=1)
+    first("sync")
+    assert first.json("remote")[0]["behind"] is False
+
+
+def test_conflicts_are_announced_listed_and_resolved(pair, access):
+    first, second = pair
+    first("edit", "mail", input="from first")
+    first("sync")
+    with access(second):
+        second("edit", "mail", input="from second")
+        assert "'mail' has a conflict" in second("sync").err
+        assert "from" not in second("conflicts").text
+        (conflict,) = second.json("conflicts", "--reveal")
+        values = [choice["value"] for choice in conflict["values"]]
+        assert sorted(values) == ["from first", "from second"]
+        second("conflicts", "resolve", "mail", "--keep", "2")
+        second("conflicts", "resolve", "mail", code=3)
+        second("sync")
+    first("sync")
+    assert (first("get", "mail").text, first.json("conflicts")) == (values[1], [])
+
+
+@pytest.mark.parametrize(("options", "code"), [((), 8), (("--rotate",), 5)])
+def test_a_new_password_reaches_the_other_device(pair, options, code):
+    first, second = pair
+    first.unlock()
+    new = first.write("new", NEW_PASSWORD)
+    first("passwd", WITH_PASSWORD, "--new-password-file", new, *options)
+    assert is_unlocked(first) == (not options)
+    first.use_password(NEW_PASSWORD)
+    first("add", "later", input="later")
+    first("sync")
+
+    second.unlock()
+    assert "--new-password-file" in second("sync", code=code).err
+    with second.at_terminal("sync") as terminal:
+        terminal.answer("New password", "a guess")
+        terminal.answer("not the password.*\nNew password", NEW_PASSWORD)
+        terminal.finish()
+    assert second("get", "later").text == "later"
+    second("ls", WITH_PASSWORD, code=6)
+    second("sync", "--password-file", new)
+
+
+def test_the_agent_syncs_by_itself(pair):
+    first, second = pair
+    first("remote", "auto", first.target, "on")
+    second("add", "before", input="x")
+    second("sync")
+    first.unlock()
+    wait_until(lambda: "before" in first.paths())
+    first("add", "after", input="y")
+    wait_until(lambda: not first.json("remote")[0]["behind"])
+    second("sync")
+    assert second("get", "after").text == "y"
+
+    os.rename(first.target, first.home / "unplugged")
+    first("add", "stuck", input="z")
+    wait_until(lambda: "did not finish" in first("ls").err)
+
+
+def test_joining_needs_both_secrets_and_spares_other_vaults(pair, new_device):
+    first, _ = pair
+    third = new_device()
+    join(third, first, first.target, password="a guess", code=6)
+    join(third, first, third.home / "nothing", code=3)
+    assert not third.store.exists()
+    third.create(password=NEW_PASSWORD)
+    join(third, third, first.target, code=6)
+    before = tree(third.store)
+    assert join(third, first, first.target).paths() == ["mail", "photo"]
+    assert before.items() <= tree(third.store).items()

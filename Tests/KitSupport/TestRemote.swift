@@ -1,0 +1,94 @@
+import CofferKit
+import CofferSystem
+import Synchronization
+
+/// A remote in memory, which a test can tamper with, fill up or cut off.
+package final class TestRemote: RemoteFiles {
+  private struct State {
+    var files: [String: [UInt8]]
+    var stepsLeft: Int?
+    var onChange: (@Sendable (String, [UInt8]?) -> Void)?
+  }
+
+  package let name: String
+  private let state: Mutex<State>
+
+  package init(_ name: String = "remote", files: [String: [UInt8]] = [:]) {
+    self.name = name
+    state = Mutex(State(files: files))
+  }
+
+  package var files: [String: [UInt8]] {
+    get { state.withLock { $0.files } }
+    set { state.withLock { $0.files = newValue } }
+  }
+
+  /// How many more files can be put or deleted before every attempt fails. Nil for any number.
+  package var stepsLeft: Int? {
+    get { state.withLock { $0.stepsLeft } }
+    set { state.withLock { $0.stepsLeft = newValue } }
+  }
+
+  /// Has `tell` hear of each file that is put or deleted.
+  package func watch(_ tell: @escaping @Sendable (String, [UInt8]?) -> Void) {
+    state.withLock { $0.onChange = tell }
+  }
+
+  package func prepare() {}
+
+  package func list() -> [RemoteFile] {
+    files.map { RemoteFile(path: $0, size: $1.count) }.sorted { $0.path < $1.path }
+  }
+
+  package func get(_ wanted: [RemoteFile], take: (RemoteFile, [UInt8]) throws -> Void) throws {
+    for file in wanted {
+      if let bytes = files[file.path], bytes.count <= file.size { try take(file, bytes) }
+    }
+  }
+
+  package func put(_ paths: [String], contents: (String) throws -> [UInt8]?) throws {
+    for path in paths {
+      if let bytes = try contents(path) { try change(path, to: bytes) }
+    }
+  }
+
+  package func delete(_ paths: [String]) throws {
+    for path in paths { try change(path, to: nil) }
+  }
+
+  private func change(_ path: String, to bytes: [UInt8]?) throws {
+    try state.withLock { state in
+      guard state.stepsLeft != 0 else { throw CofferError(.failed, "\(name) is full.") }
+      state.stepsLeft? -= 1
+      state.files[path] = bytes
+      state.onChange?(path, bytes)
+    }
+  }
+}
+
+extension Vault {
+  package func add(_ remote: TestRemote, password: String = TestDevice.password) throws {
+    try addRemote(Name(remote.name), remote, password: Password(password), automatic: false)
+  }
+
+  @discardableResult
+  package func sync(_ remote: TestRemote, _ choose: (inout SyncOptions) -> Void = { _ in }) throws
+    -> SyncReport
+  {
+    var options = SyncOptions()
+    options.targets = [Name(remote.name)]
+    choose(&options)
+    return try sync(options) { _ in remote }[0]
+  }
+}
+
+extension TestDevice {
+  /// Joins, and does not sync yet.
+  package func join(_ remote: TestRemote, like other: Vault, password: String = password) throws
+    -> Vault
+  {
+    try store.join(
+      Name(remote.name), remote, password: Password(password), secretKey: other.secretKey,
+      automatic: false)
+  }
+}
