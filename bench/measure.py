@@ -40,9 +40,11 @@ class Same:
 
 @dataclass(frozen=True)
 class Smaller:
-    """The target of holding less memory than `limit` bytes."""
+    """The target of holding at most `limit` bytes of memory."""
 
     limit: int
+    noted_in: str = ""
+    """If it is about other bytes: the file in which `timed` leaves their number."""
 
 
 @dataclass
@@ -58,7 +60,7 @@ class Row:
 @dataclass(frozen=True)
 class Sample:
     seconds: float
-    peak_memory: int
+    size: int
 
 
 def measure(row: Row, shop: Workshop, runs: int) -> dict[str, list[Sample]]:
@@ -72,6 +74,8 @@ def measure(row: Row, shop: Workshop, runs: int) -> dict[str, list[Sample]]:
             shop.run(entrant.check)
             if isinstance(row.target, Smaller):
                 # Memory does not depend on warm caches, and these runs are long.
+                if name := row.target.noted_in:
+                    warm_up = Sample(warm_up.seconds, int((shop.folder / name).read_text()))
                 samples[entrant.name].append(warm_up)
         for turn in range(0 if isinstance(row.target, Smaller) else runs):
             first = turn % len(entrants)

@@ -23,9 +23,9 @@ def line(row: Row, samples: dict[str, list[Sample]]) -> list[str]:
     """The cells of one row."""
     own = samples[row.coffer.name]
     if isinstance(row.target, Smaller):
-        peak = max(sample.peak_memory for sample in own)
-        verdict = "met" if peak < row.target.limit else "**missed**"
-        return [row.title, size(peak), "", f"under {size(row.target.limit)}", verdict]
+        peak = max(sample.size for sample in own)
+        verdict = "met" if peak <= row.target.limit else "**missed**"
+        return [row.title, size(peak), "", f"at most {size(row.target.limit)}", verdict]
 
     times = {name: median(sample.seconds for sample in runs) for name, runs in samples.items()}
     ratios = {peer.name: times[peer.name] / times[row.coffer.name] for peer in row.peers}

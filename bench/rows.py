@@ -3,14 +3,11 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from bench import agent, logins, photos, vaults
+from bench import agent, logins, sync, photos, vaults
 from bench.measure import Entrant, Faster, Row, Smaller
+from bench.peers import AGE, COPY, CRYPT, RCLONE, RESTIC, SYNC
 from bench.report import size
 from bench.workshop import GIB, MIB, Workshop
-
-# Coffer's writes are durable when it returns. The others' are made so.
-SYNC = "; sync --file-system ."
-RCLONE = "rclone --config rclone.conf"
 
 COFFER = Entrant(
     "coffer",
@@ -18,28 +15,6 @@ COFFER = Entrant(
     reset="rm -rf store; cp -a store.new store",
     timed="coffer put data",
     check="coffer cat data | cmp - data",
-)
-COPY = Entrant("cp", reset="rm -rf copy", timed="cp -r data copy" + SYNC, check="diff -r data copy")
-AGE = Entrant(
-    "age",
-    setup="age-keygen -o age.key",
-    reset="rm -f data.age",
-    timed="age -e -i age.key -o data.age data" + SYNC,
-    check="age -d -i age.key data.age | cmp - data",
-)
-RESTIC = Entrant(
-    "restic",
-    setup="restic init; mv restic restic.new",
-    reset="rm -rf restic .cache/restic; cp -a restic.new restic",
-    timed="restic backup data" + SYNC,
-    check="restic dump latest /data | cmp - data",
-)
-CRYPT = Entrant(
-    "rclone crypt",
-    setup=f'{RCLONE} config create crypt crypt remote "$PWD/crypt" password "$(cat password)"',
-    reset="rm -rf crypt",
-    timed=f"{RCLONE} copyto data crypt:data" + SYNC,
-    check=f"{RCLONE} cat crypt:data | cmp - data",
 )
 
 
@@ -126,5 +101,7 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Row]]] = {
     "get": get,
     "agent": agent.rows,
     "memory": memory,
+    "backup": sync.whole,
+    "sync": sync.changes,
     "vaults": vaults.unlock,
 }
