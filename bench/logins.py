@@ -1,5 +1,6 @@
 """The same made-up logins, in a form for each program."""
 
+import csv
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ElementTree, SubElement
 
@@ -14,7 +15,7 @@ class Login(NamedTuple):
 
 
 def write(shop: Workshop, count: int) -> list[Login]:
-    """Writes `logins.tsv` for bench-fill and `logins.xml` for KeePassXC."""
+    """Writes `logins.tsv` for bench-fill, `logins.xml` for KeePassXC, and `logins.csv`."""
     logins = [
         Login(
             f"group{number % 50}/site{number}",
@@ -26,6 +27,10 @@ def write(shop: Workshop, count: int) -> list[Login]:
     ]
     (shop.folder / "logins.tsv").write_text("".join("\t".join(login) + "\n" for login in logins))
     ElementTree(keepass_xml(logins)).write(shop.folder / "logins.xml")
+    with (shop.folder / "logins.csv").open("w", newline="") as file:
+        table = csv.writer(file)
+        table.writerow(["folder", "name", "username", "password", "url"])
+        table.writerows([*path.split("/"), *values] for path, *values in logins)
     return logins
 
 

@@ -34,7 +34,7 @@ def line(row: Row, samples: dict[str, list[Sample]]) -> list[str]:
         target = f"all within {row.target.share:.0%}"
         met = [abs(ratio - 1) <= row.target.share for ratio in ratios.values()]
     else:
-        target = f"{row.target.times:g}x {row.target.peer}"
+        target = f"{row.target.times:.3g}x {row.target.peer}"
         met = [ratios[name] >= row.target.times for name in ratios if name == row.target.peer]
     verdict = "not run" if not met else "met" if all(met) else "**missed**"
     return [

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from bench import agent, logins, sync, photos, vaults
+from bench import agent, importing, logins, photos, sync, vaults
 from bench.measure import Entrant, Faster, Row, Smaller
 from bench.peers import AGE, COPY, CRYPT, RCLONE, RESTIC, SYNC
 from bench.report import size
@@ -100,6 +100,7 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Row]]] = {
     "photos": photos.rows,
     "get": get,
     "agent": agent.rows,
+    "import": importing.rows,
     "memory": memory,
     "backup": sync.whole,
     "sync": sync.changes,

@@ -19,7 +19,9 @@ struct JSONExportTests {
     items: [Object], failures: [CofferError]
   ) {
     var bytes: [UInt8] = []
-    let export = try JSONExport(vault, includesFiles: includesFiles) { bytes += $0 }
+    var options = Exporter.Options()
+    options.includesFiles = includesFiles
+    let export = try Exporter(vault, as: .json, options) { bytes += $0 }
     let items = try #require(JSONSerialization.jsonObject(with: Data(bytes)) as? [Object])
     #expect(items.count == export.count)
     return (items, export.failures)
@@ -92,7 +94,7 @@ struct JSONExportTests {
   @Test func aSinkThatFailsFailsTheExport() throws {
     try vault.put(noise(100_000), at: "f")
     #expect(throws: (any Error).self) {
-      try JSONExport(vault, includesFiles: true) { _ in
+      try Exporter(vault, as: .json, Exporter.Options()) { _ in
         throw SystemError(code: ENOSPC, action: "write")
       }
     }

@@ -85,6 +85,12 @@ def coffer(access, new_device, empty_original):
 
 
 @pytest.fixture
+def empty(new_device, empty_original):
+    """An empty vault, which an agent holds."""
+    return new_device().become(empty_original).unlock()
+
+
+@pytest.fixture
 def stocked(access, new_device, stocked_original):
     """A vault with what `stock.py` puts in it, reached in each way."""
     with access(new_device().become(stocked_original)) as device:

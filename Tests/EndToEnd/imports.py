@@ -26,3 +26,26 @@ def attached(item):
 def passwords(item):
     """Oldest first."""
     return [version["fields"].get("password") for version in [*item["history"], item]]
+
+
+def bring(device, content, *options, code=0):
+    """Imports a file with that content, and returns the report."""
+    return device.json("import", device.write("in", content), *options, code=code)
+
+
+def with_file_password(device, password):
+    return "--file-password-file", device.write("file-password", password)
+
+
+def new_key(device):
+    """A private key on P-256, as PKCS #8 in PEM."""
+    options = ("-algorithm", "EC", "-pkeyopt", "ec_paramgen_curve:P-256")
+    return device.run("openssl", "genpkey", *options).text
+
+
+def base64url(data):
+    return base64.urlsafe_b64encode(data).decode().rstrip("=")
+
+
+def der(pem):
+    return base64.b64decode("".join(pem.splitlines()[1:-1]))

@@ -4,7 +4,6 @@ import CofferSystem
 /// A WebAuthn credential. A login keeps one in its sealed field ``field``, as ``uri``.
 package struct Passkey: Equatable, Sendable {
   package static let field = "passkey"
-  private static let pemLabel = "PRIVATE KEY"
 
   /// The relying party's id: a domain, in lower case.
   package let relyingParty: String
@@ -41,21 +40,13 @@ package struct Passkey: Equatable, Sendable {
       guard let bytes = [UInt8](base64: text ?? "") else { throw PasskeyError.damaged(name) }
       return bytes
     }
-    let body = key?.replacing("-----BEGIN \(Self.pemLabel)-----", with: "")
-      .replacing("-----END \(Self.pemLabel)-----", with: "")
     try self.init(
       relyingParty: relyingParty ?? "", credentialID: bytes(credentialID, "credential id"),
       userHandle: bytes(userHandle, "user handle"),
-      privateKey: SecretBytes(copying: bytes(body, "private key")))
+      privateKey: SecretBytes(copying: bytes(key.map(PEM.body), "private key")))
   }
 
-  package var pem: String {
-    let digits = Array(privateKey.withCopy(\.base64).utf8)
-    let lines = stride(from: 0, to: digits.count, by: 64).map {
-      String(decoding: digits[$0...].prefix(64), as: UTF8.self) + "\n"
-    }
-    return "-----BEGIN \(Self.pemLabel)-----\n\(lines.joined())-----END \(Self.pemLabel)-----\n"
-  }
+  package var pem: String { privateKey.withCopy(PEM.text(ofPrivateKey:)) }
 
   package func signingKey() throws -> SigningKey {
     do { return try SigningKey(pem: ArraySlice(pem.utf8), passphrase: nil) } catch {

@@ -90,6 +90,8 @@ extension CofferError {
   package static let notThatFormat = CofferError(
     .invalid, "It is not in that format. Leave out '--format' to have its format detected.")
 
+  static let notARecord = damagedFile("It is not a record of this format.")
+
   package static let wrongFilePassword = CofferError(
     .wrongPassword, "That password does not open it. Give the one that it was exported with.")
 

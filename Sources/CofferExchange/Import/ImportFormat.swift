@@ -19,6 +19,7 @@ package struct ImportFormat: Sendable {
 
   /// In the order in which they are tried: those with the surest marks first.
   package static let all: [ImportFormat] = [
-    .coffer
+    .kdbx, .coffer, .cxf, .onePassword, .protonPass, .dashlane, .bitwarden, .keepassXML, .pass,
+    .csv,
   ]
 }

@@ -25,6 +25,9 @@ package struct ImportedRecord {
   /// Sentences about what did not come along as it was.
   package var warnings: [String] = []
 
+  /// Those beyond the first, each as a login of its own.
+  private(set) var morePasskeys: [ImportedRecord] = []
+
   private var fields: [(name: String, value: String)] = []
   private var attachments: [IncomingItem.File] = []
   /// The bytes of a record of the type `file`.
@@ -39,6 +42,9 @@ package struct ImportedRecord {
 
   package subscript(field: String) -> String? { fields.first { $0.name == field }?.value }
 
+  /// Whether that is the start of one of its fields.
+  func holds(_ text: String) -> Bool { fields.contains { $0.value.hasPrefix(text) } }
+
   /// Sets one of the type's own fields. A second value for it becomes a custom field.
   package mutating func set(_ field: String, _ value: String?) {
     guard let value, !value.isEmpty, self[field] != value else { return }
@@ -51,7 +57,7 @@ package struct ImportedRecord {
     let name = name?.trimmed.nonEmpty ?? "field"
     let isFree =
       NamedField(name, type: type, existing: []).isCustom(in: type)
-      && !["otp", "passkey"].contains(name.lowercased())
+      && !["otp", Passkey.field].contains(name.lowercased())
     fields.append((names.claim(isFree ? name : "\(name) (custom)"), value))
   }
 
@@ -80,6 +86,19 @@ package struct ImportedRecord {
   /// Sets the one-time code that `make` gives. If it throws, `text` is kept in a custom field.
   package mutating func setCode(written text: String, _ make: () throws -> OneTimeCode) {
     do { set(try make()) } catch { keep(text, as: "unusable otp", because: error) }
+  }
+
+  /// Sets the passkey that `make` gives. If that is of no use, `text` is kept in a custom field.
+  mutating func setPasskey(written text: String, _ make: () throws -> Passkey) {
+    do {
+      let passkey = try make()
+      _ = try passkey.signingKey()
+      guard self[Passkey.field] != nil else { return set(Passkey.field, passkey.uri) }
+      var login = ImportedRecord(title: title)
+      (login.username, login.urls) = (passkey.userName, ["https://" + passkey.relyingParty])
+      login.set(Passkey.field, passkey.uri)
+      morePasskeys.append(login)
+    } catch { keep(text, as: "unusable passkey", because: error) }
   }
 
   /// Keeps what cannot be used as it was meant in a custom field, and warns of that.

@@ -75,9 +75,17 @@ package final class Importer {
   func record(_ place: String, titled title: String? = nil, _ make: () throws -> ImportedRecord)
     throws
   {
+    var made: ImportedRecord?
     try item(place, titled: title) {
       let record = try make()
+      made = record
       return (record.item, record.warnings)
+    }
+    guard let made else { return }
+    for var login in made.morePasskeys {
+      (login.folder, login.isTrashed) = (made.folder, made.isTrashed)
+      login.warnings = ["A login has one passkey, so this one has become a login of its own."]
+      try record(place, titled: title) { login }
     }
   }
 
@@ -155,6 +163,17 @@ package final class Importer {
     }
   }
 
+  /// Takes a file of a ZIP archive that belongs to no record, as a file of its own.
+  func stray(_ entry: ZipArchive.Entry, from file: ImportFile) throws {
+    try record(entry.path) {
+      var record = ImportedRecord(.file, title: entry.name)
+      record.folder = entry.path.folderNames().dropLast()
+      record.content = try unpack(entry, from: file).bytes
+      record.warnings = ["It belongs to no item, so it is stored as a file."]
+      return record
+    }
+  }
+
   private func add(_ item: IncomingItem, from place: ImportReport.Place?) {
     var item = item
     item.folder = options.folder.names + item.folder
@@ -176,9 +195,13 @@ package final class Importer {
     guard file.folder != nil || !file.bytes.isEmpty else {
       throw CofferError.damagedFile("It is empty.")
     }
+    guard options.columns.isEmpty else { return .csv }
+    let advice =
+      file.start.prefix { $0 != 10 }.contains(where: ",;\t".utf8.contains)
+      ? "If it is a table, name its columns, as in '--map title=1 --map password=3'."
+      : "See 'coffer help import' for those, or store it as it is with 'coffer put'."
     throw CofferError(
-      .invalid,
-      "It is not an export that Coffer knows. See 'coffer help import' for those, or store it as it is with 'coffer put'."
+      .invalid, "It is not an export that Coffer knows. \(advice)"
     )
   }
 }

@@ -12,6 +12,9 @@ extension JSON {
       String(validating: bytes, as: UTF8.self).map(JSON.string) ?? ["base64": .string(bytes.base64)]
   }
 
+  /// A string, or null.
+  init(_ text: String?) { self = text.map(JSON.string) ?? .null }
+
   package init(strings: [String]) { self = .array(strings.map(JSON.string)) }
 }
 

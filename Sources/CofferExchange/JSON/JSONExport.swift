@@ -1,94 +1,76 @@
 import CofferKit
 import CofferSystem
 
+extension ExportFormat {
+  package static let json = ExportFormat("json") { try JSONExport(exporter: $0).write() }
+}
+
 /// Writes a whole vault as a JSON array, an item to a line, in constant memory.
-package struct JSONExport {
-  package typealias Sink = (ArraySlice<UInt8>) throws -> Void
+private struct JSONExport {
+  let exporter: Exporter
 
-  /// How many items were written.
-  package private(set) var count = 0
-  /// The damaged items, and the damaged files whose content is null.
-  package private(set) var failures: [CofferError] = []
-
-  private let sink: Sink
-  private let includesFiles: Bool
-  private var pending: [UInt8] = []
-
-  /// - Parameter includesFiles: Whether files and attachments have their bytes, in base64.
-  package init(_ vault: Vault, includesFiles: Bool, to sink: @escaping Sink) throws {
-    self.sink = sink
-    self.includesFiles = includesFiles
-    try write("[")
-    let unreadable = try vault.dump { dumped in
-      try write(count == 0 ? "\n  " : ",\n  ")
+  func write() throws {
+    try exporter.write("[")
+    let unreadable = try exporter.vault.dump { dumped in
+      try exporter.write(exporter.count == 0 ? "\n  " : ",\n  ")
       try write(dumped)
-      count += 1
+      exporter.count += 1
     }
-    failures += unreadable
-    try write(count == 0 ? "]\n" : "\n]\n")
-    try sink(pending[...])
+    exporter.failures += unreadable
+    try exporter.write(exporter.count == 0 ? "]\n" : "\n]\n")
   }
 
-  private mutating func write(_ dumped: DumpedItem) throws {
+  private func write(_ dumped: DumpedItem) throws {
     guard let current = dumped.revisions.last else { return }
     try open(dumped.item, as: current, of: dumped) { _ in true }
-    try write(", \"history\": [")
+    try exporter.write(", \"history\": [")
     for (revision, next) in zip(dumped.revisions, dumped.revisions.dropFirst()) {
-      if revision.number > 1 { try write(", ") }
+      if revision.number > 1 { try exporter.write(", ") }
       // Bytes stand once: in the last revision that has them.
       try open(revision.item, as: revision, of: dumped, withBytes: next.changed.contains)
-      try write("}")
+      try exporter.write("}")
     }
-    try write("]}")
+    try exporter.write("]}")
   }
 
   /// Writes an item's object up to its closing brace.
   ///
   /// - Parameter withBytes: Whether the file in the field of that label is written out.
-  private mutating func open(
+  private func open(
     _ item: Item, as revision: Revision, of dumped: DumpedItem, withBytes: (String) -> Bool
   ) throws {
     try open(item.members + [("fields", revision.fieldsJSON)] + revision.historyMembers)
     if item.content != nil && withBytes("content") {
       try writeContent { try dumped.read(revision.number, nil, $0) }
     }
-    try write(", \"attachments\": [")
+    try exporter.write(", \"attachments\": [")
     for (index, file) in item.attachments.enumerated() {
-      if index > 0 { try write(", ") }
+      if index > 0 { try exporter.write(", ") }
       try open(file.members)
       if withBytes("attachment \(file.name)") {
         try writeContent { try dumped.read(revision.number, file, $0) }
       }
-      try write("}")
+      try exporter.write("}")
     }
-    try write("]")
+    try exporter.write("]")
   }
 
-  private mutating func open(_ members: JSON.Members) throws {
-    try write(JSON.object(members).bytes.dropLast())
+  private func open(_ members: JSON.Members) throws {
+    try exporter.write(JSON.object(members).bytes.dropLast())
   }
 
-  private mutating func writeContent(_ read: (Sink) throws -> Void) throws {
-    guard includesFiles else { return }
+  private func writeContent(_ read: (Exporter.Sink) throws -> Void) throws {
+    guard exporter.options.includesFiles else { return }
     do {
       // What has been written cannot be taken back, so the file is checked first.
       try read { _ in }
     } catch let error as CofferError where error.kind == .damaged {
-      failures.append(error)
-      return try write(", \"content\": null")
+      exporter.failures.append(error)
+      return try exporter.write(", \"content\": null")
     }
-    try write(", \"content\": \"")
+    try exporter.write(", \"content\": \"")
     var encoder = Base64Encoder()
-    try read { try write(encoder.encode($0)) }
-    try write(encoder.finish() + "\"".utf8)
-  }
-
-  private mutating func write(_ text: String) throws { try write(text.utf8) }
-
-  private mutating func write(_ bytes: some Collection<UInt8>) throws {
-    pending += bytes
-    guard pending.count >= 64 << 10 else { return }
-    try sink(pending[...])
-    pending.removeAll(keepingCapacity: true)
+    try read { try exporter.write(encoder.encode($0)) }
+    try exporter.write(encoder.finish() + "\"".utf8)
   }
 }

@@ -2,7 +2,7 @@ import CofferKit
 import CofferSystem
 
 extension ImportFormat {
-  /// What ``JSONExport`` writes.
+  /// What ``ExportFormat/json`` writes.
   static let coffer = ImportFormat("coffer") { file in
     guard let items = file.outline.array else { return false }
     return items.isEmpty || items.contains { $0["path"].text != nil && $0["fields"].isObject }

@@ -1,6 +1,5 @@
 import CofferAgent
 import CofferCommandLine
-import CofferExchange
 import CofferKit
 import CofferSync
 import CofferSystem
@@ -54,38 +53,6 @@ extension Command {
       try call.report(
         freed == 0 ? "There is no space to give back." : "Freed \(Human.size(freed)).",
         json: ["freed": .int(freed)])
-    }
-  }
-
-  static var export: Command {
-    let format = Option.required("format", "FORMAT", "The format", values: .choices(["json"]))
-    let file = Option.value(
-      "output", short: "o", "FILE", "Write to FILE, not to standard output", values: .file)
-    let withoutFiles = Option.flag("without-files", "Leave out the bytes of files and attachments")
-    let force = Option.force("Overwrite FILE")
-    return Command(
-      "export", "Write every item out, unencrypted",
-      details:
-        "The JSON is an array of every item with every field and its history, the trash included. Files are in base64. It asks for the password even when the vault is unlocked.",
-      options: [format, file, withoutFiles, force],
-      examples: ["coffer export --format json -o vault.json"]
-    ) { call in
-      let target = try call[file].map(FilePath.init(bytes:)).flatMap {
-        $0 == "-" ? nil : try OutputFile($0, replacing: call[force])
-      }
-      let draft = target?.draft
-      let vault = try call.openingFolders(in: call.unlockWithPassword())
-      let export = try vault.showing(draft == nil ? nil : "Exporting") {
-        try JSONExport(
-          $0, includesFiles: !call[withoutFiles], to: draft?.write ?? call.output.write)
-      }
-      if let draft {
-        try target?.publish()
-        try call.report(
-          "Wrote \(Human.count(export.count, "item")) to \(draft.path). It is not encrypted: delete it when you are done.",
-          json: ["exported": .int(export.count)])
-      }
-      try ExitCode.check(export.failures, someDone: true)
     }
   }
 }

@@ -43,7 +43,13 @@ enum SecretInput {
   ///
   /// - Parameter option: The option that gives it where there is no terminal.
   static func newPassword(given: SecretBytes?, option: String) throws -> Password {
-    guard let secret = try given ?? Terminal.current.map({ try askTwice("New password", at: $0) })
+    Password(try newSecret("New password", given: given, option: option))
+  }
+
+  /// The same, as bytes.
+  static func newSecret(_ prompt: String, given: SecretBytes?, option: String) throws -> SecretBytes
+  {
+    guard let secret = try given ?? Terminal.current.map({ try askTwice(prompt, at: $0) })
     else {
       throw CofferError(
         .locked, "There is no terminal to ask for the new password. Give it with \(option).")
@@ -51,7 +57,7 @@ enum SecretInput {
     if secret.count > 0 && Strength(of: secret).isWeak {
       Console.warn("That password is weak. Five or more random words are far harder to guess.")
     }
-    return Password(secret)
+    return secret
   }
 
   /// The value of a field: typed at a prompt if standard input is the terminal, or else all of

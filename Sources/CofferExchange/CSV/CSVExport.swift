@@ -1,0 +1,50 @@
+import CofferKit
+import CofferSystem
+
+extension ExportFormat {
+  /// Every value exactly as it is, under headings that browsers and other managers know.
+  static let csv = ExportFormat("csv") { try $0.writeTable(forSpreadsheet: false) }
+
+  /// The same table, in which no cell is a formula.
+  static let spreadsheet = ExportFormat("spreadsheet") { try $0.writeTable(forSpreadsheet: true) }
+}
+
+extension Exporter {
+  fileprivate func writeTable(forSpreadsheet: Bool) throws {
+    func write(row: [String?]) throws {
+      let cells = row.map { cell in
+        let text = cell ?? ""
+        let mark = forSpreadsheet && text.needsApostrophe ? "'" : ""
+        return Array("\"\(mark)".utf8) + text.utf8.flatMap { $0 == 34 ? [34, 34] : [$0] } + [34]
+      }
+      try self.write(Array(cells.joined(separator: ",".utf8)) + "\r\n".utf8)
+    }
+    // Without a byte order mark, Excel takes the file for Windows-1252.
+    if forSpreadsheet { try self.write("\u{feff}") }
+    try write(row: [
+      "name", "url", "username", forSpreadsheet ? "password (text)" : "password", "note", "totp",
+      "folder", "type", "tags", "favorite", "created", "modified", "more urls", "fields",
+    ])
+    try each(keeping: []) { exported in
+      var rest = exported
+      let item = exported.item
+      let secrets = [rest.take("password"), rest.take("notes"), rest.take("otp")]
+      let fields = JSON.object(rest.fields.map { ($0.name, .string($0.value)) })
+      let details: [String?] = [
+        "\(item.path.parent)", item.type.rawValue, item.tags.joined(separator: "\n"),
+        item.isFavorite ? "1" : "", "\(item.created)", "\(item.modified)",
+        item.urls.dropFirst().joined(separator: "\n"),
+        rest.fields.isEmpty ? "" : fields.bytes[...].text,
+      ]
+      try write(row: [exported.title, item.urls.first, item.username] + secrets + details)
+    }
+  }
+}
+
+extension String {
+  /// Whether a spreadsheet may take it for a formula, or it starts with the mark for those.
+  fileprivate var needsApostrophe: Bool {
+    let first = unicodeScalars.first { $0.value > 32 && !$0.properties.isWhitespace }
+    return first.map("=+-@＝＋－＠'".unicodeScalars.contains) == true
+  }
+}

@@ -1,0 +1,91 @@
+import CofferCredentials
+import CofferKit
+import CofferSystem
+
+/// One state of an item, as text, on its way to another program. A format takes the fields that it
+/// has a place for, and writes the rest as custom fields.
+struct ExportedItem {
+  struct File {
+    let name: String
+    let size: Int
+    /// It works only while the exporter is at this item.
+    let read: (Exporter.Sink) throws -> Void
+  }
+
+  let item: Item
+  private(set) var fields: [(name: String, value: String)]
+  /// Its content, if it is a file, and then its attachments.
+  private(set) var files: [File]
+  /// Earlier states, oldest first.
+  private(set) var history: [ExportedItem] = []
+  /// Whether it has a field that is not text, and so is not among ``fields``.
+  let hasBytes: Bool
+
+  var type: ItemType { item.type }
+  var title: String { item.path.title }
+  var folder: [String] { item.path.parent.names.map(\.text) }
+  var username: String? { item.username }
+  var isTrashed: Bool { item.trashed != nil }
+
+  init?(_ dumped: DumpedItem) {
+    guard let current = dumped.revisions.last else { return nil }
+    self.init(dumped.item, as: current, of: dumped)
+    history = dumped.revisions.dropLast().map { ExportedItem($0.item, as: $0, of: dumped) }
+  }
+
+  private init(_ item: Item, as revision: Revision, of dumped: DumpedItem) {
+    self.item = item
+    fields = revision.fields.compactMap { field in
+      String(validating: field.value ?? [], as: UTF8.self).map { (field.name, $0) }
+    }
+    hasBytes = fields.count < revision.fields.count
+    let content = item.content.map { file in
+      File(name: file.name, size: file.size) { try dumped.read(revision.number, nil, $0) }
+    }
+    files =
+      (content.map { [$0] } ?? [])
+      + item.attachments.map { file in
+        File(name: file.name, size: file.size) { try dumped.read(revision.number, file, $0) }
+      }
+  }
+
+  subscript(name: String) -> String? { fields.first { $0.name == name }?.value }
+
+  mutating func take(_ name: String) -> String? { take(name) { $0 } }
+
+  /// Takes a field if `convert` can make something of it.
+  mutating func take<Value>(_ name: String, _ convert: (String) -> Value?) -> Value? {
+    guard let value = self[name].flatMap(convert) else { return nil }
+    fields.removeAll { $0.name == name }
+    return value
+  }
+
+  /// HOTP stays behind, since other managers would take it for TOTP and show wrong codes.
+  mutating func takeTimedCode() -> OneTimeCode? {
+    take("otp") { (try? OneTimeCode(parsing: $0)).flatMap { $0.kind == .hotp ? nil : $0 } }
+  }
+
+  mutating func takePasskey() -> Passkey? { take(Passkey.field) { try? Passkey(parsing: $0) } }
+
+  /// A card's expiry, if it is a month and a year in either order.
+  mutating func takeExpiry() -> (month: Int, year: Int)? {
+    take("expiry") { text in
+      let numbers = text.split { "/-. ".contains($0) }.map { Int($0) ?? -1 }
+      guard numbers.count == 2 else { return nil }
+      let (month, year) = numbers[0] > 12 ? (numbers[1], numbers[0]) : (numbers[0], numbers[1])
+      guard (1...12).contains(month), (0...9999).contains(year) else { return nil }
+      return (month, year < 100 ? 2000 + year : year)
+    }
+  }
+
+  /// The fields that are left, and the item's type unless that is the one that it is written as.
+  func customFields(as written: ItemType) -> [(name: String, value: String)] {
+    fields.map { ($0.name == "otp" ? "HOTP" : $0.name, $0.value) }
+      + (type == written ? [] : [(ImportedRecord.typeField, type.rawValue)])
+  }
+
+  mutating func removeFiles() {
+    files = []
+    for index in history.indices { history[index].files = [] }
+  }
+}

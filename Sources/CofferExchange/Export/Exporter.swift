@@ -1,0 +1,116 @@
+import CofferCrypto
+import CofferKit
+import CofferSystem
+
+/// Writes a vault out, and accounts for all that the format has no room for.
+package final class Exporter {
+  package typealias Sink = (ArraySlice<UInt8>) throws -> Void
+
+  package struct Options {
+    package var includesFiles = true
+    /// For an encrypted format.
+    package var password: SecretBytes?
+    package var stop = Cancellation.never
+    /// When the export says it was made.
+    package var time = SystemClock().now
+
+    package init() {}
+  }
+
+  /// What not every format can hold.
+  enum Part { case files, history, trash, emptyFolders }
+
+  let vault: Vault
+  let options: Options
+  /// How many items were written.
+  package internal(set) var count = 0
+  /// The damaged items and files.
+  package internal(set) var failures: [CofferError] = []
+
+  private let sink: Sink
+  private var pending: [UInt8] = []
+  /// For each kind of thing that was left out, the paths of the items that had it, by their ids.
+  private var omitted: [String: [String: String]] = [:]
+
+  /// Does the whole export.
+  package init(_ vault: Vault, as format: ExportFormat, _ options: Options, to sink: @escaping Sink)
+    throws
+  {
+    self.vault = vault
+    self.options = options
+    self.sink = sink
+    try format.write(self)
+    try sink(pending[...])
+  }
+
+  /// Each kind of thing that was left out, and the items that had it.
+  package var omissions: [(what: String, paths: [String])] {
+    omitted.sorted { $0.key < $1.key }.map { ($0.key, $0.value.values.sorted()) }
+  }
+
+  package var json: JSON {
+    let omitted = omissions.map { ["what": .string($0), "items": JSON(strings: $1)] as JSON }
+    return ["exported": .int(count), "omitted": .array(omitted)]
+  }
+
+  // MARK: For the formats
+
+  /// Passes on each item, without the parts that the format cannot hold.
+  func each(keeping parts: Set<Part>, _ body: (ExportedItem) throws -> Void) throws {
+    let hasFiles = parts.contains(.files) && options.includesFiles
+    let unreadable = try vault.dump { dumped in
+      guard var item = ExportedItem(dumped) else { return }
+      if item.isTrashed && !parts.contains(.trash) { return omit("what is in the trash", of: item) }
+      if item.item.isProtected { omit("the locks on folders", of: item) }
+      if item.type == .folder {
+        guard parts.contains(.emptyFolders), !item.isTrashed else {
+          return omit("empty folders", of: item)
+        }
+        return try body(item)
+      }
+      if !hasFiles {
+        if item.type == .file { return omit("files", of: item) }
+        if !item.files.isEmpty { omit("attachments", of: item) }
+        item.removeFiles()
+      }
+      if !parts.contains(.history) && !item.history.isEmpty { omit("history", of: item) }
+      if item.item.isDeviceOnly { omit("fading and being device-only", of: item) }
+      if item.hasBytes { omit("values that are not text", of: item) }
+      try body(item)
+      count += 1
+    }
+    failures += unreadable
+  }
+
+  /// Notes that something of an item is left out.
+  func omit(_ what: String, of item: ExportedItem) {
+    let path = "\(item.item.path)"
+    if omitted[what]?[item.item.id] == nil { omitted[what, default: [:]][item.item.id] = path }
+  }
+
+  /// Nil for a damaged file, which is then one of the failures.
+  func bytes(of file: ExportedItem.File) throws -> [UInt8]? {
+    var bytes: [UInt8] = []
+    do { try file.read { bytes += $0 } } catch let error as CofferError where error.kind == .damaged
+    {
+      if !failures.contains(error) { failures.append(error) }
+      return nil
+    }
+    return bytes
+  }
+
+  func write(_ text: String) throws { try write(text.utf8) }
+
+  func write(_ bytes: some Collection<UInt8>) throws {
+    pending += bytes
+    guard pending.count >= 64 << 10 else { return }
+    try sink(pending[...])
+    pending.removeAll(keepingCapacity: true)
+  }
+
+  /// Writes the next item of a JSON array, on a line of its own.
+  func write(element: JSON) throws {
+    try write(count == 0 ? "\n  " : ",\n  ")
+    try write(element.bytes)
+  }
+}

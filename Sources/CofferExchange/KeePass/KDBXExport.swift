@@ -1,0 +1,209 @@
+import CofferCredentials
+import CofferCrypto
+import CofferKit
+import CofferSystem
+
+extension ExportFormat {
+  static let kdbx = ExportFormat("kdbx", isEncrypted: true) { exporter in
+    let key = Random.bytes(64)
+    var writer = KeePassWriter(
+      exporter, stream: try KDBXInnerStream(id: KDBXInnerStream.chacha20, key: key))
+    try exporter.each(keeping: [.files, .history, .trash, .emptyFolders]) { try writer.add($0) }
+    guard let password = exporter.options.password else { throw CofferError.wrongFilePassword }
+    try writer.finish().seal(streamKey: key, password: password, until: exporter.options.stop) {
+      try exporter.write($0)
+    }
+  }
+}
+
+/// Makes KeePass 2's XML.
+private struct KeePassWriter {
+  /// A database is read whole, by KeePassXC too.
+  private static let fileLimit = 1 << 30
+  private static let standard = ["Title", "UserName", "Password", "URL", "Notes"]
+
+  private struct Entry {
+    let id: String
+    let item: ExportedItem
+    /// For each of the item's versions, its files by their number among the binaries.
+    let files: [[(name: String, number: Int)]]
+  }
+
+  private let exporter: Exporter
+  private var stream: KDBXInnerStream
+  private var xml: [UInt8] = []
+  private var binaries: [[UInt8]] = []
+  /// Each binary's number, by its hash.
+  private var numbers: [[UInt8]: Int] = [:]
+  private var room = fileLimit
+  private var live = FolderTree<Entry>()
+  private var trashed: [Entry] = []
+
+  init(_ exporter: Exporter, stream: KDBXInnerStream) {
+    self.exporter = exporter
+    self.stream = stream
+  }
+
+  mutating func add(_ item: ExportedItem) throws {
+    guard item.type != .folder else { return live.insert(nil, at: item.folder + [item.title]) }
+    let files = try (item.history + [item]).map { version in
+      try version.files.compactMap { file in try number(of: file).map { (file.name, $0) } }
+    }
+    let entry = Entry(id: Random.bytes(16).base64, item: item, files: files)
+    if item.isTrashed { trashed.append(entry) }
+    live.insert(item.isTrashed ? nil : entry, at: item.folder)
+  }
+
+  private mutating func number(of file: ExportedItem.File) throws -> Int? {
+    guard file.size <= Self.fileLimit else { throw Self.tooLarge }
+    guard let bytes = try exporter.bytes(of: file) else { return nil }
+    let hash = CodeHash.sha256.digest(bytes)
+    if let known = numbers[hash] { return known }
+    room -= bytes.count
+    guard room >= 0 else { throw Self.tooLarge }
+    numbers[hash] = binaries.count
+    binaries.append(bytes)
+    return binaries.count - 1
+  }
+
+  private static let tooLarge = CofferError(
+    .invalid,
+    "A KeePass database may hold at most \(fileLimit >> 30) GiB of files. Export with '--without-files', and get those with 'coffer extract'."
+  )
+
+  mutating func finish() throws -> KDBXContent {
+    let bin = Random.bytes(16).base64
+    xml += #"<?xml version="1.0" encoding="UTF-8"?><KeePassFile><Meta>"#.utf8
+    leaves([
+      "Generator": "Coffer", "DatabaseName": "Coffer", "RecycleBinEnabled": "True",
+      "RecycleBinUUID": bin, "HistoryMaxItems": "-1", "HistoryMaxSize": "-1",
+    ])
+    xml += "</Meta><Root><Group>".utf8
+    try write(live, named: "Root", at: [])
+    xml += "<Group>".utf8
+    leaves(["UUID": bin, "Name": "Recycle Bin", "IconID": "43", "EnableSearching": "false"])
+    for entry in trashed { try write(entry) }
+    xml += "</Group></Group></Root></KeePassFile>".utf8
+    return KDBXContent(xml: xml[...], binaries: binaries)
+  }
+
+  private mutating func write(_ group: FolderTree<Entry>, named name: String, at path: [String])
+    throws
+  {
+    leaves(["UUID": Self.id(ofGroup: path), "Name": name])
+    for entry in group.members { try write(entry) }
+    for (name, folder) in group.sortedFolders {
+      xml += "<Group>".utf8
+      try write(folder, named: name, at: path + [name])
+      xml += "</Group>".utf8
+    }
+  }
+
+  private static func id(ofGroup path: [String]) -> String {
+    Array(sha256(JSON(strings: path).bytes).prefix(16)).base64
+  }
+
+  private mutating func write(_ entry: Entry) throws {
+    try open(entry.item, of: entry, files: entry.files[entry.files.count - 1])
+    if entry.item.isTrashed { leaves(["PreviousParentGroup": Self.id(ofGroup: entry.item.folder)]) }
+    xml += "<History>".utf8
+    for (version, files) in zip(entry.item.history, entry.files) {
+      try open(version, of: entry, files: files)
+      xml += "</Entry>".utf8
+    }
+    xml += "</History></Entry>".utf8
+  }
+
+  private mutating func open(
+    _ version: ExportedItem, of entry: Entry, files: [(name: String, number: Int)]
+  ) throws {
+    let tags = version.item.tags + (version.item.isFavorite ? [KeePassName.favoriteTag] : [])
+    if tags.contains(where: { $0.contains(",") || $0.contains(";") }) {
+      exporter.omit("commas and semicolons in tags, which split them", of: entry.item)
+    }
+    if !(tags + version.folder + version.fields.map(\.name) + files.map(\.name)).allSatisfy(
+      \.suitsXML)
+    {
+      exporter.omit("control characters in names", of: entry.item)
+    }
+    xml += "<Entry>".utf8
+    leaves(["UUID": entry.id, "Tags": tags.joined(separator: ";")])
+    xml += "<Times>".utf8
+    leaves([
+      "CreationTime": version.item.created.instant.keePassText,
+      "LastModificationTime": version.item.modified.instant.keePassText, "Expires": "False",
+    ])
+    xml += "</Times>".utf8
+    var names = UniqueNames()
+    for (key, value) in strings(of: version) {
+      xml += "<String>".utf8
+      leaves(["Key": names.claim(key.forXML)])
+      // A protected value is in base64, and so may hold what XML cannot.
+      if Self.standard.contains(key) && key != "Password" && value.suitsXML {
+        leaves(["Value": value])
+      } else {
+        xml +=
+          #"<Value Protected="True">\#(try stream.mask(Array(value.utf8)).base64)</Value>"#.utf8
+      }
+      xml += "</String>".utf8
+    }
+    names = UniqueNames()
+    for (name, number) in files {
+      xml += "<Binary>".utf8
+      leaves(["Key": names.claim(name.forXML, isFile: true)])
+      xml += #"<Value Ref="\#(number)"/></Binary>"#.utf8
+    }
+  }
+
+  private func strings(of version: ExportedItem) -> [(String, String)] {
+    var item = version
+    let urls = item.item.urls
+    let values: [String?] = [
+      item.title, item.username, item.take("password"), urls.first, item.take("notes"),
+    ]
+    var strings = zip(Self.standard, values).map { ($0, $1 ?? "") }
+    strings += urls.dropFirst().enumerated().map { ("\(KeePassName.moreURLs)_\($0 + 1)", $1) }
+    if let code = item.takeTimedCode() {
+      let steam = code.uri.replacing("otpauth://steam/", with: "otpauth://totp/") + "&encoder=steam"
+      strings.append(("otp", code.kind == .steam ? steam : code.uri))
+    }
+    if let passkey = item.takePasskey() {
+      if passkey.counter > 0 || !passkey.extensions.isEmpty {
+        exporter.omit("passkeys' counters and extensions", of: item)
+      }
+      strings += [
+        (KeePassName.relyingParty, passkey.relyingParty), (KeePassName.userName, passkey.userName),
+        (KeePassName.credentialID, passkey.credentialID.base64URL),
+        (KeePassName.userHandle, passkey.userHandle.base64URL),
+        (KeePassName.privateKey, passkey.pem),
+      ]
+    }
+    return strings + item.customFields(as: .login).map { ($0.name, $0.value) }
+  }
+
+  private mutating func leaves(_ elements: KeyValuePairs<String, String>) {
+    for (name, text) in elements {
+      xml += "<\(name)>".utf8
+      for byte in text.forXML.utf8 {
+        // A bare carriage return would be read as a line feed.
+        if "<>&\r".utf8.contains(byte) { xml += "&#\(byte);".utf8 } else { xml.append(byte) }
+      }
+      xml += "</\(name)>".utf8
+    }
+  }
+}
+
+extension String {
+  fileprivate var suitsXML: Bool { unicodeScalars.allSatisfy(\.suitsXML) }
+
+  fileprivate var forXML: String {
+    suitsXML
+      ? self : String(UnicodeScalarView(unicodeScalars.map { $0.suitsXML ? $0 : "\u{fffd}" }))
+  }
+}
+
+extension Unicode.Scalar {
+  fileprivate var suitsXML: Bool {
+    value < 32 ? value == 9 || value == 10 || value == 13 : value != 0xfffe && value != 0xffff
+  }
+}

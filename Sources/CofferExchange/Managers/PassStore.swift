@@ -1,0 +1,84 @@
+import CofferKit
+import CofferSystem
+
+extension ImportFormat {
+  /// The folder of `pass` or gopass, or one inside it: a file that gpg encrypted for each entry.
+  static let pass = ImportFormat("pass") { file in
+    file.folder.flatMap { try? PassStore($0).files.contains { $0.name.hasSuffix(".gpg") } } == true
+  } read: { file, importer in
+    guard let folder = file.folder else { throw CofferError.notThatFormat }
+    let gpg = GnuPG(for: importer)
+    for (names, name, path) in try PassStore(folder).files {
+      let place = (names + [name]).joined(separator: "/")
+      guard name.hasSuffix(".gpg") else {
+        importer.warn("'\(place.utf8.printable)' is not an entry. Store it with 'coffer put'.")
+        continue
+      }
+      try importer.record(place) {
+        let sealed = try ImportFile(at: path, until: importer.options.stop).bytes
+        var record = ImportedRecord(pass: try gpg.decrypt(sealed), title: String(name.dropLast(4)))
+        record.folder = names
+        record.modified = try DiskFiles().status(of: path, followingLinks: true)?.modified
+        return record
+      }
+    }
+  }
+}
+
+/// The files under a folder, without the hidden ones, which are git's and the store's own.
+private struct PassStore {
+  private(set) var files: [(folder: [String], name: String, path: FilePath)] = []
+  private var seen: Set<FileStatus.Identity> = []
+
+  init(_ top: FilePath) throws { try gather(top, names: []) }
+
+  private mutating func gather(_ folder: FilePath, names: [String]) throws {
+    let disk = DiskFiles()
+    guard let identity = try disk.status(of: folder, followingLinks: true)?.identity,
+      seen.insert(identity).inserted
+    else { return }
+    for bytes in try disk.list(folder).sorted(by: { $0.lexicographicallyPrecedes($1) }) {
+      let (name, path) = (bytes[...].text, folder.appending(bytes))
+      switch try disk.status(of: path, followingLinks: true)?.kind {
+      case .folder: if !name.hasPrefix(".") { try gather(path, names: names + [name]) }
+      case .other: break
+      default:
+        if !name.hasPrefix(".") || name.hasSuffix(".gpg") { files.append((names, name, path)) }
+      }
+    }
+  }
+}
+
+extension ImportedRecord {
+  /// The first line is the password. Below it, `name: value` is a field, and the rest is notes.
+  fileprivate init(pass bytes: [UInt8], title: String) {
+    guard let text = String(validating: bytes, as: UTF8.self), !bytes.contains(0) else {
+      self.init(.file, title: title)
+      content = bytes
+      return
+    }
+    self.init(title: title)
+    var notes: [String] = []
+    for (index, line) in text.lines.enumerated() {
+      if line.hasPrefix("otpauth://") {
+        setCode(line)
+      } else if index == 0 {
+        set("password", line)
+      } else if let (name, value) = line.parted(by: ": "), name.first?.isLetter == true,
+        words(name).count <= 3, !value.isEmpty
+      {
+        switch name.slug {
+        case "login", "user", "username": setUsername(value, called: name)
+        case "url", "website", "site": urls.append(value)
+        case "otp", "totp", "otpauth": setCode(value.hasPrefix("//") ? "otpauth:" + value : value)
+        case "notes", "note", "comment", "comments": notes.append(value)
+        default: add(name, value)
+        }
+      } else if index > 1 || line != "---" {
+        notes.append(line)
+      }
+    }
+    while notes.last == "" { notes.removeLast() }
+    set("notes", notes.drop(while: \.isEmpty).joined(separator: "\n"))
+  }
+}
