@@ -6,6 +6,7 @@ import io
 import json
 
 import pytest
+
 from harness import WITH_PASSWORD, noise
 from imports import base64url, bring, counts, der, items, new_key, passwords, with_file_password
 

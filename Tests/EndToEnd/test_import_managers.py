@@ -9,6 +9,7 @@ import zipfile
 from xml.sax.saxutils import escape
 
 import pytest
+
 from harness import noise
 from imports import attached, base64url, bring, counts, der, items, new_key, with_file_password
 
@@ -182,7 +183,8 @@ def test_protons_encrypted_archive_with_passkeys(empty, gpg):
 def test_a_pass_store(empty, gpg):
     gpg("--quick-generate-key", "ann@example.org", "future-default", "default", "never")
     empty.run("pass", "init", "ann@example.org")
-    text = " pad \nlogin: ann\nurl: example.org\nPIN: 12\notpauth://totp/x?secret=GEZDGNBV\nsee below\n"
+    text = " pad \nlogin: ann\nurl: example.org\nPIN: 12\n"
+    text += "otpauth://totp/x?secret=GEZDGNBV\nsee below\n"
     for path, content in [("Web/site", text), ("scan", noise(300_000))]:
         empty.run("pass", "insert", "--multiline", path, input=content)
     empty.write(".password-store/broken.gpg", "not a message")
