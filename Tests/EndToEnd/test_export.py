@@ -100,7 +100,8 @@ def test_keepassxc_opens_the_database(full):
     shown = keepassxc("show", site, "-s", "-a", "Password", "-a", "PIN", "-t").text
     assert shown.startswith(f"{SECRET}\n007\n")
     assert shown.split()[-1].isdigit()
-    assert keepassxc("attachment-export", site, "a.bin", "--stdout").out == noise(3000)
+    keepassxc("attachment-export", site, "a.bin", "a.bin")
+    assert (full.home / "a.bin").read_bytes() == noise(3000)
 
 
 def test_only_kdbx_takes_a_password_and_it_needs_one(empty):

@@ -81,6 +81,10 @@ package struct ImportedRecord {
   package mutating func setCode(_ text: String?) {
     guard let text, !text.trimmed.isEmpty else { return }
     setCode(written: text) { try OneTimeCode(parsing: text) }
+    // Nearly any word is base32, but no service issues a secret of less than 80 bits.
+    guard let secret = Base32(text), (1..<10).contains(secret.byteCount) else { return }
+    let doubt = "The one-time code's secret is too short to be a real one. Check that it works."
+    keep(text, as: "doubtful otp", because: CofferError(.invalid, doubt))
   }
 
   /// Sets the one-time code that `make` gives. If it throws, `text` is kept in a custom field.

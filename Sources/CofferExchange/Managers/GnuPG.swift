@@ -28,7 +28,7 @@ final class GnuPG {
 
   private func run(on message: [UInt8], passphrase: SecretBytes?) throws -> [UInt8] {
     let command =
-      "gpg --batch --quiet --no-tty --no-symkey-cache --skip-verify --status-fd 2 --output - --decrypt --pinentry-mode "
+      "gpg --batch --no-tty --no-symkey-cache --skip-verify --status-fd 2 --output - --decrypt --pinentry-mode "
       + (passphrase == nil ? "error" : "loopback --passphrase-fd 0")
     guard
       let gpg = try? Subprocess(
