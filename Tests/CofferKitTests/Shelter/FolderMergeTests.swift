@@ -65,7 +65,7 @@ struct FolderMergeTests {
     let vault = try device.open()
     #expect(try vault.text(in: "Private/diary-title") == "diary-secret")
     try vault.unprotect(folder: "Private", with: password)
-    #expect(try vault.text(in: "Private/late") == "kept")
+    #expect(try vault.text(in: "Private/deep-folder/late") == "kept")
     #expect(try device.noticesOnUnlocking() == "")
   }
 
