@@ -108,6 +108,9 @@ final class ProtocolTests {
   }
 
   @Test func noRequestTrapsTheAgentOrHarmsTheVault() throws {
+    // The delays that wrong folder passwords earn must not lock it.
+    let patient = try Agent(vault, at: address, idleSeconds: 1 << 30, clock: device.clock)
+    defer { patient.lock() }
     var random = SeededGenerator(seed: 1)
     let path: ItemPath = "Work/a"
     let (file, none) = ("file" as ItemPath, Name?.none)
@@ -143,7 +146,7 @@ final class ProtocolTests {
       }
     }
     #expect(replies > 100)
-    #expect(try client.verify().isSound)
+    #expect(try AgentClient(at: address, monitor: Monitor())?.verify().isSound == true)
   }
 
   /// Whether a request gets a reply, and not a failure or the end of its connection.
