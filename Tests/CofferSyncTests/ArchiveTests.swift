@@ -133,7 +133,8 @@ struct ArchiveTests {
   @Test(arguments: [true, false])
   func deviceOnlyItemsGoOnlyWhenAskedAndFadingOnesNever(isAsked: Bool) throws {
     for (title, keeping) in [
-      ("here", Keeping.deviceOnly), ("fading", .fading(vault.now.adding(seconds: 3600))),
+      ("here", Keeping.deviceOnly), ("too", .deviceOnly),
+      ("fading", .fading(vault.now.adding(seconds: 3600))),
     ] {
       _ = try vault.put(
         at: ItemPath(names: [Name(title)]), keeping: keeping, replacing: false,
@@ -142,7 +143,8 @@ struct ArchiveTests {
     let other = TestDevice()
     try restore(archive(withDeviceOnly: isAsked), on: other)
     let restored = try other.unlock()
-    #expect(try restored.items().filter(\.isDeviceOnly).map(\.path) == (isAsked ? ["here"] : []))
+    #expect(
+      try restored.items().filter(\.isDeviceOnly).map(\.path) == (isAsked ? ["here", "too"] : []))
     #expect(try restored.verify().isSound)
   }
 

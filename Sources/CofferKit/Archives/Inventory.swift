@@ -39,14 +39,16 @@ extension Inventory {
 
   static func seal(_ records: [Record], in keyring: Keyring) throws -> Sealed {
     let bytes = try keyring.key(of: keyring.epoch).catalog.seal(
-      records.encoded, in: context(keyring))
+      records.map { Name($0.encoded) }.encoded, in: context(keyring))
     return Sealed(epoch: keyring.epoch, bytes: bytes)
   }
 
   func deviceOnlyRecords(in keyring: Keyring) throws -> [Record] {
     guard let deviceOnly else { return [] }
     let key = try keyring.key(of: deviceOnly.epoch).catalog
-    return try [Record](decoding: key.open(deviceOnly.bytes, in: Self.context(keyring))[...])
+    return try [Name](decoding: key.open(deviceOnly.bytes, in: Self.context(keyring))[...]).map {
+      try Record(decoding: $0.bytes)
+    }
   }
 
   private static func context(_ keyring: Keyring) -> Context {
