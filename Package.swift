@@ -25,6 +25,7 @@ let package = Package(
   products: [
     .library(name: "CofferKit", targets: ["CofferKit"]),
     .executable(name: "coffer", targets: ["coffer"]),
+    .executable(name: "coffer-browser", targets: ["coffer-browser"]),
     .executable(name: "coffer-fingerprint", targets: ["coffer-fingerprint"]),
     .executable(name: "coffer-clipboard", targets: ["coffer-clipboard"]),
     .executable(name: "coffer-pictures", targets: ["coffer-pictures"]),
@@ -35,8 +36,15 @@ let package = Package(
     // Fronts
     .executableTarget(
       name: "coffer",
-      dependencies: ["CofferAgent", "CofferCommandLine", "CofferExchange", "CofferKit"],
+      dependencies: [
+        "CofferAgent", "CofferBrowser", "CofferCommandLine", "CofferExchange", "CofferKit",
+      ],
       swiftSettings: safe, linkerSettings: selfContained),
+    .executableTarget(
+      name: "coffer-browser", dependencies: ["CofferBrowser"], swiftSettings: safe,
+      linkerSettings: selfContained),
+    .target(
+      name: "CofferBrowser", dependencies: ["CofferAgent", "CofferExchange"], swiftSettings: safe),
     .executableTarget(
       name: "coffer-fingerprint", dependencies: ["CofferCommandLine", "CofferDevice"],
       swiftSettings: safe, linkerSettings: selfContained),
@@ -75,7 +83,7 @@ let package = Package(
       swiftSettings: wrapsC),
     .target(name: "CofferCommandLine", dependencies: ["CofferSystem"], swiftSettings: safe),
     .target(
-      name: "CofferCredentials", dependencies: ["CofferCrypto", "CCurl", "CZxcvbn"],
+      name: "CofferCredentials", dependencies: ["CofferCrypto", "CCurl", "CPSL", "CZxcvbn"],
       swiftSettings: safe),
     .target(
       name: "CofferDevice", dependencies: ["CofferCrypto", "CTSS", "CSecretService", "CSDBus"],
@@ -95,6 +103,7 @@ let package = Package(
     .target(name: "CGcrypt"),
     .target(name: "CLibSSH"),
     .target(name: "CSandbox", linkerSettings: [.linkedLibrary("seccomp")]),
+    .target(name: "CPSL"),
     .target(name: "CSystem"),
     .target(name: "CSDBus"),
     .target(name: "CTSS"),
@@ -138,6 +147,7 @@ let package = Package(
       path: "Tests/KitSupport", swiftSettings: safe),
     .testTarget(name: "CofferAgentTests", dependencies: ["CofferAgent", "CofferKitTestSupport"]),
     .testTarget(name: "CofferBlocksTests", dependencies: ["CofferBlocks", "CofferTestSupport"]),
+    .testTarget(name: "CofferBrowserTests", dependencies: ["CofferBrowser", "CofferTestSupport"]),
     .testTarget(name: "CofferClipboardTests", dependencies: ["CofferTestSupport"]),
     .testTarget(name: "CofferCommandLineTests", dependencies: ["CofferCommandLine"]),
     .testTarget(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from bench import agent, importing, logins, photos, sync, vaults
+from bench import agent, browser, importing, logins, photos, sync, vaults
 from bench.measure import Entrant, Faster, Row, Smaller
 from bench.peers import AGE, COPY, CRYPT, RCLONE, RESTIC, SYNC
 from bench.report import size
@@ -101,6 +101,7 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Row]]] = {
     "get": get,
     "agent": agent.rows,
     "import": importing.rows,
+    "browser": browser.rows,
     "memory": memory,
     "backup": sync.whole,
     "sync": sync.changes,

@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -22,6 +23,8 @@ int coffer_rename_noreplace(const char *from, const char *to) {
 }
 
 int coffer_start_writeback(int fd) { return sync_file_range(fd, 0, 0, SYNC_FILE_RANGE_WRITE); }
+
+int coffer_inherited_memory_file(void) { return memfd_create("coffer", 0); }
 
 int coffer_syncfs(int fd) { return syncfs(fd); }
 

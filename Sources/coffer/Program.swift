@@ -26,7 +26,7 @@ var program: Program {
       CommandGroup(
         "Backup and sync", [.backup, .restoreArchive, .remote, .sync, .join, .conflicts]),
       CommandGroup("This device", [.doctor, .keystore, .fade]),
-      CommandGroup("Other programs", [.run, .gitCredential, .sshAgent]),
+      CommandGroup("Other programs", [.browser, .run, .gitCredential, .sshAgent]),
     ],
     examples: [
       "coffer init", "coffer add Work/GitHub --username ann --generate", "coffer get Work/GitHub",

@@ -9,7 +9,7 @@ final class RunningAgent {
   let device = TestDevice()
   let agent: Agent
   private let folder: TemporaryFolder
-  private let address: AgentAddress
+  let address: AgentAddress
 
   init() throws {
     folder = try TemporaryFolder()

@@ -212,6 +212,23 @@ package struct AgentClient: VaultAccess {
     try call(.holdCode, Name(code), card)
   }
 
+  /// What browsers are waiting to have approved, the oldest first. Asking is no use of the vault.
+  package func browserRequests() throws -> [BrowserRequest] { try call(.browserRequests) }
+
+  /// Does what a browser has asked for. The site is told that the person was verified if this
+  /// connection has called ``prove(_:)`` in the last minute.
+  ///
+  /// - Parameters:
+  ///   - account: An index into the request's accounts.
+  ///   - keeping: For a new passkey.
+  package func approve(browserRequest id: String, account: Int = 0, keeping: Keeping = .usual)
+    throws
+  {
+    _ = try call(.approveBrowser, id, account, keeping) as Bool
+  }
+
+  package func deny(browserRequest id: String) throws { _ = try call(.denyBrowser, id) as Bool }
+
   func call<each Argument: BinaryCoded, Reply: BinaryCoded>(
     _ operation: Operation, _ arguments: repeat each Argument
   ) throws -> Reply {

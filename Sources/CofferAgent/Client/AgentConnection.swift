@@ -7,13 +7,7 @@ package final class AgentConnection {
 
   /// Nil if no agent listens there.
   package init?(to address: AgentAddress) throws {
-    guard let socket = try Socket(connectingTo: address.socket) else { return nil }
-    guard try socket.peerUser == CurrentProcess.user else {
-      throw CofferError(
-        .failed,
-        "Another user is listening at \(address.socket). Set XDG_RUNTIME_DIR to a folder that is yours alone."
-      )
-    }
+    guard let socket = try Socket(toAgentAt: address.socket) else { return nil }
     self.socket = socket
   }
 
@@ -106,5 +100,18 @@ package final class AgentConnection {
   private func abandon() {
     socket.stopSending()
     while (try? socket.receive(limit: 64 << 10, patience: .seconds(30))) != nil {}
+  }
+}
+
+extension Socket {
+  /// Nil if no agent listens there.
+  convenience init?(toAgentAt path: FilePath) throws {
+    try self.init(connectingTo: path)
+    guard try peerUser == CurrentProcess.user else {
+      throw CofferError(
+        .failed,
+        "Another user is listening at \(path). Set XDG_RUNTIME_DIR to a folder that is yours alone."
+      )
+    }
   }
 }

@@ -33,4 +33,9 @@ package struct AgentAddress: Sendable {
 
   /// Where it serves SSH keys.
   package var sshSocket: FilePath { folder.appending("ssh-" + name) }
+
+  /// Where it serves the hosts of browsers.
+  var browserSocket: FilePath { folder.appending("browser-" + name) }
+
+  var unlockWish: FilePath { folder.appending("unlock-" + name) }
 }

@@ -19,6 +19,7 @@ enum Operation: UInt8, CaseIterable {
   case prove, holdCode, checkFolder, makeFolder
   case oneTimeCode, codeURI, audit
   case importItems
+  case browserRequests, approveBrowser, denyBrowser
 
   static let version: UInt8 = 1
   /// The most bytes in a request: room for several fields of the largest size.
@@ -79,6 +80,9 @@ extension CofferError {
   package static let notACardCode = CofferError(
     .invalid,
     "Only a card's security code can be kept until the lock: 'coffer edit CARD code --until-lock'.")
+
+  static let otherVersion = CofferError(
+    .failed, "The agent is another version of Coffer. Run 'coffer unlock' to replace it.")
 
   static let agentLocked = CofferError(
     .locked,

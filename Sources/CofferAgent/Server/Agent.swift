@@ -32,14 +32,16 @@ package final class Agent: Sendable {
     }
     try AgentConnection(to: address)?.lock(Monitor())
     let (own, ssh) = (try Listener(at: address.socket), try Listener(at: address.sshSocket))
+    let browsers = try Listener(at: address.browserSocket)
     withExtendedLifetime(turn) {}
     state = LockState(vault, idleSeconds: idleSeconds, clock: clock)
     vaultID = vault.id
     self.clock = clock
     // A successor starts as soon as the agent's own socket has gone, so that one goes last.
-    listeners = Mutex([ssh, own])
+    listeners = Mutex([browsers, ssh, own])
     accept(on: own, serve, whenFull: serveOnlyLock)
     accept(on: ssh, serveSSH) { _ in }
+    accept(on: browsers, serveBrowser) { _ in }
   }
 
   /// From now on it locks when the screen does, and before the machine sleeps.
@@ -127,10 +129,7 @@ package final class Agent: Sendable {
       if operation == .lock {
         try exchange.send(.reply, lock())
       } else if version != Operation.version {
-        try exchange.send(
-          .failure,
-          CofferError(
-            .failed, "The agent is another version of Coffer. Run 'coffer unlock' to replace it."))
+        try exchange.send(.failure, CofferError.otherVersion)
       } else if operation != .status {
         try exchange.serve(operation, reader)
       } else if let left = state.timeLeft {
@@ -159,6 +158,10 @@ package final class Agent: Sendable {
     try exchange.send(.reply, lock())
     // The client learns of the agent's end from the end of this connection.
     _ = try socket.receive(limit: 0)
+  }
+
+  @Sendable private func serveBrowser(_ socket: Socket) throws {
+    try BrowserExchange(state: state, clock: clock) { self.lock() }.serve(on: socket)
   }
 
   @Sendable private func serveSSH(_ socket: Socket) throws {

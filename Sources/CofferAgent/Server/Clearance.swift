@@ -16,7 +16,7 @@ final class Clearance: Sendable {
     end.withLock { $0 = clock.uptime + Self.lifetime }
   }
 
-  func require() throws {
-    guard let end = end.withLock({ $0 }), clock.uptime < end else { throw CofferError.proofNeeded }
-  }
+  var isGranted: Bool { end.withLock { $0 }.map { clock.uptime < $0 } ?? false }
+
+  func require() throws { guard isGranted else { throw CofferError.proofNeeded } }
 }

@@ -25,7 +25,7 @@ final class Exchange: Sendable {
   /// Does what is asked, and answers. It throws only if the connection is of no more use.
   func serve(_ operation: Operation, _ arguments: ByteReader) throws {
     do {
-      try state.withVault { vault in
+      try state.withVault(isUse: operation != .browserRequests) { vault in
         var vault = own.withLock { $0 } ?? vault
         vault.monitor = monitor
         if operation.yieldsToLock {
@@ -142,6 +142,11 @@ final class Exchange: Sendable {
     case .checkPurge: try vault.checkPurge(of: next(), recursively: next())
     case .approve: try vault.approve(next())
     case .reject: try vault.reject(next())
+    case .browserRequests: return state.approvals.pending
+    case .approveBrowser:
+      try state.approvals.approve(
+        next(), .init(account: next(), keeping: next(), isVerified: clearance.isGranted), in: vault)
+    case .denyBrowser: try state.approvals.deny(next())
     }
     return true
   }

@@ -15,12 +15,14 @@ final class LockState: Sendable {
 
   let idleSeconds: Int
   let codes = CardCodes()
+  let approvals: Approvals
   private let clock: any TimeSource
   private let state: Mutex<State>
 
   init(_ vault: Vault, idleSeconds: Int, clock: any TimeSource) {
     self.idleSeconds = idleSeconds
     self.clock = clock
+    approvals = Approvals(clock: clock)
     state = Mutex(State(vault: vault, lastUse: clock.uptime))
   }
 

@@ -28,6 +28,14 @@ package struct Generator: Sendable {
   private let count: Int
   private let separator: String
 
+  /// Passwords of the standard length, with a character of every class.
+  package static let standard = Generator(
+    groups: CharacterClass.allCases.map { $0.characters.map(String.init) })
+
+  private init(groups: [[String]]) {
+    (self.groups, count, separator) = (groups, Self.standardLength, "")
+  }
+
   /// Passwords with a character of each class. Nil if there is no class, or `excluded` empties one.
   package init?(
     length: Int = standardLength, classes: [CharacterClass] = CharacterClass.allCases,

@@ -42,15 +42,21 @@ package struct SigningKey: Sendable {
   ///
   /// - Parameter hash: For ECDSA, and for RSA with PKCS #1 v1.5. Ed25519 has its own.
   package func sign(_ message: [UInt8], hash: Hash) throws -> Signature {
+    let encoded = try encodedSignature(of: message, hash: hash)
+    guard case .ecdsa = publicKey else { return .bytes(encoded) }
+    return try OpenSSL.ecdsaSignature(der: encoded)
+  }
+
+  /// The same, with ECDSA's two numbers in DER.
+  package func encodedSignature(of message: [UInt8], hash: Hash) throws -> [UInt8] {
     switch publicKey {
     case .ed25519(let point):
-      return .bytes(try signEd25519(message, point: point))
+      try signEd25519(message, point: point)
     case .ecdsa(let curve, let point):
-      let key = try OpenSSL.KeyPair(curve, point: point, scalar: secret)
-      return try OpenSSL.ecdsaSignature(der: key.sign(message, hash: hash))
+      try OpenSSL.KeyPair(curve, point: point, scalar: secret).sign(message, hash: hash)
     case .rsa(let modulus, let exponent):
-      let key = try OpenSSL.KeyPair(modulus: modulus, exponent: exponent, privateExponent: secret)
-      return .bytes(try key.sign(message, hash: hash))
+      try OpenSSL.KeyPair(modulus: modulus, exponent: exponent, privateExponent: secret)
+        .sign(message, hash: hash)
     }
   }
 

@@ -22,6 +22,7 @@ struct Catalog: Sendable {
   }
   var timelines: [TimelineIndex.Scope: TimelineIndex] = [:]
   var search = SearchIndex()
+  var sites = SiteIndex()
   /// The records that are not in the tree for want of a key, each with the folder key it is under.
   var hidden: [Identifier: Identifier?] = [:]
   /// The keys of the locked folders that hide records which are not under them yet.
@@ -89,6 +90,7 @@ struct Catalog: Sendable {
     let entry = shelter.isEnveloped ? Entry(record) : saved
     tree.update(entry, in: shelter)
     search.update(entry)
+    sites.update(entry)
     if let deadline = shelter.fade?.deadline { nextFade = min(nextFade ?? deadline, deadline) }
     return entry
   }

@@ -1,3 +1,4 @@
+import CofferCredentials
 import CofferSystem
 
 /// The names under which a record keeps its values. Those that this version does not know are
@@ -53,10 +54,12 @@ enum Field {
   /// Passwords, notes, card numbers, keys and custom fields.
   static let secret = Family("field/")
   static let attachment = Family("attachment/")
-  /// For each HOTP secret that the item has used, the counter of the next code.
+  /// For each HOTP secret that the item has used, the counter of the next code; for each passkey
+  /// that counts, its last signature's.
   static let counter = Family("counter/")
 
   static let otp = secret("otp")
+  static let passkey = secret(Name(Passkey.field))
 
   /// What people call a field.
   static func label(_ field: Name) -> String {

@@ -11,6 +11,7 @@ extension Catalog {
     var shelters: [Identifier: Shelter] = [:]
     (hidden, exposed, finished, warnings) = ([:], [], [:], [])
     (nextFade, fadeProblem, search) = (nil, nil, SearchIndex())
+    sites = SiteIndex()
     for (id, entry) in local?.entries ?? [:] {
       (all[id], shelters[id]) = (entry, Shelter(side: .local))
     }

@@ -72,14 +72,17 @@ extension OneTimeCode {
 }
 
 extension OpenRecord {
-  /// A sealed value as people are shown it: an HOTP URI has the counter of its next code.
+  /// A sealed value as people are shown it: an HOTP or passkey URI has its latest count.
   func shownText(of value: Value) throws -> [UInt8] {
     let bytes = try plaintext(of: value)
-    guard value.field == Field.otp, !members(of: Field.counter).isEmpty,
+    guard !members(of: Field.counter).isEmpty else { return bytes }
+    if value.field == Field.passkey {
+      return passkey(in: bytes).map { Array($0.uri.utf8) } ?? bytes
+    }
+    guard value.field == Field.otp,
       let code = try? OneTimeCode(parsing: Name(bytes).text), code.kind == .hotp,
-      let stored = self[Self.counterField(of: code)]
+      let counter = count(in: Self.counterField(of: code))
     else { return bytes }
-    let counter = stored.data.reduce(0) { $0 << 8 | Int($1) }
     return Array(try code.with(counter: max(counter, code.counter)).uri.utf8)
   }
 
@@ -91,9 +94,15 @@ extension OpenRecord {
     return try OneTimeCode(parsing: Name(reading("'\(path)'") { try shownText(of: value) }).text)
   }
 
+  func count(in field: Name) -> Int? { self[field]?.data.reduce(0) { $0 << 8 | Int($1) } }
+
+  mutating func setCount(_ count: Int, in field: Name) {
+    let bytes = (0..<8).map { UInt8(truncatingIfNeeded: count >> (56 - 8 * $0)) }
+    set(Value(field: field, form: .counter, data: bytes[...]))
+  }
+
   fileprivate mutating func setCounter(of code: OneTimeCode) {
-    let bytes = (0..<8).map { UInt8(truncatingIfNeeded: code.counter >> (56 - 8 * $0)) }
-    set(Value(field: Self.counterField(of: code), form: .counter, data: bytes[...]))
+    setCount(code.counter, in: Self.counterField(of: code))
   }
 
   /// Each secret has its own counter, so that a new one never inherits the count of the old, be it

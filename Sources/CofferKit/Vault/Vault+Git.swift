@@ -23,7 +23,7 @@ package struct GitLogin: Equatable, Sendable, BinaryCoded {
 /// Logins for git. It may read any login for the host, but changes only those that it saved: a
 /// token must never replace, nor a refusal remove, the password of the site itself.
 extension Vault {
-  private static let gitTag = "git-credential"
+  static let gitTag = "git-credential"
 
   /// The login that fits best: git's own before others, and the latest of those.
   package func gitLogin(for request: GitLogin) throws -> GitLogin? {
@@ -84,7 +84,7 @@ extension Vault {
       entry in
       let item = try describe(entry, in: catalog.tree)
       let isOwn = item.tags.contains(Self.gitTag)
-      let addresses = item.urls.compactMap(WebAddress.init).filter { $0.admits(wanted) }
+      let addresses = item.urls.compactMap(WebAddress.init(_:)).filter { $0.admits(wanted) }
       // A site's login has the path of its sign-in page, which says nothing of repositories.
       let depth = addresses.filter { wanted.path.starts(with: $0.path) }.map(\.path.count).max()
       guard item.type == .login, item.fields.contains("password"),

@@ -49,6 +49,14 @@ package final class Descriptor: Sendable {
     }
   }
 
+  /// The same, as a copy that is empty at the end.
+  package func readSome(limit: Int) throws -> [UInt8] {
+    try [UInt8](unsafeUninitializedCapacity: limit) { buffer, count in
+      count = try readSome(
+        into: UnsafeMutableRawBufferPointer(start: buffer.baseAddress, count: limit))
+    }
+  }
+
   /// Fills `range` of `buffer`, and returns how much was read: less only at the end of the input.
   package func read(
     into buffer: inout [UInt8], _ range: Range<Int>, until stop: Cancellation = .never

@@ -21,9 +21,12 @@ package enum CurrentProcess {
     if let folder = self.variable(variable).map(FilePath.init(bytes:)), folder.isAbsolute {
       return folder
     }
-    let home =
-      self.variable("HOME") ?? getpwuid(getuid()).map { [UInt8](cString: $0.pointee.pw_dir) }
-    return FilePath(bytes: home ?? [.slash]).appending(fallback)
+    return home.appending(fallback)
+  }
+
+  package static var home: FilePath {
+    let home = variable("HOME") ?? getpwuid(getuid()).map { [UInt8](cString: $0.pointee.pw_dir) }
+    return FilePath(bytes: home ?? [.slash])
   }
 
   /// Prepares a process that will hold secrets: no core dumps, no tracing by the user's other

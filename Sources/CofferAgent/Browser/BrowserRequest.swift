@@ -1,0 +1,45 @@
+import CofferCredentials
+import CofferSystem
+
+/// Something that a browser wants, waiting in the agent for the person's answer.
+package struct BrowserRequest: Equatable, Sendable {
+  package enum Kind: UInt8, Sendable {
+    case pair
+    /// To make a passkey.
+    case register
+    /// To use one.
+    case signIn
+  }
+
+  /// How many seconds the person has to answer.
+  static let lifetime = 120
+
+  package let id: String
+  package let kind: Kind
+  /// The browser's name, or once it is paired, its pairing's id.
+  package let browser: String
+  /// The page that asks. Empty for a pairing.
+  package let origin: String
+  /// The account to be registered, or those to choose from. A site wrote these names.
+  package let accounts: [String]
+  /// The person is verified by ``AgentClient/prove(_:)``.
+  package let verification: PasskeyRequest.Verification
+  package internal(set) var secondsLeft: Int
+}
+
+extension BrowserRequest: BinaryCoded {
+  package init(from reader: inout ByteReader) throws {
+    self.init(
+      id: try reader.value(), kind: try reader.choice(), browser: try reader.value(),
+      origin: try reader.value(), accounts: try reader.value(), verification: try reader.choice(),
+      secondsLeft: try reader.value())
+  }
+
+  package func write(to writer: inout ByteWriter) {
+    writer.value(id)
+    writer.byte(kind.rawValue)
+    writer.values(browser, origin, accounts)
+    writer.byte(verification.rawValue)
+    writer.value(secondsLeft)
+  }
+}

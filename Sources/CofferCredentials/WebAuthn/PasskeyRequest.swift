@@ -1,0 +1,124 @@
+import CofferSystem
+
+/// What a page asks of `navigator.credentials`. Nothing in it has been checked.
+package struct PasskeyRequest: Sendable {
+  /// Whether the site wants the password, the PIN or a finger.
+  package enum Verification: UInt8, Sendable { case discouraged, preferred, required }
+
+  package let origin: String
+  /// Nil for the origin's own host.
+  package let relyingParty: String?
+  package let challenge: [UInt8]
+  /// The ids that a sign-in allows, or that a registration excludes.
+  package let credentials: [[UInt8]]
+  package let verification: Verification
+
+  package init(
+    origin: String, relyingParty: String?, challenge: [UInt8], credentials: [[UInt8]],
+    verification: Verification
+  ) {
+    (self.origin, self.relyingParty, self.challenge) = (origin, relyingParty, challenge)
+    (self.credentials, self.verification) = (credentials, verification)
+  }
+}
+
+/// Whom a site wants a passkey made for.
+package struct PasskeyAccount: Sendable {
+  /// The most bytes that are kept of each name.
+  package static let nameLimit = 256
+
+  package let handle: [UInt8]
+  package let name: String
+  let displayName: String
+  let siteName: String
+  /// Those that the site takes, by their numbers in COSE.
+  let algorithms: [Int]
+
+  package init(
+    handle: [UInt8], name: String, displayName: String, siteName: String, algorithms: [Int]
+  ) {
+    func cut(_ text: String) -> String {
+      let bytes = Array(text.utf8.prefix(Self.nameLimit))
+      return String(decoding: bytes.withoutUnfinishedCharacter, as: UTF8.self)
+    }
+    (self.name, self.displayName, self.siteName) = (cut(name), cut(displayName), cut(siteName))
+    (self.handle, self.algorithms) = (handle, algorithms)
+  }
+}
+
+/// What a site gets of a new passkey.
+package struct Attestation: Sendable {
+  package let credentialID, clientData, authenticatorData, object: [UInt8]
+  /// SubjectPublicKeyInfo, in DER.
+  package let publicKey: [UInt8]
+  package let algorithm: Int
+}
+
+/// What a site gets at a sign-in.
+package struct Assertion: Sendable {
+  package let credentialID, clientData, authenticatorData, signature, userHandle: [UInt8]
+}
+
+extension PasskeyRequest: BinaryCoded {
+  package init(from reader: inout ByteReader) throws {
+    self.init(
+      origin: try reader.value(), relyingParty: try reader.value() as String?,
+      challenge: try reader.copiedBlob(), credentials: try reader.list { try $0.copiedBlob() },
+      verification: try reader.choice())
+  }
+
+  package func write(to writer: inout ByteWriter) {
+    writer.values(origin, relyingParty)
+    writer.blob(challenge)
+    writer.list(credentials) { $0.blob($1) }
+    writer.byte(verification.rawValue)
+  }
+}
+
+extension PasskeyAccount: BinaryCoded {
+  package init(from reader: inout ByteReader) throws {
+    self.init(
+      handle: try reader.copiedBlob(), name: try reader.value(), displayName: try reader.value(),
+      siteName: try reader.value(), algorithms: try reader.value())
+  }
+
+  package func write(to writer: inout ByteWriter) {
+    writer.blob(handle)
+    writer.values(name, displayName, siteName, algorithms)
+  }
+}
+
+extension Attestation: BinaryCoded {
+  package init(from reader: inout ByteReader) throws {
+    self.init(
+      credentialID: try reader.copiedBlob(), clientData: try reader.copiedBlob(),
+      authenticatorData: try reader.copiedBlob(), object: try reader.copiedBlob(),
+      publicKey: try reader.copiedBlob(), algorithm: try reader.value())
+  }
+
+  package func write(to writer: inout ByteWriter) {
+    for part in [credentialID, clientData, authenticatorData, object, publicKey] {
+      writer.blob(part)
+    }
+    writer.value(algorithm)
+  }
+}
+
+extension Assertion: BinaryCoded {
+  package init(from reader: inout ByteReader) throws {
+    self.init(
+      credentialID: try reader.copiedBlob(), clientData: try reader.copiedBlob(),
+      authenticatorData: try reader.copiedBlob(), signature: try reader.copiedBlob(),
+      userHandle: try reader.copiedBlob())
+  }
+
+  package func write(to writer: inout ByteWriter) {
+    for part in [credentialID, clientData, authenticatorData, signature, userHandle] {
+      writer.blob(part)
+    }
+  }
+}
+
+extension ByteReader {
+  fileprivate mutating func copiedBlob() throws -> [UInt8] { Array(try blob()) }
+}

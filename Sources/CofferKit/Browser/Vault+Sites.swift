@@ -1,0 +1,144 @@
+import CofferCredentials
+import CofferCrypto
+import CofferDevice
+import CofferSystem
+
+/// Logins for browsers. They see live logins alone, and none in a locked folder, open or not.
+extension Vault {
+  /// Where a browser's new logins and passkeys go unless it names a folder.
+  package static let browserFolder = "Browser"
+
+  package var pairings: Pairings { get throws { try store.pairings } }
+
+  /// The logins to offer on a page, by path.
+  package func logins(forPage url: String) throws -> [SiteLogin] {
+    guard let page = WebAddress(page: url) else { return [] }
+    return try read { try logins(for: page, in: &$0) }
+  }
+
+  /// The login with that id, as it is now.
+  package func siteLogin(_ id: String) throws -> SiteLogin {
+    try read { try describeForSite($0.loginForBrowsers(id), in: $0) }
+  }
+
+  /// Adds a login, unless the page is offered just that one already.
+  package func save(_ login: TypedLogin, in folder: ItemPath?) throws {
+    guard let page = WebAddress(page: login.url), !login.password.isEmpty else {
+      throw CofferError(.invalid, "A login needs a password, and a page on https or http.")
+    }
+    try write { catalog in
+      let isKnown = try logins(for: page, in: &catalog).contains {
+        Name($0.username) == Name(login.username) && Name($0.password) == Name(login.password)
+      }
+      guard !isKnown else { return }
+      var open = try startLogin(of: login.username, at: page, in: folder, of: &catalog)
+      try open.apply(Change.secret(login.password).action, at: .top)
+      _ = try save(open, in: &catalog)
+    }
+  }
+
+  /// Gives a login the password that was typed, and the user name if there is one. What they
+  /// replace stays in its history.
+  package func update(_ id: String, to login: TypedLogin) throws {
+    guard !login.password.isEmpty else {
+      throw CofferError(.invalid, "The new password is empty, so the old one stays.")
+    }
+    try write { catalog in
+      var open = try storage.open(catalog.loginForBrowsers(id))
+      try open.apply(Change.secret(login.password).action, at: .top)
+      if !login.username.isEmpty {
+        try open.apply(Change.username(login.username).action, at: .top)
+      }
+      if open.isChanged { _ = try save(open, in: &catalog) }
+    }
+  }
+
+  /// A new login under a free title. It has the page's origin alone, since the rest of a URL can
+  /// hold a token.
+  func startLogin(
+    of username: String, at page: WebAddress, in folder: ItemPath?, of catalog: inout Catalog
+  ) throws -> OpenRecord {
+    var folder = folder ?? ItemPath(Self.browserFolder)
+    // A browser could not find it again in a locked folder, and to refuse would lose the password.
+    if !catalog.takesBrowserItems(in: folder) { folder = .top }
+    let host = Name(page.host).text
+    let own =
+      username.isEmpty ? host : "\(host) (\(Name(username.utf8.prefix(100).map(\.self)).text))"
+    var path = folder.appending(Name(host))
+    for number in 1... {
+      if catalog.entries(at: path).isEmpty { break }
+      path = folder.appending(Name(number == 1 ? own : "\(own) \(number)"))
+    }
+    try catalog.requireFree(path)
+    var open = try catalog.startRecord(.login, at: path, at: now)
+    for change in [Change.username(username), .addURL(page.origin)] {
+      try open.apply(change.action, at: path)
+    }
+    return open
+  }
+
+  func logins(for page: WebAddress, in catalog: inout Catalog) throws -> [SiteLogin] {
+    let domains = try Domains()
+    let candidates = try catalog.sites.candidates(for: page, in: catalog.tree)
+    return try candidates.compactMap(catalog.loginForBrowsers(withID:)).filter { entry in
+      let record = try entry.record
+      // What git saves is a token, which no sign-in page takes.
+      return record[Field.tag(Name(Self.gitTag))] == nil
+        && urls(in: record[Field.urls]).contains {
+          SiteRule($0.text, domains: domains)?.admits(page) == true
+        }
+    }
+    .map { try describeForSite($0, in: catalog) }.filter { !$0.password.isEmpty || $0.code != nil }
+    .sorted { ("\($0.path)", $0.id) < ("\($1.path)", $1.id) }
+  }
+
+  private func describeForSite(_ entry: Entry, in catalog: Catalog) throws -> SiteLogin {
+    let open = try storage.open(entry)
+    func text(_ field: Name) throws -> String {
+      Name(try open[field].map(open.plaintext) ?? []).text
+    }
+    let code = try? OneTimeCode(parsing: text(Field.otp))
+    return SiteLogin(
+      id: entry.id.description, path: catalog.tree.path(of: entry),
+      username: try text(Field.username), password: try text(Field.secret("password")),
+      code: code?.kind == .hotp ? nil : try code?.code(at: now))
+  }
+}
+
+extension Catalog {
+  func loginForBrowsers(withID id: Identifier) -> Entry? {
+    guard let entry = tree.entries[id], entry.type == .login, tree.isLive(entry),
+      tree.shelter(of: id).lock == nil, tree.lock(inside: tree.parent(of: entry)) == nil
+    else { return nil }
+    return entry
+  }
+
+  func loginForBrowsers(_ id: String) throws -> Entry {
+    guard let entry = Identifier(hex: id.utf8).flatMap(loginForBrowsers(withID:)) else {
+      throw CofferError(.notFound, "That login has been moved or removed. Load the page again.")
+    }
+    return entry
+  }
+
+  fileprivate func takesBrowserItems(in folder: ItemPath) -> Bool {
+    guard (try? place(folder.appending("login"), .equivalent)) != nil else { return false }
+    return folder.names.indices.allSatisfy { depth in
+      folders(at: ItemPath(names: Array(folder.names[...depth]))).allSatisfy {
+        tree.locks[$0] == nil
+      }
+    }
+  }
+}
+
+extension Store {
+  /// The browsers that this device has paired with the store, whichever vault is open.
+  package var pairings: Pairings {
+    get throws {
+      try translatingErrors {
+        Pairings(
+          store: try soundHeaders().headers.map(\.id).min() ?? "",
+          stateFolder: environment.stateFolder, files: files)
+      }
+    }
+  }
+}

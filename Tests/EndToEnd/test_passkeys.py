@@ -1,0 +1,233 @@
+"""Passkeys through the host, judged by an independent relying party."""
+
+import json
+from hashlib import sha256
+
+import pytest
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
+from fido2.cose import CoseKey
+from fido2.server import Fido2Server, reject_cross_origin
+from fido2.utils import websafe_decode, websafe_encode
+from fido2.webauthn import AttestationObject, AttestedCredentialData, AuthenticatorData
+
+from browsers import connected
+from harness import PASSWORD, WITH_PASSWORD
+
+ORIGIN = "http://localhost:8000"
+PRESENT, VERIFIED, ELIGIBLE, BACKED_UP = 0x01, 0x04, 0x08, 0x10
+NO_PASSKEY, EXCLUDED, CANCELLED = 15, 21, 22
+
+
+class Site:
+    """A relying party, and the page that passes its options to the extension."""
+
+    def __init__(self, client, party="localhost", origin=ORIGIN):
+        self.client, self.origin = client, origin
+        self.server = Fido2Server(
+            {"id": party, "name": "Site"},
+            verify_origin=origin.__eq__,
+            verify_top_origin=reject_cross_origin,
+        )
+
+    def creation(self, name="ann", exclude=None, **options):
+        user = {"id": name.encode(), "name": name}
+        creation, self.state = self.server.register_begin(user, credentials=exclude, **options)
+        return json.loads(json.dumps(dict(creation.public_key)))
+
+    def request(self, allow=None, **options):
+        request, self.state = self.server.authenticate_begin(allow, **options)
+        return json.loads(json.dumps(dict(request.public_key)))
+
+    def body(self, options):
+        return {"publicKey": options, "origin": self.origin, "keys": [self.client.credential]}
+
+    def begin(self, options):
+        return self.client.begin(action(options), **self.body(options))
+
+    def approved(self, options, *flags):
+        request = self.begin(options)
+        self.client.device("browser", "approve", "--yes", *flags)
+        return self.client.reply(request)["response"]
+
+    def refused(self, options):
+        response = self.client.ask(action(options), **self.body(options))["response"]
+        assert set(response) == {"errorCode"}
+        return response["errorCode"]
+
+    def register(self, *flags, options=None):
+        response = self.approved(options or self.creation(), *flags)
+        return self.server.register_complete(self.state, response)
+
+    def sign_in(self, credential, *flags, options=None):
+        response = self.approved(options or self.request([credential]), *flags)
+        self.server.authenticate_complete(self.state, [credential], response)
+        self.response = {name: websafe_decode(data) for name, data in response["response"].items()}
+        return AuthenticatorData(self.response["authenticatorData"])
+
+
+def action(options):
+    return "passkeys-register" if "user" in options else "passkeys-get"
+
+
+def add_passkey(vault, path, party, key, identifier, extra=""):
+    """Returns the credential as its relying party has it."""
+    der = key.private_bytes(
+        serialization.Encoding.DER, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+    )
+    uri = f"passkey://{party}?id={websafe_encode(identifier)}&handle=YQ&key={websafe_encode(der)}"
+    vault("add", path, input="x")
+    vault("edit", path, "passkey", input=uri + extra)
+
+
+def credential_of(key, identifier):
+    cose = CoseKey.for_alg(-7).from_cryptography_key(key.public_key())
+    return AttestedCredentialData.create(bytes(16), identifier, cose)
+
+
+@pytest.fixture
+def vault(device, empty_original):
+    return device.become(empty_original).unlock()
+
+
+@pytest.fixture
+def client(vault):
+    with connected(vault) as client:
+        yield client.pair()
+
+
+@pytest.fixture
+def site(client):
+    return Site(client)
+
+
+@pytest.mark.parametrize(
+    ("offered", "chosen"), [([-8, -257, -7], -7), ([-257, -8], -8), ([-35, -257], -257)]
+)
+def test_a_passkey_is_made_and_signs_in(site, offered, chosen):
+    parameters = [{"type": "public-key", "alg": algorithm} for algorithm in offered]
+    options = site.creation() | {"pubKeyCredParams": parameters, "extensions": {"credProps": True}}
+    made = site.approved(options)
+    credential = site.server.register_complete(site.state, made).credential_data
+    public = serialization.load_der_public_key(websafe_decode(made["response"]["publicKey"]))
+    assert credential.public_key == CoseKey.for_alg(chosen).from_cryptography_key(public)
+    assert made["response"]["clientExtensionResults"] == {"credProps": {"rk": True}}
+    assert site.sign_in(credential).flags == PRESENT | ELIGIBLE | BACKED_UP
+    assert site.sign_in(credential, options=site.request()).counter == 0
+    assert site.response["userHandle"] == b"ann"
+
+
+def test_the_user_is_verified_only_by_this_vaults_password(vault, site):
+    made = site.register(WITH_PASSWORD)
+    assert made.flags & VERIFIED
+    credential = made.credential_data
+    assert not site.sign_in(credential).flags & VERIFIED
+    request = site.begin(site.request(user_verification="required"))
+    vault("browser", "approve", "--yes", code=5)
+    vault("browser", "approve", "--yes", "--password-file", vault.write("wrong", "no"), code=6)
+    with vault.at_terminal("browser", "approve") as terminal:
+        terminal.answer(rf"(?s){ORIGIN} asks to sign in .* ann .*Allow", "y")
+        terminal.answer("password", PASSWORD)
+        terminal.finish()
+    site.server.authenticate_complete(
+        site.state, [credential], site.client.reply(request)["response"]
+    )
+
+
+def test_a_device_only_passkey_is_not_called_backed_up(vault, site):
+    made = site.register("--device-only")
+    assert made.flags & (ELIGIBLE | BACKED_UP) == ELIGIBLE
+    assert site.sign_in(made.credential_data).flags == PRESENT | ELIGIBLE
+    vault("edit", "Browser/localhost", "--keep")
+    assert site.sign_in(made.credential_data).flags == PRESENT | ELIGIBLE | BACKED_UP
+
+
+def test_lists_and_the_person_choose_among_passkeys(vault, site):
+    vault("add", "Mine", "--username", "ann", "--url", ORIGIN, input="kept")
+    former, ann = (site.register().credential_data for _ in range(2))
+    bob = site.register(options=site.creation("bob\x1b[2J", exclude=[former])).credential_data
+    assert vault.paths() == ["Browser/localhost", "Mine"]
+    assert vault("get", "Mine").text == "kept"
+    assert site.refused(site.creation(exclude=[ann])) == EXCLUDED
+    assert site.refused(site.request([former])) == NO_PASSKEY
+    assert site.refused(site.request() | {"allowCredentials": [{"id": "?"}]}) == NO_PASSKEY
+    site.sign_in(bob)
+    site.sign_in(ann, "--account=2", options=site.request())
+
+    request = site.begin(site.request())
+    assert "\x1b" not in vault("browser", "approve", "--yes", code=4).err
+    vault("browser", "approve", "--yes", "--account=3", code=2)
+    vault("browser", "deny")
+    assert site.client.reply(request)["response"] == {"errorCode": CANCELLED}
+
+    vault("edit", "Mine", "--fade", "1h")
+    site.sign_in(ann)
+    vault("folder", "protect", "Browser", "--folder-password-file=password")
+    vault("folder", "unlock", "Browser", "--folder-password-file=password")
+    assert site.refused(site.request([bob])) == NO_PASSKEY
+
+
+def test_a_wrong_relying_party_or_request_gets_the_protocols_error(vault, client, site):
+    credential = site.register().credential_data
+    for party, origin, code in [
+        ("localhost", "https://evil.test", 28),
+        ("github.io", "https://x.github.io", 28),
+        ("example.org", "http://example.org", 25),
+        ("127.0.0.1", "https://127.0.0.1", 27),
+    ]:
+        other = Site(client, party, origin)
+        assert other.refused(other.creation()) == code
+        assert other.refused(other.request([credential])) == code
+    other = Site(client, "evil.test", "https://evil.test")
+    assert other.refused(other.request([credential])) == NO_PASSKEY
+    only_es384 = {"pubKeyCredParams": [{"type": "public-key", "alg": -35}]}
+    assert site.refused(site.creation() | only_es384) == 29
+    assert site.refused(site.request() | {"challenge": ""}) == 32
+    assert site.refused(site.creation("x" * 65)) == 33
+    assert vault.json("browser", "requests") == []
+
+
+def test_a_passkey_that_counts_goes_on_counting_and_survives_export(vault, site):
+    key = ec.generate_private_key(ec.SECP256R1())
+    add_passkey(vault, "Old", "localhost", key, b"id", "&counter=41&discoverable=false")
+    credential = credential_of(key, b"id")
+    assert site.refused(site.request()) == NO_PASSKEY
+    assert [site.sign_in(credential).counter for _ in range(2)] == [42, 43]
+    vault("export", "--format=json", "-o", "out.json", "--yes", WITH_PASSWORD)
+    vault("rm", "--purge", "--yes", "Old")
+    vault("import", "out.json")
+    assert site.sign_in(credential).counter == 44
+
+
+@pytest.mark.parametrize("name", ["none-es256", "packed-eddsa", "packed-rs256"])
+def test_the_standards_keys_make_signatures_that_verify_as_its_own_do(vault, client, samples, name):
+    vectors = json.loads((samples / "standards/webauthn-vectors.json").read_text())["vectors"]
+    (vector,) = (vector for vector in vectors if vector["id"] == name)
+    made, used = (
+        {field: bytes.fromhex(digits) for field, digits in vector[part].items()}
+        for part in ("registration", "authentication")
+    )
+    credential = AttestationObject(made["attestationObject"]).auth_data.credential_data
+    add_passkey(vault, name, "example.org", private_key(made), made["credential_id"])
+    site = Site(client, "example.org", "https://example.org")
+    options = site.request([credential], challenge=used["challenge"])
+    ours = site.sign_in(credential, options=options)
+    signed = used["authenticatorData"] + sha256(used["clientDataJSON"]).digest()
+    credential.public_key.verify(signed, used["signature"])
+    assert site.response["clientDataJSON"] == used["clientDataJSON"]
+    # The EdDSA vector's flags deny a backup, and ECDSA's signatures are random.
+    assert name == "packed-eddsa" or ours == used["authenticatorData"]
+    assert name != "packed-rs256" or site.response["signature"] == used["signature"]
+
+
+def private_key(vector):
+    if "private_key" in vector:
+        return ed25519.Ed25519PrivateKey.from_private_bytes(vector["private_key"])
+    if "credential_private_key" in vector:
+        scalar = int.from_bytes(vector["credential_private_key"], "big")
+        return ec.derive_private_key(scalar, ec.SECP256R1())
+    p, q = (int.from_bytes(vector[f"private_key_{prime}"], "big") for prime in "pq")
+    d = pow(65537, -1, (p - 1) * (q - 1))
+    public = rsa.RSAPublicNumbers(65537, p * q)
+    numbers = rsa.RSAPrivateNumbers(p, q, d, d % (p - 1), d % (q - 1), pow(q, -1, p), public)
+    return numbers.private_key(unsafe_skip_rsa_key_validation=True)
