@@ -11,7 +11,8 @@ for band in 1 2 3; do vips perlin $band.v 4032 3024 --uchar --cell-size $((band 
 vips bandjoin '1.v 2.v 3.v' shapes.v
 vips gaussnoise grain.v 4032 3024 --mean 0 --sigma 5
 vips add shapes.v grain.v scene.v
-vips jpegsave scene.v photo.jpg --Q 92 --subsample-mode on
+vips copy scene.v colour.v --interpretation srgb
+vips jpegsave colour.v photo.jpg --Q 92 --subsample-mode on
 rm ./*.v
 """
 

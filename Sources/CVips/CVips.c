@@ -22,13 +22,16 @@ CofferImage *coffer_vips_open(const void *file, size_t size) {
   return vips_image_new_from_buffer(file, size, "", NULL);
 }
 
-CofferImage *coffer_vips_fit(const void *file, size_t size, int side, bool to_srgb) {
-  VipsImage *image;
+CofferImage *coffer_vips_fit(const void *file, size_t size, int shrink, int side, bool to_srgb) {
   // Without a profile to convert to, the options end early.
-  return vips_thumbnail_buffer((void *)file, size, &image, side, "size", VIPS_SIZE_DOWN,
-                               to_srgb ? "export_profile" : NULL, "srgb", NULL)
-             ? NULL
-             : image;
+#define OPTIONS "size", VIPS_SIZE_DOWN, to_srgb ? "export_profile" : NULL, "srgb", NULL
+  VipsImage *shrunk, *image;
+  if (shrink == 1)
+    return vips_thumbnail_buffer((void *)file, size, &image, side, OPTIONS) ? NULL : image;
+  if (vips_jpegload_buffer((void *)file, size, &shrunk, "shrink", shrink, NULL)) return NULL;
+  int failed = vips_thumbnail_image(shrunk, &image, side, OPTIONS);
+  g_object_unref(shrunk);
+  return failed ? NULL : image;
 }
 
 void *coffer_vips_jpeg(CofferImage *image, int quality, size_t *size) {

@@ -43,10 +43,15 @@ final class Picture {
       suitsBrowsers: format != .heic, pairing: PictureTags.pairing(inEXIF: bytes("exif-data")))
   }
 
-  /// Upright, in sRGB, and no larger than `side` either way. Of an animation, the first frame.
+  /// Upright, and no larger than `side` either way. Of an animation, the first frame.
   func jpeg(side: Int, quality: Int32) throws -> [UInt8] {
-    func make(usingProfile: Bool) -> [UInt8]? {
-      guard let image = coffer_vips_fit(file.baseAddress, file.count, Int32(side), usingProfile)
+    // Left to itself libvips decodes twice the size that it needs, which takes far longer.
+    let longer = max(number("width"), number("height"))
+    let shrink = [8, 4, 2].first { format == .jpeg && longer / $0 >= side } ?? 1
+    func make(inSRGB: Bool) -> [UInt8]? {
+      guard
+        let image = coffer_vips_fit(
+          file.baseAddress, file.count, Int32(shrink), Int32(side), inSRGB)
       else { return nil }
       defer { coffer_vips_close(image) }
       var size = 0
@@ -54,9 +59,17 @@ final class Picture {
       defer { coffer_vips_free(jpeg) }
       return [UInt8](UnsafeRawBufferPointer(start: jpeg, count: size))
     }
-    // A broken colour profile should not cost the picture.
-    let converted = bytes("icc-profile-data").isEmpty ? nil : make(usingProfile: true)
-    guard let jpeg = converted ?? make(usingProfile: false) else { throw Refusal() }
+    let profile = bytes("icc-profile-data")
+    // A small colour profile is passed on, which is quicker than applying it and keeps wide colour.
+    let isPassedOn = profile.count <= 4096 && profile.dropFirst(16).starts(with: "RGB ".utf8)
+    // A broken one should not cost the picture.
+    let converted = profile.isEmpty || isPassedOn ? nil : make(inSRGB: true)
+    guard var jpeg = converted ?? make(inSRGB: false) else { throw Refusal() }
+    if isPassedOn {
+      let body = Array("ICC_PROFILE\0\u{1}\u{1}".utf8) + profile
+      let length = body.count + 2
+      jpeg.insert(contentsOf: [0xff, 0xe2, UInt8(length >> 8), UInt8(length & 0xff)] + body, at: 2)
+    }
     return jpeg
   }
 

@@ -17,7 +17,8 @@ void coffer_vips_allow(const char *decoder);
 CofferImage *coffer_vips_open(const void *file, size_t size);
 
 /// The picture upright, and no larger than `side` either way. The file must outlive the image.
-CofferImage *coffer_vips_fit(const void *file, size_t size, int side, bool to_srgb);
+/// A JPEG can be decoded at a half, a quarter or an eighth of its size, if `shrink` is 2, 4 or 8.
+CofferImage *coffer_vips_fit(const void *file, size_t size, int shrink, int side, bool to_srgb);
 
 /// Without metadata, and white where it was transparent. Free it with `coffer_vips_free`.
 void *coffer_vips_jpeg(CofferImage *image, int quality, size_t *size);
