@@ -143,6 +143,24 @@ struct FileTests {
     #expect(files.snapshot(under: "/elsewhere") == ["/elsewhere/precious": [9]])
   }
 
+  /// - Parameter between: How many files lie between the two, which can then be in different batches.
+  @Test(arguments: [0, 300], [false, true])
+  func oneExtractedFileNeverReplacesAnother(between: Int, ignoresCase: Bool) throws {
+    try files.put([1], at: "/in/F/z")
+    for index in 0..<between { try files.put([], at: FilePath("/in/F/z\(index)")) }
+    try files.put([2], at: "/in/f/z")
+    try vault.put(["/in"])
+    if ignoresCase { files.ignoreCase() }
+    // The second time, both names are taken from the start.
+    for _ in 0..<2 {
+      let outcome = try vault.extract("in", into: "/out", replacing: true)
+      #expect(outcome.failures.map(\.error.kind) == (ignoresCase ? [.conflict] : []))
+      let contents = files.snapshot(under: "/out").values
+      #expect(contents.count == outcome.done && outcome.done == between + (ignoresCase ? 1 : 2))
+      #expect(contents.contains([1]) && contents.contains([2]) != ignoresCase)
+    }
+  }
+
   @Test func anInterruptedExtractionLeavesNoPartialFile() throws {
     for name in ["a", "b"] { try vault.put(noise(5000), at: "F/\(name)") }
     for step in 0... {

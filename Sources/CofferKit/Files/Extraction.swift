@@ -13,6 +13,8 @@ final class Extraction {
   private let reader: StreamReader
   private let meter: Meter
   private var drafts: [(file: any DraftFile, size: Int)] = []
+  /// The files that this run has made, which `replacing` does not extend to.
+  private var written: Set<FileStatus.Identity> = []
 
   init(_ plan: ExtractionPlan, from vault: Vault, replacing: Bool) {
     self.plan = plan
@@ -101,11 +103,41 @@ final class Extraction {
   private func publish() throws {
     var batch = drafts
     drafts = []
-    try vault.files.publish(batch.map(\.file), replacing: replacing) { draft, error in
-      batch.removeAll { $0.file === draft }
-      outcome.fail(draft.path, error)
+    var noted = 0
+    // Only the disk knows which names it takes for one, so it is asked each time one is taken.
+    func noteWritten(before end: Int) throws {
+      while replacing && noted < end {
+        if let identity = try identity(of: batch[noted].file) { written.insert(identity) }
+        noted += 1
+      }
+    }
+    try vault.files.publish(batch.map(\.file)) { draft, error in
+      guard let index = batch.firstIndex(where: { $0.file === draft }) else { throw error }
+      do {
+        guard replacing, (error as? SystemError)?.isTaken == true else { throw error }
+        try noteWritten(before: index)
+        try replace(with: draft)
+      } catch {
+        batch.remove(at: index)
+        outcome.fail(draft.path, error)
+      }
     }
     outcome.done += batch.count
     outcome.bytes += batch.reduce(0) { $0 + $1.size }
+    try noteWritten(before: batch.count)
+  }
+
+  private func replace(with draft: any DraftFile) throws {
+    guard try identity(of: draft).map(written.contains) != true else {
+      throw CofferError(
+        .conflict,
+        "This disk takes \(draft.path) for the name of another file that was just extracted, as "
+          + "those that ignore case do. Extract this one by itself, into another folder.")
+    }
+    try draft.name(replacing: true)
+  }
+
+  private func identity(of draft: any DraftFile) throws -> FileStatus.Identity? {
+    try vault.files.status(of: draft.path, followingLinks: false)?.identity
   }
 }

@@ -97,6 +97,9 @@ package final class SimulatedFiles: Sendable {
     try access("find \(path)") { $0.readFaults[try $0.volume.inode(at: path)] = fault }
   }
 
+  /// From now on, names that differ only in case are one name, as on a memory card.
+  package func ignoreCase() { state.withLock { $0.volume.ignoresCase = true } }
+
   /// Runs `body` on the state, whatever the faults.
   func access<Result: Sendable>(
     _ action: @autoclosure () -> String, _ body: (inout State) throws -> Result

@@ -13,7 +13,8 @@ extension Volume {
   ///
   /// - Returns: The last name, unless that is the root, `.` or `..`; and what is there, if anything.
   func walk(_ path: FilePath, followingLink: Bool) throws -> (place: Place?, inode: Inode?) {
-    var rest = Array(try Self.components(of: path.bytes).reversed())
+    var rest = Array(
+      try Self.components(of: ignoresCase ? path.bytes.folded : path.bytes).reversed())
     var found: (place: Place?, inode: Inode?) = (nil, Self.root)
     var links = 0
     while let name = rest.popLast() {

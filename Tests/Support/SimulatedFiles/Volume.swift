@@ -42,6 +42,8 @@ struct Volume {
   var unsynced: [Inode: [Name: UnsyncedName]] = [:]
   /// The bytes in files that have a name or are open.
   var usedBytes = 0
+  /// Whether names are kept, and looked up, without their case.
+  var ignoresCase = false
   private var lastInode = 0
   var time = Instant(seconds: 1_767_225_600)
 
