@@ -106,11 +106,35 @@ struct ItemTests {
   @Test func theTrashKeepsThingsForThirtyDays() throws {
     try vault.add("x", [.secret("old")])
     try vault.add("x", [.secret("new")], replacing: true)
+    device.clock.isSynchronized = true
     device.clock.advance(seconds: 30 * 86_400 - 1)
     #expect(try vault.trash().count == 1)
     device.clock.advance(seconds: 1)
     #expect(try vault.trash().isEmpty && vault.text(in: "x") == "new")
     #expect(try device.unlock().verify().items == 1)
+  }
+
+  @Test func aJumpOfTheClockEmptiesNoTrashUntilItIsConfirmed() throws {
+    try vault.add("x", [])
+    try vault.remove(["x"])
+    device.clock.advance(seconds: 400 * 86_400)
+    for path: ItemPath in ["a", "b"] { try device.unlock().add(path, []) }
+    #expect(try vault.trash().count == 1)
+    try device.store.dayKeys.advance { _ in true }
+    #expect(try vault.trash().isEmpty)
+  }
+
+  @Test func aClockThatIsBehindDoesNotShortenTheTimeInTheTrash() throws {
+    try vault.add("x", [])
+    let start = device.clock.now
+    device.clock.now = Instant(seconds: 1000)
+    try vault.remove(["x"])
+    device.clock.now = start
+    for week in 1...5 {
+      device.clock.advance(seconds: 7 * 86_400)
+      device.store.dayKeys.advanceInPassing()
+      #expect(try vault.trash().isEmpty == (week == 5))
+    }
   }
 
   @Test func movingIsAllOrNothing() throws {

@@ -33,6 +33,7 @@ enum Scenario: CaseIterable {
       try vault.add("expired", [])
       try vault.remove(["expired"])
       device.clock.advance(seconds: 31 * 86_400)
+      try device.store.dayKeys.advance { _ in true }
     case .compact:
       for name in ["x", "y"] { try vault.put(noise(3000, seed: 3), at: ItemPath(name)) }
       try vault.remove(["y"], purging: true)

@@ -148,6 +148,17 @@ package struct DayKeys: Sendable {
       ? nil : cache.link(of: id, on: deadline.day, from: first).sealing
   }
 
+  /// Whether anything may be destroyed on the clock's word: it is synchronised, or this device has
+  /// seen it get here without a jump that nobody confirmed.
+  package var isClockBelieved: Bool {
+    if clock.isSynchronized { return true }
+    guard let chains = try? load().all, !chains.isEmpty else { return false }
+    return chains.allSatisfy { $0.jump(to: clock.now) == nil }
+  }
+
+  /// The latest time that this device has believed, if it has a record of any.
+  package var latestTime: Instant? { try? load().all.map(\.accepted).max() }
+
   private func load() throws -> Chains {
     let chains = try record.load()
     cache.forgetDays(before: { chains[$0]?.accepted.day ?? .max })

@@ -71,25 +71,32 @@ extension Catalog {
       try purgeUnseen(id, at: now)
     }
     let all = whole().filter { (kind == .purge || tree.isLive($0)) && done.insert($0.id).inserted }
+    // By a clock that is behind, the time in the trash would be over as soon as it was put right.
+    let time = kind == .trash ? max(now, dayKeys.latestTime ?? now) : now
     for entry in all {
       var record = try entry.record
-      record.delete(kind, id: deletion, at: now)
+      record.delete(kind, id: deletion, at: time)
       try save(record)
     }
     return all.count { !$0.isFolder }
   }
 
-  /// Purges what has been in the trash for its time, though no folder before what it holds.
-  mutating func purgeExpiredTrash(at now: Instant) throws {
+  /// What has been in the trash for its time, though no folder before what it holds.
+  func expiredTrash(at now: Instant) -> [Entry] {
     func isDue(_ entry: Entry) -> Bool {
       guard case .trashed(_, let time) = entry.presence else { return false }
       return time.adding(seconds: Self.trashSeconds) <= now
     }
-    guard isComplete, !tree.trashed.isEmpty else { return }
-    let due = tree.trashed.compactMap { tree.entries[$0] }.filter(isDue)
-    try delete(
-      due.filter { !$0.isFolder || tree.descendants(of: [$0.id]).allSatisfy(isDue) }, .purge,
-      at: now)
+    return tree.trashed.compactMap { tree.entries[$0] }.filter {
+      isDue($0) && (!$0.isFolder || tree.descendants(of: [$0.id]).allSatisfy(isDue))
+    }
+  }
+
+  /// Purges that, unless the clock may only have jumped.
+  mutating func purgeExpiredTrash(at now: Instant) throws {
+    let due = expiredTrash(at: now)
+    guard isComplete, !due.isEmpty, dayKeys.isClockBelieved else { return }
+    try delete(due, .purge, at: now)
   }
 }
 

@@ -60,6 +60,11 @@ extension Vault {
   public func trash(recursively: Bool = false) throws -> [Item] {
     purgeExpired()
     return try read { catalog in
+      if !catalog.expiredTrash(at: now).isEmpty, !catalog.dayKeys.isClockBelieved {
+        monitor.notice(
+          "Items are kept past their 30 days, because the clock is not synchronised and may have "
+            + "jumped. 'coffer fade' confirms the date, and 'coffer trash empty' erases them all.")
+      }
       let tree = catalog.tree
       return try tree.trashed.compactMap { tree.entries[$0] }
         .filter { recursively || tree.entries[tree.parent(of: $0)]?.presence != $0.presence }

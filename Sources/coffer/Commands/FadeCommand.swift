@@ -20,7 +20,8 @@ extension Command {
         do {
           try Console.confirm(
             "The clock says \(SystemClock().now.local), \(days) days after Coffer last ran. "
-              + "Destroy for good every item that was to fade by then?", call)
+              + "Destroy for good every item that was to fade, or to leave the trash, by then?",
+            call)
         } catch {
           refusal = error
         }

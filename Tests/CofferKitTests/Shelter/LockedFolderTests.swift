@@ -186,6 +186,7 @@ struct LockedFolderTests {
   func purgingItNeedsNoKeyAndLeavesNothing(how: String) throws {
     try vault.remove(["Private"], recursively: true, purging: how == "purge")
     if how == "empty" { try vault.emptyTrash() }
+    device.clock.isSynchronized = true
     device.clock.advance(seconds: how == "expire" ? 31 * 86_400 : 0)
     #expect(try vault.trash().isEmpty)
     try vault.compact()
