@@ -16,6 +16,7 @@ MANUAL := $(DESTDIR)$(PREFIX)/share/man/man1/coffer.1
 FOR_BASH := $(DESTDIR)$(PREFIX)/share/bash-completion/completions/coffer
 FOR_ZSH := $(DESTDIR)$(PREFIX)/share/zsh/site-functions/_coffer
 FOR_FISH := $(DESTDIR)$(PREFIX)/share/fish/vendor_completions.d/coffer.fish
+SHARE := $(DESTDIR)$(PREFIX)/share/coffer
 UNITS := $(DESTDIR)$(PREFIX)/share/systemd/user
 SERVICE := $(UNITS)/coffer-fade.service
 TIMER := $(UNITS)/coffer-fade.timer
@@ -93,12 +94,16 @@ install: build
 	$(RELEASE)/coffer completions fish > "$(FOR_FISH)"
 	sed 's|@PREFIX@|$(PREFIX)|' systemd/coffer-fade.service > "$(SERVICE)"
 	install -m 644 systemd/coffer-fade.timer "$(TIMER)"
+	install -D -m 644 -t "$(SHARE)/rescue" rescue/*.py
+	install -m 644 docs/format.md "$(SHARE)"
 	@chmod 644 "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)" "$(SERVICE)"
 
 uninstall:
 	rm -f $(PROGRAMS:%="$(LIB)/%") "$(LINK)" "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)"
 	rm -f "$(SERVICE)" "$(TIMER)"
+	rm -rf "$(SHARE)/rescue" "$(SHARE)/format.md"
 	[ ! -d "$(LIB)" ] || rmdir --ignore-fail-on-non-empty "$(LIB)"
+	[ ! -d "$(SHARE)" ] || rmdir --ignore-fail-on-non-empty "$(SHARE)"
 
 clean:
 	rm -rf .build

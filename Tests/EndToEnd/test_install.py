@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -38,6 +39,16 @@ def test_the_installed_command_works_and_uninstall_leaves_the_vault(device, pref
     assert [path for path in prefix.rglob("*") if not path.is_dir()] == []
     device.program = PROGRAM
     assert device("get", "a").out == b"x"
+
+
+def test_the_rescue_program_is_installed_with_the_format(device, prefix):
+    device.create()("put", device.write("letter", "Dear Ann"))
+    secrets = ["--password-file=password", "--words-file", device.write("words", device.words)]
+    device.run(sys.executable, prefix / "share/coffer/rescue", device.store, "out", *secrets)
+    assert (device.home / "out/files/letter").read_text() == "Dear Ann"
+    assert (prefix / "share/coffer/format.md").read_text().startswith("# The format")
+    make(device, "uninstall", f"PREFIX={prefix}")
+    assert not (prefix / "share/coffer").exists()
 
 
 def test_the_advice_for_installing_the_fingerprint_helper_can_be_followed(device, prefix):

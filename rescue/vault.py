@@ -1,0 +1,156 @@
+"""A vault's keys, and the records in its roots and segments. See "Slots" and "Roots"."""
+
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from blocks import ROOT, Blocks, Heap, Stream
+from encoding import Reader
+from primitives import derive, frame, mac, unseal
+from problems import DAMAGED, Damaged, Failure, Problems
+from records import Record, merge_into
+
+
+@dataclass
+class Keys:
+    vault_id: bytes
+    naming: bytes
+    epochs: dict[bytes, bytes]
+
+    @staticmethod
+    def from_slot(slot: Reader, kek: bytes) -> "Keys":
+        id = slot.id()
+        naming = unseal(kek, slot.blob(), b"naming-key-v1", id)
+        wrapped = slot.each(Reader.sealed)
+        epochs = {epoch: unseal(kek, key, b"vault-key-v1", id, epoch) for epoch, key in wrapped}
+        return Keys(id, naming, epochs)
+
+    def local(self, device_key: bytes) -> "Keys":
+        def bound(key: bytes) -> bytes:
+            return derive(frame(key, device_key), b"device-bound-v1")
+
+        epochs = {epoch: bound(key) for epoch, key in self.epochs.items()}
+        return Keys(self.vault_id, bound(self.naming), epochs)
+
+    def open(self, sealed: tuple[bytes, bytes], key: bytes, label: bytes, *parts: bytes) -> bytes:
+        """Opens a `sealed`, under the key that its epoch's vault key gives with the label `key`."""
+        epoch, box = sealed
+        if epoch not in self.epochs:
+            raise Damaged("it is sealed under a newer key")
+        return unseal(derive(self.epochs[epoch], key), box, label, self.vault_id, *parts)
+
+
+@dataclass
+class Vault:
+    """What opening a store or an archive gives."""
+
+    keys: Keys
+    heap: Heap
+    block_size: int
+    # An archive's device-only records.
+    extra_records: list[bytes] = field(default_factory=list)
+
+
+@dataclass
+class Root:
+    copies: list[bytes]
+    retires: list[bytes]
+    marks: list[bytes]
+    segments: list[tuple[Stream, tuple[bytes, bytes]]]
+    records: list[bytes]
+
+    @staticmethod
+    def read(reader: Reader) -> "Root":
+        copies, _, retires = reader.each(Reader.name), reader.number(), reader.each(Reader.name)
+        reader.each(skip_entry)
+        marks = reader.each(Reader.id)
+        reader.each(skip_remote)
+        reader.each(Reader.name)
+        segments = reader.each(lambda r: (Stream.read(r), r.sealed()))
+        return Root(copies, retires, marks, segments, reader.each(Reader.blob))
+
+
+def skip_entry(reader: Reader) -> None:
+    reader.blob(), reader.each(Reader.name), reader.id()
+
+
+def skip_remote(reader: Reader) -> None:
+    reader.blob(), reader.byte(), reader.blob(), reader.sealed()
+    reader.each(skip_head), reader.each(Reader.name), reader.number()
+    reader.each(lambda r: (r.time(), r.each(Reader.word)))
+
+
+def skip_head(reader: Reader) -> None:
+    reader.each(Reader.name), reader.number(), reader.id()
+    reader.each(skip_entry), reader.each(Reader.name), reader.byte()
+
+
+class Ledger:
+    """The roots in force under one set of keys."""
+
+    def __init__(self, vault: Vault, keys: Keys, problems: Problems) -> None:
+        self.keys, self.problems = keys, problems
+        by_epoch = {epoch: derive(key, b"vault-blocks-v1") for epoch, key in keys.epochs.items()}
+        self.blocks = Blocks(vault.heap, vault.block_size, keys.naming, by_epoch, problems)
+        roots = {min(root.copies): root for root in map(Root.read, self.blocks.messages(ROOT))}
+        self.retired = {name for root in roots.values() for name in root.retires}
+        self.roots = [root for root in roots.values() if self.retired.isdisjoint(root.copies)]
+        for name in {name for root in self.roots for name in root.copies} - vault.heap.keys():
+            problems.add(f"Block {name.hex()} is missing.")
+
+    def is_outdated(self) -> bool:
+        """Whether there is a beacon of an epoch that these keys lack."""
+        naming = self.keys.naming
+        for name in self.blocks.heap.keys() - self.retired:
+            if mac(naming, b"beacon-name-v1", name[:16]) == name[16:]:
+                ours = (mac(naming, b"beacon-v1", epoch, name[:1]) for epoch in self.keys.epochs)
+                if name[1:16] not in (r[1:] for r in ours):
+                    return True
+        return False
+
+    def records(self) -> dict[bytes, Record]:
+        merged: dict[bytes, Record] = {}
+        for root in self.roots:
+            own = {record[:16] for record in root.records}
+            older = (record for each in root.segments for record in self._segment(*each))
+            for data in [*root.records, *(record for record in older if record[:16] not in own)]:
+                try:
+                    merge_into(merged, Record.read(data, self.blocks))
+                except Damaged as error:
+                    self.problems.add(f"Record {data[:16].hex()} is lost: {error}.")
+        return merged
+
+    def _segment(self, stream: Stream, wrapped: tuple[bytes, bytes]) -> list[bytes]:
+        """A segment's records, as far as the first chunk that is lost."""
+        records = []
+        try:
+            key = self.keys.open(wrapped, b"vault-catalog-v1", b"segment-key-v1", stream.id)
+            intact = takewhile(lambda chunk: chunk is not None, self.blocks.chunks(stream, key))
+            reader = Reader(b"".join(filter(None, intact)))
+            for _ in range(reader.number()):
+                records.append(reader.blob())
+        except Damaged:
+            self.problems.add(f"Segment {stream.id.hex()} is damaged, so some items are lost.")
+        return records
+
+
+def read_records(vault: Vault, device_key: bytes | None, problems: Problems) -> dict[bytes, Record]:
+    """The records of the shared ledger, and of the local one if there is a device key."""
+    shared = Ledger(vault, vault.keys, problems)
+    if shared.is_outdated():
+        problems.add("The vault's key was replaced. Later changes need the newer password.")
+    if not shared.roots:
+        raise Failure("No root of this vault can be read. Try another copy of it.", DAMAGED)
+    records = shared.records()
+    for data in vault.extra_records:
+        merge_into(records, Record.read(data, shared.blocks))
+
+    marks = {mark for root in shared.roots for mark in root.marks}
+    if device_key:
+        local = Ledger(vault, vault.keys.local(device_key), problems)
+        if local.roots:
+            marks.discard(mac(local.keys.naming, b"device-mark-v1"))
+        for record in local.records().values():
+            merge_into(records, record)
+    if marks:
+        problems.add("Device-only items are left out. They need that device's --device-key-file.")
+    return records
