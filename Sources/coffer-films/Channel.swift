@@ -15,8 +15,6 @@ func check<Value>(_ result: Value?) throws -> Value {
 
 /// What FFmpeg takes for a file: it reads the job's film, or writes the job's output.
 final class Channel {
-  private static let bufferSize = 256 << 10
-
   private(set) var context: UnsafeMutablePointer<AVIOContext>?
   /// While it is set, nothing more is handed over. An MP4's index has lengths that are filled in
   /// last, and the client allows that only at the start of a file.
@@ -28,10 +26,11 @@ final class Channel {
 
   init(_ job: Job, writing: Bool) throws {
     self.job = job
-    let buffer = try check(av_malloc(Self.bufferSize)).assumingMemoryBound(to: UInt8.self)
+    let size = writing ? 32 << 10 : 256 << 10
+    let buffer = try check(av_malloc(size)).assumingMemoryBound(to: UInt8.self)
     context = try check(
       avio_alloc_context(
-        buffer, Int32(Self.bufferSize), writing ? 1 : 0, Unmanaged.passUnretained(self).toOpaque(),
+        buffer, Int32(size), writing ? 1 : 0, Unmanaged.passUnretained(self).toOpaque(),
         { channel, bytes, count in
           Channel.at(channel)?.read(.init(start: bytes, count: Int(count))) ?? coffer_av_failure
         },

@@ -1,0 +1,52 @@
+import CofferKitTestSupport
+import CofferSystem
+import CofferTestSupport
+import Testing
+
+@testable import CofferKit
+
+/// The real workers, on what real cameras wrote.
+@Suite(.enabled(if: samplesAreExpected))
+struct MediaSampleTests {
+  let vault: Vault
+  let studio: Studio
+
+  init() throws { (vault, studio) = (try TestDevice().create(), try Studio()) }
+
+  /// The mean difference between two pictures, out of 255.
+  private func distance(_ one: [UInt8]?, _ other: [UInt8]?) throws -> Int {
+    let pairs = try zip(studio.pixels(of: one, side: 8), studio.pixels(of: other, side: 8))
+    return pairs.reduce(0) { $0 + abs(Int($1.0) - Int($1.1)) } / (8 * 8 * 3)
+  }
+
+  @Test func allEightOrientationsLookAlike() throws {
+    let upright = try sample("media/orientation-1.jpg")
+    for number in 1...8 {
+      try vault.media(sample("media/orientation-\(number).jpg"))
+      #expect(try distance(vault.thumbnail(), upright) < 8, "orientation \(number)")
+    }
+  }
+
+  @Test func aHEICTurnsOnce() throws {
+    let heic = try sample("media/iphone8-rotated.heic")
+    try vault.media(heic)
+    #expect(try studio.streams(of: vault.thumbnail()) == "mjpeg,360,480")
+    let preview = try vault.previewBytes()
+    #expect(try studio.streams(of: preview) == "mjpeg,3024,4032")
+    #expect(try distance(vault.thumbnail(), preview) < 8)
+  }
+
+  @Test func cmykIsRedOnBlack() throws {
+    try vault.media(sample("media/cmyk.jpg"))
+    let pixel = try studio.pixels(of: vault.thumbnail(), side: 1).map(Int.init)
+    #expect(pixel[0] > pixel[1] + 10 && pixel[0] > pixel[2] + 10 && pixel[1] < 100)
+  }
+
+  @Test func hevcBecomesUprightH264() throws {
+    let film = try sample("media/ipad-hevc-rotated.mov")
+    try vault.media(film)
+    let preview = try vault.previewBytes()
+    #expect(try studio.streams(of: preview) == "h264,720,1280 aac")
+    #expect(try distance(preview, film) < 8 && distance(vault.thumbnail(), film) < 8)
+  }
+}
