@@ -12,6 +12,7 @@ package protocol VaultAccess: SyncAccess {
   var id: String { get }
 
   func items(in folder: ItemPath, recursively: Bool) throws -> [Item]
+  func items(ofTypes types: [ItemType]) throws -> [Item]
   func search(_ query: String) throws -> [Item]
   func value(of field: String?, in path: ItemPath) throws -> [UInt8]
   func details(of path: ItemPath, reveal: Bool) throws -> Revision
@@ -38,7 +39,7 @@ package protocol VaultAccess: SyncAccess {
     replacing: Bool
   ) throws -> Outcome
   func put(
-    at path: ItemPath, keeping: Keeping, replacing: Bool,
+    at path: ItemPath, keeping: Keeping, date: Timestamp?, replacing: Bool,
     from source: (inout [UInt8], Range<Int>) throws -> Int
   ) throws -> Outcome
   func read(

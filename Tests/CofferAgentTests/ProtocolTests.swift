@@ -77,7 +77,7 @@ final class ProtocolTests {
     let before = device.blocks
     var sent = 0
     #expect(throws: Cancelled.self) {
-      try client.put(at: "half", keeping: .usual, replacing: false) { _, range in
+      try client.put(at: "half", keeping: .usual, date: nil, replacing: false) { _, range in
         guard sent < 200_000 else { throw Cancelled() }
         sent += range.count
         return range.count
@@ -89,7 +89,7 @@ final class ProtocolTests {
   @Test(arguments: [true, false])
   func aStreamThatPausesOutlastsIdlenessButNotALock(isIdle: Bool) throws {
     let error = failure {
-      try client.put(at: "slow", keeping: .usual, replacing: false) { _, _ in
+      try client.put(at: "slow", keeping: .usual, date: nil, replacing: false) { _, _ in
         if isIdle {
           device.clock.advance(seconds: 300)
           pause(for: .milliseconds(600))  // Time for the agent to look at its clock.

@@ -24,6 +24,8 @@ package struct AgentClient: VaultAccess {
     try call(.items, folder, recursively)
   }
 
+  package func items(ofTypes types: [ItemType]) throws -> [Item] { try call(.itemsOfTypes, types) }
+
   package func search(_ query: String) throws -> [Item] { try call(.search, query) }
 
   package func value(of field: String?, in path: ItemPath) throws -> [UInt8] {
@@ -100,11 +102,12 @@ package struct AgentClient: VaultAccess {
   }
 
   package func put(
-    at path: ItemPath, keeping: Keeping, replacing: Bool,
+    at path: ItemPath, keeping: Keeping, date: Timestamp?, replacing: Bool,
     from source: (inout [UInt8], Range<Int>) throws -> Int
   ) throws -> Outcome {
     try connection.call(
-      .putStream, monitor, ByteWriter.encode { $0.values(path, keeping, replacing) }, source: source
+      .putStream, monitor, ByteWriter.encode { $0.values(path, keeping, date, replacing) },
+      source: source
     )
   }
 

@@ -18,6 +18,7 @@ enum Operation: UInt8, CaseIterable {
   case keep, protect, unprotect, unlockFolder, lockFolder, changeFolderPassword, openFolders
   case prove, holdCode, checkFolder, makeFolder
   case oneTimeCode, codeURI, audit
+  case itemsOfTypes
   case importItems
   case browserRequests, approveBrowser, denyBrowser
 

@@ -63,6 +63,7 @@ final class Exchange: Sendable {
     switch operation {
     case .status, .lock: throw Malformed()
     case .items: return try vault.items(in: next(), recursively: next())
+    case .itemsOfTypes: return try vault.items(ofTypes: next())
     case .search: return try vault.search(next())
     case .value: return Name(try value(of: next() as String?, in: next(), of: vault))
     case .details:
@@ -89,7 +90,8 @@ final class Exchange: Sendable {
       let sources = zip(try next() as [FilePath], try next() as [Name?]).map { ($0, title: $1) }
       return try vault.put(sources, in: next(), keeping: next(), moving: next(), replacing: next())
     case .putStream:
-      return try vault.put(at: next(), keeping: next(), replacing: next(), from: pull)
+      return try vault.put(
+        at: next(), keeping: next(), date: next() as Timestamp?, replacing: next(), from: pull)
     case .extract: return try vault.extract(next(), intoFolder: next(), replacing: next())
     case .verify: return try vault.verify()
     case .repair:

@@ -69,9 +69,10 @@ extension Vault {
     }
   }
 
-  /// Stores a stream that can be read only once.
+  /// Stores a stream that can be read only once. Without a `date` it gets the present one.
   package func put(
-    at path: ItemPath, keeping: Keeping = .usual, replacing: Bool, from source: StreamPacker.Source
+    at path: ItemPath, keeping: Keeping = .usual, date: Timestamp? = nil, replacing: Bool,
+    from source: StreamPacker.Source
   ) throws
     -> Outcome
   {
@@ -93,7 +94,7 @@ extension Vault {
       }
       var isMedia: Bool?
       let file = try intake.discardingOnError {
-        try intake.take(date: now, for: shelter.side) { buffer, range in
+        try intake.take(date: date?.instant ?? now, for: shelter.side) { buffer, range in
           let count = try source(&buffer, range)
           isMedia = isMedia ?? (MediaFormat(startingWith: buffer[range].prefix(count)) != nil)
           return count

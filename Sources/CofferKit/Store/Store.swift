@@ -1,5 +1,6 @@
 import CofferBlocks
 import CofferCrypto
+import CofferDevice
 import CofferSystem
 
 /// A folder of encrypted blocks, in which a password finds its vault.
@@ -50,6 +51,16 @@ public struct Store: Sendable {
 
   package func unlock(with password: Password, at doors: [Door]) throws -> Vault {
     try open(ticket(for: password, at: doors))
+  }
+
+  /// What the person has chosen for this device.
+  package var preferences: Preferences {
+    do { return try Preferences(in: environment.stateFolder, files: files) } catch {
+      monitor.notice(
+        "The auto-lock time cannot be read, so the usual one holds. Set it again with 'coffer auto-lock'."
+      )
+      return Preferences(idleSeconds: Preferences.usualIdleSeconds)
+    }
   }
 
   var files: any FileLayer { environment.files }

@@ -34,6 +34,15 @@ extension Vault {
     }
   }
 
+  /// Every item of these types, sorted by path. Those of other types are not opened.
+  package func items(ofTypes types: [ItemType]) throws -> [Item] {
+    try read { catalog in
+      let tree = catalog.tree
+      return try tree.placed.filter { types.contains($0.type) && tree.isLive($0) }
+        .map { try describe($0, in: tree) }.sortedByPath
+    }
+  }
+
   /// The items that have every word of `query` in their path, user name, URLs, tags or attachment
   /// names, whatever the case or accents. Sealed fields are not searched.
   public func search(_ query: String) throws -> [Item] {

@@ -132,14 +132,3 @@ extension Human {
       : "Unlocked until it is unused for \(span(seconds)), or 'coffer lock'."
   }
 }
-
-extension Store {
-  var preferences: Preferences {
-    do { return try Preferences(in: environment.stateFolder, files: environment.files) } catch {
-      Console.warn(
-        "The auto-lock time cannot be read, so the usual one holds. Set it again with 'coffer auto-lock'."
-      )
-      return Preferences(idleSeconds: Preferences.usualIdleSeconds)
-    }
-  }
-}

@@ -43,7 +43,7 @@ extension Command {
         let input = paths[0] == "-" ? .standardInput : try Descriptor(reading: paths[0])
         input.widenPipe()
         outcome = try call.openVault().showing(input.isTerminal ? nil : "Storing") { vault in
-          try vault.put(at: target, keeping: keeping, replacing: call[force]) {
+          try vault.put(at: target, keeping: keeping, date: nil, replacing: call[force]) {
             try input.read(into: &$0, $1, until: Console.stop)
           }
         }
