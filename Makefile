@@ -3,11 +3,12 @@ PREFIX ?= /usr/local
 PYTHON ?= /usr/bin/python3
 
 # Everything that is installed. The command finds the others beside itself.
-PROGRAMS := coffer coffer-browser coffer-clipboard coffer-films coffer-fingerprint coffer-media coffer-pictures
+PROGRAMS := coffer coffer-app coffer-browser coffer-clipboard coffer-films coffer-fingerprint coffer-media coffer-pictures
 
 RELEASE := .build/release
 BUILT := .build/release.stamp
 TOOLS := .build/lint-tools
+PAGE_TOOLS := $(CURDIR)/.build/page-tools
 SOURCES := Package.swift $(shell find Sources)
 
 LIB := $(DESTDIR)$(PREFIX)/lib/coffer
@@ -17,6 +18,8 @@ FOR_BASH := $(DESTDIR)$(PREFIX)/share/bash-completion/completions/coffer
 FOR_ZSH := $(DESTDIR)$(PREFIX)/share/zsh/site-functions/_coffer
 FOR_FISH := $(DESTDIR)$(PREFIX)/share/fish/vendor_completions.d/coffer.fish
 SHARE := $(DESTDIR)$(PREFIX)/share/coffer
+DESKTOP := $(DESTDIR)$(PREFIX)/share/applications/coffer.desktop
+ICON := $(DESTDIR)$(PREFIX)/share/icons/hicolor/scalable/apps/coffer.svg
 UNITS := $(DESTDIR)$(PREFIX)/share/systemd/user
 SERVICE := $(UNITS)/coffer-fade.service
 TIMER := $(UNITS)/coffer-fade.timer
@@ -51,12 +54,14 @@ test-command: $(if $(COFFER_BIN),,build)
 	@PYTHON=$(PYTHON) scripts/test-tools
 	$(PYTHON) -m pytest $(ARGS)
 
-lint: $(TOOLS)/stamp
+lint: $(TOOLS)/stamp $(PAGE_TOOLS)/stamp
 	@scripts/setup lint
 	swift format lint --strict --parallel --recursive Package.swift Sources Tests bench
 	$(TOOLS)/bin/ruff check
 	$(TOOLS)/bin/ruff format --check
 	$(TOOLS)/bin/mypy --strict --exclude '^Tests/' .
+	micromamba run --prefix $(PAGE_TOOLS) biome check --error-on-warnings app
+	micromamba run --prefix $(PAGE_TOOLS) tsc
 	shellcheck $$(grep -rlE '^#!.*sh$$' .ci scripts)
 
 $(TOOLS)/stamp: scripts/lint-requirements.txt
@@ -65,9 +70,15 @@ $(TOOLS)/stamp: scripts/lint-requirements.txt
 	$(TOOLS)/bin/pip install --quiet --disable-pip-version-check --requirement $<
 	@touch $@
 
+$(PAGE_TOOLS)/stamp: scripts/tools/lint
+	rm -rf $(PAGE_TOOLS)
+	micromamba create --quiet --yes --channel conda-forge --prefix $(PAGE_TOOLS) $$(cat $<)
+	@touch $@
+
 # For example: make bench ARGS='put cat --scale 0.25 --runs 3'
 bench: build
 	@scripts/setup bench
+	@PYTHON=$(PYTHON) scripts/test-tools
 	swift build -c release --product bench-fill
 	@$(PYTHON) -m bench $(ARGS)
 
@@ -87,6 +98,10 @@ install: build
 	@umask 022 && for file in "$(LIB)/." "$(LINK)" "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)" "$(TIMER)"; \
 	  do mkdir -p "$$(dirname "$$file")" || exit; done
 	install -m 755 $(PROGRAMS:%=$(RELEASE)/%) "$(LIB)"
+	rm -rf "$(LIB)/app"
+	umask 022 && cp -R --no-preserve=mode app "$(LIB)"
+	install -D -m 644 app/icon.svg "$(ICON)"
+	sed 's|@PREFIX@|$(PREFIX)|' desktop/coffer.desktop | install -D -m 644 /dev/stdin "$(DESKTOP)"
 	ln -sfn ../lib/coffer/coffer "$(LINK)"
 	$(RELEASE)/coffer manual > "$(MANUAL)"
 	$(RELEASE)/coffer completions bash > "$(FOR_BASH)"
@@ -100,8 +115,9 @@ install: build
 
 uninstall:
 	rm -f $(PROGRAMS:%="$(LIB)/%") "$(LINK)" "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)"
-	rm -f "$(SERVICE)" "$(TIMER)"
 	rm -rf "$(SHARE)/rescue" "$(SHARE)/format.md"
+	rm -f "$(SERVICE)" "$(TIMER)" "$(DESKTOP)" "$(ICON)"
+	rm -rf "$(LIB)/app"
 	[ ! -d "$(LIB)" ] || rmdir --ignore-fail-on-non-empty "$(LIB)"
 	[ ! -d "$(SHARE)" ] || rmdir --ignore-fail-on-non-empty "$(SHARE)"
 

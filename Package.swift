@@ -26,6 +26,7 @@ let package = Package(
     .library(name: "CofferKit", targets: ["CofferKit"]),
     .executable(name: "coffer", targets: ["coffer"]),
     .executable(name: "coffer-browser", targets: ["coffer-browser"]),
+    .executable(name: "coffer-app", targets: ["coffer-app"]),
     .executable(name: "coffer-fingerprint", targets: ["coffer-fingerprint"]),
     .executable(name: "coffer-clipboard", targets: ["coffer-clipboard"]),
     .executable(name: "coffer-pictures", targets: ["coffer-pictures"]),
@@ -60,6 +61,13 @@ let package = Package(
     .executableTarget(
       name: "coffer-media", dependencies: ["CofferSystem", "CPictures"], swiftSettings: wrapsC,
       linkerSettings: selfContained),
+    .executableTarget(
+      name: "coffer-app", dependencies: ["CofferWeb"],
+      swiftSettings: safe, linkerSettings: selfContained),
+    .target(
+      name: "CofferWeb",
+      dependencies: ["CofferAgent", "CofferBrowser", "CofferExchange", "CofferHTTP"],
+      swiftSettings: safe),
 
     // Session
     .target(name: "CofferAgent", dependencies: ["CofferKit", "CofferSync"], swiftSettings: safe),
@@ -91,6 +99,8 @@ let package = Package(
     .target(name: "CofferMedia", dependencies: ["CofferSystem"], swiftSettings: safe),
     .target(
       name: "CofferWorker", dependencies: ["CofferMedia", "CSandbox"], swiftSettings: wrapsC),
+    .target(
+      name: "CofferHTTP", dependencies: ["CofferSystem", "CMicroHTTPD"], swiftSettings: wrapsC),
 
     // Ground
     .target(
@@ -104,6 +114,7 @@ let package = Package(
     .target(name: "CLibSSH"),
     .target(name: "CSandbox", linkerSettings: [.linkedLibrary("seccomp")]),
     .target(name: "CPSL"),
+    .target(name: "CMicroHTTPD", linkerSettings: [.linkedLibrary("microhttpd")]),
     .target(name: "CSystem"),
     .target(name: "CSDBus"),
     .target(name: "CTSS"),

@@ -5,17 +5,19 @@ import Synchronization
 
 /// The agent as a process: starting one, and being one.
 ///
-/// It is the calling program again, run with ``argument``. It gets a ``Ticket`` over a pipe, so it
+/// It is the `coffer` command, run with ``argument``. It gets a ``Ticket`` over a pipe, so it
 /// never sees a password or a PIN, and answers with its notices, any error, and the vault's id.
 package enum AgentProcess {
   package static let argument = Array("__agent".utf8)
 
   /// Starts an agent in place of any that the store has, and returns its vault's id once it serves.
+  ///
+  /// - Parameter program: The `coffer` command.
   @discardableResult
-  package static func start(for store: Store, with ticket: Ticket, idleSeconds: Int) throws
-    -> String
-  {
-    let program = try DiskFiles().resolve("/proc/self/exe")
+  package static func start(
+    for store: Store, with ticket: Ticket, idleSeconds: Int, program: FilePath = "/proc/self/exe"
+  ) throws -> String {
+    let program = try DiskFiles().resolve(program)
     let child = try Subprocess(
       [program.bytes, argument], input: .pipe, output: .pipe, errors: .null)
     let folder = try store.folder.absolute()

@@ -109,3 +109,10 @@ package struct Browser: Sendable {
     return bytes
   }
 }
+
+extension Browser {
+  /// Firefox, Chromium and each other browser that has been run.
+  package static var usual: [Browser] {
+    get throws { try all.filter { try ["firefox", "chromium"].contains($0.name) || $0.isPresent } }
+  }
+}

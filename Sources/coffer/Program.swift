@@ -13,6 +13,7 @@ var program: Program {
       .store, .passwordFile, .passwordCommand, .wordsFile, .folderPasswordFile, .json, .yes,
     ],
     groups: [
+      CommandGroup("In the browser", [.app]),
       CommandGroup("Items", [.add, .get, .show, .edit, .ls, .find, .mv, .rm, .trash, .history]),
       CommandGroup("Files", [.put, .cat, .extract, .thumbnails]),
       CommandGroup("Codes and passwords", [.otp, .generate, .audit]),

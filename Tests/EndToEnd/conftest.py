@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("harness", "terminal")
+pytest.register_assert_rewrite("apps", "harness", "terminal")
 
+from apps import CHROMIUM, CONTEXT, App, Tab  # noqa: E402
 from harness import Device  # noqa: E402
 from stock import stock  # noqa: E402
 
@@ -130,3 +131,51 @@ def samples():
     if "COFFER_SAMPLES" not in os.environ and "CI" not in os.environ:
         pytest.skip("COFFER_SAMPLES is not set")
     return Path(os.environ["COFFER_SAMPLES"]).resolve(strict=True)
+
+
+@pytest.fixture
+def start_app(new_device):
+    """Starts `coffer app` on a device. It ends before the device does."""
+    with ExitStack() as stack:
+
+        def start(device, *options):
+            app = App(device, *options)
+            stack.callback(app.end)
+            return app
+
+        yield start
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def chromium(playwright):
+    return playwright.chromium.launch(**CHROMIUM)
+
+
+@pytest.fixture
+def open_app(chromium, start_app):
+    """Opens a device's app in a browser that has seen nothing else."""
+    tabs = []
+
+    def open(device, **options):
+        tabs.append(Tab(chromium.new_context(**(CONTEXT | options)), start_app(device)))
+        return tabs[-1]
+
+    yield open
+    for tab in tabs:
+        tab.page.context.close()
+    assert not [fault for tab in tabs for fault in tab.faults]
+
+
+@pytest.fixture
+def vault(new_device, empty_original):
+    """An empty vault, which an agent holds."""
+    return new_device().become(empty_original).unlock()

@@ -2,13 +2,15 @@
 
 import os
 import re
+import shlex
 import shutil
+import signal
 import subprocess
 import sys
 
 import pytest
 
-from harness import PROGRAM, REPOSITORY, finish, tree
+from harness import PROGRAM, REPOSITORY, finish, tree, wait_until
 
 
 def run(device, *command, code=0, **env):
@@ -75,6 +77,14 @@ def test_systemd_accepts_the_timer_and_doctor_sees_it_enabled(device, prefix):
     assert level() == "ok"
 
 
+def test_the_desktop_entry_starts_the_installed_app(device, prefix, start_app):
+    entry = prefix / "share/applications/coffer.desktop"
+    run(device, "desktop-file-validate", entry)
+    program, command, *options = shlex.split(re.search("Exec=(.*)", entry.read_text())[1])
+    assert (program, command) == (str(device.program), "app")
+    assert start_app(device, *options).enter().request("GET", "/core/dom.js").status == 200
+
+
 def test_a_staged_install_can_be_moved(device):
     make(device, "install", f"DESTDIR={device.home}/a stage", "PREFIX=/opt/x")
     (device.home / "a stage/opt/x").rename(device.home / "moved")
@@ -128,6 +138,20 @@ def test_the_demo_leaves_nothing_behind(device):
     shown = run(device, REPOSITORY / "scripts/demo", PROGRAM)
     assert "Every byte came back" in shown.text
     assert tree(device.home) == {}
+
+
+def test_with_a_display_the_demo_opens_the_app(device):
+    # The browser notes the address, and then the person presses Ctrl-C.
+    device.write("fake/xdg-open", '#!/bin/sh\necho "$1" > ~/opened\n').chmod(0o755)
+    env = device.env | {"DISPLAY": ":none", "PATH": f"{device.home}/fake:/usr/bin:/bin"}
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    command = [REPOSITORY / "scripts/demo", PROGRAM]
+    demo = subprocess.Popen(command, env=env, start_new_session=True, **streams)
+    wait_until(lambda: (device.home / "opened").exists())
+    os.killpg(demo.pid, signal.SIGINT)
+    assert "It is deleted now" in finish(demo).text
+    assert (device.home / "opened").read_text().startswith("http://127.0.0.1:")
+    assert tree(device.home / "tmp") == {}
 
 
 @pytest.fixture

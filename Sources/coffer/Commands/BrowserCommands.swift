@@ -40,9 +40,7 @@ extension Command {
       guard extensions.allSatisfy(Browser.isExtensionID) else {
         throw call.misuse("An extension's id is 32 letters from a to p. See chrome://extensions.")
       }
-      let browsers =
-        try call.browsers()
-        ?? Browser.all.filter { try ["firefox", "chromium"].contains($0.name) || $0.isPresent }
+      let browsers = try call.browsers() ?? Browser.usual
       let (store, host) = (try call.store, try CurrentProcess.sibling(Browser.program))
       try store.requireExisting()
       guard try DiskFiles().exists(host) else {

@@ -1,5 +1,6 @@
 import CofferCommandLine
 import CofferDevice
+import CofferExchange
 import CofferKit
 import CofferSystem
 
@@ -102,14 +103,7 @@ extension Command {
       details: "It changes nothing, and needs no password."
     ) { call in
       let findings = try call.store.findings()
-      if call[.json] {
-        return try call.output.jsonArray(findings) {
-          [
-            "topic": .string($0.topic.rawValue), "level": .string($0.level.rawValue),
-            "finding": .string($0.sentence), "advice": $0.advice.map(JSON.string) ?? .null,
-          ]
-        }
-      }
+      if call[.json] { return try call.output.jsonArray(findings, \.json) }
       let style = call.output.style
       try call.output.table(
         findings.flatMap { finding in

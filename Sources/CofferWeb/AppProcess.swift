@@ -1,0 +1,51 @@
+import CofferAgent
+import CofferHTTP
+import CofferKit
+import CofferSystem
+
+/// The app as a process. It serves one unlocking of one vault. Then it replaces itself with a
+/// fresh copy, which inherits the port and the credentials and none of the memory.
+package enum AppProcess {
+  package static func run() throws {
+    let stop = CurrentProcess.stopOnSignals()
+    let input = Descriptor.standardInput
+    var reader = ByteReader(input.isTerminal ? [] : try input.readAll(limit: 64 << 10)?[...] ?? [])
+    guard let launch = try? AppLaunch(from: &reader) else {
+      throw CofferError(.invalid, "This program is part of 'coffer app'. Run that.")
+    }
+    let isFirst = reader.rest.isEmpty
+    let listener = try isFirst ? LoopbackListener() : LoopbackListener(inheriting: reader.value())
+    let gate = Gate(port: listener.port, isFirst ? Credentials() : try reader.value())
+    let session = Session(Store(folder: launch.store, environment: try .live))
+    // After a lock, a vault that has been unlocked elsewhere is shown only when the person asks.
+    if isFirst { _ = try? session.attach() }
+    let server = try Server(App(gate: gate, session: session, pages: Pages()))
+    if isFirst { try announce(gate.address, opening: launch.opensBrowser) }
+
+    while !session.isSpent {
+      let isForsaken = launch.endsUnwatched && session.news.unwatched > .seconds(60)
+      guard (try? stop.check()) != nil, !isForsaken else { return }
+      listener.wait(patience: .milliseconds(50))
+      if !session.isSpent, let connection = listener.accept() { server.serve(connection) }
+    }
+    server.close()
+    // Work is cancelled by now, and a change that is cut short is saved whole or not at all.
+    for _ in 0..<300 where server.isBusy { pause(for: .milliseconds(10)) }
+    guard (try? stop.check()) != nil else { return }
+    let port = try listener.bequeath()
+    try launch.become(with: ByteWriter.encode { $0.values(port, gate.credentials) })
+  }
+
+  private static func announce(_ address: String, opening: Bool) throws {
+    try Descriptor.standardOutput.write(address + "\n")
+    guard opening else { return }
+    inBackground {
+      // Other users can read these arguments, and cannot connect.
+      let opener = try? Subprocess(
+        ["xdg-open", address].map { Array($0.utf8) }, input: .null, output: .null, errors: .null)
+      guard (try? opener?.wait().succeeded) != true else { return }
+      try? Descriptor.standardError.write(
+        "No browser could be opened. Go to that address in one.\n")
+    }
+  }
+}

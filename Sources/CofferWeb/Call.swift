@@ -1,0 +1,107 @@
+import CofferAgent
+import CofferCrypto
+import CofferHTTP
+import CofferKit
+import CofferSystem
+
+typealias Calls = [String: @Sendable (Call) throws -> JSON]
+
+/// One thing that the page asks for, with its arguments.
+struct Call: Sendable {
+  let form: Form
+  let session: Session
+  let visit: [UInt8]
+
+  var store: Store { session.store }
+
+  var vault: AgentClient {
+    get throws { try session.vault(for: visit) }
+  }
+
+  /// The vault, with its progress shown on the page.
+  var watchedVault: AgentClient {
+    get throws {
+      var vault = try vault
+      vault.monitor = session.watchedStore.monitor
+      return vault
+    }
+  }
+
+  func has(_ name: String) -> Bool { form[name] != nil }
+
+  func bytes(_ name: String) throws -> [UInt8] {
+    guard let value = form[name] else { throw Self.misuse(name) }
+    return value
+  }
+
+  func text(_ name: String) throws -> String { Name(try bytes(name)).text }
+
+  func texts(_ name: String) -> [String] { form.all(name).map { Name($0).text } }
+
+  func number(_ name: String) throws -> Int {
+    guard let number = Int(try text(name)), (0..<1 << 53).contains(number) else {
+      throw Self.misuse(name)
+    }
+    return number
+  }
+
+  /// A path on this computer.
+  func diskPath(_ name: String) throws -> FilePath {
+    let path = FilePath(bytes: try bytes(name))
+    guard path.isAbsolute else {
+      throw CofferError(.invalid, "Give the whole path, which starts with /, or press Browse.")
+    }
+    return path
+  }
+
+  func secret(_ name: String) throws -> SecretBytes { SecretBytes(copying: try bytes(name)) }
+
+  func password(_ name: String = "password") throws -> Password { Password(try secret(name)) }
+
+  /// A path or an id.
+  func path(_ name: String = "id") throws -> ItemPath { ItemPath(parsing: try bytes(name)) }
+
+  var ids: [ItemPath] { form.all("id").map(ItemPath.init(parsing:)) }
+
+  /// `folder`, and below it each `title`, in which no character is special.
+  var place: ItemPath {
+    ItemPath(
+      names: ItemPath(parsing: form["folder"] ?? []).names + form.all("title").map { Name($0) })
+  }
+
+  /// `fade` is in seconds from now.
+  var keeping: Keeping {
+    get throws {
+      guard has("fade") else { return has("deviceOnly") ? .deviceOnly : .usual }
+      return .fading(SystemClock().now.adding(seconds: Int64(try number("fade"))))
+    }
+  }
+
+  /// Checks the password, the PIN or a finger, whichever the call offers.
+  func ticket() throws -> Ticket {
+    let store = session.watchedStore
+    let doors = try store.doors()
+    if has("pin") { return try store.ticket(at: doors[0], pin: { try secret("pin") }) }
+    guard has("fingerprint") else { return try store.ticket(for: password(), at: doors) }
+    return try store.ticket(at: doors[0], touch: { session.news.add(notice: "\($0)") })
+  }
+
+  /// The vault, ready to show guarded fields if the call offers a proof.
+  func provenVault() throws -> AgentClient {
+    let vault = try vault
+    if ["password", "pin", "fingerprint"].contains(where: has) { try vault.prove(ticket()) }
+    return vault
+  }
+
+  /// The vault opened anew with the call's password, for what an agent does not do.
+  func vaultByPassword() throws -> Vault {
+    let id = try vault.id
+    let opened = try session.watchedStore.unlock(with: password())
+    guard opened.id == id else { throw CofferError.wrongPassword }
+    return opened
+  }
+
+  static func misuse(_ name: String) -> CofferError {
+    CofferError(.invalid, "The request lacks a proper '\(name)'. Reload the page.")
+  }
+}

@@ -1,0 +1,52 @@
+import CofferAgent
+import CofferBrowser
+import CofferDevice
+import CofferKit
+import CofferSystem
+
+extension App {
+  /// The browsers that fill logins and use passkeys.
+  static let browserCalls: Calls = [
+    "pairings": { call in
+      .array(
+        try call.openStore.pairings.all.map {
+          ["id": .string($0.id), "created": .string($0.created.rfc3339)]
+        })
+    },
+    "unpair": done { _ = try $0.openStore.pairings.revoke($0.text("pairing")) },
+    // It returns the browsers in which another program serves the extension, and leaves those alone.
+    "serveBrowsers": { call in
+      let (store, host) = (try call.openStore, try CurrentProcess.sibling(Browser.program))
+      try Pairings.serve(store.folder, in: store.environment.stateFolder, files: DiskFiles())
+      var taken: [String] = []
+      for browser in try Browser.usual {
+        if try browser.registration == .other && !call.has("force") {
+          taken.append(browser.name)
+        } else {
+          try browser.register(host: Name(host.bytes).text, extensions: [])
+        }
+      }
+      return .array(taken.map(JSON.string))
+    },
+    "approve": done {
+      try $0.provenVault().approve(
+        browserRequest: $0.text("request"), account: $0.number("account"), keeping: $0.keeping)
+    },
+    "deny": done { try $0.vault.deny(browserRequest: $0.text("request")) },
+  ]
+}
+
+extension Session {
+  /// What browsers are waiting to have approved. Asking is no use of the vault.
+  var browserRequests: JSON {
+    let waiting = token.flatMap { try? vault(for: Array($0.text.utf8)).browserRequests() }
+    return .array(
+      (waiting ?? []).map {
+        [
+          "id": .string($0.id), "kind": "\($0.kind)", "browser": .string($0.browser),
+          "origin": .string($0.origin), "accounts": .array($0.accounts.map(JSON.string)),
+          "verification": "\($0.verification)",
+        ]
+      })
+  }
+}

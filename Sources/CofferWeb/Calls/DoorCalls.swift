@@ -1,0 +1,79 @@
+import CofferAgent
+import CofferCredentials
+import CofferExchange
+import CofferKit
+import CofferSystem
+
+extension App {
+  /// Getting in and out. Only `lock` and `touch` need a visit.
+  static let doorCalls: Calls = [
+    "state": { call in
+      if let token = call.session.token { return ["stage": "open", "visit": .string(token.text)] }
+      if try call.store.isVacant { return ["stage": "new"] }
+      do {
+        return [
+          "stage": "locked", "ways": try call.quickUnlocks(),
+          "openElsewhere": .bool(try call.session.anyAgent != nil),
+        ]
+      } catch let error as CofferError where error.kind == .locked {
+        return ["stage": "needsWords"]
+      }
+    },
+    "strength": { call in
+      let strength = Strength(of: try call.secret("password"))
+      return ["bits": .int(Int(strength.bits)), "weak": .bool(strength.isWeak)]
+    },
+    "unlock": entering { try $0.ticket() },
+    "continue": { ["visit": .string(try $0.session.attach().text)] },
+    "create": entering { call in
+      try call.vacateStore()
+      _ = try call.store.create(password: call.password())
+      return try call.ticket()
+    },
+    "remember": entering { call in
+      try call.store.remember(SecretKey(words: call.secret("words")))
+      return try call.ticket()
+    },
+    "recover": entering { call in
+      try call.store.recover(with: RecoveryPhrase(words: call.secret("words")))
+        .changePassword(to: call.password())
+      return try call.ticket()
+    },
+    "lock": done { call in
+      _ = try call.vault
+      defer { call.session.spend() }
+      try AgentConnection(to: AgentAddress(of: call.store))?.lock(Monitor())
+      if call.has("hard") { try call.store.suspendQuickUnlock() }
+    },
+    "stop": done { $0.session.stopWatchedWork() },
+    // The person is at the page, though they have asked nothing of the vault.
+    "touch": done { _ = try $0.vault.items(ofTypes: []) },
+  ]
+
+  /// A call that ends in an open vault. If it fails, this process has seen a password all the same.
+  static func entering(_ ticket: @escaping @Sendable (Call) throws -> Ticket)
+    -> @Sendable (Call) throws -> JSON
+  {
+    { call in
+      do { return ["visit": .string(try call.session.unlock(with: ticket(call)).text)] } catch {
+        call.session.spend()
+        throw error
+      }
+    }
+  }
+}
+
+extension Call {
+  /// Throws if there is a store. An agent may still hold one that was deleted from this place.
+  func vacateStore() throws {
+    try store.requireVacant()
+    try AgentConnection(to: AgentAddress(of: store))?.lock(store.monitor)
+  }
+
+  /// The ways besides the password that are set up.
+  func quickUnlocks() throws -> JSON {
+    let door = try store.doors()[0]
+    return JSON(
+      strings: try QuickUnlock.allCases.filter { try store.isSetUp($0, at: door) }.map(\.rawValue))
+  }
+}

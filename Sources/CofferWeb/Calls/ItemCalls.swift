@@ -1,0 +1,125 @@
+import CofferAgent
+import CofferCredentials
+import CofferExchange
+import CofferKit
+import CofferSystem
+
+extension App {
+  static let itemCalls: Calls = [
+    "types": { _ in
+      .object(ItemType.addable.map { ($0.rawValue, .array($0.fields.map(\.json))) })
+    },
+    "items": { call in
+      let query = call.texts("query").joined()
+      let found =
+        try query.isEmpty
+        ? call.vault.items(ofTypes: ItemType.addable)
+        : call.vault.search(query).filter { ItemType.addable.contains($0.type) }
+      return JSON(found.filter { call.texts("withField").allSatisfy($0.fields.contains) })
+    },
+    "search": { JSON(try $0.vault.search($0.text("query"))) },
+    "item": { try $0.provenVault().details(of: $0.path(), reveal: $0.has("reveal")).json },
+    "history": {
+      .array(try $0.provenVault().history(of: $0.path(), reveal: $0.has("reveal")).map(\.json))
+    },
+    "value": { JSON(exactly: try $0.provenVault().value(of: $0.text("field"), in: $0.path())) },
+    "copy": done { call in
+      _ = try call.vault
+      try Clipboard.copy(call.bytes("text"))
+    },
+    "code": { .string(try $0.vault.code(of: $0.path(), at: nil, counter: nil).text) },
+    // With a time given, a code that follows a counter is refused and not used up.
+    "timedCode": { call in
+      let (vault, now) = (try call.vault, Int(SystemClock().now.seconds))
+      let code = try vault.code(of: call.path(), at: now, counter: nil)
+      let ends = now + (code.secondsLeft ?? 0)
+      let next = try vault.code(of: call.path(), at: ends, counter: nil)
+      return [
+        "code": .string(code.text), "ends": .int(ends), "period": .int(next.secondsLeft ?? 1),
+      ]
+    },
+    "add": { call in
+      let item = try call.vault.add(
+        call.place, type: ItemType(rawValue: call.text("type")), call.changes,
+        keeping: call.keeping, replacing: false)
+      return try call.holdingCode(for: item).json
+    },
+    "edit": { call in
+      try call.forEachID { try call.holdingCode(for: $0.edit($1, call.changes)) }
+    },
+    "keep": { call in try call.forEachID { try $0.keep($1, call.keeping) } },
+    "revert": { try $0.vault.restore(revision: $0.number("revision"), of: $0.path()).json },
+    "move": { call in
+      let folder = ItemPath(names: call.place.names, isFolderOnly: true)
+      return JSON(try call.watchedVault.move(call.ids, to: folder, replacing: false))
+    },
+    "rename": { call in
+      let vault = try call.vault
+      // To the name of a folder, it would move into that folder.
+      try vault.checkVacancy(of: call.place, replacing: false)
+      return JSON(try vault.move([call.path()], to: call.place, replacing: false))
+    },
+    "remove": { .int(try $0.vault.remove($0.ids, recursively: true, purging: $0.has("purge"))) },
+    "trash": { JSON(try $0.vault.trash(recursively: false)) },
+    "untrash": { call in
+      try call.forEachID { try $0.restore($1, to: call.has("title") ? call.place : nil) }
+    },
+    "emptyTrash": { .int(try $0.vault.emptyTrash()) },
+  ]
+
+  static let folderCalls: Calls = [
+    "folders": { JSON(try $0.vault.items(ofTypes: [.folder])) },
+    "list": { JSON(try $0.vault.items(in: $0.place, recursively: false)) },
+    "makeFolder": done { try $0.vault.makeFolder($0.place) },
+    "protect": done { try $0.watchedVault.protect(folder: $0.place, with: $0.password()) },
+    "unprotect": done { try $0.watchedVault.unprotect(folder: $0.place, with: $0.password()) },
+    "unlockFolder": done { try $0.vault.unlock(folder: $0.place, with: $0.password()) },
+    "lockFolder": done { try $0.vault.lock(folder: $0.place) },
+    "folderPassword": done {
+      try $0.vault.changePassword(ofFolder: $0.place, from: $0.password(), to: $0.password("new"))
+    },
+  ]
+
+  /// A call with nothing to return.
+  static func done(_ work: @escaping @Sendable (Call) throws -> Void)
+    -> @Sendable (Call) throws -> JSON
+  {
+    { call in
+      try work(call)
+      return .null
+    }
+  }
+}
+
+extension Call {
+  fileprivate func forEachID(_ work: (AgentClient, ItemPath) throws -> Item) throws -> JSON {
+    let vault = try watchedVault
+    return JSON(try ids.map { try work(vault, $0) })
+  }
+
+  fileprivate func holdingCode(for card: Item) throws -> Item {
+    try form["heldCode"].map { try vault.hold(code: $0, for: ItemPath(card.id)) } ?? card
+  }
+
+  /// The page names only what the person changed, so a stale form reverts nothing else.
+  fileprivate var changes: [Change] {
+    let set = zip(texts("set"), form.all("to")).map { Change.field($0, bytes: $1) }
+    let changes: [[Change]] = [
+      texts("clear").map(Change.removeField), has("unchecked") ? set.map(\.unchecked) : set,
+      texts("removeURL").map(Change.removeURL), texts("addURL").map(Change.addURL),
+      texts("removeTag").map(Change.removeTag), texts("addTag").map(Change.addTag),
+      texts("detach").map(Change.detach),
+    ]
+    return Array(changes.joined())
+  }
+}
+
+extension JSON {
+  init(_ items: [Item]) { self = .array(items.map(\.json)) }
+}
+
+extension FieldKind {
+  fileprivate var json: JSON {
+    ["name": .string(name), "masked": .bool(isMasked), "multiline": .bool(isMultiline)]
+  }
+}

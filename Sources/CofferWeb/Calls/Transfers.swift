@@ -1,0 +1,110 @@
+import CofferAgent
+import CofferCrypto
+import CofferExchange
+import CofferHTTP
+import CofferKit
+import CofferSystem
+
+extension App {
+  /// What an element or a link fetches. It cannot send a header, so the visit is in the address.
+  static let downloads: [String: @Sendable (Call, Request) throws -> Response] = [
+    "file": { try $0.file(for: $1) },
+    "thumbnail": { call, _ in
+      let found = try call.vault.thumbnails(of: [call.text("id")]).compactMap(\.self)
+      return found.first.map { Response(type: "image/jpeg", .bytes($0)) } ?? Response(404)
+    },
+    "preview": { try $0.preview(for: $1) },
+    "sheet": { call, _ in
+      let sheet = emergencySheet(
+        words: try call.vault.storeSecretKey().words, store: call.store.folder,
+        made: SystemClock().now)
+      return Response(type: "application/pdf", .bytes(sheet))
+    },
+  ]
+
+  /// Calls whose body is a file. Their arguments are in the address.
+  static let uploads: [String: @Sendable (Call, Body) throws -> JSON] = [
+    "file": { call, body in
+      let date = try call.has("date") ? Instant(seconds: Int64(call.number("date"))) : nil
+      let outcome = try call.vault.put(
+        at: call.place, keeping: call.keeping, date: date.map(Timestamp.init), replacing: false,
+        from: body.read)
+      return ["identical": .bool(outcome.identical > 0)]
+    },
+    "import": { try $0.importing($1) },
+    "qr": { call, body in
+      let stop = try call.vault.monitor.cancellation
+      return .string(try QRPicture.onlyCode(in: body.readAll(limit: callLimit)[...], until: stop))
+    },
+  ]
+}
+
+extension Call {
+  private static let partSize = 1 << 20
+
+  /// A file or an attachment.
+  fileprivate func file(for request: Request) throws -> Response {
+    let (id, name) = (try path(), form["attachment"].map { Name($0) })
+    let size = try stored(in: vault).size
+    return try serve(request, type: "application/octet-stream", size: size) {
+      try $0.read(id, attachmentNamed: name, range: $1, to: $2)
+    }
+  }
+
+  fileprivate func preview(for request: Request) throws -> Response {
+    let id = try path()
+    let preview = try vault.preview(of: id)
+    return try serve(request, type: preview.mimeType, size: preview.size) {
+      try $0.readPreview(of: id, range: $1, to: $2)
+    }
+  }
+
+  /// Each part is a request of its own to the agent, so a paused film holds no lock of the store
+  /// and does not keep the vault open.
+  private func serve(
+    _ request: Request, type: String, size: Int,
+    read: @escaping @Sendable (AgentClient, Range<Int>, (ArraySlice<UInt8>) -> Void) throws -> Void
+  ) throws -> Response {
+    let first = try stored(in: vault)
+    return Response(to: request, type: type, size: size) { range in
+      let vault = try vault
+      var part: [UInt8] = []
+      try read(vault, range.prefix(Self.partSize)) { part += $0 }
+      // The parts of two versions must not pass for one file.
+      let now = try stored(in: vault)
+      guard (now.size, now.date) == (first.size, first.date) else { throw Cancelled() }
+      return part
+    }
+  }
+
+  private func stored(in vault: AgentClient) throws -> Item.File {
+    let item = try vault.details(of: path(), reveal: false).item
+    let name = form["attachment"].map { Name($0) }
+    guard
+      let file = name == nil ? item.content : item.attachments.first(where: { $0.fileName == name })
+    else { throw CofferError(.notFound, "There is no such file. Reload the page.") }
+    return file
+  }
+
+  /// The body is the file's password, its key file and the file, so that no secret is in the address.
+  fileprivate func importing(_ body: Body) throws -> JSON {
+    let (vault, name) = (try watchedVault, try text("name"))
+    var rest = try body.readAll(limit: ImportFile.sizeLimit)[...]
+    func take(_ size: String) throws -> [UInt8]? {
+      let part = rest.prefix(try number(size))
+      rest = rest.dropFirst(part.count)
+      return part.isEmpty ? nil : Array(part)
+    }
+    var options = Importer.Options()
+    let password = try take("passwordSize")
+    options.password = { _, tries in tries == 0 ? SecretBytes(copying: password ?? []) : nil }
+    options.keyFile = try take("keySize")
+    options.folder = place
+    options.stop = vault.monitor.cancellation
+    let importer = Importer(options)
+    try importer.read(name) { ImportFile(name: name, bytes: Array(rest)) }
+    let report = importer.report(try vault.importItems(importer.items, dryRun: false))
+    if let whole = report.failures.first(where: { $0.place.record == nil }) { throw whole.error }
+    return report.json
+  }
+}

@@ -1,0 +1,37 @@
+import CofferHTTP
+import CofferSystem
+import Synchronization
+
+/// What the page hears without asking: notices, progress, what browsers want, and by the stream's end, the lock.
+final class News: Sendable {
+  private let notices = Mutex<[String]>([])
+  private let progress = Mutex(JSON.null)
+  private let lastWatched = Mutex(SystemClock().uptime)
+  private let clock = SystemClock()
+
+  /// How long no page has been listening.
+  var unwatched: Duration { lastWatched.withLock { clock.uptime - $0 } }
+
+  func add(notice: String) { notices.withLock { $0 = $0.suffix(19) + [notice] } }
+
+  func set(done: Int, of total: Int?) {
+    progress.withLock { $0 = ["done": .int(done), "total": total.map(JSON.int) ?? .null] }
+  }
+
+  /// A line of JSON every half second.
+  func stream(of session: Session) -> Response {
+    Response(
+      type: "application/x-ndjson",
+      .stream(size: nil) { [self] offset in
+        for _ in 0..<10 where offset > 0 && !session.isSpent { pause(for: .milliseconds(50)) }
+        if session.isSpent { return [] }
+        lastWatched.withLock { $0 = clock.uptime }
+        let line: JSON = [
+          "notices": .array(notices.withLock { exchange(&$0, with: []) }.map(JSON.string)),
+          "progress": progress.withLock { exchange(&$0, with: .null) },
+          "requests": session.browserRequests,
+        ]
+        return line.bytes + [10]
+      })
+  }
+}

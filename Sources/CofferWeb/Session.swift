@@ -1,0 +1,105 @@
+import CofferAgent
+import CofferKit
+import CofferSystem
+import Synchronization
+
+/// This process's hold on one agent. It takes no second one: once that agent has locked, the
+/// session is spent.
+final class Session: Sendable {
+  private struct Visit {
+    /// Whatever is asked of the vault names it, so a page that is left over from an earlier
+    /// unlocking can neither read this vault nor write into it.
+    let token = Token()
+    let agent: AgentStatus
+  }
+
+  let news = News()
+  private let plainStore: Store
+  private let visit = Mutex<Visit?>(nil)
+  private let spent = Atomic(false)
+  private let stops = Atomic(0)
+
+  init(_ store: Store) { plainStore = store }
+
+  /// Whether the process is to make way for a fresh one.
+  var isSpent: Bool { spent.load(ordering: .acquiring) }
+
+  var token: Token? { isSpent ? nil : visit.withLock { $0?.token } }
+
+  var store: Store {
+    var store = plainStore
+    store.monitor = Monitor(
+      notice: { [news] in news.add(notice: $0) }, isCancelled: { [self] in isSpent })
+    return store
+  }
+
+  /// The store's agent, whether or not it is this session's.
+  var anyAgent: AgentClient? {
+    get throws { try AgentClient(at: AgentAddress(of: store), monitor: store.monitor) }
+  }
+
+  /// For long work: the page sees its progress, and can stop it.
+  var watchedStore: Store {
+    var store = store
+    let before = stops.load(ordering: .acquiring)
+    store.monitor.progress = { [news] in news.set(done: $0, of: $1) }
+    store.monitor.isCancelled = { [self] in isSpent || stops.load(ordering: .acquiring) != before }
+    return store
+  }
+
+  func stopWatchedWork() { stops.add(1, ordering: .releasing) }
+
+  func spend() { spent.store(true, ordering: .releasing) }
+
+  /// Starts an agent, and takes hold of it.
+  func unlock(with ticket: Ticket) throws -> Token {
+    try attach(
+      to: AgentProcess.start(
+        for: store, with: ticket, idleSeconds: store.appIdleSeconds,
+        program: CurrentProcess.sibling("coffer")))
+  }
+
+  /// Takes hold of the store's agent.
+  ///
+  /// - Parameter vault: The id of the vault that it must have, since another unlock may overtake one.
+  func attach(to vault: String? = nil) throws -> Token {
+    guard let agent = try anyAgent?.status, vault == nil || agent.vault == vault else {
+      throw CofferError.visitOver
+    }
+    let token = try visit.withLock { visit in
+      guard visit == nil else { throw CofferError.visitOver }
+      let begun = Visit(agent: agent)
+      visit = begun
+      return begun.token
+    }
+    inBackground { [self] in
+      // Asking for the status does not count as using the vault.
+      if let connection = try? AgentConnection(to: AgentAddress(of: plainStore)) {
+        while (try? connection.status(Monitor()))?.process == agent.process {
+          pause(for: .milliseconds(100))
+        }
+      }
+      spend()
+    }
+    return token
+  }
+
+  /// A new connection to the session's agent, for a request that names the visit.
+  func vault(for given: [UInt8]) throws -> AgentClient {
+    guard !isSpent, let visit = visit.withLock({ $0 }), visit.token.matches(given) else {
+      throw CofferError.visitOver
+    }
+    guard let client = try anyAgent, client.status.process == visit.agent.process,
+      client.id == visit.agent.vault
+    else {
+      // The page reloads on hearing this, and has to meet the next process.
+      spend()
+      throw CofferError.visitOver
+    }
+    return client
+  }
+}
+
+extension CofferError {
+  static let visitOver = CofferError(.locked, "The vault has been locked. Unlock it again.")
+}

@@ -1,0 +1,10 @@
+import CofferSystem
+import CofferWeb
+
+do {
+  try CurrentProcess.harden()
+  try AppProcess.run()
+} catch {
+  try? Descriptor.standardError.write("coffer: \(error)\n")
+  CurrentProcess.exit(1)
+}

@@ -1,0 +1,159 @@
+"""A running `coffer app`, reached with plain requests or in Chromium."""
+
+import http.client
+import json
+import re
+import shutil
+import socket
+from contextlib import closing
+from dataclasses import dataclass
+from email.message import Message
+from urllib.parse import urlencode, urlsplit
+
+from harness import PASSWORD, finish
+from terminal import PATIENCE
+
+CHROMIUM = {
+    "executable_path": shutil.which("chromium") or "chromium",
+    "args": ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"],
+}
+CONTEXT = {"locale": "en-GB", "timezone_id": "UTC", "reduced_motion": "reduce"}
+
+
+@dataclass
+class Reply:
+    status: int
+    headers: Message
+    body: bytes
+
+    @property
+    def json(self):
+        return json.loads(self.body)
+
+
+class App:
+    def __init__(self, device, *options):
+        self.device = device
+        self.process = device.start("app", "--no-open", *options)
+        self.address = self.process.stdout.readline().decode().strip()
+        assert self.address, finish(self.process, code=None).err
+        self.port = urlsplit(self.address).port
+        self.origin = f"http://127.0.0.1:{self.port}"
+        self.credentials = {}
+        self.visit = ""
+
+    def end(self):
+        if self.process.returncode is None:
+            self.process.terminate()
+            finish(self.process)
+
+    def enter(self):
+        """Spends the address, as a browser would."""
+        reply = self.request("GET", self.address.removeprefix(self.origin))
+        self.credentials = {
+            "Cookie": reply.headers["Set-Cookie"].split(";")[0],
+            "Coffer-Key": re.search('content="(.+?)"', reply.body.decode())[1],
+        }
+        self.visit = self.call("state").get("visit", "")
+        return self
+
+    def request(self, method, path, body=None, headers=None):
+        """A header that is None is left out."""
+        headers = {k: v for k, v in (self.credentials | (headers or {})).items() if v is not None}
+        with closing(http.client.HTTPConnection("127.0.0.1", self.port, PATIENCE)) as connection:
+            connection.request(method, path, body, headers)
+            response = connection.getresponse()
+            return Reply(response.status, response.headers, response.read())
+
+    def path(self, start, **values):
+        return f"{start}?{urlencode({'visit': self.visit} | values, doseq=True)}"
+
+    def call(self, name, status=200, **values):
+        reply = self.request("POST", self.path(f"/api/{name}"), urlencode(values, doseq=True))
+        assert reply.status == status, reply.body
+        return reply.json
+
+    def get(self, name, headers=None, **values):
+        return self.request("GET", self.path(f"/get/{name}", **values), headers=headers)
+
+    def begin(self, path, size):
+        """Sends the head of a request, and returns the socket for its body."""
+        headers = self.credentials | {"Host": f"127.0.0.1:{self.port}", "Content-Length": size}
+        lines = [f"POST {path} HTTP/1.1", *(f"{k}: {v}" for k, v in headers.items()), "", ""]
+        connection = socket.create_connection(("127.0.0.1", self.port), PATIENCE)
+        connection.sendall("\r\n".join(lines).encode())
+        return connection
+
+
+class Tab:
+    """A page, which has to end with no error of a script and no breach of its policy."""
+
+    def __init__(self, context, app):
+        self.app = app
+        self.page = context.new_page()
+        self.page.set_default_timeout(30_000)
+        self.faults = []
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack))
+        self.page.on("console", self._hear)
+        self.page.on("request", self._see)
+        self.page.goto(app.address, wait_until="commit")
+        self.page.get_by_role("heading", level=1).wait_for()
+
+    def _hear(self, message):
+        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+            self.faults.append(message.text)
+
+    def _see(self, request):
+        if not request.url.startswith((self.app.origin, "data:")):
+            self.faults.append(f"It asked for {request.url}")
+
+    @property
+    def top(self):
+        """The foremost dialog, or else the page."""
+        return self.page.locator("body, dialog[open]").last
+
+    def button(self, name):
+        return self.top.get_by_role("button", name=name, exact=True)
+
+    def press(self, *names):
+        for name in names:
+            entry = self.top.get_by_role("menuitem", name=name, exact=True)
+            self.button(name).or_(entry).click()
+
+    def field(self, label):
+        return self.top.get_by_label(label, exact=True)
+
+    def submit(self, action, fields=None):
+        """Fills in a dialog, and waits until it has done its work."""
+        self.button(action).wait_for()
+        dialog = self.top.element_handle()
+        for label, text in (fields or {}).items():
+            self.field(label).fill(text)
+        self.press(action)
+        dialog.wait_for_element_state("hidden")
+
+    def go(self, screen):
+        self.page.get_by_role("link", name=screen, exact=True).click()
+        self.page.get_by_role("heading", name=screen, exact=True).wait_for()
+
+    def row(self, title):
+        return self.page.locator("main .row").filter(has=self.page.get_by_text(title, exact=True))
+
+    def text(self, text):
+        return self.page.get_by_text(text)
+
+    def unlock(self, password=PASSWORD):
+        self.page.get_by_role("heading", name="Coffer is locked").wait_for()
+        self.field("Password").fill(password)
+        self.press("Unlock")
+        self.page.get_by_role("navigation", name="Screens").wait_for()
+
+    def set_hidden(self, is_hidden):
+        """Playwright keeps every tab visible, so the page is told what a browser would tell it."""
+        self.page.evaluate(
+            """(value) => {
+                Object.defineProperty(document, "hidden", { value, configurable: true });
+                document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            is_hidden,
+        )

@@ -1,0 +1,83 @@
+"""Backups, sync, conflicts and recovery, in Chromium."""
+
+from playwright.sync_api import expect
+
+from harness import NEW_PASSWORD, PASSWORD
+
+CURRENT = {"The vault's password": PASSWORD}
+
+
+def test_a_backup_restores_a_deleted_item_and_a_lost_computer(vault, device, open_app):
+    vault("add", "Mail", input="kept")
+    (vault.home / "drive").mkdir()
+    tab = open_app(vault)
+    tab.go("Backup and sync")
+    tab.press("Back up", "Browse…", "drive")
+    expect(tab.top.get_by_text(f"{vault.home}/drive")).to_be_visible()
+    tab.submit("Choose")
+    twice = {"A password for the backup": NEW_PASSWORD, "Type it again": NEW_PASSWORD}
+    tab.submit("Back up", CURRENT | twice)
+    expect(tab.text("The backup is made")).to_be_visible()
+    tab.press("Close")
+    (archive,) = (vault.home / "drive").iterdir()
+    opening = {"Backup file": str(archive), "The backup's password": NEW_PASSWORD}
+
+    vault("rm", "--purge", "--yes", "Mail")
+    tab.press("Restore")
+    tab.submit("Restore", opening | CURRENT)
+    expect(tab.text("1 deleted item came back")).to_be_visible()
+    assert vault("get", "Restored/Mail").text == "kept"
+
+    other = open_app(device)
+    other.row("Restore a backup").click()
+    for label, text in opening.items():
+        other.field(label).fill(text)
+    other.press("Restore", "Go on")
+    other.unlock()
+    assert device("get", "Mail").text == "kept"
+
+
+def test_a_second_device_joins_and_a_conflict_is_settled(vault, device, open_app):
+    vault("add", "Mail", input="first")
+    place = {"Folder, or rclone:NAME:PATH": str(vault.home / "remote")}
+    tab = open_app(vault)
+    tab.go("Backup and sync")
+    tab.press("Add a place")
+    tab.top.get_by_role("checkbox").uncheck()
+    tab.submit("Add", place | CURRENT)
+    expect(tab.text("Synced.")).to_be_visible()
+
+    other = open_app(device)
+    other.row("Join a vault").click()
+    for label, text in (
+        place | {"Secret Key (12 words)": vault.words, "Password": PASSWORD}
+    ).items():
+        other.field(label).fill(text)
+    other.press("Join")
+    other.go("Items")
+    expect(other.row("Mail")).to_be_visible()
+
+    device("edit", "Mail", "password", input="from there")
+    device("sync")
+    vault("edit", "Mail", "password", input="from here")
+    tab.press("Sync now", "Choose", "Reveal the values")
+    tab.top.locator(".setting", has_text="from there").get_by_role("button").click()
+    expect(tab.text("Changed on two devices")).to_be_hidden()
+    assert vault("get", "Mail").text == "from there"
+    assert vault.json("conflicts") == []
+
+
+def test_a_recovery_phrase_stands_in_for_a_forgotten_password(vault, open_app):
+    tab = open_app(vault)
+    tab.go("Settings")
+    tab.press("Make one")
+    tab.button("I have written it down").wait_for()
+    phrase = " ".join(tab.top.get_by_role("listitem").all_inner_texts())
+    tab.submit("I have written it down", CURRENT)
+    tab.press("Lock", "Forgot the password?")
+    tab.field("Recovery phrase").fill(phrase)
+    for label in ("New password", "Type it again"):
+        tab.field(label).fill(NEW_PASSWORD)
+    tab.press("Recover")
+    tab.go("Items")
+    assert vault("ls", "--password-file", vault.write("new", NEW_PASSWORD)).code == 0

@@ -1,0 +1,29 @@
+/** Something that happens, for other parts of the page to hear of. @template [Detail=void] */
+class Topic {
+  /** @type {Set<(detail: Detail) => unknown>} */
+  #listeners = new Set();
+
+  /** @param {(detail: Detail) => unknown} listener @param {AbortSignal} [until] */
+  on(listener, until) {
+    if (until?.aborted) return;
+    this.#listeners.add(listener);
+    until?.addEventListener("abort", () => this.#listeners.delete(listener));
+  }
+
+  /** @param {Detail} detail */
+  tell(detail) {
+    for (const listener of [...this.#listeners]) listener(detail);
+  }
+}
+
+/** The vault is no longer as it was shown. @type {Topic} */
+export const changed = new Topic();
+
+/** The tab has been hidden. @type {Topic} */
+export const hidden = new Topic();
+
+/** @type {Topic<News>} */
+export const news = new Topic();
+
+/** Asks for a screen, by its name in the address. @type {Topic<{ name: string, place?: Place }>} */
+export const navigate = new Topic();

@@ -1,0 +1,42 @@
+import { button, empty, fill } from "./dom.js";
+import { changed } from "./events.js";
+
+/**
+ * Fills an element with what `draw` makes of the vault, now and after each change. Of answers that
+ * overtake each other the last asked for wins, and a failure is shown in its place.
+ * @param {HTMLElement} element
+ * @param {AbortSignal} signal
+ * @param {(shown: AbortSignal) => Promise<Child[]>} draw Its signal ends when the result goes.
+ * @returns {() => Promise<void>} Draws it again.
+ */
+export function keepFilled(element, signal, draw) {
+  let latest = new AbortController();
+  async function refresh() {
+    latest.abort();
+    latest = new AbortController();
+    const shown = AbortSignal.any([signal, latest.signal]);
+    element.ariaBusy = "true";
+    const children = await draw(shown).catch((error) => [failure(error, refresh)]);
+    if (shown.aborted) return;
+    const focused = focusables(element).indexOf(
+      /** @type {HTMLElement} */ (document.activeElement),
+    );
+    const scroll = element.scrollTop;
+    fill(element, ...children);
+    element.scrollTop = scroll;
+    element.ariaBusy = null;
+    if (focused >= 0) focusables(element)[focused]?.focus({ preventScroll: true });
+  }
+  changed.on(refresh, signal);
+  refresh();
+  return refresh;
+}
+
+/** @type {(error: Error, retry: () => unknown) => HTMLElement} */
+export const failure = (error, retry) =>
+  empty("warning", "This cannot be shown", error.message, button("Try again", retry));
+
+/** @param {Element} element @returns {HTMLElement[]} */
+const focusables = (element) => [
+  .../** @type {NodeListOf<HTMLElement>} */ (element.querySelectorAll("a, button, input, select")),
+];

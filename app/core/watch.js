@@ -1,0 +1,58 @@
+// Hearing from the server: its news, and by the end of that stream, the lock.
+
+import { news } from "./events.js";
+import { call, forget, post, visit } from "./server.js";
+
+// A browser has six connections to a server, so one tab listens for all.
+const tabs = new BroadcastChannel("coffer");
+
+/** @type {(message: string) => void} */
+let onStop;
+
+/** @param {typeof onStop} stopped Called if the server has gone, so that there is nothing to reload. */
+export function watch(stopped) {
+  onStop = stopped;
+  tabs.onmessage = (event) => hear(event.data);
+  navigator.locks.request("watch", async () => {
+    for (;;) {
+      const wasHeard = await listen().catch(() => false);
+      share(null);
+      await new Promise((resolve) => setTimeout(resolve, wasHeard ? 50 : 2000));
+    }
+  });
+}
+
+/** Has the other tabs look whether they are still at the right side of the door. */
+export const tellOtherTabs = () => tabs.postMessage("entered");
+
+async function listen() {
+  const response = await post("watch");
+  if (!response.ok || !response.body) return false;
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    const lines = (rest + part.value).split("\n");
+    rest = lines.pop() ?? "";
+    for (const line of lines) share(JSON.parse(line));
+  }
+  return true;
+}
+
+/** @param {News | null} message */
+function share(message) {
+  tabs.postMessage(message);
+  hear(message);
+}
+
+/** @param {News | "entered" | null} message Null once the stream has ended. */
+async function hear(message) {
+  if (message === "entered") return visit || forget();
+  if (message) return news.tell(message);
+  if (!visit) return;
+  const known = visit;
+  try {
+    if ((await call("state")).visit !== known) forget();
+  } catch (error) {
+    onStop(/** @type {Error} */ (error).message);
+  }
+}

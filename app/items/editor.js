@@ -1,0 +1,196 @@
+import { button, div, iconButton } from "../core/dom.js";
+import { isInside, label } from "../core/format.js";
+import { call, Refusal, send } from "../core/server.js";
+import { change } from "../parts/actions.js";
+import { ask, valuesOf } from "../parts/dialog.js";
+import {
+  checkbox,
+  input,
+  keeping,
+  labelled,
+  meterOf,
+  revealer,
+  secretInput,
+  textarea,
+} from "../parts/fields.js";
+import { folderChoice } from "../parts/places.js";
+import { provenCall } from "../parts/proof.js";
+import { askForPassword } from "./generator.js";
+import { kindsOf } from "./kinds.js";
+
+/**
+ * A box and what it began with. Only a box that differs from that is saved, so a form that has
+ * been open for long reverts nothing, and bytes that a box cannot hold stay as they are.
+ * @typedef {object} Slot
+ * @property {HTMLElement} element
+ * @property {HTMLInputElement | HTMLTextAreaElement} box
+ * @property {string} first
+ * @property {() => string} name
+ */
+
+/** @type {(name: string, box: Slot["box"], ...beside: Child[]) => Slot} */
+const slot = (name, box, ...beside) => ({
+  element: labelled(label(name), box, ...beside),
+  box,
+  first: box.value,
+  name: () => name,
+});
+
+/** @param {Slot} each */
+const isChanged = ({ box, first }) => box.value !== first;
+
+/**
+ * Edits an item, or makes one of a type.
+ * @param {{ type: string, id?: string }} subject
+ * @returns {Promise<{ result: Item } | undefined>}
+ */
+export async function openEditor({ type, id }) {
+  /** @type {Revision | undefined} */
+  const item = id ? await provenCall("item", { id, reveal: true }) : undefined;
+  const values = new Map(Object.entries(item?.fields ?? {}));
+  const hasAccount = ["login", "otp"].includes(type);
+  const title = slot("title", input(item?.title, { required: true }));
+  const username = slot("username", input(item?.username));
+  const urls = slot(
+    "urls",
+    textarea(item?.urls?.join("\n"), { rows: 2, placeholder: "One to a line" }),
+  );
+  const tags = slot("tags", input(item?.tags?.join(", "), { placeholder: "With commas between" }));
+  const sealed = (await kindsOf(type, item?.fields ?? {})).map((kind) =>
+    sealedSlot(kind, values.get(kind.name)),
+  );
+  const slots = [title, username, ...sealed];
+
+  const custom = div("stack");
+  const addField = () => {
+    const added = customSlot();
+    slots.push(added);
+    custom.append(added.element);
+    added.element.querySelector("input")?.focus();
+  };
+  const placing = item ? [] : [await folderChoice(""), keeping()];
+  const option = new Map([
+    ["wallet", checkbox("unchecked", "The phrase is not BIP39: store it unchecked")],
+    ["card", checkbox("holdsCode", "Forget the security code when the vault locks")],
+  ]).get(type);
+
+  /** @param {Arguments} options */
+  async function submit({ holdsCode, ...options }) {
+    const names = slots.map((each) => each.name().toLowerCase());
+    if (slots.slice(2 + sealed.length).some((each) => isTaken(each.name().toLowerCase(), names))) {
+      throw new Refusal("invalid", "Each new field needs a name that no other field has.");
+    }
+    const code = holdsCode ? sealed.find((each) => each.name() === "code") : undefined;
+    const edited = slots.filter((each) => each !== code && isChanged(each));
+    const set = edited.filter((each) => each.box.value !== "" && (item || each !== title));
+    /** @type {Revision | undefined} */
+    const now = id ? await call("item", { id }) : undefined;
+    const present = [...Object.keys(now?.fields ?? {}), "username"];
+    const [addURL, removeURL] = difference(urls, /\n/, now?.urls);
+    const [addTag, removeTag] = difference(tags, /,/, now?.tags);
+    const changes = {
+      ...options,
+      set: set.map((each) => each.name()),
+      to: set.map((each) => each.box.value),
+      clear: edited
+        .filter((each) => each.box.value === "" && present.includes(each.name()))
+        .map((each) => each.name()),
+      heldCode: code?.box.value || undefined,
+      ...{ addURL, removeURL, addTag, removeTag },
+    };
+    if (id) return (await change("edit", { id, ...changes }))[0];
+    return change("add", { type, title: title.box.value, ...changes });
+  }
+
+  const discard = { title: "Discard your changes?", action: "Discard", cancel: "Keep editing" };
+  return ask({
+    title: item
+      ? `Edit “${item.title}”`
+      : `New ${label(type).replace(/^.(?![A-Z])/, (first) => first.toLowerCase())}`,
+    parts: [
+      title.element,
+      (hasAccount || item?.username) && username.element,
+      ...sealed.map(({ element }) => element),
+      option,
+      custom,
+      div("", button("Add a field", addField, { icon: "add", kind: "plain" })),
+      (type === "login" || Boolean(item?.urls?.length)) && urls.element,
+      tags.element,
+      ...placing,
+    ],
+    action: "Save",
+    submit,
+    // People switch tabs to fetch what they are entering.
+    survives(folders) {
+      const path = item?.path ?? `${valuesOf(placing).folder}`;
+      return !folders.some((folder) => isInside(path, folder));
+    },
+    mayLeave: async () =>
+      ![...slots, urls, tags].some(isChanged) ||
+      Boolean(await ask({ ...discard, danger: true, submit() {} })),
+  });
+}
+
+/** @type {(name: string, names: string[]) => boolean} */
+const isTaken = (name, names) =>
+  /^(|id|path|type|user|urls?|tags?|favou?rite)$/.test(name) ||
+  names.indexOf(name) !== names.lastIndexOf(name);
+
+/** What the person added to a list, and what they took from it that is still there.
+ * @type {(list: Slot, separator: RegExp, now?: string[]) => [string[], string[]]} */
+function difference({ box, first }, separator, now = []) {
+  /** @param {string} text */
+  const split = (text) => text.split(separator).flatMap((part) => part.trim() || []);
+  const [before, after] = [split(first), split(box.value)];
+  /** @param {string} each */
+  const isRemoved = (each) =>
+    split(each).some((part) => before.includes(part) && !after.includes(part));
+  return [after.filter((each) => !before.includes(each)), now.filter(isRemoved)];
+}
+
+/** @param {FieldKind} kind @param {Value | undefined} value */
+function sealedSlot({ name, masked, multiline }, value = "") {
+  if (typeof value !== "string") {
+    return slot(name, input("", { placeholder: "Not text. It stays unless you type here." }));
+  }
+  if (multiline || name === "address" || /[\r\n]/.test(value)) {
+    return slot(
+      name,
+      textarea(value, { class: ["notes", "address"].includes(name) ? "" : "mono" }),
+    );
+  }
+  if (!masked) return slot(name, input(value));
+  const box = secretInput(value);
+  /** @param {string | undefined} text */
+  const enter = (text) => {
+    box.value = text ?? box.value;
+    box.dispatchEvent(new Event("input"));
+  };
+  if (name === "otp") {
+    box.placeholder = "Setup key or otpauth:// address";
+    const picker = input("", { type: "file", accept: "image/*" });
+    picker.addEventListener("change", async () =>
+      enter(await send("qr", {}, picker.files?.[0] ?? new Blob())),
+    );
+    return slot(
+      name,
+      box,
+      revealer(box),
+      iconButton("photo", "Read a picture of a QR code", () => picker.click()),
+    );
+  }
+  if (name !== "password") return slot(name, box, revealer(box));
+  const generate = iconButton("dice", "Generate a password", async () =>
+    enter(await askForPassword()),
+  );
+  const made = slot(name, box, revealer(box), generate);
+  made.element.append(meterOf(box));
+  return made;
+}
+
+/** @returns {Slot} */
+function customSlot() {
+  const [name, box] = [input(), secretInput()];
+  const element = div("pair", labelled("Field name", name), labelled("Value", box, revealer(box)));
+  return { element, box, first: "", name: () => name.value.trim() || (box.value ? "" : box.id) };
+}

@@ -1,0 +1,75 @@
+import { button, div, fill, h, iconButton, page, span } from "../core/dom.js";
+import { call } from "../core/server.js";
+import { ask, elementsOf, valuesOf } from "../parts/dialog.js";
+import { checkbox, input, labelled, meter, select } from "../parts/fields.js";
+import { copy } from "../parts/toast.js";
+import { spelled } from "./detail.js";
+
+/** @type {(name: string, label: string, least: number, most: number, value: number) => Control} */
+function slider(name, label, least, most, value) {
+  const box = input(`${value}`, { type: "range", min: least, max: most });
+  const number = span("amount", box.value);
+  box.addEventListener("input", () => fill(number, box.value));
+  return { element: labelled(label, box, number), read: () => ({ [name]: box.value }) };
+}
+
+function recipe() {
+  let text = "";
+  let asked = 0;
+  const shown = h("output", { class: "generated", "aria-label": "Generated password" });
+  const strength = meter();
+  const kind = select(
+    [
+      ["password", "Random characters"],
+      ["phrase", "Words"],
+    ],
+    "password",
+  );
+  const settings = div("stack");
+  const ofPassword = [
+    slider("length", "Length", 8, 64, 24),
+    checkbox("uppercase", "Capital letters", true),
+    checkbox("digits", "Digits", true),
+    checkbox("symbols", "Symbols", true),
+    checkbox("plain", "Leave out look-alikes, such as O and 0"),
+  ];
+  const ofPhrase = [slider("words", "Words", 4, 12, 6)];
+  const controls = () => (kind.value === "phrase" ? ofPhrase : ofPassword);
+
+  async function generate() {
+    const mine = ++asked;
+    const made = await call("generate", valuesOf(controls()));
+    if (mine !== asked) return;
+    text = made.password;
+    fill(shown, spelled(text));
+    strength.set(made);
+  }
+
+  const offer = () => fill(settings, ...elementsOf(controls()));
+  kind.addEventListener("change", offer);
+  const result = div("card result", shown, iconButton("sync", "Make another", generate));
+  const element = div("stack", result, strength.element, labelled("Kind", kind), settings);
+  element.addEventListener("input", generate);
+  offer();
+  generate();
+  return { element, text: () => text };
+}
+
+/** The password that the person settles on, if any. */
+export async function askForPassword() {
+  const { element, text } = recipe();
+  const options = {
+    title: "Generate a password",
+    parts: [element],
+    action: "Use it",
+    submit: text,
+  };
+  return (await ask(options))?.result;
+}
+
+/** @type {View} */
+export function generator() {
+  const { element, text } = recipe();
+  const take = button("Copy", () => copy(text()), { icon: "copy", kind: "primary" });
+  return page("Generator", [take], div("scroll narrow", element));
+}

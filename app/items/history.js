@@ -1,0 +1,53 @@
+import { button, div, fill, h, note, span } from "../core/dom.js";
+import { label, moment } from "../core/format.js";
+import { call } from "../core/server.js";
+import { change } from "../parts/actions.js";
+import { show } from "../parts/dialog.js";
+import { provenCall } from "../parts/proof.js";
+import { toast } from "../parts/toast.js";
+import { textOf } from "./kinds.js";
+
+/** @param {Item} item */
+export async function showHistory(item) {
+  const { id } = item;
+  const list = div("stack");
+
+  /** @param {Revision} revision @param {number} age */
+  function draw(revision, age) {
+    async function revert() {
+      await change("revert", { id, revision: revision.revision });
+      dialog.close();
+      toast("Restored. What it replaced is in the history too.");
+    }
+    const values = [
+      ["username", revision.username],
+      ["urls", revision.urls?.join("\n")],
+      ...Object.entries(revision.fields).map(([name, value]) => [
+        name,
+        value === null ? "••••••••" : textOf(value),
+      ]),
+    ].flatMap(([name = "", value]) =>
+      value ? [h("dt", {}, label(name)), h("dd", {}, value)] : [],
+    );
+    const what =
+      revision.revision === 1 ? "Added" : `Changed: ${revision.changed.map(label).join(", ")}`;
+    const words = div("words", span("name", moment(revision.modified)), span("note", what));
+    const action = age === 0 ? span("badge", "Current") : button("Restore", revert);
+    return div("card revision", div("setting", words, action), h("dl", {}, ...values));
+  }
+
+  /** @param {Revision[]} revisions */
+  const drawAll = (revisions) => fill(list, ...revisions.reverse().map(draw));
+  drawAll(await call("history", { id }));
+  const reveal = button(
+    "Reveal the secrets",
+    async () => drawAll(await provenCall("history", { id, reveal: true })),
+    { icon: "eye" },
+  );
+  const dialog = show(
+    "History",
+    note(`Every state that “${item.title}” has been in.`),
+    div("", reveal),
+    list,
+  );
+}

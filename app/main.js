@@ -1,0 +1,51 @@
+import { hidden, news } from "./core/events.js";
+import { watchPresence } from "./core/presence.js";
+import { call, forget, isRefusal, Refusal, setVisit } from "./core/server.js";
+import { watch } from "./core/watch.js";
+import { toast } from "./parts/toast.js";
+import { showDoor, showStopped } from "./screens/door.js";
+import { importFiles } from "./screens/import.js";
+import { showShell } from "./screens/shell.js";
+
+// Whatever a handler does not deal with itself is shown, so that no action fails in silence.
+addEventListener("unhandledrejection", (event) => {
+  if (event.reason instanceof Refusal) event.preventDefault();
+  if (isRefusal(event.reason, "declined")) return;
+  toast(String(event.reason?.message ?? event.reason), { isError: true });
+});
+
+// A page that is left is emptied, and one that Back brings again starts afresh.
+addEventListener("pagehide", () => document.body.replaceChildren());
+addEventListener("pageshow", (event) => event.persisted && forget());
+
+// A file that misses its target must not take the tab with it.
+for (const name of ["dragover", "drop"]) {
+  addEventListener(name, (event) => {
+    if (event instanceof DragEvent && event.dataTransfer?.types.includes("Files")) {
+      event.preventDefault();
+    }
+  });
+}
+
+const stop = (/** @type {string} */ message) => {
+  setVisit("");
+  hidden.tell();
+  showStopped(message);
+};
+
+news.on(({ notices }) => {
+  for (const notice of document.hidden ? [] : notices) toast(notice);
+});
+
+try {
+  /** @type {State} */
+  const state = await call("state");
+  setVisit(state.visit ?? "");
+  watch(stop);
+  watchPresence();
+  const wish = state.visit ? undefined : await showDoor(state);
+  showShell();
+  if (wish === "import") importFiles();
+} catch (error) {
+  stop(error instanceof Error ? error.message : String(error));
+}

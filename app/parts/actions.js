@@ -1,0 +1,116 @@
+// What can be done to items, files and folders, from any screen.
+
+import { h, iconButton, span } from "../core/dom.js";
+import { changed } from "../core/events.js";
+import { count, fromNow, parentOf } from "../core/format.js";
+import { icon } from "../core/icons.js";
+import { address, call, download } from "../core/server.js";
+import { ask } from "./dialog.js";
+import { control, input, keeping } from "./fields.js";
+import { diskPlace, folderChoice } from "./places.js";
+import { toast } from "./toast.js";
+
+/** Makes a call that changes the vault. Even one that fails may have done part of its work.
+ * @type {(name: string, values?: Arguments) => Promise<any>} */
+export const change = (name, values) => call(name, values).finally(() => changed.tell());
+
+/** The halves of a Live Photo go everywhere together. @param {Thing[]} things */
+const idsOf = (things) => [
+  ...new Set(things.flatMap(({ id, otherHalf }) => (otherHalf ? [id, otherHalf] : id))),
+];
+
+/** @param {Thing[]} things */
+const named = (things) =>
+  things.length === 1 ? `“${things[0]?.title}”` : count(things.length, "item");
+
+/** @param {Thing[]} things */
+export async function trash(things) {
+  const id = idsOf(things);
+  await change("remove", { id });
+  toast(`Moved ${named(things)} to the trash.`, { undo: () => change("untrash", { id }) });
+}
+
+/** @param {Thing[]} things @param {boolean} isOn */
+export const favor = (things, isOn) =>
+  change("edit", { id: things.map(({ id }) => id), set: "favorite", to: `${isOn}` });
+
+/** @param {Thing} thing */
+export function favoriteButton(thing) {
+  const toggle = iconButton("star", "Favourite", () => favor([thing], !thing.favorite));
+  toggle.ariaPressed = `${Boolean(thing.favorite)}`;
+  return toggle;
+}
+
+/** @param {Thing[]} things @param {string} from */
+export async function move(things, from = "") {
+  const moved = await ask({
+    title: `Move ${named(things)}`,
+    parts: [await folderChoice(from)],
+    action: "Move",
+    submit: (values) => change("move", { id: idsOf(things), ...values }),
+  });
+  if (moved) toast(`Moved ${named(things)}.`);
+  return moved;
+}
+
+/** @param {Item} item */
+export const rename = (item) =>
+  ask({
+    title: "Rename",
+    parts: [control("title", "Name", input(item.title, { required: true }))],
+    action: "Rename",
+    submit: ({ title }) =>
+      title !== item.title && change("rename", { id: item.id, folder: parentOf(item.path), title }),
+  });
+
+/** @param {Thing[]} things @param {Item} [current] @returns {Promise<{ result: Item[] } | undefined>} */
+export const keep = (things, current) =>
+  ask({
+    title: `How to keep ${named(things)}`,
+    text: "Binding something to this device erases its history. Older backups still have it as it was.",
+    parts: [keeping(current)],
+    action: "Apply",
+    submit: (values) => change("keep", { id: idsOf(things), ...values }),
+  });
+
+/** @param {Thing} file */
+export const save = (file) => download(address("file", { id: file.id }), file.title);
+
+/** Writes files and whole folders to the disk. @param {Thing[]} things */
+export async function extract(things) {
+  const written = await ask({
+    title: `Save ${named(things)} to this computer`,
+    text: "The copies are not encrypted. Nothing that is there already is overwritten.",
+    parts: [diskPlace("to", "Folder", "folder")],
+    action: "Save",
+    submit: (values) => call("extract", { id: idsOf(things), ...values }),
+  });
+  if (written) toast(`Saved ${count(written.result, "file")}.`);
+}
+
+/** The choices that every menu of an item ends with. @param {Item} item @returns {Choice[]} */
+export const commonChoices = (item) => [
+  { label: "Move…", icon: "move", run: () => move([item], parentOf(item.path)) },
+  ...(item.type === "folder"
+    ? []
+    : [{ label: "Fade or keep on this device…", icon: "fade", run: () => keep([item], item) }]),
+  { label: "Move to the trash", icon: "trash", danger: true, run: () => trash([item]) },
+];
+
+/** What is special about an item. @param {Item} item */
+export function badges(item) {
+  /** @type {(name: string, text: string) => HTMLElement} */
+  const badge = (name, text) =>
+    h(
+      "span",
+      { class: `badge ${name}`, role: "img", "aria-label": text, title: text },
+      icon(name),
+      span("label", text),
+    );
+  return [
+    item.fades && badge("fade", `Fades ${fromNow(item.fades)}`),
+    !item.fades && item.deviceOnly && badge("device", "This device only"),
+    item.protected && (item.locked ? badge("lock", "Locked") : badge("unlock", "Open")),
+    item.conflicts && badge("warning", "Conflict"),
+  ];
+}

@@ -1,0 +1,184 @@
+import { button, div, h, iconButton, note, span } from "../core/dom.js";
+import { hidden, news } from "../core/events.js";
+import { icon } from "../core/icons.js";
+import { keepOpen } from "../core/presence.js";
+import { call, isRefusal } from "../core/server.js";
+import { raiseToasts } from "./toast.js";
+
+/** For the dialogs that may outlast the locking of some folders: whether they do.
+ * @type {WeakMap<Element, (folders: string[]) => boolean>} */
+const survivors = new WeakMap();
+
+/**
+ * Shows a dialog, which takes itself out of the page when it closes.
+ * @param {HTMLDialogElement} dialog
+ * @param {{ isFleeting?: boolean }} options A fleeting one closes when the tab is hidden.
+ * @returns {AbortSignal} It ends when the dialog closes.
+ */
+export function present(dialog, { isFleeting } = {}) {
+  const life = new AbortController();
+  dialog.addEventListener("close", () => {
+    life.abort();
+    dialog.remove();
+    raiseToasts();
+  });
+  if (isFleeting) hidden.on(() => dialog.close(), life.signal);
+  document.body.append(dialog);
+  dialog.showModal();
+  raiseToasts();
+  return life.signal;
+}
+
+/** Closes whatever may show the contents of folders that have just been locked.
+ * @param {string[]} folders */
+export function closeDialogsAbout(folders) {
+  for (const dialog of document.querySelectorAll("dialog")) {
+    if (!survivors.get(dialog)?.(folders)) dialog.close();
+  }
+}
+
+/**
+ * A form that shows its work, and stays with the error if that fails.
+ * @param {(signal: AbortSignal) => unknown} submit
+ * @param {Child[]} content
+ * @param {Child[]} buttons
+ */
+export function workingForm(submit, content, buttons) {
+  const problem = h("p", { class: "problem", role: "alert" });
+  const bar = h("progress", { hidden: true, "aria-label": "Progress" });
+  const form = h("form", { autocomplete: "off" }, ...content, problem, bar);
+  form.append(div("actions", ...buttons));
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (!bar.hidden) return;
+    const work = new AbortController();
+    news.on(({ progress }) => {
+      keepOpen();
+      if (progress?.total) bar.value = progress.done / progress.total;
+    }, work.signal);
+    [problem.textContent, bar.hidden] = ["", false];
+    form.classList.add("working");
+    try {
+      await submit(work.signal);
+    } catch (error) {
+      problem.textContent = error instanceof Error ? error.message : String(error);
+      problem.scrollIntoView({ block: "nearest" });
+      const secret = form.querySelector(".masked");
+      if (isRefusal(error, "wrongPassword") && secret instanceof HTMLInputElement) secret.select();
+    }
+    work.abort();
+    bar.hidden = true;
+    bar.removeAttribute("value");
+    form.classList.remove("working");
+  });
+  return form;
+}
+
+/** @type {(label: string, kind?: string) => HTMLButtonElement} */
+export const submitButton = (label, kind = "primary") =>
+  h("button", { class: `button ${kind}`, type: "submit" }, label);
+
+/** @type {(part: Child | Control) => part is Control} */
+const isControl = (part) => typeof part === "object" && part !== null && "read" in part;
+
+/** @param {(Child | Control)[]} parts */
+export const elementsOf = (parts) => parts.map((part) => (isControl(part) ? part.element : part));
+
+/** @param {(Child | Control)[]} parts @returns {Arguments} */
+export const valuesOf = (parts) =>
+  Object.assign({}, ...parts.filter(isControl).map((part) => part.read()));
+
+/**
+ * Asks for something, and does it.
+ * @template Result
+ * @param {object} options
+ * @param {string} options.title
+ * @param {string} [options.text]
+ * @param {(Child | Control)[]} [options.parts]
+ * @param {string} options.action
+ * @param {string} [options.cancel]
+ * @param {boolean} [options.danger]
+ * @param {boolean} [options.isStarted] Whether the work begins without a press.
+ * @param {(folders: string[]) => boolean} [options.survives]
+ * @param {() => Promise<boolean>} [options.mayLeave]
+ * @param {AbortSignal} [options.until] Closes it.
+ * @param {(values: Arguments) => Result | Promise<Result>} options.submit
+ * @returns {Promise<{ result: Result } | undefined>} Nothing if it was cancelled.
+ */
+export function ask({ title, text, parts = [], action, danger, submit, ...options }) {
+  return new Promise((resolve) => {
+    async function leave() {
+      if (form.classList.contains("working")) await call("stop");
+      else if ((await options.mayLeave?.()) ?? true) dialog.close();
+    }
+    const cancel = button(options.cancel ?? "Cancel", leave);
+    const form = workingForm(
+      async () => {
+        resolve({ result: await submit(valuesOf(parts)) });
+        dialog.close();
+      },
+      [h("h2", {}, title), div("content", text && note(text), ...elementsOf(parts))],
+      [cancel, submitButton(action, danger ? "danger" : "primary")],
+    );
+    const dialog = h("dialog", { class: "sheet", "aria-label": title }, form);
+    dialog.addEventListener("cancel", (event) => {
+      // A file input's own cancel event rises to here.
+      if (event.target !== dialog) return;
+      event.preventDefault();
+      leave();
+    });
+    if (options.survives) survivors.set(dialog, options.survives);
+    options.until?.addEventListener("abort", () => dialog.close());
+    present(dialog).addEventListener("abort", () => resolve(undefined));
+    if (!options.isStarted) return;
+    form.classList.add("started");
+    form.requestSubmit();
+  });
+}
+
+/** Runs long work, with its progress and a way to stop it.
+ * @type {(title: string, submit: () => Promise<any>) => Promise<{ result: any } | undefined>} */
+export const working = (title, submit) =>
+  ask({ title, action: "Try again", isStarted: true, submit });
+
+/** Shows something until it is closed or the tab is hidden.
+ * @type {(title: string, ...content: Child[]) => HTMLDialogElement} */
+export function show(title, ...content) {
+  const close = iconButton("close", "Close", () => dialog.close());
+  const head = h("header", {}, h("h2", {}, title), close);
+  const body = h("div", { class: "content", tabindex: 0 }, ...content);
+  const dialog = h("dialog", { class: "sheet", "aria-label": title }, head, body);
+  present(dialog, { isFleeting: true });
+  return dialog;
+}
+
+/**
+ * Has a button open a menu.
+ * @param {() => (Choice | false | undefined)[]} choices
+ * @returns {(event: MouseEvent) => void}
+ */
+export const menu = (choices) => (event) => {
+  const anchor = /** @type {HTMLElement} */ (event.currentTarget).getBoundingClientRect();
+  const entries = choices()
+    .flatMap((choice) => choice || [])
+    .map(({ label, icon: name, danger, run }) => {
+      const click = () => [dialog.close(), run()];
+      const attributes = { role: "menuitem", class: danger ? "danger" : "", click };
+      return h("button", attributes, icon(name), span("", label));
+    });
+  /** @param {KeyboardEvent} event */
+  function keydown(event) {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const index = entries.indexOf(/** @type {HTMLButtonElement} */ (document.activeElement));
+    if (step) entries.at((index + step) % entries.length)?.focus();
+  }
+  const list = h("div", { role: "menu", keydown }, ...entries);
+  /** @type {HTMLDialogElement} */
+  const dialog = h("dialog", { class: "menu", "aria-label": "Menu" }, list);
+  dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+  present(dialog, { isFleeting: true });
+  const [width, height] = [dialog.offsetWidth, dialog.offsetHeight];
+  const isBelow = anchor.bottom + height + 12 < innerHeight;
+  dialog.style.left = `${Math.max(8, anchor.right - width)}px`;
+  dialog.style.top = `${Math.max(8, isBelow ? anchor.bottom + 6 : anchor.top - height - 6)}px`;
+};

@@ -1,0 +1,78 @@
+// Choosing a folder of the vault, or a place on this computer.
+
+import { button, div, fill, h, iconButton, note, span } from "../core/dom.js";
+import { pathName } from "../core/format.js";
+import { icon } from "../core/icons.js";
+import { call } from "../core/server.js";
+import { ask } from "./dialog.js";
+import { input, labelled, select } from "./fields.js";
+
+/** The folders that are in sight and open, as options. @returns {Promise<[string, string][]>} */
+export async function folderOptions() {
+  /** @type {Item[]} */
+  const folders = await call("folders");
+  return folders.filter((each) => !each.locked).map(({ path }) => [path, pathName(path)]);
+}
+
+/** Gives `folder`: one that there is, or a new one inside it.
+ * @param {string} current @returns {Promise<Control>} */
+export async function folderChoice(current) {
+  const box = select([["", "Top of the vault"], ...(await folderOptions())], current);
+  const name = input();
+  const naming = Object.assign(labelled("New folder inside it", name), { hidden: true });
+  const more = iconButton("add", "New folder", () => {
+    naming.hidden = false;
+    name.focus();
+  });
+  const read = () => {
+    const parts = [box.value, name.value.trim().replace(/[/:\\]/g, "\\$&")];
+    return { folder: parts.filter(Boolean).join("/") };
+  };
+  return { element: div("stack", labelled("Folder", box, more), naming), read };
+}
+
+/**
+ * A path on this computer, typed or found. A browser's own picker would not tell the path.
+ * @type {(name: string, label: string, kind: "file" | "folder") => Control}
+ */
+export function diskPlace(name, label, kind) {
+  const box = input("", { required: true });
+  const find = button("Browse…", async () => {
+    box.value = (await browse(kind))?.result ?? box.value;
+  });
+  return { element: labelled(label, box, find), read: () => ({ [name]: box.value.trim() }) };
+}
+
+/** @param {"file" | "folder"} kind */
+async function browse(kind) {
+  let chosen = "";
+  const where = h("p", { class: "mono", "aria-live": "polite" });
+  const list = div("card picker");
+  /** @param {string} [path] */
+  async function open(path) {
+    /** @type {{ path: string, entries: { name: string, path: string, icon: string }[] }} */
+    const folder = await call("disk", { path, files: kind === "file" });
+    [chosen, where.textContent] = [folder.path, folder.path];
+    const rows = folder.entries.map((entry) => {
+      const click = () => {
+        if (entry.icon !== "file")
+          return open(entry.path).then(() => list.querySelector("button")?.focus());
+        [chosen, where.textContent] = [entry.path, entry.path];
+      };
+      return h(
+        "button",
+        { type: "button", class: "row", click },
+        icon(entry.icon),
+        span("name", entry.name),
+      );
+    });
+    fill(list, ...rows, rows.length === 0 && note("Nothing is here."));
+  }
+  await open();
+  return ask({
+    title: `Choose a ${kind}`,
+    parts: [where, list],
+    action: "Choose",
+    submit: () => chosen,
+  });
+}

@@ -1,0 +1,53 @@
+import { div, h, iconButton, span } from "../core/dom.js";
+import { count, label, parentOf, pathName, size, webAddress } from "../core/format.js";
+import { icon } from "../core/icons.js";
+import { address } from "../core/server.js";
+import { badges } from "./actions.js";
+
+/** A thumbnail, a login's initial or the icon of a type. No site is asked for its own icon.
+ * @param {Item} item */
+export function avatar(item) {
+  if (item.mimeType) {
+    const src = address("thumbnail", { id: item.id });
+    return span("avatar", h("img", { src, alt: "", loading: "lazy" }));
+  }
+  const hasInitial = ["login", "otp"].includes(item.type);
+  const initial = hasInitial && item.title.match(/[\p{L}\p{N}]/u)?.[0].toUpperCase();
+  const element = span("avatar", initial || icon(item.type));
+  const seed = [...(hasInitial ? item.title : item.type)];
+  const hue = seed.reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 360, 0);
+  element.style.setProperty("--hue", `${item.type === "folder" ? 185 : hue}`);
+  element.ariaHidden = "true";
+  return element;
+}
+
+/** @param {Item} item */
+export function summary(item) {
+  if (item.size !== undefined) return size(item.size);
+  return item.username ?? webAddress(item.urls?.[0] ?? "")?.host ?? label(item.type);
+}
+
+/** @param {Item} item */
+export const whereabouts = (item) =>
+  [summary(item), pathName(parentOf(item.path))].filter(Boolean).join(" · ");
+
+/** @type {(item: Item, text: string) => Child[]} */
+export const describe = (item, text) => [
+  avatar(item),
+  span("words", span("name", item.title), span("note", text)),
+  ...badges(item),
+  item.favorite &&
+    h("span", { class: "starred", role: "img", "aria-label": "Favourite" }, icon("star")),
+];
+
+/** @type {(item: Item, text: string, click: () => unknown) => HTMLButtonElement} */
+export const row = (item, text, click) =>
+  h("button", { type: "button", class: "row", click }, ...describe(item, text));
+
+/** What stands over a screen's heading while something is selected.
+ * @type {(number: number, clear: () => unknown, choices: Choice[]) => HTMLElement} */
+export function selectionBar(number, clear, choices) {
+  const words = h("strong", { role: "status" }, `${count(number, "item")} selected`);
+  const tools = choices.map(({ icon, label, run }) => iconButton(icon, label, run));
+  return div("selection", iconButton("close", "Clear the selection", clear), words, ...tools);
+}

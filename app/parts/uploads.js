@@ -1,0 +1,193 @@
+// Bringing files in, from a drop, the browser's picker or the camera.
+
+import { button, div, fill, h, iconButton, note, span } from "../core/dom.js";
+import { changed } from "../core/events.js";
+import { count, size } from "../core/format.js";
+import { keepOpen } from "../core/presence.js";
+import { isRefusal, send } from "../core/server.js";
+import { ask, show } from "./dialog.js";
+import { input, keeping } from "./fields.js";
+import { toast } from "./toast.js";
+
+/** @typedef {{ file: File, folders: string[], values: Arguments }} Job */
+
+const atOnce = 2;
+const tally = () => ({ files: 0, done: 0, bytes: 0, sent: 0, identical: 0, renamed: 0 });
+
+/** @type {Job[]} */
+let waiting = [];
+/** @type {{ job: Job, reason: string }[]} */
+let failed = [];
+let run = tally();
+let running = 0;
+let stop = new AbortController();
+let lastShown = 0;
+
+const words = span("name");
+const bar = h("progress", { "aria-label": "Adding files" });
+export const uploadTray = h("aside", { class: "tray", hidden: true, "aria-label": "Uploads" });
+
+addEventListener("beforeunload", (event) => {
+  if (running > 0 && uploadTray.isConnected) event.preventDefault();
+});
+
+/** @param {Job[]} jobs */
+export function upload(jobs) {
+  if (jobs.length === 0) return;
+  if (running === 0) {
+    [run, stop] = [tally(), new AbortController()];
+    const cancel = iconButton("close", "Stop adding", () => stop.abort());
+    fill(uploadTray, div("words", words, bar), cancel);
+    uploadTray.hidden = false;
+  }
+  waiting = waiting.concat(jobs);
+  run.files += jobs.length;
+  run.bytes += jobs.reduce((sum, { file }) => sum + file.size, 0);
+  showProgress();
+  while (running < atOnce && waiting.length > 0) work();
+}
+
+async function work() {
+  running += 1;
+  for (let job = waiting.shift(); job; job = waiting.shift()) {
+    try {
+      if (!stop.signal.aborted) await store(job);
+    } catch (error) {
+      if (!stop.signal.aborted) failed.push({ job, reason: /** @type {Error} */ (error).message });
+    }
+  }
+  running -= 1;
+  if (running === 0) finish();
+}
+
+/** Another file of the same name is never replaced: both are kept. @param {Job} job */
+async function store({ file, folders, values }) {
+  let counted = 0;
+  /** @param {number} sent */
+  function progress(sent) {
+    run.sent += sent - counted;
+    counted = sent;
+    showProgress();
+  }
+  const date = Math.max(0, Math.floor(file.lastModified / 1000));
+  for (let copy = 1; ; copy++) {
+    const name = copy === 1 ? file.name : file.name.replace(/(\.[^.]*)?$/, ` (${copy})$&`);
+    try {
+      const all = { ...values, title: [...folders, name], date };
+      const { identical } = await send("file", all, file, { progress, signal: stop.signal });
+      if (identical) run.identical += 1;
+      else if (copy > 1) run.renamed += 1;
+      break;
+    } catch (error) {
+      if (!isRefusal(error, "conflict") || copy === 20) throw error;
+    }
+  }
+  run.done += 1;
+  progress(file.size);
+  if (Date.now() - lastShown < 3000) return;
+  lastShown = Date.now();
+  changed.tell();
+}
+
+function showProgress() {
+  keepOpen();
+  words.textContent = `Adding ${Math.min(run.done + 1, run.files)} of ${count(run.files, "file")} · ${size(run.bytes)}`;
+  bar.value = (run.sent + run.done) / (run.bytes + run.files);
+}
+
+function finish() {
+  changed.tell();
+  const sentences = [
+    stop.signal.aborted && "Stopped.",
+    `Added ${count(run.done - run.identical, "file")}.`,
+    run.identical && `${run.identical} already in the vault.`,
+    run.renamed && `${run.renamed} got a number, because the name was taken.`,
+  ];
+  if (run.done > 0 || failed.length === 0) toast(sentences.filter(Boolean).join(" "));
+  uploadTray.hidden = failed.length === 0;
+  const title = `${count(failed.length, "file")} could not be added`;
+  const take = () => {
+    const jobs = failed.map(({ job }) => job);
+    [failed, uploadTray.hidden] = [[], true];
+    return jobs;
+  };
+  const reasons = () =>
+    failed.map(({ job, reason }) => note(h("b", {}, job.file.name), ` ${reason}`));
+  fill(
+    uploadTray,
+    h("span", { class: "words", role: "alert" }, title),
+    button("Why", () => show(title, ...reasons().slice(0, 500))),
+    button("Retry", () => upload(take())),
+    iconButton("close", "Dismiss", take),
+  );
+}
+
+/** Opens the browser's picker. @type {(values: Arguments, isFolder?: boolean) => void} */
+export function chooseFiles(values, isFolder = false) {
+  const picker = input("", { type: "file", multiple: true, webkitdirectory: isFolder });
+  picker.addEventListener("change", () => {
+    const folders = (/** @type {File} */ file) => file.webkitRelativePath.split("/").slice(0, -1);
+    upload([...(picker.files ?? [])].map((file) => ({ file, folders: folders(file), values })));
+  });
+  picker.click();
+}
+
+/** The ways to add files to a folder. @param {string} folder @returns {Choice[]} */
+export const addingChoices = (folder) => [
+  { label: "Files…", icon: "upload", run: () => chooseFiles({ folder }) },
+  { label: "A whole folder…", icon: "folder", run: () => chooseFiles({ folder }, true) },
+  {
+    label: "Files that fade or stay here…",
+    icon: "fade",
+    run: () =>
+      ask({
+        title: "Add files that fade or stay here",
+        parts: [keeping()],
+        action: "Choose files",
+        submit: (values) => chooseFiles({ folder, ...values }),
+      }),
+  },
+];
+
+/** Has a screen take dropped files and folders.
+ * @param {HTMLElement} element @param {() => string} folder */
+export function acceptDrops(element, folder) {
+  element.addEventListener("dragover", (event) => {
+    element.classList.toggle("dropping", event.dataTransfer?.types.includes("Files") ?? false);
+  });
+  element.addEventListener("dragleave", () => element.classList.remove("dropping"));
+  element.addEventListener("drop", async (event) => {
+    element.classList.remove("dropping");
+    const values = { folder: folder() };
+    // The items are gone after the first await.
+    const dropped = [...(event.dataTransfer?.items ?? [])].map(
+      (item) => item.webkitGetAsEntry() ?? item.getAsFile(),
+    );
+    /** @type {Job[]} */
+    const jobs = [];
+    for (const each of dropped) {
+      if (each instanceof File) jobs.push({ file: each, folders: [], values });
+      else if (each) await walk(each, [], (file, folders) => jobs.push({ file, folders, values }));
+    }
+    upload(jobs);
+  });
+}
+
+/** @type {(entry: FileSystemEntry, above: string[], found: (file: File, above: string[]) => void) => Promise<void>} */
+async function walk(entry, above, found) {
+  try {
+    if (entry.isFile) {
+      const file = /** @type {FileSystemFileEntry} */ (entry);
+      return found(await new Promise((...settle) => file.file(...settle)), above);
+    }
+    const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+    for (;;) {
+      /** @type {FileSystemEntry[]} */
+      const batch = await new Promise((...settle) => reader.readEntries(...settle));
+      if (batch.length === 0) return;
+      for (const inner of batch) await walk(inner, [...above, entry.name], found);
+    }
+  } catch {
+    toast(`“${entry.name}” cannot be read, and was left out.`, { isError: true });
+  }
+}

@@ -1,0 +1,213 @@
+// Everything before the vault is open: the first run, and the lock screen.
+
+import { button, div, fill, h, note, root, span } from "../core/dom.js";
+import { icon } from "../core/icons.js";
+import { call, forget, isRefusal, Refusal, setVisit } from "../core/server.js";
+import { tellOtherTabs } from "../core/watch.js";
+import { elementsOf, submitButton, valuesOf, workingForm } from "../parts/dialog.js";
+import { checkbox, control, newPassword, password, textarea } from "../parts/fields.js";
+import { diskPlace } from "../parts/places.js";
+import { secretKey } from "./keys.js";
+
+/** Called once the vault is open. @type {(wish?: "import") => void} */
+let entered;
+
+/** @param {State} state @returns {Promise<"import" | undefined>} What the person came to do. */
+export function showDoor(state) {
+  const cover = () => document.documentElement.classList.toggle("covered", document.hidden);
+  document.addEventListener("visibilitychange", cover);
+  return new Promise((resolve) => {
+    entered = (wish) => {
+      document.removeEventListener("visibilitychange", cover);
+      resolve(wish);
+    };
+    if (state.stage === "new") welcome();
+    else if (state.stage === "needsWords") remember();
+    else lockScreen(state, state.ways?.includes("pin") ? "pin" : "password");
+  });
+}
+
+/** @param {string} message */
+export function showStopped(message) {
+  document.body.replaceChildren(root);
+  panel(
+    "Coffer cannot be reached",
+    message,
+    div(
+      "actions",
+      button("Try again", () => location.reload()),
+    ),
+  );
+}
+
+/** @type {(title: string, text: string, ...content: Child[]) => void} */
+function panel(title, text, ...content) {
+  const logo = h("img", { src: "/icon.svg", alt: "", width: 64, height: 64 });
+  const heading = h("h1", { tabindex: -1 }, title);
+  fill(root, h("main", { class: "door" }, div("panel", logo, heading, note(text), ...content)));
+  const first = root.querySelector("input:not([type=checkbox]), textarea");
+  (first instanceof HTMLElement ? first : heading).focus();
+}
+
+/** @type {(name: string, values?: Arguments) => Promise<void>} */
+async function enter(name, values) {
+  setVisit((await call(name, values)).visit);
+  tellOtherTabs();
+}
+
+/**
+ * @param {(Child | Control)[]} parts
+ * @param {string} action
+ * @param {(values: Arguments) => Promise<unknown>} submit
+ * @param {Child[]} others
+ */
+const form = (parts, action, submit, ...others) =>
+  workingForm(() => submit(valuesOf(parts)), elementsOf(parts), [submitButton(action), ...others]);
+
+/** @param {string} name */
+const entering = (name) => (/** @type {Arguments} */ values) =>
+  enter(name, values).then(() => entered());
+
+/** @type {(label: string, click: () => unknown) => HTMLElement} */
+const link = (label, click) => button(label, click, { kind: "plain" });
+
+/** @param {string} label */
+const words = (label) => control("words", label, textarea("", { required: true, class: "mono" }));
+
+function welcome() {
+  /** @type {(name: string, title: string, text: string, click: () => unknown) => HTMLElement} */
+  const way = (name, title, text, click) =>
+    h(
+      "button",
+      { class: "row", click },
+      span("avatar", icon(name)),
+      span("words", span("name", title), span("note", text)),
+      icon("next"),
+    );
+  panel(
+    "Welcome to Coffer",
+    "One private place for passwords, codes, photos and files. It is encrypted on this computer, with no account.",
+    div(
+      "card ways",
+      way("add", "Create a vault", "Start afresh", () => create()),
+      way("download", "Import from another app", "Create a vault, and fill it from an export", () =>
+        create("import"),
+      ),
+      way("sync", "Join a vault", "One that another device syncs", join),
+      way("backup", "Restore a backup", "From a Coffer backup file", restore),
+    ),
+  );
+}
+
+/** @param {"import"} [wish] */
+function create(wish) {
+  /** @param {Arguments} values */
+  async function submit(values) {
+    await enter("create", values);
+    const kept = checkbox("kept", "I have put the words somewhere safe");
+    kept.element.querySelector("input")?.setAttribute("required", "");
+    panel(
+      "This is your Secret Key",
+      "This computer remembers it. On any other you need these words and your password, and nobody can recover either for you.",
+      form([...(await secretKey()), kept], "Open my vault", async () => entered(wish)),
+    );
+  }
+  panel(
+    "Choose a password",
+    "Nobody can reset it. Five unrelated words are strong, and easy to remember.",
+    form([newPassword("password", "Password")], "Create the vault", submit, link("Back", welcome)),
+  );
+}
+
+function join() {
+  const parts = [
+    diskPlace("target", "Folder, or rclone:NAME:PATH", "folder"),
+    words("Secret Key (12 words)"),
+    password("password", "Password"),
+  ];
+  const text =
+    "Use the place that your other device syncs with, and the words on your emergency sheet.";
+  panel("Join a vault", text, form(parts, "Join", entering("join"), link("Back", welcome)));
+}
+
+function restore() {
+  const parts = [
+    diskPlace("from", "Backup file", "file"),
+    password("filePassword", "The backup's password"),
+  ];
+  /** @param {Arguments} values */
+  async function submit(values) {
+    /** @type {{ failed: string[] }} */
+    const { failed } = await call("restoreNew", values);
+    panel(
+      failed.length > 0 ? "Part of your vault is back" : "Your vault is back",
+      "It opens with the password that it had when the backup was made.",
+      ...failed.map((problem) => div("callout", problem)),
+      form([], "Go on", async () => forget()),
+    );
+  }
+  const text = "This brings a vault onto this computer, with all that the backup holds.";
+  panel("Restore a backup", text, form(parts, "Restore", submit, link("Back", welcome)));
+}
+
+function remember() {
+  const parts = [words("Secret Key (12 words)"), password("password", "Password")];
+  const text =
+    "There is a store here, but this device does not know its Secret Key. The words are on your emergency sheet.";
+  const other = link("Use a recovery phrase", () => recover(remember));
+  panel("Enter your Secret Key", text, form(parts, "Unlock", entering("remember"), other));
+}
+
+/** @param {() => void} back */
+function recover(back) {
+  const parts = [words("Recovery phrase"), newPassword("password", "New password")];
+  const text =
+    "If you made a recovery phrase, it opens the vault. Without one, only the password does.";
+  panel(
+    "Recover your vault",
+    text,
+    form(parts, "Recover", entering("recover"), link("Back", back)),
+  );
+}
+
+/** @param {State} state @param {"password" | "pin"} way */
+function lockScreen(state, way) {
+  const name = way === "pin" ? "PIN" : "password";
+  /** @param {Arguments} values */
+  const unlock = (values) =>
+    entering("unlock")(values).catch((error) => {
+      const isWrong = way === "password" && isRefusal(error, "wrongPassword");
+      throw isWrong
+        ? new Refusal(error.kind, "That password opens no vault here. Try again.")
+        : error;
+    });
+  const touch = () => {
+    const waiting = form(
+      [],
+      "Try again",
+      () => entering("unlock")({ fingerprint: true }),
+      link("Back", () => call("stop").then(again)),
+    );
+    panel("Touch the reader", "Coffer is waiting for your fingerprint.", waiting);
+    waiting.requestSubmit();
+  };
+  const again = () => lockScreen(state, way);
+  const others = div(
+    "links",
+    state.openElsewhere &&
+      link("Open the vault that is already unlocked", () => entering("continue")({})),
+    state.ways?.includes("fingerprint") && link("Use my fingerprint", touch),
+    way === "pin" && link("Use my password", () => lockScreen(state, "password")),
+    way !== "pin" &&
+      state.ways?.includes("pin") &&
+      link("Use my PIN", () => lockScreen(state, "pin")),
+    way !== "pin" && link("Forgot the password?", () => recover(again)),
+  );
+  const box = password(way, way === "pin" ? "PIN" : "Password");
+  panel(
+    "Coffer is locked",
+    `Enter your ${name} to open it.`,
+    form([box], "Unlock", unlock),
+    others,
+  );
+}

@@ -1,0 +1,160 @@
+import { button, div, empty, fill, h, iconButton, longList, page } from "../core/dom.js";
+import { navigate } from "../core/events.js";
+import { day, pathName, steps } from "../core/format.js";
+import { icon } from "../core/icons.js";
+import { keepFilled } from "../core/loading.js";
+import { call } from "../core/server.js";
+import { cameraChoice } from "../gallery/camera.js";
+import { openViewer } from "../gallery/viewer.js";
+import { change, commonChoices, extract, move, rename, save, trash } from "../parts/actions.js";
+import { ask, menu } from "../parts/dialog.js";
+import { control, input, searchBox } from "../parts/fields.js";
+import { row, selectionBar, summary, whereabouts } from "../parts/rows.js";
+import { acceptDrops, addingChoices, chooseFiles } from "../parts/uploads.js";
+import { lockChoices, unlockFolder } from "./locks.js";
+
+/** @type {View} */
+export function folders(place, signal) {
+  const here = () => place.folder ?? "";
+  const [body, bar] = [div("scroll"), div("")];
+  const trail = h("nav", { class: "trail", "aria-label": "Path" });
+  /** @type {Set<Item>} */
+  const selection = new Set();
+  /** @type {Promise<Item[]>} */
+  let listing;
+
+  /** @param {string} folder */
+  async function enter(folder) {
+    Object.assign(place, { folder, query: "" });
+    for (const box of search.querySelectorAll("input")) box.value = "";
+    fill(body);
+    await refresh();
+    (body.querySelector("button") ?? trail.querySelector("button"))?.focus();
+  }
+
+  /** @param {Item} item */
+  async function open(item) {
+    if (item.type === "folder")
+      return (!item.locked || (await unlockFolder(item))) && enter(item.path);
+    if (item.type !== "file") return navigate.tell({ name: "items", place: { id: item.id } });
+    if (!item.mimeType) return save(item);
+    /** @type {Item[]} */
+    let media = [];
+    const refreshed = async () => {
+      media = (await listing).filter((each) => each.mimeType);
+    };
+    await refreshed();
+    const source = { count: () => media.length, at: async (index = 0) => media[index], refreshed };
+    openViewer(source, media.indexOf(item));
+  }
+
+  function showSelection() {
+    const chosen = [...selection];
+    const clear = () => {
+      for (const box of body.querySelectorAll("input")) box.checked = false;
+      selection.clear();
+      showSelection();
+    };
+    const choices = [
+      { label: "Move…", icon: "move", run: () => move(chosen, here()) },
+      { label: "Save to this computer…", icon: "download", run: () => extract(chosen) },
+      { label: "Move to the trash", icon: "trash", run: () => trash(chosen) },
+    ];
+    fill(bar, chosen.length > 0 && selectionBar(chosen.length, clear, choices));
+  }
+
+  /** @param {Item} item */
+  function draw(item) {
+    const box = input("", { type: "checkbox", "aria-label": `Select ${item.title}` });
+    box.addEventListener("change", () => {
+      if (!selection.delete(item)) selection.add(item);
+      showSelection();
+    });
+    const text = place.query
+      ? whereabouts(item)
+      : `${summary(item)} · ${day(item.date ?? item.modified)}`;
+    const more = iconButton(
+      "more",
+      `More for ${item.title}`,
+      menu(() => choicesFor(item)),
+    );
+    return div(
+      "line",
+      box,
+      row(item, text, () => open(item)),
+      more,
+    );
+  }
+
+  const refresh = keepFilled(body, signal, async () => {
+    fill(trail, ...trailTo(here(), enter));
+    selection.clear();
+    showSelection();
+    listing = place.query
+      ? call("search", { query: place.query })
+      : call("list", { folder: here() });
+    const items = await listing;
+    if (items.length > 0)
+      return [div("card", longList(items, draw, body.querySelectorAll("li").length))];
+    if (place.query)
+      return [empty("search", "Nothing matches", "Locked folders are not searched.")];
+    const choose = button("Choose files", () => chooseFiles({ folder: here() }), {
+      icon: "upload",
+      kind: "primary",
+    });
+    return [
+      empty("folder", "Nothing here yet", "Drop files or folders of any kind and size.", choose),
+    ];
+  });
+
+  const newFolder = () =>
+    ask({
+      title: "New folder",
+      parts: [control("title", "Name", input("", { required: true }))],
+      action: "Create",
+      submit: (values) => change("makeFolder", { folder: here(), ...values }),
+    });
+  const adding = menu(() => [
+    { label: "New folder…", icon: "add", run: newFolder },
+    ...addingChoices(here()),
+    cameraChoice(here()),
+  ]);
+  const search = searchBox("Search everything", place.query ?? "", (query) => {
+    place.query = query;
+    refresh();
+  });
+  const add = button("Add", adding, { icon: "add", kind: "primary" });
+  const element = page("Folders", [search, add], bar, trail, body);
+  acceptDrops(element, here);
+  return element;
+}
+
+/** @param {string} folder @param {(folder: string) => unknown} enter */
+function trailTo(folder, enter) {
+  const all = steps(folder);
+  return ["Vault", ...all].flatMap((step, depth) => {
+    const crumb = button(pathName(step), () => enter(all.slice(0, depth).join("/")), {
+      kind: "plain",
+    });
+    if (depth === all.length) crumb.ariaCurrent = "location";
+    return [depth > 0 && icon("next"), crumb];
+  });
+}
+
+/** @param {Item} item */
+function choicesFor(item) {
+  const isOpenFolder = item.type === "folder" && !item.locked;
+  const showPhotos = () => navigate.tell({ name: "photos", place: { folder: item.path } });
+  return [
+    isOpenFolder && { label: "Show its photos", icon: "photo", run: showPhotos },
+    isOpenFolder && {
+      label: "Save to this computer…",
+      icon: "download",
+      run: () => extract([item]),
+    },
+    item.type === "file" && { label: "Download", icon: "download", run: () => save(item) },
+    ...(item.type === "folder" ? lockChoices(item) : []),
+    { label: "Rename…", icon: "edit", run: () => rename(item) },
+    ...commonChoices(item),
+  ];
+}

@@ -1,0 +1,56 @@
+import { div, h, note } from "../core/dom.js";
+import { changed } from "../core/events.js";
+import { count } from "../core/format.js";
+import { send } from "../core/server.js";
+import { ask, show } from "../parts/dialog.js";
+import { input, labelled, revealer, secretInput } from "../parts/fields.js";
+import { folderChoice } from "../parts/places.js";
+
+/** @typedef {{ place: string | null, title: string | null, reason: string }} Remark */
+
+export async function importFiles() {
+  const picker = input("", { type: "file", required: true });
+  const [secret, keyFile] = [secretInput(), input("", { type: "file" })];
+  const answer = await ask({
+    title: "Import from another app",
+    text: "Choose a file exported from KeePass, Bitwarden, 1Password, a browser, an authenticator or the like. What the vault has already is left out.",
+    parts: [
+      labelled("Exported file", picker),
+      labelled("The file's password, if it has one", secret, revealer(secret)),
+      await folderChoice(""),
+      h(
+        "details",
+        {},
+        h("summary", {}, "It has a key file"),
+        div("stack", labelled("KeePass key file", keyFile)),
+      ),
+    ],
+    action: "Import",
+    submit({ folder }) {
+      // Secrets stay out of the address: the body is the password, the key file and the export.
+      const [password, key, file] = [
+        new Blob([secret.value]),
+        keyFile.files?.[0] ?? new Blob(),
+        picker.files?.[0],
+      ];
+      const values = { folder, name: file?.name, passwordSize: password.size, keySize: key.size };
+      return send("import", values, new Blob([password, key, file ?? ""])).finally(() =>
+        changed.tell(),
+      );
+    },
+  });
+  if (!answer) return;
+  const { imported, duplicates, failed, warnings } = answer.result;
+  /** @param {Remark} remark */
+  const line = ({ place, title, reason }) =>
+    note(h("b", {}, title ?? place ?? "The file"), ` ${reason}`);
+  show(
+    `Imported ${count(imported, "item")}`,
+    duplicates > 0 && note(`Left out ${count(duplicates, "duplicate")}.`),
+    failed.length > 0 &&
+      div("callout", `${count(failed.length, "record")} could not be imported. Keep the export.`),
+    ...[...failed, ...warnings].slice(0, 500).map(line),
+    failed.length === 0 &&
+      note("If the export is not encrypted, delete it once you have checked your items."),
+  );
+}

@@ -1,0 +1,135 @@
+// The settings that decide what opens the vault.
+
+import { button, div, group, setting } from "../core/dom.js";
+import { address, call, download } from "../core/server.js";
+import { change } from "../parts/actions.js";
+import { ask, show } from "../parts/dialog.js";
+import { newPassword, password, wordList } from "../parts/fields.js";
+import { toast } from "../parts/toast.js";
+
+/** The words, and the way to the sheet that has them. */
+export async function secretKey() {
+  const save = () => download(address("sheet"), "Coffer emergency sheet.pdf");
+  const sheet = button("Download the emergency sheet", save, { icon: "download" });
+  return [wordList(await call("words")), div("stack", sheet)];
+}
+
+/**
+ * Asks for the vault's password, which every change of keys takes.
+ * @param {string} name
+ * @param {{ title: string, text?: string, parts?: (Child | Control)[], action: string, danger?: boolean }} form
+ * @param {string} done
+ * @param {Arguments} [more]
+ */
+async function withPassword(name, { parts = [], ...form }, done, more) {
+  const all = [password("password", "The vault's password"), ...parts];
+  if (await ask({ ...form, parts: all, submit: (values) => change(name, { ...values, ...more }) }))
+    toast(done);
+}
+
+const changePassword = () =>
+  withPassword(
+    "changePassword",
+    {
+      title: "Change the password",
+      text: "Copies of the store that exist already still open with the old one.",
+      parts: [newPassword("new", "New password")],
+      action: "Change",
+    },
+    "The password is changed.",
+  );
+
+const setPIN = () =>
+  withPassword(
+    "setPIN",
+    {
+      title: "Unlock with a PIN",
+      text: "It works on this device only, and shows that this vault exists. Set none for a hidden vault.",
+      parts: [newPassword("new", "New PIN", false)],
+      action: "Set the PIN",
+    },
+    "The PIN is set.",
+  );
+
+const setFingerprint = () =>
+  withPassword(
+    "setFingerprint",
+    {
+      title: "Unlock with a fingerprint",
+      text: "It uses the prints that your system knows, and shows that this vault exists. You will be asked to touch the reader.",
+      action: "Turn on",
+    },
+    "A touch unlocks the vault now.",
+  );
+
+async function setPhrase() {
+  /** @type {string[]} */
+  const words = await call("newPhrase");
+  const form = {
+    title: "Make a recovery phrase",
+    text: "Write these words down before you go on. They open the vault with no password and no Secret Key, and replace any earlier phrase.",
+    parts: [wordList(words)],
+    action: "I have written it down",
+  };
+  await withPassword("setPhrase", form, "The recovery phrase is set.", { words: words.join(" ") });
+}
+
+const dropPhrase = () =>
+  withPassword(
+    "setPhrase",
+    { title: "Revoke the recovery phrase", action: "Revoke", danger: true },
+    "No recovery phrase opens this store now.",
+  );
+
+/** @param {string[]} ways */
+export function keyGroups(ways) {
+  /** @type {(way: string, name: string, setUp: () => unknown) => HTMLElement} */
+  function quick(way, name, setUp) {
+    const end = () =>
+      withPassword(
+        "endQuickUnlock",
+        { title: `${name}: turn off`, action: "Turn off" },
+        "It is off.",
+        { way },
+      );
+    const isOn = ways.includes(way);
+    return setting(
+      way,
+      name,
+      isOn ? "On" : "Off",
+      isOn
+        ? button("Turn off", end)
+        : button("Set up", () => call("checkDevice", { way }).then(setUp)),
+    );
+  }
+  const showKey = async () => show("Your Secret Key", ...(await secretKey()));
+  return [
+    group(
+      "Unlocking",
+      setting(
+        "login",
+        "Password",
+        "Opens this vault, with the Secret Key",
+        button("Change", changePassword),
+      ),
+      quick("pin", "PIN", setPIN),
+      quick("fingerprint", "Fingerprint", setFingerprint),
+    ),
+    group(
+      "If something is lost",
+      setting(
+        "note",
+        "Secret Key",
+        "The 12 words that another device needs",
+        button("Show", showKey),
+      ),
+      setting(
+        "history",
+        "Recovery phrase",
+        "Stands in for a forgotten password",
+        button("Revoke", dropPhrase, { kind: "plain" }),
+        button("Make one", setPhrase),
+      ),
+    ),
+  ];
+}

@@ -1,0 +1,150 @@
+import { button, div, group, note, page, setting } from "../core/dom.js";
+import { count, day, size } from "../core/format.js";
+import { keepFilled } from "../core/loading.js";
+import { call, forget } from "../core/server.js";
+import { change } from "../parts/actions.js";
+import { ask, show } from "../parts/dialog.js";
+import { control, input, newPassword, select } from "../parts/fields.js";
+import { toast } from "../parts/toast.js";
+import { keyGroups } from "./keys.js";
+
+/** @type {View} */
+export function settings(_, signal) {
+  const body = div("scroll narrow");
+  keepFilled(body, signal, async () => {
+    const [{ store, idleSeconds, ways }, pairings] = await Promise.all([
+      call("settings"),
+      call("pairings"),
+    ]);
+    const lockHard = () => call("lock", { hard: true }).then(forget);
+    return [
+      group(
+        "Locking",
+        setting(
+          "fade",
+          "Lock when unused for",
+          "From the next time that you unlock",
+          autoLock(idleSeconds),
+        ),
+        ways.length > 0 &&
+          setting(
+            "lock",
+            "Lock, and ask for the password",
+            "The PIN and the fingerprint wait until it is given",
+            button("Lock fully", lockHard),
+          ),
+      ),
+      ...keyGroups(ways),
+      group(
+        "Hidden vaults",
+        setting(
+          "hidden",
+          "Another vault",
+          "Its own password opens it, and nothing lists it",
+          button("Create", newVault),
+        ),
+        setting("dice", "Cover", "Filler that hides how much is stored", button("Add", addCover)),
+      ),
+      group(
+        "Browsers",
+        setting(
+          "browser",
+          "Fill logins and use passkeys",
+          "With the KeePassXC-Browser extension",
+          button("Connect", serveBrowsers),
+        ),
+        ...pairings.map(browser),
+      ),
+      group(
+        "This device",
+        setting(
+          "device",
+          "Protection",
+          "How well this computer guards your keys",
+          button("Check", doctor),
+        ),
+        setting("folder", "The store", store),
+      ),
+    ];
+  });
+  return page("Settings", [], body);
+}
+
+/** @param {number} seconds */
+function autoLock(seconds) {
+  const times = [...new Set([60, 300, 900, 3600, 14_400, seconds])].sort((a, b) => a - b);
+  /** @param {number} time */
+  const name = (time) => (time % 3600 ? count(time / 60, "minute") : count(time / 3600, "hour"));
+  const box = select(
+    times.map((time) => [`${time}`, name(time)]),
+    `${seconds}`,
+    { "aria-label": "Lock when unused for" },
+  );
+  box.addEventListener("change", () =>
+    call("autoLock", { seconds: box.value }).then(() => toast("Saved.")),
+  );
+  return box;
+}
+
+async function newVault() {
+  const made = await ask({
+    title: "Create a hidden vault",
+    text: "It shares this store, and passes for filler to anyone without its password. To open it, lock Coffer and enter that password.",
+    parts: [newPassword("new", "Its password")],
+    action: "Create",
+    submit: (values) => call("newVault", values),
+  });
+  if (made) toast("Created. Lock Coffer, and unlock it with the new password.");
+}
+
+async function addCover() {
+  const amount = input("500", { type: "number", min: 1, max: 1 << 20, required: true });
+  const added = await ask({
+    title: "Add cover",
+    text: "Filler cannot be told from a vault, so nothing can remove it later.",
+    parts: [control("size", "Size in MiB", amount)],
+    action: "Add",
+    submit: (values) => call("cover", { size: Number(values.size) * 2 ** 20 }),
+  });
+  if (added) toast(`Added ${size(added.result)} of cover.`);
+}
+
+async function serveBrowsers() {
+  /** @type {string[]} */
+  const taken = await call("serveBrowsers");
+  if (taken.length > 0) {
+    await ask({
+      title: "Take the place of KeePassXC?",
+      text: `It or another program serves the extension in ${taken.join(" and ")}.`,
+      action: "Take its place",
+      submit: () => call("serveBrowsers", { force: true }),
+    });
+  }
+  show(
+    "Connect a browser",
+    note(
+      "Add the KeePassXC-Browser extension to the browser, and press Connect in it. Then come back here to allow it.",
+    ),
+    note("Coffer is not affiliated with KeePassXC."),
+  );
+}
+
+/** @param {{ id: string, created: string }} pairing */
+function browser({ id, created }) {
+  const unpair = () => change("unpair", { pairing: id });
+  return setting("passkey", id, `Paired ${day(created)}`, button("Unpair", unpair));
+}
+
+async function doctor() {
+  /** @type {{ level: string, finding: string, advice: string | null }[]} */
+  const findings = await call("doctor");
+  const rows = findings.map(({ level, finding, advice }) => {
+    const name = { ok: "check", unknown: "info" }[level] ?? "warning";
+    return setting(name, finding, advice ?? "");
+  });
+  show(
+    "This device",
+    note("What protects your keys here, and what could be better."),
+    div("card", ...rows),
+  );
+}

@@ -1,0 +1,140 @@
+import { button, div, fill, group, iconButton, setting, span } from "../core/dom.js";
+import { count, label, moment, pathName } from "../core/format.js";
+import { call } from "../core/server.js";
+import { change } from "../parts/actions.js";
+import { ask, menu, show, working } from "../parts/dialog.js";
+import { checkbox, password } from "../parts/fields.js";
+import { diskPlace } from "../parts/places.js";
+import { toast } from "../parts/toast.js";
+
+/**
+ * @typedef {{ target: string, automatic: boolean, behind: boolean }} Remote
+ * @typedef {{ changed: number, conflicts: string[], needsNewPassword: boolean, failed: string[] }} Report
+ * @typedef {Item & { field: string, values: { time: string, value: string | null, note: string | null }[] }} Conflict
+ */
+
+export async function syncGroups() {
+  /** @type {[Remote[], Conflict[]]} */
+  const [remotes, conflicts] = await Promise.all([call("remotes"), call("conflicts")]);
+  const add = button("Add a place", addRemote);
+  const text = "A folder, a drive or cloud storage. It sees only encrypted blocks.";
+  return [
+    conflicts.length > 0 && group("Changed on two devices at once", ...conflicts.map(conflictRow)),
+    group(
+      "Sync",
+      ...remotes.map(remoteRow),
+      remotes.length === 0
+        ? setting("sync", "Sync with your other devices", text, add)
+        : setting(
+            "sync",
+            "Exchange changes",
+            "",
+            add,
+            button("Sync now", sync, { kind: "primary" }),
+          ),
+    ),
+  ];
+}
+
+/** @param {Remote} remote */
+function remoteRow({ target, automatic, behind }) {
+  const more = menu(() => [
+    {
+      label: automatic ? "Sync only when I ask" : "Sync automatically",
+      icon: "sync",
+      run: () => change("automatic", { target, automatic: !automatic }),
+    },
+    {
+      label: "Stop syncing with it…",
+      icon: "close",
+      danger: true,
+      run: () =>
+        ask({
+          title: "Stop syncing with this place?",
+          text: "What it holds stays there, and still opens.",
+          action: "Stop syncing",
+          danger: true,
+          submit: () => change("removeRemote", { target }),
+        }),
+    },
+  ]);
+  const state = `${behind ? "Changes are waiting to be sent" : "Everything is sent"} · ${automatic ? "Automatic" : "On request"}`;
+  return setting("folder", target, state, iconButton("more", `More for ${target}`, more));
+}
+
+async function addRemote() {
+  const added = await ask({
+    title: "Add a place to sync with",
+    text: "Whoever finds it can tell that this vault exists and how large it is, and nothing of what it holds.",
+    parts: [
+      diskPlace("target", "Folder, or rclone:NAME:PATH", "folder"),
+      password("password", "The vault's password"),
+      checkbox("automatic", "Sync automatically while the vault is unlocked", true),
+    ],
+    action: "Add",
+    submit: (values) => change("addRemote", values),
+  });
+  if (added) await sync();
+}
+
+/** @returns {Promise<unknown>} */
+async function sync() {
+  /** @type {Report[] | undefined} */
+  const reports = (await working("Syncing", () => change("sync")))?.result;
+  if (!reports) return;
+  if (reports.some((report) => report.needsNewPassword) && (await follow())) return sync();
+  const problems = reports.flatMap((report) => report.failed);
+  if (problems.length > 0) {
+    return show("Not everything is synced", ...problems.map((problem) => div("callout", problem)));
+  }
+  const changed = reports.reduce((sum, report) => sum + report.changed, 0);
+  toast(`Synced. ${changed > 0 ? count(changed, "item") : "Nothing"} changed here.`);
+}
+
+const follow = () =>
+  ask({
+    title: "The password was changed on another device",
+    parts: [password("password", "The new password")],
+    action: "Use it here too",
+    cancel: "Later",
+    submit: (values) => call("follow", values),
+  });
+
+/** @param {Conflict} conflict */
+const conflictRow = (conflict) =>
+  setting(
+    "warning",
+    pathName(conflict.path),
+    label(conflict.field),
+    button("Choose", () => settle(conflict)),
+  );
+
+/** @param {Conflict} conflict */
+function settle({ id, field, title, values }) {
+  const list = div("card");
+  /** @param {Conflict["values"]} values */
+  function draw(values) {
+    const rows = values.map(({ time, value, note }, index) => {
+      const keep = () =>
+        change("resolve", { id, field, choice: index + 1 }).then(() => dialog.close());
+      const when = `${moment(time)}${index === 0 ? " · In use" : ""}`;
+      const words = div("words", div("value", note ?? value ?? "••••••••"), span("note", when));
+      return div("setting", words, button("Keep this", keep));
+    });
+    fill(list, ...rows);
+  }
+  async function reveal() {
+    /** @type {Conflict[]} */
+    const all = await call("conflicts", { reveal: true });
+    draw(all.find((each) => each.id === id && each.field === field)?.values ?? []);
+  }
+  draw(values);
+  const isMasked = values.some(({ value, note }) => value === null && note === null);
+  /** @type {HTMLDialogElement} */
+  const dialog = show(
+    `${label(field)} of “${title}”`,
+    span("note", "The value that you do not keep stays in the item's history."),
+    list,
+    isMasked && div("", button("Reveal the values", reveal, { icon: "eye" })),
+  );
+}

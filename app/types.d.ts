@@ -1,0 +1,118 @@
+// What the server sends. Item is the JSON that the command prints too.
+
+/** A field's value: text, bytes that are not text, or null while it stays sealed. */
+type Value = string | { base64: string } | null;
+
+interface Media {
+  mimeType?: string;
+  width?: number;
+  height?: number;
+  taken?: string;
+  milliseconds?: number;
+  /** The id of a Live Photo's film, or of its still. */
+  otherHalf?: string;
+}
+
+/** What can be moved, trashed or viewed. */
+interface Thing extends Media {
+  id: string;
+  title: string;
+  favorite?: boolean;
+}
+
+interface Tile extends Thing {
+  /** Seconds on the clock of the place where it was taken, to be shown as UTC. */
+  time: number;
+}
+
+interface Month {
+  year: number;
+  month: number;
+  count: number;
+}
+
+interface Item extends Thing {
+  path: string;
+  type: string;
+  created: string;
+  modified: string;
+  trashed?: string;
+  protected?: boolean;
+  locked?: boolean;
+  deviceOnly?: boolean;
+  fades?: string;
+  size?: number;
+  date?: string;
+  username?: string;
+  urls?: string[];
+  tags?: string[];
+  conflicts?: string[];
+  attachments?: { name: Value; size: number }[];
+}
+
+interface Revision extends Item {
+  fields: Record<string, Value>;
+  revision: number;
+  changed: string[];
+}
+
+interface FieldKind {
+  name: string;
+  masked: boolean;
+  multiline: boolean;
+}
+
+interface State {
+  stage: "new" | "needsWords" | "locked" | "open";
+  visit?: string;
+  ways?: string[];
+  openElsewhere?: boolean;
+}
+
+interface BrowserRequest {
+  id: string;
+  kind: "pair" | "register" | "signIn";
+  browser: string;
+  origin: string;
+  accounts: string[];
+  verification: "discouraged" | "preferred" | "required";
+}
+
+interface News {
+  notices: string[];
+  progress: { done: number; total: number | null } | null;
+  requests: BrowserRequest[];
+}
+
+// The page's own.
+
+/** A call's arguments. True is a flag, a list repeats its name, and false or nothing is left out. */
+type Arguments = Record<string, string | number | boolean | string[] | undefined>;
+
+type Child = Node | string | false | null | undefined;
+
+/** Where the person is in each screen. It never reaches the address or the browser's history. */
+interface Place {
+  folder?: string;
+  favorites?: boolean;
+  query?: string;
+  filter?: string;
+  id?: string;
+  scroll?: number;
+}
+
+/** Makes a screen. The signal ends its timers and listeners when it goes. */
+type View = (place: Place, signal: AbortSignal) => HTMLElement;
+
+interface Choice {
+  label: string;
+  icon: string;
+  danger?: boolean;
+  run: () => unknown;
+}
+
+/** A part of a form, and the arguments that it gives. */
+interface Control {
+  element: HTMLElement;
+  read: () => Arguments;
+}
