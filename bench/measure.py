@@ -21,6 +21,8 @@ class Entrant:
     """Runs before each run."""
     teardown: str = ""
     """Runs last, even after a failure: the place to stop an agent."""
+    times_itself: bool = False
+    """Whether `timed` writes its own time to the file `seconds`, to leave out its start-up."""
 
 
 @dataclass(frozen=True)
@@ -92,4 +94,7 @@ def sample(entrant: Entrant, shop: Workshop, repeats: int) -> Sample:
     os.sync()  # Nobody pays for what the one before left unwritten.
     start = time.perf_counter()
     peak_memory = shop.run(entrant.timed)
-    return Sample((time.perf_counter() - start) / repeats, peak_memory)
+    seconds = time.perf_counter() - start
+    if entrant.times_itself:
+        seconds = float((shop.folder / "seconds").read_text())
+    return Sample(seconds / repeats, peak_memory)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from bench import agent, browser, importing, logins, photos, sync, vaults
+from bench import agent, app, browser, importing, logins, photos, sync, vaults
 from bench.measure import Entrant, Faster, Row, Smaller
 from bench.peers import AGE, COPY, CRYPT, RCLONE, RESTIC, SYNC
 from bench.report import size
@@ -98,6 +98,8 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Row]]] = {
     "cat": cat,
     "put-many": put_many,
     "photos": photos.rows,
+    "gallery": app.gallery,
+    "seek": app.seek,
     "get": get,
     "agent": agent.rows,
     "import": importing.rows,
