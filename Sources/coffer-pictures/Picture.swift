@@ -46,8 +46,9 @@ final class Picture {
   /// Upright, and no larger than `side` either way. Of an animation, the first frame.
   func jpeg(side: Int, quality: Int32) throws -> [UInt8] {
     // Left to itself libvips decodes twice the size that it needs, which takes far longer.
-    let longer = max(number("width"), number("height"))
-    let shrink = [8, 4, 2].first { format == .jpeg && longer / $0 >= side } ?? 1
+    let (width, height) = (number("width"), number("height"))
+    let room = format == .jpeg ? min(max(width, height) / side, width, height) : 1
+    let shrink = [8, 4, 2].first { $0 <= room } ?? 1
     func make(inSRGB: Bool) -> [UInt8]? {
       guard
         let image = coffer_vips_fit(

@@ -60,6 +60,15 @@ def test_a_stream_is_examined_too_and_a_broken_file_is_stored(coffer):
     assert "'cut' has no thumbnail" in coffer("thumbnails", "--again", code=1).err
 
 
+def test_the_thinnest_pictures_get_thumbnails(direct):
+    sizes = {"row.jpg": (20000, 1), "column.jpg": (3, 20000), "column.png": (1, 20000)}
+    (direct.home / "thin").mkdir()
+    for name, size in sizes.items():
+        direct.run("vips", "black", f"thin/{name}", *map(str, size))
+    direct("put", "thin")
+    assert facts(direct, "thin") == {name: (*size, None) for name, size in sizes.items()}
+
+
 def test_files_stored_without_the_workers_catch_up(direct):
     expected = shoot(direct)
     direct.program = shutil.copy(PROGRAM, direct.home)
