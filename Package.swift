@@ -112,7 +112,7 @@ let package = Package(
     // C
     .target(name: "CGcrypt"),
     .target(name: "CLibSSH"),
-    .target(name: "CSandbox", linkerSettings: [.linkedLibrary("seccomp")]),
+    .target(name: "CSandbox"),
     .target(name: "CPSL"),
     .target(name: "CMicroHTTPD", linkerSettings: [.linkedLibrary("microhttpd")]),
     .target(name: "CSystem"),
@@ -171,6 +171,7 @@ let package = Package(
     .testTarget(name: "CofferSyncTests", dependencies: ["CofferSync", "CofferKitTestSupport"]),
     .testTarget(name: "CofferSystemTests", dependencies: ["CofferSystem", "CofferTestSupport"]),
     .testTarget(name: "CofferTestSupportTests", dependencies: ["CofferTestSupport"]),
+    .testTarget(name: "CofferWorkerTests", dependencies: ["CofferWorker", "CofferTestSupport"]),
     .testTarget(name: "DeniabilityTests", dependencies: ["deniability"]),
     .testTarget(name: "SimulationTests", dependencies: ["simulation"]),
   ]
