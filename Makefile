@@ -3,7 +3,7 @@ PREFIX ?= /usr/local
 PYTHON ?= /usr/bin/python3
 
 # Everything that is installed. The command finds the others beside itself.
-PROGRAMS := coffer coffer-app coffer-browser coffer-clipboard coffer-films coffer-fingerprint coffer-media coffer-pictures
+PROGRAMS := coffer coffer-app coffer-browser coffer-clipboard coffer-films coffer-fingerprint coffer-pictures
 
 RELEASE := .build/release
 BUILT := .build/release.stamp

@@ -31,7 +31,6 @@ let package = Package(
     .executable(name: "coffer-clipboard", targets: ["coffer-clipboard"]),
     .executable(name: "coffer-pictures", targets: ["coffer-pictures"]),
     .executable(name: "coffer-films", targets: ["coffer-films"]),
-    .executable(name: "coffer-media", targets: ["coffer-media"]),
   ],
   targets: [
     // Fronts
@@ -53,13 +52,11 @@ let package = Package(
       name: "coffer-clipboard", dependencies: ["CofferCrypto", "CWayland", "CXCB"],
       swiftSettings: wrapsC, linkerSettings: selfContained),
     .executableTarget(
-      name: "coffer-pictures", dependencies: ["CofferWorker", "CVips"], swiftSettings: wrapsC,
+      name: "coffer-pictures", dependencies: ["CofferWorker", "CVips", "CZBar"],
+      swiftSettings: wrapsC,
       linkerSettings: selfContained),
     .executableTarget(
       name: "coffer-films", dependencies: ["CofferWorker", "CFFmpeg"], swiftSettings: wrapsC,
-      linkerSettings: selfContained),
-    .executableTarget(
-      name: "coffer-media", dependencies: ["CofferSystem", "CPictures"], swiftSettings: wrapsC,
       linkerSettings: selfContained),
     .executableTarget(
       name: "coffer-app", dependencies: ["CofferWeb"],
@@ -123,9 +120,6 @@ let package = Package(
       name: "CVips", cSettings: [glibHeaders],
       linkerSettings: ["vips", "gobject-2.0", "glib-2.0"].map { .linkedLibrary($0) }),
     .target(name: "CCurl"),
-    .target(
-      name: "CPictures", cSettings: [glibHeaders],
-      linkerSettings: ["vips", "gobject-2.0", "glib-2.0", "zbar"].map { .linkedLibrary($0) }),
     .target(name: "CWayland", linkerSettings: [.linkedLibrary("wayland-client")]),
     .target(name: "CZip"),
     .systemLibrary(name: "CArgon2", providers: [.apt(["libargon2-dev"])]),
@@ -137,6 +131,7 @@ let package = Package(
     .systemLibrary(name: "CUTF8Proc", providers: [.apt(["libutf8proc-dev"])]),
     .systemLibrary(name: "CXCB", providers: [.apt(["libxcb1-dev"])]),
     .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),
+    .systemLibrary(name: "CZBar", providers: [.apt(["libzbar-dev"])]),
     .systemLibrary(name: "CZxcvbn", providers: [.apt(["libzxcvbn-dev"])]),
 
     // Benchmark

@@ -44,6 +44,25 @@ void *coffer_vips_jpeg(CofferImage *image, int quality, size_t *size) {
   return failed ? NULL : jpeg;
 }
 
+void *coffer_vips_grey(const void *file, size_t size, int side, int *width, size_t *count) {
+  VipsImage *owner = vips_image_new();
+  VipsImage **step = (VipsImage **)vips_object_local_array(VIPS_OBJECT(owner), 4);
+  VipsArrayDouble *background = vips_array_double_newv(1, 128.0);
+  void *pixels = NULL;
+  if (!vips_thumbnail_buffer((void *)file, size, &step[0], side, NULL) &&
+      !vips_colourspace(step[0], &step[1], VIPS_INTERPRETATION_B_W, NULL) &&
+      !(vips_image_hasalpha(step[1])
+            ? vips_flatten(step[1], &step[2], "background", background, NULL)
+            : vips_copy(step[1], &step[2], NULL)) &&
+      !vips_cast_uchar(step[2], &step[3], NULL) && vips_image_get_bands(step[3]) == 1) {
+    *width = vips_image_get_width(step[3]);
+    pixels = vips_image_write_to_memory(step[3], count);
+  }
+  vips_area_unref(VIPS_AREA(background));
+  g_object_unref(owner);
+  return pixels;
+}
+
 int coffer_vips_number(CofferImage *image, const char *name) {
   int number;
   return vips_image_get_typeof(image, name) && !vips_image_get_int(image, name, &number) ? number : 0;

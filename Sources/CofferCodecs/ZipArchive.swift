@@ -91,7 +91,26 @@ package final class ZipArchive {
       all += part[..<count]
     }
     guard entry.isEncrypted else { throw Self.damage }
+    if all.count == entry.size, let password, try hasMACAlone(entry, under: password) { return all }
     throw CodecError.damaged("The ZIP archive is damaged, or its password is wrong.")
+  }
+
+  /// Whether the entry has WinZip's AES in the form AE-2, with no checksum, and its MAC is right.
+  /// libzip 1.7 checks the absent checksum too, and gives the same error for that as for the MAC.
+  private func hasMACAlone(_ entry: Entry, under password: SecretBytes) throws -> Bool {
+    var status = zip_stat_t()
+    guard zip.stat_index(archive, entry.index, 0, &status) == 0, status.crc == 0,
+      (ZIP_EM_AES_128...ZIP_EM_AES_256).contains(Int32(status.encryption_method)),
+      status.comp_size <= UInt64(bytes.count),
+      let file = zip.fopen_index_encrypted(archive, entry.index, ZIP_FL_ENCRYPTED, nil)
+    else { return false }
+    defer { _ = zip.fclose(file) }
+    var stored = [UInt8](repeating: 0, count: Int(status.comp_size))
+    guard zip.fread(file, &stored, status.comp_size) == Int64(status.comp_size) else {
+      return false
+    }
+    let keySize = 16 + 8 * (Int(status.encryption_method) - Int(ZIP_EM_AES_128))
+    return try ForeignSeal.isAuthentic(winZip: stored, keySize: keySize, password: password)
   }
 
   private static let damage = CodecError.damaged("The ZIP archive is damaged or cut short.")

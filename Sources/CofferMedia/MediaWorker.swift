@@ -33,7 +33,7 @@ package final class MediaWorker {
   /// Passes a range of the file to a sink, in order.
   package typealias Source = (Range<Int>, (ArraySlice<UInt8>) throws -> Void) throws -> Void
 
-  private static let thumbnailLimit = 512 << 10
+  private static let outputLimit = 512 << 10
 
   private let settings: Settings
   private let stop: Cancellation
@@ -50,11 +50,7 @@ package final class MediaWorker {
   package func examine(_ format: MediaFormat, size: Int, from source: Source) throws -> (
     facts: MediaFacts, thumbnail: [UInt8]
   ) {
-    var thumbnail: [UInt8] = []
-    let answer = try run(.examine, format, size: size, within: settings.patience, source) {
-      guard $0 == thumbnail.count, $0 + $1.count <= Self.thumbnailLimit else { throw Malformed() }
-      thumbnail += $1
-    }
+    let (answer, thumbnail) = try gather(.examine, format, size: size, from: source)
     guard let facts = try? MediaFacts(decoding: answer), facts.format == format,
       MediaFormat(startingWith: thumbnail[...]) == .jpeg
     else { throw Failure.crashed }
@@ -70,6 +66,29 @@ package final class MediaWorker {
   ) throws {
     let patience = settings.patience + .milliseconds(100 * facts.milliseconds)
     _ = try run(.convert, facts.format, size: size, within: patience, source, output)
+  }
+
+  /// What the QR codes in a picture say.
+  package func codes(in picture: ArraySlice<UInt8>, _ format: MediaFormat) throws -> [String] {
+    let (_, list) = try gather(.scan, format, size: picture.count) { range, sink in
+      for start in stride(from: range.lowerBound, to: range.upperBound, by: Self.outputLimit) {
+        try sink(picture.prefix(range.upperBound).dropFirst(start).prefix(Self.outputLimit))
+      }
+    }
+    guard let codes = try? [String](decoding: list[...]) else { throw Failure.crashed }
+    return codes
+  }
+
+  /// Runs a job whose output is small and comes in order.
+  private func gather(_ task: MediaJob.Task, _ format: MediaFormat, size: Int, from source: Source)
+    throws -> (answer: ArraySlice<UInt8>, output: [UInt8])
+  {
+    var output: [UInt8] = []
+    let answer = try run(task, format, size: size, within: settings.patience, source) {
+      guard $0 == output.count, $0 + $1.count <= Self.outputLimit else { throw Malformed() }
+      output += $1
+    }
+    return (answer, output)
   }
 
   private func run(

@@ -7,6 +7,8 @@ package struct MediaJob: BinaryCoded {
     case examine
     /// Make a JPEG or an H.264 film of it.
     case convert
+    /// Read the QR codes in a picture.
+    case scan
   }
 
   /// The longer side of a thumbnail, unless the picture is smaller.

@@ -14,5 +14,6 @@ Job.serve { job in
   case .convert:
     try Transcoder(of: film, for: job).run()
     return nil
+  case .scan: throw Refusal()
   }
 }

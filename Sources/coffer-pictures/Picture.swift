@@ -74,6 +74,15 @@ final class Picture {
     return jpeg
   }
 
+  /// A byte for each pixel, with `side` of them the longer way. Nil if it cannot be decoded so.
+  func grey(side: Int) -> (pixels: [UInt8], width: Int)? {
+    var (width, count): (Int32, Int) = (0, 0)
+    guard let pixels = coffer_vips_grey(file.baseAddress, file.count, Int32(side), &width, &count)
+    else { return nil }
+    defer { coffer_vips_free(pixels) }
+    return ([UInt8](UnsafeRawBufferPointer(start: pixels, count: count)), Int(width))
+  }
+
   private var taken: CaptureTime? {
     // libvips gives a tag's value, and then a description of it.
     func time(_ kind: String) -> CaptureTime? {

@@ -1,6 +1,7 @@
 // Decodes pictures in a sandbox. `MediaWorker` is its client.
 
 import CofferMedia
+import CofferSystem
 import CofferWorker
 
 Job.serve(prepare: Picture.prepare) { job in
@@ -11,6 +12,9 @@ Job.serve(prepare: Picture.prepare) { job in
     return picture.facts
   case .convert:
     try job.write(picture.jpeg(side: 8192, quality: 90), at: 0)
+    return nil
+  case .scan:
+    try job.write(picture.codes().encoded, at: 0)
     return nil
   }
 }

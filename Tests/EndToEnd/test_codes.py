@@ -130,7 +130,7 @@ def test_a_picture_without_a_code_is_explained(unlocked):
         (picture(URI)[:30], "cannot be read"),
         (picture("https://example.org"), "not that of a one-time code"),
         (picture("otpauth-migration://offline?data=AA"), "coffer import"),
-        (png([b"\0"], size=(30_000, 30_000)), "megapixels"),
+        (png([b"\0"], size=(30_000, 30_000)), "too large"),
     ]:
         assert cause in unlocked("add", "new", "--type=otp", input=content, code=2).err
     assert not list((unlocked.home / "tmp").iterdir())

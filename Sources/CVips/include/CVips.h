@@ -23,6 +23,10 @@ CofferImage *coffer_vips_fit(const void *file, size_t size, int shrink, int side
 /// Without metadata, and white where it was transparent. Free it with `coffer_vips_free`.
 void *coffer_vips_jpeg(CofferImage *image, int quality, size_t *size);
 
+/// One byte for each pixel, at a size with `side` pixels the longer way. What is transparent becomes
+/// mid grey, on which both black and white show. Free it with `coffer_vips_free`.
+void *coffer_vips_grey(const void *file, size_t size, int side, int *width, size_t *count);
+
 /// A property that is a number, or 0.
 int coffer_vips_number(CofferImage *image, const char *name);
 

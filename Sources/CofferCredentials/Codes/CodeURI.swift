@@ -27,6 +27,10 @@ package struct CodeURI {
     }
   }
 
+  /// What a message may call it. Nil if the question mark is missing, as the secret could then be
+  /// in the label.
+  package var name: String? { parameters.contains { $0.name == "secret" } ? path.unescaped : nil }
+
   /// Whether it is of a scheme that authenticators use.
   package var holdsCodes: Bool {
     ["otpauth", "apple-otpauth", "steam", "otpauth-migration"].contains(scheme)

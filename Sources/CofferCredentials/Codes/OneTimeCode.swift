@@ -37,7 +37,9 @@ package struct OneTimeCode: Hashable, Sendable {
       _ text: String?, usual: Int, in range: some RangeExpression<Int>, or error: OneTimeCodeError
     ) throws -> Int {
       guard let text = given(text) else { return usual }
-      guard let number = Int(text), range.contains(number) else { throw error }
+      // Some programs write every number with a point.
+      let whole = text.dropLast(text.hasSuffix(".0") ? 2 : 0)
+      guard let number = Int(whole), range.contains(number) else { throw error }
       return number
     }
     guard let kind = Kind(rawValue: given(kind) ?? "totp") else { throw OneTimeCodeError.kind }

@@ -14,5 +14,7 @@ package struct ExportFormat: Sendable {
     self.write = write
   }
 
-  package static let all: [ExportFormat] = [.json, .kdbx, .bitwarden, .cxf, .csv, .spreadsheet]
+  package static let all: [ExportFormat] = [
+    .json, .kdbx, .bitwarden, .cxf, .csv, .spreadsheet, .otpauth,
+  ]
 }

@@ -18,8 +18,7 @@ package struct ImportFormat: Sendable {
   }
 
   /// In the order in which they are tried: those with the surest marks first.
-  package static let all: [ImportFormat] = [
-    .kdbx, .coffer, .cxf, .onePassword, .protonPass, .dashlane, .bitwarden, .keepassXML, .pass,
-    .csv,
-  ]
+  package static let all: [ImportFormat] =
+    [.kdbx, .obscura, .coffer, .cxf, .onePassword, .protonPass, .dashlane, .bitwarden, .keepassXML]
+    + [.pass] + authenticators + [.csv, .vivoPay]
 }

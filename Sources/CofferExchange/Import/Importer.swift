@@ -30,7 +30,8 @@ package final class Importer {
   /// Where each item is from. Nil for a folder that is no record of its own.
   private var places: [ImportReport.Place?] = []
   private var report = ImportReport()
-  private var fileName = ""
+  private(set) var fileName = ""
+  var batches = MigrationBatches()
   private var zipPassword: SecretBytes?
 
   package init(_ options: Options) { self.options = options }
@@ -53,6 +54,7 @@ package final class Importer {
   /// The account of it all, given what the vault made of ``items``.
   package func report(_ arrivals: [Arrival]) -> ImportReport {
     var report = report
+    report.warnings += batches.warnings
     for case (let index, let place?) in places.enumerated() {
       switch arrivals[index] {
       case .imported:
@@ -197,7 +199,8 @@ package final class Importer {
     }
     guard options.columns.isEmpty else { return .csv }
     let advice =
-      file.start.prefix { $0 != 10 }.contains(where: ",;\t".utf8.contains)
+      file.outline.isNull
+        && file.start.prefix(while: { $0 != 10 }).contains(where: ",;\t".utf8.contains)
       ? "If it is a table, name its columns, as in '--map title=1 --map password=3'."
       : "See 'coffer help import' for those, or store it as it is with 'coffer put'."
     throw CofferError(

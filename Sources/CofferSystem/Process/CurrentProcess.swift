@@ -41,9 +41,6 @@ package enum CurrentProcess {
     }
   }
 
-  /// Has the kernel end the process if it is still running by then.
-  package static func end(afterSeconds seconds: UInt32) { alarm(seconds) }
-
   /// Turns Ctrl-C, SIGTERM and SIGHUP into a request to stop. A second one ends the process.
   package static func stopOnSignals() -> Cancellation {
     coffer_note_stop_signals()

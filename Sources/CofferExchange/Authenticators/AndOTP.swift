@@ -1,0 +1,88 @@
+import CofferCredentials
+import CofferCrypto
+import CofferKit
+import CofferSystem
+
+extension ImportFormat {
+  /// A backup of andOTP. An encrypted one has no mark, so this is the last format to be tried.
+  static let andOTP = ImportFormat("andotp") { file in
+    file.outline.elements.contains { $0["secret"].text != nil && $0["label"].text != nil }
+      || file.looksEncrypted
+  } read: { file, importer in
+    let list = try file.outline.isNull ? AndOTP.open(file, importer) : file.outline
+    try importer.accounts(in: list, titledBy: "issuer", "label", make: AndOTP.record)
+  }
+}
+
+private enum AndOTP {
+  static func record(_ entry: JSON) throws -> ImportedRecord {
+    var (issuer, account) = (entry["issuer"].text, entry["label"].text ?? "")
+    if issuer == nil {
+      // Before there was a field for it, the issuer stood in the label: "Acme - ann".
+      let words = account.split(separator: " ", omittingEmptySubsequences: false)
+      if let dash = words.firstIndex(of: "-") {
+        issuer = words[..<dash].joined(separator: " ")
+        account = words[(dash + 1)...].joined(separator: " ")
+      }
+    }
+    var record = ImportedRecord(
+      try OneTimeCode(
+        kind: entry["type"], secret: entry["secret"], algorithm: entry["algorithm"],
+        digits: entry["digits"], period: entry["period"], counter: entry["counter"],
+        issuer: issuer, account: account))
+    record.tags = entry["tags"].texts
+    record.add(
+      all: entry,
+      except: [
+        "type", "secret", "algorithm", "digits", "period", "counter", "issuer", "label", "tags",
+        "thumbnail", "last_used", "used_frequency",
+      ])
+    return record
+  }
+
+  /// The newer scheme begins with the rounds and the salt of PBKDF2. In the older, the key is the
+  /// password's hash, and the first four bytes are a nonce's, which seldom pass for rounds.
+  static func open(_ file: ImportFile, _ importer: Importer) throws -> JSON {
+    if !file.looksEncrypted { try file.requireSound() }
+    guard file.bytes.count >= ForeignSeal.overhead else { throw CofferError.notThatFormat }
+    let (bytes, rounds) = (file.bytes[...], file.bytes[..<4].bigEndian)
+    let isNewer = (1...10_000_000).contains(rounds)
+    do {
+      return try importer.unsealed { password in
+        if let old = try? ForeignSeal.aesGCM.open(bytes, key: CodeHash.sha256.key([], password)) {
+          return try JSON(parsing: old)
+        }
+        guard isNewer else { throw CofferError.wrongFilePassword }
+        let key = try ForeignKey.pbkdf2(
+          password, salt: Array(bytes[4..<16]), rounds: rounds, hash: .sha1)
+        return try JSON(parsing: ForeignSeal.aesGCM.open(bytes[16...], key: key))
+      }
+    } catch let error as CofferError
+      where !isNewer && importer.options.format == nil
+      && [.locked, .wrongPassword].contains(error.kind)
+    {
+      let andOTP =
+        error.kind == .locked
+        ? "If it is a backup of andOTP, give --file-password-file"
+        : "If it is a backup of andOTP, the password is wrong"
+      throw CofferError(
+        error.kind == .locked ? .invalid : .wrongPassword,
+        "It is not an export that Coffer knows by its content. \(andOTP); if of VivoPay, add '--format vivopay'. Any file can be stored as it is with 'coffer put'."
+      )
+    }
+  }
+}
+
+extension ImportFile {
+  /// Whether it is small and begins as random bytes would: with many values, of both halves.
+  fileprivate var looksEncrypted: Bool {
+    let head = bytes.prefix(256)
+    return (ForeignSeal.overhead...(16 << 20)).contains(bytes.count) && !isZip && start.isEmpty
+      && 2 * Set(head).count > head.count && 4 * head.count(where: { $0 >= 128 }) > head.count
+  }
+}
+
+extension ArraySlice<UInt8> {
+  /// At most seven bytes as a number, the highest first.
+  var bigEndian: Int { reduce(0) { $0 << 8 | Int($1) } }
+}
