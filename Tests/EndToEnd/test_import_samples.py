@@ -1,5 +1,8 @@
 """Real exports of password managers, against what their sources say they hold."""
 
+import json
+import random
+import zipfile
 from typing import NamedTuple
 
 from imports import attached, counts, exported, passwords, with_file_password
@@ -132,3 +135,32 @@ def test_every_sample_comes_in_whole_and_only_once(empty, samples):
     assert entry["created"] == "2010-08-25T16:13:54Z"
     clones = titled("kdbx40-chacha20-argon2d-hashed-keyfile.kdbx", "")
     assert "AfoobarBC" in [clone.get("password") for clone in clones]
+
+
+def test_mangled_samples_are_refused_or_read_and_never_trap(empty, samples):
+    dice = random.Random(6)
+    odd = [None, "", -1, 2**63 - 1, -(2**63), 1e300, [], {}, [None], {"": {}}, ",", "otpauth://"]
+
+    def mangled(value):
+        if dice.random() < 0.04:
+            return dice.choice(odd)
+        if isinstance(value, dict):
+            return {key: mangled(member) for key, member in value.items()}
+        return [*map(mangled, value)] if isinstance(value, list) else value
+
+    files = []
+    for name, expected in SAMPLES.items():
+        path = samples / "passwords" / name
+        content = path.read_bytes()
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                content = archive.read(next(n for n in archive.namelist() if "data" in n))
+        for _ in range(0 if expected.password else 12):
+            if content.startswith(b"{"):
+                changed = json.dumps(mangled(json.loads(content)))
+            else:
+                start = dice.randrange(len(content))
+                middle = dice.choice([b"", b'"', b",", b"\n", b"\\", b"<", b"\xff"])
+                changed = content[:start] + middle + content[start + dice.randrange(9) :]
+            files.append(empty.write(f"in/{len(files)}", changed))
+    assert empty.json("import", "--dry-run", *files, code=8)["imported"] > 100

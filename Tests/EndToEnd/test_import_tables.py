@@ -32,6 +32,7 @@ def test_secrets_are_exact_however_the_file_was_saved(empty):
     for content in [
         *(clean.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")),
         *(table([HEADINGS, *rows], delimiter=mark) for mark in ";\t|"),
+        f"```csv\n{clean}```\n",
         "sep=;\n" + table([HEADINGS, *rows], delimiter=";"),
         table([HEADINGS, *rows], quoting=csv.QUOTE_ALL, lineterminator="\r"),
         table([[name.upper() for name in HEADINGS], *rows]),
@@ -43,7 +44,9 @@ def test_secrets_are_exact_however_the_file_was_saved(empty):
 
 def test_random_cells_come_through(empty):
     dice = random.Random(1)
-    secrets = ["".join(dice.choices("\"\\,; \t\r\n#'aé", k=dice.randint(1, 9))) for _ in range(300)]
+    secrets = [
+        "".join(dice.choices("\"\\,; \t\r\n#'aé\0", k=dice.randint(1, 9))) for _ in range(300)
+    ]
     bring(empty, table([["title", "password"], *enumerate(secrets)]))
     assert field(empty) == {str(index): secret for index, secret in enumerate(secrets)}
 
@@ -107,7 +110,7 @@ def test_each_programs_habits(empty):
         assert counts(bring(empty, table(rows))) == (len(rows) - 1, 0, 0)
     found = items(empty)
     assert found["X/Y/S"]["fields"] == {
-        "type (custom)": "Server",
+        "kind": "Server",
         "Hostname": "h",
         "notes": "a\nb: c",
     }

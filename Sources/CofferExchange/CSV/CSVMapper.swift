@@ -48,7 +48,7 @@ struct CSVMapper {
           columns.dialect == .coffer
           ? cell.lines : cell.split { ",;\n\r\n".contains($0) }.map(String.init)
       case .favorite: record.isFavorite = cell.meansYes
-      case .type: if named == nil { record.add(columns.labels[index], cell) }
+      case .type: if named == nil { record.add("kind", cell) }
       case .created, .modified:
         guard let date = Instant(exported: cell.trimmed) else {
           others.append(index)
@@ -174,7 +174,7 @@ extension ImportedRecord {
     }
     let kind = fields.removeFirst().value
     type = ["Credit Card": .card, "Address": .identity, "SSH Key": .ssh][kind] ?? .note
-    if type == .note { add("type", kind) }
+    if type == .note { add("kind", kind) }
     set("notes", body)
     // A date that was left empty is written as its commas.
     put(

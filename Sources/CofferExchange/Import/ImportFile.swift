@@ -78,7 +78,7 @@ package final class ImportFile {
     if isJSON { _ = try json() }
   }
 
-  private var isJSON: Bool { start.first == UInt8(ascii: "{") || start.first == UInt8(ascii: "[") }
+  private var isJSON: Bool { ["{", "[", "//"].contains { start.starts(with: $0.utf8) } }
 }
 
 extension CofferError {

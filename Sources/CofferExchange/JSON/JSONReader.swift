@@ -83,7 +83,8 @@ private struct JSONReader {
     case "null": value = .null
     default:
       guard bytes.allSatisfy({ $0 <= 57 || $0 | 32 == UInt8(ascii: "e") }), word.first != "+",
-        let number = Int(word).map(JSON.int) ?? Double(word).map({ _ in .decimal(word) })
+        let number = Int(word.hasSuffix(".0") ? word.dropLast(2) : word[...]).map(JSON.int)
+          ?? Double(word).map({ _ in .decimal(word) })
       else { throw flaw }
       value = number
     }

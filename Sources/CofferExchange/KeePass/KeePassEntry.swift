@@ -66,6 +66,9 @@ extension ImportedRecord {
     tags = entry["Tags"].text.split { $0 == ";" || $0 == "," }.map { String($0).trimmed }
     isFavorite = tags.contains(KeePassName.favoriteTag)
     tags.removeAll { $0 == KeePassName.favoriteTag }
+    for item in entry["CustomData"].children where item["Key"].text != "_LAST_MODIFIED" {
+      add(item["Key"].text, item["Value"].text)
+    }
     add("override URL", entry["OverrideURL"].text)
     add("auto-type", entry["AutoType"]["DefaultSequence"].text)
     for rule in entry["AutoType"].all("Association") {

@@ -22,14 +22,14 @@ package struct DecodedText {
       guard file.count.isMultiple(of: 2),
         let text = String(validating: units.drop { $0 == 0xfeff }, as: UTF16.self)
       else { throw CofferError.damagedFile("Its UTF-16 text is damaged or cut short.") }
-      bytes = Array(text.utf8)
+      bytes = Self.unfenced(Array(text.utf8))
       return
     }
-    guard !file.prefix(4096).contains(0) else { return nil }
+    guard !file.prefix(8).contains(0) else { return nil }
     var body = file[...]
     while body.starts(with: [0xef, 0xbb, 0xbf]) { body = body.dropFirst(3) }
     if String(validating: body, as: UTF8.self) != nil {
-      bytes = body.count == file.count ? file : Array(body)
+      bytes = Self.unfenced(body.count == file.count ? file : Array(body))
       return
     }
     guard !file.prefix(4096).contains(where: { $0 < 9 || (14..<26).contains($0) }) else {
@@ -51,7 +51,17 @@ package struct DecodedText {
         text.append($0)
       }
     }
-    (bytes, isGuessed) = (text, true)
+    (bytes, isGuessed) = (Self.unfenced(text), true)
+  }
+
+  /// Without the lines of backquotes around what was copied from a chat or from Markdown.
+  private static func unfenced(_ text: [UInt8]) -> [UInt8] {
+    let fence = "```".utf8
+    guard text.starts(with: fence), let start = text.firstIndex(of: 10),
+      let last = text.lastIndex(where: { $0 > 32 }), let end = text[..<last].lastIndex(of: 10),
+      text[(end + 1)...last].elementsEqual(fence)
+    else { return text }
+    return Array(text[start...end])
   }
 
   /// Without a mark, UTF-16 shows by the zero half of each of its first characters.
