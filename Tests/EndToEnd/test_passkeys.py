@@ -1,6 +1,8 @@
 """Passkeys through the host, judged by an independent relying party."""
 
 import json
+import re
+import shutil
 from hashlib import sha256
 
 import pytest
@@ -12,7 +14,8 @@ from fido2.utils import websafe_decode, websafe_encode
 from fido2.webauthn import AttestationObject, AttestedCredentialData, AuthenticatorData
 
 from browsers import connected
-from harness import PASSWORD, WITH_PASSWORD
+from harness import NEW_PASSWORD, PASSWORD, WITH_PASSWORD
+from imports import bring, items, new_key, with_file_password
 
 ORIGIN = "http://localhost:8000"
 PRESENT, VERIFIED, ELIGIBLE, BACKED_UP = 0x01, 0x04, 0x08, 0x10
@@ -71,7 +74,6 @@ def action(options):
 
 
 def add_passkey(vault, path, party, key, identifier, extra=""):
-    """Returns the credential as its relying party has it."""
     der = key.private_bytes(
         serialization.Encoding.DER, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
     )
@@ -81,6 +83,7 @@ def add_passkey(vault, path, party, key, identifier, extra=""):
 
 
 def credential_of(key, identifier):
+    """As its relying party has it."""
     cose = CoseKey.for_alg(-7).from_cryptography_key(key.public_key())
     return AttestedCredentialData.create(bytes(16), identifier, cose)
 
@@ -187,16 +190,76 @@ def test_a_wrong_relying_party_or_request_gets_the_protocols_error(vault, client
     assert vault.json("browser", "requests") == []
 
 
-def test_a_passkey_that_counts_goes_on_counting_and_survives_export(vault, site):
+def test_a_count_goes_on_across_devices_and_exports(vault, site, new_device):
     key = ec.generate_private_key(ec.SECP256R1())
     add_passkey(vault, "Old", "localhost", key, b"id", "&counter=41&discoverable=false")
     credential = credential_of(key, b"id")
     assert site.refused(site.request()) == NO_PASSKEY
-    assert [site.sign_in(credential).counter for _ in range(2)] == [42, 43]
-    vault("export", "--format=json", "-o", "out.json", "--yes", WITH_PASSWORD)
-    vault("rm", "--purge", "--yes", "Old")
-    vault("import", "out.json")
+    vault("remote", "add", vault.home / "remote", WITH_PASSWORD)
+    vault("sync")
+    other = new_device()
+    other.use_password(PASSWORD)
+    other("join", vault.home / "remote", "--words-file", other.write("words", vault.words))
+    with connected(other.unlock()) as client:
+        there = Site(client.pair())
+        assert [at.sign_in(credential).counter for at in (site, there, there)] == [42, 42, 43]
+    other("sync")
+    vault("sync")
+    assert vault.json("conflicts") == []
     assert site.sign_in(credential).counter == 44
+    assert "&counter=44&" in items(vault)["Old"]["fields"]["passkey"]
+
+
+def test_a_passkey_survives_each_export_and_an_archive(vault, site):
+    credential = site.register().credential_data
+    secret = with_file_password(vault, NEW_PASSWORD)
+    vault("backup", "archive", WITH_PASSWORD, *secret)
+    formats = {"json": (), "bitwarden": (), "cxf": (), "kdbx": secret}
+    for name, options in formats.items():
+        vault("export", "--format", name, "-o", name, WITH_PASSWORD, *options)
+    for name, options in formats.items():
+        vault("rm", "--purge", "--yes", *vault.paths())
+        vault("import", name, *options)
+        site.sign_in(credential, options=site.request())
+    vault("lock")
+    shutil.rmtree(vault.store)
+    vault("restore", "archive", WITH_PASSWORD, *secret)
+    with connected(vault.unlock()) as client:
+        Site(client.pair()).sign_in(credential)
+
+
+def test_a_passkey_from_keepassxc_signs_in(vault, site):
+    pem = new_key(vault)
+    strings = {
+        "Title": "Site",
+        "KPEX_PASSKEY_RELYING_PARTY": "localhost",
+        "KPEX_PASSKEY_CREDENTIAL_ID": "-_8",
+        "KPEX_PASSKEY_USER_HANDLE": "YW5u",
+        "KPEX_PASSKEY_PRIVATE_KEY_PEM": pem,
+    }
+    entry = "".join(
+        f"<String><Key>{k}</Key><Value>{v}</Value></String>" for k, v in strings.items()
+    )
+    bring(vault, f"<KeePassFile><Root><Group><Entry>{entry}</Entry></Group></Root></KeePassFile>")
+    site.sign_in(credential_of(serialization.load_pem_private_key(pem.encode(), None), b"\xfb\xff"))
+    assert site.response["userHandle"] == b"ann"
+
+
+@pytest.mark.parametrize(
+    ("name", "identifier"),
+    [
+        ("bitwarden-passkeys.json", bytes.fromhex("a3e15f8b27c142ae90cfa615ad87854f")),
+        ("cxf-example.json", b"credentialIdExample"),
+    ],
+    ids=["bitwarden", "cxf"],
+)
+def test_a_passkey_from_a_real_export_signs_in(vault, client, samples, name, identifier):
+    export = samples / "passwords" / name
+    vault("import", export)
+    encoded = re.search(r'"key(?:Value)?": "(MIG[^"]+)"', export.read_text())[1]
+    key = serialization.load_der_private_key(websafe_decode(encoded), None)
+    site = Site(client, "webauthn.io", "https://webauthn.io")
+    site.sign_in(credential_of(key, identifier), "--account=1")
 
 
 @pytest.mark.parametrize("name", ["none-es256", "packed-eddsa", "packed-rs256"])
