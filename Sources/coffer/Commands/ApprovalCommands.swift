@@ -11,8 +11,9 @@ extension Argument {
 extension Command {
   static var browserRequests: Command {
     Command("requests", "List what browsers are waiting for") { call in
-      let address = try AgentAddress(of: call.store)
-      let agent = try AgentClient(at: address, monitor: Monitor())
+      let store = try call.store
+      let address = try AgentAddress(of: store)
+      let agent = try AgentClient(at: address, monitor: store.monitor)
       let requests = try agent?.browserRequests() ?? []
       let isWished = try agent == nil && address.isUnlockWished
       if call[.json] {
@@ -66,7 +67,8 @@ extension Command {
 
   static var browserDeny: Command {
     Command("deny", "Refuse what a browser asks", arguments: [.request]) { call in
-      guard let agent = try AgentClient(at: AgentAddress(of: call.store), monitor: Monitor()) else {
+      let store = try call.store
+      guard let agent = try AgentClient(at: AgentAddress(of: store), monitor: store.monitor) else {
         throw CofferError.noBrowserRequest
       }
       let request = try call.request(at: agent, waiting: 0)
