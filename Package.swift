@@ -20,6 +20,15 @@ let glibHeaders = CSetting.unsafeFlags(
       "/usr/\($0)/glib-2.0/include"
     }).map { "-I" + $0 })
 
+/// The parsers in `Tests/Fuzz` are a test target, or with `COFFER_FUZZ` set, libFuzzer's program.
+let fuzzed: [Target.Dependency] = ["CofferBrowser", "CofferKitTestSupport"]
+let fuzz: Target =
+  Context.environment["COFFER_FUZZ"] == nil
+  ? .testTarget(
+    name: "FuzzTests", dependencies: fuzzed, path: "Tests/Fuzz", exclude: ["Fuzzer.swift"])
+  : .executableTarget(
+    name: "fuzz", dependencies: fuzzed, path: "Tests/Fuzz", exclude: ["MutationTests.swift"])
+
 let package = Package(
   name: "Coffer",
   products: [
@@ -169,5 +178,6 @@ let package = Package(
     .testTarget(name: "CofferWorkerTests", dependencies: ["CofferWorker", "CofferTestSupport"]),
     .testTarget(name: "DeniabilityTests", dependencies: ["deniability"]),
     .testTarget(name: "SimulationTests", dependencies: ["simulation"]),
+    fuzz,
   ]
 )
