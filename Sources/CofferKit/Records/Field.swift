@@ -67,6 +67,7 @@ enum Field {
     if let name = attachment.member(field) { return "attachment \(name.text)" }
     if counter.member(field) != nil { return "counter" }
     if tag.member(field) != nil { return "tags" }
+    if formerLock.member(field) != nil { return "former lock" }
     return field == parent ? "folder" : field.text
   }
 }
