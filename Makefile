@@ -9,6 +9,10 @@ RELEASE := .build/release
 BUILT := .build/release.stamp
 TOOLS := .build/lint-tools
 PAGE_TOOLS := $(CURDIR)/.build/page-tools
+FOR_RELEASE := -c release -debug-info-format none
+# The quickest way to compile everything once. Its own folder lets it run beside the release build.
+FOR_TESTS := --scratch-path .build/tests -debug-info-format none \
+  -Xswiftc -whole-module-optimization -Xswiftc -num-threads -Xswiftc 1
 SOURCES := Package.swift $(shell find Sources)
 
 LIB := $(DESTDIR)$(PREFIX)/lib/coffer
@@ -24,7 +28,8 @@ UNITS := $(DESTDIR)$(PREFIX)/share/systemd/user
 SERVICE := $(UNITS)/coffer-fade.service
 TIMER := $(UNITS)/coffer-fade.timer
 
-.PHONY: build demo test test-swift test-command lint bench deniability simulation install uninstall clean
+.PHONY: build demo test test-tools build-tests test-swift test-command lint
+.PHONY: bench deniability simulation fuzz deb try-packages install uninstall clean
 # SwiftPM and apt each take a lock, and SwiftPM uses every core by itself.
 .NOTPARALLEL:
 
@@ -35,23 +40,30 @@ build: $(BUILT)
 $(BUILT): $(SOURCES) $(if $(filter-out $(wildcard $(RELEASE)/*),$(PROGRAMS:%=$(RELEASE)/%)),missing)
 	@scripts/setup build
 	@mkdir -p .build && touch $@.new
-	for program in $(PROGRAMS); do swift build -c release --product $$program || exit; done
+	for program in $(PROGRAMS); do swift build $(FOR_RELEASE) --product $$program || exit; done
 	@mv $@.new $@
 .PHONY: missing
 
 demo: build
 	@scripts/demo $(RELEASE)/coffer
 
-test: test-swift test-command
+test:
+	@scripts/test $(ALSO)
 
-test-swift:
-	@scripts/setup build test
-	swift test
-
-# For example: make test-command ARGS='-k passwd'
-test-command: $(if $(COFFER_BIN),,build)
+test-tools:
 	@scripts/setup test
 	@PYTHON=$(PYTHON) scripts/test-tools
+
+build-tests:
+	@scripts/setup build
+	swift build --build-tests $(FOR_TESTS)
+
+test-swift: build-tests
+	@scripts/setup test
+	swift test --skip-build $(FOR_TESTS)
+
+# For example: make test-command ARGS='-k passwd'
+test-command: $(if $(COFFER_BIN),,build) test-tools
 	$(PYTHON) -m pytest $(ARGS)
 
 lint: $(TOOLS)/stamp $(PAGE_TOOLS)/stamp
@@ -79,20 +91,36 @@ $(PAGE_TOOLS)/stamp: scripts/tools/lint
 bench: build
 	@scripts/setup bench
 	@PYTHON=$(PYTHON) scripts/test-tools
-	swift build -c release --product bench-fill
+	swift build $(FOR_RELEASE) --product bench-fill
 	@$(PYTHON) -m bench $(ARGS)
 
 # For example: make deniability ARGS='--seed 7 --stores 4000'
 deniability:
 	@scripts/setup build
-	swift build -c release --product deniability
+	swift build $(FOR_RELEASE) --product deniability
 	@$(RELEASE)/deniability $(ARGS)
 
 # For example, 500 histories from seed 7: make simulation ARGS='500 7'
 simulation:
 	@scripts/setup build
-	swift build -c release --product simulation
+	swift build $(FOR_RELEASE) --product simulation
 	@$(RELEASE)/simulation $(ARGS)
+
+# For example, one minute for each of two parsers: make fuzz ARGS='60 root import-csv'
+fuzz:
+	@scripts/setup build
+	@scripts/fuzz $(or $(ARGS),300)
+
+deb: build
+	@scripts/setup deb
+	rm -rf .build/deb
+	@$(MAKE) --silent install PREFIX=/usr DESTDIR=.build/deb/tree
+	@scripts/deb .build/deb/tree
+
+# Needs root.
+try-packages: deb test-tools
+	scripts/try-deb .build/deb/*.deb
+	$(PYTHON) -m pytest -m packaging
 
 install: build
 	@umask 022 && for file in "$(LIB)/." "$(LINK)" "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)" "$(TIMER)"; \
