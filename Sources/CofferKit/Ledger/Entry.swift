@@ -18,6 +18,8 @@ struct Entry: Sendable {
   let shot: Shot?
   let hasStreams: Bool
   let successor: Identifier?
+  /// Kept only for a large file, so that a seek in it does not decode all its extents again.
+  private let decoded: Record?
 
   init(_ record: Record) { self.init(record, bytes: record.encoded[...]) }
 
@@ -35,6 +37,7 @@ struct Entry: Sendable {
     isFolder = record.type == .folder
     isPlaced = presence != .purged && record.type != .settings
     shot = Shot(record)
+    decoded = record.streams.contains { $0.extents.count > 64 } ? record : nil
     (hasStreams, successor) = (!record.streams.isEmpty, record.successor)
     isSheltering =
       type == .envelope || successor != nil
@@ -42,6 +45,6 @@ struct Entry: Sendable {
   }
 
   var record: Record {
-    get throws { try Record(decoding: bytes) }
+    get throws { try decoded ?? Record(decoding: bytes) }
   }
 }
