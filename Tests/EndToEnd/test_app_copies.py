@@ -81,3 +81,26 @@ def test_a_recovery_phrase_stands_in_for_a_forgotten_password(vault, open_app):
     tab.press("Recover")
     tab.go("Items")
     assert vault("ls", "--password-file", vault.write("new", NEW_PASSWORD)).code == 0
+
+
+def test_an_encrypted_export_is_imported_and_the_vault_is_looked_after(direct, vault, open_app):
+    secret = direct.write("secret", "é" + NEW_PASSWORD)
+    direct("add", "Carried", input="over")
+    direct("export", "--format=kdbx", "-o", "all.kdbx", "--file-password-file", secret, "--yes")
+    tab = open_app(vault)
+    tab.go("Backup and sync")
+    tab.press("Import")
+    tab.field("Exported file").set_input_files(direct.home / "all.kdbx")
+    tab.press("Import")
+    expect(tab.top.get_by_role("alert")).to_contain_text("password")
+    tab.submit("Import", {"The file's password, if it has one": secret.read_text()})
+    tab.press("Close", "Check")
+    expect(tab.text("All is well")).to_be_visible()
+    tab.press("Free up")
+    expect(tab.text("Freed")).to_be_visible()
+    tab.go("Settings")
+    tab.press("Change")
+    tab.submit("Change", CURRENT | {"New password": NEW_PASSWORD, "Type it again": NEW_PASSWORD})
+    assert (
+        vault("get", "Carried", "--password-file", vault.write("new", NEW_PASSWORD)).text == "over"
+    )

@@ -96,6 +96,26 @@ def test_a_dropped_folder_arrives_whole_and_replaces_nothing(vault, open_app):
     assert download.value.path().read_text() == "another"
 
 
+def test_a_folder_is_made_renamed_and_erased(vault, open_app):
+    vault("add", "Taken/Item", input="x")
+    tab = open_app(vault)
+    tab.go("Folders")
+    tab.press("Add", "New folder…")
+    tab.submit("Create", {"Name": "a/b"})
+    tab.press("More for a/b", "Rename…")
+    tab.field("Name").fill("Taken")
+    tab.press("Rename")
+    expect(tab.top.get_by_role("alert")).to_contain_text("Taken")
+    tab.submit("Rename", {"Name": "Free"})
+    assert vault.paths("ls") == ["Free", "Taken"]
+    tab.field("Select Taken").check()
+    tab.press("Move to the trash")
+    tab.go("Trash")
+    tab.press("Erase Taken")
+    tab.submit("Erase")
+    assert (vault.paths("ls"), vault.paths("trash")) == (["Free"], [])
+
+
 def test_the_camera_takes_a_photo_and_a_film(vault, open_app):
     tab = open_app(vault)
     tab.press("Use the camera", "Take a photo")

@@ -177,6 +177,20 @@ def test_every_type_can_be_made_and_a_wallet_takes_proof(vault, open_app):
     assert "fades" not in vault.json("show", "Brief")
 
 
+def test_a_card_takes_a_field_of_its_own_and_a_code_that_is_not_saved(vault, open_app):
+    tab = open_app(vault)
+    tab.go("Items")
+    tab.press("New", "Card", "Add a field")
+    tab.top.get_by_role("checkbox").check()
+    tab.field("Field name").fill("Number")
+    tab.field("Title").fill("Visa")
+    tab.press("Save")
+    expect(tab.text("a name that no other field has")).to_be_visible()
+    tab.submit("Save", {"Field name": "Hotline", "Value": "0800", "Security code": "123"})
+    assert vault.json("show", "Visa", "--reveal")["fields"] == {"Hotline": "0800", "code": "123"}
+    assert vault.json("show", "Visa", "--reveal", WITH_PASSWORD)["fields"] == {"Hotline": "0800"}
+
+
 def test_codes_move_on_and_a_counter_is_used_only_on_request(vault, open_app):
     vault("add", "Timed", "--type=otp", input=f"otpauth://totp/x?secret={SEED}&period=2")
     vault("add", "Counted", "--type=otp", input=f"otpauth://hotp/x?secret={SEED}&counter=0")

@@ -30,9 +30,9 @@ export function photos(place, signal) {
         );
       },
       selected: () => fill(bar, timeline.selection.size > 0 && selectionTools(timeline)),
-      scrolled(month) {
-        months.selectedIndex = Math.max(0, month);
-        if (timeline.reel.total > 0) place.scroll = timeline.element.scrollTop;
+      scrolled(month, top) {
+        if (months.selectedIndex !== month) months.selectedIndex = month;
+        if (timeline.reel.total > 0) place.scroll = top;
       },
     },
     signal,

@@ -20,7 +20,7 @@ export class Timeline {
   #listener;
 
   /**
-   * @param {{ open: (index: number) => void, selected: () => void, scrolled: (month: number) => void }} listener
+   * @param {{ open: (index: number) => void, selected: () => void, scrolled: (month: number, top: number) => void }} listener
    * @param {AbortSignal} signal
    */
   constructor(listener, signal) {
@@ -101,15 +101,12 @@ export class Timeline {
     if (this.#cells.has(this.#active)) {
       this.element.setAttribute("aria-activedescendant", `tile-${this.#active}`);
     } else this.element.removeAttribute("aria-activedescendant");
-    const headings = layout.sections
-      .filter((section) => section.top >= top && section.top <= bottom)
-      .map(({ month, top }) => {
-        const heading = div("month", monthName(month), span("note", count(month.count, "item")));
-        heading.style.top = `${top}px`;
-        return heading;
-      });
-    fill(this.#headings, ...headings);
-    this.#listener.scrolled(layout.sections.findLastIndex(({ top }) => top <= scrollTop + 1));
+    const near = layout.sections.filter((section) => section.top >= top && section.top <= bottom);
+    const key = near.map(({ first }) => first).join();
+    if (isStale || key !== this.#headings.dataset.key) fill(this.#headings, ...near.map(heading));
+    this.#headings.dataset.key = key;
+    const month = layout.sections.findLastIndex(({ top }) => top <= scrollTop + 1);
+    this.#listener.scrolled(Math.max(0, month), scrollTop);
   }
 
   /** @param {number} index */
@@ -211,4 +208,11 @@ export class Timeline {
     else return;
     event.preventDefault();
   }
+}
+
+/** @param {{ month: Month, top: number }} section */
+function heading({ month, top }) {
+  const element = div("month", monthName(month), span("note", count(month.count, "item")));
+  element.style.top = `${top}px`;
+  return element;
 }
