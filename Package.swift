@@ -156,7 +156,8 @@ let package = Package(
     // Tests
     .target(
       name: "CofferTestSupport", dependencies: ["CofferSystem"], path: "Tests/Support",
-      swiftSettings: wrapsC),
+      // Much of the tests' time goes to the simulated disk.
+      swiftSettings: wrapsC + [.unsafeFlags(["-O"])]),
     .target(
       name: "CofferKitTestSupport", dependencies: ["CofferKit", "CofferTestSupport"],
       path: "Tests/KitSupport", swiftSettings: safe),
