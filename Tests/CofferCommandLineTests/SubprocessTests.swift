@@ -25,6 +25,18 @@ struct SubprocessTests {
     #expect(try child.wait().description == "was ended by signal 15")
   }
 
+  @Test func oneThatIsDroppedLeavesNoZombie() throws {
+    func start() throws -> String {
+      let child = try Subprocess(
+        bytes(["sh", "-c", "echo $$; exec >/dev/null; cat"]), input: .pipe, output: .pipe)
+      return String(
+        decoding: try child.output?.readAll(limit: 100)?.dropLast() ?? [], as: UTF8.self)
+    }
+    let id = try #require(pid_t(try start()))
+    for _ in 0..<6000 where kill(id, 0) == 0 { pause(for: .milliseconds(10)) }
+    #expect(kill(id, 0) == -1)
+  }
+
   @Test(arguments: [[], ["/no/such/program"], ["true", "a\0b"]])
   func refuses(arguments: [String]) {
     #expect(throws: SystemError.self) { try Subprocess(bytes(arguments)) }

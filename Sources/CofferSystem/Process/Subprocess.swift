@@ -56,8 +56,12 @@ package final class Subprocess {
     self.errors = streams[2].ours
   }
 
+  /// One that ends later must not stay a zombie.
   deinit {
-    if status == nil { waitpid(id, nil, WNOHANG) }
+    guard status == nil, waitpid(id, nil, WNOHANG) == 0 else { return }
+    inBackground { [id] in
+      while waitpid(id, nil, 0) < 0 && errno == EINTR {}
+    }
   }
 
   /// Ends the program's input and waits for it to finish. Read its pipes first, or it may stall.
