@@ -3,6 +3,7 @@ import CofferCrypto
 import CofferKitTestSupport
 import CofferSystem
 import CofferTestSupport
+import Synchronization
 import Testing
 
 @testable import CofferKit
@@ -59,6 +60,21 @@ struct HostileRemoteTests {
     #expect(try pair.a.sync(pair.remote) { $0.checks = true }.problems == [])
     #expect(pair.notices.all != [])
     #expect(try pair.newcomer().summary() == pair.a.summary())
+  }
+
+  @Test func aBlockThatOneDeviceAloneDoesNotSeeIsSentAgain() throws {
+    let pair = try Pair()
+    try pair.a.put([1, 2, 3], at: "new")
+    try pair.a.sync(pair.remote)
+    let path = try pair.a.blocks(of: "new")[0].path
+    let block = pair.remote.files.removeValue(forKey: path)
+    #expect(try pair.b.sync(pair.remote).failures.map(\.kind) == [.damaged])
+    pair.remote.files[path] = block
+    let sent = Mutex<[String]>([])
+    pair.remote.watch { path, _ in sent.withLock { $0.append(path) } }
+    try pair.a.sync(pair.remote)
+    #expect(sent.withLock { $0 }.contains(path))
+    try pair.meet()
   }
 
   @Test(arguments: [true, false])

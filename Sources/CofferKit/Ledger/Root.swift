@@ -14,7 +14,7 @@ struct Root {
   /// The marks of the devices that keep a local ledger in this store.
   var devices: [Identifier]
   var remotes: [Remote]
-  /// At a remote: blocks that were found altered there, for a device that has them to send again.
+  /// At a remote: blocks found altered or missing there, for a device that has them to send again.
   var wanted: [BlockName] = []
   var segments: [Segment]
   /// Each stands in place of the record of the same id in the segments. In the order of their ids.

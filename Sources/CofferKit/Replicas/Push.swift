@@ -35,7 +35,7 @@ struct Push {
       for: ledger)
   }
 
-  /// The blocks that the remote lacks, or of which another device has found its copy altered.
+  /// The blocks that the remote lacks, or that another device has asked for.
   var due: [BlockName] {
     let wanted = Set(survey.merged.flatMap(\.wanted))
     return inUse.filter { !holds($0) || wanted.contains($0) }.sorted()
@@ -72,7 +72,9 @@ struct Push {
     guard ledger.segments.allSatisfy({ $0.segment.stream.isCovered { holds($0.block) } }) else {
       throw CofferError.unsafe(to: "sync")
     }
-    let wanted = replica.altered.union(asked.intersection(inUse).subtracting(sending))
+    // Another device may see a block there that this one does not, so the missing are asked for too.
+    let wanted = replica.altered.union(inUse.filter { !holds($0) })
+      .union(asked.intersection(inUse).subtracting(sending))
       .union(asked.intersection(damaged))
       .filter { storage.keys.recognize($0, as: [.data, .segment]) != nil }
     let abandoned = pruning ? survey.abandonUnmerged() : []
