@@ -4,6 +4,7 @@ import CofferSystem
 /// The open text of each item, without case or accents. It is built at the first search.
 struct SearchIndex: Sendable {
   private var texts: [Identifier: [UInt8]] = [:]
+  private var folderTitles: [Identifier: [UInt8]] = [:]
   private var stale: Set<Identifier>?
 
   mutating func update(_ entry: Entry) {
@@ -15,7 +16,10 @@ struct SearchIndex: Sendable {
   /// names of their attachments.
   mutating func entries(matching query: [UInt8], in tree: Tree) throws -> [Entry] {
     for id in stale ?? Set(tree.entries.keys) {
-      if let entry = tree.entries[id], tree.isLive(entry) {
+      guard let entry = tree.entries[id] else { continue }
+      if entry.isFolder {
+        folderTitles[id] = entry.title.bytes.folded
+      } else if tree.isLive(entry) {
         texts[id] = try Self.text(of: entry)
       }
     }
@@ -30,9 +34,11 @@ struct SearchIndex: Sendable {
       wanted[tree.parent(of: entry)] = rest
       return rest
     }
-    return tree.entries.values.filter { entry in
-      guard !entry.isFolder, let text = texts[entry.id] else { return false }
-      return missing(above: entry).allSatisfy(text.includes)
+    // A word that no folder has rules most items out before they are looked up.
+    let own = words.filter { word in !folderTitles.values.contains { $0.includes(word) } }
+    return texts.compactMap { id, text -> Entry? in
+      guard own.allSatisfy(text.includes), let entry = tree.entries[id] else { return nil }
+      return missing(above: entry).allSatisfy(text.includes) ? entry : nil
     }
   }
 
