@@ -64,7 +64,7 @@ package struct Heap: Sendable {
   }
 
   /// Many tools leave out empty folders when they copy, so a missing one counts as empty.
-  private func entries(in number: UInt8) throws -> [[UInt8]] {
+  func entries(in number: UInt8) throws -> [[UInt8]] {
     do { return try files.list(path(ofFolder: number)) } catch let error as SystemError
       where error.isMissing
     {

@@ -15,14 +15,16 @@ struct Storage: Sendable {
   let heap: Heap
   let keyring: Keyring
   let keys: BlockKeys
+  private let roots: RootFinder
 
   init(heap: Heap, keyring: Keyring, cipher: Cipher) {
     self.heap = heap
     self.keyring = keyring
     keys = keyring.blockKeys(cipher: cipher)
+    roots = RootFinder(heap, keys: keys)
   }
 
-  func findRoots() throws -> [Block] { try heap.find(.root, of: keys) }
+  func findRoots() throws -> [Block] { try roots.find() }
 
   /// Those of `names` that these keys recognise, in order.
   func blocks(_ names: Set<BlockName>, as kind: BlockKind) -> [Block] {
