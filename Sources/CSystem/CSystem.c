@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -25,6 +26,11 @@ int coffer_rename_noreplace(const char *from, const char *to) {
 int coffer_start_writeback(int fd) { return sync_file_range(fd, 0, 0, SYNC_FILE_RANGE_WRITE); }
 
 int coffer_inherited_memory_file(void) { return memfd_create("coffer", 0); }
+
+void coffer_reuse_buffers(void) {
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 16 << 20);
+}
 
 int coffer_syncfs(int fd) { return syncfs(fd); }
 

@@ -6,6 +6,7 @@ import CofferSystem
 private let output = Output(.standardOutput, until: Console.stop)
 do {
   try CurrentProcess.harden()
+  CurrentProcess.reuseBuffers()
   if CurrentProcess.arguments == [AgentProcess.argument] {
     try AgentProcess.run()
   } else {

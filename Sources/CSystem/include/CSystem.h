@@ -17,6 +17,8 @@ extern const int coffer_o_tmpfile;
 int coffer_rename_noreplace(const char *from, const char *to);
 int coffer_start_writeback(int fd);
 int coffer_inherited_memory_file(void);
+void coffer_reuse_buffers(void);
+
 int coffer_syncfs(int fd);
 
 /// Whether syncfs(2) on this file's file system is known to reach the disk. On FUSE and network

@@ -47,6 +47,10 @@ package enum CurrentProcess {
     return Cancellation { coffer_noted_stop_signal() != 0 }
   }
 
+  /// Has the allocator keep freed buffers of a block's size, which the kernel would otherwise clear
+  /// anew for every block that is copied.
+  package static func reuseBuffers() { coffer_reuse_buffers() }
+
   /// Ends the process. If it failed after a signal asked it to stop, it ends by that signal, so
   /// that a shell's loop stops too.
   package static func exit(_ status: Int32) -> Never {
