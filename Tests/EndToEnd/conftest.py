@@ -12,7 +12,8 @@ import pytest
 pytest.register_assert_rewrite("apps", "harness", "terminal")
 
 from apps import CHROMIUM, CONTEXT, App, Tab  # noqa: E402
-from harness import Device  # noqa: E402
+from harness import PROGRAM, Device  # noqa: E402
+from services import Reader  # noqa: E402
 from stock import stock  # noqa: E402
 
 # A background job and nohup ignore these. Commands would inherit that, and could not be stopped.
@@ -123,6 +124,13 @@ def root():
     if os.geteuid() != 0 and "CI" not in os.environ:
         pytest.skip("it needs root")
     assert os.geteuid() == 0
+
+
+@pytest.fixture
+def reader(root):
+    with Reader(PROGRAM.with_name("coffer-fingerprint")) as reader:
+        reader.enroll("right-thumb", "ann")
+        yield reader
 
 
 @pytest.fixture

@@ -9,6 +9,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
+
 from terminal import PATIENCE, Terminal
 
 REPOSITORY = Path(__file__).resolve().parents[2]
@@ -181,9 +183,12 @@ def finish(process, input=b"", code=0, explains=True):
 
 
 def tool(name):
-    """One of the programs that scripts/tools/conda-forge lists."""
+    """One of the programs that scripts/tools/conda-forge lists. Under CI it has to be there."""
     path = REPOSITORY / ".build/tools/conda-forge/bin" / name
-    assert path.exists(), f"There is no {name}. Install micromamba, and run scripts/test-tools."
+    advice = f"There is no {name}. Install micromamba, and run scripts/test-tools."
+    if not path.exists() and "CI" not in os.environ:
+        pytest.skip(advice)
+    assert path.exists(), advice
     return path
 
 

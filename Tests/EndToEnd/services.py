@@ -6,7 +6,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from harness import REPOSITORY, wait_until
+from harness import REPOSITORY, finish, wait_until
 
 PROGRAMS = REPOSITORY / "Tests/Programs"
 NOBODY = {"user": 65534, "group": 65534, "extra_groups": []}
@@ -166,6 +166,13 @@ class Reader(Bus):
 
     def touch(self, skin):
         self._work("send", f"SCAN {skin}")
+
+    def touching(self, device, *line):
+        """Runs a command that asks for a finger, and gives it Ann's."""
+        process = device.start(*line)
+        assert b"coffer:" not in process.stderr.readline()
+        self.touch("ann")
+        return finish(process)
 
     def _work(self, *words):
         self.run("/usr/bin/python3", PROGRAMS / "virtual_reader.py", self.folder / "reader", *words)

@@ -3,8 +3,8 @@
 import pytest
 
 from agents import is_unlocked
-from harness import NEW_PASSWORD, PROGRAM, WITH_PASSWORD, finish, tree
-from services import TPM, Keyring, Reader
+from harness import NEW_PASSWORD, WITH_PASSWORD, finish, tree
+from services import TPM, Keyring
 from stock import PATHS, SECRET
 
 GET = ("get", "Work/GitHub")
@@ -182,35 +182,21 @@ def test_a_hard_lock_suspends_the_pin_until_the_password_is_given(pinned, option
 
 
 @pytest.fixture
-def reader(root):
-    with Reader(PROGRAM.with_name("coffer-fingerprint")) as reader:
-        reader.enroll("right-thumb", "ann")
-        yield reader
-
-
-def touching(device, reader, *line):
-    process = device.start(*line)
-    assert b"coffer:" not in process.stderr.readline()
-    reader.touch("ann")
-    return finish(process)
-
-
-@pytest.fixture
 def touched(locked, reader):
     locked.env |= reader.env
     locked.write("new", NEW_PASSWORD)
-    assert "gives away another" in touching(locked, reader, "fingerprint", WITH_PASSWORD).err
+    assert "gives away another" in reader.touching(locked, "fingerprint", WITH_PASSWORD).err
     return locked
 
 
 def test_a_touch_reveals_a_wallet(touched, reader):
     touched("unlock", WITH_PASSWORD)
     touched("add", "w", "--type", "wallet", "--unchecked", input="words")
-    assert touching(touched, reader, "get", "w", "--fingerprint").text == "words"
+    assert reader.touching(touched, "get", "w", "--fingerprint").text == "words"
 
 
 def test_a_touch_unlocks_until_a_finger_is_enrolled(touched, reader):
-    touching(touched, reader, "unlock", "--fingerprint")
+    reader.touching(touched, "unlock", "--fingerprint")
     assert touched(*GET).text == SECRET
     touched("lock")
     reader.enroll("left-thumb", "intruder")

@@ -11,10 +11,13 @@ from apps import App
 from browsers import PAGE, connected
 from harness import WITH_PASSWORD, tree, wait_until
 from remotes import WebDAV, free_port
+from services import TPM, X11, Keyring
+from sites import Site
 
 CODE = "CANARYCANARYCODE"
 PHRASE = "legal winner thank year wave sausage worth useful legal winner thank yellow"
-SECRETS = f"canary-secret|{CODE}|sausage worth"
+PIN = "98899889"
+SECRETS = f"canary-secret|{CODE}|sausage worth|{PIN}|BEGIN OPENSSH PRIVATE"
 # Titles and user names are arguments, but must reach no file.
 PRIVATE = f"{SECRETS}|canary-title"
 WRITES = "write,writev,pwrite64,pwritev,pwritev2"
@@ -36,7 +39,7 @@ def traced(log):
             tracer.terminate()
 
 
-def tour(coffer, target, breach_port):
+def tour(coffer, target, breach_port, reader):
     def secret(name):
         return coffer.write(f"given/{name}", f"canary-secret of the {name}")
 
@@ -60,9 +63,15 @@ def tour(coffer, target, breach_port):
         "git-credential", "store", input="url=https://g.test\nusername=a\npassword=canary-secret\n"
     )
     coffer("audit", "--breaches", f"--breach-url=http://127.0.0.1:{breach_port}", code=8)
+    coffer("get", "canary-title", "-c")
+    coffer("add", "ssh", "--type=ssh", input=(coffer.home / "given/key").read_bytes())
+    agent = {"SSH_AUTH_SOCK": coffer.json("ssh-agent")["sshSocket"]}
+    coffer.run("ssh-keygen", "-Y", "sign", "-n", "file", "-f", "key.pub", env=agent)
 
     with connected(coffer) as browser:
         assert browser.pair().logins()["count"] == 1
+        site = Site(browser)
+        site.sign_in(site.register().credential_data)
     app = App(coffer).enter()
     try:
         assert app.call("value", id="canary-title", field="password") == "canary-secret"
@@ -81,22 +90,35 @@ def tour(coffer, target, breach_port):
         coffer(*words)
     coffer("export", "--format=json", "-o", "asked", WITH_PASSWORD)
     coffer("recovery", WITH_PASSWORD)
+    for keystore in ("file", "secret-service", "tpm"):
+        coffer("keystore", "move", keystore)
+    coffer("pin", WITH_PASSWORD, "--pin-file", coffer.write("given/pin", PIN))
+    reader.touching(coffer, "fingerprint", WITH_PASSWORD)
+    coffer("lock")
+    reader.touching(coffer, "unlock", "--fingerprint")
+    coffer("lock")
+    coffer("unlock", "--pin-file=given/pin")
     coffer("vault", "new", "--new-password-file", secret("other vault"))
     coffer("passwd", "--rotate", "--new-password-file", secret("new"), WITH_PASSWORD)
     coffer("lock")
 
 
 @pytest.mark.usefixtures("root")  # Nobody else may look into a process that forbids tracing.
-def test_no_secret_reaches_a_file_an_argument_or_the_network(device, tmp_path):
+def test_no_secret_reaches_a_file_an_argument_or_the_network(device, reader, tmp_path):
     device.write("given/shots/text", "canary-secret")
     device.run("vips", "black", "given/shots/picture.png", "30", "20")
     film = ["-f", "lavfi", "-i", "color=s=64x48:d=0.2", "-metadata", "title=canary-secret"]
     device.run("ffmpeg", *film, "given/shots/film.mp4")
+    device.run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", "given/key")
+    (device.home / "given/key.pub").rename(device.home / "key.pub")
     breach_port = free_port()
-    with WebDAV() as server:
-        device.env |= server.env
+    with WebDAV() as server, TPM() as tpm, Keyring() as keyring, X11() as display:
+        tpm.set_lockout_password()
+        for service in (server, tpm, keyring, display, reader):
+            device.env |= service.env
+        del device.env["COFFER_KEYSTORE"]
         with traced(tmp_path / "log"):
-            tour(device, server.new_target()[0], breach_port)
+            tour(device, server.new_target()[0], breach_port, reader)
         assert not any(re.search(PRIVATE.encode(), data) for data in tree(server.folder).values())
 
     written, reached = [], set()
