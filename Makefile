@@ -13,6 +13,7 @@ FOR_RELEASE := -c release -debug-info-format none
 # The quickest way to compile everything once. Its own folder lets it run beside the release build.
 FOR_TESTS := --scratch-path .build/tests -debug-info-format none \
   -Xswiftc -whole-module-optimization -Xswiftc -num-threads -Xswiftc 1
+THREADED := PipelineTests|GuardedMemoryTests|UnlockingTests|CofferBlocksTests|CofferAgentTests|ArchiveTests|[a-z]Writers
 SOURCES := Package.swift $(shell find Sources)
 
 LIB := $(DESTDIR)$(PREFIX)/lib/coffer
@@ -29,7 +30,7 @@ SERVICE := $(UNITS)/coffer-fade.service
 TIMER := $(UNITS)/coffer-fade.timer
 
 .PHONY: build demo test test-tools build-tests test-swift test-command lint
-.PHONY: bench deniability simulation fuzz deb try-packages install uninstall clean
+.PHONY: bench deniability simulation fuzz races deb try-packages try-readme install uninstall clean
 # SwiftPM and apt each take a lock, and SwiftPM uses every core by itself.
 .NOTPARALLEL:
 
@@ -111,6 +112,11 @@ fuzz:
 	@scripts/setup build
 	@scripts/fuzz $(or $(ARGS),300)
 
+# The tests in which threads meet, under the thread sanitizer.
+races:
+	@scripts/setup build test
+	swift test $(subst .build/tests,.build/races,$(FOR_TESTS)) --sanitize=thread --filter '$(THREADED)'
+
 deb: build
 	@scripts/setup deb
 	rm -rf .build/deb
@@ -121,6 +127,11 @@ deb: build
 try-packages: deb test-tools
 	scripts/try-deb .build/deb/*.deb
 	$(PYTHON) -m pytest -m packaging
+
+# Needs root.
+try-readme:
+	@scripts/setup deb
+	scripts/try-readme
 
 install: build
 	@umask 022 && for file in "$(LIB)/." "$(LINK)" "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)" "$(TIMER)"; \

@@ -20,7 +20,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--scale", type=float, default=1, help="multiplies every size and count")
     add("--runs", type=int, default=5, help="how many runs each median is of")
     add("--only", action="append", metavar="NAME", help="run this peer alone beside coffer")
-    add("--folder", type=Path, default=BUILD, help="where the data goes: 11 GiB at scale 1")
+    add("--folder", type=Path, default=BUILD, help="where the data goes: 21 GiB at scale 1")
     add("--programs", type=Path, default=BUILD / "release", help="where coffer and bench-fill are")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.rows if name not in ROWS]:

@@ -8,6 +8,8 @@ from bench.workshop import Workshop
 
 # Each command takes milliseconds, so a run is this many of them.
 REPEATS = 20
+# A path that is free, and a command that notes it.
+NEW = "new/$$-$n; echo new/$$-$n > answer"
 
 # A key without a passphrase costs gpg no more than one that its agent has cached. Every entry is
 # as much work to show as any other, so one is encrypted and the rest are copies of it.
@@ -71,11 +73,10 @@ def rows(shop: Workshop) -> Iterator[Row]:
         f"pass find {title} > answer",
         f"grep -q {title}$ answer; rm answer",
     )
-    name = "new/$$-$n; echo new/$$-$n > answer"
     yield row(
         "`add`",
         1,
-        f"coffer <<< hunter2 add {name}",
-        f"pass <<< hunter2 insert -m {name}",
+        f"coffer <<< hunter2 add {NEW}",
+        f"pass <<< hunter2 insert -m {NEW}",
         '[[ $({show} "$(cat answer)") == hunter2 ]]; rm answer',
     )

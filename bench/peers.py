@@ -1,5 +1,6 @@
-"""Other programs that store the file or folder `data`."""
+"""Other programs that store the file or folder `data`, or logins."""
 
+from bench.logins import Login
 from bench.measure import Entrant
 
 # Coffer's writes are durable when it returns. The others' are made so.
@@ -28,3 +29,13 @@ CRYPT = Entrant(
     timed=f"{RCLONE} copyto data crypt:data" + SYNC,
     check=f"{RCLONE} cat crypt:data | cmp - data",
 )
+
+
+def keepassxc(wanted: Login) -> Entrant:
+    """Gets one password from a locked database of the logins that were written last."""
+    return Entrant(
+        "keepassxc-cli",
+        setup="cat password password | keepassxc-cli import -p logins.xml db.kdbx",
+        timed=f"keepassxc-cli show -sa password db.kdbx {wanted.path} < password > answer",
+        check=f'[[ $(cat answer) == "{wanted.password}" ]]; rm answer',
+    )

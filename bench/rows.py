@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from bench import agent, app, browser, importing, logins, photos, sync, vaults
+from bench import agent, app, browser, importing, large, logins, photos, sync, vaults
 from bench.measure import Entrant, Faster, Row, Smaller
-from bench.peers import AGE, COPY, CRYPT, RCLONE, RESTIC, SYNC
+from bench.peers import AGE, COPY, CRYPT, RCLONE, RESTIC, SYNC, keepassxc
 from bench.report import size
 from bench.workshop import GIB, MIB, Workshop
 
@@ -65,25 +65,14 @@ def put_many(shop: Workshop) -> Iterator[Row]:
 def get(shop: Workshop) -> Iterator[Row]:
     count = shop.scaled(10_000)
     wanted = logins.write(shop, count)[count // 2]
-    check = f'[[ $(cat answer) == "{wanted.password}" ]]; rm answer'
-    yield Row(
-        f"`get` from a locked vault of {count:,} logins",
-        Faster("keepassxc-cli", 4),
-        Entrant(
-            "coffer",
-            setup="coffer init; cat password logins.tsv | bench-fill",
-            timed=f"coffer get {wanted.path} > answer",
-            check=check,
-        ),
-        [
-            Entrant(
-                "keepassxc-cli",
-                setup="cat password password | keepassxc-cli import -p logins.xml db.kdbx",
-                timed=f"keepassxc-cli show -sa password db.kdbx {wanted.path} < password > answer",
-                check=check,
-            )
-        ],
+    peer = keepassxc(wanted)
+    ours = replace(
+        peer,
+        name="coffer",
+        setup="coffer init; cat password logins.tsv | bench-fill",
+        timed=f"coffer get {wanted.path} > answer",
     )
+    yield Row(f"`get` from a locked vault of {count:,} logins", Faster(peer.name, 4), ours, [peer])
 
 
 def memory(shop: Workshop) -> Iterator[Row]:
@@ -108,4 +97,5 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Row]]] = {
     "backup": sync.whole,
     "sync": sync.changes,
     "vaults": vaults.unlock,
+    "large": large.rows,
 }
