@@ -45,9 +45,7 @@ let package = Package(
     // Fronts
     .executableTarget(
       name: "coffer",
-      dependencies: [
-        "CofferAgent", "CofferBrowser", "CofferCommandLine", "CofferExchange", "CofferKit",
-      ],
+      dependencies: ["CofferAgent", "CofferCommandLine", "CofferExchange", "CofferKit"],
       swiftSettings: safe, linkerSettings: selfContained),
     .executableTarget(
       name: "coffer-browser", dependencies: ["CofferBrowser"], swiftSettings: safe,
@@ -72,7 +70,7 @@ let package = Package(
       swiftSettings: safe, linkerSettings: selfContained),
     .target(
       name: "CofferWeb",
-      dependencies: ["CofferAgent", "CofferBrowser", "CofferExchange", "CofferHTTP"],
+      dependencies: ["CofferAgent", "CofferExchange", "CofferHTTP"],
       swiftSettings: safe),
 
     // Session

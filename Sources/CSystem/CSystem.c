@@ -13,6 +13,7 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/timex.h>
+#include <sys/uio.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -30,6 +31,18 @@ int coffer_inherited_memory_file(void) { return memfd_create("coffer", 0); }
 void coffer_reuse_buffers(void) {
   mallopt(M_MMAP_THRESHOLD, 4 << 20);
   mallopt(M_TRIM_THRESHOLD, 16 << 20);
+}
+
+#ifndef RWF_DONTCACHE
+#define RWF_DONTCACHE 0x80
+#endif
+
+ssize_t coffer_write_uncached(int fd, const void *bytes, size_t count) {
+  return pwritev2(fd, &(struct iovec){(void *)bytes, count}, 1, -1, RWF_DONTCACHE);
+}
+
+ssize_t coffer_pread_uncached(int fd, void *bytes, size_t count, off_t offset) {
+  return preadv2(fd, &(struct iovec){bytes, count}, 1, offset, RWF_DONTCACHE);
 }
 
 int coffer_syncfs(int fd) { return syncfs(fd); }

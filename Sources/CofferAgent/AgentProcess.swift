@@ -5,8 +5,8 @@ import Synchronization
 
 /// The agent as a process: starting one, and being one.
 ///
-/// It is the `coffer` command, run with ``argument``. It gets a ``Ticket`` over a pipe, so it
-/// never sees a password or a PIN, and answers with its notices, any error, and the vault's id.
+/// It is the `coffer` command, run with ``argument``. It gets a ``Ticket`` over a pipe, and no
+/// password or PIN, and answers with its notices, any error, and the vault's id.
 package enum AgentProcess {
   package static let argument = Array("__agent".utf8)
 

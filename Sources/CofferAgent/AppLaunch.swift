@@ -31,6 +31,6 @@ package struct AppLaunch: BinaryCoded, Sendable {
 }
 
 extension Store {
-  /// How long a vault that is unlocked for the app may be idle. The app cannot do without an agent.
+  /// How long a vault that is unlocked for the app or a browser may be idle. Both need an agent.
   package var appIdleSeconds: Int { max(60, preferences.idleSeconds) }
 }

@@ -6,8 +6,7 @@ import CofferSystem
 /// `Vault` documents each call.
 ///
 /// What needs the password, such as an export or a change of keys, is not here.
-package protocol VaultAccess: SyncAccess {
-  var monitor: Monitor { get set }
+package protocol VaultAccess: Monitored, SyncAccess {
   /// Tells one vault from another.
   var id: String { get }
 

@@ -1,5 +1,6 @@
 import CofferAgent
 import CofferDevice
+import CofferExchange
 import CofferKit
 import CofferSystem
 

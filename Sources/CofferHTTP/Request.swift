@@ -36,15 +36,6 @@ package struct Form: Sendable {
   package func all(_ name: String) -> [[UInt8]] { pairs.filter { $0.name == name }.map(\.value) }
 
   private static func unescaped(_ text: ArraySlice<UInt8>) -> [UInt8] {
-    var (rest, bytes) = (text, [UInt8]())
-    while let byte = rest.popFirst() {
-      if byte == UInt8(ascii: "%"), let value = [UInt8](hex: rest.prefix(2))?.first {
-        bytes.append(value)
-        rest = rest.dropFirst(2)
-      } else {
-        bytes.append(byte == UInt8(ascii: "+") ? UInt8(ascii: " ") : byte)
-      }
-    }
-    return bytes
+    ArraySlice(text.map { $0 == UInt8(ascii: "+") ? UInt8(ascii: " ") : $0 }).percentDecoded
   }
 }

@@ -7,7 +7,8 @@ import CofferSystem
 /// The one error that CofferKit throws. Its description says what happened and what to do next,
 /// is safe to print on a terminal, and never holds a secret.
 public struct CofferError: Error, Equatable, Sendable, CustomStringConvertible {
-  public enum Kind: UInt8, Sendable {
+  /// No later release adds a case.
+  public enum Kind: Sendable {
     /// The system refused: a full disk, a lack of rights.
     case failed
     /// What was asked for makes no sense, or is over a limit.

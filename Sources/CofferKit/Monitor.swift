@@ -41,3 +41,10 @@ package final class Meter {
     monitor.progress(done, total.map { max($0, done) })
   }
 }
+
+/// Something whose work a ``Monitor`` follows.
+package protocol Monitored {
+  var monitor: Monitor { get set }
+}
+
+extension Store: Monitored {}

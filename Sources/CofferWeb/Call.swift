@@ -105,3 +105,15 @@ struct Call: Sendable {
     CofferError(.invalid, "The request lacks a proper '\(name)'. Reload the page.")
   }
 }
+
+extension App {
+  /// A call with nothing to return.
+  static func done(_ work: @escaping @Sendable (Call) throws -> Void)
+    -> @Sendable (Call) throws -> JSON
+  {
+    { call in
+      try work(call)
+      return .null
+    }
+  }
+}

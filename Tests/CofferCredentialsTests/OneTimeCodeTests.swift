@@ -86,7 +86,7 @@ import Testing
   @Test(arguments: [
     ("totp://junk", OneTimeCodeError.notOTPAuth), ("https://a.example/?secret=MZXW6", .notOTPAuth),
     ("otpauth:totp", .notOTPAuth), ("otpauth-migration://offline?data=", .migration),
-    ("", .noSecret), ("A", .noSecret), ("123456", .notBase32), ("MZ=XW6", .notBase32),
+    ("", .noSecret), ("A", .noSecret), ("654 327", .codeForSecret), ("MZ=XW6", .notBase32),
     (String(repeating: "A", count: 2000), .longSecret),
     ("otpauth://totp/a", .noSecret), ("otpauth://motp/a?secret=MZXW6", .kind),
     ("otpauth:///a?secret=MZXW6", .kind), ("&encoder=yandex", .kind), ("&period=0", .period),

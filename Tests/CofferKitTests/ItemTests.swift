@@ -182,6 +182,10 @@ struct ItemTests {
     #expect(!"\(Change.secret("hunter2")) \(Password("hunter2"))".contains("hunter2"))
   }
 
+  @Test func noCharacterOfAnAppendedTitleIsSpecial() {
+    #expect(ItemPath("Work").appending(title: #"a/b:\x41"#).description == #"Work/a\/b\:\\x41"#)
+  }
+
   @Test func anyPathReadsBackFromItsDescription() {
     let pieces =
       ["/", ":", "\\", "x", "4", "1", "\u{1b}", "\n", "é", "\u{202e}", "\u{85}", " "]

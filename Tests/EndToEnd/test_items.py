@@ -195,3 +195,10 @@ def test_an_exported_file_is_private_and_overwrites_nothing(stocked):
     assert file.read_text() == "mine"
     assert stocked.json(*export, "--force")["exported"] == len(json.loads(file.read_bytes()))
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
+
+
+def test_an_edit_that_is_surely_a_slip_changes_nothing(stocked):
+    before = stocked.json("ls", "-r")
+    assert "--remove" in stocked("edit", "Work/GitHub", code=2).err
+    assert "put --force" in stocked("edit", "Docs/film.bin", input="new", code=2).err
+    assert stocked.json("ls", "-r") == before

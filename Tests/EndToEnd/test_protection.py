@@ -197,3 +197,31 @@ def test_a_device_only_item_says_what_it_risks_and_stays_behind(stocked, new_dev
     other("compact")
     assert other.json("vault", "forget-devices") == {"forgotten": 1}
     assert other("ls").err == ""
+
+
+def test_an_export_and_its_import_both_tell_of_a_folder_s_lock(direct, empty):
+    protect(direct)
+    assert "locks on folders: 'Work'" in direct("export", "--format=csv", WITH_FOLDER).err
+    exported = direct("export", "--format=json", WITH_FOLDER).out
+    assert "Lock it again" in empty("import", empty.write("export.json", exported)).err
+    assert empty("get", "Work/GitHub").text == SECRET
+
+
+@pytest.mark.parametrize("typed", [FOLDER_PASSWORD, ""])
+def test_an_export_at_a_terminal_offers_to_open_a_folder(direct, typed):
+    with protect(direct).at_terminal(*EXPORT, "-o", "out") as terminal:
+        for line in ("a slip", typed):
+            terminal.answer("Password of Work", line)
+        terminal.finish()
+    assert ("Work/GitHub" in (direct.home / "out").read_text()) == bool(typed)
+
+
+def test_an_import_into_a_locked_folder_is_refused_once(direct):
+    table = direct.write("table.csv", "name,url,password\na,a.test,1\nb,b.test,2\n")
+    assert protect(direct)("import", table, "--to=Work", code=5).err.count("locked") == 1
+
+
+def test_a_restore_names_the_locked_folder_in_which_an_item_came_back(direct):
+    protect(direct)("backup", "--device", "archive")
+    direct("rm", "--purge", "Work/GitHub", WITH_FOLDER)
+    assert direct("restore", "archive").text.endswith("came back:\n  Work\n")

@@ -160,6 +160,12 @@ def test_the_agent_syncs_by_itself(pair):
     wait_until(lambda: "did not finish" in first("ls").err)
 
 
+def test_joining_ends_the_agent_of_a_store_that_was_deleted(pair, empty):
+    first, _ = pair
+    shutil.rmtree(empty.store)
+    assert not join(empty, first, first.target).json("status")["unlocked"]
+
+
 def test_joining_needs_both_secrets_and_spares_other_vaults(pair, new_device):
     first, _ = pair
     third = new_device()
@@ -171,3 +177,34 @@ def test_joining_needs_both_secrets_and_spares_other_vaults(pair, new_device):
     before = tree(third.store)
     assert join(third, first, first.target).paths() == ["mail", "photo"]
     assert before.items() <= tree(third.store).items()
+
+
+def test_a_second_vault_cannot_share_a_remote(pair):
+    first, _ = pair
+    first("vault", "new", "--new-password-file", first.write("new", NEW_PASSWORD))
+    before = tree(first.target)
+    assert "empty place" in first("remote", "add", first.target, "--password-file=new", code=4).err
+    assert tree(first.target) == before
+    first("remote", "remove", first.target)
+    first("remote", "add", first.target)
+
+
+def test_joining_a_working_store_leaves_nothing_behind(pair, device):
+    first, _ = pair
+    assert not join(device, first, first.store, code=2).store.exists()
+
+
+@pytest.mark.parametrize("address", ["ann@host:coffer", "b2:bucket/coffer"])
+def test_a_server_s_address_is_not_taken_for_a_folder(first, address):
+    assert "rclone:NAME:PATH" in first("remote", "add", address, code=2).err
+    assert not (first.home / address).exists()
+
+
+def test_a_remote_and_the_recovery_phrase_are_enough(pair, device):
+    first, _ = pair
+    phrase = device.write("phrase", first.json("recovery")["words"])
+    first("sync")
+    shutil.copytree(first.target, device.store)
+    device.use_password(NEW_PASSWORD)
+    device("recovery", "use", "--words-file", phrase, "--new-password-file=password")
+    assert device("cat", "photo").out == PHOTO

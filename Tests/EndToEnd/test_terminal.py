@@ -149,3 +149,14 @@ def test_long_work_shows_progress_and_stops_on_ctrl_c(stocked):
         terminal.type(CTRL_C)
         assert terminal.finish(code=-signal.SIGINT).endswith("\r\x1b[Kcoffer: Stopped.\n")
     assert stocked.blocks() == before
+
+
+@pytest.mark.parametrize("name", ["ABRT", "BUS", "FPE", "ILL", "QUIT", "SEGV", "TRAP"])
+def test_a_crash_starts_no_program_and_shows_no_memory(device, name):
+    device.write("swift-backtrace", "#!/bin/sh\ntouch ran\n").chmod(0o755)
+    crash = signal.Signals[f"SIG{name}"]
+    with device.at_terminal("init") as terminal:
+        terminal.expect("New password: ")
+        terminal.process.send_signal(crash)
+        assert terminal.finish(code=-crash).endswith("New password: ")
+    assert not (device.home / "ran").exists()

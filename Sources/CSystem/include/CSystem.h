@@ -19,6 +19,11 @@ int coffer_start_writeback(int fd);
 int coffer_inherited_memory_file(void);
 void coffer_reuse_buffers(void);
 
+/// write(2) and pread(2) that leave nothing in the page cache. They fail with EOPNOTSUPP before
+/// Linux 6.14, and on many file systems.
+ssize_t coffer_write_uncached(int fd, const void *bytes, size_t count);
+ssize_t coffer_pread_uncached(int fd, void *bytes, size_t count, off_t offset);
+
 int coffer_syncfs(int fd);
 
 /// Whether syncfs(2) on this file's file system is known to reach the disk. On FUSE and network

@@ -14,6 +14,7 @@ final class BlockDraft: DraftFile {
   var path: FilePath { file.path }
 
   func write(_ bytes: ArraySlice<UInt8>) throws { try file.write(bytes) }
+  func bypassCache() { file.bypassCache() }
   func finish(time: Instant?) throws { try file.finish(time: time) }
   func reopen() throws -> any ReadableFile { try file.reopen() }
   func sync() throws { try file.sync() }

@@ -20,6 +20,8 @@ final class Workspace: @unchecked Sendable {
 final class BlockWriter {
   /// Each draft holds a file open until it is published, and two batches can be under way.
   private static let batchSize = 128
+  /// So many stay in the page cache, since a small addition is often read again at once.
+  private static let cachedBlocks = 16
 
   private let heap: Heap
   private let writing = Pipeline<(Workspace, any DraftFile)>()
@@ -41,9 +43,10 @@ final class BlockWriter {
     _ name: BlockName, using workspace: Workspace, fill: @escaping @Sendable (Workspace) -> Void
   ) throws {
     started.append(name)
+    let isBulk = started.count > Self.cachedBlocks
     let done = try writing.submit { [heap] in
       fill(workspace)
-      return (workspace, try heap.draft(name, bytes: workspace.output))
+      return (workspace, try heap.draft(name, bytes: workspace.output, isBulk: isBulk))
     }
     if let done { try collect(done) }
   }

@@ -75,7 +75,7 @@ package struct Heap: Sendable {
   // MARK: Writing
 
   /// Writes a block's bytes to a file that has no name until it is published.
-  func draft(_ name: BlockName, bytes: [UInt8]) throws -> any DraftFile {
+  func draft(_ name: BlockName, bytes: [UInt8], isBulk: Bool = false) throws -> any DraftFile {
     let file: any DraftFile
     do { file = try files.draft(path(of: name)) } catch let error as SystemError
       where error.isMissing
@@ -84,6 +84,7 @@ package struct Heap: Sendable {
       try files.syncFolder(root)
       file = try files.draft(path(of: name))
     }
+    if isBulk { file.bypassCache() }
     try file.write(bytes[...])
     try file.finish(time: Self.fixedTime)
     return BlockDraft(file, in: self)

@@ -8,7 +8,7 @@ package struct Style: Sendable {
 
   /// On for a terminal, unless it is dumb or `NO_COLOR` is set.
   package init(for descriptor: Descriptor) {
-    isOn = descriptor.takesEscapeCodes && CurrentProcess.variable("NO_COLOR") == nil
+    self.init(isOn: descriptor.takesEscapeCodes && CurrentProcess.variable("NO_COLOR") == nil)
   }
 
   package func bold(_ text: String) -> String { apply(1, to: text) }

@@ -2,7 +2,12 @@ import CofferSystem
 
 /// The range API of Pwned Passwords, or a mirror of it. It is told five digits of each hash.
 package struct RangeService: BreachSource {
-  package static let standardAddress = "https://api.pwnedpasswords.com"
+  /// Pwned Passwords, unless the environment names another.
+  package static var usualAddress: String {
+    CurrentProcess.variable("COFFER_BREACH_URL").map { String(decoding: $0, as: UTF8.self) }
+      ?? "https://api.pwnedpasswords.com"
+  }
+
   private static let attempts = 3
   private static let longestWait = 60
 

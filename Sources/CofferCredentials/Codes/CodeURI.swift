@@ -47,19 +47,7 @@ package struct CodeURI {
 }
 
 extension ArraySlice<UInt8> {
-  /// The text with its percent escapes undone. A percent sign that starts none stays.
-  var unescaped: String {
-    var (rest, bytes) = (self, [UInt8]())
-    while let byte = rest.popFirst() {
-      if byte == UInt8(ascii: "%"), let escaped = [UInt8](hex: rest.prefix(2))?.first {
-        bytes.append(escaped)
-        rest = rest.dropFirst(2)
-      } else {
-        bytes.append(byte)
-      }
-    }
-    return String(decoding: bytes, as: UTF8.self)
-  }
+  var unescaped: String { String(decoding: percentDecoded, as: UTF8.self) }
 }
 
 extension String {

@@ -6,6 +6,10 @@ extension OneTimeCode {
   package init(parsing text: String) throws {
     guard let uri = CodeURI(text) else {
       guard !text.utf8.contains(UInt8(ascii: ":")) else { throw OneTimeCodeError.notOTPAuth }
+      let typed = text.filter { !$0.isWhitespace }
+      guard !(6...10).contains(typed.count) || !typed.allSatisfy(\.isNumber) else {
+        throw OneTimeCodeError.codeForSecret
+      }
       try self.init(secret: text)
       return
     }

@@ -96,7 +96,7 @@ package struct OneTimeCode: Hashable, Sendable {
 
 /// Why settings give no code. It repeats none of them, because any may be a misplaced secret.
 package enum OneTimeCodeError: Error, Equatable, CustomStringConvertible {
-  case notOTPAuth, migration, kind, noSecret, notBase32, longSecret
+  case notOTPAuth, migration, kind, noSecret, codeForSecret, notBase32, longSecret
   case algorithm, digits, period, counter, contradiction, time
 
   package var description: String {
@@ -108,6 +108,8 @@ package enum OneTimeCodeError: Error, Equatable, CustomStringConvertible {
     case .kind:
       "The kind of one-time code is not TOTP, HOTP or Steam, which are all that work here."
     case .noSecret: "The one-time code's secret is missing or too short. Copy it again, whole."
+    case .codeForSecret:
+      "That is a code, and not the secret that makes codes. Give the setup key or its QR code."
     case .notBase32:
       "The one-time code's secret may have only the letters A to Z and the digits 2 to 7. "
         + "Check it for 0, 1 and 8 in place of O, I and B."

@@ -68,7 +68,9 @@ package struct SSHPublicKey: Equatable, Sendable {
   }
 
   /// As `ssh-keygen -l` prints it: `SHA256:…`.
-  package var fingerprint: String { "SHA256:" + sha256(blob).base64.prefix { $0 != "=" } }
+  package static func fingerprint(of blob: [UInt8]) -> String {
+    "SHA256:" + sha256(blob).base64.prefix { $0 != "=" }
+  }
 
   /// A line for `authorized_keys`, without a line end. The comment is escaped to stay on it.
   package func authorizedKey(comment: String = "") -> String {

@@ -133,7 +133,7 @@ private struct BitwardenCipher {
     _ = item.take("public-key")
     return [
       "privateKey": JSON(item.take("private-key")), "publicKey": .string(line),
-      "keyFingerprint": "SHA256:\(sha256(blob).base64.filter { $0 != "=" })",
+      "keyFingerprint": .string(SSHPublicKey.fingerprint(of: blob)),
     ]
   }
 }

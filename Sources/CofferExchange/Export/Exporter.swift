@@ -64,7 +64,7 @@ package final class Exporter {
       if item.item.isProtected { omit("the locks on folders", of: item) }
       if item.type == .folder {
         guard parts.contains(.emptyFolders), !item.isTrashed else {
-          return omit("empty folders", of: item)
+          return item.item.isProtected ? () : omit("empty folders", of: item)
         }
         return try body(item)
       }
@@ -74,7 +74,9 @@ package final class Exporter {
         item.removeFiles()
       }
       if !parts.contains(.history) && !item.history.isEmpty { omit("history", of: item) }
-      if item.item.isDeviceOnly { omit("fading and being device-only", of: item) }
+      if item.item.isDeviceOnly {
+        omit("the fading or binding of items, which are written as ordinary ones", of: item)
+      }
       if item.hasBytes { omit("values that are not text", of: item) }
       try body(item)
       count += 1

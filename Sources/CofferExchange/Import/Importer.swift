@@ -202,7 +202,7 @@ package final class Importer {
       file.outline.isNull
         && file.start.prefix(while: { $0 != 10 }).contains(where: ",;\t".utf8.contains)
       ? "If it is a table, name its columns, as in '--map title=1 --map password=3'."
-      : "See 'coffer help import' for those, or store it as it is with 'coffer put'."
+      : "See 'coffer help import' for those. 'coffer restore' reads Coffer's archives, and 'coffer put' stores any file as it is."
     throw CofferError(
       .invalid, "It is not an export that Coffer knows. \(advice)"
     )

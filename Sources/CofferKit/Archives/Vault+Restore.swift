@@ -47,8 +47,11 @@ extension Vault {
       try restore(local.map { deleted[$0.id] == nil ? $0 : $0.revived(at: now) }, deleted, replica)
       try foldStrays()
       done.returned = try read { catalog in
-        deleted.keys.compactMap { catalog.tree.entries[$0] }.filter(catalog.tree.isLive)
-          .map(catalog.tree.path).sorted { "\($0)" < "\($1)" }
+        // What came back inside a locked folder is told by that folder.
+        let keys = Set(deleted.keys.compactMap { catalog.hidden[$0] ?? nil })
+        let folders = catalog.tree.locks.filter { keys.contains($0.value.key) }.keys
+        return Set(deleted.keys).union(folders).compactMap { catalog.tree.entries[$0] }
+          .filter(catalog.tree.isLive).map(catalog.tree.path).sorted { "\($0)" < "\($1)" }
       }
     }
     if case let staged = local.flatMap(\.streams).flatMap(\.blocks), !staged.isEmpty {

@@ -31,14 +31,19 @@ extension Timestamp: BinaryCoded {
 }
 
 extension CofferError: BinaryCoded {
+  private static let kinds: [Kind] = [
+    .failed, .invalid, .notFound, .conflict, .locked, .wrongPassword, .damaged, .cancelled,
+  ]
+
   @usableFromInline
   package init(from reader: inout ByteReader) throws {
-    self.init(try reader.choice(), try reader.text())
+    guard let kind = Self.kinds.dropFirst(Int(try reader.byte())).first else { throw Malformed() }
+    self.init(kind, try reader.text())
   }
 
   @usableFromInline
   package func write(to writer: inout ByteWriter) {
-    writer.byte(kind.rawValue)
+    writer.byte(UInt8(Self.kinds.firstIndex(of: kind) ?? 0))
     writer.text(description)
   }
 }

@@ -35,7 +35,8 @@ extension Vault {
     }
   }
 
-  /// Every block in the store that the holder of this vault can tell from filler.
+  /// Every block in the store that the holder of this vault can tell from filler. It is for
+  /// the tests and the experiment that look for a second vault.
   package func knownBlocks() throws -> Set<BlockName> {
     try read {
       try Set(slotNames(in: $0.shared) + ownBlocks([.root, .segment, .data]) + beacons())

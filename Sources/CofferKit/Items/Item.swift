@@ -30,7 +30,7 @@ public struct Item: Equatable, Sendable {
   /// Its content, if it is a file.
   public internal(set) var content: File?
   public internal(set) var attachments: [File] = []
-  /// The fields that were changed in two places at once. The history has each value.
+  /// The fields that were changed in two places at once. `coffer conflicts` shows each value.
   public internal(set) var conflicts: [String] = []
   /// Whether it opens only with this device's key. Every fading item does.
   public internal(set) var isDeviceOnly = false
@@ -76,41 +76,5 @@ extension Item {
     }
     media = Entry.Shot(record).map { Media(facts: $0.facts) }
     conflicts = open.conflicts.map(Field.label)
-  }
-}
-
-/// A sealed field, opened.
-package struct OpenField: Equatable, Sendable {
-  package let name: String
-  /// Nil where it was left sealed.
-  package let value: [UInt8]?
-}
-
-/// An item as one change left it.
-package struct Revision: Equatable, Sendable {
-  /// From 1, the oldest.
-  package let number: Int
-  package var item: Item
-  package let fields: [OpenField]
-  /// What people call the fields that the change set.
-  package let changed: [String]
-}
-
-extension Revision {
-  /// - Parameter reveal: Whether to open the masked fields too.
-  init(_ open: OpenRecord, number: Int, in folder: ItemPath, reveal: Bool) throws {
-    let record = open.record
-    let item = try Item(open, at: folder.appending(Name(record[Field.title]?.data ?? [])))
-    let fields = try record.values.compactMap { value -> OpenField? in
-      guard let name = Field.secret.member(value.field)?.text else { return nil }
-      let isShown = reveal || !record.type.kind(of: name).isMasked
-      return OpenField(name: name, value: isShown ? try open.shownText(of: value) : nil)
-    }
-    var changed: [String] = []
-    for value in record.edits.last(where: { !$0.values.isEmpty })?.values ?? []
-    where value.field != Field.created {
-      if !changed.contains(Field.label(value.field)) { changed.append(Field.label(value.field)) }
-    }
-    self.init(number: number, item: item, fields: fields, changed: changed)
   }
 }

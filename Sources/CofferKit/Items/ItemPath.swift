@@ -3,10 +3,9 @@ import CofferSystem
 /// Where an item is in a vault: `Work/GitHub`. An item's id serves as a path too.
 ///
 /// In the text of a path, `\/`, `\:` and `\\` stand for those characters and `\xHH` for any byte.
-/// ``description`` is safe to print, and reads back as the same path.
-public struct ItemPath: Hashable, Sendable, CustomStringConvertible,
-  ExpressibleByStringInterpolation
-{
+/// ``description`` is safe to print, and reads back as the same path. For a title that is not your
+/// own text, use ``appending(title:)``.
+public struct ItemPath: Hashable, Sendable, CustomStringConvertible, ExpressibleByStringLiteral {
   /// The folder that holds everything.
   public static let top = ItemPath(names: [])
 

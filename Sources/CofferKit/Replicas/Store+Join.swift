@@ -57,6 +57,7 @@ extension Store {
     let roots = try replica.read(
       roots: replica.roots(of: blocks).filter { $0.epoch == keyring.epoch }, heap
     ).map(\.root)
+    for root in roots { try root.requireOfRemote(named: replica.name) }
     let retired = Set(roots.flatMap(\.retired))
     let listed = roots.flatMap(\.slots).filter { $0.copies.contains { slots[$0] != nil } }
     if let slot = listed.first(where: { retired.isDisjoint(with: $0.copies) }) ?? listed.first {
@@ -90,7 +91,9 @@ extension Store {
       case .whole where found != nil: return
       case .whole, .rekeyed:
         throw CofferError(
-          .conflict, "This store has that vault already, under another password. Use that one.")
+          .conflict,
+          "This store has that vault already, under another password. Open it with that one, and run 'coffer remote add' and 'coffer sync' to catch up."
+        )
       case .remains(var ledger):
         ledger.retired += found?.copies ?? []
         try Vault.create(from: ledger, with: keys, stamp: stamp)

@@ -80,12 +80,12 @@ struct Survey {
 
 extension Root {
   /// Only a working store has remotes, a local ledger or quick unlock. Syncing would strip them.
-  fileprivate func requireOfRemote(named name: String) throws {
+  func requireOfRemote(named name: String) throws {
     let isQuick = slots.contains { $0.purpose != .password && $0.purpose != .recovery }
     guard remotes.isEmpty, devices.isEmpty, !isQuick else {
       throw CofferError(
         .invalid,
-        "\(name) is a store that a device works in, which cannot be a remote too. Give both devices a remote of its own."
+        "\(name) is a store that a device works in, which cannot be a remote too. Give both devices one remote, or to move a store, copy its folder and run 'coffer secret-key restore'."
       )
     }
   }

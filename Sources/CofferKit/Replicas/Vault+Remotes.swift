@@ -28,9 +28,9 @@ extension Vault {
     try translatingErrors {
       let known = try read { $0.shared.remotes }.first { $0.target == target }
       try files.prepare()
+      let replica = try Replica(files, for: store, monitor)
       let found = HeaderFiles(
-        try Replica(files, for: store, monitor).headers(),
-        isCostlyEnough: store.environment.isCostlyEnough)
+        try replica.headers(), isCostlyEnough: store.environment.isCostlyEnough)
       if let known, found.headers.contains(known.header) {
         throw CofferError(.conflict, "\(files.name) is a remote already. Run 'coffer sync'.")
       }
@@ -50,8 +50,24 @@ extension Vault {
           header: Header(geometry: heap.geometry, cost: door.header.cost, secret: door.secret),
           secret: door.secret)
       let ticket = try entrance.ticket(for: password)
+      if fitting != nil { try requireOwn(replica, opened: store.keys(of: ticket)) }
       if fitting == nil { try files.put(entrance.header) }
       try save(target, ticket: ticket, automatic: automatic || known?.isAutomatic == true)
+    }
+  }
+
+  /// A remote has no filler, so whoever opens one vault there would see that the rest is another.
+  private func requireOwn(_ replica: Replica, opened slots: SlotKeys) throws {
+    let names = replica.files.keys
+    func isOwn(_ name: BlockName) -> Bool {
+      (storage.keys.recognize(name, as: BlockKind.allCases) ?? slots.recognize(name)) != nil
+    }
+    guard names.isEmpty || names.contains(where: isOwn) || storage.keys.isBehind(among: names)
+    else {
+      throw CofferError(
+        .conflict,
+        "\(replica.name) holds blocks that are not this vault's, and two vaults in one remote give each other away. Choose an empty place."
+      )
     }
   }
 

@@ -82,7 +82,7 @@ extension Store {
     else {
       throw CofferError(
         .notFound,
-        "There is no store at \(folder). Make one with 'coffer init', or name another with --store."
+        "There is no store at \(folder). Make one with 'coffer init', bring yours here with 'coffer restore' or 'coffer join', or name another with --store."
       )
     }
     let advice = "Copy it back from a backup."

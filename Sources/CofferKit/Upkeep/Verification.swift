@@ -3,7 +3,7 @@ public struct Verification: Equatable, Sendable {
   /// Something of an item that cannot be read.
   public struct Loss: Equatable, Sendable {
     public let item: Item
-    /// What of it: `content`, `password`, `attachment scan.pdf`, `earlier content`.
+    /// What of it, in words for people, such as `attachment scan.pdf`. They may change.
     public let part: String
   }
 

@@ -11,14 +11,17 @@ package struct DumpedItem {
 }
 
 extension Vault {
-  /// Opens every item, the trash and empty folders included, as the vault stands at one moment.
+  /// Opens every item, the trash and empty or protected folders included, as the vault stands at
+  /// one moment.
   ///
   /// - Returns: What could not be read, and was left out.
   package func dump(to body: (DumpedItem) throws -> Void) throws -> [CofferError] {
     try holdingBlocks {
       let (tree, isComplete) = try read { ($0.tree, $0.isComplete) }
       var failures = isComplete ? [] : [CofferError.incompleteCatalog]
-      let entries = tree.placed.filter { !$0.isFolder || tree.children(of: [$0.id]).isEmpty }
+      let entries = tree.placed.filter {
+        !$0.isFolder || tree.locks[$0.id] != nil || tree.children(of: [$0.id]).isEmpty
+      }
       let byID = Dictionary(uniqueKeysWithValues: entries.map { ($0.id.description, $0) })
       let reader = self.reader()
       let meter = Meter(monitor, total: nil)

@@ -44,7 +44,8 @@ extension Vault {
     }
   }
 
-  /// Adds logins without attachments in one commit. All are added, or none is.
+  /// Adds logins without attachments in one commit. All are added, or none is. It fills the
+  /// vaults of tests and benchmarks.
   package func add(logins: [(path: ItemPath, changes: [Change])]) throws {
     try write { catalog in
       for (path, changes) in logins {

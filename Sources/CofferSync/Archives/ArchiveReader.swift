@@ -122,7 +122,10 @@ package final class ArchiveReader: ArchiveSource {
   private static func open(_ path: FilePath, _ store: Store) throws -> any ReadableFile {
     let files = store.environment.files
     guard let status = try files.status(of: path, followingLinks: true) else {
-      throw CofferError(.notFound, "There is no file \(path). Check the path.")
+      throw CofferError(
+        .notFound,
+        "There is no archive \(path). Check the path. For a deleted item, run 'coffer trash restore'."
+      )
     }
     guard status.kind == .file else {
       throw CofferError(

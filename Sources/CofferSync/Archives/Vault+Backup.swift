@@ -13,6 +13,17 @@ package struct Backup: Sendable {
   package init(isSound: Bool) { self.init(isSound: isSound, key: nil) }
 
   init(isSound: Bool, key: Key<Role.Archive>?) { (self.isSound, self.key) = (isSound, key) }
+
+  /// Reads the archive back from the disk, and only then gives it its name. Returns its size.
+  @discardableResult
+  package func publish(_ draft: any DraftFile, replacing: Bool, for store: Store) throws -> Int {
+    try draft.sync()
+    let written = try draft.reopen()
+    try ArchiveReader.readBack(written, self, for: store, store.monitor)
+    try draft.finish(time: nil)
+    try store.environment.files.publish([draft], replacing: replacing)
+    return try written.status().size
+  }
 }
 
 extension Vault {
@@ -82,12 +93,13 @@ extension Vault {
     let meter = Meter(monitor, total: preamble.chunks * Preamble.sealedChunkSize)
     let pipeline = Pipeline<(sealed: [UInt8], isSound: Bool)>()
     var isSound = true
+    var output = WholePages()
     func emit(_ done: (sealed: [UInt8], isSound: Bool)) throws {
       try meter.advance(by: done.sealed.count)
-      try sink(done.sealed[...])
+      try output.add(done.sealed, to: sink)
       isSound = isSound && done.isSound
     }
-    try sink(preamble.bytes[...])
+    try output.add(preamble.bytes, to: sink)
     let step = max(blockSize, 1 << 20) / size
     for part in [0..<head, head..<tail, tail..<preamble.chunks] {
       for first in stride(from: part.lowerBound, to: part.upperBound, by: step) {
@@ -96,7 +108,7 @@ extension Vault {
       }
     }
     while let done = try pipeline.next() { try emit(done) }
-    try sink(preamble.bytes[...])
+    try sink(output.rest[...] + preamble.bytes)
     return isSound
   }
 }

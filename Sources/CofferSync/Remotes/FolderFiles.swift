@@ -50,6 +50,7 @@ package struct FolderFiles: RemoteFiles {
     for (path, target) in zip(paths, targets) {
       guard let bytes = try contents(path) else { continue }
       let draft = try files.draft(target)
+      draft.bypassCache()
       try draft.write(bytes[...])
       // A file-sync tool tells a replaced file by its time, since the size is the same.
       try draft.finish(time: files.exists(target) ? nil : Heap.fixedTime)

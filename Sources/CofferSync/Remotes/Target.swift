@@ -7,7 +7,7 @@ package enum Target: Equatable, Sendable {
   /// As rclone takes it: `NAME:PATH`.
   case rclone(String)
 
-  private static let rclonePrefix = "rclone:"
+  package static let rclonePrefix = "rclone:"
 
   /// Reads what a person typed. A folder's path is made absolute, and tidied without looking at the
   /// disk, since the folder may not be mounted.
@@ -16,10 +16,11 @@ package enum Target: Equatable, Sendable {
       throw CofferError(.invalid, "Name a folder or rclone:NAME:PATH, in at most 1,024 bytes.")
     }
     guard typed.starts(with: Self.rclonePrefix.utf8) else {
-      guard !Array(typed).includes(Array("://".utf8)) else {
+      let isAddress = typed.prefix { $0 != .slash }.contains(UInt8(ascii: ":"))
+      guard !isAddress, !Array(typed).includes(Array("://".utf8)) else {
         throw CofferError(
           .invalid,
-          "A server is reached through rclone. Set it up with 'rclone config', then name it as rclone:NAME:PATH."
+          "A server is reached through rclone. Set it up with 'rclone config', then name it as rclone:NAME:PATH. For a folder with a colon in its name, start with ./."
         )
       }
       var names: [ArraySlice<UInt8>] = []

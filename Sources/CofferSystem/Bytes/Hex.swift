@@ -29,3 +29,19 @@ extension [UInt8] {
     }
   }
 }
+
+extension ArraySlice<UInt8> {
+  /// With percent escapes undone. A percent sign that starts none stays.
+  package var percentDecoded: [UInt8] {
+    var (rest, bytes) = (self, [UInt8]())
+    while let byte = rest.popFirst() {
+      if byte == UInt8(ascii: "%"), let escaped = [UInt8](hex: rest.prefix(2))?.first {
+        bytes.append(escaped)
+        rest = rest.dropFirst(2)
+      } else {
+        bytes.append(byte)
+      }
+    }
+    return bytes
+  }
+}

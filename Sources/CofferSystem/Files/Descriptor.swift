@@ -1,5 +1,6 @@
 internal import CSystem
 import Glibc
+import Synchronization
 
 /// An open file, pipe or socket. It closes when the last reference goes.
 package final class Descriptor: Sendable {
@@ -10,6 +11,7 @@ package final class Descriptor: Sendable {
   let raw: Int32
   /// What messages call it.
   package let name: FilePath
+  private let bypassesCache = Atomic(false)
 
   init(_ raw: Int32, name: FilePath) {
     self.raw = raw
@@ -95,13 +97,26 @@ package final class Descriptor: Sendable {
     var done = 0
     while done < bytes.count {
       done += try wait(to: "write", for: POLLOUT, until: stop) {
-        Glibc.write(raw, start + done, bytes.count - done)
+        uncached { coffer_write_uncached(raw, start + done, bytes.count - done) }
+          ?? Glibc.write(raw, start + done, bytes.count - done)
       }
     }
   }
 
   /// Makes a pipe large enough that bulk data crosses it with few wake-ups. Harmless on files.
   package func widenPipe() { _ = coffer_grow_pipe(raw, 1 << 20) }
+
+  /// Keeps what is read or written from now on out of the page cache, where the system can.
+  func bypassCache() { bypassesCache.store(true, ordering: .relaxed) }
+
+  /// The result of a transfer that passes by the cache, or nil if the usual one is to be made.
+  func uncached(_ transfer: () -> Int) -> Int? {
+    guard bypassesCache.load(ordering: .relaxed) else { return nil }
+    let count = transfer()
+    guard count < 0, errno == EOPNOTSUPP else { return count }
+    bypassesCache.store(false, ordering: .relaxed)
+    return nil
+  }
 
   /// Repeats a transfer that a signal interrupted, or that a non-blocking descriptor put off.
   private func wait(

@@ -42,6 +42,8 @@ final class DiskDraft: DraftFile {
     if before >> 23 != after >> 23 { _ = coffer_start_writeback(file.raw) }
   }
 
+  func bypassCache() { file.bypassCache() }
+
   func reopen() -> any ReadableFile { file }
 
   func finish(time: Instant?) throws {

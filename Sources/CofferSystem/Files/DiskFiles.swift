@@ -138,7 +138,8 @@ extension Descriptor: ReadableFile, FileLock {
       var done = 0
       while let start = target.baseAddress, done < target.count {
         let count = try attempt("read \(name)") {
-          pread(raw, start + done, target.count - done, offset + done)
+          uncached { coffer_pread_uncached(raw, start + done, target.count - done, offset + done) }
+            ?? pread(raw, start + done, target.count - done, offset + done)
         }
         if count == 0 { break }
         done += count
@@ -147,7 +148,10 @@ extension Descriptor: ReadableFile, FileLock {
     }
   }
 
-  package func evict() { posix_fadvise(raw, 0, 0, POSIX_FADV_DONTNEED) }
+  package func evict() {
+    posix_fadvise(raw, 0, 0, POSIX_FADV_DONTNEED)
+    bypassCache()
+  }
 }
 
 extension FileStatus {

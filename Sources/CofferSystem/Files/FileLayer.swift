@@ -52,7 +52,8 @@ package protocol ReadableFile: AnyObject, Sendable {
   /// Fills `range` of `buffer` from `offset`. Returns the count, which is less only at the end.
   func read(into buffer: inout [UInt8], _ range: Range<Int>, at offset: Int) throws -> Int
 
-  /// Drops the file from the page cache, so that the next read comes from the disk.
+  /// Drops the file from the page cache, so that the next read comes from the disk, and keeps
+  /// what is read from then on out of it.
   func evict()
 }
 
@@ -61,6 +62,10 @@ package protocol DraftFile: AnyObject, Sendable {
   var path: FilePath { get }
 
   func write(_ bytes: ArraySlice<UInt8>) throws
+
+  /// A hint that what is written from now on is bulk, which is faster kept out of the page cache
+  /// and would only push other things out of it. Each write should then end at a multiple of 4 KiB.
+  func bypassCache()
 
   /// Ends writing: sets the file's times and starts it on its way to the disk.
   func finish(time: Instant?) throws

@@ -29,10 +29,15 @@ package enum CurrentProcess {
     return FilePath(bytes: home ?? [.slash])
   }
 
-  /// Prepares a process that will hold secrets: no core dumps, no tracing by the user's other
+  /// Prepares a process that will hold secrets: no core dump or crash report, no tracing by the user's other
   /// processes, and errors in place of the signals that a failed write raises.
   package static func harden() throws {
     try attempt("turn off core dumps") { coffer_forbid_dumps() }
+    // At a terminal, Swift's runtime catches these and hands the process's memory to a program
+    // `swift-backtrace`, which a self-contained build looks for in the working folder.
+    for crash in [SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGQUIT, SIGSEGV, SIGTRAP] {
+      signal(crash, SIG_DFL)
+    }
     signal(SIGPIPE, SIG_IGN)
     signal(SIGXFSZ, SIG_IGN)
     // Were a standard stream closed, the next file opened would take its number and its output.

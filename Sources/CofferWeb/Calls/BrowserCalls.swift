@@ -1,6 +1,6 @@
 import CofferAgent
-import CofferBrowser
 import CofferDevice
+import CofferExchange
 import CofferKit
 import CofferSystem
 
@@ -16,14 +16,14 @@ extension App {
     "unpair": done { _ = try $0.openStore.pairings.revoke($0.text("pairing")) },
     // It returns the browsers in which another program serves the extension, and leaves those alone.
     "serveBrowsers": { call in
-      let (store, host) = (try call.openStore, try CurrentProcess.sibling(Browser.program))
+      let (store, host) = (try call.openStore, try Browser.host)
       try Pairings.serve(store.folder, in: store.environment.stateFolder, files: DiskFiles())
       var taken: [String] = []
       for browser in try Browser.usual {
         if try browser.registration == .other && !call.has("force") {
           taken.append(browser.name)
         } else {
-          try browser.register(host: Name(host.bytes).text, extensions: [])
+          try browser.register(host: host, extensions: [])
         }
       }
       return .array(taken.map(JSON.string))

@@ -44,7 +44,8 @@ extension Call {
   fileprivate var target: Target {
     get throws {
       let typed = try bytes("target")
-      return try Target(typed.starts(with: "rclone:".utf8) ? typed : diskPath("target").bytes)
+      let isRclone = typed.starts(with: Target.rclonePrefix.utf8)
+      return try Target(isRclone ? typed : diskPath("target").bytes)
     }
   }
 
@@ -53,12 +54,10 @@ extension Call {
     let vault = try vaultByPassword()
     let time = SystemClock().now.rfc3339.filter { $0 != ":" }
     let draft = try DiskFiles().draft(diskPath("to").appending("backup-\(time).coffer"))
+    draft.bypassCache()
     let backup = try vault.backUp(
       under: password("filePassword"), withDeviceOnly: has("deviceOnly"), to: draft.write)
-    try draft.sync()
-    try ArchiveReader.readBack(draft.reopen(), backup, for: store, vault.monitor)
-    try draft.finish(time: nil)
-    try DiskFiles().publish([draft], replacing: false)
+    try backup.publish(draft, replacing: false, for: session.watchedStore)
     return ["file": "\(draft.path)", "sound": .bool(backup.isSound)]
   }
 

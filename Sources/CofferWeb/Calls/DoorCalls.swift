@@ -64,10 +64,10 @@ extension App {
 }
 
 extension Call {
-  /// Throws if there is a store. An agent may still hold one that was deleted from this place.
+  /// Throws if there is a store.
   func vacateStore() throws {
     try store.requireVacant()
-    try AgentConnection(to: AgentAddress(of: store))?.lock(store.monitor)
+    try store.lockAgentIfVacant()
   }
 
   /// The ways besides the password that are set up.

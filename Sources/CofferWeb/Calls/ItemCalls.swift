@@ -79,16 +79,6 @@ extension App {
       try $0.vault.changePassword(ofFolder: $0.place, from: $0.password(), to: $0.password("new"))
     },
   ]
-
-  /// A call with nothing to return.
-  static func done(_ work: @escaping @Sendable (Call) throws -> Void)
-    -> @Sendable (Call) throws -> JSON
-  {
-    { call in
-      try work(call)
-      return .null
-    }
-  }
 }
 
 extension Call {

@@ -25,10 +25,9 @@ extension App {
     },
     "breaches": { call in
       let vault = try call.watchedVault
-      let address = CurrentProcess.variable("COFFER_BREACH_URL").map { Name($0).text }
       guard
         let service = RangeService(
-          at: address ?? RangeService.standardAddress, clock: SystemClock(),
+          at: RangeService.usualAddress, clock: SystemClock(),
           until: vault.monitor.cancellation)
       else { throw CofferError(.invalid, "COFFER_BREACH_URL is no address of the web. Unset it.") }
       let (found, _, failure) = try vault.audit(withHashes: true).breaches(in: service)

@@ -86,8 +86,7 @@ extension Call {
         .locked, "The vault is locked. Run 'coffer unlock', then try again in the browser.")
     }
     let ticket = try chosenTicket(for: store, at: store.doors(secretKey: givenSecretKey()))
-    // A browser can do nothing with a vault that locks immediately.
-    let seconds = max(60, store.preferences.idleSeconds)
+    let seconds = store.appIdleSeconds
     try AgentProcess.start(for: store, with: ticket, idleSeconds: seconds)
     try report(Human.unlocked(for: seconds), json: ["kind": "unlock"])
   }

@@ -32,6 +32,7 @@ extension Command {
         throw call.misuse("An archive is not for a terminal. Name a file, or pipe it on.")
       }
       let target = path == "-" ? nil : try OutputFile(path, replacing: call[force])
+      target?.draft.bypassCache()
       let sink = target?.draft.write ?? call.output.write
       let backup =
         try call[device]
@@ -69,8 +70,10 @@ extension Command {
       examples: ["coffer restore /media/usb/vault.coffer"]
     ) { call in
       let store = try call.store
-      let archive = try ArchiveReader(
-        at: FilePath(bytes: call[file]), for: store, password: call.archivePassword)
+      let archive = try call.retrying(unless: call.has(.filePasswordFile)) {
+        try ArchiveReader(
+          at: FilePath(bytes: call[file]), for: store, password: call.archivePassword)
+      }
       let passwords = RestorePasswords(
         present: { try call.withPassword { $0 } },
         new: { own in
@@ -79,10 +82,7 @@ extension Command {
             "The archive's vault is new to this store, and needs a password of its own here.")
           return try call.newPassword()
         })
-      // An agent may still hold a store that was deleted from this place.
-      if try store.isVacant {
-        try AgentConnection(to: AgentAddress(of: store))?.lock(store.monitor)
-      }
+      try store.lockAgentIfVacant()
       let done = try store.showing("Restoring") {
         try $0.restore(archive, secretKey: call.givenSecretKey(), passwords)
       }
@@ -110,7 +110,6 @@ extension Call {
     }
   }
 
-  /// Reads the archive back from the disk, and only then names it.
   fileprivate func keep(_ backup: Backup, in file: OutputFile, isPortable: Bool) throws {
     guard try backup.isSound || !DiskFiles().exists(file.draft.path) else {
       throw CofferError(
@@ -118,13 +117,9 @@ extension Call {
         "The store is damaged, so \(file.draft.path) is not replaced: it may have what is lost. Run 'coffer verify --repair --from' with it."
       )
     }
-    try file.draft.sync()
-    let written = try file.draft.reopen()
-    try store.showing("Reading back") {
-      try ArchiveReader.readBack(written, backup, for: $0, $0.monitor)
+    let size = try store.showing("Reading back") {
+      try backup.publish(file.draft, replacing: file.replacing, for: $0)
     }
-    try file.publish()
-    let size = try written.status().size
     try report(
       "Wrote \(file.draft.path) (\(Human.size(size))), and read it back."
         + (isPortable ? "" : " It opens only on this device, so it does not outlive it."),
@@ -135,7 +130,8 @@ extension Call {
 extension Restoration {
   fileprivate func summary(_ store: FilePath) -> String {
     switch way {
-    case .installed: "Restored the vault into \(store). It opens with the password that it had."
+    case .installed:
+      "Restored the vault into \(store). It opens with the password that it had. If it synced, run 'coffer remote add' again."
     case .added: "Added the archive's vault to the store."
     case .merged where returned.isEmpty:
       "Merged the archive into its vault. Nothing had been deleted since."

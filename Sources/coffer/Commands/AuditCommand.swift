@@ -56,8 +56,7 @@ extension Call {
       return HashList(at: FilePath(bytes: list), in: DiskFiles(), until: Console.stop)
     }
     guard has(.breaches) else { return nil }
-    let given = self[.breachURL] ?? CurrentProcess.variable("COFFER_BREACH_URL")
-    let address = given.map { Name($0).text } ?? RangeService.standardAddress
+    let address = self[.breachURL].map { Name($0).text } ?? RangeService.usualAddress
     guard let service = RangeService(at: address, clock: SystemClock(), until: Console.stop) else {
       throw misuse("The breach service's address must be an https:// or http:// URL with no query.")
     }

@@ -75,7 +75,9 @@ extension Command {
       aliases: ["search"], arguments: [query], examples: ["coffer find cafe 2024"]
     ) { call in
       let words = String(decoding: Array(call[query].joined(separator: [32])), as: UTF8.self)
-      try call.list(call.openVault().search(words), none: "Nothing matches.")
+      try call.list(
+        call.openVault().search(words),
+        none: "Nothing matches. Secrets, notes and locked folders are not searched.")
     }
   }
 

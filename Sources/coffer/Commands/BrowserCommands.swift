@@ -1,6 +1,6 @@
-import CofferBrowser
 import CofferCommandLine
 import CofferDevice
+import CofferExchange
 import CofferKit
 import CofferSystem
 
@@ -41,12 +41,8 @@ extension Command {
         throw call.misuse("An extension's id is 32 letters from a to p. See chrome://extensions.")
       }
       let browsers = try call.browsers() ?? Browser.usual
-      let (store, host) = (try call.store, try CurrentProcess.sibling(Browser.program))
+      let (store, host) = (try call.store, try Browser.host)
       try store.requireExisting()
-      guard try DiskFiles().exists(host) else {
-        throw CofferError(.failed, "\(host) is missing. Install Coffer again.")
-      }
-      let path = try call.text(host.bytes, "The path of Coffer's programs")
       let taken = try browsers.filter { try $0.registration == .other }
       if !taken.isEmpty && !call[force] {
         let fact =
@@ -60,7 +56,7 @@ extension Command {
       try Pairings.serve(
         store.folder.absolute(), in: store.environment.stateFolder, files: DiskFiles())
       let done = try change(browsers) {
-        try $0.register(host: path, extensions: extensions)
+        try $0.register(host: host, extensions: extensions)
         return true
       }
       try call.report(

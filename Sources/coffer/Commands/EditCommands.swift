@@ -126,12 +126,17 @@ extension Command {
       } else if name != nil || generated != nil
         || (changes.isEmpty && !call.has(.type) && keeping == nil)
       {
+        guard type != .file || name != nil else {
+          throw call.misuse(
+            "Name a FIELD, such as notes. 'coffer put --force' replaces a file's content.")
+        }
         let value =
           try generated
           ?? SecretInput.value(
             of: named, called: "new \(name ?? type.mainField) for \(before.item.path)")
-        if value.isEmpty {
-          Console.warn("The value is empty. The one before stays in the history.")
+        guard !value.isEmpty else {
+          throw call.misuse(
+            "The value is empty, so nothing was changed. '--remove' takes a field away.")
         }
         changes.append(Change(.set(field: name, value: value)))
       }
@@ -142,6 +147,9 @@ extension Command {
         return try vault.edit(path, changes)
       }
       defer { keeping?.explain() }
+      if item.isDeviceOnly, !before.item.isDeviceOnly, (try? vault.remotes().isEmpty) == false {
+        Console.warn("Your other devices lose it at their next sync.")
+      }
       for added in item.fields
       where !before.item.fields.contains(added)
         && !type.fields.contains(where: { $0.name == added })

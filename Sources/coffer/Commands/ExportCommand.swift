@@ -39,7 +39,7 @@ extension Command {
         throw call.misuse("\(format.name) is not text. Name a file with -o.")
       }
       let draft = target?.draft
-      let vault = try call.openingFolders(in: call.unlockWithPassword())
+      let vault = try call.offeringFolders(of: call.openingFolders(in: call.unlockWithPassword()))
       var options = Exporter.Options()
       (options.includesFiles, options.stop) = (!call[withoutFiles], Console.stop)
       options.password = format.isEncrypted ? try call.newFilePassword() : nil
@@ -63,6 +63,20 @@ extension Command {
 }
 
 extension Call {
+  /// Asks a person for the password of each folder that is still locked.
+  fileprivate func offeringFolders(of vault: Vault) throws -> Vault {
+    guard !has(.folderPasswordFile), !self[.yes], Console.canAsk, let terminal = Terminal.current
+    else { return vault }
+    for folder in try vault.items(ofTypes: [.folder]) where folder.isLocked {
+      try retrying(unless: false) {
+        let typed = try SecretInput.ask(
+          "Password of \(folder.path) (Enter to leave it out)", at: terminal)
+        if typed.count > 0 { try vault.unlock(folder: folder.path, with: Password(typed)) }
+      }
+    }
+    return vault
+  }
+
   fileprivate func newFilePassword() throws -> SecretBytes {
     let given = try self[.filePasswordFile].map { try SecretInput.read(file: $0, "A password") }
     let password = try SecretInput.newSecret(

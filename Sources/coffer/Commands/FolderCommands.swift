@@ -60,7 +60,9 @@ extension Command {
       let vault = try call.openVault(withFolders: false)
       let agent = try call.agent(holding: vault)
       _ = try vault.checkFolder(call.folder, for: .opening)
-      try (agent ?? vault).unlock(folder: call.folder, with: call.folderPassword())
+      try call.retrying(unless: call.has(.folderPasswordFile)) {
+        try (agent ?? vault).unlock(folder: call.folder, with: call.folderPassword())
+      }
       guard agent != nil else {
         throw CofferError(
           .locked,
@@ -99,22 +101,6 @@ extension Command {
     }
   }
 
-  static var forgetDevices: Command {
-    Command(
-      "forget-devices", "Stop warning of other devices' device-only and fading items",
-      details: """
-        It is for a store that has outlived a device. Nothing is deleted: the same command on that \
-        device shows its items again.
-        """
-    ) { call in
-      let count = try call.unlockWithPassword().forgetOtherDevices()
-      try call.report(
-        count == 0
-          ? "No other device keeps items in this vault."
-          : "Forgot \(Human.count(count, "other device")).", json: ["forgotten": .int(count)])
-    }
-  }
-
   private static var folderUnprotect: Command {
     Command(
       "unprotect", "Take a folder's password away", details: "If this is cut short, run it again.",
@@ -122,8 +108,10 @@ extension Command {
     ) { call in
       let vault = try call.openVault(withFolders: false)
       _ = try vault.checkFolder(call.folder, for: .unprotecting)
-      let password = try call.folderPassword()
-      try vault.showing("Decrypting") { try $0.unprotect(folder: call.folder, with: password) }
+      try call.retrying(unless: call.has(.folderPasswordFile)) {
+        let password = try call.folderPassword()
+        try vault.showing("Decrypting") { try $0.unprotect(folder: call.folder, with: password) }
+      }
       try call.report(
         "\(call.folder) is an ordinary folder again.", json: ["protected": false, "locked": false])
     }

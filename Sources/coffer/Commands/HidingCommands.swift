@@ -97,6 +97,22 @@ extension Command {
         """)
     }
   }
+
+  private static var forgetDevices: Command {
+    Command(
+      "forget-devices", "Stop warning of other devices' device-only and fading items",
+      details: """
+        It is for a store that has outlived a device. Nothing is deleted: the same command on that \
+        device shows its items again.
+        """
+    ) { call in
+      let count = try call.unlockWithPassword().forgetOtherDevices()
+      try call.report(
+        count == 0
+          ? "No other device keeps items in this vault."
+          : "Forgot \(Human.count(count, "other device")).", json: ["forgotten": .int(count)])
+    }
+  }
 }
 
 extension Call {
@@ -111,25 +127,5 @@ extension Call {
         Console.report(error)
       }
     }
-  }
-}
-
-extension Store {
-  /// Runs long work under a progress bar.
-  func showing<Result>(_ label: String, _ work: (Store) throws -> Result) rethrows -> Result {
-    var watched = self
-    let (monitor, bar) = Monitor.console(label)
-    watched.monitor = monitor
-    defer { bar?.finish() }
-    return try work(watched)
-  }
-
-  /// Ends the store's agent if it holds `vault`, and waits until its memory is gone.
-  func lockAgent(of vault: Vault) throws {
-    guard let agent = try AgentConnection(to: AgentAddress(of: self)),
-      try agent.status(monitor)?.vault == vault.id
-    else { return }
-    if try agent.lock(monitor) > 0 { Console.say("Waiting for work that is under way.") }
-    try agent.waitForEnd(until: Console.stop)
   }
 }

@@ -92,6 +92,11 @@ extension Call {
       try report(sentence + ".", json: account.json)
     }
     try output.flush()
+    if account.imported + account.duplicates == 0, let error = account.failures.first?.error,
+      error.kind == .locked, account.failures.allSatisfy({ $0.error == error })
+    {
+      throw error
+    }
     try ExitCode.check(
       account.failures.map { CofferError($0.error.kind, "\($0.place): \($0.error)") },
       someDone: hasRecords)

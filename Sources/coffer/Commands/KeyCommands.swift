@@ -44,8 +44,7 @@ extension Command {
       let given = try call.givenPassword()
       let password = try SecretInput.newPassword(given: given, option: "--password-file")
       let size = try givenSize ?? (given == nil ? call.askForCover() : 0)
-      // An agent may still hold a store that was deleted from this place.
-      try AgentConnection(to: AgentAddress(of: store))?.lock(store.monitor)
+      try store.lockAgentIfVacant()
       let derivation = call[kdf].flatMap { chosen[$0] } ?? .argon2id
       let vault = try store.showing("Creating") {
         try $0.create(password: password, derivation: derivation, cover: size)

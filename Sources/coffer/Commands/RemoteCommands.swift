@@ -26,7 +26,8 @@ extension Command {
       details: """
         It takes the vault's password and the 12 words that 'coffer secret-key' shows on the other \
         device. A store that is here already keeps its vaults and its own words. If it is cut short, \
-        run it again.
+        run it again. With only a recovery phrase, copy the remote's folder to where the store goes, \
+        and run 'coffer recovery use'.
         """,
       arguments: [.target], options: [.auto],
       examples: ["coffer join /media/usb/coffer", "coffer join rclone:b2:my-bucket/coffer --auto"]
@@ -34,6 +35,7 @@ extension Command {
       let target = try Target(call[.target])
       let store = try call.store
       let secretKey = try call.words(count: 12, SecretKey.init(words:))
+      try store.lockAgentIfVacant()
       let vault = try call.withPassword { password in
         try store.showing("Joining") {
           try $0.join(target, password: password, secretKey: secretKey, automatic: call[.auto])

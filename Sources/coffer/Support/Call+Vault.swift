@@ -101,10 +101,15 @@ extension Call {
         "The vault's password is needed, and there is no terminal to ask for it. "
           + "Give it with --password-file or --password-command.")
     }
-    var triesLeft = 3
+    return try retrying(unless: false) { try use(Password(SecretInput.ask(prompt, at: terminal))) }
+  }
+
+  /// Gives `work`, which asks for a password, three tries, or one if the password is given.
+  func retrying<Result>(unless isGiven: Bool, _ work: () throws -> Result) throws -> Result {
+    var triesLeft = isGiven ? 1 : 3
     while true {
       do {
-        return try use(Password(SecretInput.ask(prompt, at: terminal)))
+        return try work()
       } catch let error as CofferError where error.kind == .wrongPassword && triesLeft > 1 {
         triesLeft -= 1
         Console.say("Wrong password.")

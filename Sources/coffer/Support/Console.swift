@@ -68,7 +68,7 @@ extension Monitor {
   }
 }
 
-extension VaultAccess {
+extension Monitored {
   /// Runs long work under a progress bar.
   func showing<Result>(_ label: String?, _ work: (Self) throws -> Result) rethrows -> Result {
     var watched = self

@@ -31,7 +31,8 @@ struct SSHAgentProtocolTests {
     try run("ssh-add -T key.pub")
     try run("ssh-keygen -Y sign -f key.pub -n file note")
     let verify = "ssh-keygen -Y verify -f signers -I me -n file -s note.sig"
-    #expect(try run(verify + " < note").hasSuffix(keys[1].publicKey.fingerprint))
+    #expect(
+      try run(verify + " < note").hasSuffix(SSHPublicKey.fingerprint(of: keys[1].publicKey.blob)))
     #expect(throws: Script.Failed.self) { try run("echo other | " + verify) }
   }
 

@@ -13,7 +13,9 @@ struct SSHKeyTests {
     let key = try SSHKey(parsing: file.bytes)
     #expect(key.comment == "zoë at home")
     #expect(try key.authorizedKey == file.run("cat key.pub"))
-    #expect(try key.publicKey.fingerprint == file.run("ssh-keygen -lf key.pub | cut -d' ' -f2"))
+    #expect(
+      try SSHPublicKey.fingerprint(of: key.publicKey.blob)
+        == file.run("ssh-keygen -lf key.pub | cut -d' ' -f2"))
   }
 
   @Test(arguments: KeyFile.types + pemTypes)

@@ -28,7 +28,7 @@ struct DecodingTests {
     #expect((media.mimeType, media.width, media.height) == ("image/\(type)", 640, 320))
     #expect(try studio.quarters(of: vault.thumbnail("a.txt")) == "RGBW")
     #expect(try studio.streams(of: vault.thumbnail("a.txt")) == "mjpeg,480,240")
-    #expect(media.needsConversion == (type == "heic") && media.taken == nil)
+    #expect(media.facts.suitsBrowsers != (type == "heic") && media.taken == nil)
     #expect(try vault.preview(of: "a.txt").mimeType == "image/\(type == "heic" ? "jpeg" : type)")
   }
 
@@ -83,7 +83,8 @@ struct DecodingTests {
     let film = try studio.film(type, options)
     let media = try vault.media(film)
     #expect((media.mimeType, media.width, media.height) == (mimeType, 64, 32))
-    #expect((400...600).contains(media.milliseconds ?? 0) && media.needsConversion == isConverted)
+    #expect(
+      (400...600).contains(media.milliseconds ?? 0) && media.facts.suitsBrowsers != isConverted)
     #expect(try studio.quarters(of: vault.thumbnail()) == "RGBW")
     let shown = try vault.previewBytes()
     let preview = Preview(mimeType: type == "webm" ? mimeType : "video/mp4", size: shown.count)

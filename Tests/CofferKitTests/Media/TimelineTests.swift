@@ -19,7 +19,9 @@ struct TimelineTests {
     #expect(try vault.tiles() == ["undated", "late", "early", "january"])
     #expect(try vault.tiles(in: "A") == ["late", "january"])
     let page = try vault.timeline(in: .top, favoritesOnly: false, range: 2..<9)
-    #expect(page.tiles.map(\.time) == [1_580_515_200, 1_580_515_199] && page.total == 4)
+    #expect(
+      page.tiles.map(\.time) == [1_580_515_200, 1_580_515_199]
+        && page.months.map(\.count).reduce(0, +) == 4)
     #expect(
       page.months.dropFirst().map { [$0.year, $0.month, $0.count] } == [
         [2020, 2, 2], [2020, 1, 1],

@@ -42,6 +42,8 @@ extension SimulatedFile: ReadableFile {
 }
 
 extension SimulatedFile: DraftFile {
+  func bypassCache() {}
+
   func write(_ bytes: ArraySlice<UInt8>) throws {
     try files.step(.write, "write", path) { state in
       if let capacity = state.capacity, state.volume.usedBytes + bytes.count > capacity {

@@ -1,4 +1,3 @@
-import CofferExchange
 import CofferKit
 import CofferSystem
 
@@ -19,7 +18,7 @@ package struct Browser: Sendable {
   ]
 
   /// The host's file name.
-  package static let program = "coffer-browser"
+  private static let program = "coffer-browser"
 
   private static let hostName = "org.keepassxc.keepassxc_browser"
   private static let firefoxID = "keepassxc-browser@keepassxc.org"
@@ -38,7 +37,7 @@ package struct Browser: Sendable {
   }
 
   /// Firefox gives a host the extension's id, and the Chromium family its origin.
-  static func name(startingHostWith arguments: [[UInt8]]) -> String {
+  package static func name(startingHostWith arguments: [[UInt8]]) -> String {
     if arguments.contains(Array(firefoxID.utf8)) { return "Firefox" }
     return arguments.first?.starts(with: "chrome-extension:".utf8) == true ? "Chromium" : "Browser"
   }
@@ -111,6 +110,20 @@ package struct Browser: Sendable {
 }
 
 extension Browser {
+  /// The path of the host, which is installed beside this program.
+  package static var host: String {
+    get throws {
+      let file = try CurrentProcess.sibling(program)
+      guard try DiskFiles().exists(file) else {
+        throw CofferError(.failed, "\(file) is missing. Install Coffer again.")
+      }
+      guard let path = String(validating: file.bytes, as: UTF8.self) else {
+        throw CofferError(.invalid, "Browsers cannot name \(file). Install Coffer at a UTF-8 path.")
+      }
+      return path
+    }
+  }
+
   /// Firefox, Chromium and each other browser that has been run.
   package static var usual: [Browser] {
     get throws { try all.filter { try ["firefox", "chromium"].contains($0.name) || $0.isPresent } }
