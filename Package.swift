@@ -180,3 +180,22 @@ let package = Package(
     fuzz,
   ]
 )
+
+// SwiftPM compiles a module again only when one that it names has changed. A change further down
+// would leave it stale, and calling the wrong functions, so each names all the modules below it.
+func names(in target: Target) -> Set<String> {
+  Set(
+    target.dependencies.compactMap { if case .byNameItem(let name, _) = $0 { name } else { nil } })
+}
+
+func modules(below target: Target, among all: [Target]) -> Set<String> {
+  let direct = all.filter { names(in: target).contains($0.name) }
+  return direct.reduce(Set(direct.map(\.name))) { $0.union(modules(below: $1, among: all)) }
+}
+
+for target in package.targets {
+  let indirect = modules(below: target, among: package.targets).subtracting(names(in: target))
+  target.dependencies += indirect.filter { $0.hasPrefix("Coffer") }.sorted().map {
+    .byName(name: $0)
+  }
+}

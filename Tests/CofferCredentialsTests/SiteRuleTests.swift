@@ -84,7 +84,8 @@ struct SiteRuleTests {
         page.host != Array(own.utf8)
       else { continue }
       admitted += 1
-      #expect(try #require(domains.registrable(page.host)) == domains.registrable(Array(own.utf8)))
+      let domain = domains.registrable(page.host)
+      #expect(domain != nil && domain == domains.registrable(Array(own.utf8)))
       #expect(SiteRule.keys(for: page).contains(rule.key))
     }
     #expect(admitted > 100)

@@ -149,7 +149,7 @@ struct FileTests {
     try files.put([1], at: "/in/F/z")
     for index in 0..<between { try files.put([], at: FilePath("/in/F/z\(index)")) }
     try files.put([2], at: "/in/f/z")
-    try vault.put(["/in"])
+    _ = try vault.put(["/in"])
     if ignoresCase { files.ignoreCase() }
     // The second time, both names are taken from the start.
     for _ in 0..<2 {

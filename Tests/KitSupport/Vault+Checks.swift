@@ -24,7 +24,7 @@ extension Vault {
   package func summary() throws -> [String] {
     var lines: [String] = []
     let failures = try dump { dumped in
-      guard let current = dumped.revisions.last else { return }
+      guard let current = dumped.revisions.last, !dumped.item.isProtected else { return }
       let item = dumped.item
       var parts = ["\(item.path)", item.trashed == nil ? "live" : "trashed", item.username ?? ""]
       parts += current.fields.map { "\($0.name)=\(sha256($0.value ?? []).prefix(4).hex)" }
