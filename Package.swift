@@ -13,6 +13,11 @@ let selfContained: [LinkerSetting] = [
   .unsafeFlags(["-static-stdlib"], .when(configuration: .release))
 ]
 
+/// Links the C++ runtime in too. It is only for a program that loads no C++ library.
+let quickToStart = LinkerSetting.unsafeFlags(
+  ["-L", Context.packageDirectory + "/linker", "-Xclang-linker", "-static-libgcc"],
+  .when(configuration: .release))
+
 /// Where distributions put libsecret's and GLib's headers. pkg-config would link the libraries too.
 let glibHeaders = CSetting.unsafeFlags(
   (["/usr/include/libsecret-1", "/usr/include/glib-2.0"]
@@ -46,7 +51,7 @@ let package = Package(
     .executableTarget(
       name: "coffer",
       dependencies: ["CofferAgent", "CofferCommandLine", "CofferExchange", "CofferKit"],
-      swiftSettings: safe, linkerSettings: selfContained),
+      swiftSettings: safe, linkerSettings: selfContained + [quickToStart]),
     .executableTarget(
       name: "coffer-browser", dependencies: ["CofferBrowser"], swiftSettings: safe,
       linkerSettings: selfContained),

@@ -38,6 +38,20 @@ struct FileTests {
     #expect(try vault.extract("P/in", into: "/out") == Outcome(identical: 3))
   }
 
+  @Test func manyFilesOfEverySizeComeBackThoughOneCannotBeRead() throws {
+    let edges = [0, 1, 65_535, 65_536, 65_537, 131_072, (256 << 10) - 1, 256 << 10]
+    let sizes = edges + Array(2..<110)
+    for size in sizes { try files.put(noise(size), at: FilePath("/in/\(size)")) }
+    try files.put([1], at: "/in/5-denied")
+    try files.setReadFault(.denied, at: "/in/5-denied")
+    let outcome = try vault.put(["/in"])
+    #expect(outcome.done == sizes.count && outcome.failures.count == 1)
+    #expect(try vault.extract("in", into: "/out").done == sizes.count)
+    for size in sizes {
+      #expect(try files.contents(of: FilePath("/out/in/\(size)")) == noise(size))
+    }
+  }
+
   @Test func oddSourcesFailAloneAndAreNotDeleted() throws {
     for name in ["good", "denied", "rotten", "shut/x"] {
       try files.put(noise(100), at: FilePath("/in/\(name)"))

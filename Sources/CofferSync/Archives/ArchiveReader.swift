@@ -77,7 +77,7 @@ package final class ArchiveReader: ArchiveSource {
 
   /// Reads every byte of an archive that has just been written from the disk, and throws unless all
   /// is as it should be.
-  package static func readBack(
+  static func readBack(
     _ file: any ReadableFile, _ backup: Backup, for store: Store, _ monitor: Monitor
   ) throws {
     file.evict()
@@ -90,7 +90,9 @@ package final class ArchiveReader: ArchiveSource {
     var damaged = reader.isDamaged ? 1 : 0
     for first in stride(from: 0, to: count, by: 16) {
       let range = first..<min(first + 16, count)
-      damaged += try pipeline.submit { try chunks.read(range).damaged } ?? 0
+      // One thread reads, because the kernel reads ahead only of reads that come in order.
+      let sealed = try chunks.sealed(range)
+      damaged += try pipeline.submit { chunks.damaged(among: sealed, from: first) } ?? 0
       try meter.advance(by: range.count * Preamble.chunkSize)
     }
     while let more = try pipeline.next() { damaged += more }
@@ -165,24 +167,42 @@ private struct Chunks: Sendable {
 
   /// Opens some chunks. Those that are altered, cut off or unreadable come as zeros, and are counted.
   func read(_ range: Range<Int>) throws -> (plain: [UInt8], damaged: Int) {
-    var sealed = [UInt8](repeating: 0, count: Preamble.sealedChunkSize)
     var plain = [UInt8](repeating: 0, count: range.count * Preamble.chunkSize)
     let cipher = ChunkCipher(key)
-    var damaged = 0
-    for (offset, index) in range.enumerated() {
-      let place = offset * Preamble.chunkSize..<(offset + 1) * Preamble.chunkSize
-      do {
-        let count = try file.read(
-          into: &sealed, sealed.indices, at: Preamble.size + index * Preamble.sealedChunkSize)
-        guard count == sealed.count else { throw Unauthentic() }
-        try cipher.open(
-          sealed[...], index: index, isLast: index == preamble.chunks - 1, into: &plain,
-          at: place.lowerBound)
-      } catch  where error is Unauthentic || (error as? SystemError)?.isDamage == true {
-        plain.wipe(place)
-        damaged += 1
-      }
+    let damaged = try range.count { index in
+      let offset = (index - range.lowerBound) * Preamble.chunkSize
+      return try !open(sealed(index..<index + 1)[...], index, cipher, into: &plain, at: offset)
     }
     return (plain, damaged)
+  }
+
+  /// The bytes of some chunks, with zeros for what is cut off, or for all if any is unreadable.
+  func sealed(_ range: Range<Int>) throws -> [UInt8] {
+    var bytes = [UInt8](repeating: 0, count: range.count * Preamble.sealedChunkSize)
+    let start = Preamble.size + range.lowerBound * Preamble.sealedChunkSize
+    do {
+      _ = try file.read(into: &bytes, bytes.indices, at: start)
+    } catch let error as SystemError where error.isDamage {
+      bytes.wipe()
+    }
+    return bytes
+  }
+
+  /// How many of the chunks in `sealed` do not open.
+  func damaged(among sealed: [UInt8], from first: Int) -> Int {
+    let (cipher, size) = (ChunkCipher(key), Preamble.sealedChunkSize)
+    var plain = [UInt8](repeating: 0, count: Preamble.chunkSize)
+    return (0..<sealed.count / size).count {
+      !open(sealed[$0 * size..<($0 + 1) * size], first + $0, cipher, into: &plain, at: 0)
+    }
+  }
+
+  /// A chunk that does not open leaves zeros.
+  private func open(
+    _ sealed: ArraySlice<UInt8>, _ index: Int, _ cipher: ChunkCipher, into plain: inout [UInt8],
+    at offset: Int
+  ) -> Bool {
+    let isLast = index == preamble.chunks - 1
+    return (try? cipher.open(sealed, index: index, isLast: isLast, into: &plain, at: offset)) != nil
   }
 }
