@@ -1,6 +1,7 @@
 """Locked folders, fading items and device-only items."""
 
 import json
+import os
 import signal
 import time
 
@@ -126,6 +127,20 @@ def test_a_note_that_is_typed_while_its_folder_locks_is_not_lost(unlocked, line)
     assert unlocked("get", "Work/Note", WITH_PASSWORD, WITH_FOLDER).text == "long thoughts\n"
 
 
+def test_a_note_is_not_lost_if_the_agent_ends_with_the_request_unread(unlocked):
+    agent = Agent(unlocked)
+    with unlocked.at_terminal("add", "Note", "--type", "note") as terminal:
+        terminal.expect("Ctrl-D")
+        os.kill(agent.pid, signal.SIGSTOP)
+        terminal.type("long thoughts\n" + CTRL_D)
+        # Time to send it. Should that be too short, the test passes by the other way.
+        time.sleep(0.5)
+        agent.send_signal()
+        terminal.answer("Vault password: ", PASSWORD)
+        terminal.finish()
+    assert unlocked("get", "Note", WITH_PASSWORD).text == "long thoughts\n"
+
+
 def test_a_locked_folder_is_never_erased_as_an_empty_one(stocked):
     protect(stocked)("rm", "Work", code=2)
     assert "with all that it holds" in stocked("rm", "-r", "Work").err
@@ -224,4 +239,4 @@ def test_an_import_into_a_locked_folder_is_refused_once(direct):
 def test_a_restore_names_the_locked_folder_in_which_an_item_came_back(direct):
     protect(direct)("backup", "--device", "archive")
     direct("rm", "--purge", "Work/GitHub", WITH_FOLDER)
-    assert direct("restore", "archive").text.endswith("came back:\n  Work\n")
+    assert direct("restore", "archive").err.endswith("came back:\n  Work\n")

@@ -89,11 +89,7 @@ package final class AgentConnection {
       throw CofferError(
         .failed, "The agent's answer makes no sense. Run 'coffer lock', then try again.")
     }
-    if isBrief { throw CofferError.agentLocked }
-    throw CofferError(
-      .failed,
-      "The agent ended before it answered. A change is either saved whole or not at all: look, then try again."
-    )
+    throw isBrief ? CofferError.agentLocked : .agentEnded
   }
 
   /// Cancels the request, and gives the agent time to take back what it has written.
@@ -101,6 +97,14 @@ package final class AgentConnection {
     socket.stopSending()
     while (try? socket.receive(limit: 64 << 10, patience: .seconds(30))) != nil {}
   }
+}
+
+extension CofferError {
+  /// The agent was killed, or the request came in the instant in which it ended after a lock.
+  package static let agentEnded = CofferError(
+    .failed,
+    "The agent ended before it answered. A change is either saved whole or not at all: look, then try again."
+  )
 }
 
 extension Socket {

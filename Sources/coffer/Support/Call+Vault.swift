@@ -121,7 +121,8 @@ extension Call {
   /// of the same vault, so that the typing is not lost.
   func saving(in vault: any VaultAccess, _ work: (any VaultAccess) throws -> Item) throws -> Item {
     do { return try vault.showing("Storing", work) } catch let error as CofferError
-      where error.kind == .locked && vault is AgentClient && Terminal.current != nil
+      where (error.kind == .locked || error == .agentEnded) && vault is AgentClient
+      && Terminal.current != nil
     {
       Console.say("The vault locked meanwhile. Give its password to save this.")
       // Only Ctrl-C or Ctrl-D gives the typing up.
