@@ -52,6 +52,11 @@ struct FileTests {
     }
   }
 
+  @Test func extractingIntoTheEmptyPathIsRefused() throws {
+    for path in ["a", "b"] as [ItemPath] { try vault.put([1], at: path) }
+    #expect(failure { try vault.extract(.top, into: "") }?.kind == .invalid)
+  }
+
   @Test func oddSourcesFailAloneAndAreNotDeleted() throws {
     for name in ["good", "denied", "rotten", "shut/x"] {
       try files.put(noise(100), at: FilePath("/in/\(name)"))

@@ -24,6 +24,9 @@ struct ExtractionPlan: Sendable {
   private var used: Set<FilePath> = []
 
   init(_ path: ItemPath, into base: FilePath, from catalog: Catalog) throws {
+    guard !base.bytes.isEmpty else {
+      throw CofferError(.invalid, "The folder to extract into has no name. Name one, such as '.'.")
+    }
     self.base = base
     isComplete = catalog.isComplete
     try catalog.requireOpen(path)
