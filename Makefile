@@ -10,10 +10,10 @@ BUILT := .build/release.stamp
 TOOLS := .build/lint-tools
 PAGE_TOOLS := $(CURDIR)/.build/page-tools
 FOR_RELEASE := -c release -debug-info-format none
-# The quickest way to compile everything once. Its own folder lets it run beside the release build.
-FOR_TESTS := --scratch-path .build/tests -debug-info-format none \
-  -Xswiftc -whole-module-optimization -Xswiftc -num-threads -Xswiftc 1
-THREADED := PipelineTests|GuardedMemoryTests|UnlockingTests|CofferBlocksTests|CofferAgentTests|ArchiveTests|[a-z]Writers
+# The quickest way to compile everything once.
+QUICKLY := -debug-info-format none -Xswiftc -whole-module-optimization -Xswiftc -num-threads -Xswiftc 1
+# Its own folder lets it run beside the release build.
+FOR_TESTS := --scratch-path .build/tests $(QUICKLY)
 SOURCES := Package.swift $(shell find Sources)
 
 LIB := $(DESTDIR)$(PREFIX)/lib/coffer
@@ -112,10 +112,9 @@ fuzz:
 	@scripts/setup build
 	@scripts/fuzz $(or $(ARGS),300)
 
-# The tests in which threads meet, under the thread sanitizer.
 races:
 	@scripts/setup build test
-	swift test $(subst .build/tests,.build/races,$(FOR_TESTS)) --sanitize=thread --filter '$(THREADED)'
+	@scripts/races $(QUICKLY)
 
 deb: build
 	@scripts/setup deb

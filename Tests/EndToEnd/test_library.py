@@ -12,7 +12,7 @@ from harness import REPOSITORY
 @pytest.mark.packaging
 def test_another_package_stores_a_secret_that_the_command_reads(device):
     def run(*command, folder):
-        subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=900)
+        subprocess.run(command, cwd=folder, check=True, timeout=900)
 
     clone, example = device.home / "coffer", device.home / "example"
     for name in ("Sources", "Tests", "bench"):
@@ -26,7 +26,7 @@ def test_another_package_stores_a_secret_that_the_command_reads(device):
     manifest, program = re.findall("```swift\n(.*?)```", page, re.DOTALL)
     device.write("example/Package.swift", manifest.replace("/path/to/coffer", str(clone)))
     device.write("example/Sources/example/main.swift", program)
-    run("swift", "build", "-Xswiftc", "-whole-module-optimization", folder=example)
+    run("swift", "build", folder=example)
 
     assert device.run(example / ".build/debug/example").text.endswith("\nhunter2\n")
     device.use_password("correct horse battery staple")
