@@ -3,7 +3,7 @@ import CofferSystem
 
 /// The name of a block: 128 random bits, and a MAC of them that only its owner can check.
 package struct BlockName: Hashable, Comparable, Sendable, BinaryCoded, CustomStringConvertible {
-  let random: Identifier
+  package let random: Identifier
   let tag: Identifier
 
   init(random: Identifier, tag: Identifier) {

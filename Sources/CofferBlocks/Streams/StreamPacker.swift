@@ -61,12 +61,6 @@ package final class StreamPacker {
     }
   }
 
-  package func pack(_ stream: SealedStream) throws -> StoredStream {
-    StoredStream(
-      id: stream.id, cipher: stream.cipher, size: stream.size,
-      extents: try pack(sealed: stream.bytes[...], at: 0))
-  }
-
   /// Packs bytes that are sealed already, and lie at `start` in their stream. Returns their place.
   package func pack(sealed bytes: ArraySlice<UInt8>, at start: Int) throws -> [Extent] {
     var extents: [Extent] = []
@@ -128,9 +122,16 @@ package final class StreamPacker {
   private static func seal(_ count: Int, in workspace: Workspace, from first: Int, key: ChunkKey)
     -> Int
   {
-    SealedStream.seal(
-      workspace.input[..<count], from: first, isEnd: count < workspace.input.count, key: key,
-      into: &workspace.output)
+    let cipher = ChunkCipher(key)
+    let chunks = count / StoredStream.chunkSize + (count < workspace.input.count ? 1 : 0)
+    for index in 0..<chunks {
+      let start = index * StoredStream.chunkSize
+      let chunk = workspace.input[start..<min(start + StoredStream.chunkSize, count)]
+      cipher.seal(
+        chunk, index: first + index, isLast: chunk.count < StoredStream.chunkSize,
+        into: &workspace.output, at: index * StoredStream.sealedChunkSize)
+    }
+    return count + chunks * tagSize
   }
 
   private func place(_ bytes: ArraySlice<UInt8>, at start: Int, in extents: inout [Extent]) throws {

@@ -19,8 +19,8 @@ struct Tree: Sendable {
   /// Purged ones too.
   private(set) var entries: [Identifier: Entry]
   private(set) var trashed: Set<Identifier> = []
-  /// What is in each folder, live or trashed, by title.
-  private var contents: [Identifier: [Name: [Identifier]]] = [:]
+  /// What is in each folder, live or trashed, by the hash of its title.
+  private var contents: [Identifier: [Int: [Identifier]]] = [:]
   /// The halves of Live Photos, by the identifier that both carry.
   private(set) var halves: [[UInt8]: [Identifier]] = [:]
   private var adrift: Set<Identifier> = []
@@ -88,8 +88,8 @@ struct Tree: Sendable {
   func children(of folders: [Identifier], titled title: Name) -> [Entry] {
     var found: [Entry] = []
     for folder in folders {
-      for id in contents[folder]?[title] ?? [] {
-        if let entry = entries[id], isLive(entry) { found.append(entry) }
+      for id in contents[folder]?[title.hashValue] ?? [] {
+        if let entry = entries[id], entry.title == title, isLive(entry) { found.append(entry) }
       }
     }
     if found.count > 1 { found.sort { $0.id < $1.id } }
@@ -116,8 +116,8 @@ struct Tree: Sendable {
   mutating func remove(_ id: Identifier) {
     guard let old = entries.removeValue(forKey: id) else { return }
     let folder = parent(of: old)
-    contents[folder]?[old.title]?.removeAll { $0 == id }
-    if contents[folder]?[old.title]?.isEmpty == true { contents[folder]?[old.title] = nil }
+    contents[folder]?[old.titleHash]?.removeAll { $0 == id }
+    if contents[folder]?[old.titleHash]?.isEmpty == true { contents[folder]?[old.titleHash] = nil }
     if let pairing = old.shot?.facts.pairing { halves[pairing]?.removeAll { $0 == id } }
     trashed.remove(id)
     if adrift.remove(id) != nil { wasMended = true }
@@ -125,7 +125,7 @@ struct Tree: Sendable {
 
   private mutating func index(_ entry: Entry) {
     guard entry.isPlaced else { return }
-    contents[parent(of: entry), default: [:]][entry.title, default: []].append(entry.id)
+    contents[parent(of: entry), default: [:]][entry.titleHash, default: []].append(entry.id)
     if entry.presence != .live { trashed.insert(entry.id) }
     if let pairing = entry.shot?.facts.pairing, !pairing.isEmpty {
       halves[pairing, default: []].append(entry.id)
@@ -133,10 +133,15 @@ struct Tree: Sendable {
   }
 
   private mutating func findAdrift() {
-    let folders = entries.filter { $0.value.isFolder && $0.value.presence != .purged }
-    for entry in entries.values
-    where entry.parent != Self.top && entry.presence != .purged && folders[entry.parent] == nil {
-      adrift.insert(entry.id)
+    var (folders, parents) = ([Identifier: Entry](), Set<Identifier>())
+    for entry in entries.values where entry.presence != .purged {
+      if entry.isFolder { folders[entry.id] = entry }
+      parents.insert(entry.parent)
+    }
+    let lost = parents.filter { $0 != Self.top && folders[$0] == nil }
+    if !lost.isEmpty {
+      adrift = Set(
+        entries.values.filter { lost.contains($0.parent) && $0.presence != .purged }.map(\.id))
     }
     var settled: Set<Identifier> = []
     for start in folders.keys {

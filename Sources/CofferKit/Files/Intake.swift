@@ -37,12 +37,6 @@ final class Intake {
     return file
   }
 
-  func take(_ file: ReadAhead.File, for side: Side) throws -> StoredFile {
-    try meter.advance(by: file.content.size)
-    let stream = try packer(for: side, .content(side)).pack(file.content)
-    return StoredFile(stream: stream, key: file.key, date: file.date)
-  }
-
   func take(thumbnail: [UInt8], of file: inout StoredFile, for side: Side) throws {
     file.thumbnail = try packer(for: side, .thumbnails(side))
       .pack(under: file.key, from: source(of: thumbnail[...]))

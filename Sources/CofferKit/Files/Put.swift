@@ -74,15 +74,9 @@ final class Put {
     let places = try vault.read { catalog in
       nodes.map { node in Result { try catalog.file(at: node.target, keeping: shelter).found } }
     }
-    let ahead = ReadAhead(
-      zip(nodes, places).map { if case .success(nil) = $1 { $0 } else { nil } }, for: vault)
     for (node, place) in zip(nodes, places) {
       do {
-        if let file = try ahead.next() {
-          note(try intake.take(file, for: shelter.side), of: node, over: nil, isMedia: file.isMedia)
-        } else {
-          try take(node, over: SourceFault.blaming(place.get), replacing: replacing)
-        }
+        try take(node, over: SourceFault.blaming(place.get), replacing: replacing)
       } catch let fault as SourceFault {
         outcome.fail(node.source, fault.error)
       } catch  where !(error is Cancelled) || taken.isEmpty {
@@ -116,11 +110,7 @@ final class Put {
     }
     let source = try SourceFile(node.source, in: vault.files)
     let file = try intake.take(source, for: shelter.side)
-    note(file, of: node, over: existing, isMedia: source.isMedia)
-  }
-
-  private func note(_ file: StoredFile, of node: Node, over existing: Entry?, isMedia: Bool) {
-    taken.append((node, file, existing?.id, isMedia))
+    taken.append((node, file, existing?.id, source.isMedia))
     takenSize += file.stream.size
   }
 

@@ -89,7 +89,9 @@ public struct ItemPath: Hashable, Sendable, CustomStringConvertible, Expressible
         "The path has no title. End it with a name, such as Work/GitHub."
       } else if names.contains(where: \.bytes.isEmpty) {
         "The path '\(self)' has two slashes in a row. Write \\/ for a slash that is part of a title."
-      } else if names.contains(where: { $0 == "." || $0 == ".." }) {
+      } else if names.contains(where: {
+        (1...2).contains($0.bytes.count) && $0.bytes.allSatisfy { $0 == UInt8(ascii: ".") }
+      }) {
         "'.' and '..' cannot be titles. Write the path from the top of the vault."
       } else if names.contains(where: { $0.bytes.count > Self.titleLimit }) {
         "A title may have at most \(Self.titleLimit) bytes. Choose a shorter one."

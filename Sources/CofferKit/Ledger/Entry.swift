@@ -2,10 +2,14 @@ import CofferCrypto
 import CofferSystem
 
 /// A record as the catalog keeps it in memory: encoded, with just enough drawn out to place it.
-struct Entry: Sendable {
+///
+/// It is a class so that the large, half-empty tables of a catalog hold only references.
+final class Entry: Sendable {
   let id: Identifier
   let bytes: ArraySlice<UInt8>
   let title: Name
+  /// Worked out on all cores as entries are read, so that building the tree need not touch titles.
+  let titleHash: Int
   /// The folder that the record names. ``Tree/parent(of:)`` is the one that it is shown in.
   let parent: Identifier
   let presence: Record.Presence
@@ -21,9 +25,9 @@ struct Entry: Sendable {
   /// Kept only for a large file, so that a seek in it does not decode all its extents again.
   private let decoded: Record?
 
-  init(_ record: Record) { self.init(record, bytes: record.encoded[...]) }
+  convenience init(_ record: Record) { self.init(record, bytes: record.encoded[...]) }
 
-  init(decoding bytes: ArraySlice<UInt8>) throws {
+  convenience init(decoding bytes: ArraySlice<UInt8>) throws {
     self.init(try Record(decoding: bytes), bytes: bytes)
   }
 
@@ -31,6 +35,7 @@ struct Entry: Sendable {
     id = record.id
     self.bytes = bytes
     title = Name(record[Field.title]?.data ?? [])
+    titleHash = title.hashValue
     parent = record.parent
     presence = record.presence
     type = record.type

@@ -165,8 +165,8 @@ final class Inspection {
     }
   }
 
-  private func place(of file: StoredFile) -> (Name, Int) {
-    file.stream.extents.first.map { (Name($0.block.encoded), $0.offset) } ?? ("", 0)
+  private func place(of file: StoredFile) -> (Identifier, Int) {
+    file.stream.extents.first.map { ($0.block.random, $0.offset) } ?? (.zero, 0)
   }
 
   private func check(_ name: BlockName, _ kind: BlockKind, _ holds: String, isRepairable: Bool)
