@@ -33,6 +33,8 @@ void coffer_reuse_buffers(void) {
   mallopt(M_TRIM_THRESHOLD, 16 << 20);
 }
 
+void coffer_return_freed_memory(void) { malloc_trim(0); }
+
 #ifndef RWF_DONTCACHE
 #define RWF_DONTCACHE 0x80
 #endif

@@ -18,6 +18,7 @@ int coffer_rename_noreplace(const char *from, const char *to);
 int coffer_start_writeback(int fd);
 int coffer_inherited_memory_file(void);
 void coffer_reuse_buffers(void);
+void coffer_return_freed_memory(void);
 
 /// write(2) and pread(2) that leave nothing in the page cache. They fail with EOPNOTSUPP before
 /// Linux 6.14, and on many file systems.

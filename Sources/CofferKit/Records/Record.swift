@@ -58,9 +58,12 @@ struct Record: Equatable, Sendable {
 
   /// A field's value, or nil if it has none.
   subscript(field: Name) -> Value? {
-    let value =
-      edits.count == 1 ? edits[0].values.first { $0.field == field } : heads(of: field).last?.value
-    return value?.form == .cleared ? nil : value
+    let values = edits.count == 1 ? edits[0].values : heads(of: field).suffix(1).map(\.value)
+    // By index, which copies no value that is passed over. An unlock does this a million times.
+    for index in values.indices where values[index].field == field {
+      return values[index].form == .cleared ? nil : values[index]
+    }
+    return nil
   }
 
   /// Every field that has ever had a value, in the order in which they first got one.

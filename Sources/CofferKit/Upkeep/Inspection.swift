@@ -76,6 +76,7 @@ final class Inspection {
   private func checkItems(in tree: Tree) throws {
     var files: [(entry: Entry, part: String, file: StoredFile)] = []
     var losses: [(entry: Entry, part: String)] = []
+    files.reserveCapacity(tree.placed.count(where: \.hasStreams))
     for entry in tree.placed where !entry.isFolder {
       try vault.monitor.cancellation.check()
       report.items += 1
@@ -99,12 +100,14 @@ final class Inspection {
       }
     }
     // In the order in which they lie, so that files that share a block read it once.
-    files.sort { place(of: $0.file) < place(of: $1.file) }
+    let places = files.map { place(of: $0.file) }
+    let order = files.indices.sorted { places[$0] < places[$1] }
     let meter = Meter(vault.monitor, total: files.reduce(0) { $0 + $1.file.stream.size })
     let reader = vault.reader(fromDisk: true)
     var proven: [BlockName: Int] = [:]
     var suspects: Set<BlockName> = []
-    for (entry, part, file) in files {
+    for index in order {
+      let (entry, part, file) = files[index]
       do {
         try reader.read(file, meter: meter) { _ in }
         report.bytes += file.stream.size

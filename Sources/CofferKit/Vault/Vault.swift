@@ -152,6 +152,7 @@ public struct Vault: Sendable {
       }
       return catalog
     }
+    CurrentProcess.returnFreedMemory()
     var catalog = Catalog(
       shared: try Ledger(reading: storage), folderKeys: state.folderKeys.withLock { $0 },
       dayKeys: store.dayKeys)

@@ -56,6 +56,9 @@ package enum CurrentProcess {
   /// anew for every block that is copied.
   package static func reuseBuffers() { coffer_reuse_buffers() }
 
+  /// What one thread has freed is of no use to the next, which would take as much again.
+  package static func returnFreedMemory() { coffer_return_freed_memory() }
+
   /// Ends the process. If it failed after a signal asked it to stop, it ends by that signal, so
   /// that a shell's loop stops too.
   package static func exit(_ status: Int32) -> Never {
