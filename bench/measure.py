@@ -59,42 +59,39 @@ class Row:
     """How many times `timed` does the work. The table has the time of one."""
 
 
-@dataclass(frozen=True)
-class Sample:
-    seconds: float
-    size: int
-
-
-def measure(row: Row, shop: Workshop, runs: int) -> dict[str, list[Sample]]:
-    """Each entrant's samples. They take turns, so that a slow minute is slow for all of them."""
+def measure(row: Row, shop: Workshop, runs: int) -> dict[str, list[float]]:
+    """Each entrant's seconds or bytes. They take turns, so that a slow minute is slow for all."""
     entrants = [row.coffer, *row.peers]
-    samples: dict[str, list[Sample]] = {entrant.name: [] for entrant in entrants}
+    samples: dict[str, list[float]] = {entrant.name: [] for entrant in entrants}
     try:
         for entrant in entrants:
             shop.run(entrant.setup)
-            warm_up = sample(entrant, shop, row.repeats)
-            shop.run(entrant.check)
             if isinstance(row.target, Smaller):
-                # Memory does not depend on warm caches, and these runs are long.
-                if name := row.target.noted_in:
-                    warm_up = Sample(warm_up.seconds, int((shop.folder / name).read_text()))
-                samples[entrant.name].append(warm_up)
+                # A size does not depend on warm caches, and these runs are long.
+                samples[entrant.name].append(size(entrant, shop, row.target))
+            else:
+                seconds(entrant, shop)
+            shop.run(entrant.check)
         for turn in range(0 if isinstance(row.target, Smaller) else runs):
             first = turn % len(entrants)
             for entrant in entrants[first:] + entrants[:first]:
-                samples[entrant.name].append(sample(entrant, shop, row.repeats))
+                samples[entrant.name].append(seconds(entrant, shop) / row.repeats)
     finally:
         for entrant in entrants:
             shop.run(entrant.teardown)
     return samples
 
 
-def sample(entrant: Entrant, shop: Workshop, repeats: int) -> Sample:
+def size(entrant: Entrant, shop: Workshop, target: Smaller) -> int:
+    shop.run(entrant.reset)
+    peak = shop.peak_memory(entrant.timed)
+    return int((shop.folder / target.noted_in).read_text()) if target.noted_in else peak
+
+
+def seconds(entrant: Entrant, shop: Workshop) -> float:
     shop.run(entrant.reset)
     os.sync()  # Nobody pays for what the one before left unwritten.
     start = time.perf_counter()
-    peak_memory = shop.run(entrant.timed)
-    seconds = time.perf_counter() - start
-    if entrant.times_itself:
-        seconds = float((shop.folder / "seconds").read_text())
-    return Sample(seconds / repeats, peak_memory)
+    shop.run(entrant.timed)
+    taken = time.perf_counter() - start
+    return float((shop.folder / "seconds").read_text()) if entrant.times_itself else taken

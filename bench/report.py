@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 from statistics import median
 
-from bench.measure import Row, Same, Sample, Smaller
+from bench.measure import Row, Same, Smaller
 from bench.workshop import GIB, MIB
 
 
@@ -19,22 +19,24 @@ def duration(seconds: float) -> str:
     return f"{seconds:.2f} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
 
 
-def line(row: Row, samples: dict[str, list[Sample]]) -> list[str]:
+def line(row: Row, samples: dict[str, list[float]]) -> list[str]:
     """The cells of one row."""
     own = samples[row.coffer.name]
     if isinstance(row.target, Smaller):
-        peak = max(sample.size for sample in own)
+        peak = int(max(own))
         verdict = "met" if peak <= row.target.limit else "**missed**"
         return [row.title, size(peak), "", f"at most {size(row.target.limit)}", verdict]
 
-    times = {name: median(sample.seconds for sample in runs) for name, runs in samples.items()}
+    times = {name: median(runs) for name, runs in samples.items()}
     ratios = {peer.name: times[peer.name] / times[row.coffer.name] for peer in row.peers}
-    spread = sorted(sample.seconds for sample in own)
+    spread = sorted(own)
     if isinstance(row.target, Same):
         target = f"all within {row.target.share:.0%}"
         met = [abs(ratio - 1) <= row.target.share for ratio in ratios.values()]
     else:
         target = f"{row.target.times:.3g}x {row.target.peer}"
+        if row.target.times < 1:
+            target = f"at most {1 / row.target.times:.3g}x the time"
         met = [ratios[name] >= row.target.times for name in ratios if name == row.target.peer]
     verdict = "not run" if not met else "met" if all(met) else "**missed**"
     return [

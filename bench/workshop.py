@@ -4,6 +4,7 @@ import os
 import random
 import shutil
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 
 PASSWORD = "gravel tundra pixel oboe lantern"
@@ -42,24 +43,26 @@ class Workshop:
     def scaled(self, amount: int) -> int:
         return max(1, round(amount * self.scale))
 
-    def run(self, command: str) -> int:
-        """Runs a command, and returns the most memory in bytes that one of its processes held."""
+    def run(self, command: str, under: Sequence[str] = ()) -> None:
         log = self.folder / "log"
         with log.open("wb") as errors:
-            child = subprocess.Popen(
-                ["bash", "-o", "pipefail", "-ec", command],
+            status = subprocess.call(
+                [*under, "bash", "-o", "pipefail", "-ec", command],
                 cwd=self.folder,
                 env=self.environment,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=errors,
             )
-            _, status, usage = os.wait4(child.pid, 0)
-            child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode != 0:
+        if status != 0:
             message = log.read_text(errors="replace")
-            raise BenchError(f"`{command}` ended with {child.returncode}.\n{message}")
-        return usage.ru_maxrss * 1024
+            raise BenchError(f"`{command}` ended with {status}.\n{message}")
+
+    def peak_memory(self, command: str) -> int:
+        """Runs a command, and returns the most bytes that one of its processes held."""
+        # A child of this process would count this one's memory as its own.
+        self.run(command, under=["time", "--format=%M", "--output=kibibytes"])
+        return int((self.folder / "kibibytes").read_text()) * 1024
 
     def make_file(self, name: str, size: int) -> None:
         """Writes random bytes, which like photos and video do not compress."""
