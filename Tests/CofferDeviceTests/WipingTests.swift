@@ -6,8 +6,9 @@ import Testing
 
 @testable import CofferDevice
 
-/// The C libraries' copies of a secret must not outlive the call.
-@Suite(.serialized) struct WipingTests {
+/// The C libraries' copies of a secret must not outlive the call. Other tests forbid tracing this
+/// process, and then only root can read its memory.
+@Suite(.serialized, .enabled(if: SystemBus.isTestable, "needs root")) struct WipingTests {
   /// The address sanitizer brings its own allocator, and maps more than can be read.
   static let isSanitized = dlsym(dlopen(nil, RTLD_NOW), "__asan_init") != nil
 

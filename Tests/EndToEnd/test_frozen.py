@@ -11,6 +11,8 @@ from harness import REPOSITORY, tree
 
 FROZEN = REPOSITORY / "Tests/Fixtures/format-1"
 ITEMS = json.loads((FROZEN / "items.json").read_text())
+# `items.json` has what is in these, and not the folders themselves.
+LOCKED = ["Private"]
 FOLDER = "--folder-password-file=folder-password"
 ARCHIVE = "--file-password-file=archive-password"
 
@@ -37,7 +39,8 @@ def check(device, *options):
     # By now the trash may have been due to be emptied.
     expected = [item for item in ITEMS if "trashed" not in item or item["id"] in by_id]
     assert [item["path"] for item in expected if not within(item, by_id.get(item["id"], {}))] == []
-    assert len(found) == len(expected)
+    assert [item["path"] for item in found if item.get("protected")] == LOCKED
+    assert len(found) == len(expected) + len(LOCKED)
     device("verify", FOLDER, *options)
 
 

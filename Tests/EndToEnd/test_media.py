@@ -3,6 +3,8 @@
 import re
 import shutil
 
+import pytest
+
 from harness import PROGRAM, tree
 
 SAMPLES = {
@@ -80,6 +82,7 @@ def test_files_stored_without_the_workers_catch_up(direct):
     assert facts(direct, "shots") == expected
 
 
+@pytest.mark.usefixtures("root")  # Nobody else may look into a process that forbids tracing.
 def test_the_workers_shut_themselves_in_before_they_read(direct):
     expected = shoot(direct)
     calls = "execve,seccomp,landlock_restrict_self,recvfrom,openat"
