@@ -15,6 +15,7 @@ from fido2.webauthn import AttestationObject, AttestedCredentialData
 from browsers import connected
 from harness import NEW_PASSWORD, PASSWORD, WITH_PASSWORD
 from imports import bring, items, new_key, with_file_password
+from services import TPM
 from sites import ORIGIN, Site
 
 PRESENT, VERIFIED, ELIGIBLE, BACKED_UP = 0x01, 0x04, 0x08, 0x10
@@ -242,3 +243,22 @@ def private_key(vector):
     public = rsa.RSAPublicNumbers(65537, p * q)
     numbers = rsa.RSAPrivateNumbers(p, q, d, d % (p - 1), d % (q - 1), pow(q, -1, p), public)
     return numbers.private_key(unsafe_skip_rsa_key_validation=True)
+
+
+def test_the_user_is_verified_by_the_pin(vault, site):
+    with TPM() as tpm:
+        tpm.set_lockout_password()
+        vault.env |= tpm.env
+        del vault.env["COFFER_KEYSTORE"]
+        vault("keystore", "move", "tpm")
+        vault("pin", WITH_PASSWORD, "--pin-file", vault.write("pin", "2468"))
+        assert site.register("--pin-file=pin").flags & VERIFIED
+
+
+def test_the_user_is_verified_by_a_finger(vault, site, reader):
+    vault.env |= reader.env
+    reader.touching(vault, "fingerprint", WITH_PASSWORD)
+    request = site.begin(site.creation())
+    reader.touching(vault, "browser", "approve", "--yes", "--fingerprint")
+    made = site.server.register_complete(site.state, site.client.reply(request)["response"])
+    assert made.flags & VERIFIED
