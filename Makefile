@@ -28,6 +28,8 @@ ICON := $(DESTDIR)$(PREFIX)/share/icons/hicolor/scalable/apps/coffer.svg
 UNITS := $(DESTDIR)$(PREFIX)/share/systemd/user
 SERVICE := $(UNITS)/coffer-fade.service
 TIMER := $(UNITS)/coffer-fade.timer
+# This link has systemd start the timer whenever a user logs in.
+WANTED := $(UNITS)/timers.target.wants/coffer-fade.timer
 
 .PHONY: build demo test test-tools build-tests test-swift test-command lint
 .PHONY: bench deniability simulation fuzz races deb try-packages try-readme install uninstall clean
@@ -133,7 +135,7 @@ try-readme:
 	scripts/try-readme
 
 install: build
-	@umask 022 && for file in "$(LIB)/." "$(LINK)" "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)" "$(TIMER)"; \
+	@umask 022 && for file in "$(LIB)/." "$(LINK)" "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)" "$(WANTED)"; \
 	  do mkdir -p "$$(dirname "$$file")" || exit; done
 	install -m 755 $(PROGRAMS:%=$(RELEASE)/%) "$(LIB)"
 	rm -rf "$(LIB)/app"
@@ -147,6 +149,7 @@ install: build
 	$(RELEASE)/coffer completions fish > "$(FOR_FISH)"
 	sed 's|@PREFIX@|$(PREFIX)|' systemd/coffer-fade.service > "$(SERVICE)"
 	install -m 644 systemd/coffer-fade.timer "$(TIMER)"
+	ln -sfn ../coffer-fade.timer "$(WANTED)"
 	install -D -m 644 -t "$(SHARE)/rescue" rescue/*.py
 	install -m 644 docs/format.md "$(SHARE)"
 	@chmod 644 "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)" "$(SERVICE)"
@@ -154,7 +157,7 @@ install: build
 uninstall:
 	rm -f $(PROGRAMS:%="$(LIB)/%") "$(LINK)" "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)"
 	rm -rf "$(SHARE)/rescue" "$(SHARE)/format.md"
-	rm -f "$(SERVICE)" "$(TIMER)" "$(DESKTOP)" "$(ICON)"
+	rm -f "$(SERVICE)" "$(TIMER)" "$(WANTED)" "$(DESKTOP)" "$(ICON)"
 	rm -rf "$(LIB)/app"
 	[ ! -d "$(LIB)" ] || rmdir --ignore-fail-on-non-empty "$(LIB)"
 	[ ! -d "$(SHARE)" ] || rmdir --ignore-fail-on-non-empty "$(SHARE)"

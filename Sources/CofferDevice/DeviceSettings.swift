@@ -17,7 +17,7 @@ package struct DeviceSettings: Sendable {
   package var systemBus: String?
   /// Where `coffer-fingerprint` listens. Nil for nowhere.
   package var fingerprintSocket: FilePath?
-  /// Where systemd records which of the user's units are enabled.
+  /// Where systemd looks for the user's units. The first that has a unit decides.
   package var unitFolders: [FilePath] = []
 
   package init(
@@ -58,6 +58,9 @@ package struct DeviceSettings: Sendable {
     settings.unitFolders = [
       CurrentProcess.baseFolder("XDG_CONFIG_HOME", fallback: ".config").appending("systemd/user"),
       "/etc/systemd/user",
+      CurrentProcess.baseFolder("XDG_DATA_HOME", fallback: ".local/share").appending(
+        "systemd/user"),
+      "/usr/local/share/systemd/user", "/usr/share/systemd/user",
     ]
     return settings
   }

@@ -33,6 +33,23 @@ struct DayKeysTests {
     DayKeys(DeviceSettings(stateFolder: "/state", keystore: .file), files: files, clock: clock)
   }
 
+  @Test func doctorSaysWhatKeepsTheTimerFromRunning() throws {
+    var settings = DeviceSettings(stateFolder: "/state", keystore: .file)
+    settings.unitFolders = ["/own", "/installed"]
+    func advice(afterWriting text: String, to path: FilePath) throws -> String? {
+      try files.makeFolders(path.parent)
+      try files.write(Array(text.utf8), to: path, replacing: true)
+      return DayKeys(settings, files: files, clock: clock).findings().last?.advice
+    }
+    let (timer, unit) = ("coffer-fade.timer", "[Timer]")
+    #expect(
+      try advice(afterWriting: unit, to: FilePath("/installed/\(timer)"))?.contains("cron") == true)
+    #expect(try advice(afterWriting: "", to: "/run/systemd/system/x")?.contains("enable") == true)
+    let link = FilePath("/installed/timers.target.wants/\(timer)")
+    #expect(try advice(afterWriting: unit, to: link) == nil)
+    #expect(try advice(afterWriting: "", to: FilePath("/own/\(timer)"))?.contains("unmask") == true)
+  }
+
   @Test func withNoChainNothingIsMade() throws {
     #expect(try keys.advanceUnasked() == .current)
     keys.advanceInPassing()

@@ -60,21 +60,27 @@ def test_the_advice_for_installing_the_fingerprint_helper_can_be_followed(device
     assert (root / "usr/local/libexec/coffer-fingerprint").is_file()
 
 
-def test_systemd_accepts_the_timer_and_doctor_sees_it_enabled(device, prefix):
-    def level():
-        (finding,) = (each for each in device.json("doctor") if "timer" in each["finding"])
-        return finding["level"]
+def test_systemd_starts_the_installed_timer_unasked(device):
+    def starts():
+        plan = device.run("/lib/systemd/systemd", "--test", "--user", env=env).text
+        return "coffer-fade.timer -> start" in plan
 
-    service, timer = (prefix / f"share/systemd/user/coffer-fade.{x}" for x in ("service", "timer"))
-    assert (
-        "coffer-fade" not in run(device, "systemd-analyze", "--user", "verify", service, timer).err
-    )
-    run(device, "sh", "-c", re.search("^ExecStart=(.*)", service.read_text(), re.MULTILINE)[1])
-    assert level() == "warning"
-    # With this variable systemctl makes the links itself, and asks no service manager.
-    offline = {"SYSTEMD_OFFLINE": "1", "XDG_DATA_DIRS": f"{prefix}/share"}
-    run(device, "systemctl", "--user", "enable", "coffer-fade.timer", **offline)
-    assert level() == "ok"
+    make(device, "install", f"PREFIX={device.home}/.local")
+    units = device.home / ".local/share/systemd/user"
+    checked = run(device, "systemd-analyze", "--user", "verify", *units.glob("coffer-fade.*"))
+    assert "coffer-fade" not in checked.err
+    # For someone who has never used Coffer, it makes nothing.
+    before = tree(device.home)
+    service = (units / "coffer-fade.service").read_text()
+    run(device, "sh", "-c", re.search("^ExecStart=(.*)", service, re.MULTILINE)[1])
+    assert tree(device.home) == before
+
+    env = {"XDG_DATA_HOME": f"{device.home}/.local/share"}
+    device.drop_root()
+    assert starts()
+    # With this variable systemctl makes the link itself, and asks no service manager.
+    device.run("systemctl", "--user", "mask", "coffer-fade.timer", env={"SYSTEMD_OFFLINE": "1"})
+    assert not starts()
 
 
 def test_the_desktop_entry_starts_the_installed_app(device, prefix, start_app):

@@ -36,16 +36,29 @@ extension DayKeys {
   }
 
   private func timerFinding() -> Finding {
-    let isEnabled = settings.unitFolders.contains { folder in
-      let link = folder.appending("timers.target.wants").appending(Self.timer)
-      return (try? files.status(of: link, followingLinks: true)) != nil
+    guard let advice = timerAdvice else {
+      return Finding(.fading, .ok, "The timer that destroys the keys of faded items is enabled.")
     }
-    return isEnabled
-      ? Finding(.fading, .ok, "The timer that destroys the keys of faded items is enabled.")
-      : Finding(
-        .fading, .warning,
-        "The timer that destroys the keys of faded items is not enabled, so they last until "
-          + "Coffer next runs.",
-        advice: "Run 'systemctl --user enable --now \(Self.timer)'.")
+    return Finding(
+      .fading, .warning,
+      "No timer destroys the keys of faded items. They last until Coffer next runs, and the device "
+        + "shows when it last did.",
+      advice: advice)
+  }
+
+  /// What would make the timer run. Nil if it does.
+  private var timerAdvice: String? {
+    func first(_ name: String) -> FileStatus? {
+      settings.unitFolders.lazy
+        .compactMap { try? files.status(of: $0.appending(name), followingLinks: true) }.first
+    }
+    // The first folder is systemd's own sign that it runs.
+    guard (try? files.exists("/run/systemd/system")) == true, let unit = first(Self.timer) else {
+      return "Have cron run 'coffer fade' every hour."
+    }
+    // A masked unit is empty, or a link to /dev/null.
+    guard unit.size > 0 else { return "Run 'systemctl --user unmask \(Self.timer)'." }
+    return first("timers.target.wants/\(Self.timer)") == nil
+      ? "Run 'systemctl --user enable --now \(Self.timer)'." : nil
   }
 }

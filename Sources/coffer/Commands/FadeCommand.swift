@@ -11,7 +11,7 @@ extension Command {
       fadeName, "Destroy the keys of the days gone by, and so of faded items",
       details: """
         It needs no password and no store. Other commands do the same in passing, and \
-        'systemctl --user enable --now coffer-fade.timer' has it done every hour. If the clock has \
+        systemd's coffer-fade.timer has it done every hour. If the clock has \
         jumped by over seven days and is not synchronised, only this command goes on, after asking.
         """
     ) { call in
