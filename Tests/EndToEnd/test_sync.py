@@ -189,6 +189,18 @@ def test_a_second_vault_cannot_share_a_remote(pair):
     first("remote", "add", first.target)
 
 
+def test_of_two_vaults_that_add_one_empty_place_only_the_first_to_sync_has_it(first):
+    place, other = first.home / "place", "--password-file=new"
+    first("vault", "new", "--new-password-file", first.write("new", NEW_PASSWORD))
+    first("remote", "add", place)
+    first("remote", "add", place, other)
+    first("sync", place)
+    before = tree(place)
+    assert "remote remove" in first("sync", other, code=4).err
+    assert tree(place) == before
+    first("sync", place)
+
+
 def test_joining_a_working_store_leaves_nothing_behind(pair, device):
     first, _ = pair
     assert not join(device, first, first.store, code=2).store.exists()

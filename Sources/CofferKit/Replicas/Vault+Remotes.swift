@@ -50,23 +50,23 @@ extension Vault {
           header: Header(geometry: heap.geometry, cost: door.header.cost, secret: door.secret),
           secret: door.secret)
       let ticket = try entrance.ticket(for: password)
-      if fitting != nil { try requireOwn(replica, opened: store.keys(of: ticket)) }
+      if fitting != nil { try requireOwn(replica, ticket, or: "Choose an empty place.") }
       if fitting == nil { try files.put(entrance.header) }
       try save(target, ticket: ticket, automatic: automatic || known?.isAutomatic == true)
     }
   }
 
   /// A remote has no filler, so whoever opens one vault there would see that the rest is another.
-  private func requireOwn(_ replica: Replica, opened slots: SlotKeys) throws {
-    let names = replica.files.keys
+  func requireOwn(_ replica: Replica, _ ticket: Ticket, or advice: String) throws {
+    let (names, slots) = (replica.files.keys, store.keys(of: ticket))
     func isOwn(_ name: BlockName) -> Bool {
       (storage.keys.recognize(name, as: BlockKind.allCases) ?? slots.recognize(name)) != nil
+        || storage.keys.isBeacon(name)
     }
-    guard names.isEmpty || names.contains(where: isOwn) || storage.keys.isBehind(among: names)
-    else {
+    guard names.isEmpty || names.contains(where: isOwn) else {
       throw CofferError(
         .conflict,
-        "\(replica.name) holds blocks that are not this vault's, and two vaults in one remote give each other away. Choose an empty place."
+        "\(replica.name) holds blocks that are not this vault's, and two vaults in one remote give each other away. \(advice)"
       )
     }
   }

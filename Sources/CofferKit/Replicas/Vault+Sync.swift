@@ -46,6 +46,12 @@ extension Vault {
         report.lag = .key
         return nil
       }
+      // Another vault may have filled the place since it was added.
+      if remote.view.heads.isEmpty {
+        try requireOwn(
+          replica, remote.ticket(in: storage.keyring),
+          or: "Run 'coffer remote remove', and add an empty place.")
+      }
       try mendHeader(of: remote, replica, options.isDryRun ? nil : files)
       var survey = try Survey(replica, last: remote.view, storage)
       let pull = try Pull(survey.fresh, from: replica, into: self, before)
