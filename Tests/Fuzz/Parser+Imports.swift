@@ -27,7 +27,21 @@ extension Parser {
 
   /// No password is given, so an encrypted export is read as far as its key derivation. What is inside
   /// is read by the parser of the same program's plain export.
-  static let importers = ImportFormat.all.filter { $0.name != "pass" }.map(importer)
+  static let importers = ImportFormat.all.map { $0.name == "pass" ? passEntry : importer($0) }
+
+  /// What gpg gives back for one file of a password store.
+  private static let passEntry = Parser(
+    "import-pass",
+    seeds: [
+      "hunter2\n---\nlogin: ann\nurl: https://example.org\nPIN: 1234\n\nA note\n",
+      "otpauth://totp/a?secret=JBSWY3DP\ntotp: //hotp/b?secret=MY&counter=1\nnotes: x\n",
+    ]
+    .map { Array($0.utf8) }
+  ) { bytes in
+    let importer = Importer(Importer.Options())
+    try importer.record("fuzz") { ImportedRecord(pass: bytes, title: "fuzz") }
+    _ = importer.items.encoded
+  }
 
   private static func importer(_ format: ImportFormat) -> Parser {
     Parser("import-\(format.name)", seeds: try seeds(of: format)) { bytes in

@@ -51,7 +51,7 @@ private struct PassStore {
 
 extension ImportedRecord {
   /// The first line is the password. Below it, `name: value` is a field, and the rest is notes.
-  fileprivate init(pass bytes: [UInt8], title: String) {
+  init(pass bytes: [UInt8], title: String) {
     guard let text = String(validating: bytes, as: UTF8.self), !bytes.contains(0) else {
       self.init(.file, title: title)
       content = bytes
