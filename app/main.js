@@ -1,3 +1,4 @@
+import { reworded } from "./core/advice.js";
 import { hidden, news } from "./core/events.js";
 import { watchPresence } from "./core/presence.js";
 import { call, forget, isRefusal, Refusal, setVisit } from "./core/server.js";
@@ -34,7 +35,7 @@ const stop = (/** @type {string} */ message) => {
 };
 
 news.on(({ notices }) => {
-  for (const notice of document.hidden ? [] : notices) toast(notice);
+  for (const notice of document.hidden ? [] : notices) toast(reworded(notice));
 });
 
 try {

@@ -7,6 +7,12 @@ extension Vault {
     try sync(options, through: store.connector(monitor))
   }
 
+  /// Syncs, and returns what went wrong. This comes before a rotation, after which what a device has
+  /// sent under the old key is taken in only through that device.
+  package func syncForRotation() throws -> [CofferError] {
+    try remotes().isEmpty ? [] : sync(SyncOptions()).flatMap(\.problems)
+  }
+
   package func follow(_ password: Password) throws -> Vault {
     try follow(password, through: store.connector(monitor))
   }

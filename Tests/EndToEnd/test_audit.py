@@ -164,3 +164,14 @@ def test_the_audit_does_not_see_into_a_locked_folder(coffer, service):
     assert len(service.requests) == len(SEEN)
     opened = coffer.json("audit", "--folder-password-file=folder")
     assert (paths(opened["weak"]), opened["locked"]) == (["Mail", "Private/Diary"], [])
+
+
+def test_the_app_asks_about_breaches_only_when_told_to(vault, service, open_app):
+    tab = open_app(vault)
+    tab.go("Password health")
+    tab.text("Looked at 4 passwords").wait_for()
+    assert service.requests == []
+    tab.press("Check for breaches")
+    tab.submit("Check")
+    tab.text("Seen 2,413,945 times in breaches").wait_for()
+    assert {path[-5:] for path, *_ in service.requests} == {digest[:5] for digest in SEEN}

@@ -1,10 +1,12 @@
 // Every way in which the page reaches the server.
 
+import { reworded } from "./advice.js";
+
 /** The server's refusal, with a message for the person. */
 export class Refusal extends Error {
   /** @param {string} kind @param {string} message */
   constructor(kind, message) {
-    super(message);
+    super(reworded(message));
     this.kind = kind;
   }
 }

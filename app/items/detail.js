@@ -4,6 +4,7 @@ import { icon } from "../core/icons.js";
 import { address, download } from "../core/server.js";
 import { badges, change, commonChoices, favoriteButton, keep } from "../parts/actions.js";
 import { ask, menu } from "../parts/dialog.js";
+import { diskPlace } from "../parts/places.js";
 import { provenCall } from "../parts/proof.js";
 import { avatar } from "../parts/rows.js";
 import { copy } from "../parts/toast.js";
@@ -24,6 +25,7 @@ export async function detail(item, choose, signal) {
   // An item that is kept another way gets a new id.
   const rekeep = async () => choose((await keep([item], item))?.result[0]?.id ?? item.id);
   const more = menu(() => [
+    { label: "Attach a file…", icon: "file", run: () => attach(item) },
     { label: "History", icon: "history", run: () => showHistory(item) },
     ...commonChoices(item).map((each) => (each.icon === "fade" ? { ...each, run: rekeep } : each)),
   ]);
@@ -117,6 +119,16 @@ export function spelled(secret) {
   );
   return span("mono", ...parts);
 }
+
+/** @param {Item} item */
+const attach = (item) =>
+  ask({
+    title: `Attach a file to “${item.title}”`,
+    text: "The vault keeps a copy. The file itself stays where it is.",
+    parts: [diskPlace("from", "File", "file")],
+    action: "Attach",
+    submit: (values) => change("attach", { id: item.id, ...values }),
+  });
 
 /** @param {Item} item @param {string} name @param {number} bytes */
 function attachment(item, name, bytes) {

@@ -1,3 +1,4 @@
+import { reworded } from "../core/advice.js";
 import { button, div, h, iconButton, note, span } from "../core/dom.js";
 import { hidden, news } from "../core/events.js";
 import { icon } from "../core/icons.js";
@@ -140,6 +141,9 @@ export function ask({ title, text, parts = [], action, danger, submit, ...option
  * @type {(title: string, submit: () => Promise<any>) => Promise<{ result: any } | undefined>} */
 export const working = (title, submit) =>
   ask({ title, action: "Try again", isStarted: true, submit });
+
+/** One of the failures that the vault reports. @param {string} message */
+export const problemCallout = (message) => div("callout", reworded(message));
 
 /** Shows something until it is closed or the tab is hidden.
  * @type {(title: string, ...content: Child[]) => HTMLDialogElement} */

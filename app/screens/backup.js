@@ -2,7 +2,7 @@ import { button, div, group, h, note, setting } from "../core/dom.js";
 import { count } from "../core/format.js";
 import { call } from "../core/server.js";
 import { change } from "../parts/actions.js";
-import { ask, show } from "../parts/dialog.js";
+import { ask, problemCallout, show } from "../parts/dialog.js";
 import { checkbox, control, newPassword, password, secretInput } from "../parts/fields.js";
 import { diskPlace } from "../parts/places.js";
 
@@ -70,6 +70,6 @@ async function restore() {
   show(
     failed.length > 0 ? "Part of the backup is restored" : "The backup is restored",
     note(way === "added" ? added : `${count(returned.length, "deleted item")} came back.`),
-    ...failed.map((problem) => div("callout", problem)),
+    ...failed.map(problemCallout),
   );
 }

@@ -4,7 +4,13 @@ import { button, div, fill, h, note, root, span } from "../core/dom.js";
 import { icon } from "../core/icons.js";
 import { call, forget, isRefusal, Refusal, setVisit } from "../core/server.js";
 import { tellOtherTabs } from "../core/watch.js";
-import { elementsOf, submitButton, valuesOf, workingForm } from "../parts/dialog.js";
+import {
+  elementsOf,
+  problemCallout,
+  submitButton,
+  valuesOf,
+  workingForm,
+} from "../parts/dialog.js";
 import { checkbox, control, newPassword, password, textarea } from "../parts/fields.js";
 import { diskPlace } from "../parts/places.js";
 import { secretKey } from "./keys.js";
@@ -142,7 +148,7 @@ function restore() {
     panel(
       failed.length > 0 ? "Part of your vault is back" : "Your vault is back",
       "It opens with the password that it had when the backup was made.",
-      ...failed.map((problem) => div("callout", problem)),
+      ...failed.map(problemCallout),
       form([], "Go on", async () => forget()),
     );
   }

@@ -1,3 +1,4 @@
+import { reworded } from "../core/advice.js";
 import { div, h, note } from "../core/dom.js";
 import { changed } from "../core/events.js";
 import { count } from "../core/format.js";
@@ -8,7 +9,17 @@ import { folderChoice } from "../parts/places.js";
 
 /** @typedef {{ place: string | null, title: string | null, reason: string }} Remark */
 
+/** @type {[string, string][]} */
+const tableFields = [
+  ["title", "Title"],
+  ["username", "User name"],
+  ["password", "Password"],
+  ["url", "Website"],
+  ["notes", "Notes"],
+];
+
 export async function importFiles() {
+  const columns = tableFields.map(([field, name]) => ({ field, name, box: input() }));
   const picker = input("", { type: "file", required: true });
   const [secret, keyFile] = [secretInput(), input("", { type: "file" })];
   const answer = await ask({
@@ -24,6 +35,16 @@ export async function importFiles() {
         h("summary", {}, "It has a key file"),
         div("stack", labelled("KeePass key file", keyFile)),
       ),
+      h(
+        "details",
+        {},
+        h("summary", {}, "It is a table"),
+        div(
+          "stack",
+          note("If its columns are not recognised, give their headings or numbers."),
+          ...columns.map(({ name, box }) => labelled(`${name} column`, box)),
+        ),
+      ),
     ],
     action: "Import",
     submit({ folder }) {
@@ -33,7 +54,15 @@ export async function importFiles() {
         keyFile.files?.[0] ?? new Blob(),
         picker.files?.[0],
       ];
-      const values = { folder, name: file?.name, passwordSize: password.size, keySize: key.size };
+      const named = columns.filter(({ box }) => box.value.trim());
+      const values = {
+        folder,
+        name: file?.name,
+        passwordSize: password.size,
+        keySize: key.size,
+        field: named.map(({ field }) => field),
+        column: named.map(({ box }) => box.value.trim()),
+      };
       return send("import", values, new Blob([password, key, file ?? ""])).finally(() =>
         changed.tell(),
       );
@@ -43,7 +72,7 @@ export async function importFiles() {
   const { imported, duplicates, failed, warnings } = answer.result;
   /** @param {Remark} remark */
   const line = ({ place, title, reason }) =>
-    note(h("b", {}, title ?? place ?? "The file"), ` ${reason}`);
+    note(h("b", {}, title ?? place ?? "The file"), ` ${reworded(reason)}`);
   show(
     `Imported ${count(imported, "item")}`,
     duplicates > 0 && note(`Left out ${count(duplicates, "duplicate")}.`),

@@ -1,10 +1,10 @@
 // The settings that decide what opens the vault.
 
 import { button, div, group, setting } from "../core/dom.js";
-import { address, call, download } from "../core/server.js";
+import { address, call, download, forget } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { ask, show } from "../parts/dialog.js";
-import { newPassword, password, wordList } from "../parts/fields.js";
+import { checkbox, newPassword, password, wordList } from "../parts/fields.js";
 import { toast } from "../parts/toast.js";
 
 /** The words, and the way to the sheet that has them. */
@@ -28,16 +28,20 @@ async function withPassword(name, { parts = [], ...form }, done, more) {
 }
 
 const changePassword = () =>
-  withPassword(
-    "changePassword",
-    {
-      title: "Change the password",
-      text: "Copies of the store that exist already still open with the old one.",
-      parts: [newPassword("new", "New password")],
-      action: "Change",
-    },
-    "The password is changed.",
-  );
+  ask({
+    title: "Change the password",
+    text: "Copies of the store that exist already still open with the old one.",
+    parts: [
+      password("password", "The vault's password"),
+      newPassword("new", "New password"),
+      checkbox("rotate", "Someone knows the old one: replace the vault's key too, and lock"),
+    ],
+    action: "Change",
+    submit: (values) =>
+      values.rotate
+        ? call("rotate", values).then(forget)
+        : change("changePassword", values).then(() => toast("The password is changed.")),
+  });
 
 const setPIN = () =>
   withPassword(

@@ -6,6 +6,7 @@ import { change } from "../parts/actions.js";
 import { show, working } from "../parts/dialog.js";
 import { toast } from "../parts/toast.js";
 import { backupGroup } from "./backup.js";
+import { exportVault } from "./export.js";
 import { importFiles } from "./import.js";
 import { syncGroups } from "./sync.js";
 
@@ -22,6 +23,12 @@ export function safety(_, signal) {
         "Import",
         "From a password manager or an authenticator",
         button("Import", importFiles),
+      ),
+      setting(
+        "upload",
+        "Export",
+        "To KeePass, Bitwarden, a browser or an authenticator",
+        button("Export", exportVault),
       ),
     ),
     group(

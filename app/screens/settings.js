@@ -1,11 +1,12 @@
 import { button, div, group, note, page, setting } from "../core/dom.js";
-import { count, day, size } from "../core/format.js";
+import { count, day } from "../core/format.js";
 import { keepFilled } from "../core/loading.js";
 import { call, forget } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { ask, show } from "../parts/dialog.js";
-import { control, input, newPassword, select } from "../parts/fields.js";
+import { select } from "../parts/fields.js";
 import { toast } from "../parts/toast.js";
+import { hidingGroup } from "./hiding.js";
 import { keyGroups } from "./keys.js";
 
 /** @type {View} */
@@ -35,16 +36,7 @@ export function settings(_, signal) {
           ),
       ),
       ...keyGroups(ways),
-      group(
-        "Hidden vaults",
-        setting(
-          "hidden",
-          "Another vault",
-          "Its own password opens it, and nothing lists it",
-          button("Create", newVault),
-        ),
-        setting("dice", "Cover", "Filler that hides how much is stored", button("Add", addCover)),
-      ),
+      hidingGroup(),
       group(
         "Browsers",
         setting(
@@ -84,29 +76,6 @@ function autoLock(seconds) {
     call("autoLock", { seconds: box.value }).then(() => toast("Saved.")),
   );
   return box;
-}
-
-async function newVault() {
-  const made = await ask({
-    title: "Create a hidden vault",
-    text: "It shares this store, and passes for filler to anyone without its password. To open it, lock Coffer and enter that password.",
-    parts: [newPassword("new", "Its password")],
-    action: "Create",
-    submit: (values) => call("newVault", values),
-  });
-  if (made) toast("Created. Lock Coffer, and unlock it with the new password.");
-}
-
-async function addCover() {
-  const amount = input("500", { type: "number", min: 1, max: 1 << 20, required: true });
-  const added = await ask({
-    title: "Add cover",
-    text: "Filler cannot be told from a vault, so nothing can remove it later.",
-    parts: [control("size", "Size in MiB", amount)],
-    action: "Add",
-    submit: (values) => call("cover", { size: Number(values.size) * 2 ** 20 }),
-  });
-  if (added) toast(`Added ${size(added.result)} of cover.`);
 }
 
 async function serveBrowsers() {

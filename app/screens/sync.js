@@ -2,7 +2,7 @@ import { button, div, fill, group, iconButton, setting, span } from "../core/dom
 import { count, label, moment, pathName } from "../core/format.js";
 import { call } from "../core/server.js";
 import { change } from "../parts/actions.js";
-import { ask, menu, show, working } from "../parts/dialog.js";
+import { ask, menu, problemCallout, show, working } from "../parts/dialog.js";
 import { checkbox, password } from "../parts/fields.js";
 import { diskPlace } from "../parts/places.js";
 import { toast } from "../parts/toast.js";
@@ -85,7 +85,7 @@ async function sync() {
   if (reports.some((report) => report.needsNewPassword) && (await follow())) return sync();
   const problems = reports.flatMap((report) => report.failed);
   if (problems.length > 0) {
-    return show("Not everything is synced", ...problems.map((problem) => div("callout", problem)));
+    return show("Not everything is synced", ...problems.map(problemCallout));
   }
   const changed = reports.reduce((sum, report) => sum + report.changed, 0);
   toast(`Synced. ${changed > 0 ? count(changed, "item") : "Nothing"} changed here.`);
@@ -127,7 +127,10 @@ function settle({ id, field, title, values }) {
     /** @type {Conflict[]} */
     const all = await call("conflicts", { reveal: true });
     draw(all.find((each) => each.id === id && each.field === field)?.values ?? []);
+    revealing.remove();
+    list.querySelector("button")?.focus();
   }
+  const revealing = div("", button("Reveal the values", reveal, { icon: "eye" }));
   draw(values);
   const isMasked = values.some(({ value, note }) => value === null && note === null);
   /** @type {HTMLDialogElement} */
@@ -135,6 +138,6 @@ function settle({ id, field, title, values }) {
     `${label(field)} of “${title}”`,
     span("note", "The value that you do not keep stays in the item's history."),
     list,
-    isMasked && div("", button("Reveal the values", reveal, { icon: "eye" })),
+    isMasked && revealing,
   );
 }

@@ -4,7 +4,7 @@ import CofferSystem
 
 extension ExportFormat {
   /// One URI to a line, for each one-time code. An HOTP URI has the counter of its next code.
-  static let otpauth = ExportFormat("otpauth") { exporter in
+  static let otpauth = ExportFormat("otpauth", suffix: "txt") { exporter in
     let unreadable = try exporter.vault.dump { dumped in
       guard var item = ExportedItem(dumped), item.type != .folder else { return }
       guard !item.isTrashed else { return exporter.omit("what is in the trash", of: item) }

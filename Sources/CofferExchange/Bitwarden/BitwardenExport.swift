@@ -4,7 +4,7 @@ import CofferKit
 import CofferSystem
 
 extension ExportFormat {
-  static let bitwarden = ExportFormat("bitwarden") { exporter in
+  static let bitwarden = ExportFormat("bitwarden", suffix: "json") { exporter in
     var folders: Set<String> = []
     try exporter.write(#"{"encrypted": false, "items": ["#)
     try exporter.each(keeping: [.history, .emptyFolders]) { item in

@@ -3,10 +3,12 @@ import CofferSystem
 
 extension ExportFormat {
   /// Every value exactly as it is, under headings that browsers and other managers know.
-  static let csv = ExportFormat("csv") { try $0.writeTable(forSpreadsheet: false) }
+  static let csv = ExportFormat("csv", suffix: "csv") { try $0.writeTable(forSpreadsheet: false) }
 
   /// The same table, in which no cell is a formula.
-  static let spreadsheet = ExportFormat("spreadsheet") { try $0.writeTable(forSpreadsheet: true) }
+  static let spreadsheet = ExportFormat("spreadsheet", suffix: "csv") {
+    try $0.writeTable(forSpreadsheet: true)
+  }
 }
 
 extension Exporter {

@@ -4,7 +4,7 @@ import CofferKit
 import CofferSystem
 
 extension ExportFormat {
-  static let cxf = ExportFormat("cxf") { exporter in
+  static let cxf = ExportFormat("cxf", suffix: "json") { exporter in
     let header: JSON = [
       "version": ["major": 1, "minor": 0], "exporterRpId": "coffer.invalid",
       "exporterDisplayName": "Coffer", "timestamp": .int(Int(exporter.options.time.seconds)),

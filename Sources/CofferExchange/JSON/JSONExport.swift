@@ -2,7 +2,9 @@ import CofferKit
 import CofferSystem
 
 extension ExportFormat {
-  package static let json = ExportFormat("json") { try JSONExport(exporter: $0).write() }
+  package static let json = ExportFormat("json", suffix: "json") {
+    try JSONExport(exporter: $0).write()
+  }
 }
 
 /// Writes a whole vault as a JSON array, an item to a line, in constant memory.

@@ -4,7 +4,7 @@ import CofferKit
 import CofferSystem
 
 extension ExportFormat {
-  static let kdbx = ExportFormat("kdbx", isEncrypted: true) { exporter in
+  static let kdbx = ExportFormat("kdbx", suffix: "kdbx", isEncrypted: true) { exporter in
     let key = Random.bytes(64)
     var writer = KeePassWriter(
       exporter, stream: try KDBXInnerStream(id: KDBXInnerStream.chacha20, key: key))

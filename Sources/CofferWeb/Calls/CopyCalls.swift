@@ -52,8 +52,7 @@ extension Call {
   /// Writes a portable archive under a new name, which it gets once it has been read back.
   fileprivate func backUp() throws -> JSON {
     let vault = try vaultByPassword()
-    let time = SystemClock().now.rfc3339.filter { $0 != ":" }
-    let draft = try DiskFiles().draft(diskPath("to").appending("backup-\(time).coffer"))
+    let draft = try datedDraft("backup", suffix: "coffer")
     draft.bypassCache()
     let backup = try vault.backUp(
       under: password("filePassword"), withDeviceOnly: has("deviceOnly"), to: draft.write)

@@ -1,4 +1,5 @@
 import CofferAgent
+import CofferCrypto
 import CofferExchange
 import CofferKit
 import CofferSystem
@@ -21,6 +22,7 @@ extension App {
         }
       return ["path": .string(Name(folder.bytes).text), "entries": .array(up + inside)]
     },
+    "export": { try $0.export() },
     "extract": { call in
       let (vault, folder) = (try call.watchedVault, try call.diskPath("to"))
       let outcomes = try call.ids.map {
@@ -37,5 +39,37 @@ extension App {
 
   private static func entry(_ name: String, at path: FilePath, icon: String) -> JSON {
     ["name": .string(name), "path": .string(Name(path.bytes).text), "icon": .string(icon)]
+  }
+}
+
+extension Call {
+  /// A new file in the folder `to`, named after the time.
+  func datedDraft(_ stem: String, suffix: String) throws -> any DraftFile {
+    let time = SystemClock().now.rfc3339.filter { $0 != ":" }
+    return try DiskFiles().draft(diskPath("to").appending("\(stem)-\(time).\(suffix)"))
+  }
+
+  fileprivate func export() throws -> JSON {
+    let name = try text("format")
+    guard let format = ExportFormat.all.first(where: { $0.name == name }) else {
+      throw Self.misuse("format")
+    }
+    var options = Exporter.Options()
+    options.stop = session.watchedStore.monitor.cancellation
+    options.password = format.isEncrypted ? try secret("filePassword") : nil
+    guard options.password?.count != 0 else { throw Self.misuse("filePassword") }
+    let vault = try vaultByPassword()
+    // The page gives each locked folder's id and password. With an empty one, it is left out.
+    for (folder, typed) in zip(ids, form.all("folderPassword")) where !typed.isEmpty {
+      try vault.unlock(folder: folder, with: Password(SecretBytes(copying: typed)))
+    }
+    let draft = try datedDraft("export", suffix: format.suffix)
+    let export = try Exporter(vault, as: format, options, to: draft.write)
+    try draft.finish(time: nil)
+    try DiskFiles().publish([draft], replacing: false)
+    return [
+      "file": "\(draft.path)", "account": export.json,
+      "failed": JSON(strings: export.failures.map(\.description)),
+    ]
   }
 }

@@ -42,7 +42,7 @@ extension App {
     "lock": done { call in
       _ = try call.vault
       defer { call.session.spend() }
-      try AgentConnection(to: AgentAddress(of: call.store))?.lock(Monitor())
+      try call.lockAgent()
       if call.has("hard") { try call.store.suspendQuickUnlock() }
     },
     "stop": done { $0.session.stopWatchedWork() },
@@ -64,6 +64,8 @@ extension App {
 }
 
 extension Call {
+  func lockAgent() throws { try AgentConnection(to: AgentAddress(of: store))?.lock(Monitor()) }
+
   /// Throws if there is a store.
   func vacateStore() throws {
     try store.requireVacant()

@@ -47,6 +47,9 @@ extension App {
     "edit": { call in
       try call.forEachID { try call.holdingCode(for: $0.edit($1, call.changes)) }
     },
+    "attach": { call in
+      try call.forEachID { try $0.edit($1, [Change(.attach(call.diskPath("from")))]) }
+    },
     "keep": { call in try call.forEachID { try $0.keep($1, call.keeping) } },
     "revert": { try $0.vault.restore(revision: $0.number("revision"), of: $0.path()).json },
     "move": { call in

@@ -21,6 +21,21 @@ extension App {
     "doctor": { .array(try $0.openStore.findings().map(\.json)) },
     "words": { JSON(strings: try $0.vault.storeSecretKey().words) },
     "changePassword": done { try $0.vaultByPassword().changePassword(to: $0.password("new")) },
+    "rotate": done { call in
+      let vault = try call.vaultByPassword()
+      if let problem = try vault.syncForRotation().first {
+        throw CofferError(problem.kind, "The vault must be synced first. \(problem)")
+      }
+      _ = try vault.rotateKey(newPassword: call.password("new"))
+      defer { call.session.spend() }
+      try call.lockAgent()
+    },
+    "destroy": done { call in
+      // Locking comes last, because it ends this process's work too.
+      try call.vaultByPassword().destroy(freeingBlocks: call.has("free"))
+      defer { call.session.spend() }
+      try call.lockAgent()
+    },
     "checkDevice": done { try $0.openStore.checkDevice(for: $0.way, at: $0.store.doors()[0]) },
     "setPIN": done { try $0.vaultByPassword().setPIN($0.secret("new")) },
     "setFingerprint": done { call in
@@ -36,6 +51,9 @@ extension App {
     },
     "newVault": done { _ = try $0.openStore.addVault(password: $0.password("new")) },
     "cover": { .int(try $0.openStore.addCover($0.number("size"))) },
+    "shuffle": done { call in
+      if let failure = try call.openStore.shuffle().failures.first { throw failure.error }
+    },
     "verify": { try $0.watchedVault.verify().summary },
     "repair": {
       try $0.watchedVault.repair(acceptingLoss: false, from: nil, password: nil).after.summary

@@ -99,6 +99,9 @@ extension Call {
     let password = try take("passwordSize")
     options.password = { _, tries in tries == 0 ? SecretBytes(copying: password ?? []) : nil }
     options.keyFile = try take("keySize")
+    options.columns = zip(form.all("field"), form.all("column")).map {
+      (String(decoding: $0, as: UTF8.self), String(decoding: $1, as: UTF8.self))
+    }
     options.folder = place
     options.stop = vault.monitor.cancellation
     let importer = Importer(options)

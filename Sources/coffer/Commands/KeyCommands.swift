@@ -75,7 +75,7 @@ extension Command {
       let vault = try call.unlockWithPassword(prompt: "Current password")
       let (password, hasRemotes) = (try call.newPassword(), try !vault.remotes().isEmpty)
       if call[rotate] {
-        if hasRemotes { try call.syncBeforeRotating(vault) }
+        try call.syncBeforeRotating(vault)
         _ = try vault.rotateKey(newPassword: password)
         try call.store.lockAgent(of: vault)
       } else {
@@ -96,9 +96,8 @@ extension Call {
     return try SecretInput.newPassword(given: given, option: "--new-password-file")
   }
 
-  /// Afterwards, what a device has sent under the old key is taken in only through that device.
   fileprivate func syncBeforeRotating(_ vault: Vault) throws {
-    let problems = try vault.showing("Syncing") { try $0.sync(SyncOptions()) }.flatMap(\.problems)
+    let problems = try vault.showing("Syncing") { try $0.syncForRotation() }
     guard !problems.isEmpty else { return }
     for problem in problems { Console.warn(problem.description) }
     try Console.confirm(

@@ -1,0 +1,144 @@
+"""Exports, keys and hidden vaults, in Chromium."""
+
+import json
+import re
+
+from playwright.sync_api import expect
+
+from harness import NEW_PASSWORD, PASSWORD, REPOSITORY, WITH_PASSWORD, tree
+
+CURRENT = {"The vault's password": PASSWORD}
+NEW = {"New password": NEW_PASSWORD, "Type it again": NEW_PASSWORD}
+
+
+def test_an_export_has_a_locked_folder_only_with_its_password(
+    vault, new_device, empty_original, open_app
+):
+    def export(format, fields):
+        tab.press("Export")
+        tab.field("Format").select_option(format)
+        (folder := vault.home / f"out{len(list(vault.home.glob('out*')))}").mkdir()
+        tab.submit("Export", CURRENT | {"Folder": str(folder)} | fields)
+        (file,) = folder.iterdir()
+        assert file.stat().st_mode & 0o077 == 0
+        expect(tab.text(str(file))).to_be_visible()
+        return file
+
+    vault("add", "Mail", input="outside")
+    vault("add", "Private/Bank", input="inside")
+    vault("folder", "protect", "Private", "--new-password-file", vault.write("new", NEW_PASSWORD))
+    tab = open_app(vault)
+    tab.go("Backup and sync")
+
+    text = export("csv", {}).read_text()
+    assert "outside" in text
+    assert "inside" not in text
+    expect(tab.text("was left out. Give its password to include it.")).to_be_visible()
+    expect(tab.text("Left out the locked folder “Private”.")).to_be_visible()
+    expect(tab.text("It is not encrypted")).to_be_visible()
+    tab.press("Close")
+
+    twice = {"A password for the file": PASSWORD, "Type it again": PASSWORD}
+    file = export("kdbx", twice | {"The password of “Private”, to include it": NEW_PASSWORD})
+    other = new_device().become(empty_original)
+    other("import", file, "--file-password-file", other.write("file", PASSWORD))
+    assert [other("get", path).text for path in ("Mail", "Private/Bank")] == ["outside", "inside"]
+
+
+def test_a_table_of_unknown_columns_is_imported_once_they_are_named(vault, open_app):
+    tab = open_app(vault)
+    tab.go("Backup and sync")
+    tab.press("Import")
+    tab.field("Exported file").set_input_files(vault.write("list.csv", "Ding,Geheim\nMail,kept\n"))
+    tab.press("Import")
+    expect(tab.top.get_by_role("alert")).to_contain_text("“It is a table”")
+    tab.top.locator("summary", has_text="It is a table").click()
+    tab.submit("Import", {"Title column": "Ding", "Password column": "2"})
+    assert vault("get", "Mail").text == "kept"
+
+
+def test_a_file_is_attached(vault, open_app):
+    vault("add", "Mail", input="kept")
+    tab = open_app(vault)
+    tab.go("Items")
+    tab.row("Mail").click()
+    tab.press("More", "Attach a file…")
+    tab.submit("Attach", {"File": str(vault.write("codes.txt", "one two"))})
+    expect(tab.text("codes.txt")).to_be_visible()
+    assert vault("cat", "Mail", "--attachment", "codes.txt").text == "one two"
+
+
+def test_the_key_is_replaced_and_another_device_follows(vault, device, open_app):
+    vault("add", "Mail", input="before")
+    remote = vault.home / "remote"
+    vault("remote", "add", remote, WITH_PASSWORD)
+    vault("sync")
+    device.use_password(PASSWORD)
+    device("join", remote, "--words-file", device.write("words", vault.words))
+    other = open_app(device.unlock())
+
+    tab = open_app(vault)
+    tab.go("Settings")
+    tab.press("Change")
+    tab.top.get_by_role("checkbox").check()
+    for label, text in (CURRENT | NEW).items():
+        tab.field(label).fill(text)
+    tab.press("Change")
+    tab.unlock(NEW_PASSWORD)
+    vault("edit", "Mail", "password", input="after")
+    vault("sync")
+
+    other.go("Backup and sync")
+    other.press("Sync now")
+    other.button("Use it here too").wait_for()
+    assert device("get", "Mail").text == "before"
+    other.field("The new password").fill(NEW_PASSWORD)
+    other.press("Use it here too")
+    expect(other.text("Synced. 1 item changed here.")).to_be_visible(timeout=30_000)
+    assert device("get", "Mail").text == "after"
+
+
+def test_cover_a_shuffle_and_a_destroyed_vault_leave_another_whole(vault, open_app):
+    hidden = "--password-file", vault.write("new", NEW_PASSWORD)
+    vault("vault", "new", "--new-password-file", hidden[1], WITH_PASSWORD)
+    vault("add", "Diary", *hidden, input="kept")
+    before = len(vault.blocks())
+    tab = open_app(vault)
+    tab.go("Settings")
+    tab.press("Add")
+    tab.submit("Add", {"Size in MiB": "8"})
+    assert len(vault.blocks()) > before
+
+    content, inodes = tree(vault.store), {each: each.stat().st_ino for each in vault.blocks()}
+    tab.press("Shuffle")
+    expect(tab.text("The store is shuffled.")).to_be_visible(timeout=30_000)
+    assert tree(vault.store) == content
+    assert inodes != {each: each.stat().st_ino for each in vault.blocks()}
+
+    tab.press("Destroy")
+    tab.field("The vault's password").fill(NEW_PASSWORD)
+    tab.press("Destroy for good")
+    expect(tab.top.get_by_role("alert")).to_contain_text("password", timeout=30_000)
+    tab.field("The vault's password").fill(PASSWORD)
+    tab.press("Destroy for good")
+    tab.unlock(NEW_PASSWORD)
+    vault("ls", WITH_PASSWORD, code=6)
+    assert vault("get", "Diary").text == "kept"
+
+
+def test_the_auto_lock_time_holds_from_the_next_unlocking(vault, open_app):
+    tab = open_app(vault)
+    tab.go("Settings")
+    tab.field("Lock when unused for").select_option("3600")
+    expect(tab.text("Saved.")).to_be_visible()
+    tab.press("Lock")
+    tab.unlock()
+    assert vault.json("status")["idleSeconds"] == 3600
+
+
+def test_all_advice_that_the_app_rewords_is_still_given():
+    source = "".join(path.read_text() for path in REPOSITORY.glob("Sources/Coffer*/**/*.swift"))
+    table = (REPOSITORY / "app/core/advice.js").read_text()
+    phrases = [json.loads(each) for each in re.findall(r'\[\s*("[^"]+"),', table)]
+    assert phrases
+    assert [phrase for phrase in phrases if phrase not in source] == []
