@@ -7,6 +7,7 @@
 #include <stddef.h>
 #include <sys/types.h>
 
+#include "CArguments.h"
 #include "CDetach.h"
 #include "CPipe.h"
 #include "CPrompt.h"

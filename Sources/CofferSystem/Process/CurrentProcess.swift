@@ -5,9 +5,11 @@ import Glibc
 package enum CurrentProcess {
   /// The arguments after the program's name. They are bytes, because they need not be UTF-8.
   package static var arguments: [[UInt8]] {
-    (0..<Int(CommandLine.argc)).dropFirst().compactMap { index in
-      CommandLine.unsafeArgv[index].map { [UInt8](cString: $0) }
+    var arguments: [[UInt8]] = []
+    while let next = coffer_argument(Int32(arguments.count + 1)) {
+      arguments.append([UInt8](cString: next))
     }
+    return arguments
   }
 
   /// An environment variable. One that is set but empty counts as not set.
