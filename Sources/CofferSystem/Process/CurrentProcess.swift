@@ -31,8 +31,9 @@ package enum CurrentProcess {
     return FilePath(bytes: home ?? [.slash])
   }
 
-  /// Prepares a process that will hold secrets: no core dump or crash report, no tracing by the user's other
-  /// processes, and errors in place of the signals that a failed write raises.
+  /// Prepares a process that will hold secrets: no core dump or crash report, no tracing by the
+  /// user's other processes, errors in place of the signals that a failed write raises, and a umask
+  /// under which it can use the files that it makes.
   package static func harden() throws {
     try attempt("turn off core dumps") { coffer_forbid_dumps() }
     // At a terminal, Swift's runtime catches these and hands the process's memory to a program
@@ -42,6 +43,7 @@ package enum CurrentProcess {
     }
     signal(SIGPIPE, SIG_IGN)
     signal(SIGXFSZ, SIG_IGN)
+    CreationMask.spareOwner()
     // Were a standard stream closed, the next file opened would take its number and its output.
     for stream in Int32(0)...2 where fcntl(stream, F_GETFD) == -1 {
       try attempt("open /dev/null") { open("/dev/null", stream == 0 ? O_WRONLY : O_RDONLY) }

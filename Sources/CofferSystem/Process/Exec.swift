@@ -35,6 +35,8 @@ extension CurrentProcess {
     let program = FilePath(bytes: arguments.first ?? [])
     // An ignored signal would stay ignored in the new program.
     for ignored in [SIGPIPE, SIGXFSZ] { signal(ignored, SIG_DFL) }
+    CreationMask.restore()
+    defer { CreationMask.spareOwner() }
     let code = withCStrings(arguments) { argv in
       withCStrings(environment) { envp in
         coffer_exec(program.cString, argv, envp)
