@@ -17,6 +17,9 @@ package struct SystemError: Error, CustomStringConvertible {
   package var isBrokenPipe: Bool { code == EPIPE }
   package var isOutOfSpace: Bool { code == ENOSPC || code == EDQUOT }
 
+  /// Whether this user may not do that there, or the file system has no way to.
+  package var isNotAllowed: Bool { [EPERM, EACCES, EOPNOTSUPP, ENOSYS].contains(code) }
+
   /// Whether the fault lies in the file or its medium, not in the caller's rights or resources.
   /// That includes a folder, pipe, socket or looping link in the file's place.
   package var isDamage: Bool {

@@ -15,6 +15,7 @@ final class Extraction {
   private var drafts: [(file: any DraftFile, size: Int)] = []
   /// The files that this run has made, which `replacing` does not extend to.
   private var written: Set<FileStatus.Identity> = []
+  private var keptAllDates = true
 
   init(_ plan: ExtractionPlan, from vault: Vault, replacing: Bool) {
     self.plan = plan
@@ -55,7 +56,11 @@ final class Extraction {
     }
     try publish()
     for case (let path, let date?) in made {
-      try carryingOn(past: path) { try files.setTime(of: path, to: date) }
+      try carryingOn(past: path) { try setDate(ofFolder: path, to: date) }
+    }
+    if !keptAllDates {
+      vault.monitor.notice(
+        "That disk does not let you set dates, so what was extracted is dated today.")
     }
     if !plan.isComplete {
       outcome.fail("catalog", CofferError.incompleteCatalog)
@@ -70,6 +75,14 @@ final class Extraction {
       where !(error is Cancelled) && (error as? SystemError)?.isOutOfSpace != true
     {
       outcome.fail(subject, error)
+    }
+  }
+
+  private func setDate(ofFolder path: FilePath, to date: Instant) throws {
+    do {
+      try vault.files.setTime(of: path, to: date)
+    } catch let error as SystemError where error.isNotAllowed {
+      keptAllDates = false
     }
   }
 
@@ -95,7 +108,7 @@ final class Extraction {
       }
       let draft = try vault.files.draft(planned.destination)
       try reader.read(file, meter: meter, to: draft.write)
-      try draft.finish(time: file.date)
+      if try !draft.finish(timeIfAllowed: file.date) { keptAllDates = false }
       drafts.append((draft, file.stream.size))
     }
   }

@@ -53,7 +53,7 @@ package struct FolderFiles: RemoteFiles {
       draft.bypassCache()
       try draft.write(bytes[...])
       // A file-sync tool tells a replaced file by its time, since the size is the same.
-      try draft.finish(time: files.exists(target) ? nil : Heap.fixedTime)
+      try draft.finish(timeIfAllowed: files.exists(target) ? nil : Heap.fixedTime)
       drafts.append(draft)
     }
     try files.publish(drafts, replacing: true)

@@ -80,6 +80,21 @@ package protocol DraftFile: AnyObject, Sendable {
   func name(replacing: Bool) throws
 }
 
+extension DraftFile {
+  /// Ends writing, and says whether the times could be set. Only a file's owner may set them, and
+  /// on a share every file may belong to another user.
+  @discardableResult
+  package func finish(timeIfAllowed time: Instant?) throws -> Bool {
+    do {
+      try finish(time: time)
+      return true
+    } catch let error as SystemError where error.isNotAllowed {
+      try finish(time: nil)
+      return false
+    }
+  }
+}
+
 package struct FileStatus: Equatable, Sendable {
   package enum Kind: Sendable { case file, folder, link, other }
 

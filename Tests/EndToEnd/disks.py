@@ -1,0 +1,53 @@
+"""Real file systems that lack what a Linux disk has. Mounting them needs root."""
+
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+GIB = 1 << 30
+
+
+def run(*command):
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
+
+
+def mount_share(backing, top):
+    """Its files belong to another user. It has hard links, as NFS does."""
+    backing.mkdir()
+    run("bindfs", "--force-user=1234", "--force-group=1234", "--perms=a+rwX", backing, top)
+
+
+def mount_exfat(backing, top):
+    run("truncate", f"--size={GIB}", backing)
+    run("/sbin/mkfs.exfat", backing)
+    loop = run("/sbin/losetup", "--find", "--show", backing)
+    try:
+        run("/sbin/mount.exfat-fuse", loop, top)
+    finally:
+        # The kernel puts this off until it is unmounted.
+        run("/sbin/losetup", "--detach", loop)
+
+
+def mount_fat32(backing, top):
+    run("truncate", f"--size={6 * GIB}", backing)
+    run("/sbin/mkfs.vfat", "-F", "32", backing)
+    run("fusefat", "-o", "rw+", backing, top)
+
+
+MOUNT = {"share": mount_share, "exfat": mount_exfat, "fat32": mount_fat32}
+
+
+@contextmanager
+def mounted(kind):
+    """The top of a new file system. None has O_TMPFILE or RENAME_NOREPLACE."""
+    with tempfile.TemporaryDirectory(prefix="coffer-disk-") as name:
+        folder = Path(name)
+        folder.chmod(0o755)
+        (top := folder / "top").mkdir()
+        MOUNT[kind](folder / "backing", top)
+        try:
+            assert top.is_mount()
+            yield top
+        finally:
+            run("umount", "--lazy", top)
