@@ -44,6 +44,7 @@ final class Extraction {
         open.insert(folder.path)
       }
     }
+    for folder in open.subtracting(made.map(\.path)) { files.removeAbandonedDrafts(in: folder) }
     for folder in Set(made.map(\.path.parent)) { try files.syncFolder(folder) }
     do {
       for file in plan.files where open.contains(file.destination.parent) {
@@ -106,7 +107,7 @@ final class Extraction {
         outcome.identical += 1
         return
       }
-      let draft = try vault.files.draft(planned.destination)
+      let draft = try vault.files.outputDraft(planned.destination)
       try reader.read(file, meter: meter, to: draft.write)
       if try !draft.finish(timeIfAllowed: file.date) { keptAllDates = false }
       drafts.append((draft, file.stream.size))

@@ -5,34 +5,48 @@ import Synchronization
 /// A file being written on the real file system: an `O_TMPFILE` where there is such a thing, and
 /// otherwise a file with a temporary name.
 final class DiskDraft: DraftFile {
+  /// A temporary name. It is kept after the file has left it, so that a batch shares one guardian.
+  private struct Temporary {
+    let name: FilePath
+    let guardian: DraftGuardian?
+    var isInUse = true
+
+    init(beside path: FilePath, isGuarded: Bool) throws {
+      name = DraftName.random(beside: path)
+      guardian = isGuarded ? try DraftGuardian.current() : nil
+      try guardian?.watch(draft: name)
+    }
+  }
+
   let path: FilePath
   private let file: Descriptor
-  private let temporary: Mutex<FilePath?>
+  private let isGuarded: Bool
+  private let temporary: Mutex<Temporary?>
   private let written = Atomic(0)
 
   /// An unnamed file is linked through `/proc`, which a bare chroot lacks.
   private static let canLinkUnnamedFiles = access("/proc/self/fd", F_OK) == 0
 
-  init(_ path: FilePath, unnamed: Bool) throws {
+  /// - Parameter isGuarded: Whether a ``DraftGuardian`` watches over any temporary name.
+  init(_ path: FilePath, unnamed: Bool, isGuarded: Bool) throws {
     self.path = path
-    let action = { "write in \(path.parent)" }
+    self.isGuarded = isGuarded
     if unnamed && Self.canLinkUnnamedFiles {
       do {
         let flags = coffer_o_tmpfile | O_RDWR | O_CLOEXEC
-        let raw = try attempt(action()) { open(path.parent.cString, flags, 0o600) }
+        let raw = try attempt("write in \(path.parent)") { open(path.parent.cString, flags, 0o600) }
         file = Descriptor(raw, name: path)
         temporary = Mutex(nil)
         return
       } catch let error as SystemError where [EOPNOTSUPP, EISDIR, EINVAL].contains(error.code) {}
     }
-    let name = Self.temporaryName(beside: path)
-    let flags = O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC
-    file = Descriptor(try attempt(action()) { open(name.cString, flags, 0o600) }, name: path)
+    let (file, name) = try Self.createNamed(beside: path, isGuarded: isGuarded)
+    self.file = file
     temporary = Mutex(name)
   }
 
   deinit {
-    if let name = temporary.withLock({ $0 }) { unlink(name.cString) }
+    if let left = temporary.withLock({ $0 }), left.isInUse { unlink(left.name.cString) }
   }
 
   /// A large file goes to the disk every 8 MiB, so that little is left to wait for in the end.
@@ -64,12 +78,15 @@ final class DiskDraft: DraftFile {
         do {
           return try link(as: path)
         } catch let error as SystemError where replacing && error.isTaken {}
-        let name = Self.temporaryName(beside: path)
-        try link(as: name)
-        temporary = name
+        // A link replaces nothing, so the file needs a name from which to be renamed.
+        let passing = try Temporary(beside: path, isGuarded: isGuarded)
+        DraftName.markInUse(file)
+        try link(as: passing.name)
+        temporary = passing
       }
-      if let name = temporary { try rename(name, replacing: replacing) }
-      temporary = nil
+      if let temporary { try rename(temporary, replacing: replacing) }
+      temporary?.isInUse = false
+      DraftName.unmark(file)
     }
   }
 
@@ -79,25 +96,29 @@ final class DiskDraft: DraftFile {
     }
   }
 
-  private func rename(_ name: FilePath, replacing: Bool) throws {
-    if !replacing {
-      do {
-        try attempt("create \(path)") { coffer_rename_noreplace(name.cString, path.cString) }
-        return
-      } catch let error as SystemError where error.code == EINVAL || error.code == ENOSYS {}
-      // This file system cannot refuse a taken name in the same step.
-      var info = stat()
-      if lstat(path.cString, &info) == 0 {
-        throw SystemError(code: EEXIST, action: "create \(path)")
-      }
+  private func rename(_ temporary: Temporary, replacing: Bool) throws {
+    let exclusive = ExclusiveRename(old: temporary.name, new: path)
+    if replacing {
+      try attempt("create \(path)") { Glibc.rename(temporary.name.cString, path.cString) }
+    } else if let guardian = temporary.guardian {
+      try exclusive.runInSharedFolder(guardian: guardian)
+    } else {
+      try exclusive.runInOwnFolder()
     }
-    try attempt("create \(path)") { Glibc.rename(name.cString, path.cString) }
   }
 
-  private static func temporaryName(beside path: FilePath) -> FilePath {
-    path.parent.appending(draftPrefix + String(UInt64.random(in: 0 ... .max), radix: 16))
+  private static func createNamed(beside path: FilePath, isGuarded: Bool) throws -> (
+    Descriptor, Temporary
+  ) {
+    while true {
+      let temporary = try Temporary(beside: path, isGuarded: isGuarded)
+      let raw = try attempt("write in \(path.parent)") {
+        open(temporary.name.cString, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0o600)
+      }
+      let file = Descriptor(raw, name: path)
+      DraftName.markInUse(file)
+      // Until it was marked, another process could take it for abandoned.
+      if try DiskFiles().exists(temporary.name) { return (file, temporary) }
+    }
   }
 }
-
-/// How the name of a draft begins, where it needs one. A crash can leave such a file behind.
-package let draftPrefix = ".coffer-draft-"

@@ -54,7 +54,17 @@ package struct DiskFiles: FileLayer {
   }
 
   package func draft(_ path: FilePath) throws -> any DraftFile {
-    try DiskDraft(path, unnamed: usesUnnamedFiles)
+    try DiskDraft(path, unnamed: usesUnnamedFiles, isGuarded: false)
+  }
+
+  package func outputDraft(_ path: FilePath) throws -> any DraftFile {
+    try DiskDraft(path, unnamed: usesUnnamedFiles, isGuarded: true)
+  }
+
+  package func removeAbandonedDrafts(in folder: FilePath) {
+    for name in (try? list(folder)) ?? [] where DraftName.matches(name) {
+      DraftName.removeIfAbandoned(folder.appending(name))
+    }
   }
 
   @discardableResult

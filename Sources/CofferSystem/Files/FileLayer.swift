@@ -18,6 +18,14 @@ package protocol FileLayer: Sendable {
   /// Starts a file of mode 0600 that is to be `path`, and has no name until it is given it.
   func draft(_ path: FilePath) throws -> any DraftFile
 
+  /// The same for a file that a person asked for, which may be plaintext: nothing stays of it even
+  /// if this process is killed.
+  func outputDraft(_ path: FilePath) throws -> any DraftFile
+
+  /// Removes the drafts in a folder that nobody is writing, as a power cut leaves them. One that
+  /// cannot be removed is another user's, and stays.
+  func removeAbandonedDrafts(in folder: FilePath)
+
   /// Makes a folder of mode 0700. Returns false if something has that name already.
   @discardableResult
   func makeFolder(_ path: FilePath) throws -> Bool

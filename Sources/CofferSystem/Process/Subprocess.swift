@@ -38,9 +38,11 @@ package final class Subprocess {
   ///   - arguments: The program, which is looked for in `PATH` unless it has a slash, and then its
   ///     arguments.
   ///   - environment: Its whole environment, or nil for that of this process.
+  ///   - inOwnGroup: Spares it the signals that are sent to this process's group.
   package init(
     _ arguments: [[UInt8]], environment: [String: [UInt8]]? = nil,
-    input: Stream = .inherit, output: Stream = .inherit, errors: Stream = .inherit
+    input: Stream = .inherit, output: Stream = .inherit, errors: Stream = .inherit,
+    inOwnGroup: Bool = false
   ) throws {
     let name = FilePath(bytes: arguments.first ?? [])
     let streams = [
@@ -49,7 +51,8 @@ package final class Subprocess {
       try errors.open(writable: false, name: FilePath("the messages of \(name)")),
     ]
     let variables = environment?.map { Array("\($0.key)=".utf8) + $0.value }
-    id = try spawn(name, arguments, variables, streams: streams.map(\.theirs))
+    id = try spawn(
+      name, arguments, variables, streams: streams.map(\.theirs), inOwnGroup: inOwnGroup)
     self.name = name
     self.input = streams[0].ours
     self.output = streams[1].ours
@@ -116,7 +119,8 @@ extension Subprocess.Stream {
 }
 
 private func spawn(
-  _ program: FilePath, _ arguments: [[UInt8]], _ variables: [[UInt8]]?, streams: [Descriptor?]
+  _ program: FilePath, _ arguments: [[UInt8]], _ variables: [[UInt8]]?, streams: [Descriptor?],
+  inOwnGroup: Bool
 ) throws -> pid_t {
   func check(_ code: Int32) throws {
     if code != 0 { throw SystemError(code: code, action: "run \(program)") }
@@ -139,7 +143,8 @@ private func spawn(
   sigemptyset(&none)
   try check(posix_spawnattr_setsigdefault(&attributes, &all))
   try check(posix_spawnattr_setsigmask(&attributes, &none))
-  let flags = Int16(POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK)
+  let group = inOwnGroup ? POSIX_SPAWN_SETPGROUP : 0
+  let flags = Int16(POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK | group)
   try check(posix_spawnattr_setflags(&attributes, flags))
 
   // Had this process inherited an ignored SIGCHLD, the kernel would discard the status.

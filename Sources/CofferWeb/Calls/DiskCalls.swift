@@ -46,7 +46,9 @@ extension Call {
   /// A new file in the folder `to`, named after the time.
   func datedDraft(_ stem: String, suffix: String) throws -> any DraftFile {
     let time = SystemClock().now.rfc3339.filter { $0 != ":" }
-    return try DiskFiles().draft(diskPath("to").appending("\(stem)-\(time).\(suffix)"))
+    let folder = try diskPath("to")
+    DiskFiles().removeAbandonedDrafts(in: folder)
+    return try DiskFiles().outputDraft(folder.appending("\(stem)-\(time).\(suffix)"))
   }
 
   fileprivate func export() throws -> JSON {

@@ -17,7 +17,8 @@ struct OutputFile {
       let advice = status.kind == .file ? ", or replace it with --force" : ""
       throw CofferError(.conflict, "\(path) is already there. Choose another name\(advice).")
     }
-    draft = try DiskFiles().draft(path)
+    DiskFiles().removeAbandonedDrafts(in: path.parent)
+    draft = try DiskFiles().outputDraft(path)
     self.replacing = replacing
   }
 

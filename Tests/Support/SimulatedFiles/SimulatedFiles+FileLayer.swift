@@ -44,6 +44,11 @@ extension SimulatedFiles: FileLayer {
     return SimulatedFile(self, inode, path)
   }
 
+  package func outputDraft(_ path: FilePath) throws -> any DraftFile { try draft(path) }
+
+  /// A draft has no name here, so none is ever left.
+  package func removeAbandonedDrafts(in folder: FilePath) {}
+
   @discardableResult
   package func makeFolder(_ path: FilePath) throws -> Bool {
     try step(.makeFolder, "make the folder", path) { state in
