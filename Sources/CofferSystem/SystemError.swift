@@ -6,6 +6,8 @@ package struct SystemError: Error, CustomStringConvertible {
   package let code: Int32
   /// What could not be done, as it reads after "Cannot": `write /a/b`.
   package let action: String
+  /// The cause and the next step, where more is known of them than the code tells.
+  private var explanation: (reason: String, advice: String)?
 
   package init(code: Int32, action: String) {
     self.code = code
@@ -26,7 +28,16 @@ package struct SystemError: Error, CustomStringConvertible {
     isMissing || [EIO, EBADMSG, EUCLEAN, EISDIR, ESPIPE, ENXIO, ELOOP].contains(code)
   }
 
-  package var description: String { "Cannot \(action): \(Self.reason(for: code)). \(advice)" }
+  package var description: String {
+    let (reason, advice) = explanation ?? (Self.reason(for: code), advice)
+    return "Cannot \(action): \(reason). \(advice)"
+  }
+
+  func explained(_ reason: String, advice: String) -> SystemError {
+    var error = self
+    error.explanation = (reason, advice)
+    return error
+  }
 
   /// What a value of `errno` means, as it reads inside a sentence.
   package static func reason(for code: Int32) -> String {

@@ -1,11 +1,12 @@
 """Shares, FAT32 and exFAT as places to write to."""
 
 import json
+import os
 
 import pytest
 
 from disks import mounted
-from harness import PASSWORD, WITH_PASSWORD, noise
+from harness import PASSWORD, WITH_PASSWORD, injecting, noise, tree
 
 
 @pytest.fixture
@@ -52,3 +53,41 @@ def test_a_share_takes_extracts_exports_and_backups(share, ordinary, access):
     assert (share / "in/sub/b.bin").read_bytes() == noise(100_000)
     assert "a.txt" in str(json.loads((share / "all.json").read_bytes()))
     ordinary("restore", share / "vault.coffer", WITH_PASSWORD)
+
+
+@pytest.mark.parametrize("kind", ["exfat", "fat32"])
+def test_extract_names_the_character_that_a_disk_refuses(root, coffer, kind):
+    refused = {"a:b": "':'", "why?": "'?'", 'a"b': "'\"'", "a\tb": r"'\x09'"}
+    refused[os.fsdecode(b"caf\xe9")] = "bytes that are not UTF-8"
+    for name in [*refused, "x|y/inside", "fine"]:
+        coffer.write(f"in/{name}", "text")
+    coffer("put", "in")
+    with mounted(kind) as top:
+        said = coffer("extract", "in", "-o", top, code=8).err
+        assert tree(top) == {"in/fine": b"text"}
+        said += coffer("export", "--format=json", "-o", top / "a*", WITH_PASSWORD, code=1).err
+    for part in [*refused.values(), "'|'", "'*'"]:
+        assert f"does not allow {part} in a name. Give it another name" in said
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "part"),
+    [
+        ("a ", "EINVAL", "a final space"),
+        ("café", "EINVAL", "'é'"),
+        (os.fsdecode(b"caf\xe9"), "EOVERFLOW", "bytes that are not UTF-8"),
+    ],
+    ids=["space", "charset", "bytes"],
+)
+def test_the_refusals_of_drivers_in_the_kernel_are_understood(direct, name, code, part):
+    direct.write(f"in/{name}/inside", "text")
+    direct("put", "in")
+    out = direct.home / "out"
+    under = [*injecting("?mkdir,mkdirat", f"error={code}"), "-P", out / "in" / name]
+    said = direct("extract", "in", "-o", out, under=under, code=1).err
+    assert f"does not allow {part} in a name" in said
+
+
+def test_a_missing_folder_is_not_blamed_on_a_name(direct):
+    said = direct("export", "--format=json", "-o", "absent/a:b", code=1).err
+    assert "no such file or directory" in said

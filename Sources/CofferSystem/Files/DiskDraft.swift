@@ -98,12 +98,16 @@ final class DiskDraft: DraftFile {
 
   private func rename(_ temporary: Temporary, replacing: Bool) throws {
     let exclusive = ExclusiveRename(old: temporary.name, new: path)
-    if replacing {
-      try attempt("create \(path)") { Glibc.rename(temporary.name.cString, path.cString) }
-    } else if let guardian = temporary.guardian {
-      try exclusive.runInSharedFolder(guardian: guardian)
-    } else {
-      try exclusive.runInOwnFolder()
+    do {
+      if replacing {
+        try attempt("create \(path)") { Glibc.rename(temporary.name.cString, path.cString) }
+      } else if let guardian = temporary.guardian {
+        try exclusive.runInSharedFolder(guardian: guardian)
+      } else {
+        try exclusive.runInOwnFolder()
+      }
+    } catch {
+      throw explainingName(of: path, in: error)
     }
   }
 

@@ -15,6 +15,8 @@ package struct DiskFiles: FileLayer {
       try attempt("look at \(path)") { fstatat(AT_FDCWD, path.cString, &info, flags) }
     } catch let error as SystemError where error.isMissing {
       return nil
+    } catch {
+      throw explainingName(of: path, in: error)
     }
     return FileStatus(info)
   }
@@ -74,6 +76,8 @@ package struct DiskFiles: FileLayer {
       return true
     } catch let error as SystemError where error.isTaken {
       return false
+    } catch {
+      throw explainingName(of: path, in: error)
     }
   }
 
