@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 GIB = 1 << 30
+# Twelve blocks of 1 KiB, and those behind one, two and three levels of 256 pointers.
+LARGEST_ON_EXT2 = (12 + 256 + 256**2 + 256**3) * 1024
 
 
 def run(*command):
@@ -35,12 +37,19 @@ def mount_fat32(backing, top):
     run("fusefat", "-o", "rw+", backing, top)
 
 
-MOUNT = {"share": mount_share, "exfat": mount_exfat, "fat32": mount_fat32}
+def mount_ext2(backing, top):
+    """As with FAT32 in the kernel, the kernel knows its largest file: LARGEST_ON_EXT2."""
+    run("truncate", "--size=64M", backing)
+    run("/sbin/mkfs.ext2", "-b", "1024", backing)
+    run("mount", "-o", "loop", backing, top)
+
+
+MOUNT = {"share": mount_share, "exfat": mount_exfat, "fat32": mount_fat32, "ext2": mount_ext2}
 
 
 @contextmanager
 def mounted(kind):
-    """The top of a new file system. None has O_TMPFILE or RENAME_NOREPLACE."""
+    """The top of a new file system. Only ext2 has O_TMPFILE and RENAME_NOREPLACE."""
     with tempfile.TemporaryDirectory(prefix="coffer-disk-") as name:
         folder = Path(name)
         folder.chmod(0o755)

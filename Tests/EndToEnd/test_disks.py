@@ -5,8 +5,10 @@ import os
 
 import pytest
 
-from disks import mounted
-from harness import PASSWORD, WITH_PASSWORD, injecting, noise, tree
+from disks import GIB, LARGEST_ON_EXT2, mounted
+from harness import MIB, NEW_PASSWORD, PASSWORD, WITH_PASSWORD, injecting, noise, tree, wait_until
+
+ARCHIVE_PASSWORD = "--file-password-file=password"
 
 
 @pytest.fixture
@@ -91,3 +93,49 @@ def test_the_refusals_of_drivers_in_the_kernel_are_understood(direct, name, code
 def test_a_missing_folder_is_not_blamed_on_a_name(direct):
     said = direct("export", "--format=json", "-o", "absent/a:b", code=1).err
     assert "no such file or directory" in said
+
+
+@pytest.mark.parametrize("kind", ["exfat", "fat32"])
+def test_a_backup_that_fits_is_written_and_restores(root, direct, device, kind):
+    with mounted(kind) as top:
+        direct("backup", top / "vault.coffer", ARCHIVE_PASSWORD)
+        assert os.listdir(top) == ["vault.coffer"]
+        device.use_password(PASSWORD)
+        device("restore", top / "vault.coffer", ARCHIVE_PASSWORD)
+    assert device("get", "Work/GitHub").text == direct("get", "Work/GitHub").text
+
+
+def test_what_fat32_cannot_hold_is_refused_before_it_is_written(
+    root, new_device, empty_original, start_app
+):
+    device = new_device().become(empty_original)
+    os.truncate(device.write("large", ""), 4 * GIB)
+    device("put", "large")
+    # Had more than the start been written, this limit would have been met, with other words.
+    limited = ["prlimit", "--fsize=1024"]
+    refusal = "FAT32 holds no file of 4 GiB or more. Use another disk"
+
+    def refused(*line, code=1, **options):
+        assert refusal in device(*line, code=code, under=limited, **options).err
+
+    with mounted("fat32") as top:
+        refused("backup", top / "a", ARCHIVE_PASSWORD)
+        refused("backup", top / "a", "--device")
+        refused("extract", "large", "-o", top)
+        device.unlock()
+        refused("backup", top / "a", "--device")
+        with (top / "redirected").open("wb") as file:
+            refused("backup", "-", "--device", stdout=file)
+        app = start_app(device).enter()
+        said = app.call("backUp", status=500, to=top, password=PASSWORD, filePassword=NEW_PASSWORD)
+        assert refusal in str(said)
+        wait_until(lambda: tree(top) == {"redirected": b""})
+    assert device.paths() == ["large"]
+
+
+def test_the_limit_of_a_driver_in_the_kernel_is_heeded(root, direct):
+    with mounted("ext2") as top, (top / "archive").open("wb") as file:
+        file.seek(LARGEST_ON_EXT2 - MIB)
+        said = direct("backup", "--device", "-", stdout=file, code=1).err
+        assert "too large a file for that disk" in said
+        assert (top / "archive").stat().st_size == 0

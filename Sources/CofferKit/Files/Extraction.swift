@@ -108,6 +108,7 @@ final class Extraction {
         return
       }
       let draft = try vault.files.outputDraft(planned.destination)
+      try draft.expect(size: file.stream.size)
       try reader.read(file, meter: meter, to: draft.write)
       if try !draft.finish(timeIfAllowed: file.date) { keptAllDates = false }
       drafts.append((draft, file.stream.size))

@@ -49,6 +49,8 @@ final class DiskDraft: DraftFile {
     if let left = temporary.withLock({ $0 }), left.isInUse { unlink(left.name.cString) }
   }
 
+  func expect(size: Int) throws { try file.expect(size: size) }
+
   /// A large file goes to the disk every 8 MiB, so that little is left to wait for in the end.
   func write(_ bytes: ArraySlice<UInt8>) throws {
     try file.write(bytes)

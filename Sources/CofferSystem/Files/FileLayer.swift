@@ -69,6 +69,9 @@ package protocol ReadableFile: AnyObject, Sendable {
 package protocol DraftFile: AnyObject, Sendable {
   var path: FilePath { get }
 
+  /// Says how much will be written, and throws if its file system is known to hold no such file.
+  func expect(size: Int) throws
+
   func write(_ bytes: ArraySlice<UInt8>) throws
 
   /// A hint that what is written from now on is bulk, which is faster kept out of the page cache
@@ -89,6 +92,9 @@ package protocol DraftFile: AnyObject, Sendable {
 }
 
 extension DraftFile {
+  /// A draft that knows of no limit takes any size.
+  package func expect(size: Int) {}
+
   /// Ends writing, and says whether the times could be set. Only a file's owner may set them, and
   /// on a share every file may belong to another user.
   @discardableResult

@@ -53,9 +53,9 @@ extension Call {
   fileprivate func backUp() throws -> JSON {
     let vault = try vaultByPassword()
     let draft = try datedDraft("backup", suffix: "coffer")
-    draft.bypassCache()
+    let sink = ArchiveSink(draft)
     let backup = try vault.backUp(
-      under: password("filePassword"), withDeviceOnly: has("deviceOnly"), to: draft.write)
+      under: password("filePassword"), withDeviceOnly: has("deviceOnly"), to: sink.write)
     try backup.publish(draft, replacing: false, for: session.watchedStore)
     return ["file": "\(draft.path)", "sound": .bool(backup.isSound)]
   }

@@ -32,15 +32,16 @@ extension Command {
         throw call.misuse("An archive is not for a terminal. Name a file, or pipe it on.")
       }
       let target = path == "-" ? nil : try OutputFile(path, replacing: call[force])
-      target?.draft.bypassCache()
-      let sink = target?.draft.write ?? call.output.write
+      let sink =
+        target.map { ArchiveSink($0.draft) }
+        ?? ArchiveSink(expect: Descriptor.standardOutput.expect, write: call.output.write)
       let backup =
         try call[device]
         ? Backup(
           isSound: call.openVault(withFolders: false).showing("Writing") {
-            try $0.backUpForDevice(to: sink)
+            try $0.backUpForDevice(to: sink.write)
           })
-        : call.backUpPortably(withDeviceOnly: call[deviceOnly], to: sink)
+        : call.backUpPortably(withDeviceOnly: call[deviceOnly], to: sink.write)
       try call.output.flush()
       if let target { try call.keep(backup, in: target, isPortable: !call[device]) }
       if !call[device] {
