@@ -1,101 +1,127 @@
 import CofferKit
 import CofferSystem
+import Synchronization
 
-/// A remote that rclone reaches, with the person's own rclone configuration.
+/// A remote that rclone reaches. Files pass through a ``StagingFolder``, as they are: encrypted.
 ///
-/// Each call is one run of rclone. Files pass through a ``StagingFolder``, as they are: encrypted.
-struct RcloneFiles: RemoteFiles {
-  /// Room for the names of about two million blocks.
-  private static let listingLimit = 192 << 20
-  /// rclone's exit status for a folder that is not there.
-  private static let notFound = Subprocess.Status.exited(3)
-
-  private let place: String
-  private let stop: Cancellation
-
-  init(_ place: String, until stop: Cancellation) { (self.place, self.stop) = (place, stop) }
-
-  var name: String { "rclone:\(place)".utf8.printable }
-
-  func prepare() throws { try run(["mkdir"], [place]) }
-
-  func list() throws -> [RemoteFile] {
-    let lines = try run(
-      [
-        "lsf", "--recursive", "--files-only", "--max-depth=3", "--fast-list", "--format=sp",
-        "--separator=;",
-      ],
-      [place], mayBeMissing: true)
-    return lines.split(separator: UInt8(ascii: "\n")).compactMap { line in
-      let parts = line.split(separator: UInt8(ascii: ";"), maxSplits: 1).compactMap {
-        String(validating: $0, as: UTF8.self)
-      }
-      guard parts.count == 2, let size = Int(parts[0]), size >= 0 else { return nil }
-      return RemoteFile(path: parts[1], size: size)
-    }
+/// On most storage each call is one run of rclone. Where names may be equal, as on Google Drive,
+/// folders are made by one run at a time, and what was sent is looked for afterwards.
+final class RcloneFiles: RemoteFiles {
+  private struct Uploads {
+    var running = 0
+    /// Sent, and not yet seen in a listing.
+    var unconfirmed: Set<RemoteFile> = []
   }
 
+  /// How often files that have not arrived are sent again.
+  private static let resendLimit = 2
+
+  private let rclone: Rclone
+  private let layout: Mutex<RcloneLayout>
+  private let uploads = Mutex(Uploads())
+
+  init(_ place: String, until stop: Cancellation) {
+    rclone = Rclone(place: place, stop: stop)
+    layout = Mutex(RcloneLayout(rclone))
+  }
+
+  var name: String { rclone.name }
+
+  func prepare() throws { try layout.withLock { try $0.makePlace() } }
+
+  func list() throws -> [RemoteFile] { try layout.withLock { try $0.list() } }
+
+  /// A file that cannot be read is passed over, as long as the remote gives out others.
   func get(_ files: [RemoteFile], take: (RemoteFile, [UInt8]) throws -> Void) throws {
-    let staging = try StagingFolder()
-    // The remote may send more than it listed. This leaves room for each file to be tried again.
-    let limit = 4 * files.reduce(1 << 20) { $0 + $1.size }
-    try run(
-      ["copy", "--no-check-dest", "--max-transfer=\(limit)B"]
-        + selecting(files.map(\.path), in: staging),
-      [place, staging.files.description], mayBeMissing: true)
-    try FolderFiles(staging.files, files: DiskFiles()).get(files, take: take)
+    guard let (rest, failure) = try fetch(files, take: take) else { return }
+    try requireReadable(after: failure)
+    // One bad file can keep rclone from starting on the others.
+    for file in rest {
+      if let (_, failure) = try fetch([file], take: take) { try requireReadable(after: failure) }
+    }
   }
 
   func put(_ paths: [String], contents: (String) throws -> [UInt8]?) throws {
-    let staging = try StagingFolder()
-    for path in paths {
-      if let bytes = try contents(path) { try staging.add(bytes, at: path) }
+    let (staging, files) = try stage(paths, contents)
+    guard try layout.withLock({ try $0.allowsEqualNames() }) else {
+      return try rclone.upload(staging)
     }
-    try run(["copy", "--no-check-dest", "--no-traverse"], [staging.files.description, place])
-  }
-
-  func delete(_ paths: [String]) throws {
-    let staging = try StagingFolder()
-    try withExtendedLifetime(staging) {
-      _ = try run(["delete"] + selecting(paths, in: staging), [place], mayBeMissing: true)
+    uploads.withLock { $0.running += 1 }
+    let sent = Result { try send(files, from: staging) }
+    // A listing is dear, so the last of the uploads that overlap confirms them all.
+    let due = try uploads.withLock { uploads -> Set<RemoteFile> in
+      uploads.running -= 1
+      try sent.get()
+      uploads.unconfirmed.formUnion(files)
+      guard uploads.running == 0 else { return [] }
+      defer { uploads.unconfirmed = [] }
+      return uploads.unconfirmed
     }
+    if !due.isEmpty { try confirm(due, resending: files, from: staging) }
   }
 
-  /// The options that name just these files, without listing the remote again.
-  private func selecting(_ paths: [String], in staging: StagingFolder) throws -> [String] {
-    ["--no-traverse", "--files-from-raw=\(try staging.note(paths.map { $0 + "\n" }.joined()))"]
-  }
+  func delete(_ paths: [String]) throws { try rclone.delete(paths) }
 
-  /// Returns what it printed.
-  @discardableResult
-  private func run(_ options: [String], _ places: [String], mayBeMissing: Bool = false) throws
-    -> [UInt8]
+  /// One run of rclone. If it fails, this returns the files that did not come whole.
+  private func fetch(_ files: [RemoteFile], take: (RemoteFile, [UInt8]) throws -> Void) throws
+    -> (rest: [RemoteFile], failure: Rclone.Failure)?
   {
-    let arguments =
-      ["rclone"] + options
-      // The last two undo what the person's environment could ask of every run.
-      + ["--ask-password=false", "--retries=2", "--low-level-retries=3", "--contimeout=20s"]
-      + ["--dry-run=false", "--progress=false", "--"] + places
-    let child: Subprocess
-    do {
-      child = try Subprocess(
-        arguments.map { Array($0.utf8) }, input: .null, output: .pipe, errors: .pipe)
-    } catch let error as SystemError where error.isMissing {
-      throw CofferError(
-        .failed, "\(name) needs rclone, which is not installed. Install it, then try again.")
+    let staging = try StagingFolder()
+    defer { withExtendedLifetime(staging) {} }
+    let failure = try rclone.download(files, into: staging)
+    var taken: Set<RemoteFile> = []
+    try FolderFiles(staging.files, files: DiskFiles()).get(files) { file, bytes in
+      guard failure == nil || bytes.count == file.size else { return }
+      taken.insert(file)
+      try take(file, bytes)
     }
-    guard let (status, output, errors) = try child.finish(limit: Self.listingLimit, until: stop)
-    else {
-      throw CofferError(
-        .failed, "\(name) lists too many files. Give the vault a folder of its own there.")
+    return failure.map { (files.filter { !taken.contains($0) }, $0) }
+  }
+
+  /// Tells a bad file from a remote that is out of reach or over its quota, by reading a header.
+  private func requireReadable(after failure: Rclone.Failure) throws {
+    for header in layout.withLock({ $0.headers }).prefix(4) {
+      var isRead = false
+      _ = try fetch([header]) { _, _ in isRead = true }
+      if isRead { return }
     }
-    guard status.succeeded || mayBeMissing && status == Self.notFound else {
-      let last = errors.split(separator: UInt8(ascii: "\n")).last?.prefix(400).printable ?? ""
+    throw failure.error
+  }
+
+  private func stage(_ paths: [String], _ contents: (String) throws -> [UInt8]?) throws -> (
+    folder: StagingFolder, files: [RemoteFile]
+  ) {
+    let staging = try StagingFolder()
+    var files: [RemoteFile] = []
+    for path in paths {
+      guard let bytes = try contents(path) else { continue }
+      try staging.add(bytes, at: path)
+      files.append(RemoteFile(path: path, size: bytes.count))
+    }
+    return (staging, files)
+  }
+
+  private func send(_ files: [RemoteFile], from staging: StagingFolder) throws {
+    try layout.withLock { try $0.makeFolders(for: files.map(\.path)) }
+    try rclone.upload(staging)
+  }
+
+  /// Looks for what was sent. A file is lost if its folder was merged into another meanwhile.
+  ///
+  /// - Parameter files: Those of them that are still at hand.
+  private func confirm(
+    _ sent: Set<RemoteFile>, resending files: [RemoteFile], from staging: StagingFolder
+  ) throws {
+    var missing = try sent.subtracting(list())
+    for _ in 0..<Self.resendLimit where !missing.isEmpty && missing.isSubset(of: files) {
+      try send(files, from: staging)
+      missing = try sent.subtracting(list())
+    }
+    guard missing.isEmpty else {
       throw CofferError(
         .failed,
-        "rclone \(status) for \(name). Check the network, the free space there and 'rclone config', then try again. It said: \(last)"
+        "\(name) does not list all that was just sent to it, perhaps because another device was syncing. Nothing here is lost. Try again."
       )
     }
-    return output
   }
 }

@@ -38,12 +38,17 @@ final class StagingFolder {
   var files: FilePath { top.appending("files") }
 
   func add(_ bytes: [UInt8], at path: String) throws {
+    try addFolder(path.split(separator: "/").dropLast())
+    try write(bytes, to: files.appending(path))
+  }
+
+  /// Makes a folder, and those above it.
+  func addFolder(_ names: [Substring]) throws {
     var folder = files
-    for name in path.split(separator: "/").dropLast() {
+    for name in names {
       folder = folder.appending(name.utf8)
       try disk.makeFolder(folder)
     }
-    try write(bytes, to: files.appending(path))
   }
 
   /// Writes a text beside the files, and returns its path.

@@ -1,0 +1,112 @@
+import CofferKit
+import CofferSystem
+
+/// Runs rclone for one remote, with the person's own rclone configuration.
+struct Rclone {
+  /// rclone ran, and did not succeed.
+  struct Failure {
+    let status: Subprocess.Status
+    let error: CofferError
+  }
+
+  /// Room for the names and ids of about two million blocks.
+  private static let outputLimit = 256 << 20
+  /// rclone's exit status for a folder that is not there.
+  private static let notFound = Subprocess.Status.exited(3)
+
+  /// As rclone takes it: `NAME:PATH`.
+  let place: String
+  let stop: Cancellation
+
+  /// What messages call the remote.
+  var name: String { "rclone:\(place)".utf8.printable }
+
+  /// What rclone calls a file or a folder in the place.
+  func place(of path: String) -> String {
+    place.hasSuffix(":") || place.hasSuffix("/") ? place + path : "\(place)/\(path)"
+  }
+
+  /// Returns what it printed.
+  @discardableResult
+  func run(_ options: [String], _ places: [String], mayBeMissing: Bool = false) throws -> [UInt8] {
+    let (output, failure) = try attempt(options, places)
+    if let failure, !(mayBeMissing && failure.status == Self.notFound) { throw failure.error }
+    return output
+  }
+
+  /// Throws only if rclone cannot be run to its end.
+  func attempt(_ options: [String], _ places: [String]) throws -> (
+    output: [UInt8], failure: Failure?
+  ) {
+    let arguments =
+      ["rclone"] + options
+      + ["--ask-password=false", "--retries=2", "--low-level-retries=3", "--contimeout=20s"]
+      // These undo what the person's environment could ask of every run.
+      + ["--dry-run=false", "--progress=false", "--size-only=false", "--"] + places
+    let child: Subprocess
+    do {
+      child = try Subprocess(
+        arguments.map { Array($0.utf8) }, input: .null, output: .pipe, errors: .pipe)
+    } catch let error as SystemError where error.isMissing {
+      throw CofferError(
+        .failed, "\(name) needs rclone, which is not installed. Install it, then try again.")
+    }
+    guard let (status, output, errors) = try child.finish(limit: Self.outputLimit, until: stop)
+    else {
+      throw CofferError(
+        .failed, "\(name) lists too many files. Give the vault a folder of its own there.")
+    }
+    guard !status.succeeded else { return (output, nil) }
+    let last = errors.split(separator: UInt8(ascii: "\n")).last?.prefix(400).printable ?? ""
+    let error = CofferError(
+      .failed,
+      "rclone \(status) for \(name). Check the network, the free space there and 'rclone config', then try again. It said: \(last)"
+    )
+    return (output, Failure(status: status, error: error))
+  }
+
+  /// Lists a folder so many levels down. One that is not there is empty.
+  func list(_ folder: String, depth: Int) throws -> RcloneListing {
+    // Only --fast-list looks into each of two folders of one name, but it reads all that is below.
+    let whole = depth == RcloneListing.wholeDepth
+    let options = ["lsf", "--recursive", "--max-depth=\(depth)", "--fast-list=\(whole)"]
+    return RcloneListing(try run(options + RcloneListing.format, [folder], mayBeMissing: true))
+  }
+
+  /// Stores all the files of `staging`, each in place of any of its name.
+  func upload(_ staging: StagingFolder, options: [String] = []) throws {
+    try withExtendedLifetime(staging) {
+      _ = try run(
+        ["copy", "--no-check-dest", "--no-traverse"] + options, [staging.files.description, place])
+    }
+  }
+
+  /// Fetches as many of `files` as it can. One that has gone is no failure.
+  func download(_ files: [RemoteFile], into staging: StagingFolder) throws -> Failure? {
+    // The remote may send more than it listed. This leaves room for each file to be tried again.
+    let limit = 4 * files.reduce(1 << 20) { $0 + $1.size }
+    return try attempt(
+      ["copy", "--no-check-dest", "--max-transfer=\(limit)B"]
+        + selecting(files.map(\.path), in: staging),
+      [place, staging.files.description]
+    ).failure
+  }
+
+  func delete(_ paths: [String]) throws {
+    let staging = try StagingFolder()
+    try withExtendedLifetime(staging) {
+      _ = try run(["delete"] + selecting(paths, in: staging), [place], mayBeMissing: true)
+    }
+  }
+
+  /// Whether the storage lets two things in one folder have the same name, as Google Drive does.
+  func allowsEqualNames() throws -> Bool {
+    let features = try run(["backend", "features"], [place])
+    return features.filter { $0 > 0x20 }.includes(Array(#""DuplicateFiles":true"#.utf8))
+  }
+
+  /// The options that name just these files, without listing the remote again.
+  private func selecting(_ paths: [String], in staging: StagingFolder) throws -> [String] {
+    ["--no-traverse", "--files-from-raw=\(try staging.note(paths.map { $0 + "\n" }.joined()))"]
+  }
+}
