@@ -118,6 +118,13 @@ def test_a_split_remote_is_healed_and_other_files_are_spared(drive, first, join)
     assert join()("cat", "photo").out == PHOTO
 
 
+def test_a_new_device_gets_all_of_a_split_remote(drive, first, join):
+    first("sync")
+    split(drive, *drive.at("coffer/blocks"))
+    assert join()("cat", "photo").out == PHOTO
+    assert drive.duplicates() == set()
+
+
 def test_two_folders_with_the_remote_s_name_become_one(drive, first, join):
     first("sync")
     own = [drive.add("letter", content=b"same") for _ in range(2)]
