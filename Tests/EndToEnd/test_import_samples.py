@@ -25,6 +25,7 @@ def sample(count, title, value, *rest, field="password", **more):
 SECOND = (2, "Sample Entry #2", "12345")
 DEMO = sample(4, "my entry", "mypass", "demo", "keyfile-demo-xml-v1.key", trashed=1)
 PROTECTED = sample(1, "KeePassXC", "TYsbQUyeD3qrav", "a")
+# The notes on a KeePass group count as an item.
 SAMPLES = {
     "1password.1pux": sample(9, "UUID 005 Password", "uuid005password"),
     "1password8.csv": sample(4, "Test record 2 with 2FA", "password2fa"),
@@ -46,7 +47,7 @@ SAMPLES = {
     "kdbx31-chacha20-keyfile.kdbx": DEMO,
     "kdbx31-empty-password.kdbx": sample(*SECOND),
     "kdbx31-four-totp-styles.kdbx": sample(
-        18, "twitter.com", "SoNEwvU,kJ%-cIKJ9[c#S;]jB", "correct horse battery staple"
+        19, "twitter.com", "SoNEwvU,kJ%-cIKJ9[c#S;]jB", "correct horse battery staple"
     ),
     "kdbx31-keyfile-hex64.kdbx": sample(*SECOND, "test", "keyfile-hex64.key"),
     "kdbx31-keyfile-raw32.kdbx": sample(*SECOND, "test", "keyfile-raw32.key"),
@@ -57,7 +58,7 @@ SAMPLES = {
     "kdbx40-aes-argon2d-totp-sha512.kdbx": sample(1, "", "sha512 totp", "test", field="title"),
     "kdbx40-aes-argon2id.kdbx": sample(2, "Test", "pass", "demopass"),
     "kdbx40-chacha20-argon2d-hashed-keyfile.kdbx": sample(
-        15, "root_entry", "passw0rd", "password", "keyfile-hashed.key"
+        17, "root_entry", "passw0rd", "password", "keyfile-hashed.key"
     ),
     "kdbx40-chacha20-argon2d-keyfile.kdbx": DEMO,
     "kdbx40-chacha20-argon2d.kdbx": sample(1, "Format400", "Format400", "t"),
@@ -67,7 +68,7 @@ SAMPLES = {
     "keepass-backslash-escapes.csv": sample(
         3, 'Entry with "notes" special chars', "DVfIsb4TGkL7oKCwyiet"
     ),
-    "keepass.xml": sample(4, "Sample Entry 2", "Jer60Hz8o9XHvxBGcRqT", trashed=1),
+    "keepass.xml": sample(5, "Sample Entry 2", "Jer60Hz8o9XHvxBGcRqT", trashed=1),
     "keepassxc.csv": sample(3, "Nested Entry", "testpass123"),
     "lastpass.csv": sample(5, "Paymentcard1", "123456781234", field="number"),
     "protonpass.csv": sample(4, "Test proton 1", "pass1"),

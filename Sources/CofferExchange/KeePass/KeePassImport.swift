@@ -53,7 +53,7 @@ private struct KeePassDatabase {
 
   private var binaries: [String: [UInt8]] = [:]
   private var entries: [Placed] = []
-  private var folders: [(id: String, names: [String], hasNotes: Bool)] = []
+  private var folders: [(id: String, names: [String], notes: String)] = []
   private let bin: String
 
   init(_ content: KDBXContent, until stop: Cancellation) throws {
@@ -87,7 +87,7 @@ private struct KeePassDatabase {
   }
 
   private mutating func gather(_ group: XMLElement, in folder: [String], isTrashed: Bool) {
-    if !isTrashed { folders.append((group["UUID"].text, folder, !group["Notes"].text.isEmpty)) }
+    if !isTrashed { folders.append((group["UUID"].text, folder, group["Notes"].text)) }
     for child in group.children {
       if child.name == "Entry" {
         entries.append(Placed(entry: child, folder: folder, isTrashed: isTrashed))
@@ -120,12 +120,16 @@ private struct KeePassDatabase {
         return record
       }
     }
-    for (_, names, hasNotes) in folders {
+    for (index, (_, names, notes)) in folders.enumerated() {
       importer.folder(names)
-      guard hasNotes else { continue }
-      let name = names.last.map { "the group '\($0.utf8.printable)'" } ?? "the top group"
-      importer.warn(
-        "The notes on \(name) are left out, since a folder has none. Copy them by hand.")
+      guard !notes.isEmpty else { continue }
+      // A folder has no notes of its own.
+      try importer.record("group \(index + 1)") {
+        var record = ImportedRecord(.note, title: "Notes on this folder")
+        record.folder = names
+        record.set("notes", notes)
+        return record
+      }
     }
   }
 }
