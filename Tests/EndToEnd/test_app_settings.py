@@ -45,6 +45,23 @@ def test_an_export_has_a_locked_folder_only_with_its_password(
     assert [other("get", path).text for path in ("Mail", "Private/Bank")] == ["outside", "inside"]
 
 
+def test_an_export_for_bitwarden_names_its_parts(vault, open_app):
+    logins = [{"path": f"{n}", "type": "login", "fields": {"password": "x"}} for n in range(7000)]
+    diary = {"path": "Diary", "type": "note", "fields": {"notes": "n" * 8000}}
+    vault("import", vault.write("in", json.dumps([*logins, diary])))
+    (folder := vault.home / "out").mkdir()
+    tab = open_app(vault)
+    tab.go("Backup and sync")
+    tab.press("Export")
+    tab.field("Format").select_option("bitwarden")
+    tab.submit("Export", CURRENT | {"Folder": str(folder)})
+    expect(tab.text("go on in further notes: 'Diary'")).to_be_visible()
+    files = sorted(folder.iterdir())
+    assert [len(json.loads(file.read_text())["items"]) for file in files] == [2, 7000]
+    for file in files:
+        expect(tab.text(str(file))).to_be_visible()
+
+
 def test_a_table_of_unknown_columns_is_imported_once_they_are_named(vault, open_app):
     tab = open_app(vault)
     tab.go("Backup and sync")

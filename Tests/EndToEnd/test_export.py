@@ -59,7 +59,7 @@ def export(device, name, *options):
 PLAIN = {"files", "attachments", "what is in the trash"}
 OMITTED = {
     "kdbx": set(),
-    "bitwarden": PLAIN | {"tags", "history, but for old passwords"},
+    "bitwarden": PLAIN | {"history, but for old passwords"},
     "cxf": PLAIN | {"history"},
     "csv": PLAIN | {"history"},
     "spreadsheet": PLAIN | {"history"},
@@ -85,6 +85,27 @@ def test_all_that_is_not_said_to_be_left_out_comes_back(full, name):
             assert (path, key, new.get(key)) == (path, key, before[path].get(key))
     if "history" not in omitted:
         assert passwords(after["Work/Web/Site"]) == ["old", SECRET]
+
+
+@pytest.mark.parametrize("name", OMITTED)
+def test_a_value_that_is_not_text_comes_back(empty, name):
+    value = b"\xff\xfe" + noise(5000).replace(b"\n", b"") + b"."
+    empty("add", "Raw", input=value)
+    password = with_file_password(empty, "seven plain words guard this file well")
+    options = (WITH_PASSWORD, *(password if name == "kdbx" else ()))
+    assert "in base64: 'Raw'" in empty("export", "--format", name, "-o", "out", *options).err
+    empty("import", "out", "--to", "Back", *password)
+    assert empty("get", "Back/Raw").out == value
+
+
+def test_a_database_keeps_all_of_a_passkey(empty):
+    details = "user=ann&name=Ann&site=Acme&counter=7&discoverable=false&extensions=%7B%7D"
+    uri = f"passkey://example.org?id=AQ&handle=Ag&{details}&key={base64url(der(new_key(empty)))}"
+    bring(empty, json.dumps([item("Site", "login", {"passkey": uri})]))
+    password = with_file_password(empty, "seven plain words guard this file well")
+    assert export(empty, "kdbx", *password) == {}
+    empty("import", "out", "--to", "Back", *password)
+    assert items(empty)["Back/Site"]["fields"] == {"passkey": uri}
 
 
 def test_keepassxc_opens_the_database(full):

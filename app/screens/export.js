@@ -42,12 +42,13 @@ export async function exportVault() {
     submit: (values) => call("export", values),
   });
   if (!answer) return;
-  /** @type {{ file: string, failed: string[], account: { exported: number, omitted: { what: string, items: string[] }[] } }} */
-  const { file, failed, account } = answer.result;
+  /** @type {{ file: string, failed: string[], notices: string[], account: { exported: number, omitted: { what: string, items: string[] }[] } }} */
+  const { file, failed, notices, account } = answer.result;
   show(
     `Exported ${count(account.exported, "item")}`,
     h("p", { class: "mono" }, file),
     !file.endsWith(".kdbx") && div("callout", "It is not encrypted. Delete it when you are done."),
+    ...notices.map((notice) => div("callout", notice)),
     ...failed.slice(0, 500).map(problemCallout),
     ...locked.map(
       ({ path, box }) => !box.value && note(`Left out the locked folder “${pathName(path)}”.`),

@@ -18,16 +18,20 @@ extension ImportFormat {
     let data = file.entries.filter { $0.name == "data.json" }.min { $0.path.count < $1.path.count }
     var json = try (data.map { try importer.unpack($0, from: file) } ?? file).json()
     if json["encrypted"].isTrue { json = try BitwardenEnvelope(json).open(with: importer) }
-    guard let items = json["items"].array else { throw CofferError.notThatFormat }
-    let groups = json["folders"].elements + json["collections"].elements
-    let names = Dictionary(groups.map { ($0["id"].text ?? "", $0["name"].text ?? "") }) { a, _ in a
+    guard let parts = json["items"].array else { throw CofferError.notThatFormat }
+    let items = BitwardenParts.join(parts)
+    let paths = BitwardenFolder.paths(namedIn: items.map(\.item))
+    let groups = (json["folders"].elements + json["collections"].elements).map { group in
+      let name = group["name"].text ?? ""
+      return (id: group["id"].text ?? "", path: paths[name] ?? name)
     }
+    let names = Dictionary(groups.map { ($0.id, $0.path) }) { first, _ in first }
     // An attachment's folder is named after its item's id, or its title.
     var files = Dictionary(grouping: file.entries.filter { $0.path != data?.path }) {
       $0.path.folderNames().dropLast().last ?? ""
     }
-    let titles = Dictionary(items.map { ($0["name"].text ?? "", 1) }, uniquingKeysWith: +)
-    for (index, item) in items.enumerated() {
+    let titles = Dictionary(items.map { ($0.item["name"].text ?? "", 1) }, uniquingKeysWith: +)
+    for (index, item) in items {
       let title = item["name"].text
       try importer.record("item \(index + 1)", titled: title) {
         var record = try ImportedRecord(bitwarden: item, folders: names)
@@ -42,7 +46,7 @@ extension ImportFormat {
     for entry in files.values.joined().sorted(by: { $0.path < $1.path }) {
       try importer.stray(entry, from: file)
     }
-    for group in groups { importer.folder(group["name"].text?.folderNames() ?? []) }
+    for group in groups { importer.folder(group.path.folderNames()) }
   }
 }
 
@@ -51,8 +55,8 @@ extension ImportedRecord {
 
   fileprivate init(bitwarden item: JSON, folders: [String: String]) throws {
     guard item["type"].int != nil || item["name"].text != nil else { throw CofferError.notARecord }
-    let fields = item["fields"].elements.map { Labelled($0["name"].text ?? "", $0["value"].text) }
-    let type = ItemType(exported: fields.first { $0.label == Self.typeField }?.value)
+    let fields = BitwardenField.all(in: item)
+    let type = ItemType(exported: fields.first { $0.name == Self.typeField }?.value)
     self.init(type ?? Self.bitwardenTypes[item["type"].int ?? 1] ?? .note, title: item["name"].text)
     let places = ([item["folderId"]] + item["collectionIds"].elements).compactMap {
       $0.text.flatMap { folders[$0] }
@@ -61,7 +65,7 @@ extension ImportedRecord {
     tags = places.dropFirst() + (item["archivedDate"].isNull ? [] : ["archived"])
     (isFavorite, isTrashed) = (item["favorite"].isTrue, !item["deletedDate"].isNull)
     (created, modified) = (item["creationDate"].date, item["revisionDate"].date)
-    oldPasswords = item["passwordHistory"].elements.map {
+    oldPasswords = item["passwordHistory"].elements.reversed().map {
       ($0["password"].text ?? "", $0["lastUsedDate"].date)
     }
     set("notes", item["notes"].text)
@@ -70,7 +74,22 @@ extension ImportedRecord {
     for (key, part) in item.members where part.isObject && !["login", "secureNote"].contains(key) {
       put(Labelled.all(in: part, except: ["keyFingerprint"]))
     }
-    put(custom: fields)
+    for field in fields { read(bitwardenField: field, folder: places.first) }
+  }
+
+  /// A title or a folder that was shortened is restored, unless it has been changed since.
+  private mutating func read(bitwardenField field: BitwardenField, folder: String?) {
+    switch field.name {
+    case BitwardenField.title where BitwardenLimit.short.shortened(field.value) == title:
+      title = field.value
+    case BitwardenField.folder where field.value == folder: break
+    case BitwardenField.url: urls.append(field.value)
+    case BitwardenField.tag: tags.append(field.value)
+    case let name where name.hasPrefix(BitwardenField.oldPassword):
+      let date = String(name.dropFirst(BitwardenField.oldPassword.count))
+      oldPasswords.insert((field.value, Instant(exported: date)), at: 0)
+    default: put(custom: [Labelled(field.name, field.value)])
+    }
   }
 
   private mutating func read(bitwardenLogin login: JSON) {

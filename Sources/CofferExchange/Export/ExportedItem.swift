@@ -18,7 +18,7 @@ struct ExportedItem {
   private(set) var files: [File]
   /// Earlier states, oldest first.
   private(set) var history: [ExportedItem] = []
-  /// Whether it has a field that is not text, and so is not among ``fields``.
+  /// Whether it has a field that is not text, and so is among ``fields`` in base64.
   let hasBytes: Bool
 
   var type: ItemType { item.type }
@@ -35,10 +35,12 @@ struct ExportedItem {
 
   private init(_ item: Item, as revision: Revision, of dumped: DumpedItem) {
     self.item = item
-    fields = revision.fields.compactMap { field in
-      String(validating: field.value ?? [], as: UTF8.self).map { (field.name, $0) }
+    fields = revision.fields.map { field in
+      let bytes = field.value ?? []
+      return String(validating: bytes, as: UTF8.self).map { (field.name, $0) }
+        ?? (field.name + ImportedRecord.base64Suffix, bytes.base64)
     }
-    hasBytes = fields.count < revision.fields.count
+    hasBytes = fields.contains { $0.name.hasSuffix(ImportedRecord.base64Suffix) }
     let content = item.content.map { file in
       File(name: file.name, size: file.size) { try dumped.read(revision.number, nil, $0) }
     }

@@ -13,6 +13,8 @@ package final class Exporter {
     package var stop = Cancellation.never
     /// When the export says it was made.
     package var time = SystemClock().now
+    /// Where an export goes on if the other program cannot take it as one file.
+    package var furtherFiles: FurtherFiles?
 
     package init() {}
   }
@@ -27,10 +29,12 @@ package final class Exporter {
   /// The damaged items and files.
   package internal(set) var failures: [CofferError] = []
 
-  private let sink: Sink
+  private var sink: Sink
   private var pending: [UInt8] = []
   /// For each kind of thing that was left out, the paths of the items that had it, by their ids.
   private var omitted: [String: [String: String]] = [:]
+  /// The same for what was kept, but not in its usual place.
+  private var moved: [String: [String: String]] = [:]
 
   /// Does the whole export.
   package init(_ vault: Vault, as format: ExportFormat, _ options: Options, to sink: @escaping Sink)
@@ -40,17 +44,40 @@ package final class Exporter {
     self.options = options
     self.sink = sink
     try format.write(self)
-    try sink(pending[...])
+    try flush()
   }
 
   /// Each kind of thing that was left out, and the items that had it.
-  package var omissions: [(what: String, paths: [String])] {
-    omitted.sorted { $0.key < $1.key }.map { ($0.key, $0.value.values.sorted()) }
+  package var omissions: [(what: String, paths: [String])] { Self.sorted(omitted) }
+
+  /// Sentences about what was written in another shape, with nothing left out.
+  package var notices: [String] {
+    let moves = Self.sorted(moved).map { what, paths in
+      let more = paths.count > 3 ? " and \(paths.count - 3) more" : ""
+      return "\(what): '\(paths.prefix(3).joined(separator: "', '"))'\(more)."
+    }
+    guard !furtherPaths.isEmpty else { return moves }
+    return moves + [
+      "It is more than Bitwarden imports at once, and goes on in \(furtherPaths.joined(separator: ", ")). Import each file, and then delete them all."
+    ]
   }
 
   package var json: JSON {
-    let omitted = omissions.map { ["what": .string($0), "items": JSON(strings: $1)] as JSON }
-    return ["exported": .int(count), "omitted": .array(omitted)]
+    func list(_ kinds: [String: [String: String]]) -> JSON {
+      .array(Self.sorted(kinds).map { ["what": .string($0), "items": JSON(strings: $1)] })
+    }
+    return [
+      "exported": .int(count), "omitted": list(omitted), "moved": list(moved),
+      "furtherFiles": JSON(strings: furtherPaths),
+    ]
+  }
+
+  private var furtherPaths: [String] { options.furtherFiles?.drafts.map { "\($0.path)" } ?? [] }
+
+  private static func sorted(_ kinds: [String: [String: String]])
+    -> [(what: String, paths: [String])]
+  {
+    kinds.sorted { $0.key < $1.key }.map { ($0.key, $0.value.values.sorted()) }
   }
 
   // MARK: For the formats
@@ -77,7 +104,9 @@ package final class Exporter {
       if item.item.isDeviceOnly {
         omit("the fading or binding of items, which are written as ordinary ones", of: item)
       }
-      if item.hasBytes { omit("values that are not text", of: item) }
+      if item.hasBytes {
+        move("Values that are not text are in custom fields, in base64", of: item)
+      }
       try body(item)
       count += 1
     }
@@ -88,6 +117,19 @@ package final class Exporter {
   func omit(_ what: String, of item: ExportedItem) {
     let path = "\(item.item.path)"
     if omitted[what]?[item.item.id] == nil { omitted[what, default: [:]][item.item.id] = path }
+  }
+
+  /// Notes that something of an item is kept in another place than its own.
+  ///
+  /// - Parameter sentence: What went where, without a full stop.
+  func move(_ sentence: String, of item: ExportedItem) {
+    moved[sentence, default: [:]][item.item.id] = "\(item.item.path)"
+  }
+
+  /// Ends the file that is being written, and goes on in `draft`.
+  func continueWriting(in draft: any DraftFile) throws {
+    try flush()
+    sink = draft.write
   }
 
   /// Nil for a damaged file, which is then one of the failures.
@@ -105,14 +147,17 @@ package final class Exporter {
 
   func write(_ bytes: some Collection<UInt8>) throws {
     pending += bytes
-    guard pending.count >= 64 << 10 else { return }
-    try sink(pending[...])
-    pending.removeAll(keepingCapacity: true)
+    if pending.count >= 64 << 10 { try flush() }
   }
 
   /// Writes the next item of a JSON array, on a line of its own.
   func write(element: JSON) throws {
     try write(count == 0 ? "\n  " : ",\n  ")
     try write(element.bytes)
+  }
+
+  private func flush() throws {
+    try sink(pending[...])
+    pending.removeAll(keepingCapacity: true)
   }
 }

@@ -32,6 +32,10 @@ struct Labelled {
 extension ImportedRecord {
   /// The custom field in which an export keeps a type that the other program does not have.
   static let typeField = "Coffer type"
+  /// The one in which it keeps a passkey that the other program cannot hold whole.
+  static let passkeyField = "Coffer passkey"
+  /// Follows the name of a field that is not text.
+  static let base64Suffix = " (Coffer base64)"
 
   private static let synonyms: [ItemType: [String: String]] = [
     .card: table([
@@ -88,6 +92,11 @@ extension ImportedRecord {
   }
 
   private mutating func put(_ field: Labelled) {
+    if field.label == Self.passkeyField, let whole = try? Passkey(parsing: field.value),
+      restore(whole)
+    {
+      return
+    }
     let own = Self.synonyms[type]?[field.key] ?? field.key
     let takesCode = (type == .login || type == .otp || field.key == "hotp") && self["otp"] == nil
     if takesCode, field.value.hasPrefix("otpauth://"),

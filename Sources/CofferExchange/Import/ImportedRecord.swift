@@ -105,6 +105,22 @@ package struct ImportedRecord {
     } catch { keep(text, as: "unusable passkey", because: error) }
   }
 
+  /// Takes the whole passkey that an export put beside what the other program could hold of it.
+  /// Returns false if the record has another passkey by now.
+  mutating func restore(_ whole: Passkey) -> Bool {
+    guard let index = fields.firstIndex(where: { $0.name == Passkey.field }) else {
+      set(Passkey.field, whole.uri)
+      return true
+    }
+    guard let part = try? Passkey(parsing: fields[index].value),
+      part.credentialID == whole.credentialID
+    else { return false }
+    var passkey = whole
+    passkey.counter = max(whole.counter, part.counter)
+    fields[index].value = passkey.uri
+    return true
+  }
+
   /// Keeps what cannot be used as it was meant in a custom field, and warns of that.
   package mutating func keep(_ value: String, as name: String, because error: any Error) {
     add(name, value)
@@ -140,10 +156,18 @@ package struct ImportedRecord {
     (version.time, version.username, version.urls) = (modified, username, urls)
     version.tags = tags.map { $0.trimmed.cut(to: Change.nameLimit) }.withoutRepeats
     version.isFavorite = isFavorite
-    version.fields = record.fields.map { ($0.name, Array($0.value.utf8)) }
+    version.fields = record.fields.map { decoded($0) ?? ($0.name, Array($0.value.utf8)) }
     version.content = content.map { IncomingItem.File(version.title, $0[...]) }
     version.attachments = attachments
     return version
+  }
+
+  /// The bytes of a field that an export wrote in base64, unless its name has been taken since.
+  private func decoded(_ field: (name: String, value: String)) -> (String, [UInt8])? {
+    guard field.name.hasSuffix(Self.base64Suffix), let bytes = [UInt8](base64: field.value),
+      let name = String(field.name.dropLast(Self.base64Suffix.count)).nonEmpty, self[name] == nil
+    else { return nil }
+    return (name, bytes)
   }
 
   /// Each old password began when the one before it was replaced.
@@ -167,9 +191,10 @@ struct UniqueNames {
 
   /// The name, with a number after it if it is taken. A file keeps its extension.
   mutating func claim(_ wanted: String, isFile: Bool = false) -> String {
+    var claimed = wanted.cut(to: Change.nameLimit)
+    // This leaves room for the number.
     let name = wanted.cut(to: Change.nameLimit - 8)
-    let (key, dot) = (name.lowercased(), isFile ? name.lastIndex(of: ".") : nil)
-    var claimed = name
+    let (key, dot) = (claimed.lowercased(), isFile ? name.lastIndex(of: ".") : nil)
     while let count = counts[key], counts[claimed.lowercased()] != nil {
       counts[key] = count + 1
       claimed = "\(name[..<(dot ?? name.endIndex)]) \(count + 1)\(name[(dot ?? name.endIndex)...])"

@@ -168,8 +168,9 @@ private struct KeePassWriter {
       strings.append(("otp", code.kind == .steam ? steam : code.uri))
     }
     if let passkey = item.takePasskey() {
-      if passkey.counter > 0 || !passkey.extensions.isEmpty {
-        exporter.omit("passkeys' counters and extensions", of: item)
+      let details = [passkey.extensions, passkey.displayName, passkey.relyingPartyName]
+      if passkey.counter > 0 || !passkey.isDiscoverable || !details.allSatisfy(\.isEmpty) {
+        strings.append((ImportedRecord.passkeyField, passkey.uri))
       }
       strings += [
         (KeePassName.relyingParty, passkey.relyingParty), (KeePassName.userName, passkey.userName),

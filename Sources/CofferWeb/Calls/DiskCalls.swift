@@ -66,11 +66,13 @@ extension Call {
       try vault.unlock(folder: folder, with: Password(SecretBytes(copying: typed)))
     }
     let draft = try datedDraft("export", suffix: format.suffix)
+    options.furtherFiles = FurtherFiles(after: draft.path, replacing: false)
     let export = try Exporter(vault, as: format, options, to: draft.write)
+    try options.furtherFiles?.publish()
     try draft.finish(time: nil)
     try DiskFiles().publish([draft], replacing: false)
     return [
-      "file": "\(draft.path)", "account": export.json,
+      "file": "\(draft.path)", "account": export.json, "notices": JSON(strings: export.notices),
       "failed": JSON(strings: export.failures.map(\.description)),
     ]
   }

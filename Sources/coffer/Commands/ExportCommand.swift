@@ -43,10 +43,13 @@ extension Command {
       var options = Exporter.Options()
       (options.includesFiles, options.stop) = (!call[withoutFiles], Console.stop)
       options.password = format.isEncrypted ? try call.newFilePassword() : nil
+      options.furtherFiles = draft.map { FurtherFiles(after: $0.path, replacing: call[force]) }
       let export = try vault.showing(draft == nil ? nil : "Exporting") {
         try Exporter($0, as: format, options, to: draft?.write ?? call.output.write)
       }
+      try options.furtherFiles?.publish()
       try target?.publish()
+      for notice in export.notices { Console.warn(notice) }
       for (what, paths) in export.omissions {
         let more = paths.count > 3 ? " and \(Human.number(paths.count - 3)) more" : ""
         Console.warn("Left out \(what): '\(paths.prefix(3).joined(separator: "', '"))'\(more).")
