@@ -94,7 +94,9 @@ extension ImportedRecord {
 
   private mutating func read(bitwardenLogin login: JSON) {
     username = login["username"].text ?? ""
-    urls = login["uris"].elements.compactMap { $0["uri"].text }
+    for uri in login["uris"].elements {
+      add(url: uri["uri"].text, URLRule(bitwarden: uri["match"]))
+    }
     set("password", login["password"].text)
     setCode(login["totp"].text)
     for json in login["fido2Credentials"].elements {

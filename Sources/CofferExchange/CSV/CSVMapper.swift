@@ -5,7 +5,7 @@ import CofferSystem
 /// Makes a record of each row of a table.
 struct CSVMapper {
   /// A program's own bookkeeping, which differs from one export to the next.
-  private static let ignored: Set = ["guid", "timelastused", "icon", "reprompt", "autofillurls"]
+  private static let ignored: Set = ["guid", "timelastused", "icon", "reprompt"]
   private static let types: [String: ItemType] = [
     "login": .login, "password": .login, "note": .note, "securenote": .note, "card": .card,
     "creditcard": .card, "paymentcard": .card, "identity": .identity, "sshkey": .ssh,
@@ -121,6 +121,10 @@ struct CSVMapper {
       case (.coffer, "moreurls"): record.urls += cell.lines
       case (.coffer, "fields"): values += Self.restore(cell, into: &record)
       case (.bitwarden, "fields"): values += Self.bitwardenFields(cell)
+      case (_, "autofillurls"):
+        guard let list = try? JSON(parsing: Array(cell.utf8)), !list.elements.isEmpty else { break }
+        record.urls = []
+        record.read(protonURLs: list)
       case (_, "archived"): if cell.meansYes { record.tags.append("archived") }
       case (_, "email") where record.username.isEmpty && record.type == .login:
         record.username = cell

@@ -30,10 +30,16 @@ extension ImportFormat {
     }
     for account in accounts { gather(account["collections"], of: account, in: []) }
     let items = accounts.flatMap { account in account["items"].elements.map { (account, $0) } }
+    let titles = Dictionary(items.map { ($1["id"].text ?? "", $1["title"].text) }) { first, _ in
+      first
+    }
     for (index, (account, item)) in items.enumerated() {
       try importer.record("item \(index + 1)", titled: item["title"].text) {
         var record = try ImportedRecord(cxf: item)
         let folders = places["\(account["id"].text ?? "") \(item["id"].text ?? "")"] ?? []
+        for id in item["credentials"].elements.compactMap({ $0["reference"]["item"].text }) {
+          record.add("linked item", titles[id, default: nil] ?? id)
+        }
         record.folder = folders.first ?? []
         record.tags += folders.dropFirst().map { $0.joined(separator: "/") }
         return record

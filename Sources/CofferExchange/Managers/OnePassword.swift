@@ -52,7 +52,11 @@ extension ImportedRecord {
     guard overview.isObject || details.isObject else { throw CofferError.notARecord }
     self.init(
       Self.categories[item["categoryUuid"].int ?? 1] ?? .note, title: overview["title"].text)
-    urls = ([overview] + overview["urls"].elements).compactMap { $0["url"].text }
+    let sites = overview["urls"].elements
+    let main = sites.first { $0["url"].text == overview["url"].text } ?? overview
+    for site in [main] + sites.filter({ $0["url"].text != main["url"].text }) {
+      add(url: site["url"].text, URLRule(onePassword: site["mode"]))
+    }
     tags = overview["tags"].texts + (item["state"].text == "archived" ? ["archived"] : [])
     isFavorite = item["favIndex"].int ?? 0 > 0
     isTrashed = item["trashed"].isTrue || ["trashed", "deleted"].contains(item["state"].text)

@@ -75,7 +75,8 @@ extension ImportedRecord {
       case "itemEmail": setUsername(value.text, called: "email")
       case "note": set("notes", value.text)
       case "totpUri": setCode(value.text)
-      case "urls", "autofillUrls": urls += value.elements.compactMap { $0.text ?? $0["url"].text }
+      case "urls": if content["autofillUrls"].elements.isEmpty { read(protonURLs: value) }
+      case "autofillUrls": read(protonURLs: value)
       case "passkeys":
         for json in value.elements {
           setPasskey(written: json.bytes[...].text) { try Passkey(proton: json) }
@@ -89,6 +90,13 @@ extension ImportedRecord {
       }
     }
     put(rest)
+  }
+
+  /// Each is a text, or an object that has a rule too.
+  mutating func read(protonURLs list: JSON) {
+    for each in list.elements {
+      add(url: each.text ?? each["url"].text, URLRule(proton: each["mode"]))
+    }
   }
 
   /// Custom fields, or sections of them.
