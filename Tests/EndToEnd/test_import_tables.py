@@ -6,6 +6,8 @@ import json
 import random
 import zipfile
 
+import pytest
+
 from imports import bring, counts, items
 
 AWKWARD = ['a""b', "#x", "a,b", "end\\", " pad ", '"', "a;b\tc", "=1+1", "007", "é€"]
@@ -30,7 +32,7 @@ def test_secrets_are_exact_however_the_file_was_saved(empty):
     assert [*field(empty).values()] == AWKWARD
     assert {*field(empty, "notes").values()} == {NOTE}
     for content in [
-        *(clean.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")),
+        *(clean.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be")),
         *(table([HEADINGS, *rows], delimiter=mark) for mark in ";\t|"),
         f"```csv\n{clean}```\n",
         "sep=;\n" + table([HEADINGS, *rows], delimiter=";"),
@@ -40,6 +42,41 @@ def test_secrets_are_exact_however_the_file_was_saved(empty):
         table([[*row[::-1], ""] for row in [HEADINGS, *rows]]),
     ]:
         assert counts(bring(empty, content)) == (0, len(rows), 0), content
+
+
+@pytest.mark.parametrize(
+    ("encoding", "title", "password"),
+    [
+        ("cp1251", "Mail", "ключ-1"),
+        ("cp1251", "Банк", "plain"),
+        ("cp1250", "Mail", "hasło"),
+        ("cp1252", "Mail", "é€"),
+        ("shift_jis", "銀行口座", "plain"),
+    ],
+)
+def test_a_guess_at_the_encoding_alters_no_secret(empty, encoding, title, password):
+    content = table([["title", "password"], ["First", "x"], [title, password]]).encode(encoding)
+    assert "Save it as UTF-8" in bring(empty, content, code=2)["failed"][0]["reason"]
+    assert field(empty) == {}
+    converted = empty.run("iconv", "-f", encoding, "-t", "utf-8", "in").out
+    empty("import", "-", input=converted)
+    assert field(empty) == {"First": "x", title: password}
+
+
+def test_western_names_are_read_from_windows_1252(empty):
+    report = bring(empty, "title,password,notes\nCafé,x,Größe\n".encode("cp1252"))
+    assert "Windows-1252" in report["warnings"][0]["reason"]
+    assert field(empty, "notes") == {"Café": "Größe"}
+
+
+def test_a_record_is_not_lost_as_a_title_or_as_the_headings(empty):
+    bank, shop = (["Bank", "", "ann", "one", ""], ["Shop", "", "bo", "two", ""])
+    report = bring(empty, table([bank, [*bank, "more"], HEADINGS, shop]), code=8)
+    assert [failure["place"] for failure in report["failed"]] == ["line 1", "line 2"]
+    for value in ("https://example.org", "4111111111111111"):
+        rows = [[name, "Login", "ann", "Password", "secret", value] for name in "AB"]
+        assert "--map" in bring(empty, table(rows), code=2)["failed"][0]["reason"]
+    assert field(empty) == {"Shop": "two"}
 
 
 def test_random_cells_come_through(empty):

@@ -90,8 +90,14 @@ struct CSVColumns {
   /// How many of the headings mean something.
   var score: Int { slugs.count(where: Self.known.contains) }
 
+  /// Whether a cell is an address or a long number, which a record has and no heading is.
+  private var hasValues: Bool {
+    headings.contains { $0.contains("://") || $0.count >= 6 && $0.allSatisfy(\.isNumber) }
+  }
+
   /// Whether the headings alone show that this is a table of secrets.
   var isRecognized: Bool {
+    guard !hasValues else { return false }
     let holdsSecrets = roles.contains(.password) || roles.contains(.otp)
     let isNotes = slugs.starts(with: ["title", "note"])
     return dialect != .plain || isNotes || (holdsSecrets && score >= 2)

@@ -37,10 +37,12 @@ private struct CSVTable {
   private var reader: CSVReader
   private let columns: CSVColumns
   private var warning: String?
+  /// The lines above the headings that are as wide as a record. Sorting a sheet leaves some there.
+  private var misplaced: [Int] = []
 
   init(_ text: [UInt8], mapping: [(field: String, column: String)]) throws {
     var (start, firstRow) = (CSVReader(text), (CSVReader, [String])?.none)
-    var (titles, skipped) = (0, Int?.none)
+    var (titles, skipped) = (0, [CSVReader.Row]())
     while titles < Self.titleLimit, let byte = start.peek {
       defer { start.skipLine() }
       if byte == 10 || byte == 13 { continue }
@@ -55,10 +57,13 @@ private struct CSVTable {
         reader.isSpaced =
           columns.headings.count > 1 && columns.headings.dropFirst().allSatisfy { $0.first == " " }
         reader.hasBackslashes = columns.dialect == .keePass1 && byte == UInt8(ascii: "\"")
-        warning = skipped.map { "Line \($0) is above the headings, so it was not read." }
+        misplaced = skipped.filter { $0.cells.count >= columns.headings.count }.map(\.line)
+        warning = skipped.first { $0.cells.count < columns.headings.count }.map {
+          "Line \($0.line) is above the headings, so it was taken for a title."
+        }
         return
       }
-      if widest.row.cells.count(where: { !$0.isEmpty }) > 2 { skipped = skipped ?? widest.row.line }
+      if widest.row.cells.count(where: { !$0.isEmpty }) > 2 { skipped.append(widest.row) }
       if firstRow == nil && widest.row.cells.count > 1 {
         var before = start
         before.delimiter = widest.after.delimiter
@@ -95,6 +100,12 @@ private struct CSVTable {
 
   func read(into importer: Importer, called name: String = "") throws {
     if let warning { importer.warn(warning) }
+    for line in misplaced {
+      try importer.record("\(name)line \(line)") {
+        throw CofferError(
+          .invalid, "It is above the headings. Move those to the first row, and import again.")
+      }
+    }
     let mapper = CSVMapper(columns, rootGroup: rootGroup)
     for row in rows where !row.isBlank && row.cells != columns.headings {
       let title = zip(columns.roles, row.cells).first { $0.0 == .title }?.1

@@ -184,11 +184,11 @@ package final class Importer {
   }
 
   private func read(_ file: ImportFile, as format: ImportFormat) throws {
+    let count = items.count
     try format.read(file, self)
     guard file.isEncodingGuessed else { return }
-    warn(
-      "It is not Unicode, so it was read as Windows-1252. If letters beyond ASCII look wrong, save it as UTF-8."
-    )
+    try GuessedText.check(items[count...].flatMap { $0.history + [$0.current] })
+    warn(GuessedText.warning)
   }
 
   private func format(of file: ImportFile) throws -> ImportFormat {
