@@ -95,7 +95,7 @@ def test_the_same_accounts_come_from_every_app(vault, samples):
             "google-migration.txt",
             6,
             "hotp demo",
-            "hotp hotp demo 7KSQL2JTUDIS5EF65KLMRQIIGY SHA1 6 4",
+            "hotp hotp demo 7KSQL2JTUDIS5EF65KLMRQIIGY SHA1 6 5",
         ),
         ("google-migration-plus-signs.txt", 4, "SerenityLabs", "A4RFDYMF4GSLUIBQV4ZP67OJEZ2XUQVM"),
         ("google-migration-qr-photo.png", 3, "Test1", "JBSWY3DPEHPK3PXP"),
@@ -352,7 +352,8 @@ def test_googles_parts_come_in_any_order_and_a_missing_one_is_named(vault):
     ]:
         assert counts(run(vault, wrong, code=8)) == (0, 0, 1)
     run(vault, migration(9, field(4, 3), field(5, 2), field(6, 1), field(7, 300)))
-    assert dict(accounts(vault))["Site 9"].endswith("SHA512 8 300")
+    # The code for 300 is the one that the app showed last.
+    assert dict(accounts(vault))["Site 9"].endswith("SHA512 8 301")
     assert "coffer put" in reasons(run(vault, picture("https://example.org"), code=2)["failed"])
 
 

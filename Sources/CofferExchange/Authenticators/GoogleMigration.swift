@@ -71,6 +71,8 @@ extension OneTimeCode {
       secret: Base32(encoding: account.all(1).last ?? []).text,
       algorithm: choice(4, "SHA1", "SHA1", "SHA256", "SHA512"), digits: choice(5, "6", "6", "8"),
       counter: String(account[7]), label: AccountLabel(issuer: issuer, name: name))
+    // The app counts on before it makes a code, so what it stores is the counter of the last.
+    if kind == .hotp { self = try with(counter: counter + 1) }
   }
 }
 
