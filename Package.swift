@@ -90,8 +90,13 @@ let package = Package(
     // Library
     .target(
       name: "CofferKit",
-      dependencies: ["CofferBlocks", "CofferCredentials", "CofferDevice", "CofferMedia"],
-      swiftSettings: safe),
+      dependencies: ["CofferCatalog", "CofferCredentials", "CofferDevice"], swiftSettings: safe),
+
+    // Engine
+    .target(name: "CofferCatalog", dependencies: ["CofferLedger"], swiftSettings: safe),
+    .target(
+      name: "CofferLedger", dependencies: ["CofferBlocks", "CofferModel"], swiftSettings: safe),
+    .target(name: "CofferModel", dependencies: ["CofferMedia"], swiftSettings: safe),
 
     // Parts
     .target(name: "CofferBlocks", dependencies: ["CofferCrypto"], swiftSettings: safe),

@@ -1,5 +1,6 @@
 import CofferDevice
 import CofferKit
+import CofferLedger
 import CofferSystem
 import Synchronization
 

@@ -23,7 +23,7 @@ package protocol VaultAccess: Monitored, SyncAccess {
   func checkVacancy(of path: ItemPath, replacing: Bool) throws
   func add(_ path: ItemPath, type: ItemType, _ changes: [Change], keeping: Keeping, replacing: Bool)
     throws -> Item
-  func edit(_ path: ItemPath, _ changes: [Change]) throws -> Item
+  func edit(_ path: ItemPath, _ changes: [Change], keeping: Keeping?) throws -> Item
   func move(_ paths: [ItemPath], to destination: ItemPath, replacing: Bool) throws -> [Item]
   func restore(revision number: Int, of path: ItemPath) throws -> Item
 
@@ -32,6 +32,7 @@ package protocol VaultAccess: Monitored, SyncAccess {
   func trash(recursively: Bool) throws -> [Item]
   func restore(_ path: ItemPath, to destination: ItemPath?) throws -> Item
   func emptyTrash() throws -> Int
+  func isTrashWithheld() throws -> Bool
 
   func put(
     _ sources: [(FilePath, title: Name?)], in folder: ItemPath, keeping: Keeping, moving: Bool,
@@ -56,10 +57,9 @@ package protocol VaultAccess: Monitored, SyncAccess {
   func dropPreviews() throws
   func catchUpMedia(again: Bool) throws -> Outcome
 
-  func keep(_ path: ItemPath, _ keeping: Keeping) throws -> Item
   func makeFolder(_ path: ItemPath) throws
   func checkFolder(_ path: ItemPath, for work: FolderWork) throws -> Bool
-  func protect(folder path: ItemPath, with password: Password) throws
+  func protect(folder path: ItemPath, with password: Password, creating: Bool) throws
   func unprotect(folder path: ItemPath, with password: Password) throws
   func unlock(folder path: ItemPath, with password: Password) throws
   func lock(folder path: ItemPath?) throws

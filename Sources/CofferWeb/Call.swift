@@ -2,6 +2,7 @@ import CofferAgent
 import CofferCrypto
 import CofferHTTP
 import CofferKit
+import CofferLedger
 import CofferSystem
 
 typealias Calls = [String: @Sendable (Call) throws -> JSON]

@@ -1,5 +1,6 @@
 import CofferAgent
 import CofferKit
+import CofferLedger
 import CofferSystem
 import Synchronization
 

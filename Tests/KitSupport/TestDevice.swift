@@ -10,6 +10,7 @@ extension Environment {
     var environment = Environment(files: files, stateFolder: stateFolder)
     environment.geometry = Geometry(blockSize: 16 << 10) ?? .standard
     environment.initialFiller = { 0 }
+    environment.reserve = 0
     environment.isCostlyEnough = { _ in true }
     environment.sideCost = KeyDerivation.cheap.cost
     environment.archiveCost = KeyDerivation.cheap.cost

@@ -127,10 +127,10 @@ struct Specimen {
     case .compact: try vault.compact()
     case .password: try vault.changePassword(to: Password(password + "+"))
     case .recovery: try vault.setRecoveryPhrase(RecoveryPhrase())
-    case .deviceOnly: if let item { _ = try vault.keep(item, .deviceOnly) }
+    case .deviceOnly: if let item { _ = try vault.edit(item, [], keeping: .deviceOnly) }
     case .fade:
       let deadline = device.clock.now.adding(seconds: Int64(1 + dice.number(below: 400)) * 86_400)
-      if let item { _ = try vault.keep(item, .fading(deadline)) }
+      if let item { _ = try vault.edit(item, [], keeping: .fading(deadline)) }
     }
   }
 

@@ -1,4 +1,5 @@
 import CofferKit
+import CofferLedger
 import CofferSystem
 
 /// The vault that an agent holds. For one thread.
@@ -60,8 +61,8 @@ package struct AgentClient: VaultAccess {
     try call(.add, path, type, changes.map(Self.forAgent), keeping, replacing)
   }
 
-  package func edit(_ path: ItemPath, _ changes: [Change]) throws -> Item {
-    try call(.edit, path, changes.map(Self.forAgent))
+  package func edit(_ path: ItemPath, _ changes: [Change], keeping: Keeping?) throws -> Item {
+    try call(.edit, path, changes.map(Self.forAgent), keeping)
   }
 
   package func move(_ paths: [ItemPath], to destination: ItemPath, replacing: Bool) throws -> [Item]
@@ -88,6 +89,8 @@ package struct AgentClient: VaultAccess {
   }
 
   package func emptyTrash() throws -> Int { try call(.emptyTrash) }
+
+  package func isTrashWithheld() throws -> Bool { try call(.isTrashWithheld) }
 
   package func put(
     _ sources: [(FilePath, title: Name?)], in folder: ItemPath, keeping: Keeping, moving: Bool,
@@ -156,18 +159,14 @@ package struct AgentClient: VaultAccess {
 
   package func catchUpMedia(again: Bool) throws -> Outcome { try call(.catchUpMedia, again) }
 
-  package func keep(_ path: ItemPath, _ keeping: Keeping) throws -> Item {
-    try call(.keep, path, keeping)
-  }
-
   package func makeFolder(_ path: ItemPath) throws { _ = try call(.makeFolder, path) as Bool }
 
   package func checkFolder(_ path: ItemPath, for work: FolderWork) throws -> Bool {
     try call(.checkFolder, path, work)
   }
 
-  package func protect(folder path: ItemPath, with password: Password) throws {
-    _ = try call(.protect, path, password) as Bool
+  package func protect(folder path: ItemPath, with password: Password, creating: Bool) throws {
+    _ = try call(.protect, path, password, creating) as Bool
   }
 
   package func unprotect(folder path: ItemPath, with password: Password) throws {

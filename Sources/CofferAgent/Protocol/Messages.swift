@@ -9,20 +9,20 @@ enum Operation: UInt8, CaseIterable {
 
   case items, search, value, details, history
   case checkVacancy, add, edit, move, restoreRevision
-  case checkPurge, remove, trash, restore, emptyTrash
+  case checkPurge, remove, trash, restore, emptyTrash, isTrashWithheld
   case putFiles, putStream, read, extract
   case timeline, thumbnails, preview, readPreview, dropPreviews, catchUpMedia
   case verify, repair, compact, secretKey
   case gitLogin, approve, reject
   case remotes, removeRemote, setAutomatic, sync, follow, conflicts, resolve, backUpForDevice
-  case keep, protect, unprotect, unlockFolder, lockFolder, changeFolderPassword, openFolders
+  case protect, unprotect, unlockFolder, lockFolder, changeFolderPassword, openFolders
   case prove, holdCode, checkFolder, makeFolder
   case oneTimeCode, codeURI, audit
   case itemsOfTypes
   case importItems
   case browserRequests, approveBrowser, denyBrowser
 
-  static let version: UInt8 = 1
+  static let version: UInt8 = 2
   /// The most bytes in a request: room for several fields of the largest size.
   static let requestLimit = 8 * Change.valueLimit
 

@@ -34,6 +34,7 @@ struct AutoSync {
             for problem in report.problems {
               state.leave("Syncing by itself did not finish. \(problem)")
             }
+            if let kept = report.keptNotice { state.leave(kept) }
             if !report.conflicts.isEmpty {
               state.leave("Some items were changed on two devices. Run 'coffer conflicts'.")
             }

@@ -40,8 +40,12 @@ final class CardCodes: Sendable {
   }
 
   /// Edits an item. Saving or removing a card's code ends the one that is held.
-  func edit(_ path: ItemPath, _ changes: [Change], in vault: Vault) throws -> Item {
-    guard let (card, _) = held(for: path, in: vault) else { return try vault.edit(path, changes) }
+  func edit(_ path: ItemPath, _ changes: [Change], keeping: Keeping?, in vault: Vault) throws
+    -> Item
+  {
+    guard let (card, _) = held(for: path, in: vault) else {
+      return try vault.edit(path, changes, keeping: keeping)
+    }
     let isSaved = card.fields.contains(FieldKind.code.name)
     var isReplaced = false
     let forVault = changes.filter { change in
@@ -49,7 +53,7 @@ final class CardCodes: Sendable {
       isReplaced = true
       return isSaved || value != nil
     }
-    let edited = try vault.edit(path, forVault)
+    let edited = try vault.edit(path, forVault, keeping: keeping)
     guard isReplaced else { return edited.listing(.code) }
     codes.withLock { $0[card.id] = nil }
     return edited

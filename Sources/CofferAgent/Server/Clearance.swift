@@ -7,16 +7,21 @@ final class Clearance: Sendable {
   static let lifetime = Duration.seconds(60)
 
   private let clock: any TimeSource
-  private let end = Mutex<Duration?>(nil)
+  private let last = Mutex<(end: Duration, isPassword: Bool)?>(nil)
 
   init(clock: any TimeSource) { self.clock = clock }
 
   func grant(on proof: Proof, by vault: Vault) throws {
-    try vault.check(proof)
-    end.withLock { $0 = clock.uptime + Self.lifetime }
+    let isPassword = try vault.check(proof)
+    last.withLock { $0 = (clock.uptime + Self.lifetime, isPassword) }
   }
 
-  var isGranted: Bool { end.withLock { $0 }.map { clock.uptime < $0 } ?? false }
+  var isGranted: Bool { last.withLock { $0 }.map { clock.uptime < $0.end } ?? false }
+
+  /// A PIN or a finger is no way round a folder's password.
+  var isGrantedByPassword: Bool {
+    last.withLock { $0 }.map { clock.uptime < $0.end && $0.isPassword } ?? false
+  }
 
   func require() throws { guard isGranted else { throw CofferError.proofNeeded } }
 }

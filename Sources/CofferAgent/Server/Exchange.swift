@@ -27,7 +27,7 @@ final class Exchange: Sendable {
     do {
       try state.withVault(isUse: operation != .browserRequests) { vault in
         var vault = own.withLock { $0 } ?? vault
-        vault.monitor = monitor
+        (vault.monitor, vault.isProven) = (monitor, clearance.isGrantedByPassword)
         if operation.yieldsToLock {
           vault.monitor.isCancelled = { [socket, state] in
             socket.isReadable || state.timeLeft == nil
@@ -79,13 +79,14 @@ final class Exchange: Sendable {
     case .audit: return try vault.audit(withHashes: next())
     case .add:
       return try vault.add(next(), type: next(), next(), keeping: next(), replacing: next())
-    case .edit: return try state.codes.edit(next(), next(), in: vault)
+    case .edit: return try state.codes.edit(next(), next(), keeping: next() as Keeping?, in: vault)
     case .move: return try vault.move(next(), to: next(), replacing: next())
     case .restoreRevision: return try vault.restore(revision: next(), of: next())
     case .remove: return try vault.remove(next(), recursively: next(), purging: next())
     case .trash: return try vault.trash(recursively: next())
     case .restore: return try vault.restore(next(), to: next() as ItemPath?)
     case .emptyTrash: return try vault.emptyTrash()
+    case .isTrashWithheld: return try vault.isTrashWithheld()
     case .putFiles:
       let sources = zip(try next() as [FilePath], try next() as [Name?]).map { ($0, title: $1) }
       return try vault.put(sources, in: next(), keeping: next(), moving: next(), replacing: next())
@@ -128,10 +129,9 @@ final class Exchange: Sendable {
       vault.dropPreviews()
       try state.withVault { $0.dropPreviews() }
     case .catchUpMedia: return try vault.catchUpMedia(again: next())
-    case .keep: return try vault.keep(next(), next())
     case .makeFolder: try vault.makeFolder(next())
     case .checkFolder: return try vault.checkFolder(next(), for: next())
-    case .protect: try vault.protect(folder: next(), with: next())
+    case .protect: try vault.protect(folder: next(), with: next(), creating: next())
     case .unprotect: try vault.unprotect(folder: next(), with: next())
     case .unlockFolder: try vault.unlock(folder: next(), with: next())
     case .lockFolder: try vault.lock(folder: next() as ItemPath?)

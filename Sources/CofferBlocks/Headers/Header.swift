@@ -3,7 +3,7 @@ import CofferSystem
 
 /// The only clear bytes of a store: what is needed to turn a password into a key.
 package struct Header: Hashable, Sendable {
-  package static let version = 1
+  package static let version = 2
   static let magic = Array("coffer".utf8)
   static let prefix = "header-"
 
@@ -38,9 +38,12 @@ package struct Header: Hashable, Sendable {
   package func belongs(to secret: StoreSecret) -> Bool { secret.isValid(check, for: context) }
 
   /// The names and contents of both copies.
-  package var copies: [(name: String, bytes: [UInt8])] {
+  package var copies: [(name: String, bytes: [UInt8])] { copies(inFormat: Self.version) }
+
+  /// The formats differ only in their number, so no key is needed to go from one to the next.
+  package func copies(inFormat version: Int) -> [(name: String, bytes: [UInt8])] {
     [0, 1].map { (copy: UInt8) in
-      let bytes = body + check + [copy]
+      let bytes = body(version) + check + [copy]
       return (Self.fileName(of: bytes), bytes)
     }
   }
@@ -56,16 +59,23 @@ package struct Header: Hashable, Sendable {
     }
   }
 
+  /// Puts a store in the present format, which earlier releases refuse.
+  package func upgrade(in store: FilePath, files: any FileLayer) throws {
+    try write(in: store, files: files, anew: true)
+    for (name, _) in copies(inFormat: 1) { try files.remove(store.appending(name)) }
+    try files.syncFolder(store)
+  }
+
   package static func fileName(of bytes: [UInt8]) -> String {
     prefix + sha256(bytes).prefix(16).hex
   }
 
-  private var context: Context { Context("header-check-v1", body) }
+  private var context: Context { Context("header-check-v1", body(1)) }
 
-  private var body: [UInt8] {
+  private func body(_ version: Int) -> [UInt8] {
     ByteWriter.encode {
       $0.raw(Self.magic)
-      $0.number(Self.version)
+      $0.number(version)
       $0.number(geometry.blockSize)
       $0.value(cost)
       $0.raw(salt)

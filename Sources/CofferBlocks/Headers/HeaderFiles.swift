@@ -54,7 +54,14 @@ package struct HeaderFiles: Sendable {
 
   /// The names of the copies of `header` that are missing or damaged.
   package func lostCopies(of header: Header) -> [String] {
-    header.copies.map(\.name).filter { !sound.contains($0) }
+    zip(header.copies, header.copies(inFormat: 1)).filter {
+      !sound.contains($0.name) && !sound.contains($1.name)
+    }.map(\.0.name)
+  }
+
+  /// Whether any copy of `header` is in format 1.
+  package func isOld(_ header: Header) -> Bool {
+    header.copies(inFormat: 1).contains { sound.contains($0.name) || faults[$0.name] != nil }
   }
 
   private mutating func add(
@@ -80,7 +87,7 @@ package struct HeaderFiles: Sendable {
     }
     let version = try reader.number()
     guard version <= Header.version else { throw Fault.newer(version: version) }
-    guard version == Header.version else { throw Fault.damaged }
+    guard version > 0 else { throw Fault.damaged }
     return try Header(afterVersion: &reader)
   }
 }

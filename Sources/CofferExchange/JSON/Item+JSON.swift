@@ -26,6 +26,8 @@ extension Item {
       ("created", "\(created)"), ("modified", "\(modified)"),
     ]
     if let trashed { members.append(("trashed", "\(trashed)")) }
+    if let expires { members.append(("expires", "\(expires)")) }
+    if let keptBecause { members.append(("keptBecause", "\(keptBecause)")) }
     if isProtected { members += [("protected", true), ("locked", .bool(isLocked))] }
     if isDeviceOnly { members.append(("deviceOnly", true)) }
     if let fades { members.append(("fades", "\(fades)")) }

@@ -5,7 +5,7 @@ extension SyncReport {
   package var json: JSON {
     [
       "remote": .string(remote), "ok": .bool(isDone && problems.isEmpty), "sent": .int(sent),
-      "received": .int(received), "changed": .int(changed),
+      "received": .int(received), "changed": .int(changed), "kept": .int(kept),
       "conflicts": JSON(strings: conflicts.map(\.description)),
       "needsNewPassword": .bool(lag != .none), "failed": JSON(strings: problems.map(\.description)),
     ]
@@ -35,6 +35,9 @@ extension Restoration {
   package var json: JSON {
     [
       "way": .string(way.rawValue), "returned": JSON(strings: returned.map(\.description)),
+      "returnedLocked": .int(returnedLocked),
+      "unchecked": JSON(strings: unchecked.map(\.description)),
+      "faded": .int(faded), "kept": .int(kept),
       "failed": JSON(strings: failures.map(\.description)),
     ]
   }

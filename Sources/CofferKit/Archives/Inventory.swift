@@ -1,5 +1,6 @@
 import CofferBlocks
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 /// What an archive holds: the names of its blocks, in order, and all that is not a block.

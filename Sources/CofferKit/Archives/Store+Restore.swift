@@ -1,5 +1,6 @@
 import CofferBlocks
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 /// What restoring an archive came to.
@@ -16,6 +17,14 @@ package struct Restoration: Equatable, Sendable {
   package internal(set) var way = Way.merged
   /// The items that had been deleted since the backup, under their new paths.
   package internal(set) var returned: [ItemPath] = []
+  /// How many more, folders included, have come back inside folders that are locked.
+  package internal(set) var returnedLocked = 0
+  /// The locked folders that have changed since the backup, and could not be looked into.
+  package internal(set) var unchecked: [ItemPath] = []
+  /// How many items stay gone because they have been made to fade since.
+  package internal(set) var faded = 0
+  /// How many items the archive would have taken from this device, and are in its own trash.
+  package internal(set) var kept = 0
   /// What could not be restored.
   package internal(set) var failures: [CofferError] = []
 }
@@ -27,6 +36,8 @@ package struct RestorePasswords {
   /// For a vault that is new to the store. It is given the password that the vault had, if that
   /// was needed.
   let new: (Password?) throws -> Password
+  /// Opens locked folders, so that what has been trashed in them comes back too.
+  package var folder: Password?
 
   package init(
     present: @escaping () throws -> Password, new: @escaping (Password?) throws -> Password
@@ -48,13 +59,13 @@ extension Store {
       let replica = try Replica(archive, for: self, monitor)
       guard try isVacant else {
         let (vault, isNew) = try reach(inventory, replica, doors(secretKey: secretKey), passwords)
-        var done = try vault.restore(archive, replica, isNew: isNew)
+        var done = try vault.restore(archive, replica, isNew: isNew, opening: passwords.folder)
         done.way = isNew ? .added : .merged
         return done
       }
 
       let door = try door(of: inventory, secretKey)
-      try found(door, cover: 0) { try replica.copyAll(to: $0) }
+      try found(door, cover: 0) { heap, _ in try replica.copyAll(to: heap) }
       var done = Restoration()
       if let keyring = inventory.keys?.keyring {
         done = try Vault(self, at: door, keyring: keyring, opener: nil, monitor).restore(

@@ -1,5 +1,7 @@
 import CofferBlocks
+import CofferCatalog
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 /// One state of a vault, as an archive takes it. Any thread may read it.
@@ -29,7 +31,7 @@ extension Vault {
     withKeys: Bool, withDeviceOnly: Bool, _ body: (VaultImage) throws -> Result
   ) throws -> Result {
     try holdingBlocks {
-      let ledger = try snapshot(to: "make an archive")
+      let ledger = try pinnedLedger(to: "make an archive")
       // Their content may share blocks with that of fading items, so it is packed anew.
       let packer = StreamPacker(heap, keys: storage.keys, kind: .data)
       defer { packer.discard() }
@@ -37,14 +39,14 @@ extension Vault {
 
       let slots = ledger.slots.filter { $0.purpose == .password || $0.purpose == .recovery }
       let copies = storage.keys.mintPair(.root)
-      let message = try ledger.root.exported(as: copies, slots: slots).message(for: heap)
+      let message = try ledger.exportedRoot(as: copies, slots: slots).message(for: heap)
       var made = copies.map { ($0.name, heap.geometry.seal(message: message, as: $0)) }
       made += storage.keys.beacons.map { ($0, Filler.bytes(for: heap.geometry)) }
 
       // One copy of all that has two goes first and the other last, as damage comes in runs.
       let pairs =
         slots.map(\.copies) + [copies.map(\.name)]
-        + ledger.segments.flatMap { segment, _ in
+        + ledger.segments.flatMap { segment in
           Dictionary(grouping: segment.stream.extents, by: \.start).values.map { $0.map(\.block) }
         }
       let data = try ledger.dataBlocks().union(local.flatMap(\.streams).flatMap(\.blocks))
@@ -72,13 +74,15 @@ extension Vault {
     _ records: [Record], with packer: StreamPacker,
     where isDue: (StoredStream) -> Bool = { _ in true }
   ) throws -> [Record] {
-    let reader = ExtentReader(heap, keys: blockKeys)
+    let reader = ExtentReader(heap, keys: catalog.blockKeys)
     let copies = try records.map { record in
       var copy = record
-      for (index, stream) in record.streams.enumerated() where isDue(stream) {
+      try copy.replaceStreams { stream in
+        guard isDue(stream) else { return stream }
         try monitor.cancellation.check()
-        do { copy.streams[index] = try packer.copy(stream, from: reader) } catch is BlockDamage {
+        do { return try packer.copy(stream, from: reader) } catch is BlockDamage {
           monitor.notice("A device-only file is damaged. \(CofferError.verifyAdvice)")
+          return stream
         }
       }
       return copy
@@ -89,19 +93,21 @@ extension Vault {
 
   /// The device-only records if they are wanted. It says what is left out.
   private func localRecords(wanted: Bool) throws -> [Record] {
-    try read { catalog in
-      if wanted, let absence = catalog.absence, catalog.local == nil { throw absence }
-      if wanted { try catalog.requireComplete(to: "make an archive") }
-      let records = try catalog.local?.entries.values.filter(\.isPlaced).map { try $0.record } ?? []
-      let shown = records.filter { catalog.tree.entries[$0.id] != nil }
-      if shown.contains(where: { $0[Field.fade] != nil }) {
+    try read { snapshot in
+      let local = snapshot.ledger(.local)
+      if wanted, let absence = snapshot.absence, local == nil { throw absence }
+      if wanted { try snapshot.requireComplete(to: "make an archive") }
+      let records = try local?.entries.values.filter(\.isPlaced).map { try $0.record } ?? []
+      func isFading(_ record: Record) -> Bool { record.envelopes.contains { $0.seal.fade != nil } }
+      let shown = records.filter { snapshot.tree.entries[$0.id] != nil }
+      if shown.contains(where: isFading) {
         monitor.notice("Fading items are left out, as they are of every archive.")
       }
-      if !wanted, shown.contains(where: { $0[Field.fade] == nil }) {
+      if !wanted, !shown.allSatisfy(isFading) {
         monitor.notice(
           "Device-only items are left out. Add --include-device-only to have them too.")
       }
-      return wanted ? records.filter { $0[Field.fade] == nil } : []
+      return wanted ? records.filter { !isFading($0) } : []
     }
   }
 }

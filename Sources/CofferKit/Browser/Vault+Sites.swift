@@ -1,6 +1,8 @@
+import CofferCatalog
 import CofferCredentials
 import CofferCrypto
 import CofferDevice
+import CofferLedger
 import CofferSystem
 
 /// Logins for browsers. They see live logins alone, and none in a locked folder, open or not.
@@ -13,7 +15,7 @@ extension Vault {
   /// The logins to offer on a page, by path.
   package func logins(forPage url: String) throws -> [SiteLogin] {
     guard let page = WebAddress(page: url) else { return [] }
-    return try read { try logins(for: page, in: &$0) }
+    return try read { try logins(for: page, in: $0) }
   }
 
   /// The login with that id, as it is now.
@@ -26,14 +28,14 @@ extension Vault {
     guard let page = WebAddress(page: login.url), !login.password.isEmpty else {
       throw CofferError(.invalid, "A login needs a password, and a page on https or http.")
     }
-    try write { catalog in
-      let isKnown = try logins(for: page, in: &catalog).contains {
+    try write { transaction in
+      let isKnown = try logins(for: page, in: transaction.snapshot).contains {
         Name($0.username) == Name(login.username) && Name($0.password) == Name(login.password)
       }
       guard !isKnown else { return }
-      var open = try startLogin(of: login.username, at: page, in: folder, of: &catalog)
+      var open = try startLogin(of: login.username, at: page, in: folder, of: &transaction)
       try open.apply(Change.secret(login.password).action, at: .top)
-      _ = try save(open, in: &catalog)
+      try transaction.save(open.finish(at: now))
     }
   }
 
@@ -43,44 +45,47 @@ extension Vault {
     guard !login.password.isEmpty else {
       throw CofferError(.invalid, "The new password is empty, so the old one stays.")
     }
-    try write { catalog in
-      var open = try storage.open(catalog.loginForBrowsers(id))
+    try write { transaction in
+      var open = try storage.open(transaction.snapshot.loginForBrowsers(id))
       try open.apply(Change.secret(login.password).action, at: .top)
       if !login.username.isEmpty {
         try open.apply(Change.username(login.username).action, at: .top)
       }
-      if open.isChanged { _ = try save(open, in: &catalog) }
+      if open.isChanged { try transaction.save(open.finish(at: now)) }
     }
   }
 
   /// A new login under a free title. It has the page's origin alone, since the rest of a URL can
   /// hold a token.
   func startLogin(
-    of username: String, at page: WebAddress, in folder: ItemPath?, of catalog: inout Catalog
+    of username: String, at page: WebAddress, in folder: ItemPath?,
+    of transaction: inout Transaction
   ) throws -> OpenRecord {
     var folder = folder ?? ItemPath(Self.browserFolder)
     // A browser could not find it again in a locked folder, and to refuse would lose the password.
-    if !catalog.takesBrowserItems(in: folder) { folder = .top }
+    if !transaction.snapshot.takesBrowserItems(in: folder) { folder = .top }
     let host = Name(page.host).text
     let own =
       username.isEmpty ? host : "\(host) (\(Name(username.utf8.prefix(100).map(\.self)).text))"
     var path = folder.appending(Name(host))
     for number in 1... {
-      if catalog.entries(at: path).isEmpty { break }
+      if transaction.snapshot.entries(at: path).isEmpty { break }
       path = folder.appending(Name(number == 1 ? own : "\(own) \(number)"))
     }
-    try catalog.requireFree(path)
-    var open = try catalog.startRecord(.login, at: path, at: now)
+    try transaction.snapshot.requireFree(path)
+    var open = try transaction.startRecord(.login, at: path)
     for change in [Change.username(username), .addURL(page.origin)] {
       try open.apply(change.action, at: path)
     }
     return open
   }
 
-  func logins(for page: WebAddress, in catalog: inout Catalog) throws -> [SiteLogin] {
+  func logins(for page: WebAddress, in snapshot: Snapshot) throws -> [SiteLogin] {
     let domains = try Domains()
-    let candidates = try catalog.sites.candidates(for: page, in: catalog.tree)
-    return try candidates.compactMap(catalog.loginForBrowsers(withID:)).filter { entry in
+    let candidates = try snapshot.consult(SiteIndex.self) {
+      try $0.candidates(for: page, in: snapshot.tree)
+    }
+    return try candidates.compactMap(snapshot.loginForBrowsers(withID:)).filter { entry in
       let record = try entry.record
       // What git saves is a token, which no sign-in page takes.
       return record[Field.tag(Name(Self.gitTag))] == nil
@@ -88,27 +93,27 @@ extension Vault {
           SiteRule($0.text, domains: domains)?.admits(page) == true
         }
     }
-    .map { try describeForSite($0, in: catalog) }.filter { !$0.password.isEmpty || $0.code != nil }
+    .map { try describeForSite($0, in: snapshot) }.filter { !$0.password.isEmpty || $0.code != nil }
     .sorted { ("\($0.path)", $0.id) < ("\($1.path)", $1.id) }
   }
 
-  private func describeForSite(_ entry: Entry, in catalog: Catalog) throws -> SiteLogin {
+  private func describeForSite(_ entry: Entry, in snapshot: Snapshot) throws -> SiteLogin {
     let open = try storage.open(entry)
     func text(_ field: Name) throws -> String {
       Name(try open[field].map(open.plaintext) ?? []).text
     }
     let code = try? OneTimeCode(parsing: text(Field.otp))
     return SiteLogin(
-      id: entry.id.description, path: catalog.tree.path(of: entry),
+      id: entry.id.description, path: snapshot.tree.path(of: entry),
       username: try text(Field.username), password: try text(Field.secret("password")),
       code: code?.kind == .hotp ? nil : try code?.code(at: now))
   }
 }
 
-extension Catalog {
+extension Snapshot {
   func loginForBrowsers(withID id: Identifier) -> Entry? {
     guard let entry = tree.entries[id], entry.type == .login, tree.isLive(entry),
-      tree.shelter(of: id).lock == nil, tree.lock(inside: tree.parent(of: entry)) == nil
+      tree.shelter(of: id).lock == nil, gates(of: id).isEmpty
     else { return nil }
     return entry
   }

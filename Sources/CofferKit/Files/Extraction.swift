@@ -1,4 +1,5 @@
 import CofferBlocks
+import CofferLedger
 import CofferSystem
 
 /// One run of writing files out of a vault.

@@ -1,4 +1,6 @@
+import CofferCatalog
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 /// Where on disk each file under a path is to go. No title can lead outside the folder.
@@ -23,15 +25,15 @@ struct ExtractionPlan: Sendable {
   let isComplete: Bool
   private var used: Set<FilePath> = []
 
-  init(_ path: ItemPath, into base: FilePath, from catalog: Catalog) throws {
+  init(_ path: ItemPath, into base: FilePath, from snapshot: Snapshot) throws {
     guard !base.bytes.isEmpty else {
       throw CofferError(.invalid, "The folder to extract into has no name. Name one, such as '.'.")
     }
     self.base = base
-    isComplete = catalog.isComplete
-    try catalog.requireOpen(path)
-    let tree = catalog.tree
-    let start = path.names.isEmpty ? tree.listing(of: [Tree.top]) : [try catalog.target(path)]
+    isComplete = snapshot.isComplete
+    try snapshot.requireOpen(path)
+    let tree = snapshot.tree
+    let start = path.names.isEmpty ? tree.listing(of: [Tree.top]) : [try snapshot.target(path)]
     var waiting = start.reversed().map { (twins: $0, folder: base) }
     while let (twins, folder) = waiting.popLast() {
       if twins.contains(where: { tree.locks[$0.id]?.isOpen == false }) {

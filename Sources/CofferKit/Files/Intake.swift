@@ -1,5 +1,7 @@
 import CofferBlocks
+import CofferCatalog
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 /// Takes file contents into new blocks, and leaves none of those blocks behind that the catalog
@@ -11,7 +13,7 @@ final class Intake {
     case thumbnails(Side)
   }
 
-  let meter: Meter
+  private(set) var meter: Meter
   private let vault: Vault
   private var packers: [Shelf: StreamPacker] = [:]
 
@@ -45,19 +47,32 @@ final class Intake {
   /// Commits what `body` changes, once all that was taken is durable.
   ///
   /// - Parameter body: Returns its result, and the files that it put in the catalog. It must not
-  ///   commit: it runs while the last blocks are still on their way to the disk.
-  func commit<Result: Sendable>(_ body: (inout Catalog) throws -> (Result, used: [StoredFile]))
+  ///   commit: it runs while the last blocks are still on their way to the disk. If a change of
+  ///   protection needs files encrypted anew, that is done outside the catalog lock, and it runs
+  ///   again.
+  func commit<Result: Sendable>(_ body: (inout Transaction) throws -> (Result, used: [StoredFile]))
     throws -> Result
   {
+    let copies = FileCopies()
     var used: [StoredFile] = []
-    do {
-      let result = try vault.write { catalog in
-        let done = try body(&catalog)
-        used = done.used
-        for packer in packers.values { try packer.finish() }
-        return done.0
+    func attempt(triesLeft: Int) throws -> Result {
+      do {
+        return try vault.write(using: copies) { transaction in
+          let done = try body(&transaction)
+          used = done.used
+          for packer in packers.values where copies.wanted.isEmpty { try packer.finish() }
+          return done.0
+        }
+      } catch let error as CofferError
+        where error == .changedMeanwhile && !copies.wanted.isEmpty && triesLeft > 0
+      {
+        try translatingErrors { try make(copies) }
+        return try attempt(triesLeft: triesLeft - 1)
       }
-      discard(keeping: Set(used.flatMap(\.blocks)))
+    }
+    do {
+      let result = try attempt(triesLeft: 3)
+      discard(keeping: Set((used + copies.used).flatMap(\.blocks)))
       return result
     } catch let error as CofferError where !error.mayBeSaved {
       discard(keeping: [])
@@ -72,13 +87,47 @@ final class Intake {
     }
   }
 
+  private func make(_ copies: FileCopies) throws {
+    meter = Meter(vault.monitor, total: copies.wanted.values.reduce(0) { $0 + $1.file.stream.size })
+    let reader = vault.reader()
+    for (order, (file, path)) in copies.wanted {
+      do {
+        copies.made[order] = .success(
+          try reading("'\(path)'") { try copy(file, for: order.side, with: reader) })
+      } catch let error as CofferError where error.kind == .damaged {
+        copies.made[order] = .failure(error)
+      }
+    }
+    copies.wanted = [:]
+  }
+
+  private func copy(_ file: StoredFile, for side: Side, with reader: StreamReader) throws
+    -> StoredFile
+  {
+    var offset = 0
+    var copy = try take(date: file.date, for: side) { buffer, range in
+      let start = offset
+      try reader.read(file, range: start..<start + range.count, meter: nil) {
+        buffer.overwrite(at: range.lowerBound + offset - start, with: $0)
+        offset += $0.count
+      }
+      return offset - start
+    }
+    // A damaged thumbnail is left behind with the facts, so that both are made again.
+    if let thumbnail = try reader.thumbnail(of: file) {
+      copy.facts = file.facts
+      try take(thumbnail: thumbnail, of: &copy, for: side)
+    }
+    return copy
+  }
+
   private func discard(keeping kept: Set<BlockName>) {
     for packer in packers.values { packer.discard(keeping: kept) }
   }
 
   private func packer(for side: Side, _ shelf: Shelf) throws -> StreamPacker {
     if let packer = packers[shelf] { return packer }
-    guard let storage = side == .shared ? vault.storage : try vault.localStorage() else {
+    guard let storage = side == .shared ? vault.storage : try vault.catalog.localStorage() else {
       throw Malformed()
     }
     let packer = StreamPacker(vault.heap, keys: storage.keys, kind: .data)

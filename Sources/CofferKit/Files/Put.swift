@@ -1,5 +1,7 @@
 import CofferBlocks
+import CofferCatalog
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 /// One run of storing files. It commits as it goes, so that little is lost if it is cut short.
@@ -43,7 +45,7 @@ final class Put {
       // A second look finds each of these identical or different, like any other.
       try store(takeOvertaken(), replacing: false)
       for node in takeOvertaken() {
-        outcome.fail(node.source, Catalog.taken(node.target, byFolder: false))
+        outcome.fail(node.source, Snapshot.taken(node.target, byFolder: false))
       }
     } catch is Cancelled {
       if !taken.isEmpty { try commit(removing: false) }
@@ -54,8 +56,8 @@ final class Put {
   }
 
   private func removeFolders() throws {
-    let stored = try vault.read { [folders = tree.folders] catalog in
-      folders.filter { !catalog.folders(at: $0.target, .exact).isEmpty }
+    let stored = try vault.read { [folders = tree.folders] snapshot in
+      folders.filter { !snapshot.folders(at: $0.target, .exact).isEmpty }
     }
     for folder in stored.reversed() where !folder.source.name.isDotOrDotDot {
       do { try vault.files.removeEmptyFolder(folder.source) } catch {
@@ -71,8 +73,8 @@ final class Put {
 
   private func store(_ nodes: [Node], replacing: Bool) throws {
     guard !nodes.isEmpty || !hasMadeFolders else { return }
-    let places = try vault.read { catalog in
-      nodes.map { node in Result { try catalog.file(at: node.target, keeping: shelter).found } }
+    let places = try vault.read { snapshot in
+      nodes.map { node in Result { try snapshot.file(at: node.target, keeping: shelter).found } }
     }
     for (node, place) in zip(nodes, places) {
       do {
@@ -115,19 +117,20 @@ final class Put {
   }
 
   private func commit(removing: Bool) throws {
-    let now = vault.now
     var saved: [(node: Node, file: StoredFile)] = []
-    try intake.commit { catalog in
+    let before = (outcome, media, overtaken)
+    try intake.commit { transaction in
+      (saved, (outcome, media, overtaken)) = ([], before)
       for folder in tree.folders
-      where !hasMadeFolders && catalog.folders(at: folder.target, .exact).isEmpty {
+      where !hasMadeFolders && transaction.snapshot.folders(at: folder.target, .exact).isEmpty {
         do {
-          try catalog.requireFree(folder.target, .exact)
-          _ = try catalog.makeFolders(folder.target, .exact, date: folder.status.modified, at: now)
+          try transaction.snapshot.requireFree(folder.target, .exact)
+          try transaction.makeFolders(folder.target, .exact, date: folder.status.modified)
         } catch { outcome.fail(folder.source, error) }
       }
       for (node, file, replaces, isMedia) in taken {
-        if let entry = try catalog.save(
-          file, at: node.target, replacing: replaces, keeping: shelter, at: now)
+        if let entry = try transaction.save(
+          file, at: node.target, replacing: replaces, keeping: shelter)
         {
           saved.append((node, file))
           if isMedia { media.append(entry.id) }
@@ -136,7 +139,7 @@ final class Put {
         }
       }
       // What was found identical may have come from a commit that a crash left short of the disk.
-      if removing && !identical.isEmpty { catalog.shared.isChanged = true }
+      if removing && !identical.isEmpty { try transaction.renew() }
       return ((), saved.map(\.file))
     }
     outcome.done += saved.count
@@ -186,7 +189,7 @@ extension CofferError {
   }
 }
 
-extension Catalog {
+extension Snapshot {
   /// The file at a path, if there is one, and its folder. Throws if something else is in the way.
   func file(at path: ItemPath, keeping: Shelter) throws -> (folder: Identifier?, found: Entry?) {
     let (folder, found) = try place(path, .exact)
@@ -207,18 +210,20 @@ extension Catalog {
     }
     return (folder, entry)
   }
+}
 
+extension Transaction {
   /// Saves `file` as a new item, or as the content of the one with the id `replacing`. Returns nil
   /// if something else has come to be at that path.
   mutating func save(
-    _ file: StoredFile, at path: ItemPath, replacing: Identifier?, keeping: Shelter, at now: Instant
-  ) throws -> Entry? {
-    guard let (folder, existing) = try? self.file(at: path, keeping: keeping),
+    _ file: StoredFile, at path: ItemPath, replacing: Identifier?, keeping: Shelter
+  )
+    throws -> Entry?
+  {
+    guard let (folder, existing) = try? snapshot.file(at: path, keeping: keeping),
       existing == nil || existing?.id == replacing
     else { return nil }
-    var open =
-      try existing.map(shared.storage.open)
-      ?? startRecord(.file, at: path, .exact, in: folder, at: now)
+    var open = try existing.map(snapshot.open) ?? startRecord(.file, at: path, .exact, in: folder)
     try open.set(Field.content, file: file)
     return try save(open.finish(at: now), keeping: keeping)
   }

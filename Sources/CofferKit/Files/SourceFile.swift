@@ -1,12 +1,14 @@
 import CofferBlocks
 import CofferCrypto
+import CofferLedger
 import CofferMedia
 import CofferSystem
 
 /// A fault in a file outside the store. It fails that file, and the work goes on with the next.
-struct SourceFault: Error, CustomStringConvertible {
+struct SourceFault: Classified, CustomStringConvertible {
   let error: CofferError
 
+  var classified: CofferError { error }
   var description: String { error.description }
 
   init(_ kind: CofferError.Kind, _ description: String) { error = CofferError(kind, description) }

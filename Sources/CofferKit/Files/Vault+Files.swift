@@ -1,5 +1,7 @@
 import CofferBlocks
+import CofferCatalog
 import CofferCrypto
+import CofferLedger
 import CofferMedia
 import CofferSystem
 
@@ -54,9 +56,9 @@ extension Vault {
     moving: Bool, replacing: Bool
   ) throws -> Outcome {
     try holdingBlocks {
-      let folder = try read { catalog in
-        try catalog.requireOpen(folder)
-        return catalog.spelling(of: folder)
+      let folder = try read { snapshot in
+        try snapshot.requireOpen(folder)
+        return snapshot.spelling(of: folder)
       }
       let shelter = try shelter(for: keeping)
       let put = Put(
@@ -78,10 +80,10 @@ extension Vault {
   {
     try holdingBlocks {
       let shelter = try shelter(for: keeping)
-      let (path, existing) = try read { catalog in
+      let (path, existing) = try read { snapshot in
         try path.validate()
-        let path = catalog.spelling(of: path)
-        return (path, try catalog.file(at: path, keeping: shelter).found)
+        let path = snapshot.spelling(of: path)
+        return (path, try snapshot.file(at: path, keeping: shelter).found)
       }
       let intake = Intake(self, total: nil)
       if let existing, !replacing {
@@ -100,12 +102,12 @@ extension Vault {
           return count
         }
       }
-      let id = try intake.commit { catalog in
+      let id = try intake.commit { transaction in
         guard
-          let entry = try catalog.save(
-            file, at: path, replacing: existing?.id, keeping: shelter, at: now)
+          let entry = try transaction.save(
+            file, at: path, replacing: existing?.id, keeping: shelter)
         else {
-          throw Catalog.taken(path, byFolder: false)
+          throw Snapshot.taken(path, byFolder: false)
         }
         return (entry.id, [file])
       }

@@ -80,5 +80,5 @@ extension Store {
     return outcome
   }
 
-  private func keylessHeap() throws -> Heap { heap(try soundHeaders().headers[0].geometry) }
+  private func keylessHeap() throws -> Heap { heap(try upgradedHeaders().headers[0].geometry) }
 }

@@ -1,4 +1,6 @@
 import CofferBlocks
+import CofferCatalog
+import CofferLedger
 import CofferSystem
 
 extension Vault {
@@ -17,10 +19,10 @@ extension Vault {
   @discardableResult
   public func destroy(freeingBlocks: Bool = false) throws -> Int {
     try holdingBlocks(exclusively: true) {
-      try withCatalog(exclusively: true) { catalog in
+      try catalog.holding(exclusively: true, monitor) { snapshot in
         // All is found first, so that nothing but a removal can fail once the first slot is gone.
         let opening = try state.opener.withLock { $0 }.find(in: heap).map(\.name)
-        let others = slotNames(in: catalog.shared).filter { !opening.contains($0) }
+        let others = slotNames(in: snapshot.shared).filter { !opening.contains($0) }
         let roots = try ownBlocks([.root]) + beacons()
         let rest = freeingBlocks ? try ownBlocks([.segment, .data]) : []
         let count = try (opening + others).count(where: heap.contains) + roots.count + rest.count
@@ -40,6 +42,7 @@ extension Vault {
   package func knownBlocks() throws -> Set<BlockName> {
     try read {
       try Set(slotNames(in: $0.shared) + ownBlocks([.root, .segment, .data]) + beacons())
+        .union(catalog.reserve.names.filter(heap.contains))
     }
   }
 
@@ -47,8 +50,8 @@ extension Vault {
   private func ownBlocks(_ kinds: [BlockKind]) throws -> [BlockName] {
     // A crash can leave a local root of which the catalog does not know. Without the device's key
     // local blocks pass for filler, as reading the catalog has said.
-    if door.isRemembered { _ = try? localStorage() }
-    let keys = blockKeys
+    _ = try? catalog.localStorage()
+    let keys = catalog.blockKeys
     return try heap.names().filter { keys.recognize($0, as: kinds) != nil }
   }
 

@@ -1,4 +1,6 @@
 import CofferBlocks
+import CofferCatalog
+import CofferLedger
 import CofferSystem
 
 /// Tells which incoming items are there already. It knows only of what the tree shows, so it says
@@ -18,9 +20,9 @@ struct Duplicates {
   private let reader: StreamReader
 
   /// Opens only the items that have, or once had, one of the incoming titles.
-  init(among items: [IncomingItem], in catalog: Catalog, reader: StreamReader) throws {
+  init(among items: [IncomingItem], in snapshot: Snapshot, reader: StreamReader) throws {
     self.reader = reader
-    let tree = catalog.tree
+    let tree = snapshot.tree
     guard tree.placed.contains(where: { !$0.isFolder }) else { return }
     let titles = Set(items.lazy.map(\.current.title))
     for entry in tree.placed where !entry.isFolder {
@@ -28,7 +30,7 @@ struct Duplicates {
       let now = tree.path(of: entry).parent.names
       for revision in record.edits.count == 1 ? [record] : record.revisions
       where titles.contains(Name(revision[Field.title]?.data ?? [])) {
-        let open = OpenRecord(revision, keyring: catalog.shared.storage.keyring)
+        let open = OpenRecord(revision, keyring: snapshot.shared.storage.keyring)
         // A damaged item is no copy of anything.
         guard let (version, files) = try? Self.read(open) else { continue }
         let then = tree.entries[revision.parent].map { tree.path(of: $0).names } ?? []

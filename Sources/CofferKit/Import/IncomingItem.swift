@@ -1,3 +1,4 @@
+import CofferLedger
 import CofferSystem
 
 /// An item from elsewhere, with its past, on its way into a vault.

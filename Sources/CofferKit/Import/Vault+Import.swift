@@ -1,4 +1,6 @@
+import CofferCatalog
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 extension Vault {
@@ -16,12 +18,12 @@ extension Vault {
     return try holdingBlocks {
       if dryRun { return try read { try sift(items, shelters, against: $0) } }
       let intake = Intake(self, total: nil)
-      return try intake.commit { catalog in
-        let arrivals = try sift(items, shelters, against: catalog)
+      return try intake.commit { transaction in
+        let arrivals = try sift(items, shelters, against: transaction.snapshot)
         var admission = Admission(intake: intake, now: now)
         for index in items.indices where arrivals[index] == .imported {
           if index.isMultiple(of: 256) { try monitor.cancellation.check() }
-          try admission.add(items[index], keeping: shelters[index].get(), to: &catalog)
+          try admission.add(items[index], keeping: shelters[index].get(), to: &transaction)
         }
         return (arrivals, admission.files)
       }
@@ -29,18 +31,18 @@ extension Vault {
   }
 
   private func sift(
-    _ items: [IncomingItem], _ shelters: [Result<Shelter, any Error>], against catalog: Catalog
+    _ items: [IncomingItem], _ shelters: [Result<Shelter, any Error>], against snapshot: Snapshot
   ) throws -> [Arrival] {
-    var duplicates = try Duplicates(among: items, in: catalog, reader: reader())
+    var duplicates = try Duplicates(among: items, in: snapshot, reader: reader())
     return try zip(items, shelters).map { item, shelter in
       do {
         _ = try shelter.get()
-        try catalog.requireOpen(ItemPath(names: item.folder))
+        try snapshot.requireOpen(ItemPath(names: item.folder))
       } catch { return .failed(CofferError(error)) }
       guard item.type == .folder else { return try duplicates.admit(item) ? .imported : .duplicate }
       let isThere =
-        !catalog.folders(at: item.path, .exact).isEmpty
-        || item.isTrashed && catalog.trashed(at: item.path).contains(where: \.isFolder)
+        !snapshot.folders(at: item.path, .exact).isEmpty
+        || item.isTrashed && snapshot.trashed(at: item.path).contains(where: \.isFolder)
       return isThere ? .duplicate : .imported
     }
   }
@@ -59,20 +61,22 @@ private struct Admission {
     self.now = now
   }
 
-  mutating func add(_ item: IncomingItem, keeping shelter: Shelter, to catalog: inout Catalog)
+  mutating func add(
+    _ item: IncomingItem, keeping shelter: Shelter, to transaction: inout Transaction
+  )
     throws
   {
     if item.type == .folder && !item.isTrashed {
-      _ = try folder(item.path.names, in: &catalog)
+      _ = try folder(item.path.names, in: &transaction)
       return
     }
-    let parent = try folder(item.folder, in: &catalog)
+    let parent = try folder(item.folder, in: &transaction)
     var record = Record(id: .random(), type: item.type)
     var stored: [(bytes: Name, file: StoredFile)] = []
     for version in item.history + [item.current] {
       let isFirst = record.edits.isEmpty
       let time = version.time ?? (isFirst ? item.created : nil) ?? now
-      var open = OpenRecord(record, keyring: catalog.shared.storage.keyring)
+      var open = OpenRecord(record, keyring: transaction.snapshot.keyring)
       open.set(Field.title, open: version.title.bytes)
       if isFirst {
         open.set(Field.parent, open: parent.encoded)
@@ -100,13 +104,15 @@ private struct Admission {
       if open.isChanged { record = open.finish(at: time) }
     }
     // The trash's thirty days start now, however long ago the other program deleted it.
-    if item.isTrashed { record.delete(.trash, id: .random(), at: now) }
-    try catalog.save(record, keeping: shelter)
+    if item.isTrashed { record.trash(as: .random(), at: now) }
+    try transaction.save(record, keeping: shelter)
   }
 
-  private mutating func folder(_ names: [Name], in catalog: inout Catalog) throws -> Identifier {
+  private mutating func folder(_ names: [Name], in transaction: inout Transaction) throws
+    -> Identifier
+  {
     if let known = folders[names] { return known }
-    let id = try catalog.makeFolders(ItemPath(names: names), at: now)
+    let id = try transaction.makeFolders(ItemPath(names: names))
     folders[names] = id
     return id
   }
@@ -134,7 +140,9 @@ extension IncomingItem {
   /// Throws if the item is over any limit of a vault.
   fileprivate func validate() throws {
     try path.validate()
-    guard ![.settings, .envelope].contains(type), (type == .file) == (current.content != nil) else {
+    guard ![.settings, .folderKey, .envelope].contains(type),
+      (type == .file) == (current.content != nil)
+    else {
       throw CofferError(.invalid, "Its type does not go with what it holds. Export it again.")
     }
     for version in history + [current] {

@@ -1,4 +1,5 @@
 import CofferCredentials
+import CofferLedger
 import CofferSystem
 
 /// What a person means by a field's name.

@@ -1,5 +1,7 @@
 import CofferBlocks
+import CofferCatalog
 import CofferCrypto
+import CofferLedger
 import CofferMedia
 import CofferSystem
 import Synchronization
@@ -134,17 +136,17 @@ final class Examination {
 
   private func commit() throws {
     guard !examined.isEmpty else { return }
-    outcome.done += try intake.commit { catalog in
+    outcome.done += try intake.commit { transaction in
       var used: [StoredFile] = []
       for subject in examined {
         // It may have been moved, replaced or purged meanwhile.
-        guard let old = try catalog.tree.entries[subject.id]?.record,
+        guard let old = try transaction.snapshot.tree.entries[subject.id]?.record,
           old.streams.contains(where: { $0.id == subject.file.stream.id })
         else { continue }
         var record = old
         record.annotate(subject.file)
         guard record != old else { continue }
-        try catalog.save(record)
+        try transaction.save(record)
         if subject.file.thumbnail != nil { used.append(subject.file) }
       }
       return (used.count, used)

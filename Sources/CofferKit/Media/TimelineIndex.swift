@@ -1,4 +1,6 @@
+import CofferCatalog
 import CofferCrypto
+import CofferLedger
 import CofferMedia
 import CofferSystem
 
@@ -49,5 +51,19 @@ struct TimelineIndex: Sendable {
         isFavorite: entry.shot?.isFavorite == true, media: media)
     }
     return Timeline(tiles: tiles, months: months)
+  }
+}
+
+/// The timelines that have been asked for since the last change.
+struct Timelines: Index {
+  private var byScope: [TimelineIndex.Scope: TimelineIndex] = [:]
+
+  mutating func update(_ entry: Entry) { byScope = [:] }
+
+  mutating func index(of scope: TimelineIndex.Scope, in tree: Tree) -> TimelineIndex {
+    let index = byScope[scope] ?? TimelineIndex(scope, in: tree)
+    if byScope.count > 16 { byScope = [:] }
+    byScope[scope] = index
+    return index
   }
 }

@@ -1,5 +1,7 @@
 import CofferBlocks
+import CofferCatalog
 import CofferCrypto
+import CofferLedger
 import CofferMedia
 import CofferSystem
 
@@ -15,17 +17,15 @@ extension Vault {
   package func timeline(in folder: ItemPath, favoritesOnly: Bool, range: Range<Int>) throws
     -> Timeline
   {
-    try read { catalog in
+    try read { snapshot in
       var folders: [Identifier]?
       if !folder.names.isEmpty {
-        try catalog.requireOpen(folder)
-        folders = try catalog.target(folder).map(\.id)
+        try snapshot.requireOpen(folder)
+        folders = try snapshot.target(folder).map(\.id)
       }
       let scope = TimelineIndex.Scope(folders: folders, isFavoritesOnly: favoritesOnly)
-      let index = catalog.timelines[scope] ?? TimelineIndex(scope, in: catalog.tree)
-      if catalog.timelines.count > 16 { catalog.timelines = [:] }
-      catalog.timelines[scope] = index
-      return index.page(range, in: catalog.tree)
+      let index = snapshot.consult(Timelines.self) { $0.index(of: scope, in: snapshot.tree) }
+      return index.page(range, in: snapshot.tree)
     }
   }
 
@@ -38,8 +38,8 @@ extension Vault {
       )
     }
     return try holdingBlocks {
-      let entries = try read { catalog in
-        ids.map { Identifier(hex: $0.utf8).flatMap { catalog.tree.entries[$0] } }
+      let entries = try read { snapshot in
+        ids.map { Identifier(hex: $0.utf8).flatMap { snapshot.tree.entries[$0] } }
       }
       let reader = self.reader()
       return try entries.map { entry in
@@ -112,12 +112,13 @@ extension Vault {
   /// Forgets notes, and examines their items anew. The caller holds the blocks lock.
   func remakeThumbnails(of notes: [Identifier: [MediaNote]]) throws {
     guard !notes.isEmpty else { return }
-    try write { catalog in
+    try Intake(self, total: nil).commit { transaction in
       for (id, notes) in notes {
-        guard var record = try catalog.tree.entries[id]?.record else { continue }
+        guard var record = try transaction.snapshot.tree.entries[id]?.record else { continue }
         for note in notes { record.forget(note) }
-        try catalog.save(record)
+        try transaction.save(record)
       }
+      return ((), [])
     }
     try examineStored(Array(notes.keys))
   }

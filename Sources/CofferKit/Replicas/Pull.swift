@@ -1,5 +1,7 @@
 import CofferBlocks
+import CofferCatalog
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 /// Takes what some roots of a replica know into the vault: first their segments, into memory; then
@@ -9,20 +11,20 @@ struct Pull {
   var ledgers: [Ledger]
   private let vault: Vault
   private let replica: Replica
-  private let snapshot: Ledger
+  private let before: Ledger
   /// The store, with the replica's segments laid over it.
   private let heap: Heap
   private let soundSegments: Set<BlockName>
 
-  /// - Parameter snapshot: From ``Vault/snapshot()``.
-  init(_ roots: [Root], from replica: Replica, into vault: Vault, _ snapshot: Ledger) throws {
-    (self.vault, self.replica, self.snapshot) = (vault, replica, snapshot)
+  /// - Parameter before: From ``Vault/pinnedLedger(to:)``.
+  init(_ roots: [Root], from replica: Replica, into vault: Vault, _ before: Ledger) throws {
+    (self.vault, self.replica, self.before) = (vault, replica, before)
     let wanted = Set(roots.flatMap(\.segments).flatMap(\.stream.blocks))
-      .subtracting(snapshot.segmentBlocks)
+      .subtracting(before.segmentBlocks)
     let haul = try replica.download(
       vault.storage.blocks(wanted, as: .segment), to: .memory, vault.heap)
-    heap = snapshot.storage.heap.overlaid(with: haul.bytes)
-    soundSegments = haul.sound.union(snapshot.segmentBlocks)
+    heap = before.storage.heap.overlaid(with: haul.bytes)
+    soundSegments = haul.sound.union(before.segmentBlocks)
     let storage = vault.storage.reading(from: heap)
     ledgers = try roots.map { try Ledger(of: $0, in: storage) }
   }
@@ -30,8 +32,10 @@ struct Pull {
   /// The vault's ledger as it would be, were every block that the replica lists sound.
   func preview() throws -> (ledger: Ledger, changed: Set<Identifier>, lacking: Set<BlockName>) {
     let present = Set(try heap.names())
-    var ledger = snapshot
-    let changed = try merge(into: &ledger) { present.contains($0) || replica.files[$0] != nil }
+    var ledger = before
+    let changed = try ledger.merge(ledgers, segments: soundSegments) {
+      present.contains($0) || replica.files[$0] != nil
+    }
     return (ledger, changed, try ledger.dataBlocks().subtracting(present))
   }
 
@@ -42,29 +46,28 @@ struct Pull {
     guard sound != first else { return }
     // A stream whose new place has not come keeps its old one too, which may be new here as well.
     let present = Set(try heap.names())
-    var ledger = snapshot
-    try merge(into: &ledger, isAtHand: present.contains)
+    var ledger = before
+    try ledger.merge(ledgers, segments: soundSegments, isAtHand: present.contains)
     try fetch(ledger.dataBlocks().subtracting(present).subtracting(first))
   }
 
-  /// Merges, and commits. Returns the records that changed.
+  /// Merges, and commits.
   ///
   /// - Parameter alongside: Makes the changes that take effect with the merge.
-  func commit(alongside: (inout Catalog) throws -> Void) throws -> Set<Identifier> {
+  func commit(alongside: (inout Transaction) throws -> Void) throws -> Transaction.Merged {
     let present = Set(ledgers.isEmpty ? [] : try heap.names())
-    return try vault.write { catalog in
-      try catalog.requireComplete(to: "merge")
-      let before = catalog.shared.segmentBlocks
-      let changed = try merge(into: &catalog.shared, isAtHand: present.contains)
+    return try vault.write { transaction in
+      let had = transaction.snapshot.shared.segmentBlocks
+      let merged = try transaction.merge(
+        ledgers, segments: soundSegments, isAtHand: present.contains)
       let adopted = vault.storage.blocks(
-        catalog.shared.segmentBlocks.subtracting(before), as: .segment)
+        transaction.snapshot.shared.segmentBlocks.subtracting(had), as: .segment)
       try vault.heap.install { install in
         for block in adopted { try install(block.name, heap.soundBytes(of: block)) }
       }
-      if !changed.isEmpty { try catalog.show(at: vault.now) }
-      try alongside(&catalog)
-      try vault.keepRecoverySlotCurrent(in: &catalog)
-      return changed
+      try alongside(&transaction)
+      try vault.keepRecoverySlotCurrent(in: &transaction)
+      return merged
     }
   }
 
@@ -74,7 +77,7 @@ struct Pull {
     let entries = try vault.read { $0.shared.entries }
     var (emptied, filled) = (Set<BlockName>(), Set<BlockName>())
     for id in changed {
-      for old in try snapshot.entries[id]?.record.streams ?? [] {
+      for old in try before.entries[id]?.record.streams ?? [] {
         for new in try entries[id]?.record.streams ?? [] where new.id == old.id && new != old {
           emptied.formUnion(Set(old.blocks).subtracting(new.blocks))
           filled.formUnion(new.blocks)
@@ -95,30 +98,15 @@ struct Pull {
   private func fetch(_ names: Set<BlockName>) throws -> Set<BlockName> {
     try replica.download(vault.storage.blocks(names, as: .data), to: .store, vault.heap).sound
   }
-
-  @discardableResult
-  private func merge(into ledger: inout Ledger, isAtHand: (BlockName) -> Bool) throws -> Set<
-    Identifier
-  > {
-    var changed: Set<Identifier> = []
-    for other in ledgers { changed.formUnion(try ledger.merge(other, isAtHand: isAtHand)) }
-    for other in ledgers where other.segmentBlocks.isSubset(of: soundSegments) {
-      ledger.rebase(on: other)
-    }
-    return changed
-  }
 }
 
 extension Vault {
   /// The shared ledger as it stands, with its segments and slots readable whatever is committed
   /// meanwhile. The caller holds the blocks lock, which does the same for its data blocks.
-  func snapshot(to action: String) throws -> Ledger {
-    try read { catalog in
-      guard catalog.shared.isComplete else { throw CofferError.unsafe(to: action) }
-      var ledger = catalog.shared
-      ledger.storage = storage.reading(
-        from: try heap.pinning(ledger.segmentBlocks.union(ledger.slots.flatMap(\.copies))))
-      return ledger
+  func pinnedLedger(to action: String) throws -> Ledger {
+    try read { snapshot in
+      guard snapshot.shared.isComplete else { throw CofferError.unsafe(to: action) }
+      return try snapshot.shared.pinned()
     }
   }
 }

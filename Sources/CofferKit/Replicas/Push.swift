@@ -1,5 +1,6 @@
 import CofferBlocks
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 /// Brings a remote up to a ledger that has merged its roots: data and segments, then a root, then
@@ -17,6 +18,10 @@ struct Push {
   private let replica: Replica
   private let files: any RemoteFiles
   private var survey: Survey
+  /// The roots that cannot be merged, and that a prune gives up.
+  private var abandoned: [BlockName] = []
+  /// What the new root retires, once that has been written.
+  private var written: [BlockName]?
   private let slots: RemoteSlots
   private let inUse: Set<BlockName>
   private var storage: Storage { ledger.storage }
@@ -49,7 +54,7 @@ struct Push {
 
   /// Whether the remote lacks blocks that it is known to have held.
   var hasLostBlocks: Bool {
-    let digest = ledger.root.digest(in: storage.keyring.epoch)
+    let digest = ledger.digest
     guard !survey.merged.contains(where: { $0.digest == digest }) else {
       return slots.isMended || !inUse.allSatisfy(holds)
     }
@@ -59,6 +64,45 @@ struct Push {
 
   /// - Parameter pruning: Whether to remove at once what is not in use, or cannot be merged.
   mutating func run(pruning: Bool, at now: Instant) throws {
+    // The remote may be full. What is removed to make room goes from the least needed on.
+    var spare = survey.isComplete ? spareBlocks(pruning: pruning, at: now) : []
+    while true {
+      do { return try send(pruning: pruning, at: now) } catch
+        where CofferError(error).kind == .failed
+      {
+        spare.removeAll(where: \.isEmpty)
+        guard !spare.isEmpty else { throw advising(error, pruning: pruning) }
+        do { try replica.remove(spare.removeFirst(), from: files) } catch _ { throw error }
+      }
+    }
+  }
+
+  /// First the blocks that no root there has named for a while; then, for a prune, the content that
+  /// only the root which is about to be replaced names. Its segments stay, so it can still be read.
+  private func spareBlocks(pruning: Bool, at now: Instant) -> [[BlockName]] {
+    let idle = view.idle.filter { pruning || $0.since.adding(seconds: Self.graceSeconds) <= now }
+    let prefixes = Set(idle.flatMap(\.blocks))
+    let content = pruning ? unused.filter { storage.keys.recognize($0, as: [.data]) != nil } : []
+    return [
+      unused.filter { prefixes.contains($0.prefix) },
+      content.filter { !prefixes.contains($0.prefix) },
+    ]
+  }
+
+  private func advising(_ error: any Error, pruning: Bool) -> any Error {
+    guard !pruning, !unused.isEmpty else { return error }
+    return CofferError(error).adding(
+      "If it is full, 'coffer sync --prune' removes the \(unused.count) blocks that it no longer needs."
+    )
+  }
+
+  private var unused: [BlockName] {
+    replica.files.keys.filter {
+      !inUse.contains($0) && storage.keys.recognize($0, as: [.data, .segment]) != nil
+    }
+  }
+
+  private mutating func send(pruning: Bool, at now: Instant) throws {
     let asked = Set(survey.merged.flatMap(\.wanted))
     let sending = try due.filter {
       try ledger.segmentBlocks.contains($0) || storage.heap.contains($0)
@@ -69,7 +113,7 @@ struct Push {
       }
       return try storage.heap.soundBytes(of: block)
     }
-    guard ledger.segments.allSatisfy({ $0.segment.stream.isCovered { holds($0.block) } }) else {
+    guard ledger.segments.allSatisfy({ $0.stream.isCovered { holds($0.block) } }) else {
       throw CofferError.unsafe(to: "sync")
     }
     // Another device may see a block there that this one does not, so the missing are asked for too.
@@ -77,7 +121,7 @@ struct Push {
       .union(asked.intersection(inUse).subtracting(sending))
       .union(asked.intersection(damaged))
       .filter { storage.keys.recognize($0, as: [.data, .segment]) != nil }
-    let abandoned = pruning ? survey.abandonUnmerged() : []
+    if pruning { abandoned += survey.abandonUnmerged() }
     let obsolete = try writeRoot(wanting: Array(wanted.sorted().prefix(listLimit)))
     try replica.upload(slots.new.keys.sorted(), to: files, geometry) { [new = slots.new] in
       new[$0] ?? []
@@ -101,11 +145,12 @@ struct Push {
   private func isSettled(wanting wanted: [BlockName]) -> Bool {
     guard survey.merged.count == 1, let head = survey.merged.first else { return false }
     return head.copies.allSatisfy(holds) && head.slots == slots.listed && head.wanted == wanted
-      && head.digest == ledger.root.digest(in: storage.keyring.epoch)
+      && head.digest == ledger.digest
   }
 
   /// Writes a root unless the remote has just that one. Returns all that is retired by then.
   private mutating func writeRoot(wanting wanted: [BlockName]) throws -> [BlockName] {
+    if let written { return written }
     let isDue = !isSettled(wanting: wanted)
     let all = (slots.retired + (isDue ? survey.merged.flatMap(\.copies) : []) + survey.retired)
       .withoutRepeats
@@ -115,7 +160,7 @@ struct Push {
     if isDue {
       let copies = storage.keys.mintPair(.root)
       let generation = (survey.merged + view.heads.filter(\.isMerged)).map(\.generation).max()
-      var root = ledger.root.exported(as: copies, slots: slots.listed)
+      var root = ledger.exportedRoot(as: copies, slots: slots.listed)
       (root.generation, root.wanted) = ((generation ?? 0) + 1, wanted)
       root.retired = Array(retired.prefix(listLimit))
       let message = try root.message(for: storage.heap)
@@ -126,6 +171,7 @@ struct Push {
       heads.append(RemoteView.Head(root, epoch: storage.keyring.epoch, isMerged: true))
     }
     (view.heads, view.retired) = (heads, Array(retired.prefix(listLimit)))
+    written = retired
     return retired
   }
 
@@ -141,9 +187,7 @@ struct Push {
 
   /// The blocks that have been out of use for long enough. It notes since when the others have.
   private mutating func expiredBlocks(pruning: Bool, at now: Instant) -> [BlockName] {
-    let unused = replica.files.keys.filter {
-      !inUse.contains($0) && storage.keys.recognize($0, as: [.data, .segment]) != nil
-    }
+    let unused = unused
     var waiting = Dictionary(unused.map { ($0.prefix, $0) }) { first, _ in first }
     var expired = pruning ? unused : []
     view.idle = (pruning ? [] : view.idle).compactMap { idle in

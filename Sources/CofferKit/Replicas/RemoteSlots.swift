@@ -1,5 +1,6 @@
 import CofferBlocks
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 /// The slots that a remote should have: those of the newest password and of the recovery phrase.

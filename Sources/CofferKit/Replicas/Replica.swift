@@ -1,5 +1,6 @@
 import CofferBlocks
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 /// A remote or an archive, as one listing showed it, and the way to its blocks. For one thread.
@@ -11,6 +12,7 @@ final class Replica {
     /// What was asked to be kept in memory.
     var bytes: [BlockName: [UInt8]] = [:]
     fileprivate var altered: Set<BlockName> = []
+    fileprivate var withheld: Set<BlockName> = []
   }
 
   enum Destination { case memory, store, nowhere }
@@ -23,6 +25,8 @@ final class Replica {
   var files: [BlockName: [RemoteFile]] = [:]
   /// The blocks that failed their check under their own name.
   var altered: Set<BlockName> = []
+  /// Those of them that are listed, and could not be read at all.
+  private(set) var unreadable: Set<BlockName> = []
   /// In blocks.
   var (received, sent) = (0, 0)
   private var headerFiles: [RemoteFile] = []
@@ -85,8 +89,13 @@ final class Replica {
   }
 
   /// Gets and checks blocks, on all cores. Those that are not there, or not sound, are left out.
+  ///
+  /// - Parameter mayBeGone: A root or a slot goes when another device replaces it, which may have
+  ///   been since the listing.
   @discardableResult
-  func download(_ blocks: [Block], to destination: Destination, _ heap: Heap) throws -> Haul {
+  func download(
+    _ blocks: [Block], to destination: Destination, _ heap: Heap, mayBeGone: Bool = false
+  ) throws -> Haul {
     let orders = blocks.compactMap { block -> (block: Block, files: [RemoteFile])? in
       let whole = files[block.name]?.filter { $0.size == heap.geometry.blockSize } ?? []
       return whole.isEmpty ? nil : (block, whole.sorted { $0.path.utf8.count < $1.path.utf8.count })
@@ -105,7 +114,9 @@ final class Replica {
     } done: { haul in
       all.sound.formUnion(haul.sound)
       all.bytes.merge(haul.bytes) { $1 }
-      altered.formUnion(haul.altered)
+      let lost = mayBeGone ? [] : haul.withheld
+      unreadable.formUnion(lost)
+      altered.formUnion(haul.altered.union(lost))
       received += haul.sound.count
     }
     return all
@@ -138,7 +149,7 @@ final class Replica {
   }
 
   private func messages(in blocks: [Block], _ heap: Heap) throws -> [(Block, [UInt8])] {
-    let bytes = try download(blocks, to: .memory, heap).bytes
+    let bytes = try download(blocks, to: .memory, heap, mayBeGone: true).bytes
     let reader = BlockReader(heap.overlaid(with: bytes))
     return try blocks.filter { bytes[$0.name] != nil }.compactMap { block in
       do { return (block, try reader.message(in: block)) } catch is BlockDamage { return nil }
@@ -157,8 +168,10 @@ final class Replica {
       let due = orders.filter { !haul.sound.contains($0.block.name) && attempt < $0.files.count }
       guard !due.isEmpty else { return }
       let blocks = Dictionary(due.map { ($0.files[attempt], $0.block) }) { first, _ in first }
+      haul.withheld.formUnion(blocks.filter { $0.key.path == $0.value.name.path }.map(\.value.name))
       try source.get(due.map { $0.files[attempt] }) { file, bytes in
         guard let block = blocks[file] else { return }
+        if file.path == block.name.path { haul.withheld.remove(block.name) }
         let isSound = geometry.isSound(bytes, as: block)
         if isSound {
           haul.sound.insert(block.name)

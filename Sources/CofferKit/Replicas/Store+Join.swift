@@ -1,5 +1,6 @@
 import CofferBlocks
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 /// Bringing a vault into a store that does not have it.
@@ -28,7 +29,7 @@ extension Store {
       let like = ticket.door.header
       if try isVacant {
         let header = Header(geometry: like.geometry, cost: like.cost, secret: secretKey.secret)
-        try found(Door(header: header, secret: secretKey.secret), cover: 0) { _ in }
+        try found(Door(header: header, secret: secretKey.secret), cover: 0) { _, _ in }
       }
       let own: [Door]
       do { own = try doors() } catch let error as CofferError where error.kind == .locked {
@@ -80,7 +81,7 @@ extension Store {
         .conflict, "That vault has blocks of another size than this store. Name a new --store.")
     }
     let (heap, keys) = (heap(geometry), keys(of: ticket))
-    try heap.holding(.catalog, exclusively: true, monitor) {
+    try heap.writing(monitor) { access in
       let found = try keys.open(in: heap, monitor)
       guard found == nil || found?.keyring.vault == keyring.vault else {
         throw CofferError.passwordInUse(at: folder.description)
@@ -95,8 +96,8 @@ extension Store {
           "This store has that vault already, under another password. Open it with that one, and run 'coffer remote add' and 'coffer sync' to catch up."
         )
       case .remains(var ledger):
-        ledger.retired += found?.copies ?? []
-        try Vault.create(from: ledger, with: keys, stamp: stamp)
+        ledger.retire(found?.copies ?? [])
+        try Vault.create(from: ledger, with: keys, stamp: stamp, access)
       }
     }
     return try open(ticket)

@@ -1,5 +1,6 @@
 import CofferBlocks
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 /// The roots of a remote, sorted by what this store knows of them.
@@ -81,19 +82,11 @@ struct Survey {
 extension Root {
   /// Only a working store has remotes, a local ledger or quick unlock. Syncing would strip them.
   func requireOfRemote(named name: String) throws {
-    let isQuick = slots.contains { $0.purpose != .password && $0.purpose != .recovery }
-    guard remotes.isEmpty, devices.isEmpty, !isQuick else {
+    guard !isOfWorkingStore else {
       throw CofferError(
         .invalid,
         "\(name) is a store that a device works in, which cannot be a remote too. Give both devices one remote, or to move a store, copy its folder and run 'coffer secret-key restore'."
       )
     }
-  }
-}
-
-extension Array where Element: Hashable {
-  var withoutRepeats: [Element] {
-    var seen: Set<Element> = []
-    return filter { seen.insert($0).inserted }
   }
 }

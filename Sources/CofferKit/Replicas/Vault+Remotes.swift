@@ -1,5 +1,7 @@
 import CofferBlocks
+import CofferCatalog
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 /// Keeping the list of a vault's remotes.
@@ -7,10 +9,10 @@ extension Vault {
   static let remoteLimit = 8
 
   package func remotes() throws -> [RemoteStatus] {
-    try read { catalog in
-      guard !catalog.shared.remotes.isEmpty else { return [] }
-      let digest = catalog.shared.root.digest(in: storage.keyring.epoch)
-      return catalog.shared.remotes.map {
+    try read { snapshot in
+      guard !snapshot.shared.remotes.isEmpty else { return [] }
+      let digest = snapshot.shared.digest
+      return snapshot.shared.remotes.map {
         RemoteStatus(
           target: $0.target, isAutomatic: $0.isAutomatic,
           isBehind: $0.view.heads.filter(\.isMerged).map(\.digest) != [digest])
@@ -74,20 +76,13 @@ extension Vault {
   /// Forgets a remote. What it holds stays there.
   package func removeRemote(_ target: Name) throws {
     _ = try remotes(named: [target])
-    try write { catalog in
-      catalog.shared.remotes.removeAll { $0.target == target }
-      catalog.shared.isChanged = true
-    }
+    try write { try $0.setRemotes($0.snapshot.shared.remotes.filter { $0.target != target }) }
   }
 
   /// Sets whether the agent syncs with a remote by itself.
   package func setAutomatic(_ isOn: Bool, for target: Name) throws {
     _ = try remotes(named: [target])
-    try write { catalog in
-      for (index, remote) in catalog.shared.remotes.enumerated() where remote.target == target {
-        (catalog.shared.remotes[index].isAutomatic, catalog.shared.isChanged) = (isOn, true)
-      }
-    }
+    try write { try $0.changeRemote(target) { $0.isAutomatic = isOn } }
   }
 
   /// The remotes of some targets, or with none, all. There is at least one.
@@ -106,15 +101,23 @@ extension Vault {
   }
 
   func save(_ target: Name, ticket: Ticket, automatic: Bool) throws {
-    try write { catalog in
+    try write { transaction in
       var remote = try Remote(target, ticket: ticket, keyring: storage.keyring)
       remote.isAutomatic = automatic
-      let others = catalog.shared.remotes.filter { $0.target != target }
+      let others = transaction.snapshot.shared.remotes.filter { $0.target != target }
       guard others.count < Self.remoteLimit else {
         throw CofferError(
           .invalid, "A vault may have at most \(Self.remoteLimit) remotes. Remove one first.")
       }
-      (catalog.shared.remotes, catalog.shared.isChanged) = (others + [remote], true)
+      try transaction.setRemotes(others + [remote])
     }
+  }
+}
+
+extension Transaction {
+  mutating func changeRemote(_ target: Name, _ change: (inout Remote) -> Void) throws {
+    var remotes = snapshot.shared.remotes
+    for index in remotes.indices where remotes[index].target == target { change(&remotes[index]) }
+    try setRemotes(remotes)
   }
 }

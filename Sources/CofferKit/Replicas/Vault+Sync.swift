@@ -1,5 +1,7 @@
 import CofferBlocks
+import CofferCatalog
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 /// Syncing with remotes.
@@ -26,6 +28,7 @@ extension Vault {
     }
     if let index = reports.lastIndex(where: \.isDone) {
       reports[index].failures += try itemsLackingBlocks()
+      _ = try read { try tellOfWaiting(in: $0) }
     }
     return reports
   }
@@ -35,7 +38,7 @@ extension Vault {
   ) throws {
     let pulled = try holdingBlocks { () -> (pull: Pull, changed: Set<Identifier>)? in
       // It is read before the listing, so that another sync cannot make the remote seem behind.
-      let before = try snapshot(to: "sync")
+      let before = try pinnedLedger(to: "sync")
       guard let remote = before.remotes.first(where: { $0.target == target }) else { return nil }
       let replica = try Replica(files, for: store, monitor)
       defer {
@@ -65,7 +68,7 @@ extension Vault {
         report.sent =
           try Push(ledger, to: remote, files, replica, survey).estimate() * heap.geometry.blockSize
         report.changed = changed.compactMap { ledger.entries[$0] }.count {
-          !$0.isFolder && $0.type != .envelope && $0.type != .settings
+          !$0.isFolder && ![.envelope, .settings, .folderKey].contains($0.type)
         }
         (report.lag, report.isDone) = (try ledger.isPasswordOutdated ? .password : .none, true)
         return nil
@@ -76,11 +79,12 @@ extension Vault {
       // A root that has gone is remembered until it is replaced, as it knows the remote's slots.
       view.heads =
         survey.heads + view.heads.filter { !survey.heads.contains($0) && survey.merged.isEmpty }
-      let changed = try pull.commit { $0.shared.setView(view, of: target) }
-      try foldStrays()
-      try describe(changed, in: &report)
+      let merged = try pull.commit { try $0.changeRemote(target) { $0.view = view } }
+      report.kept += merged.kept
+      try tidy(releasing: replica.received > 0)
+      try describe(merged.changed, in: &report)
       try push(to: remote, files, replica, survey, options, into: &report)
-      return (pull, changed)
+      return (pull, merged.changed)
     }
     try pulled.map { try $0.pull.dropEmptiedBlocks(of: $0.changed) }
   }
@@ -89,14 +93,20 @@ extension Vault {
     to earlier: Remote, _ files: any RemoteFiles, _ replica: Replica, _ survey: Survey,
     _ options: SyncOptions, into report: inout SyncReport
   ) throws {
-    let ledger = try snapshot(to: "sync")
-    // Its keys go with the password of this very snapshot.
+    let ledger = try pinnedLedger(to: "sync")
+    // Its keys go with the password of this very ledger.
     guard var remote = ledger.remotes.first(where: { $0.target == earlier.target }) else { return }
     remote.view = earlier.view
     report.lag = try ledger.isPasswordOutdated ? .password : .none
-    if options.checks { try check(replica, remote, ledger) }
+    try check(replica, &remote, ledger, wholly: options.checks)
     var push = try Push(ledger, to: remote, files, replica, survey)
-    if !replica.altered.isEmpty {
+    if !replica.unreadable.isEmpty {
+      let error = CofferError(
+        .damaged,
+        "\(replica.name) lists \(replica.unreadable.count) blocks that cannot be read. Those that this device has are sent again, and other devices are asked for the rest. Check its disk, then run 'coffer sync --check'."
+      )
+      if options.checks { report.failures.append(error) } else { monitor.notice(error.description) }
+    } else if !replica.altered.isEmpty {
       monitor.notice(
         "\(replica.name) has altered \(replica.altered.count) of its blocks. Those that this device has are replaced, and other devices are asked for the rest."
       )
@@ -105,7 +115,7 @@ extension Vault {
         "\(replica.name) has lost blocks, or they have not arrived. They are sent again.")
     }
     try push.run(pruning: options.prunes, at: now)
-    try write { $0.shared.setView(push.view, of: remote.target) }
+    try write { try $0.changeRemote(remote.target) { $0.view = push.view } }
     report.isDone = true
     if !push.damaged.isEmpty {
       report.failures.append(
@@ -116,8 +126,31 @@ extension Vault {
     }
   }
 
-  /// Downloads every block that the keys at hand can check, so that the altered ones are known.
-  private func check(_ replica: Replica, _ remote: Remote, _ ledger: Ledger) throws {
+  /// How many blocks an ordinary sync reads back, once a day.
+  private static let spotChecks = 4
+
+  /// Reads blocks back, so that the altered ones are known: every one that the keys at hand can
+  /// check, or else a few that are chosen at random.
+  private func check(_ replica: Replica, _ remote: inout Remote, _ ledger: Ledger, wholly: Bool)
+    throws
+  {
+    let last = remote.view.checked
+    guard wholly || !(last..<last.adding(seconds: 86_400)).contains(now) else { return }
+    remote.view.checked = now
+    guard wholly else {
+      // The first sync has just moved every block.
+      guard last.seconds > 0 else { return }
+      let held = try ledger.dataBlocks().union(ledger.segmentBlocks).filter {
+        replica.holds($0, heap.geometry)
+      }
+      let chosen = held.shuffled().prefix(Self.spotChecks).compactMap {
+        storage.keys.recognize($0, as: [.data, .segment])
+      }
+      let received = replica.received
+      try replica.download(chosen, to: .nowhere, heap)
+      replica.received = received
+      return
+    }
     let ticket = try remote.ticket(in: storage.keyring)
     let recovery = try ledger.recoveryRecipient.map {
       SlotKeys($0, at: ticket.door, cipher: storage.keys.cipher)
@@ -137,8 +170,12 @@ extension Vault {
   private func mendHeader(of remote: Remote, _ replica: Replica, _ files: (any RemoteFiles)?) throws
   {
     let found = try replica.headers()
-    let lost = remote.header.copies.filter { found[$0.name] != $0.bytes }
-    guard lost.count < 2 || !replica.roots(of: storage.keys).isEmpty else {
+    let due = remote.header.copies.filter { found[$0.name] != $0.bytes }
+    // The copies of format 1 stay, so that an earlier release reads on to the root, and refuses that.
+    let isOld = remote.header.copies(inFormat: 1).allSatisfy { found[$0.name] == $0.bytes }
+    let lost = isOld && due.count == 2 ? [] : due
+    let hasOld = remote.header.copies(inFormat: 1).contains { found[$0.name] == $0.bytes }
+    guard lost.count < 2 || hasOld || !replica.roots(of: storage.keys).isEmpty else {
       throw CofferError(
         .failed,
         "There is no remote at \(replica.name): it is not mounted, or has been emptied. Mount it, or fill it anew with 'coffer remote add'."
@@ -150,9 +187,10 @@ extension Vault {
         "\(replica.name) has a header that asks for a weaker key derivation than Coffer ever uses. It is ignored; delete \(name) there."
       )
     }
-    guard !lost.isEmpty else { return }
-    monitor.notice("The header at \(replica.name) is missing or altered. It is written again.")
-    try files?.put(remote.header)
+    if !lost.isEmpty {
+      monitor.notice("The header at \(replica.name) is missing or altered. It is written again.")
+    }
+    if !due.isEmpty { try files?.put(remote.header) }
   }
 
   private func complaints(about survey: Survey, at name: String) -> [CofferError] {
@@ -171,13 +209,21 @@ extension Vault {
   }
 
   private func describe(_ changed: Set<Identifier>, in report: inout SyncReport) throws {
-    let (count, conflicts) = try read { catalog in
-      let tree = catalog.tree
-      let entries = changed.compactMap { tree.entries[$0] }.filter { $0.type != .settings }
+    let (count, conflicts) = try read { snapshot in
+      let tree = snapshot.tree
+      let entries = changed.compactMap { tree.entries[$0] }.filter {
+        ![.settings, .folderKey].contains($0.type)
+      }
       let contested = try entries.filter {
         try tree.isLive($0) && !storage.open($0).conflicts.isEmpty
       }
-      return (entries.count { !$0.isFolder && $0.type != .envelope }, contested.map(tree.path))
+      let locked = try snapshot.waiting().filter {
+        $0.reason == .contested && !$0.records.isDisjoint(with: changed)
+      }
+      return (
+        entries.count { !$0.isFolder && $0.type != .envelope },
+        contested.map(tree.path) + locked.map { ItemPath(names: $0.path.names, isFolderOnly: true) }
+      )
     }
     report.changed += count
     report.conflicts = (report.conflicts + conflicts).sorted { "\($0)" < "\($1)" }
@@ -186,13 +232,13 @@ extension Vault {
   /// An error for each item of which some content is not in this store.
   private func itemsLackingBlocks() throws -> [CofferError] {
     try holdingBlocks {
-      try read { catalog in
+      try read { snapshot in
         let present = Set(try heap.names())
-        let lacking = try catalog.shared.streams().filter { _, stream in
+        let lacking = try snapshot.shared.streams().filter { _, stream in
           !stream.isCovered { present.contains($0.block) }
         }
         let subjects = lacking.map { owner, _ in
-          catalog.tree.entries[owner].map { "'\(catalog.tree.path(of: $0))'" }
+          snapshot.tree.entries[owner].map { "'\(snapshot.tree.path(of: $0))'" }
             ?? "something in a locked folder"
         }
         return Set(subjects).sorted().map {
@@ -210,14 +256,5 @@ extension RemoteFiles {
   func put(_ header: Header) throws {
     let copies = Dictionary(uniqueKeysWithValues: header.copies)
     try put(copies.keys.sorted()) { copies[$0] }
-  }
-}
-
-extension Ledger {
-  fileprivate mutating func setView(_ view: RemoteView, of target: Name) {
-    for index in remotes.indices
-    where remotes[index].target == target && remotes[index].view != view {
-      (remotes[index].view, isChanged) = (view, true)
-    }
   }
 }

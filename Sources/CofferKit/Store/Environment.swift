@@ -15,6 +15,8 @@ package struct Environment: Sendable {
   /// For new stores.
   package var geometry = Geometry.standard
   package var initialFiller: @Sendable () -> Int = Filler.initialCount
+  /// How many blocks a store keeps in reserve for a full disk.
+  package var reserve = Reserve.standardCount
   package var isCostlyEnough: @Sendable (PasswordCost) -> Bool = { $0.reachesFloor }
   /// For PINs and the passwords of folders.
   package var sideCost = PasswordCost.standardArgon2id

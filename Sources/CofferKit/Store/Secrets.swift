@@ -66,3 +66,26 @@ public struct KeyDerivation: Hashable, Sendable {
 
   package init(cost: PasswordCost) { self.cost = cost }
 }
+
+extension SecretKey: BinaryCoded {
+  @usableFromInline
+  package init(from reader: inout ByteReader) throws {
+    guard let secret = StoreSecret(SecretBytes(copying: try reader.blob())) else {
+      throw Malformed()
+    }
+    self.init(secret)
+  }
+
+  @usableFromInline
+  package func write(to writer: inout ByteWriter) { secret.bytes.withCopy { writer.blob($0) } }
+}
+
+extension Password: BinaryCoded {
+  @usableFromInline
+  package init(from reader: inout ByteReader) throws {
+    self.init(SecretBytes(copying: try reader.blob()))
+  }
+
+  @usableFromInline
+  package func write(to writer: inout ByteWriter) { bytes.withCopy { writer.blob($0) } }
+}

@@ -1,5 +1,6 @@
 import CofferBlocks
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 extension Store {
@@ -20,7 +21,7 @@ extension Store {
       let door = Door(header: header, secret: secret)
       let keys = keys(of: try door.ticket(for: password))
       try found(door, cover: cover) {
-        try Vault.create(in: $0, with: keys, cipher: environment.cipher)
+        try Vault.create(in: $0, with: keys, cipher: environment.cipher, $1)
       }
       guard let vault = try Vault(opening: self, at: door, with: keys) else { throw Malformed() }
       return vault
@@ -28,16 +29,17 @@ extension Store {
   }
 
   /// Makes the store. It is one only once `populate` has put its first blocks in.
-  func found(_ door: Door, cover: Int, populate: (Heap) throws -> Void) throws {
+  func found(_ door: Door, cover: Int, populate: (Heap, WriteAccess) throws -> Void) throws {
     let heap = heap(door.header.geometry)
     try files.makeFolders(folder)
-    try heap.holding(.catalog, exclusively: true, monitor) {
+    try heap.writing(monitor) { access in
       try requireVacant()
       try remember(door)
       try files.write([], to: unfinishedMark, replacing: true)
       try heap.makeFolders()
       try addFiller(cover, plus: environment.initialFiller(), to: heap)
-      try populate(heap)
+      try reserve(door.header).fill()
+      try populate(heap, access)
       try door.header.write(in: folder, files: files)
     }
     try removeUnfinishedMark(door.header)
@@ -49,11 +51,11 @@ extension Store {
       try password.validate()
       let (ticket, fitting) = try judge(password, at: doors, isGuess: false)
       let (heap, keys) = (heap(ticket.door.header.geometry), keys(of: ticket))
-      try heap.holding(.catalog, exclusively: true, monitor) {
+      try heap.writing(monitor) { access in
         guard fitting == nil, try keys.find(in: heap).isEmpty else {
           throw CofferError(.conflict, "That password is in use. Choose another.")
         }
-        try Vault.create(in: heap, with: keys, cipher: environment.cipher)
+        try Vault.create(in: heap, with: keys, cipher: environment.cipher, access)
       }
       return try open(ticket)
     }

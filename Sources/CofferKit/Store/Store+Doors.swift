@@ -1,14 +1,9 @@
 import CofferBlocks
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
-/// A header with its Secret Key: all but the password of what opens a slot.
-package struct Door: Sendable {
-  package let header: Header
-  let secret: StoreSecret
-  /// False if the Secret Key was given, in which case the keystore is left alone.
-  var isRemembered = true
-
+extension Door {
   func ticket(for password: Password) throws -> Ticket {
     let master = try Key<Role.Master>(
       password: password.bytes, secret: secret, salt: header.salt, cost: header.cost)
@@ -20,7 +15,7 @@ extension Store {
   /// The store's headers whose Secret Key is at hand; at least one. This is all of unlocking that
   /// can fail before a password is asked for.
   package func doors(secretKey: SecretKey? = nil) throws -> [Door] {
-    let found = try soundHeaders()
+    let found = try upgradedHeaders()
     let doors = try found.headers.compactMap { header in
       let secrets = try secretKey.map { [$0.secret] } ?? rememberedSecrets(for: header)
       return secrets.first(where: header.belongs).map {
@@ -38,7 +33,12 @@ extension Store {
   package func requireExisting() throws { _ = try translatingErrors(soundHeaders) }
 
   func readHeaders() throws -> HeaderFiles {
-    try HeaderFiles(in: folder, files: files, isCostlyEnough: environment.isCostlyEnough)
+    func read() throws -> HeaderFiles {
+      try HeaderFiles(in: folder, files: files, isCostlyEnough: environment.isCostlyEnough)
+    }
+    // Another process may have upgraded the store between the listing and the reading.
+    let found = try read()
+    return found.faults.isEmpty ? found : try read()
   }
 
   /// Adds the door's Secret Key to the keystore. A key there is never overwritten, so a damaged
@@ -72,6 +72,22 @@ extension Store {
       if let secret = StoreSecret(bytes) { secrets.append(secret) }
     }
     return secrets
+  }
+
+  /// Puts a store of format 1 in the present format, if it can be written to. That takes no
+  /// password: were it to wait for a vault, a new header beside an old vault would prove another.
+  func upgradedHeaders() throws -> HeaderFiles {
+    let found = try soundHeaders()
+    let old = found.headers.filter(found.isOld)
+    guard let heap = old.first.map({ heap($0.geometry) }) else { return found }
+    try? heap.writing(monitor) { _ in
+      defer { heap.resetTimes() }
+      for header in old {
+        try reserve(header).fill()
+        try header.upgrade(in: folder, files: files)
+      }
+    }
+    return try soundHeaders()
   }
 
   func soundHeaders() throws -> HeaderFiles {
@@ -122,7 +138,7 @@ extension HeaderFiles {
     for case .newer(let version) in faults.values {
       throw CofferError(
         .failed,
-        "\(place) has format \(version), and this Coffer reads only format \(Header.version). "
+        "\(place) has format \(version), and this Coffer reads up to format \(Header.version). "
           + "Install a newer Coffer.")
     }
     guard headers.isEmpty else { return }

@@ -1,6 +1,7 @@
 import CofferBlocks
 import CofferCrypto
 import CofferDevice
+import CofferLedger
 import CofferSystem
 
 /// A folder of encrypted blocks, in which a password finds its vault.
@@ -66,6 +67,10 @@ public struct Store: Sendable {
   var files: any FileLayer { environment.files }
 
   func heap(_ geometry: Geometry) -> Heap { Heap(in: folder, geometry: geometry, files: files) }
+
+  func reserve(_ header: Header) -> Reserve {
+    Reserve(of: header, count: environment.reserve, in: heap(header.geometry))
+  }
 }
 
 extension CofferError {
@@ -73,13 +78,4 @@ extension CofferError {
     .wrongPassword, "Wrong password. Check Caps Lock and the keyboard's layout, then try again.")
 }
 
-extension Heap {
-  /// Runs `body` under one of the store's locks, telling `monitor` if that takes a while.
-  func holding<Result>(
-    _ lock: Lock, exclusively: Bool, _ monitor: Monitor, _ body: () throws -> Result
-  ) throws -> Result {
-    try holding(
-      lock, exclusively: exclusively, until: monitor.cancellation,
-      waiting: { monitor.notice("Waiting for another program that is using the store.") }, body)
-  }
-}
+extension Store: Monitored {}

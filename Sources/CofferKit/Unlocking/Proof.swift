@@ -1,4 +1,5 @@
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 /// The part of a ``Ticket`` that shows a vault, open already, that its password, PIN or finger has
@@ -15,14 +16,18 @@ package struct Proof: Sendable, BinaryCoded {
 
 extension Vault {
   /// Throws unless the key is that of a slot of this vault that is in force.
-  package func check(_ proof: Proof) throws {
+  ///
+  /// - Returns: Whether it is the password's.
+  @discardableResult
+  package func check(_ proof: Proof) throws -> Bool {
     // A slot's name commits to its key, and the purpose plays no part in that.
     let keys = SlotKeys(proof.master, purpose: .password, cipher: store.environment.cipher)
     // The recovery slot is named under the phrase's public half, which proves nothing.
-    let names = try read { $0.shared.slots.filter { $0.purpose != .recovery }.flatMap(\.copies) }
-    guard names.contains(where: { keys.recognize($0) != nil }) else {
+    let slots = try read { $0.shared.slots.filter { $0.purpose != .recovery } }
+    guard let slot = slots.first(where: { $0.copies.contains { keys.recognize($0) != nil } }) else {
       throw CofferError(
         .wrongPassword, "That does not open the vault that is unlocked. Give its password.")
     }
+    return slot.purpose == .password
   }
 }

@@ -1,5 +1,7 @@
+import CofferCatalog
 import CofferCrypto
 import CofferDevice
+import CofferLedger
 import CofferSystem
 
 /// A way to unlock without the password, on this device alone. Each is one more slot, under 256
@@ -142,17 +144,17 @@ extension Vault {
 
   /// Removes this vault's slot, and the device's entries whichever vault they open.
   package func end(_ method: QuickUnlock) throws {
-    try write { catalog in
-      try catalog.requireComplete(to: "remove a key")
-      catalog.shared.retireSlots(of: [method.purpose])
+    try write { transaction in
+      try transaction.snapshot.requireComplete(to: "remove a key")
+      try transaction.retireSlots(of: [method.purpose])
     }
     try translatingErrors { try store.removeEntry(of: method, at: door) }
   }
 
   private func addSlot(_ method: QuickUnlock, secret: SecretBytes) throws {
-    try write { catalog in
-      try catalog.requireComplete(to: "add a key")
-      try replaceSlots(with: [store.keys(of: door.ticket(method, secret: secret))], in: &catalog)
+    try write { transaction in
+      try transaction.snapshot.requireComplete(to: "add a key")
+      try transaction.replaceSlots(with: [store.keys(of: door.ticket(method, secret: secret))])
     }
   }
 }

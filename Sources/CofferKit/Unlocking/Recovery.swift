@@ -1,6 +1,8 @@
 import CofferBlocks
+import CofferCatalog
 import CofferCredentials
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 /// Twenty-four words that open one vault on any device, with no password and no Secret Key.
@@ -27,35 +29,35 @@ extension Vault {
 
   /// Has `phrase` open this vault, and revokes any earlier one. With nil, it only revokes.
   package func setRecoveryPhrase(_ phrase: RecoveryPhrase?) throws {
-    try write { catalog in
-      try catalog.requireComplete(to: "change the recovery phrase")
+    try write { transaction in
+      try transaction.snapshot.requireComplete(to: "change the recovery phrase")
       guard let recipient = try phrase?.key.recipient else {
-        catalog.shared.retireSlots(of: [.recovery])
-        guard try catalog.shared.recoveryRecipient != nil else { return }
-        return try changeSettings(in: &catalog, [Field.recoveryKey: nil])
+        try transaction.retireSlots(of: [.recovery])
+        guard try transaction.snapshot.shared.recoveryRecipient != nil else { return }
+        return try transaction.changeSettings([Field.recoveryKey: nil])
       }
       let keys = SlotKeys(recipient, at: door, cipher: store.environment.cipher)
-      try replaceSlots(with: [keys], in: &catalog) {
-        try changeSettings(in: &$0, [Field.recoveryKey: recipient.publicKey])
+      try transaction.replaceSlots(with: [keys]) {
+        try $0.changeSettings([Field.recoveryKey: recipient.publicKey])
       }
     }
   }
 
   /// The keys that write the recovery slot, if the vault has one.
-  func recoveryKeys(in catalog: Catalog) throws -> SlotKeys? {
-    try catalog.shared.recoveryRecipient.map {
+  func recoveryKeys(in snapshot: Snapshot) throws -> SlotKeys? {
+    try snapshot.shared.recoveryRecipient.map {
       SlotKeys($0, at: door, cipher: store.environment.cipher)
     }
   }
 
   /// Gives this store the slot of a phrase that was set elsewhere, or removes that of one revoked.
-  func keepRecoverySlotCurrent(in catalog: inout Catalog) throws {
-    guard let keys = try recoveryKeys(in: catalog) else {
-      return catalog.shared.retireSlots(of: [.recovery])
+  func keepRecoverySlotCurrent(in transaction: inout Transaction) throws {
+    guard let keys = try recoveryKeys(in: transaction.snapshot) else {
+      return try transaction.retireSlots(of: [.recovery])
     }
-    let stamps = catalog.shared.slots.filter { $0.purpose == .recovery }.map(\.stamp)
+    let stamps = transaction.snapshot.shared.slots.filter { $0.purpose == .recovery }.map(\.stamp)
     guard stamps != [keys.recipient?.stamp(in: storage.keyring.epoch)] else { return }
-    try replaceSlots(with: [keys], in: &catalog)
+    try transaction.replaceSlots(with: [keys])
   }
 }
 
@@ -65,7 +67,7 @@ extension Store {
   package func recover(with phrase: RecoveryPhrase) throws -> Vault {
     try translatingErrors {
       let key = try phrase.key
-      for header in try soundHeaders().headers {
+      for header in try upgradedHeaders().headers {
         let keys = SlotKeys(key, salt: header.salt, cipher: environment.cipher)
         let heap = heap(header.geometry)
         let found = try heap.holding(.catalog, exclusively: false, monitor) {

@@ -1,14 +1,11 @@
 import CofferBlocks
+import CofferCatalog
 import CofferCrypto
 import CofferDevice
+import CofferLedger
 import CofferSystem
 
-/// What a password, a PIN or a touch comes to: the key that finds and opens a slot.
-package struct Ticket: Sendable {
-  let door: Door
-  let purpose: Slot.Purpose
-  let master: Key<Role.Master>
-
+extension Ticket {
   /// Writes the ticket to a pipe, and after it what `more` adds.
   package func handOver(to pipe: Descriptor, more: (inout ByteWriter) -> Void) throws {
     try master.handOver(to: pipe)

@@ -1,5 +1,7 @@
 import CofferBlocks
+import CofferCatalog
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 /// One reading of every byte that belongs to a vault. Its user holds the blocks lock.
@@ -18,15 +20,30 @@ final class Inspection {
     blocks = BlockReader(vault.heap, fromDisk: true)
     try checkHeaders()
     // What is in memory says nothing of what the disk holds now.
-    vault.state.catalog.withLock { $0 = nil }
+    vault.catalog.forget()
     var quiet = vault
     quiet.monitor.notice = { _ in }
-    let catalog = try quiet.read { catalog in
-      try checkStructure(of: catalog)
-      return catalog
+    let snapshot = try quiet.read { snapshot in
+      try checkStructure(of: snapshot)
+      return snapshot
     }
-    try checkItems(in: catalog.tree)
-    try checkHidden(in: catalog)
+    try checkItems(in: snapshot)
+    try checkHidden(in: snapshot)
+    try checkEnvelopes(in: snapshot)
+  }
+
+  /// An envelope whose key has no wrap, or that does not open with its keys, is damage.
+  private func checkEnvelopes(in snapshot: Snapshot) throws {
+    for waiting in try snapshot.waiting() where waiting.reason == .lostKey {
+      report.losses.append(
+        Verification.Loss(
+          item: try snapshot.describe(waiting.folder), part: "its key, and so all that it holds"))
+    }
+    guard snapshot.sight.altered > 0, let root = snapshot.shared.roots.first else { return }
+    report.faults.append(
+      Verification.Fault(
+        file: root.path, description: "leads to a locked or fading item that has been altered",
+        isRepairable: false))
   }
 
   private func checkHeaders() throws {
@@ -44,18 +61,18 @@ final class Inspection {
     }
   }
 
-  private func checkStructure(of catalog: Catalog) throws {
-    report.isCatalogWhole = catalog.isComplete
-    for slot in catalog.shared.slots {
+  private func checkStructure(of snapshot: Snapshot) throws {
+    report.isCatalogWhole = snapshot.isComplete
+    for slot in snapshot.shared.slots {
       // A slot that another key opens can be checked only from the outside.
-      let keys = try vault.slotKeys(for: slot, in: catalog)
+      let keys = try vault.slotKeys(for: slot, in: snapshot)
       for name in slot.copies {
         try check(
           name, as: keys?.recognize(name), .slot,
           "a copy of the \(slot.purpose.name.utf8.printable) slot", isRepairable: keys != nil)
       }
     }
-    for (_, ledger) in catalog.ledgers { try checkStructure(of: ledger) }
+    for (_, ledger) in snapshot.ledgers { try checkStructure(of: ledger) }
   }
 
   private func checkStructure(of ledger: Ledger) throws {
@@ -65,15 +82,16 @@ final class Inspection {
     for name in ledger.lostRoots {
       try check(name, .root, "a root with no sound copy", isRepairable: false)
     }
-    for name in ledger.segments.flatMap(\.segment.stream.blocks) {
+    for name in ledger.catalogBlocks.sorted() {
       try check(name, .segment, "a copy of part of the catalog", isRepairable: true)
     }
-    for name in ledger.lostSegments.flatMap(\.stream.blocks) {
+    for name in ledger.lostBlocks {
       try check(name, .segment, "part of the catalog, with no sound copy", isRepairable: false)
     }
   }
 
-  private func checkItems(in tree: Tree) throws {
+  private func checkItems(in snapshot: Snapshot) throws {
+    let tree = snapshot.tree
     var files: [(entry: Entry, part: String, file: StoredFile)] = []
     var losses: [(entry: Entry, part: String)] = []
     files.reserveCapacity(tree.placed.count(where: \.hasStreams))
@@ -130,40 +148,39 @@ final class Inspection {
     for name in suspects.union(proven.keys).sorted() {
       try vault.monitor.cancellation.check()
       let isProven = proven[name] == vault.heap.geometry.capacity
-      let block = isProven ? nil : vault.blockKeys.recognize(name, as: [.data])
+      let block = isProven ? nil : vault.catalog.blockKeys.recognize(name, as: [.data])
       try check(name, as: block, .data, "content of files", isRepairable: !suspects.contains(name))
     }
     report.losses = try losses.map {
-      Verification.Loss(item: try vault.describe($0.entry, in: tree), part: $0.part)
+      Verification.Loss(item: try snapshot.describe($0.entry), part: $0.part)
     }
     .sorted { ("\($0.item.path)", $0.part) < ("\($1.item.path)", $1.part) }
   }
 
   /// The blocks of items in locked folders can be checked without their keys. Only the folder is
   /// named, and nothing of them is counted.
-  private func checkHidden(in catalog: Catalog) throws {
+  private func checkHidden(in snapshot: Snapshot) throws {
     var streams: [Identifier?: [StoredStream]] = [:]
-    for (id, key) in catalog.hidden {
-      streams[key, default: []] +=
-        try (catalog.shared.entries[id] ?? catalog.local?.entries[id])?.record.streams ?? []
+    for (id, key) in snapshot.sight.hidden {
+      streams[key, default: []] += try snapshot.stored(id).flatMap(\.record.streams)
     }
-    let reader = ExtentReader(vault.heap, keys: vault.blockKeys)
+    let reader = ExtentReader(vault.heap, keys: vault.catalog.blockKeys)
     let residents = Dictionary(grouping: streams.values.joined().flatMap(\.extents), by: \.block)
     for (name, extents) in residents.sorted(by: { $0.key < $1.key }) {
       try vault.monitor.cancellation.check()
       try check(
-        name, as: vault.blockKeys.recognize(name, as: [.data]), .data, "content of files",
+        name, as: vault.catalog.blockKeys.recognize(name, as: [.data]), .data, "content of files",
         isRepairable: (try? reader.bytes(of: extents)) != nil)
     }
     func isSound(_ extent: Extent) -> Bool {
       damaged[.data]?.contains(extent.block) != true || (try? reader.bytes(of: [extent])) != nil
     }
-    for (id, lock) in catalog.tree.locks
-    where streams[lock.key]?.allSatisfy({ $0.isCovered(by: isSound) }) == false {
-      guard let folder = catalog.tree.entries[id] else { continue }
+    for (key, id) in snapshot.sight.homes
+    where streams[key]?.allSatisfy({ $0.isCovered(by: isSound) }) == false {
+      guard let folder = snapshot.tree.entries[id] else { continue }
       report.losses.append(
         Verification.Loss(
-          item: try vault.describe(folder, in: catalog.tree),
+          item: try snapshot.describe(folder),
           part: "something in it; unlock it to see what"))
     }
   }
@@ -176,7 +193,7 @@ final class Inspection {
     throws
   {
     try check(
-      name, as: vault.blockKeys.recognize(name, as: [kind]), kind, holds,
+      name, as: vault.catalog.blockKeys.recognize(name, as: [kind]), kind, holds,
       isRepairable: isRepairable)
   }
 

@@ -1,5 +1,7 @@
 import CofferBlocks
+import CofferCatalog
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 extension Vault {
@@ -12,7 +14,7 @@ extension Vault {
   @discardableResult
   public func compact() throws -> Int {
     try holdingBlocks(exclusively: true) {
-      let before = try heap.names().count
+      let before = try countBlocks()
       var damaged: Set<BlockName> = []
       let sides = try read { $0.ledgers.map(\.side) }
       // Sweeping needs no commit, so it comes first: it may make the room for the rest.
@@ -20,13 +22,19 @@ extension Vault {
       let capacity = heap.geometry.capacity
       for side in sides {
         if try dropCopies(of: side) { try sweep(heap.names(), of: side) }
-        let sparse = try residents(of: side).filter { $0.value.size < capacity * 3 / 4 }
+        // What this device's own trash holds stays where it is, and so would its block.
+        let kept = try read { try $0.ledger(side)?.keptBlocks() ?? [] }
+        let sparse = try residents(of: side).filter {
+          $0.value.size < capacity * 3 / 4 && !kept.contains($0.key)
+        }
         let needed = (sparse.values.reduce(0) { $0 + $1.size } + capacity - 1) / capacity
         if needed < sparse.count { damaged.formUnion(try repack(sparse, of: side)) }
-        try write(side) { ledger in
-          let size = ledger.segments.reduce(0) { $0 + $1.segment.stream.size }
-          guard size / capacity + 2 < ledger.segments.count * 3 / 4 else { return }
-          (ledger.needsRewrite, ledger.isChanged) = (true, true)
+        try write { transaction in
+          let segments = transaction.snapshot.ledger(side)?.segments ?? []
+          let size = segments.reduce(0) { $0 + $1.stream.size }
+          if size / capacity + 2 < segments.count * 3 / 4 {
+            try transaction.renew(side, segments: true)
+          }
         }
       }
       guard damaged.isEmpty else {
@@ -35,16 +43,13 @@ extension Vault {
           "Some damaged blocks were left as they are; the rest is compacted. \(CofferError.verifyAdvice)"
         )
       }
-      return max(0, try before - heap.names().count) * heap.geometry.blockSize
+      return max(0, try before - countBlocks()) * heap.geometry.blockSize
     }
   }
 
-  /// A ``write(_:)`` that changes where things lie in one ledger, and needs no folder's key.
-  func write(_ side: Side, _ body: (inout Ledger) throws -> Void) throws {
-    try write { catalog in
-      try catalog.change(side, body)
-      if catalog.isChanged { try catalog.show(at: now) }
-    }
+  /// Without the reserve, which comes and goes.
+  private func countBlocks() throws -> Int {
+    try heap.names().count { !catalog.reserve.names.contains($0) }
   }
 
   /// Where a merge has left a stream in several places, keeps one that has been read from the disk.
@@ -52,7 +57,7 @@ extension Vault {
   private func dropCopies(of side: Side) throws -> Bool {
     let doubled = try read { try $0.ledger(side)?.streams().filter(\.stream.hasCopies) ?? [] }
     guard !doubled.isEmpty else { return false }
-    let (reader, keys) = (BlockReader(heap, fromDisk: true), blockKeys)
+    let (reader, keys) = (BlockReader(heap, fromDisk: true), catalog.blockKeys)
     let sound = try Set(doubled.flatMap(\.stream.blocks)).filter { name in
       try monitor.cancellation.check()
       do {
@@ -61,9 +66,9 @@ extension Vault {
         return false
       }
     }
-    try write(side) { ledger in
-      for owner in Set(doubled.map(\.owner)) {
-        try ledger.relocate(owner) { $0.cover { sound.contains($0.block) } ?? $0.extents }
+    try write {
+      try $0.relocate(Set(doubled.map(\.owner)), on: side) { _, stream in
+        stream.cover { sound.contains($0.block) } ?? stream.extents
       }
     }
     return true
@@ -78,9 +83,9 @@ extension Vault {
 
   /// What lies in each data block that a ledger names.
   func residents(of side: Side) throws -> [BlockName: [Resident]] {
-    try read { catalog in
+    try read { snapshot in
       var all: [BlockName: [Resident]] = [:]
-      for (owner, stream) in try catalog.ledger(side)?.streams() ?? [] {
+      for (owner, stream) in try snapshot.ledger(side)?.streams() ?? [] {
         for extent in stream.extents {
           all[extent.block, default: []].append(
             Resident(owner: owner, stream: stream.id, extent: extent))
@@ -97,18 +102,30 @@ extension Vault {
   func repack(_ blocks: [BlockName: [Resident]], of side: Side) throws -> Set<BlockName> {
     let meter = Meter(monitor, total: blocks.values.reduce(0) { $0 + $1.size })
     var damaged: Set<BlockName> = []
-    var waiting = blocks.keys.sorted()[...]
+    // The emptiest come first, since they free the most.
+    var waiting = blocks.keys.sorted { (blocks[$0]?.size ?? 0, $0) < (blocks[$1]?.size ?? 0, $1) }[
+      ...]
+    var limit = 64
     while !waiting.isEmpty {
-      var round: [BlockName] = []
       var size = 0
-      while size < 64 * heap.geometry.capacity, let name = waiting.popFirst() {
-        round.append(name)
-        size += blocks[name]?.size ?? 0
-      }
+      let round = Array(
+        waiting.prefix { name in
+          defer { size += blocks[name]?.size ?? 0 }
+          return size < limit * heap.geometry.capacity
+        })
       let residents = round.flatMap {
         (blocks[$0] ?? []).sorted { $0.extent.offset < $1.extent.offset }
       }
-      let moved = try move(residents, of: side, meter: meter)
+      let moved: [Resident: [Extent]]
+      do { moved = try move(residents, of: side, meter: meter) } catch
+        where CofferError(error).isOutOfSpace && limit > 2
+      {
+        // The reserve has room for a round of three blocks, and for the commit.
+        _ = try catalog.reserve.release()
+        limit = 2
+        continue
+      }
+      waiting = waiting.dropFirst(round.count)
       damaged.formUnion(residents.filter { moved[$0] == nil }.map(\.extent.block))
       try sweep(round + Set(moved.values.joined().map(\.block)), of: side)
     }
@@ -142,12 +159,10 @@ extension Vault {
           throw Unauthentic()
         }
       }
-      try write(side) { ledger in
-        for owner in Set(moved.keys.map(\.owner)) {
-          try ledger.relocate(owner) { stream in
-            stream.extents.flatMap {
-              moved[Resident(owner: owner, stream: stream.id, extent: $0)] ?? [$0]
-            }
+      try write {
+        try $0.relocate(Set(moved.keys.map(\.owner)), on: side) { owner, stream in
+          stream.extents.flatMap {
+            moved[Resident(owner: owner, stream: stream.id, extent: $0)] ?? [$0]
           }
         }
       }
@@ -161,23 +176,7 @@ extension Vault {
   /// Removes those of `names` that are a ledger's and that nothing in it refers to. The caller
   /// holds the blocks lock exclusively, so none belongs to work under way.
   func sweep(_ names: [BlockName], of side: Side) throws {
-    try write { catalog in
-      try catalog.requireComplete(to: "remove any block")
-      // Until a commit is known to be durable, the state before it must stay whole.
-      if catalog.isUnsettled { try commit(&catalog) }
-      guard !catalog.isUnsettled else {
-        throw CofferError(
-          .failed, "Old blocks cannot be removed from the store. Check its disk and permissions.")
-      }
-      guard let ledger = catalog.ledger(side) else { return }
-      let streams = try ledger.streams().map(\.stream) + ledger.segments.map(\.segment.stream)
-      let inUse = Set(streams.flatMap(\.blocks))
-      let dead = names.filter {
-        !inUse.contains($0) && ledger.storage.keys.recognize($0, as: [.data, .segment]) != nil
-      }
-      try heap.sweepDrafts()
-      try heap.remove(dead, durably: true)
-    }
+    try write { try $0.sweep(names, of: side) }
   }
 }
 

@@ -27,7 +27,7 @@ extension Vault {
         data.subtract(got)
         if !got.isEmpty {
           isAnyGot = true
-          state.catalog.withLock { $0 = nil }
+          catalog.forget()
         }
         if try !data.isEmpty && refetchMoved(from: data, replica) { isAnyGot = true }
       } catch {
@@ -41,7 +41,7 @@ extension Vault {
   /// A stream that has been compacted since lies in other blocks there. Those become a second place
   /// of it here.
   private func refetchMoved(from damaged: Set<BlockName>, _ replica: Replica) throws -> Bool {
-    let ledger = try snapshot(to: "repair")
+    let ledger = try pinnedLedger(to: "repair")
     let broken = try ledger.streams().filter {
       !$0.stream.isCovered { !damaged.contains($0.block) }
     }
@@ -57,11 +57,9 @@ extension Vault {
     let wanted = storage.blocks(Set(places.values.joined().map(\.block)), as: .data)
     let got = try replica.download(wanted, to: .store, heap).sound
     guard !got.isEmpty else { return false }
-    try write(.shared) { ledger in
-      for owner in Set(broken.map(\.owner)) {
-        try ledger.relocate(owner) {
-          $0.extents + (places[$0.id] ?? []).filter { got.contains($0.block) }
-        }
+    try write {
+      try $0.relocate(Set(broken.map(\.owner)), on: .shared) { _, stream in
+        stream.extents + (places[stream.id] ?? []).filter { got.contains($0.block) }
       }
     }
     return true

@@ -1,11 +1,15 @@
 import CofferBlocks
+import CofferCatalog
+import CofferLedger
 import CofferSystem
 
 extension Vault {
   /// Reads everything that belongs to this vault from the disk, history and trash included, and
   /// names what is damaged. It changes nothing.
   public func verify() throws -> Verification {
-    try holdingBlocks { try Inspection(of: self).report }
+    let report = try holdingBlocks { try Inspection(of: self).report }
+    _ = try read { try tellOfWaiting(in: $0) }
+    return report
   }
 
   /// Verifies, writes new copies of all that is damaged and can still be read, and verifies again.
@@ -47,31 +51,19 @@ extension Vault {
   }
 
   private func repairCatalog(_ damaged: [BlockKind: Set<BlockName>], acceptingLoss: Bool) throws {
-    try write { catalog in
-      if acceptingLoss, catalog.absence?.kind == .damaged,
-        let local = try localStorage()
+    try write { transaction in
+      if acceptingLoss { try transaction.acceptLoss(local: catalog.localStorage()) }
+      for side in transaction.snapshot.ledgers.map(\.side)
+      where damaged[.segment] != nil || damaged[.root] != nil {
+        try transaction.renew(side, segments: damaged[.segment] != nil)
+      }
+      try transaction.commit()
+      for slot in transaction.snapshot.shared.slots
+      where transaction.snapshot.isComplete
+        && damaged[.slot]?.isDisjoint(with: slot.copies) == false
       {
-        catalog.shared.devices.removeAll { $0 == local.keyring.mark }
-        catalog.shared.retired += try local.findRoots().map(\.name)
-        (catalog.absence, catalog.shared.isChanged) = (nil, true)
-      }
-      for side in catalog.ledgers.map(\.side) {
-        try catalog.change(side) { ledger in
-          if acceptingLoss {
-            // So that the next sync reads again what it has merged before.
-            for index in ledger.remotes.indices { ledger.remotes[index].view = RemoteView() }
-            ledger.retired += ledger.lostRoots + ledger.lostSegments.flatMap(\.stream.blocks)
-            (ledger.lostRoots, ledger.lostSegments) = ([], [])
-          }
-          if damaged[.segment] != nil { ledger.needsRewrite = true }
-          if damaged[.segment] != nil || damaged[.root] != nil { ledger.isChanged = true }
-        }
-      }
-      if catalog.isChanged { try commit(&catalog) }
-      for slot in catalog.shared.slots
-      where catalog.isComplete && damaged[.slot]?.isDisjoint(with: slot.copies) == false {
-        if let keys = try slotKeys(for: slot, in: catalog) {
-          try replaceSlots(with: [keys], in: &catalog)
+        if let keys = try slotKeys(for: slot, in: transaction.snapshot) {
+          try transaction.replaceSlots(with: [keys])
         }
       }
     }
@@ -79,13 +71,12 @@ extension Vault {
 
   /// Forgets extents in damaged blocks wherever the stream is whole without them.
   private func dropRedundantExtents(in blocks: Set<BlockName>, of side: Side) throws {
-    try write(side) { ledger in
-      for (owner, stream) in try ledger.streams()
-      where stream.blocks.contains(where: blocks.contains) {
-        try ledger.relocate(owner) { stream in
-          let isSound = { (extent: Extent) in !blocks.contains(extent.block) }
-          return stream.isCovered(by: isSound) ? stream.extents.filter(isSound) : stream.extents
-        }
+    try write { transaction in
+      let streams = try transaction.snapshot.ledger(side)?.streams() ?? []
+      let owners = streams.filter { $0.stream.blocks.contains(where: blocks.contains) }.map(\.owner)
+      try transaction.relocate(Set(owners), on: side) { _, stream in
+        let isSound = { (extent: Extent) in !blocks.contains(extent.block) }
+        return stream.isCovered(by: isSound) ? stream.extents.filter(isSound) : stream.extents
       }
     }
   }

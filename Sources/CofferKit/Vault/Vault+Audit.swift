@@ -1,5 +1,7 @@
+import CofferCatalog
 import CofferCredentials
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 /// The health of a vault's passwords. It holds none of them.
@@ -59,13 +61,14 @@ extension Vault {
   ///
   /// - Parameter withHashes: Whether to add what a search for breaches needs.
   package func audit(withHashes: Bool) throws -> Audit {
-    let (tree, isComplete) = try read { ($0.tree, $0.isComplete) }
+    let snapshot = try read { $0 }
+    let (tree, isComplete) = (snapshot.tree, snapshot.isComplete)
     return try translatingErrors {
       let entries = tree.placed.filter {
         ($0.type == .login || tree.locks[$0.id]?.isOpen == false) && tree.isLive($0)
       }
       let byID = Dictionary(uniqueKeysWithValues: entries.map { ($0.id.description, $0) })
-      let items = try entries.map { try describe($0, in: tree) }.sortedByPath
+      let items = try entries.map { try snapshot.describe($0) }.sortedByPath
       var failures = isComplete ? [] : [CofferError.incompleteCatalog]
       var logins: [Audit.Login] = []
       var groups: [[UInt8]: Int] = [:]

@@ -1,31 +1,33 @@
+import CofferCatalog
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 /// Looking at items.
 extension Vault {
   /// The item or folder at a path.
   public func item(at path: ItemPath) throws -> Item {
-    try read { try describe($0.target(path)[0], in: $0.tree) }
+    try read { try $0.describe($0.target(path)[0]) }
   }
 
   /// What is in a folder, sorted by title with folders first. For an item's path, just that item.
   ///
   /// - Parameter recursively: Whether each folder is followed by what it holds.
   public func items(in folder: ItemPath = .top, recursively: Bool = false) throws -> [Item] {
-    try read { catalog in
-      let tree = catalog.tree
-      try catalog.requireOpen(folder)
-      var folders = catalog.folders(at: folder)
+    try read { snapshot in
+      let tree = snapshot.tree
+      try snapshot.requireOpen(folder)
+      var folders = snapshot.folders(at: folder)
       if folders.isEmpty {
-        let found = try catalog.target(folder)
-        guard found[0].isFolder else { return [try describe(found[0], in: tree)] }
-        try catalog.requireOpen(tree.path(of: found[0]))
+        let found = try snapshot.target(folder)
+        guard found[0].isFolder else { return [try snapshot.describe(found[0])] }
+        try snapshot.requireOpen(tree.path(of: found[0]))
         folders = found.map(\.id)
       }
       var items: [Item] = []
       var waiting = Array(tree.listing(of: folders).reversed())
       while let twins = waiting.popLast() {
-        items.append(try describe(twins[0], in: tree))
+        items.append(try snapshot.describe(twins[0]))
         if recursively && twins[0].isFolder {
           waiting += tree.listing(of: twins.map(\.id)).reversed()
         }
@@ -36,19 +38,19 @@ extension Vault {
 
   /// Every item of these types, sorted by path. Those of other types are not opened.
   package func items(ofTypes types: [ItemType]) throws -> [Item] {
-    try read { catalog in
-      let tree = catalog.tree
+    try read { snapshot in
+      let tree = snapshot.tree
       return try tree.placed.filter { types.contains($0.type) && tree.isLive($0) }
-        .map { try describe($0, in: tree) }.sortedByPath
+        .map { try snapshot.describe($0) }.sortedByPath
     }
   }
 
   /// The items that have every word of `query` in their path, user name, URLs, tags or attachment
   /// names, whatever the case or accents. Sealed fields are not searched.
   public func search(_ query: String) throws -> [Item] {
-    try read { catalog in
-      try catalog.search.entries(matching: Array(query.utf8), in: catalog.tree)
-        .map { try describe($0, in: catalog.tree) }.sortedByPath
+    try read { snapshot in
+      try snapshot.entries(matching: Array(query.utf8))
+        .map { try snapshot.describe($0) }.sortedByPath
     }
   }
 
@@ -63,24 +65,24 @@ extension Vault {
   /// One field's bytes, and whether they are for someone who has given a ``Proof`` alone.
   package func field(_ name: String?, in path: ItemPath) throws -> (value: [UInt8], isGuarded: Bool)
   {
-    try read { catalog in
-      let entry = try catalog.item(path)
+    try read { snapshot in
+      let entry = try snapshot.item(path)
       let open = try storage.open(entry)
-      let value = try open.value(named: name, at: catalog.tree.path(of: entry))
+      let value = try open.value(named: name, at: snapshot.tree.path(of: entry))
       return (value, open.field(named: name).isGuarded)
     }
   }
 
   /// An item as it is now, with its fields.
   package func details(of path: ItemPath, reveal: Bool) throws -> Revision {
-    try read { catalog in
-      let entry = try catalog.target(path)[0]
+    try read { snapshot in
+      let entry = try snapshot.target(path)[0]
       let open = try storage.open(entry)
       let number = open.record.edits.count { !$0.values.isEmpty }
-      let folder = catalog.tree.path(of: entry).parent
+      let folder = snapshot.tree.path(of: entry).parent
       return try reading("'\(path)'") {
         var revision = try Revision(open, number: number, in: folder, reveal: reveal)
-        revision.item = try describe(entry, in: catalog.tree)
+        revision.item = try snapshot.describe(entry)
         return revision
       }
     }
@@ -88,66 +90,35 @@ extension Vault {
 
   /// Every state that an item has been in, oldest first.
   package func history(of path: ItemPath, reveal: Bool) throws -> [Revision] {
-    try read { catalog in
+    try read { snapshot in
       try reading("'\(path)'") {
-        try history(of: catalog.item(path), in: catalog.tree, reveal: reveal)
+        let entry = try snapshot.item(path)
+        return try history(of: entry, in: snapshot.tree.path(of: entry).parent, reveal: reveal)
       }
     }
   }
 
-  func history(of entry: Entry, in tree: Tree, reveal: Bool) throws -> [Revision] {
-    let folder = tree.path(of: entry).parent
-    return try entry.record.revisions.enumerated().map { index, record in
+  func history(of entry: Entry, in folder: ItemPath, reveal: Bool) throws -> [Revision] {
+    try entry.record.revisions.enumerated().map { index, record in
       let open = OpenRecord(record, keyring: storage.keyring)
       return try Revision(open, number: index + 1, in: folder, reveal: reveal)
     }
   }
 
-  func describe(_ entry: Entry, in tree: Tree) throws -> Item {
-    var item = try Item(storage.open(entry), at: tree.path(of: entry))
-    if !tree.isLive(entry), case .trashed(_, let time) = entry.presence {
-      item.trashed = Timestamp(time)
-    }
-    item.media = tree.media(of: entry)
-    let shelter = tree.shelter(of: entry.id)
-    (item.isDeviceOnly, item.fades) = (
-      shelter.side == .local, shelter.fade.map { Timestamp($0.deadline) }
-    )
-    (item.isProtected, item.isLocked) = (
-      tree.locks[entry.id] != nil, tree.locks[entry.id]?.isOpen == false
-    )
-    return item
-  }
 }
 
-extension Tree {
-  /// The live contents of a folder in the order shown: each item alone, and each folder with any
-  /// others of its name.
-  func listing(of folders: [Identifier]) -> [[Entry]] {
-    let sorted = children(of: folders).filter(isLive).map {
-      (key: Name($0.title.bytes.folded), entry: $0)
+extension Revision {
+  /// - Parameter reveal: Whether to open the masked fields too.
+  init(_ open: OpenRecord, number: Int, in folder: ItemPath, reveal: Bool) throws {
+    let record = open.record
+    let item = try Item(open, at: folder.appending(Name(record[Field.title]?.data ?? [])))
+    let fields = try record.values.compactMap { value -> OpenField? in
+      guard let name = Field.secret.member(value.field)?.text else { return nil }
+      let isShown = reveal || !record.type.kind(of: name).isMasked
+      return OpenField(name: name, value: isShown ? try open.shownText(of: value) : nil)
     }
-    .sorted { a, b in
-      if a.entry.isFolder != b.entry.isFolder { return a.entry.isFolder }
-      return a.key != b.key
-        ? a.key < b.key : (a.entry.title, a.entry.id) < (b.entry.title, b.entry.id)
-    }
-    var rows: [[Entry]] = []
-    for (_, entry) in sorted {
-      if entry.isFolder, rows.last?[0].title == entry.title {
-        rows[rows.count - 1].insert(entry, at: locks[entry.id] == nil ? 1 : 0)
-      } else {
-        rows.append([entry])
-      }
-    }
-    return rows
-  }
-}
-
-extension [Item] {
-  var sortedByPath: [Item] {
-    let keys = map { Name(Swift.Array($0.path.names.map(\.bytes).joined(separator: [0])).folded) }
-    return indices.sorted { keys[$0] != keys[$1] ? keys[$0] < keys[$1] : self[$0].id < self[$1].id }
-      .map { self[$0] }
+    let set = record.edits.last { !$0.values.isEmpty }?.values.map(\.field) ?? []
+    let changed = set.filter { $0 != Field.created }.map(Field.label).withoutRepeats
+    self.init(number: number, item: item, fields: fields, changed: changed)
   }
 }

@@ -1,5 +1,7 @@
+import CofferCatalog
 import CofferCredentials
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 /// A one-time code, ready to be typed.
@@ -36,26 +38,26 @@ extension Vault {
     }
     let code = try read { try storage.open($0.item(path)).oneTimeCode(at: path) }
     guard code.kind == .hotp else { return try translatingErrors { try issue(code) } }
-    return try write { catalog in
+    return try write { transaction in
       // It is read again under the writers' lock, so that no two callers get one counter.
-      var open = try storage.open(catalog.item(path))
+      var open = try storage.open(transaction.snapshot.item(path))
       let current = try open.oneTimeCode(at: path)
       guard current.kind == .hotp else { throw CofferError.changedMeanwhile }
       let used = try current.with(counter: counter ?? current.counter)
       let issued = try issue(used)
       if used.counter < current.counter { try open.set(Field.otp, secret: Array(used.uri.utf8)) }
       open.setCounter(of: try used.with(counter: used.counter + 1))
-      _ = try save(open, in: &catalog)
+      try transaction.save(open.finish(at: now))
       return issued
     }
   }
 
   /// The URI that sets up an authenticator for an item's codes.
   package func codeURI(of path: ItemPath) throws -> String {
-    try read { catalog in
-      let entry = try catalog.item(path)
+    try read { snapshot in
+      let entry = try snapshot.item(path)
       return try storage.open(entry).oneTimeCode(at: path)
-        .named(after: describe(entry, in: catalog.tree)).uri
+        .named(after: snapshot.describe(entry)).uri
     }
   }
 }

@@ -1,48 +1,41 @@
+import CofferCatalog
 import CofferCrypto
+import CofferLedger
 import CofferSystem
-
-/// A field that was set in two places, neither knowing of the other.
-package struct Conflict: Equatable, Sendable {
-  package struct Choice: Equatable, Sendable {
-    /// By the clock of the device that set it.
-    package let time: Timestamp
-    /// Nil where it is a secret that was left sealed.
-    package let value: [UInt8]?
-    /// What stands for a value that is not text: `removed`, or a file's size.
-    package let note: String?
-  }
-
-  package let item: Item
-  /// What people call it.
-  package let field: String
-  /// The one in use first.
-  package let choices: [Choice]
-}
 
 extension Vault {
   /// Every true conflict, by path.
   ///
   /// - Parameter reveal: Whether to open the masked values too. A wallet's never are.
   package func conflicts(reveal: Bool) throws -> [Conflict] {
-    try foldStrays()
-    return try read { catalog in
-      if !catalog.strays.isEmpty {
-        monitor.notice(
-          "Some changes wait for a locked folder to be unlocked, or for the device that keeps their item to sync."
-        )
-      }
-      let tree = catalog.tree
-      return try tree.placed.filter(tree.isLive).flatMap { entry in
+    try tidy()
+    return try read { snapshot in
+      let tree = snapshot.tree
+      let open = try tree.placed.filter(tree.isLive).flatMap { entry in
         let open = try storage.open(entry)
         return try open.conflicts.map { field in
           Conflict(
-            item: try describe(entry, in: tree), field: Field.label(field),
-            choices: try open.record.heads(of: field).reversed().map {
+            item: try snapshot.describe(entry), field: Field.label(field),
+            choices: try Self.heads(of: field, in: entry, tree).map {
               try choice($0, of: open, in: tree, reveal: reveal && entry.type != .wallet)
             })
         }
-      }.sorted { ("\($0.item.path)", $0.field) < ("\($1.item.path)", $1.field) }
+      }
+      let locked = try tellOfWaiting(in: snapshot).filter { $0.reason == .contested }.map {
+        Conflict(item: try snapshot.describe($0.folder), field: Conflict.lockedItems, choices: [])
+      }
+      return (open + locked).sorted {
+        ("\($0.item.path)", $0.field) < ("\($1.item.path)", $1.field)
+      }
     }
+  }
+
+  /// Nothing is hidden in silence. What is said whenever the vault is opened is not said again.
+  @discardableResult
+  func tellOfWaiting(in snapshot: Snapshot) throws -> [Waiting] {
+    let (waiting, said) = (try snapshot.waiting(), try snapshot.warnings())
+    for line in waiting.map(\.description) where !said.contains(line) { monitor.notice(line) }
+    return waiting
   }
 
   /// Settles conflicts of an item. The other values stay in its history.
@@ -52,9 +45,9 @@ extension Vault {
   ///   - choice: From 1, the value in use.
   /// - Returns: How many fields were settled.
   package func resolve(_ path: ItemPath, field: String?, choice: Int) throws -> Int {
-    try write { catalog in
+    try writeCopying { transaction in
       var count = 0
-      for entry in try catalog.target(path) {
+      for entry in try transaction.snapshot.target(path) {
         var open = try storage.open(entry)
         let fields = open.conflicts.filter { field == nil || Field.label($0) == field }
         guard fields.count <= 1 || choice == 1 || field != nil else {
@@ -64,29 +57,38 @@ extension Vault {
           )
         }
         for name in fields {
-          let heads = Array(open.record.heads(of: name).reversed())
+          let heads = try Self.heads(of: name, in: entry, transaction.snapshot.tree)
           guard heads.indices.contains(choice &- 1) else {
             throw CofferError(
               .invalid, "There is no value \(choice). Choose one from 1 to \(heads.count).")
           }
-          if name == Field.lock, Set(try open.record.folderLocks.map(\.id)).count > 1 {
-            throw CofferError(
-              .invalid,
-              "'\(path)' was protected on two devices. Run 'coffer folder unprotect' on it.")
-          }
           open.set(heads[choice - 1].value)
         }
         count += fields.count
-        if open.isChanged { try catalog.save(open.finish(at: now)) }
-        if fields.contains(Field.lock) { catalog.shared.purged.insert(entry.id) }
+        guard open.isChanged else { continue }
+        let settled = try transaction.save(open.finish(at: now))
+        guard fields.contains(Field.parent) else { continue }
+        // Choosing the value in use leaves the item where it shows, whatever folder that names.
+        let parent = choice == 1 ? transaction.snapshot.tree.parent(of: entry) : settled.parent
+        try transaction.move(
+          settled, to: transaction.snapshot.destination(parent, for: entry), title: settled.title)
       }
       guard count > 0 else {
         throw CofferError(
           .notFound, "'\(path)' has no such conflict. See which there are with 'coffer conflicts'.")
       }
-      try catalog.show(at: now)
       return count
     }
+  }
+
+  /// The one in use first. Of two folders, that is the one in which the item shows.
+  private static func heads(of field: Name, in entry: Entry, _ tree: Tree) throws
+    -> [(edit: Identifier, value: Value)]
+  {
+    let heads = Array(try entry.record.heads(of: field).reversed())
+    guard field == Field.parent else { return heads }
+    let shown = tree.parent(of: entry).encoded[...]
+    return heads.filter { $0.value.data == shown } + heads.filter { $0.value.data != shown }
   }
 
   private func choice(
@@ -120,22 +122,16 @@ extension Vault {
   }
 }
 
-extension Conflict.Choice: BinaryCoded {
-  package init(from reader: inout ByteReader) throws {
-    self.init(
-      time: try reader.value(), value: try Name?(from: &reader).map { Array($0.bytes) },
-      note: try String?(from: &reader))
+extension Snapshot {
+  /// A folder that a conflict offers, or the top if that has been purged.
+  fileprivate func destination(_ id: Identifier, for entry: Entry) throws -> Identifier {
+    guard sight.hidden[id] == nil, tree.locks[id]?.isOpen != false else {
+      throw CofferError(.locked, "That value is a locked folder. Unlock it, then try again.")
+    }
+    guard let folder = tree.entries[id], folder.isPlaced else { return Tree.top }
+    guard !([folder] + tree.ancestors(of: folder)).contains(where: { $0.id == entry.id }) else {
+      throw CofferError(.invalid, "That folder is inside this one now. Choose another value.")
+    }
+    return id
   }
-
-  package func write(to writer: inout ByteWriter) {
-    writer.values(time, value.map { Name($0) }, note)
-  }
-}
-
-extension Conflict: BinaryCoded {
-  package init(from reader: inout ByteReader) throws {
-    self.init(item: try reader.value(), field: try reader.value(), choices: try reader.value())
-  }
-
-  package func write(to writer: inout ByteWriter) { writer.values(item, field, choices) }
 }

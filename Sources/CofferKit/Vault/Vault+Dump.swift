@@ -1,3 +1,5 @@
+import CofferCatalog
+import CofferLedger
 import CofferSystem
 
 /// Everything about one item, in the clear, for an export.
@@ -17,25 +19,34 @@ extension Vault {
   /// - Returns: What could not be read, and was left out.
   package func dump(to body: (DumpedItem) throws -> Void) throws -> [CofferError] {
     try holdingBlocks {
-      let (tree, isComplete) = try read { ($0.tree, $0.isComplete) }
-      var failures = isComplete ? [] : [CofferError.incompleteCatalog]
+      let snapshot = try read { $0 }
+      let (tree, own) = (snapshot.tree, try OwnTrash(snapshot, isProven: isProven))
+      var failures = snapshot.isComplete ? [] : [CofferError.incompleteCatalog]
+      try tellOfWaiting(in: snapshot)
+      tellOfWithheld(in: own)
       let entries = tree.placed.filter {
         !$0.isFolder || tree.locks[$0.id] != nil || tree.children(of: [$0.id]).isEmpty
       }
+      let kept = own.rows.filter { !$0.entry.isFolder || $0.isLocked }
       let byID = Dictionary(uniqueKeysWithValues: entries.map { ($0.id.description, $0) })
+      let keptByID = Dictionary(
+        uniqueKeysWithValues: kept.map { ($0.entry.id.description, $0.entry) })
       let reader = self.reader()
       let meter = Meter(monitor, total: nil)
-      for item in try entries.map({ try describe($0, in: tree) }).sortedByPath {
+      for var item in try (entries.map(snapshot.describe) + kept.map(own.describe)).sortedByPath {
         try monitor.cancellation.check()
-        guard let entry = byID[item.id] else { continue }
-        guard !item.isLocked else {
-          monitor.notice(Self.leftOut(locked: item.path, isTrashed: item.trashed != nil))
+        guard let entry = (item.keptBecause == nil ? byID : keptByID)[item.id] else { continue }
+        guard !item.isLocked || !entry.isFolder else {
+          monitor.notice(
+            Self.leftOut(
+              locked: item.path, isTrashed: item.trashed != nil && item.keptBecause == nil))
           continue
         }
+        item.expires = nil
         let revisions: [Revision]
         do {
           revisions = try reading("'\(item.path)'") {
-            try history(of: entry, in: tree, reveal: true)
+            try history(of: entry, in: item.path.parent, reveal: true)
           }
         } catch {
           failures.append(CofferError(error))

@@ -1,8 +1,10 @@
 import CofferBlocks
+import CofferCatalog
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
-/// Adding, changing and moving items.
+/// Adding and changing items.
 extension Vault {
   /// Adds an item, and any folders above it.
   ///
@@ -29,27 +31,28 @@ extension Vault {
     }
     let shelter = try shelter(for: keeping)
     func side() -> Side { shelter.side }
-    return try write(attaching: changes, for: side) { catalog, attachments in
+    return try write(attaching: changes, for: side) { transaction, attachments in
       try add(
-        path, type: type, changes, attachments, in: shelter, replacing: replacing, to: &catalog)
+        path, type: type, changes, attachments, in: shelter, replacing: replacing, to: &transaction)
     }
   }
 
   /// Makes a folder, and any above it, unless it is there.
   package func makeFolder(_ path: ItemPath) throws {
-    try write { catalog in
-      guard catalog.folders(at: path).isEmpty else { return }
-      try catalog.requireFree(ItemPath(names: path.names))
-      _ = try catalog.makeFolders(path, at: now)
+    try write { transaction in
+      guard transaction.snapshot.folders(at: path).isEmpty else { return }
+      try transaction.snapshot.requireFree(ItemPath(names: path.names))
+      try transaction.makeFolders(path)
     }
   }
 
   /// Adds logins without attachments in one commit. All are added, or none is. It fills the
   /// vaults of tests and benchmarks.
   package func add(logins: [(path: ItemPath, changes: [Change])]) throws {
-    try write { catalog in
+    try write { transaction in
       for (path, changes) in logins {
-        _ = try add(path, type: .login, changes, [:], in: Shelter(), replacing: false, to: &catalog)
+        _ = try add(
+          path, type: .login, changes, [:], in: Shelter(), replacing: false, to: &transaction)
       }
     }
   }
@@ -57,66 +60,42 @@ extension Vault {
   /// Changes an item. What it replaces stays in its history.
   @discardableResult
   public func edit(_ path: ItemPath, _ changes: [Change]) throws -> Item {
-    var found: Entry?
-    func side() throws -> Side {
-      try read { catalog in
-        found = try catalog.item(path)
-        return catalog.tree.shelter(of: found?.id ?? .zero).side
-      }
-    }
-    return try write(attaching: changes, for: side) { catalog, attachments in
-      let entry = try catalog.item(path)
-      guard found == nil || found?.id == entry.id else { throw CofferError.changedMeanwhile }
-      let place = catalog.tree.path(of: entry)
-      var open = try storage.open(entry)
-      try apply(changes, attachments, to: &open, at: place)
-      if case let title = Name(open[Field.title]?.data ?? []), title != entry.title {
-        try catalog.requireFree(place.parent.appending(title), .exact)
-      }
-      return open.isChanged ? try save(open, in: &catalog) : try describe(entry, in: catalog.tree)
-    }
+    try edit(path, changes, keeping: nil)
   }
 
-  /// Renames an item or a folder, or moves any number into a folder. All move, or none does.
-  ///
-  /// - Parameters:
-  ///   - destination: It is a folder to move into if it is one already, ends in a slash, or is
-  ///     given several paths. Otherwise it is the new path.
-  ///   - replacing: Whether an item in the way goes to the trash.
-  /// - Returns: What moved, in its new place.
-  @discardableResult
-  public func move(_ paths: [ItemPath], to destination: ItemPath, replacing: Bool = false) throws
-    -> [Item]
-  {
-    var unfinished: [Catalog.Crossing] = []
-    let items = try write(transplanting: { catalog, copies in
-      unfinished = []
-      let isInto =
-        paths.count > 1 || destination.isFolderOnly || !catalog.folders(at: destination).isEmpty
-      let moved = try paths.map(catalog.target).map { twins in
-        let target = isInto ? destination.appending(twins[0].title) : destination
-        return try move(
-          twins.map(\.id), to: target, replacing: replacing, copies, &unfinished, in: &catalog)
+  /// - Parameter keeping: Makes it device-only or fading too, or like any other again. Its history
+  ///   goes with it.
+  package func edit(_ path: ItemPath, _ changes: [Change], keeping: Keeping?) throws -> Item {
+    func present() throws -> Shelter { try read { try $0.tree.shelter(of: $0.item(path).id) } }
+    let before = keeping == nil ? nil : try present()
+    let wanted = try keeping.flatMap { $0 == before?.keeping ? nil : try shelter(for: $0) }
+    func side() throws -> Side { try (wanted ?? present()).side }
+    let item = try write(attaching: changes, for: side) { transaction, attachments in
+      let entry = try transaction.snapshot.item(path)
+      let place = transaction.snapshot.tree.path(of: entry)
+      var open = try storage.open(entry)
+      try apply(changes, attachments, to: &open, at: place)
+      if open[Field.title] != open.record[Field.title],
+        case let title = Name(open[Field.title]?.data ?? []),
+        title != entry.title
+      {
+        try transaction.snapshot.requireFree(place.parent.appending(title), .exact)
       }
-      return try moved.compactMap { catalog.tree.entries[$0] }.filter(\.isPlaced).map {
-        try describe($0, in: catalog.tree)
-      }
-    })
-    do {
-      for crossing in unfinished {
-        while try !write(transplanting: { try $0.cross(crossing, $1, at: now) }) {}
-      }
-    } catch {
-      throw CofferError(error).adding("The items have moved, but their old folders are left.")
+      let record = open.isChanged ? open.finish(at: now) : open.record
+      let saved =
+        try wanted.map { try transaction.keep(record, as: $0) }
+        ?? (open.isChanged ? transaction.save(record) : entry)
+      return try transaction.snapshot.describe(saved)
     }
-    return items
+    if before?.side == .shared, wanted?.side == .local { try tellOfCopies(.madeDeviceOnly) }
+    return item
   }
 
   /// Gives an item's fields the values that they had in one of its revisions, as a new change.
   /// Its title and folder stay as they are.
   package func restore(revision number: Int, of path: ItemPath) throws -> Item {
-    try write { catalog in
-      let entry = try catalog.item(path)
+    try write { transaction in
+      let entry = try transaction.snapshot.item(path)
       var open = try storage.open(entry)
       let revisions = open.record.revisions
       guard number >= 1, number <= revisions.count else {
@@ -129,7 +108,8 @@ extension Vault {
         guard open[field]?.form != .counter else { continue }
         if let old = revisions[number - 1][field] { open.set(old) } else { open.clear(field) }
       }
-      return open.isChanged ? try save(open, in: &catalog) : try describe(entry, in: catalog.tree)
+      return open.isChanged
+        ? try save(open, in: &transaction) : try transaction.snapshot.describe(entry)
     }
   }
 
@@ -139,81 +119,26 @@ extension Vault {
     try read { _ = try $0.occupants(of: path, replacing: replacing) }
   }
 
-  func save(_ open: OpenRecord, keeping: Shelter = Shelter(), in catalog: inout Catalog) throws
-    -> Item
+  private func save(
+    _ open: OpenRecord, keeping: Shelter = Shelter(), in transaction: inout Transaction
+  )
+    throws -> Item
   {
-    let entry = try catalog.save(open.finish(at: now), keeping: keeping)
-    return try describe(entry, in: catalog.tree)
+    let entry = try transaction.save(open.finish(at: now), keeping: keeping)
+    return try transaction.snapshot.describe(entry)
   }
 
   private func add(
     _ path: ItemPath, type: ItemType, _ changes: [Change], _ attachments: [FilePath: StoredFile],
-    in shelter: Shelter, replacing: Bool, to catalog: inout Catalog
+    in shelter: Shelter, replacing: Bool, to transaction: inout Transaction
   ) throws -> Item {
-    try catalog.clear(path, replacing: replacing, at: now)
-    var open = try catalog.startRecord(type, at: path, at: now)
+    try transaction.clear(path, replacing: replacing)
+    var open = try transaction.startRecord(type, at: path)
     try apply(changes, attachments, to: &open, at: path)
     guard open[Field.title]?.data == path.names.last?.bytes else {
       throw CofferError(.invalid, "A new item's title is the end of its path. Put it there.")
     }
-    return try save(open, keeping: shelter, in: &catalog)
-  }
-
-  /// Returns the id that it has afterwards.
-  private func move(
-    _ ids: [Identifier], to target: ItemPath, replacing: Bool, _ copies: FileCopies,
-    _ unfinished: inout [Catalog.Crossing], in catalog: inout Catalog
-  ) throws -> Identifier {
-    let entries = ids.compactMap { catalog.tree.entries[$0] }.filter(\.isPlaced)
-    // It may have gone along with a folder that was named before it.
-    guard !entries.isEmpty else { return ids[0] }
-    let source = catalog.tree.path(of: entries[0])
-    if source == target { return ids[0] }
-    if entries[0].isFolder {
-      let holders = (0..<target.names.count).map { ItemPath(names: Array(target.names[..<$0])) }
-      guard !holders.contains(where: { catalog.folders(at: $0).contains(where: ids.contains) })
-      else {
-        throw CofferError(.invalid, "'\(source)' cannot go inside itself. Choose another folder.")
-      }
-    }
-    // The same title with its accents encoded otherwise is a new name, not a taken one.
-    let isTaken = catalog.entries(at: target).contains { !ids.contains($0.id) }
-    if isTaken || !source.isEquivalent(to: target) {
-      try catalog.clear(target, replacing: replacing, at: now)
-    }
-    // A folder shown at the top to break a ring would fall back in once the ring is opened.
-    if let outermost = Array(catalog.tree.ancestors(of: entries[0])).last,
-      outermost.parent != Tree.top
-    {
-      var open = try storage.open(outermost)
-      open.set(Field.parent, open: Tree.top.encoded)
-      try catalog.save(open.finish(at: now))
-    }
-    let (parent, title) = (try catalog.makeFolders(target.parent, at: now), target.names.last ?? "")
-    let lock = catalog.tree.lock(inside: parent)
-    return try entries.map { entry in
-      var shelter = catalog.tree.shelter(of: entry.id)
-      if shelter.lock == lock {
-        var open = try storage.open(entry)
-        open.set(Field.title, open: title.bytes)
-        open.set(Field.parent, open: parent.encoded)
-        return try catalog.save(open.finish(at: now)).id
-      }
-      shelter.lock = lock
-      guard entry.isFolder else {
-        return try catalog.transplant(
-          entry, to: shelter, parent: parent, title: title, copies, at: now
-        ).id
-      }
-      guard catalog.protectedFolders(among: [entry]).isEmpty else {
-        throw CofferError.nestedLock(source)
-      }
-      let folder = try catalog.counterpart(
-        of: entry, titled: title, in: parent, lock: lock, at: now)
-      let crossing = Catalog.Crossing(folder: entry.id, counterpart: folder, lock: lock)
-      if try !catalog.cross(crossing, copies, at: now) { unfinished.append(crossing) }
-      return folder
-    }[0]
+    return try save(open, keeping: shelter, in: &transaction)
   }
 
   private func apply(
@@ -240,7 +165,7 @@ extension Vault {
   /// A ``write(_:)`` that first stores the files that `changes` attach.
   private func write(
     attaching changes: [Change], for side: () throws -> Side,
-    _ body: (inout Catalog, [FilePath: StoredFile]) throws -> Item
+    _ body: (inout Transaction, [FilePath: StoredFile]) throws -> Item
   ) throws -> Item {
     var sources: [FilePath] = []
     for case .attach(let path) in changes.map(\.action) where !sources.contains(path) {
@@ -252,8 +177,8 @@ extension Vault {
       let stored = try intake.discardingOnError {
         try sources.map { ($0, try intake.take(SourceFile($0, in: files), for: side)) }
       }
-      return try intake.commit { catalog in
-        (try body(&catalog, Dictionary(uniqueKeysWithValues: stored)), stored.map(\.1))
+      return try intake.commit { transaction in
+        (try body(&transaction, Dictionary(uniqueKeysWithValues: stored)), stored.map(\.1))
       }
     }
   }

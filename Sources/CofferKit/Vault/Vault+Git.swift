@@ -1,4 +1,6 @@
+import CofferCatalog
 import CofferCredentials
+import CofferLedger
 import CofferSystem
 
 /// What git knows of a login, or is told.
@@ -28,7 +30,7 @@ extension Vault {
   /// The login that fits best: git's own before others, and the latest of those.
   package func gitLogin(for request: GitLogin) throws -> GitLogin? {
     try read {
-      try logins(for: request, in: &$0).last.map {
+      try logins(for: request, in: $0).last.map {
         GitLogin(url: request.url, username: $0.item.username, password: $0.password)
       }
     }
@@ -39,50 +41,46 @@ extension Vault {
     guard let address = WebAddress(login.url), let username = login.username,
       let password = login.password
     else { return }
-    try write { catalog in
-      let known = try logins(for: login, in: &catalog)
+    try write { transaction in
+      let known = try logins(for: login, in: transaction.snapshot)
       guard !known.contains(where: { $0.password == password }) else { return }
       var open: OpenRecord
       if let own = known.last, own.item.tags.contains(Self.gitTag) {
         open = try storage.open(own.entry)
       } else {
         let host = Name(address.host + (address.port.map { ":\($0)" } ?? "").utf8)
-        let titles = (1...).lazy.map {
-          Name((username.isEmpty ? "token" : username) + ($0 == 1 ? "" : " (\($0))"))
-        }
-        let folder = ItemPath(names: ["Git", host])
-        let path = folder.appending(
-          titles.first { [catalog] in catalog.entries(at: folder.appending($0)).isEmpty } ?? "")
-        try catalog.requireFree(path)
-        open = try catalog.startRecord(.login, at: path, at: now)
+        let title = Name(username.isEmpty ? "token" : username)
+        let path = transaction.snapshot.freePath(like: ItemPath(names: ["Git", host, title]))
+        try transaction.snapshot.requireFree(path)
+        open = try transaction.startRecord(.login, at: path)
         for change in [Change.username(username), .addURL(login.url), .addTag(Self.gitTag)] {
           try open.apply(change.action, at: path)
         }
       }
       try open.apply(.set(field: nil, value: Array(password.bytes)), at: .top)
-      _ = try save(open, in: &catalog)
+      try transaction.save(open.finish(at: now))
     }
   }
 
   /// Moves a login that git saved, and the host has refused, to the trash.
   package func reject(_ login: GitLogin) throws {
-    try write { catalog in
-      let refused = try logins(for: login, in: &catalog).filter {
+    try write { transaction in
+      let refused = try logins(for: login, in: transaction.snapshot).filter {
         $0.item.tags.contains(Self.gitTag)
           && (login.password == nil || login.password == $0.password)
       }
-      try catalog.delete(refused.map(\.entry), .trash, at: now)
+      try transaction.trash(refused.map(\.entry))
     }
   }
 
   /// The logins that fit, the best last.
-  private func logins(for request: GitLogin, in catalog: inout Catalog) throws -> [(
+  private func logins(for request: GitLogin, in snapshot: Snapshot) throws -> [(
     entry: Entry, item: Item, password: Name
   )] {
     guard let wanted = WebAddress(request.url) else { return [] }
-    let fitting = try catalog.search.entries(matching: wanted.host, in: catalog.tree).compactMap {
+    let fitting = try snapshot.entries(matching: wanted.host).compactMap {
       entry in
-      let item = try describe(entry, in: catalog.tree)
+      let item = try snapshot.describe(entry)
       let isOwn = item.tags.contains(Self.gitTag)
       let addresses = item.urls.compactMap(WebAddress.init(_:)).filter { $0.admits(wanted) }
       // A site's login has the path of its sign-in page, which says nothing of repositories.

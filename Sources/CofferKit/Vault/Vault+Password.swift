@@ -1,5 +1,7 @@
 import CofferBlocks
+import CofferCatalog
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 /// Changing a vault's password and key, and following such a change from another device.
@@ -44,9 +46,7 @@ extension Vault {
       // Whoever had the old key could have set these, so they yield to the other device's.
       return try replacePassword(
         password, keyring: keyring, stamp: stamp, keepsRecovery: false, mayStay: true
-      ) { catalog in
-        try changeSettings(in: &catalog, [Field.password: nil, Field.recoveryKey: nil])
-      }
+      ) { try $0.changeSettings([Field.password: nil, Field.recoveryKey: nil]) }
     }
   }
 
@@ -56,15 +56,15 @@ extension Vault {
   {
     let stamp = Identifier.random()
     return try replacePassword(password, keyring: keyring, stamp: stamp, mayStay: mayStay) {
-      catalog in
+      transaction in
       var values: [Name: [UInt8]?] = [Field.password: stamp.encoded]
       // Set again under the new key, it outlasts what the other devices give up when they follow.
       if keyring.epoch != storage.keyring.epoch,
-        let recipient = try catalog.shared.recoveryRecipient
+        let recipient = try transaction.snapshot.shared.recoveryRecipient
       {
         values[Field.recoveryKey] = recipient.publicKey
       }
-      try changeSettings(in: &catalog, values)
+      try transaction.changeSettings(values)
     }
   }
 
@@ -74,7 +74,7 @@ extension Vault {
   /// - Parameter mayStay: Whether it may be the vault's password already.
   private func replacePassword(
     _ password: Password, keyring: Keyring, stamp: Identifier, keepsRecovery: Bool = true,
-    mayStay: Bool = false, alongside: (inout Catalog) throws -> Void
+    mayStay: Bool = false, alongside: (inout Transaction) throws -> Void
   ) throws -> Vault {
     try password.validate()
     let keys = store.keys(of: try store.judge(password, at: [door], isGuess: false).first)
@@ -83,22 +83,27 @@ extension Vault {
       tickets[remote.header] = try remote.ticket(in: storage.keyring).door.ticket(for: password)
     }
     let isRotation = keyring.epoch != storage.keyring.epoch
-    try write { catalog in
-      try catalog.requireComplete(to: "change the password")
+    try write { transaction in
+      try transaction.snapshot.requireComplete(to: "change the password")
       try requireUnused(
-        keys, in: catalog.shared, mayStay: mayStay || stamp == catalog.shared.newestPasswordStamp)
-      let recovery = isRotation && keepsRecovery ? try recoveryKeys(in: catalog) : nil
-      try replaceSlots(
-        with: [keys] + [recovery].compactMap(\.self), holding: keyring, stamp: stamp, in: &catalog
-      ) { catalog in
-        catalog.shared.retireSlots(
+        keys, in: transaction.snapshot.shared,
+        mayStay: mayStay || stamp == transaction.snapshot.shared.newestPasswordStamp)
+      let recovery = isRotation && keepsRecovery ? try recoveryKeys(in: transaction.snapshot) : nil
+      try transaction.replaceSlots(
+        with: [keys] + [recovery].compactMap(\.self), holding: keyring, stamp: stamp
+      ) { transaction in
+        try transaction.retireSlots(
           of: QuickUnlock.allCases.map(\.purpose)
             + (isRotation && recovery == nil ? [.recovery] : []))
-        for (index, remote) in catalog.shared.remotes.enumerated() {
-          guard let ticket = tickets[remote.header] else { throw CofferError.changedMeanwhile }
-          try catalog.shared.remotes[index].setTicket(ticket, in: keyring)
+        var remotes = transaction.snapshot.shared.remotes
+        for index in remotes.indices {
+          guard let ticket = tickets[remotes[index].header] else {
+            throw CofferError.changedMeanwhile
+          }
+          try remotes[index].setTicket(ticket, in: keyring)
         }
-        try alongside(&catalog)
+        try transaction.setRemotes(remotes)
+        try alongside(&transaction)
       }
     }
     state.opener.withLock { $0 = keys }
@@ -111,7 +116,7 @@ extension Vault {
     }
     guard isRotation else { return self }
     let rotated = Vault(store, at: door, keyring: keyring, opener: keys, monitor)
-    do { try rotated.write { $0.shared.isChanged = true } } catch {
+    do { try rotated.write { try $0.renew() } } catch {
       monitor.notice("The new key is saved, and comes into use with the next change. \(error)")
     }
     return rotated

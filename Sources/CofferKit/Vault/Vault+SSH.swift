@@ -1,13 +1,15 @@
+import CofferCatalog
 import CofferCredentials
 import CofferCrypto
+import CofferLedger
 import CofferSystem
 
 extension Vault {
   /// The keys of the live SSH items, by path. One that cannot be used is passed over, so that it
   /// does not take the others with it.
   package func sshKeys() throws -> [SSHKey] {
-    let found = try read { catalog in
-      let tree = catalog.tree
+    let found = try read { snapshot in
+      let tree = snapshot.tree
       return tree.placed.filter { $0.type == .ssh && tree.isLive($0) }.map {
         (entry: $0, path: tree.path(of: $0))
       }

@@ -6,13 +6,14 @@ import CofferSystem
 /// It is the first and the last thing in the file.
 struct Preamble: Equatable, Sendable {
   static let size = 128
-  static let version = 1
+  static let version = 2
   static let chunkSize = 64 << 10
   static let sealedChunkSize = chunkSize + tagSize
   private static let magic = Array("coffer-archive".utf8)
   /// What follows the fields: the check under the key, and the hash.
   private static let trailerSize = 32
 
+  private var version = Preamble.version
   /// Nil if the key comes from the device's.
   let cost: PasswordCost?
   let salt: [UInt8]
@@ -40,18 +41,18 @@ struct Preamble: Equatable, Sendable {
       sha256(Array(bytes.dropLast(16))).prefix(16) == bytes.suffix(16)
     else { return nil }
     var reader = ByteReader(bytes.dropFirst(Self.magic.count))
-    let version = try reader.number()
+    version = try reader.number()
     guard version <= Self.version else {
       throw CofferError(
         .failed,
-        "\(name) has format \(version), and this Coffer reads only format \(Self.version). Install a newer Coffer."
+        "\(name) has format \(version), and this Coffer reads up to format \(Self.version). Install a newer Coffer."
       )
     }
     cost = try PasswordCost?(from: &reader)
     salt = Array(try reader.raw(32))
     (inventoryChunks, chunks) = (try reader.number(), try reader.number())
     check = Array(bytes.suffix(Self.trailerSize).prefix(16))
-    guard version == Self.version, (1...1 << 14).contains(inventoryChunks),
+    guard version > 0, (1...1 << 14).contains(inventoryChunks),
       (2 * inventoryChunks...1 << 32).contains(chunks)
     else { return nil }
   }
@@ -70,7 +71,7 @@ struct Preamble: Equatable, Sendable {
   private var fields: [UInt8] {
     let bytes = ByteWriter.encode {
       $0.raw(Self.magic)
-      $0.number(Self.version)
+      $0.number(version)
       $0.value(cost)
       $0.raw(salt)
       $0.number(inventoryChunks)

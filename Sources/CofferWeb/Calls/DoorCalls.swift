@@ -2,6 +2,7 @@ import CofferAgent
 import CofferCredentials
 import CofferExchange
 import CofferKit
+import CofferLedger
 import CofferSystem
 
 extension App {

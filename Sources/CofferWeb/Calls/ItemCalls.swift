@@ -45,12 +45,12 @@ extension App {
       return try call.holdingCode(for: item).json
     },
     "edit": { call in
-      try call.forEachID { try call.holdingCode(for: $0.edit($1, call.changes)) }
+      try call.forEachID { try call.holdingCode(for: $0.edit($1, call.changes, keeping: nil)) }
     },
     "attach": { call in
-      try call.forEachID { try $0.edit($1, [Change(.attach(call.diskPath("from")))]) }
+      try call.forEachID { try $0.edit($1, [Change(.attach(call.diskPath("from")))], keeping: nil) }
     },
-    "keep": { call in try call.forEachID { try $0.keep($1, call.keeping) } },
+    "keep": { call in try call.forEachID { try $0.edit($1, [], keeping: call.keeping) } },
     "revert": { try $0.vault.restore(revision: $0.number("revision"), of: $0.path()).json },
     "move": { call in
       let folder = ItemPath(names: call.place.names, isFolderOnly: true)
@@ -74,7 +74,9 @@ extension App {
     "folders": { JSON(try $0.vault.items(ofTypes: [.folder])) },
     "list": { JSON(try $0.vault.items(in: $0.place, recursively: false)) },
     "makeFolder": done { try $0.vault.makeFolder($0.place) },
-    "protect": done { try $0.watchedVault.protect(folder: $0.place, with: $0.password()) },
+    "protect": done {
+      try $0.watchedVault.protect(folder: $0.place, with: $0.password(), creating: false)
+    },
     "unprotect": done { try $0.watchedVault.unprotect(folder: $0.place, with: $0.password()) },
     "unlockFolder": done { try $0.vault.unlock(folder: $0.place, with: $0.password()) },
     "lockFolder": done { try $0.vault.lock(folder: $0.place) },

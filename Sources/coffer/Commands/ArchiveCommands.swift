@@ -75,7 +75,7 @@ extension Command {
         try ArchiveReader(
           at: FilePath(bytes: call[file]), for: store, password: call.archivePassword)
       }
-      let passwords = RestorePasswords(
+      var passwords = RestorePasswords(
         present: { try call.withPassword { $0 } },
         new: { own in
           if let own, !call.has(.newPasswordFile) { return own }
@@ -83,6 +83,9 @@ extension Command {
             "The archive's vault is new to this store, and needs a password of its own here.")
           return try call.newPassword()
         })
+      passwords.folder = try call[.folderPasswordFile].map {
+        Password(try SecretInput.read(file: $0, "A password"))
+      }
       try store.lockAgentIfVacant()
       let done = try store.showing("Restoring") {
         try $0.restore(archive, secretKey: call.givenSecretKey(), passwords)
@@ -134,14 +137,29 @@ extension Restoration {
     case .installed:
       "Restored the vault into \(store). It opens with the password that it had. If it synced, run 'coffer remote add' again."
     case .added: "Added the archive's vault to the store."
-    case .merged where returned.isEmpty:
-      "Merged the archive into its vault. Nothing had been deleted since."
     case .merged:
-      ([
-        "Merged the archive into its vault. \(Human.count(returned.count, "deleted item")) came back:"
-      ]
-        + returned.prefix(20).map { "  \($0)" } + (returned.count > 20 ? ["  …"] : [])).joined(
-          separator: "\n")
+      (["Merged the archive into its vault." + mergedSummary] + remarks).joined(separator: "\n")
     }
+  }
+
+  private var mergedSummary: String {
+    guard !returned.isEmpty else {
+      return returnedLocked == 0 && unchecked.isEmpty && faded == 0
+        ? " Nothing had been deleted since." : ""
+    }
+    return " \(Human.count(returned.count, "deleted item")) came back:"
+      + returned.prefix(20).map { "\n  \($0)" }.joined() + (returned.count > 20 ? "\n  …" : "")
+  }
+
+  private var remarks: [String] {
+    let counted = [
+      (returnedLocked, "came back inside locked folders."),
+      (faded, "did not come back, having been made to fade since."),
+      (kept, "that the archive had as purged or locked went to this device's own trash."),
+    ]
+    return counted.filter { $0.0 > 0 }.map { "\(Human.count($0, "item")) \($1)" }
+      + unchecked.map {
+        "'\($0)' has changed since, and is locked. Give --folder-password-file to bring back what was trashed in it."
+      }
   }
 }

@@ -141,15 +141,8 @@ extension Command {
         changes.append(Change(.set(field: name, value: value)))
       }
       if call[.unchecked] { changes = changes.map(\.unchecked) }
-      let item = try call.saving(in: vault) { vault in
-        // What it is given now must never be stored with less protection than was asked for.
-        let path = try keeping.map { ItemPath(try vault.keep(call.path, $0).id) } ?? call.path
-        return try vault.edit(path, changes)
-      }
+      let item = try call.saving(in: vault) { try $0.edit(call.path, changes, keeping: keeping) }
       defer { keeping?.explain() }
-      if item.isDeviceOnly, !before.item.isDeviceOnly, (try? vault.remotes().isEmpty) == false {
-        Console.warn("Your other devices lose it at their next sync.")
-      }
       for added in item.fields
       where !before.item.fields.contains(added)
         && !type.fields.contains(where: { $0.name == added })

@@ -23,16 +23,22 @@ extension Command {
     return Command(
       "protect", "Encrypt a folder a second time, and lock it",
       details: """
-        Its items lose their history and get new ids. Neither the vault's password nor its recovery \
-        phrase opens it. If this is cut short, run it again. Copies of the store made earlier still \
-        have what was in the folder, so the safest is to protect it first and fill it afterwards.
+        Its items keep their history. Neither the vault's password nor its recovery phrase opens \
+        it. If this is cut short, opening the folder finishes it. Copies of the store made earlier \
+        still have what was in the folder, so the safest is to protect it first and fill it afterwards.
         """,
       arguments: [.folder], options: [.newPasswordFile, create],
       examples: ["coffer folder protect Private --create"]
     ) { call in
       let vault = try call.openVault(withFolders: false)
-      if call[create] { try vault.makeFolder(call.folder) }
-      let isResumed = try vault.checkFolder(call.folder, for: .protecting)
+      let isResumed: Bool
+      do { isResumed = try vault.checkFolder(call.folder, for: .protecting) } catch let error
+        as CofferError
+        where error.kind == .notFound && call[create]
+      {
+        try vault.checkVacancy(of: ItemPath(names: call.folder.names), replacing: false)
+        isResumed = false
+      }
       let file = try (call[.newPasswordFile] ?? call[.folderPasswordFile]).map {
         try SecretInput.read(file: $0, "A password")
       }
@@ -40,7 +46,9 @@ extension Command {
         isResumed
         ? try file.map(Password.init) ?? call.folderPassword()
         : try SecretInput.newPassword(given: file, option: "--folder-password-file")
-      try vault.showing("Encrypting") { try $0.protect(folder: call.folder, with: password) }
+      try vault.showing("Encrypting") {
+        try $0.protect(folder: call.folder, with: password, creating: call[create])
+      }
       let advice =
         call[create]
         ? "Open it with 'coffer folder unlock'."

@@ -13,7 +13,7 @@ extension Command {
       "mv", "Rename or move items and folders",
       details: """
         DEST is a folder if it is one already, or ends in a slash. The top is /. What goes into a \
-        locked folder is encrypted anew, gets a new id and loses its history.
+        locked folder is encrypted anew, with its history.
         """,
       aliases: ["move", "rename"], arguments: [sources, destination], options: [force],
       examples: ["coffer mv GitHub Work/", "coffer mv Work Job"]
@@ -35,15 +35,16 @@ extension Command {
       "rm", "Move items to the trash", aliases: ["remove", "delete"], arguments: [paths],
       options: [recursive, purge]
     ) { call in
-      let vault = try call.openVault()
       let targets = call[paths].map(ItemPath.init(parsing:))
-      // A script that names what to purge has said all that a question could ask.
-      if call[purge] && Descriptor.standardInput.isTerminal {
-        try vault.checkPurge(of: targets, recursively: call[recursive])
-        let what = targets.count == 1 ? "'\(targets[0])'" : "these \(targets.count)"
-        try Console.confirm("Erase \(what) for good?", call)
+      let count = try call.proving { vault in
+        // A script that names what to purge has said all that a question could ask.
+        if call[purge] && Descriptor.standardInput.isTerminal {
+          try vault.checkPurge(of: targets, recursively: call[recursive])
+          let what = targets.count == 1 ? "'\(targets[0])'" : "these \(targets.count)"
+          try Console.confirm("Erase \(what) for good?", call)
+        }
+        return try vault.remove(targets, recursively: call[recursive], purging: call[purge])
       }
-      let count = try vault.remove(targets, recursively: call[recursive], purging: call[purge])
       let what = count == 0 ? "the folder" : Human.count(count, "item")
       try call.report(
         call[purge]
@@ -55,36 +56,56 @@ extension Command {
   static var trash: Command {
     let recursive = Option.recursive("List what is inside folders too")
     return Command(
-      "trash", "List the trash, which keeps items for 30 days", options: [recursive],
-      subcommands: [trashRestore, trashEmpty]
+      "trash", "List the trash, which keeps items for 30 days",
+      details: """
+        It also lists what this device alone keeps: items that another device has purged, made \
+        device-only or fading, or locked under a password that has not been given here.
+        """,
+      options: [recursive, wholeTrash], subcommands: [trashRestore, trashEmpty]
     ) { call in
-      try call.list(
-        call.openVault().trash(recursively: call[recursive]), none: "The trash is empty.")
+      let items = try call.proving(always: call[wholeTrash]) {
+        try $0.trash(recursively: call[recursive])
+      }
+      try call.list(items, none: "The trash is empty.")
     }
+  }
+
+  private static var wholeTrash: OptionOf<Bool> {
+    Option.flag("all", "Ask for the vault's password, to include what is kept of locked folders")
   }
 
   private static var trashRestore: Command {
     let to = Option.value("to", "PATH", "Bring it back under another path")
-    return Command("restore", "Bring an item or a folder back", arguments: [.path], options: [to]) {
-      call in
-      let item = try call.openVault().restore(call.path, to: call[to].map(ItemPath.init(parsing:)))
+    return Command(
+      "restore", "Bring an item or a folder back",
+      details: """
+        For a live folder, or / for the whole vault, it brings back all that this device alone has \
+        kept from there.
+        """,
+      arguments: [.path], options: [to],
+      examples: ["coffer trash restore Work/GitHub", "coffer trash restore /"]
+    ) { call in
+      let item = try call.proving {
+        try $0.restore(call.path, to: call[to].map(ItemPath.init(parsing:)))
+      }
       try call.report("Restored \(item.label)", json: item.json)
     }
   }
 
   private static var trashEmpty: Command {
-    Command("empty", "Erase all that is in the trash, for good") { call in
-      let vault = try call.openVault()
-      let waiting = try vault.trash(recursively: true)
-      func what(items: Int) -> String {
-        [(items, "item"), (waiting.count(where: \.isProtected), "locked folder")]
-          .filter { $0.0 > 0 }.map { Human.count($0, $1) }.joined(separator: " and ")
+    Command("empty", "Erase all that is in the trash, for good", options: [wholeTrash]) { call in
+      let (count, erased) = try call.proving(always: call[wholeTrash]) { vault in
+        let waiting = try vault.trash(recursively: true)
+        func what(items: Int) -> String {
+          [(items, "item"), (waiting.count(where: \.isProtected), "locked folder")]
+            .filter { $0.0 > 0 }.map { Human.count($0, $1) }.joined(separator: " and ")
+        }
+        if case let all = what(items: waiting.count { $0.type != .folder }), !all.isEmpty {
+          try Console.confirm("Erase \(all) for good?", call)
+        }
+        let count = try vault.emptyTrash()
+        return (count, what(items: count))
       }
-      if case let all = what(items: waiting.count { $0.type != .folder }), !all.isEmpty {
-        try Console.confirm("Erase \(all) for good?", call)
-      }
-      let count = try vault.emptyTrash()
-      let erased = what(items: count)
       try call.report(
         erased.isEmpty ? "The trash is empty." : "Erased \(erased). \(compactAdvice)",
         json: ["removed": .int(count)])

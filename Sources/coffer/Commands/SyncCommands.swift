@@ -98,7 +98,11 @@ extension Call {
         Console.say(report.summary(isDryRun: options.isDryRun))
       }
     }
-    for path in Set(reports.flatMap(\.conflicts).map(\.description)).sorted() {
+    for case let kept? in reports.map(\.keptNotice) { Console.warn(kept) }
+    // What waits in a locked folder has been told of already.
+    for path in Set(reports.flatMap(\.conflicts).filter { !$0.isFolderOnly }.map(\.description))
+      .sorted()
+    {
       Console.warn(
         "'\(path)' has a conflict: two devices changed it, and both values are kept. Run 'coffer conflicts'."
       )

@@ -1,6 +1,7 @@
 import CofferAgent
 import CofferCommandLine
 import CofferKit
+import CofferLedger
 
 extension Option {
   static let pin = flag("pin", "Use the PIN")
@@ -41,6 +42,28 @@ extension Call {
       let doors = try store.doors(secretKey: givenSecretKey())
       try agent.prove(chosenTicket(for: store, at: doors, prompt: "Vault password, to reveal this"))
       return try read(vault)
+    }
+  }
+
+  /// Runs `work` on the vault, and again with the vault's password if the agent wants that for what
+  /// this device's own trash keeps of a locked folder.
+  ///
+  /// - Parameter always: Whether to give it before the agent asks.
+  func proving<Result>(always: Bool = false, _ work: (any VaultAccess) throws -> Result) throws
+    -> Result
+  {
+    let vault = try openVault()
+    func prove() throws {
+      guard let agent = vault as? AgentClient else { throw CofferError.passwordProofNeeded }
+      let store = try store
+      try agent.prove(ticket(for: store, at: store.doors(secretKey: givenSecretKey())))
+    }
+    if always, try vault.isTrashWithheld() { try prove() }
+    do { return try work(vault) } catch let error as CofferError
+      where error == .passwordProofNeeded && Console.canAsk
+    {
+      try prove()
+      return try work(vault)
     }
   }
 }

@@ -2,6 +2,7 @@ import CofferAgent
 import CofferCommandLine
 import CofferCrypto
 import CofferKit
+import CofferLedger
 import CofferSystem
 
 /// Getting from a command's options to an open vault.

@@ -60,6 +60,7 @@ extension Timestamp {
 extension Item {
   /// What sets it apart from an ordinary item or folder.
   var guarded: String? {
+    if let keptBecause { return "kept here: \(keptBecause.phrase)" }
     if let fades { return "fades in \(fades.timeLeft)" }
     return isDeviceOnly ? "device-only" : isProtected ? (isLocked ? "locked" : "unlocked") : nil
   }

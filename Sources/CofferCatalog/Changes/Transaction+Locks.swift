@@ -1,0 +1,113 @@
+import CofferBlocks
+import CofferCrypto
+import CofferLedger
+import CofferModel
+import CofferSystem
+
+/// Giving folders locks, and taking them away. What they hold follows in rounds of whole items,
+/// each a commit of its own. At every point between, each item shows to whoever has the password.
+extension Transaction {
+  /// Locks a folder with a new key, which stays at hand. ``tidy(budget:)`` seals what it holds.
+  package mutating func lock(_ folder: Entry, with wrap: FolderWrap, _ key: Key<Role.Sealing>)
+    throws
+  {
+    var record = Record(id: wrap.key, type: .folderKey)
+    record.change([wrap.value, Self.home(folder)], at: now)
+    try change(.shared) { try $0.save(record) }
+    try remember([wrap])
+    snapshot.folderKeys[wrap.key] = key
+    var open = try snapshot.open(folder)
+    open.set(Field.lock, open: wrap.key.encoded)
+    try save(open.finish(at: now))
+    try refresh()
+  }
+
+  /// Takes the locks from folders that are shown as one. ``unseal(_:budget:)`` does the rest.
+  package mutating func removeLocks(of folders: [Entry]) throws {
+    for folder in folders where !folder.locks.isEmpty {
+      for key in folder.locks {
+        guard var record = try snapshot.shared.entries[key]?.record,
+          try record.identifier(Field.home) != folder.id
+        else { continue }
+        record.change([Self.home(folder)], at: now)
+        try change(.shared) { try $0.save(record) }
+      }
+      var open = try snapshot.open(folder)
+      open.clear(Field.lock)
+      try store(open.finish(at: now), in: Shelter(), isMoved: false)
+    }
+    isStale = true
+  }
+
+  /// Puts a key under a new password, and erases its earlier wraps.
+  package mutating func replaceWraps(with wrap: FolderWrap) throws {
+    guard var record = try snapshot.shared.entries[wrap.key]?.record else {
+      throw CofferError.changedMeanwhile
+    }
+    for old in record.wraps { try change(.shared) { $0.forget(memo: old.id) } }
+    record.change([wrap.value], at: now)
+    try change(.shared) { try $0.save(record) }
+    try remember([wrap])
+  }
+
+  /// Notes that the password of some wraps has been given on this device.
+  package mutating func remember(_ wraps: [FolderWrap]) throws {
+    for wrap in wraps where snapshot.shared.memos[wrap.id] == nil {
+      try change(.shared) { $0.remember(Memo(wrap.id, .knownWrap)) }
+    }
+  }
+
+  /// Seals what lies unsealed in the open folders, and joins the parts of records that were changed
+  /// in two places.
+  ///
+  /// - Parameter budget: About how many bytes to take on.
+  /// - Returns: Whether all that can be done is done.
+  package mutating func tidy(budget: Int) throws -> Bool {
+    if isStale { try refresh() }
+    var left = budget
+    for entry in snapshot.sight.untidy.sorted().compactMap({ snapshot.tree.entries[$0] }) {
+      guard left > 0 else { return false }
+      let record = try entry.record
+      // A file that has yet to arrive cannot be taken into another ledger. Its item waits.
+      do { try save(record) } catch let error as CofferError where error.kind == .damaged {
+        continue
+      }
+      left -= Self.cost(of: record)
+    }
+    return true
+  }
+
+  /// Takes what shows under some keys out of their envelopes, each folder before what it holds.
+  ///
+  /// - Returns: Whether all that can be done is done.
+  package mutating func unseal(_ keys: [Identifier], budget: Int) throws -> Bool {
+    if isStale { try refresh() }
+    let homes = keys.compactMap { snapshot.sight.homes[$0] }.withoutRepeats
+    guard homes.allSatisfy({ snapshot.tree.locks[$0] == nil }) else {
+      throw CofferError.changedMeanwhile
+    }
+    var left = budget
+    for entry in snapshot.tree.descendants(of: homes)
+    where snapshot.tree.shelter(of: entry.id).lock.map(keys.contains) == true {
+      guard left > 0 else { return false }
+      try reseal(entry, under: nil)
+      left -= Self.cost(of: try entry.record)
+    }
+    return true
+  }
+
+  /// Has some keys at hand from now on.
+  package mutating func admit(_ keys: [Identifier: Key<Role.Sealing>]) throws {
+    guard keys.keys.contains(where: { snapshot.folderKeys[$0] == nil }) else { return }
+    snapshot.folderKeys.merge(keys) { $1 }
+    try refresh()
+  }
+
+  private static func cost(of record: Record) -> Int {
+    record.streams.reduce(StoredStream.chunkSize) { $0 + $1.size }
+  }
+
+  private static func home(_ folder: Entry) -> Value {
+    Value(field: Field.home, form: .open, data: folder.id.encoded[...])
+  }
+}

@@ -1,0 +1,101 @@
+import CofferBlocks
+import CofferCrypto
+import CofferLedger
+import CofferModel
+import CofferSystem
+
+/// Taking in ledgers from other stores. No merge takes the last copy of a value from this device.
+extension Transaction {
+  package struct Merged: Sendable {
+    package let changed: Set<Identifier>
+    /// How many items went to this device's own trash.
+    package let kept: Int
+  }
+
+  /// - Parameters:
+  ///   - segments: The blocks of theirs that are at hand, and so may take the place of its own.
+  ///   - isAtHand: Whether a data block is in this store.
+  package mutating func merge(
+    _ others: [Ledger], segments: Set<BlockName>, isAtHand: (BlockName) -> Bool
+  ) throws -> Merged {
+    try snapshot.requireComplete(to: "merge")
+    guard !others.isEmpty else { return Merged(changed: [], kept: 0) }
+    let before = snapshot
+    let changed = try change(.shared) {
+      try $0.merge(others, segments: segments, isAtHand: isAtHand)
+    }
+    guard !changed.isEmpty else { return Merged(changed: [], kept: 0) }
+    try refresh()
+    try nameStandIns(after: before)
+
+    // A lock hides what is in its folder without any change to those records.
+    let hidden = snapshot.sight.unsealed.values.joined().filter { before.sight.hidden[$0] == nil }
+    var kept = 0
+    for id in changed.union(hidden) {
+      guard let old = before.shared.entries[id], old.presence != .purged, old.type != .settings,
+        !hasHadItsGrace(id, in: before)
+      else { continue }
+      let lock = old.hasEnvelopes ? nil : before.gates(of: id).first
+      guard let cause = try snapshot.removal(of: old.record, behind: lock) else { continue }
+      let now = snapshot.shared.entries[id]
+      let copy = KeptCopy(
+        old, since: snapshot.device.graceStart, cause: cause, lock: lock,
+        wasProtected: cause == .locked || now?.type == .envelope || now?.hasEnvelopes == true)
+      try change(.shared) { $0.remember(Memo(.random(), .copy(copy))) }
+      if old.type == .folderKey {
+        announceNewPassword(of: id)
+      } else if !old.isFolder {
+        kept += 1
+      }
+    }
+    return Merged(changed: changed, kept: kept)
+  }
+
+  /// Merges device-only items from an archive, whose streams lie in this device's blocks. One that
+  /// has been purged here comes back, and one that has faded does not.
+  package mutating func merge(deviceOnly records: [Record]) throws {
+    for var record in records {
+      let own = try snapshot.ledger(.local)?.entries[record.id]?.record
+      record.overrule((own?.edits ?? []).filter { $0.isErasing && $0.kind != .fading }.map(\.id))
+      record.replaceStreams { stream in own?.streams.first { $0.id == stream.id } ?? stream }
+      try change(.local) { try $0.save(record) }
+    }
+    try refresh()
+  }
+
+  private func hasHadItsGrace(_ id: Identifier, in before: Snapshot) -> Bool {
+    guard before.tree.trashed.contains(id),
+      let since = before.tree.entries[id].flatMap(before.trashedSince)
+    else { return false }
+    return snapshot.device.isGraceOver(since: since)
+  }
+
+  /// Where a merge has taken the folder of a key that is still in use, this device knows its name.
+  private mutating func nameStandIns(after before: Snapshot) throws {
+    for (key, home) in snapshot.sight.homes where snapshot.sight.standIns.contains(home) {
+      guard let former = before.sight.homes[key], !before.sight.standIns.contains(former),
+        let folder = before.tree.entries[former], let standIn = snapshot.tree.entries[home]
+      else { continue }
+      let isPurged = snapshot.shared.entries[former]?.presence == .purged
+      var record = try (isPurged ? folder : standIn).record
+      record.change(
+        [
+          Value(field: Field.title, form: .open, data: folder.title.bytes),
+          Value(field: Field.parent, form: .open, data: folder.parent.encoded[...]),
+          Value(field: Field.lock, form: .open, data: key.encoded[...]),
+        ], at: now)
+      try change(.shared) { try $0.save(record) }
+      isStale = true
+    }
+    if isStale { try refresh() }
+  }
+
+  private func announceNewPassword(of key: Identifier) {
+    guard let folder = snapshot.sight.homes[key].flatMap({ snapshot.tree.entries[$0] }) else {
+      return
+    }
+    monitor.notice(
+      "'\(snapshot.tree.path(of: folder))' got a new password on another device. Until that is given here, and for 30 days at most, 'coffer trash restore' brings the old one back."
+    )
+  }
+}

@@ -1,0 +1,139 @@
+import CofferBlocks
+import CofferCrypto
+import CofferLedger
+import CofferModel
+import CofferSystem
+
+/// Storing records under the keys that their place asks for.
+extension Transaction {
+  /// Stores a record where it is, or if it is new, as its folder and `keeping` ask.
+  /// ``move(_:to:title:)`` changes the folder of one that is there.
+  @discardableResult
+  package mutating func save(_ record: Record, keeping: Shelter = Shelter()) throws -> Entry {
+    let old = snapshot.tree.entries[record.id].flatMap { $0.isPlaced ? $0 : nil }
+    var shelter = old == nil ? keeping : snapshot.tree.shelter(of: record.id)
+    if shelter.lock == nil {
+      let parent = old.map(snapshot.tree.parent) ?? record.parent
+      shelter.lock = snapshot.tree.keys(inside: parent).first
+    }
+    return try store(record, in: shelter, isMoved: old == nil)
+  }
+
+  /// Stores an item as device-only or fading, or as neither, with all its history.
+  @discardableResult
+  package mutating func keep(_ record: Record, as keeping: Shelter) throws -> Entry {
+    var shelter = keeping
+    shelter.lock = snapshot.tree.shelter(of: record.id).lock ?? snapshot.gates(of: record.id).first
+    return try store(record, in: shelter, isMoved: false)
+  }
+
+  /// Every record that is shown reaches its ledger through here. It is merged there, never put in
+  /// place of what is stored, so an envelope that cannot be opened now loses nothing.
+  @discardableResult
+  mutating func store(_ shown: Record, in shelter: Shelter, isMoved: Bool) throws -> Entry {
+    let (id, before) = (shown.id, snapshot.tree.shelter(of: shown.id))
+    let old = try snapshot.ledger(shelter.side)?.entries[id]?.record
+    let isCrossing = snapshot.tree.entries[id]?.isPlaced == true && before.side != shelter.side
+    var record = try withFiles(of: shown, fitFor: shelter, over: old)
+    if isCrossing {
+      record = record.withoutErasures
+      record.overrule(old?.edits.filter(\.isErasing).map(\.id) ?? [])
+    }
+    // A folder that was locked on one device and sealed on another has no lock of its own.
+    if before.lock != nil, !record.locks.isEmpty {
+      let wasTrashed = record.presence
+      record.change([Value(field: Field.lock, form: .cleared, data: [])], at: now)
+      if case .trashed(_, let time) = wasTrashed { record.trash(as: .random(), at: time) }
+    }
+
+    let stored = try placed(record, in: shelter, over: old)
+    let saved = try change(shelter.side) { try $0.save(stored) }
+    // The shared ledger commits first. The other way, it is upkeep that erases the copy there.
+    if isCrossing && before.side == .local { try leaveLocalLedger(shown) }
+
+    let entry = saved.hasEnvelopes ? Entry(record) : saved
+    let hadParts = old.map { $0.envelopes.count > (before.seal == nil ? 0 : 1) } ?? false
+    if isCrossing || hadParts || snapshot.sight.untidy.remove(id) != nil || !entry.locks.isEmpty
+      || old != nil && before != shelter
+    {
+      isStale = true
+    }
+    snapshot.tree.update(entry, in: shelter, isMoved: isMoved)
+    snapshot.indexes.update(entry)
+    if let lock = shelter.lock { snapshot.sight.keysInUse.insert(lock) }
+    if let deadline = shelter.fade?.deadline {
+      snapshot.sight.nextFade = min(snapshot.sight.nextFade ?? deadline, deadline)
+    }
+    return entry
+  }
+
+  private func placed(_ record: Record, in shelter: Shelter, over old: Record?) throws -> Record {
+    guard let seal = shelter.seal else { return record.placedInTheOpen(over: old) }
+    var keys: [Key<Role.Sealing>] = []
+    if let fade = seal.fade {
+      guard case .there(let key) = snapshot.device.dayKey(for: fade) else {
+        throw CofferError(.notFound, "The item has faded meanwhile.")
+      }
+      keys.append(key)
+    }
+    if let lock = seal.lock {
+      guard let key = snapshot.folderKeys[lock], snapshot.shared.entries[lock] != nil else {
+        throw CofferError(
+          .locked,
+          "The folder has been locked meanwhile. Run 'coffer folder unlock', then try again.")
+      }
+      keys.append(key)
+    }
+    let hasConflict =
+      record.presence == .live && !OpenRecord(record, keyring: snapshot.keyring).conflicts.isEmpty
+    return record.placed(
+      under: seal, keys: keys, over: old, hasConflict: hasConflict, vault: snapshot.keyring.vault)
+  }
+
+  private mutating func leaveLocalLedger(_ shown: Record) throws {
+    guard var own = try snapshot.ledger(.local)?.entries[shown.id]?.record else { return }
+    own.overrule(shown.overruled)
+    own.erase(shown.openEdits, as: .withdrawal, at: now)
+    guard try change(.local, { try $0.save(own) }).presence == .purged else {
+      throw CofferError(
+        .locked,
+        "Some of that item is under a folder's password. Unlock the folder, then try again.")
+    }
+  }
+
+  /// A file is encrypted anew when it goes to another ledger, whose blocks are its own, and when it
+  /// goes into an envelope, so that the key that lay in the open is worth nothing.
+  private func withFiles(of record: Record, fitFor shelter: Shelter, over old: Record?) throws
+    -> Record
+  {
+    guard !record.streams.isEmpty, let keys = snapshot.ledger(shelter.side)?.storage.keys else {
+      return record
+    }
+    let known = Set(try snapshot.stored(record.id).flatMap(\.record.streams).map(\.id))
+    let sealed = Set((old?.envelopes ?? []).filter { $0.seal == shelter.seal }.flatMap(\.streams))
+    func isOnSide(_ stream: StoredStream) -> Bool {
+      stream.blocks.prefix(1).allSatisfy { keys.recognize($0, as: [.data]) != nil }
+    }
+    func fits(_ stream: StoredStream) -> Bool {
+      isOnSide(stream)
+        && (shelter.seal == nil || sealed.contains(stream.id) || !known.contains(stream.id))
+    }
+    guard !record.streams.allSatisfy(fits) else { return record }
+    return try OpenRecord(record, keyring: snapshot.keyring).replacingFiles { file in
+      guard !fits(file.stream) else { return nil }
+      let order = FileCopies.Order(stream: file.stream.id, side: shelter.side)
+      switch copies.made[order] {
+      case .success(let copy):
+        copies.used.append(copy)
+        return copy
+      // A file that is damaged, or has not arrived, must not keep the rest of its item unsealed.
+      case .failure(let error): if !isOnSide(file.stream) { throw error }
+      case nil:
+        copies.wanted[order] = (
+          file, snapshot.tree.entries[record.id].map(snapshot.tree.path) ?? .top
+        )
+      }
+      return nil
+    }
+  }
+}

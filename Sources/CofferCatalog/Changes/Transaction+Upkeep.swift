@@ -1,0 +1,69 @@
+import CofferCrypto
+import CofferLedger
+import CofferModel
+import CofferSystem
+
+/// What follows every commit, in a commit of its own. It takes no folder's key, and whatever it
+/// leaves undone is found again the next time.
+extension Transaction {
+  mutating func keepUp() throws {
+    if isStale { try refresh() }
+    isFreeing = true
+    try doChores()
+    if isStale { try refresh() }
+    try noteTrash()
+    guard snapshot.isComplete else { return }
+    if case let due = snapshot.dueTrash, !due.isEmpty, snapshot.device.isClockBelieved {
+      try purge(due)
+    }
+    try expireOwnTrash()
+  }
+
+  private mutating func doChores() throws {
+    let sight = snapshot.sight
+    guard sight.hasChores else { return }
+    // The shared copy goes only now, when the local one is durable.
+    for id in sight.withdrawn {
+      guard let own = try snapshot.ledger(.local)?.entries[id]?.record,
+        let copy = try snapshot.shared.entries[id]?.record,
+        let (kind, edits) = own.withdrawal(from: copy)
+      else { continue }
+      try erase(edits, of: copy, on: .shared, as: kind)
+    }
+    for id in sight.faded {
+      guard let (side, record) = try snapshot.stored(id).last else { continue }
+      let fading = record.envelopes.filter { $0.seal.fade != nil }
+      try erase(fading.flatMap(record.unsettled), of: record, on: side, as: .fading)
+    }
+    for (side, record) in sight.spent {
+      guard let stored = try snapshot.ledger(side)?.entries[record.id]?.record else { continue }
+      try erase(stored.allEdits, of: stored, on: side)
+    }
+    // Or it would fall back into the trash, with all that it holds, once the new item had gone.
+    for entry in sight.revived.compactMap({ snapshot.tree.entries[$0] }) {
+      try save(snapshot.open(entry).finish(at: now))
+    }
+    isStale = true
+  }
+
+  /// Notes the deletions that are new here, and forgets those that no longer hold.
+  private mutating func noteTrash() throws {
+    var holding: Set<Identifier> = []
+    for entry in snapshot.tree.trashed.compactMap({ snapshot.tree.entries[$0] }) {
+      guard case .trashed(let deletion, _) = entry.presence else { continue }
+      holding.insert(deletion)
+      try noteDeletion(deletion, in: snapshot.tree.shelter(of: entry.id))
+    }
+    guard snapshot.isComplete, snapshot.sight.fadeProblem == nil else { return }
+    for side in snapshot.ledgers.map(\.side) {
+      let over = snapshot.ledger(side)?.memos.values.filter { memo in
+        guard case .deletion(_, let lock) = memo.content, !holding.contains(memo.id) else {
+          return false
+        }
+        return lock.map { snapshot.folderKeys[$0] != nil || !snapshot.sight.keysInUse.contains($0) }
+          ?? true
+      }
+      for memo in over ?? [] { try change(side) { $0.forget(memo: memo.id) } }
+    }
+  }
+}

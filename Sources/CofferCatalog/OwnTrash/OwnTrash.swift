@@ -1,0 +1,148 @@
+import CofferCrypto
+import CofferLedger
+import CofferModel
+import CofferSystem
+
+/// What merges would have taken from this device, as far as the keys at hand show it. It is in no
+/// sync and no archive, so nothing that is done elsewhere can reach it.
+package struct OwnTrash: Sendable {
+  /// One item or folder. What cannot be opened is part of the row of its locked folder.
+  package struct Row: Sendable {
+    package let entry: Entry
+    package fileprivate(set) var path = ItemPath.top
+    /// Whether ``entry`` is a copy, and does not only stand for a locked folder that is still there.
+    package let isCopy: Bool
+    /// The copies that it is made of, by their memos' ids.
+    fileprivate(set) var copies: [Identifier: KeptCopy] = [:]
+    /// Whether any of those is under a password that is not at hand.
+    package fileprivate(set) var isLocked = false
+    /// The folder key without which it does not show here.
+    fileprivate(set) var lock: Identifier?
+  }
+
+  /// Each folder before what it holds.
+  package private(set) var rows: [Row] = []
+  /// How many rows are left out for want of the vault's password.
+  package private(set) var withheld = 0
+  private let keyring: Keyring
+
+  /// - Parameter isProven: Whether the vault's password has just been given. Without that, an open
+  ///   vault must not be a way round a folder's password.
+  package init(_ snapshot: Snapshot, isProven: Bool) throws {
+    keyring = snapshot.keyring
+    var found = try Self.gather(from: snapshot)
+    guard !found.isEmpty else { return }
+    var guarded: Set<Identifier> = []
+    for (id, row) in found {
+      let above = Self.ancestors(of: row.entry, among: found, in: snapshot.tree)
+      found[id]?.path = ItemPath(names: above.reversed().map(\.title) + [row.entry.title])
+      let isBehindLock = above.contains {
+        !$0.locks.isEmpty && snapshot.tree.locks[$0.id]?.isOpen != true
+      }
+      if row.isCopy, row.lock == nil,
+        isBehindLock || row.copies.values.contains(where: \.wasProtected)
+      {
+        guarded.insert(id)
+      }
+    }
+    if !isProven { withheld = guarded.count { found[$0]?.entry.isFolder == false } }
+    rows = found.values.filter { isProven || !guarded.contains($0.entry.id) }.sorted {
+      ($0.path.names.count, $0.entry.id) < ($1.path.names.count, $1.entry.id)
+    }
+  }
+
+  /// The rows that a path or an id means.
+  package func rows(at path: ItemPath) -> [Row] {
+    rows.filter { $0.entry.id == path.id || $0.path.isEquivalent(to: path) }
+  }
+
+  package func rows(inside folder: ItemPath) -> [Row] { rows.filter { $0.path.isInside(folder) } }
+
+  /// Those that are not in the folder of another.
+  package var outermost: [Row] {
+    let ids = Set(rows.map(\.entry.id))
+    return rows.filter { !ids.contains($0.entry.parent) }
+  }
+
+  package func describe(_ row: Row) throws -> Item {
+    var item = try Item(OpenRecord(row.entry.record, keyring: keyring), at: row.path)
+    let latest = row.copies.values.max { $0.since < $1.since }
+    item.trashed = latest.map { Timestamp($0.since) }
+    item.expires = latest.map { Timestamp($0.since.graceEnd) }
+    item.keptBecause = latest?.cause
+    (item.isProtected, item.isLocked) = (!row.entry.locks.isEmpty, row.isLocked)
+    return item
+  }
+
+  private static func gather(from snapshot: Snapshot) throws -> [Identifier: Row] {
+    var unsealing = Unsealing(withKeysOf: snapshot)
+    var rows: [Identifier: Row] = [:]
+    var closed: [Identifier: [Identifier: KeptCopy]] = [:]
+    for memo in snapshot.shared.memos.values.sorted(by: { $0.id < $1.id }) {
+      guard let copy = memo.copy else { continue }
+      let stored = try copy.entry.record
+      let parts = unsealing.open(stored)
+      let inForce = stored.envelopesInForce
+      let isShut = !inForce.isEmpty && !inForce.contains(where: parts.opened.contains)
+      let lacking = copy.lock.flatMap { snapshot.folderKeys[$0] == nil ? $0 : nil }
+      if let key = stored.type == .folderKey ? stored.id : isShut ? inForce[0].seal.lock : lacking {
+        closed[key, default: [:]][memo.id] = copy
+        continue
+      }
+      var record = parts.record.withoutErasures
+      let earlier = rows[record.id]
+      if let other = try earlier?.entry.record { record.merge(other) }
+      var row = Row(entry: Entry(record), isCopy: true, copies: earlier?.copies ?? [:])
+      row.copies[memo.id] = copy
+      row.lock =
+        inForce.first(where: parts.opened.contains)?.seal.lock ?? copy.lock ?? earlier?.lock
+      row.isLocked = earlier?.isLocked == true || !parts.closed.isEmpty
+      rows[record.id] = row
+    }
+    for (key, copies) in closed {
+      let folder = rows.values.filter { $0.entry.locks.contains(key) }.min {
+        $0.entry.id < $1.entry.id
+      }
+      var row = try folder ?? Row(entry: Entry(snapshot.folderStanding(for: key)), isCopy: false)
+      row.copies.merge(copies) { $1 }
+      row.isLocked = true
+      rows[row.entry.id] = row
+    }
+    return rows
+  }
+
+  /// The folders above an entry, nearest first: those of the vault, or else their copies.
+  private static func ancestors(of entry: Entry, among rows: [Identifier: Row], in tree: Tree)
+    -> [Entry]
+  {
+    var (above, seen, next) = ([Entry](), Set([entry.id]), entry.parent)
+    while seen.insert(next).inserted {
+      if let folder = tree.entries[next], folder.isPlaced {
+        return above + [folder] + tree.ancestors(of: folder)
+      }
+      guard let folder = rows[next]?.entry else { break }
+      above.append(folder)
+      next = folder.parent
+    }
+    return above
+  }
+}
+
+extension Snapshot {
+  /// A folder with a key's id, and with the path of that key's own folder if there is one.
+  fileprivate func folderStanding(for key: Identifier) throws -> Record {
+    let former = try shared.entries[key]?.record.identifier(Field.home)
+    let home = (sight.homes[key] ?? former).flatMap { tree.entries[$0] }.flatMap {
+      $0.isPlaced ? $0 : nil
+    }
+    var folder = Record(id: key, type: .folder)
+    folder.change(
+      [
+        Value(field: Field.title, form: .open, data: (home?.title ?? "Locked folder").bytes),
+        Value(
+          field: Field.parent, form: .open, data: (home.map(tree.parent) ?? Tree.top).encoded[...]),
+        Value(field: Field.lock, form: .open, data: key.encoded[...]),
+      ], at: device.now)
+    return folder
+  }
+}

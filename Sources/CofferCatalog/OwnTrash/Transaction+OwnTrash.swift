@@ -1,0 +1,131 @@
+import CofferCrypto
+import CofferLedger
+import CofferModel
+import CofferSystem
+
+/// Taking things out of this device's own trash, back into the vault or for good.
+extension Transaction {
+  /// Where things come back whose own folder is locked.
+  package static let restoredFolder: Name = "Restored"
+
+  package mutating func purge(kept rows: [OwnTrash.Row]) throws {
+    for id in rows.flatMap(\.copies.keys) { try change(.shared) { $0.forget(memo: id) } }
+    isFreeing = true
+  }
+
+  /// Lets go of the copies of which the vault has everything again, within this device's reach.
+  package mutating func releaseOwnTrash() throws {
+    if isStale { try refresh() }
+    for id in try snapshot.needlessCopies() { try change(.shared) { $0.forget(memo: id) } }
+  }
+
+  /// The only copy of a file stays until the one that replaces it has arrived.
+  mutating func expireOwnTrash() throws {
+    for memo in snapshot.shared.memos.values {
+      guard let copy = memo.copy, copy.since.graceEnd <= now, snapshot.device.isClockBelieved,
+        try snapshot.removal(of: copy.entry.record, behind: copy.lock) != .contentPending
+      else { continue }
+      try change(.shared) { $0.forget(memo: memo.id) }
+    }
+  }
+
+  /// Puts rows back in the vault, for every device. What was only purged returns as it was, sealed
+  /// or not. What lives on elsewhere, or under another password, returns as a copy of its own.
+  ///
+  /// - Parameter rows: Each folder before what it holds.
+  /// - Returns: The id that each row has in the vault. One that needs a folder's key has none.
+  package mutating func restore(kept rows: [OwnTrash.Row]) throws -> [Identifier: Identifier] {
+    for copy in rows.flatMap(\.copies.values) { try undoPurge(of: copy.entry.record) }
+    try refresh()
+    var ids: [Identifier: Identifier] = [:]
+    for row in rows {
+      let own = row.copies.filter { $0.value.entry.id == row.entry.id && row.isCopy }
+      let isBack = try own.values.allSatisfy {
+        try snapshot.removal(of: $0.entry.record, behind: $0.lock) == nil
+      }
+      if isBack {
+        ids[row.entry.id] = row.isCopy ? row.entry.id : snapshot.sight.homes[row.entry.id]
+      } else {
+        let home = row.lock.flatMap { snapshot.sight.homes[$0] }
+        let lock = home.flatMap { snapshot.tree.locks[$0]?.openKey }
+        ids[row.entry.id] = try addCopy(
+          of: row.entry.record, at: row.path, keeping: Shelter(lock: lock))
+        // What is under a key that is not at hand was no part of that copy.
+        for id in own.keys where !row.isLocked { try change(.shared) { $0.forget(memo: id) } }
+      }
+    }
+    try releaseOwnTrash()
+    return ids
+  }
+
+  /// Brings back a record as another store or an earlier day had it, if only purges stand against
+  /// it. It takes no folder's key.
+  ///
+  /// - Parameter withdrawals: Whether to set those aside too.
+  package mutating func undoPurge(of record: Record, withdrawals: Bool = false) throws {
+    guard record.type != .folderKey else { return try addWraps(of: record) }
+    let erasures = try snapshot.shared.entries[record.id]?.record.edits.filter(\.isErasing) ?? []
+    guard !erasures.isEmpty,
+      !erasures.contains(where: { $0.kind == .fading || $0.kind == .withdrawal && !withdrawals })
+    else { return }
+    var back = record
+    back.overrule(erasures.map(\.id))
+    try change(.shared) { try $0.save(back) }
+    isStale = true
+  }
+
+  /// Adds an opened record under a new id, with all its history. Returns that id.
+  package mutating func addCopy(of record: Record, at path: ItemPath, keeping: Shelter = Shelter())
+    throws
+    -> Identifier
+  {
+    let place = snapshot.reachable(path)
+    if record.type == .folder { return try makeFolders(place, .exact) }
+    let parent = try makeFolders(place.parent, .exact)
+    let isTaken = snapshot.ledgers.contains { $0.ledger.entries[record.idOfCopy] != nil }
+    let id = isTaken ? .random() : record.idOfCopy
+    var open = OpenRecord(
+      try OpenRecord(record, keyring: snapshot.keyring).copy(as: id), keyring: snapshot.keyring)
+    open.set(Field.title, open: place.names.last?.bytes ?? [])
+    open.set(Field.parent, open: parent.encoded)
+    if keeping.lock != nil { isStale = true }
+    return try save(open.isChanged ? open.finish(at: now) : open.record, keeping: keeping).id
+  }
+
+  /// Has a key's earlier passwords open it again, beside the present ones.
+  private mutating func addWraps(of old: Record) throws {
+    guard var record = try snapshot.shared.entries[old.id]?.record else { return }
+    for wrap in old.wraps where !record.wraps.map(\.id).contains(wrap.id) {
+      record.change([wrap.value], at: now, replacing: false)
+    }
+    try change(.shared) { try $0.save(record) }
+  }
+}
+
+extension Snapshot {
+  /// The memos of the copies that hold nothing which this device lacks.
+  package func needlessCopies() throws -> [Identifier] {
+    try shared.memos.values.filter { memo in
+      try memo.copy.map { try removal(of: $0.entry.record, behind: $0.lock) == nil } ?? false
+    }.map(\.id)
+  }
+
+  /// `path`, or if that is in a locked folder, the same path in a folder for restored things.
+  package func reachable(_ path: ItemPath) -> ItemPath {
+    let folders = (1...).lazy.map {
+      ItemPath(
+        names: [Name(Transaction.restoredFolder.bytes + ($0 == 1 ? "" : " (\($0))").utf8)]
+          + path.names)
+    }
+    func isOpen(_ place: ItemPath) -> Bool { (try? requireOpen(place)) != nil }
+    return isOpen(path) ? path : folders.first(where: isOpen) ?? path
+  }
+}
+
+extension Record {
+  /// Two devices that bring back one item make one copy.
+  package var idOfCopy: Identifier {
+    let changes = edits.filter { $0.kind == .change }.map(\.id).sorted()
+    return Identifier(derivedAs: "copy-v1", from: ByteWriter.encode { $0.values(id, changes) })
+  }
+}

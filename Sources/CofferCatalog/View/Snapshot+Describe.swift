@@ -1,0 +1,57 @@
+import CofferCrypto
+import CofferLedger
+import CofferModel
+import CofferSystem
+
+extension Snapshot {
+  package func describe(_ entry: Entry) throws -> Item {
+    var item = try Item(open(entry), at: tree.path(of: entry))
+    if !tree.isLive(entry), case .trashed(_, let time) = entry.presence {
+      let since = trashedSince(entry) ?? device.now
+      item.trashed = Timestamp(time.seconds == 0 ? since : time)
+      item.expires = Timestamp(since.graceEnd)
+    }
+    item.media = tree.media(of: entry)
+    let (shelter, lock) = (tree.shelter(of: entry.id), tree.locks[entry.id])
+    (item.isDeviceOnly, item.fades) = (
+      shelter.side == .local, shelter.fade.map { Timestamp($0.deadline) }
+    )
+    (item.isProtected, item.isLocked) = (lock != nil, lock?.isOpen == false)
+    return item
+  }
+}
+
+extension Item {
+  package init(_ open: OpenRecord, at path: ItemPath) throws {
+    let record = open.record
+    let changes = record.edits.filter { !$0.values.isEmpty }
+    let created = try record[Field.created].map { try Timestamp(decoding: $0.data) }
+    self.init(
+      id: record.id.description, path: path, type: record.type,
+      created: created ?? Timestamp(changes.first?.time ?? Instant(seconds: 0)),
+      modified: Timestamp(changes.last?.time ?? Instant(seconds: 0)))
+    func file(_ name: Name, _ value: Value) throws -> File {
+      let (reference, stream) = try record.file(in: value)
+      return File(fileName: name, size: stream.size, date: Timestamp(reference.date))
+    }
+    for value in record.values {
+      if value.field == Field.username {
+        username = Name(value.data).text
+      } else if value.field == Field.urls {
+        urls = CofferLedger.urls(in: value).map(\.text)
+      } else if value.field == Field.favorite {
+        isFavorite = true
+      } else if value.field == Field.content {
+        content = try file(path.names.last ?? "", value)
+      } else if let name = Field.secret.member(value.field) {
+        fields.append(name.text)
+      } else if let name = Field.tag.member(value.field) {
+        tags.append(name.text)
+      } else if let name = Field.attachment.member(value.field) {
+        attachments.append(try file(name, value))
+      }
+    }
+    media = Entry.Shot(record).map { Media(facts: $0.facts) }
+    conflicts = open.conflicts.map(Field.label)
+  }
+}

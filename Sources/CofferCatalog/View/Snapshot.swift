@@ -1,0 +1,112 @@
+import CofferCrypto
+import CofferLedger
+import CofferModel
+import CofferSystem
+
+/// A vault's items at one moment: its ledgers, and as one tree, all in them that the keys at hand
+/// can open. It has no way to change anything.
+package struct Snapshot: Sendable {
+  /// In the order in which they commit. The shared one is first, because it has the folders that
+  /// the others name. The local one is missing until this device keeps an item of its own, and
+  /// while its key is out of reach.
+  package internal(set) var ledgers: [(side: Side, ledger: Ledger)]
+  /// Why items that the store has cannot be seen here, if there are any.
+  package internal(set) var absence: CofferError?
+  /// The keys of the locked folders that are open, by the keys' ids.
+  package internal(set) var folderKeys: [Identifier: Key<Role.Sealing>]
+  let device: any Device
+
+  // All that follows is drawn from the above by `refresh()`.
+
+  package internal(set) var tree = Tree()
+  package internal(set) var sight = Sight()
+  var indexes = Indexes()
+
+  package init(
+    of ledgers: [(side: Side, ledger: Ledger)], absence: CofferError? = nil,
+    folderKeys: [Identifier: Key<Role.Sealing>], on device: any Device
+  ) throws {
+    (self.ledgers, self.absence, self.folderKeys, self.device) = (
+      ledgers, absence, folderKeys, device
+    )
+    try refresh()
+  }
+
+  mutating func refresh() throws {
+    tree = Tree()
+    var arrangement = Arrangement(try Unsealing(self), of: self)
+    (tree, sight, indexes) = (try arrangement.finish(), arrangement.sight, Indexes())
+  }
+
+  package var shared: Ledger { ledgers[0].ledger }
+  package var keyring: Keyring { ledgers[0].ledger.storage.keyring }
+
+  package func ledger(_ side: Side) -> Ledger? { ledgers.first { $0.side == side }?.ledger }
+
+  /// Whether every record of the ledgers at hand is here.
+  package var isComplete: Bool {
+    ledgers.allSatisfy(\.ledger.isComplete) && absence?.kind != .damaged
+  }
+
+  package var isChanged: Bool { ledgers.contains(where: \.ledger.isChanged) }
+
+  package var isUnsettled: Bool { ledgers.contains(where: \.ledger.isUnsettled) }
+
+  package func requireComplete(to action: String) throws {
+    guard isComplete else { throw CofferError.unsafe(to: action) }
+  }
+
+  package func open(_ entry: Entry) throws -> OpenRecord {
+    OpenRecord(try entry.record, keyring: keyring)
+  }
+
+  /// A record as each ledger that has not purged it has it, whether or not it can be opened. The
+  /// last is the one that says where it belongs.
+  package func stored(_ id: Identifier) throws -> [(side: Side, record: Record)] {
+    try ledgers.compactMap { side, ledger in
+      try ledger.entries[id].flatMap { $0.presence == .purged ? nil : (side, try $0.record) }
+    }
+  }
+
+  /// The wraps of a folder's key.
+  package func wraps(of key: Identifier) throws -> [FolderWrap] {
+    guard let entry = shared.entries[key], entry.type == .folderKey else { return [] }
+    return try entry.record.wraps
+  }
+
+  /// The keys of which the password has been given on this device.
+  func isKnown(_ key: Identifier) throws -> Bool {
+    try wraps(of: key).contains { shared.memos[$0.id] != nil }
+  }
+
+  /// The keys, any of which must be at hand before the folder of a record can be looked into.
+  package func gates(of id: Identifier) -> [Identifier] {
+    if let key = sight.hidden[id] { return key.map { [$0] } ?? [] }
+    return tree.entries[id].map { tree.keys(inside: tree.parent(of: $0)) } ?? []
+  }
+
+  /// When this device first saw the deletion that has put an entry in the trash.
+  func trashedSince(_ entry: Entry) -> Instant? {
+    guard case .trashed(let deletion, _) = entry.presence,
+      case .deletion(let since, _)? = ledger(tree.shelter(of: entry.id).side)?.memos[deletion]?
+        .content
+    else { return nil }
+    return since
+  }
+
+  /// Whether the trash shows a deletion whose 30 days have yet to begin, or are over.
+  package var hasTrashToNote: Bool {
+    let trashed = tree.trashed.compactMap { tree.entries[$0] }
+    return trashed.contains { trashedSince($0).map(device.isGraceOver) ?? true }
+  }
+
+  /// What has been in the trash for its time, though no folder before what it holds. The clock may
+  /// only have jumped.
+  package var dueTrash: [Entry] {
+    let now = device.now
+    func isDue(_ entry: Entry) -> Bool { trashedSince(entry).map { $0.graceEnd <= now } ?? false }
+    return tree.trashed.compactMap { tree.entries[$0] }.filter {
+      isDue($0) && (!$0.isFolder || tree.descendants(of: [$0.id]).allSatisfy(isDue))
+    }
+  }
+}

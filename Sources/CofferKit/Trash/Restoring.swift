@@ -1,0 +1,147 @@
+import CofferCatalog
+import CofferCrypto
+import CofferLedger
+import CofferSystem
+
+/// One request to take something out of the trash.
+struct Restoring {
+  private(set) var notices: [String] = []
+  private let path: ItemPath
+  private let destination: ItemPath?
+  private let isProven: Bool
+
+  init(_ path: ItemPath, to destination: ItemPath?, isProven: Bool) {
+    (self.path, self.destination, self.isProven) = (path, destination, isProven)
+  }
+
+  mutating func run(in transaction: inout Transaction) throws -> Item {
+    let own = try OwnTrash(transaction.snapshot, isProven: isProven)
+    let named = own.rows(at: path)
+    let trashed = transaction.snapshot.trashed(at: path).filter { entry in
+      !named.contains { $0.entry.id == entry.id }
+    }
+    let all = trashed + named.map(\.entry)
+    let isOneFolder =
+      all.allSatisfy(\.isFolder) && trashed.allSatisfy { $0.presence == trashed[0].presence }
+    guard all.count <= 1 || isOneFolder && (trashed.isEmpty || named.isEmpty) else {
+      throw transaction.snapshot.ambiguity(path, all)
+    }
+    let id =
+      try trashed.isEmpty ? bringBack(named, of: own, &transaction) : put(trashed, &transaction)
+    guard let item = try transaction.describe(id) else { throw CofferError.changedMeanwhile }
+    return item
+  }
+
+  /// Makes entries live at the destination, or else where they were. Returns the first one's id.
+  private func put(_ found: [Entry], _ transaction: inout Transaction) throws -> Identifier {
+    let first = found[0]
+    let old = transaction.snapshot.tree.path(of: first)
+    let target = target(of: first, at: old, in: transaction.snapshot)
+    let inside = transaction.snapshot.tree.descendants(of: found.map(\.id)).filter {
+      $0.presence == first.presence && $0.presence != .live
+    }
+    if target != old || !transaction.snapshot.tree.isLive(first) {
+      try requireRoom(for: [first] + inside, from: old, at: target, in: transaction.snapshot)
+    }
+    // What another device added to a fading item can only come back as an item of its own.
+    if case let record = try first.record, !record.faded.isEmpty {
+      let id = try transaction.addCopy(of: record, at: target)
+      try transaction.purge([first])
+      return id
+    }
+    let parent = try transaction.makeFolders(target.parent)
+    for entry in inside {
+      try transaction.save(transaction.snapshot.open(entry).finish(at: transaction.now))
+    }
+    for entry in found { try transaction.move(entry, to: parent, title: target.names.last ?? "") }
+    return first.id
+  }
+
+  /// Restores from this device's own trash: some rows, or what it has from a live folder.
+  private mutating func bringBack(
+    _ named: [OwnTrash.Row], of own: OwnTrash, _ transaction: inout Transaction
+  )
+    throws -> Identifier
+  {
+    let byID = path.id.flatMap { transaction.snapshot.tree.entries[$0] }.map(
+      transaction.snapshot.tree.path)
+    let place = named.first?.path ?? byID ?? path
+    let inside = named.allSatisfy(\.entry.isFolder) ? own.rows(inside: place) : []
+    if own.withheld > 0 {
+      let whole = try OwnTrash(transaction.snapshot, isProven: true).rows(inside: place)
+      guard !(named + inside).isEmpty, whole.count == inside.count else {
+        throw CofferError.passwordProofNeeded
+      }
+    }
+    guard let first = (named + inside).first else {
+      throw CofferError(
+        .notFound, "'\(path)' is not in the trash. See what is with 'coffer trash'.")
+    }
+    guard destination == nil || first.isCopy && !named.isEmpty else {
+      throw CofferError(
+        .invalid, "'\(path)' is a live folder. Leave out --to, or name one thing in it.")
+    }
+    if let row = named.first, !row.entry.isFolder, destination == nil,
+      !transaction.snapshot.entries(at: transaction.snapshot.reachable(place), .exact).isEmpty
+    {
+      throw Self.taken(place)
+    }
+
+    let above = own.rows.filter {
+      destination == nil && $0.isCopy && $0.entry.isFolder && place.isInside($0.path)
+    }
+    let rows = above + named + inside
+    let ids = try transaction.restore(kept: rows)
+    let left = try OwnTrash(transaction.snapshot, isProven: true).rows.filter { row in
+      rows.contains { $0.entry.id == row.entry.id }
+    }
+    let advice =
+      "needs the folder's password. Give it with --folder-password-file, and run this again."
+    guard transaction.snapshot.isChanged, let id = ids[first.entry.id] else {
+      throw CofferError(.locked, "What this device keeps of '\(place)' \(advice)")
+    }
+    if !left.isEmpty { notices.append("Some of what this device keeps of '\(place)' \(advice)") }
+    if case let count = inside.count(where: { !$0.entry.isFolder }), named.isEmpty, count > 1 {
+      notices.append("\(count) items came back from this device's own trash.")
+    }
+    let entries = named.compactMap { ids[$0.entry.id] }.withoutRepeats.compactMap {
+      transaction.snapshot.tree.entries[$0]
+    }
+    guard let entry = entries.first, destination != nil || !transaction.snapshot.tree.isLive(entry)
+    else { return id }
+    return try put(entries, &transaction)
+  }
+
+  private func target(of entry: Entry, at old: ItemPath, in snapshot: Snapshot) -> ItemPath {
+    guard let destination else { return old }
+    let isInto =
+      destination.isFolderOnly || destination == .top
+      || (!entry.isFolder && !snapshot.folders(at: destination).isEmpty)
+    return isInto ? destination.appending(entry.title) : destination
+  }
+
+  private func requireRoom(
+    for entries: [Entry], from old: ItemPath, at target: ItemPath, in snapshot: Snapshot
+  )
+    throws
+  {
+    guard !entries[0].isFolder || !snapshot.tree.isLive(entries[0]) || !target.isInside(old) else {
+      throw CofferError(.invalid, "'\(old)' cannot go inside itself. Choose another folder.")
+    }
+    for entry in entries {
+      let place = ItemPath(
+        names: target.names + snapshot.tree.path(of: entry).names.dropFirst(old.names.count))
+      // Folders of one name become one, which must not be half in and half out of a lock.
+      let twins = entry.isFolder ? snapshot.folders(at: place, .exact) : []
+      if !twins.isEmpty, (twins + [entry.id]).allSatisfy({ snapshot.tree.locks[$0] == nil }) {
+        continue
+      }
+      guard snapshot.entries(at: place, .exact).isEmpty else { throw Self.taken(place) }
+      if entry.id == entries[0].id { try snapshot.requireFree(place, .exact) }
+    }
+  }
+
+  private static func taken(_ path: ItemPath) -> CofferError {
+    CofferError(.conflict, "'\(path)' is taken now. Restore it elsewhere with --to.")
+  }
+}

@@ -1,0 +1,83 @@
+import CofferCatalog
+import CofferCrypto
+import CofferLedger
+
+extension Vault {
+  /// Renames an item or a folder, or moves any number into a folder. All move, or none does.
+  ///
+  /// - Parameters:
+  ///   - destination: It is a folder to move into if it is one already, ends in a slash, or is
+  ///     given several paths. Otherwise it is the new path.
+  ///   - replacing: Whether an item in the way goes to the trash. One that is moved too never does.
+  /// - Returns: What moved, in its new place.
+  @discardableResult
+  public func move(_ paths: [ItemPath], to destination: ItemPath, replacing: Bool = false) throws
+    -> [Item]
+  {
+    let (items, isLocked) = try writeCopying { transaction in
+      let isInto =
+        paths.count > 1 || destination.isFolderOnly
+        || !transaction.snapshot.folders(at: destination).isEmpty
+      let sources = try paths.map(transaction.snapshot.target)
+      let open = sources.map { $0[0].id }.filter {
+        transaction.snapshot.tree.shelter(of: $0) == Shelter()
+      }
+      var move = Move(of: sources, in: transaction.snapshot.tree, replacing: replacing)
+      for twins in sources {
+        try move.take(
+          twins.map(\.id), to: isInto ? destination.appending(twins[0].title) : destination,
+          &transaction)
+      }
+      let items = try sources.compactMap { try transaction.describe($0[0].id) }
+      return (items, open.contains { transaction.snapshot.tree.shelter(of: $0).lock != nil })
+    }
+    if isLocked { try tellOfCopies(.locked) }
+    return items
+  }
+}
+
+/// One request to move things. Nothing that it moves is replaced by another part of it.
+private struct Move {
+  /// Where each thing was.
+  private let origins: [Identifier: ItemPath]
+  private let replacing: Bool
+  private var done: Set<Identifier> = []
+
+  init(of sources: [[Entry]], in tree: Tree, replacing: Bool) {
+    origins = Dictionary(sources.joined().map { ($0.id, tree.path(of: $0)) }) { first, _ in first }
+    self.replacing = replacing
+  }
+
+  mutating func take(_ ids: [Identifier], to target: ItemPath, _ transaction: inout Transaction)
+    throws
+  {
+    let entries = ids.filter { done.insert($0).inserted }.compactMap {
+      transaction.snapshot.tree.entries[$0]
+    }
+    guard let first = entries.first, case let source = transaction.snapshot.tree.path(of: first),
+      source != target
+    else { return }
+    if first.isFolder {
+      let holders = (0..<target.names.count).map { ItemPath(names: Array(target.names[..<$0])) }
+      guard
+        !holders.contains(where: {
+          transaction.snapshot.folders(at: $0).contains(where: ids.contains)
+        })
+      else {
+        throw CofferError(.invalid, "'\(source)' cannot go inside itself. Choose another folder.")
+      }
+    }
+    // The same title with its accents encoded otherwise is a new name, not a taken one.
+    let others = transaction.snapshot.entries(at: target).filter { !ids.contains($0.id) }
+    if others.contains(where: { origins[$0.id] != nil }) {
+      // Two that had one path have one afterwards too.
+      guard others.allSatisfy({ origins[$0.id] == origins[first.id] }) else {
+        throw CofferError(.conflict, "Two of those would both be '\(target)'. Rename one first.")
+      }
+    } else if !others.isEmpty || !source.isEquivalent(to: target) {
+      try transaction.clear(target, replacing: replacing)
+    }
+    let parent = try transaction.makeFolders(target.parent)
+    for entry in entries { try transaction.move(entry, to: parent, title: target.names.last ?? "") }
+  }
+}

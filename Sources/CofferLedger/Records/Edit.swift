@@ -1,0 +1,126 @@
+import CofferCrypto
+import CofferModel
+import CofferSystem
+
+/// One field's value, as one edit set it. It is known by that edit's id.
+package struct Value: Equatable, Sendable {
+  package enum Form: UInt8, Sendable {
+    /// The field was removed.
+    case cleared = 0
+    /// Readable by whoever can read the catalog.
+    case open = 1
+    /// Sealed under the item's key.
+    case sealed = 2
+    /// A ``FileReference``.
+    case file = 3
+    /// A number in eight bytes, of which the highest wins.
+    case counter = 4
+    /// Like an open value, but emptied once it is replaced.
+    case latest = 5
+  }
+
+  package let field: Name
+  /// The edits whose values of this field it replaces.
+  var replaces: [Identifier] = []
+  package let form: Form
+  package internal(set) var data: ArraySlice<UInt8>
+}
+
+extension Value {
+  package init(field: Name, form: Form, data: ArraySlice<UInt8>) {
+    (self.field, self.form, self.data) = (field, form, data)
+  }
+}
+
+/// One thing that was done to a record.
+package struct Edit: Equatable, Sendable {
+  package enum Kind: UInt8, Sendable {
+    /// Format 1 alone: a change of which only the id is left.
+    case erased = 0
+    case change = 1
+    case trash = 2
+    case purge = 3
+    /// Format 1 alone: a purge of a record that lives on as another, under other protection.
+    case move = 4
+    /// A purge of a record that lives on in another ledger.
+    case withdrawal = 5
+    /// A withdrawal of what is to fade. No later edit brings back the values that it names.
+    case fading = 6
+  }
+
+  package let id: Identifier
+  package let kind: Kind
+  /// One more than that of any edit that its maker knew of, so history needs no clock.
+  var number = 0
+  package internal(set) var time = Instant(seconds: 0)
+  /// What a change set. One that sets nothing takes an item out of the trash.
+  package internal(set) var values: [Value] = []
+  /// The edits that a deletion knew of. It has no hold on any other.
+  package internal(set) var saw: [Identifier] = []
+  /// The record that a move made of this one.
+  var successor: Identifier?
+
+  package var isErasing: Bool { kind.rawValue >= Kind.purge.rawValue }
+  package var isDeletion: Bool { kind == .trash || isErasing }
+
+  static func precedes(_ a: Edit, _ b: Edit) -> Bool {
+    (a.number, a.time, a.id) < (b.number, b.time, b.id)
+  }
+
+  /// Of two copies of one edit, every device keeps the same: the one that has lost no value, and
+  /// then the one whose files were encrypted last.
+  func merging(_ other: Edit) -> Edit {
+    guard self != other else { return self }
+    func rank(_ edit: Edit) -> (Int, Int, Int, Name) {
+      let files = edit.values.filter { $0.form == .file }
+      let generations = files.compactMap { try? FileReference(decoding: $0.data).generation }
+      let bytes = edit.encoded
+      return (edit.values.count, generations.max() ?? 0, bytes.count, Name(bytes))
+    }
+    var best = rank(self) < rank(other) ? other : self
+    if best.isDeletion { best.saw = Set(saw + other.saw).sorted() }
+    return best
+  }
+}
+
+extension Value: BinaryCoded {
+  package init(from reader: inout ByteReader) throws {
+    self.init(
+      field: try Name(from: &reader), replaces: try reader.list(), form: try reader.choice(),
+      data: try reader.blob())
+  }
+
+  package func write(to writer: inout ByteWriter) {
+    writer.value(field)
+    writer.list(replaces)
+    writer.byte(form.rawValue)
+    writer.blob(data)
+  }
+}
+
+extension Edit: BinaryCoded {
+  package init(from reader: inout ByteReader) throws {
+    self.init(id: try Identifier(from: &reader), kind: try reader.choice())
+    guard kind != .erased else { return }
+    number = try reader.number()
+    time = try reader.time()
+    if isDeletion { saw = try reader.list() } else { values = try reader.list() }
+    if kind == .move { successor = try Identifier(from: &reader) }
+  }
+
+  package func write(to writer: inout ByteWriter) {
+    writer.value(id)
+    writer.byte(kind.rawValue)
+    writer.number(number)
+    writer.time(time)
+    if isDeletion { writer.list(saw) } else { writer.list(values) }
+    if let successor { writer.value(successor) }
+  }
+}
+
+extension Identifier {
+  /// The same on every device, for what several may make at once.
+  package init(derivedAs label: String, from parts: [UInt8]) {
+    self.init(bytes: Array(sha256(label.utf8 + [0] + parts).prefix(16)))
+  }
+}

@@ -1,0 +1,72 @@
+import CofferModel
+import CofferSystem
+
+/// The names under which a record keeps its values. Those that this version does not know are
+/// carried along untouched.
+package enum Field {
+  package static let title: Name = "title"
+  /// The id of the folder that holds the item; all zeros at the top.
+  package static let parent: Name = "parent"
+  package static let username: Name = "username"
+  package static let urls: Name = "urls"
+  package static let favorite: Name = "favorite"
+  /// A file's bytes.
+  package static let content: Name = "content"
+  /// The date that a folder had on disk.
+  package static let date: Name = "date"
+  /// When an imported item was made, if that was before its first edit.
+  package static let created: Name = "created"
+  /// In the vault's settings: the public half of the recovery phrase's key.
+  package static let recoveryKey: Name = "recovery-key"
+  /// And a random stamp of the password that was set last, which says nothing of the password.
+  package static let password: Name = "password-stamp"
+
+  /// The id of a locked folder's key.
+  package static let lock: Name = "lock"
+  /// In a key's record: a ``FolderWrap``, and the id of the folder that the key locks or locked.
+  package static let wrap: Name = "wrap"
+  package static let home: Name = "folder"
+
+  /// The fields that say where a record is, not what it holds.
+  package static let placing = [title, parent]
+
+  /// Fields of which an item may have any number, each merged by itself.
+  package struct Family: Sendable {
+    private let prefix: ArraySlice<UInt8>
+
+    init(_ prefix: String) { self.prefix = ArraySlice(prefix.utf8) }
+
+    package func callAsFunction(_ member: Name) -> Name { Name(prefix + member.bytes) }
+
+    /// Which member `field` is, if it is one.
+    package func member(_ field: Name) -> Name? {
+      field.bytes.prefix(prefix.count).compare(prefix) == 0
+        ? Name(field.bytes.dropFirst(prefix.count)) : nil
+    }
+  }
+
+  package static let tag = Family("tag/")
+  /// Passwords, notes, card numbers, keys and custom fields.
+  package static let secret = Family("field/")
+  package static let attachment = Family("attachment/")
+  /// For each HOTP secret that the item has used, the counter of the next code; for each passkey
+  /// that counts, its last signature's.
+  package static let counter = Family("counter/")
+
+  package static let otp = secret("otp")
+
+  /// What people call a field.
+  package static func label(_ field: Name) -> String {
+    if let name = secret.member(field) { return name.text }
+    if let name = attachment.member(field) { return "attachment \(name.text)" }
+    if counter.member(field) != nil { return "counter" }
+    if tag.member(field) != nil { return "tags" }
+    return field == parent ? "folder" : field.text
+  }
+}
+
+/// The URLs in an item's ``Field/urls``.
+package func urls(in value: Value?) -> [Name] {
+  var reader = ByteReader(value?.data ?? [])
+  return (try? reader.list()) ?? []
+}

@@ -1,0 +1,93 @@
+import CofferBlocks
+import CofferCrypto
+import CofferMedia
+import CofferModel
+import CofferSystem
+
+/// What came of examining one content of a file. It follows from that content, so it is no edit:
+/// it makes no revision and no conflict, and does not bring a deleted item back.
+package struct MediaNote: Equatable, Sendable {
+  /// The stream that was examined.
+  package let content: Identifier
+  /// Encoded ``MediaFacts``, or nothing if it is no picture or film that could be decoded.
+  let encodedFacts: ArraySlice<UInt8>
+  /// A stream of the record, sealed under the content's key.
+  package let thumbnail: Identifier?
+
+  package var facts: MediaFacts? {
+    encodedFacts.isEmpty ? nil : try? MediaFacts(decoding: encodedFacts)
+  }
+
+  /// Of two notes on one content, every device keeps the same.
+  func beats(_ other: MediaNote) -> Bool {
+    (thumbnail ?? .zero, Name(encodedFacts)) > (other.thumbnail ?? .zero, Name(other.encodedFacts))
+  }
+}
+
+extension MediaNote: BinaryCoded {
+  package init(from reader: inout ByteReader) throws {
+    self.init(
+      content: try reader.value(), encodedFacts: try reader.blob(),
+      thumbnail: try reader.value() as Identifier?)
+  }
+
+  package func write(to writer: inout ByteWriter) {
+    writer.value(content)
+    writer.blob(encodedFacts)
+    writer.value(thumbnail)
+  }
+}
+
+extension Record {
+  /// What the item's content is now, if it is a file.
+  package var content: FileReference? {
+    self[Field.content].flatMap { try? FileReference(decoding: $0.data) }
+  }
+
+  package func note(on content: Identifier) -> MediaNote? { notes.first { $0.content == content } }
+
+  /// Notes the facts and the thumbnail that `file` has, or that it has none.
+  package mutating func annotate(_ file: StoredFile) {
+    if let thumbnail = file.thumbnail, !streams.contains(where: { $0.id == thumbnail.id }) {
+      streams = (streams + [thumbnail]).sorted { $0.id < $1.id }
+    }
+    add(
+      MediaNote(
+        content: file.stream.id, encodedFacts: ArraySlice(file.facts?.encoded ?? []),
+        thumbnail: file.thumbnail?.id))
+  }
+
+  /// Keeps the better of `note` and any other on the same content.
+  mutating func add(_ note: MediaNote) {
+    let other = self.note(on: note.content)
+    guard other != note else { return }
+    notes.append(note)
+    if let other { forget(note.beats(other) ? other : note) }
+    notes.sort { $0.content < $1.content }
+  }
+
+  package mutating func forget(_ note: MediaNote) {
+    notes.removeAll { $0 == note }
+    if !notes.contains(where: { $0.thumbnail == note.thumbnail }) {
+      streams.removeAll { $0.id == note.thumbnail }
+    }
+  }
+}
+
+extension Entry {
+  /// What the timeline needs of a picture or a film.
+  package final class Shot: Sendable {
+    package let facts: MediaFacts
+    package let date: Instant
+    package let isFavorite: Bool
+
+    package init?(_ record: Record) {
+      guard !record.notes.isEmpty, let content = record.content,
+        let facts = record.note(on: content.stream)?.facts
+      else { return nil }
+      self.facts = facts
+      date = content.date
+      isFavorite = record[Field.favorite] != nil
+    }
+  }
+}

@@ -1,0 +1,173 @@
+import CofferBlocks
+import CofferCrypto
+import CofferModel
+import CofferSystem
+
+/// A record with the keys to its sealed values. Changes gather until ``finish(at:)`` makes them
+/// one edit; setting a field to what it holds already is no change.
+package struct OpenRecord {
+  package private(set) var record: Record
+  private let keyring: Keyring
+  private var pending: [Value] = []
+
+  package init(_ record: Record, keyring: Keyring) {
+    self.record = record
+    self.keyring = keyring
+  }
+
+  // MARK: Reading
+
+  /// A field's value, with the changes so far.
+  package subscript(field: Name) -> Value? {
+    guard let value = pending.first(where: { $0.field == field }) else { return record[field] }
+    return value.form == .cleared ? nil : value
+  }
+
+  /// The members of a family that have a value, with the changes so far.
+  package func members(of family: Field.Family) -> [Name] {
+    let added = pending.map(\.field).filter { record[$0] == nil }
+    return (record.values.map(\.field) + added).filter { self[$0] != nil }.compactMap(family.member)
+  }
+
+  package func plaintext(of value: Value) throws -> [UInt8] {
+    guard value.form == .sealed else { return Array(value.data) }
+    let sealed = try Sealed(decoding: value.data)
+    return try key(of: sealed.epoch).open(sealed.bytes, in: context("field-v1", value.field))
+  }
+
+  package func file(in value: Value) throws -> StoredFile {
+    let (reference, stream) = try record.file(in: value)
+    let key: Key<Role.Content> = try key(of: reference.key.epoch)
+      .unwrap(reference.key.bytes, in: context("file-key-v1", value.field))
+    var file = StoredFile(stream: stream, key: key, date: reference.date)
+    if let note = record.note(on: stream.id) {
+      (file.facts, file.thumbnail) = (note.facts, record.streams.first { $0.id == note.thumbnail })
+    }
+    return file
+  }
+
+  /// The fields that were given different values in two places, neither knowing of the other.
+  /// Two locks are no conflict: a folder has both.
+  package var conflicts: [Name] {
+    guard record.edits.count > 1 else { return [] }
+    return record.fields.filter { field in
+      let heads = record.heads(of: field).map(\.value).filter { $0.form != .counter }
+      return heads.count > 1 && field != Field.lock
+        && Set(heads.map { $0.form == .cleared ? nil : try? plaintext(of: $0) }).count > 1
+    }
+  }
+
+  // MARK: Changing
+
+  package mutating func set(_ field: Name, open bytes: some Sequence<UInt8>) {
+    set(Value(field: field, form: .open, data: ArraySlice(bytes)))
+  }
+
+  package mutating func set(_ field: Name, secret bytes: [UInt8]) throws {
+    if let value = self[field], value.form == .sealed, (try? plaintext(of: value)) == bytes {
+      return set(value)
+    }
+    set(Value(field: field, form: .sealed, data: try seal(bytes, as: field)))
+  }
+
+  package mutating func set(_ field: Name, file: StoredFile) throws {
+    set(Value(field: field, form: .file, data: try refer(to: file, as: field, generation: 0)))
+  }
+
+  package mutating func clear(_ field: Name) { set(Value(field: field, form: .cleared, data: [])) }
+
+  package mutating func set(_ value: Value) {
+    pending.removeAll { $0.field == value.field }
+    let heads = record.edits.isEmpty ? [] : record.heads(of: value.field).map(\.value)
+    // Setting a field in conflict settles it, even if to the value that was winning.
+    let isSame =
+      heads.isEmpty
+      ? value.form == .cleared : heads.allSatisfy { ($0.form, $0.data) == (value.form, value.data) }
+    if !isSame { pending.append(value) }
+  }
+
+  package var isChanged: Bool { !pending.isEmpty }
+
+  /// The record with one edit more.
+  package func finish(at time: Instant) -> Record {
+    var changed = record
+    changed.change(pending, at: time)
+    return changed
+  }
+
+  // MARK: Rewriting the history
+
+  /// The record with copies in place of some files, in every edit that names them.
+  ///
+  /// - Parameter copy: Gives the same content under a new key, or nil to leave it where it is.
+  package func replacingFiles(_ copy: (StoredFile) throws -> StoredFile?) throws -> Record {
+    var new = self
+    try new.rewrite { new, value in
+      guard let file = try? file(in: value), var copy = try copy(file) else { return value.data }
+      copy.date = file.date
+      let generation = try record.file(in: value).reference.generation + 1
+      return try new.refer(to: copy, as: value.field, generation: generation)
+    }
+    new.record.dropUnusedStreams()
+    return new.record
+  }
+
+  /// The same history as another record, on which no deletion of this one has any hold.
+  package func copy(as id: Identifier) throws -> Record {
+    let changes = record.edits.filter { $0.kind == .change }
+    var new = OpenRecord(
+      Record(
+        id: id, type: record.type, edits: changes, streams: record.streams, notes: record.notes),
+      keyring: keyring)
+    try new.rewrite { new, value in
+      switch value.form {
+      case .sealed: try new.seal(plaintext(of: value), as: value.field)
+      case .file: try new.refer(to: file(in: value), as: value.field, generation: 0)
+      default: value.data
+      }
+    }
+    return new.record
+  }
+
+  /// Values that were equal stay so.
+  private mutating func rewrite(_ data: (inout OpenRecord, Value) throws -> ArraySlice<UInt8>)
+    throws
+  {
+    var done: [[Name]: ArraySlice<UInt8>] = [:]
+    for (index, edit) in record.edits.enumerated() {
+      for (place, value) in edit.values.enumerated()
+      where value.form == .sealed || value.form == .file {
+        let old = [value.field, Name(value.data)]
+        let new = try done[old] ?? data(&self, value)
+        (done[old], record.edits[index].values[place].data) = (new, new)
+      }
+    }
+  }
+
+  private func seal(_ bytes: [UInt8], as field: Name) throws -> ArraySlice<UInt8> {
+    let sealed = try key(of: keyring.epoch).seal(bytes, in: context("field-v1", field))
+    return Sealed(epoch: keyring.epoch, bytes: sealed).encoded[...]
+  }
+
+  private mutating func refer(to file: StoredFile, as field: Name, generation: Int) throws
+    -> ArraySlice<UInt8>
+  {
+    let wrapped = try key(of: keyring.epoch).wrap(file.key, in: context("file-key-v1", field))
+    record.streams = (record.streams.filter { $0.id != file.stream.id } + [file.stream]).sorted {
+      $0.id < $1.id
+    }
+    if file.facts != nil { record.annotate(file) }
+    return FileReference(
+      stream: file.stream.id, date: file.date, key: Sealed(epoch: keyring.epoch, bytes: wrapped),
+      generation: generation
+    ).encoded[...]
+  }
+
+  private func key(of epoch: Identifier) throws -> Key<Role.Sealing> {
+    try keyring.key(of: epoch).item(record.id, type: record.type.rawValue)
+  }
+
+  private func context(_ label: String, _ field: Name) -> Context {
+    Context(label, keyring.vault.encoded, record.id.encoded, Array(field.bytes))
+  }
+}

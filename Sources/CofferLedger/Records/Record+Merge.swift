@@ -1,0 +1,120 @@
+import CofferBlocks
+import CofferCrypto
+import CofferModel
+import CofferSystem
+
+/// The one place where anything leaves a record. An edit goes only if a deletion names it, or if
+/// another part of the record holds it too. None of it needs a key.
+extension Record {
+  /// Takes in all that another copy of this record knows.
+  package mutating func merge(_ other: Record) {
+    let wasSealed = type == .envelope || other.type == .envelope
+    if type == .envelope { type = other.type }
+    edits = Dictionary((edits + other.edits).map { ($0.id, $0) }) { $0.merging($1) }
+      .values.sorted(by: Edit.precedes)
+    streams = Dictionary((streams + other.streams).map { ($0.id, $0) }) { mine, theirs in
+      var both = mine
+      both.merge(theirs)
+      return both
+    }.values.sorted { $0.id < $1.id }
+    for note in other.notes { add(note) }
+    envelopes += other.envelopes.filter { !envelopes.contains($0) }
+    overrule(other.overruled)
+    reduce()
+    if wasSealed && !hasOpenChanges { type = .envelope }
+  }
+
+  mutating func reduce() {
+    // A key outlives all that it seals, and nobody can know that no envelope is still to come.
+    if type == .folderKey { edits.removeAll(where: \.isDeletion) }
+    emptyReplaced()
+    stripFaded()
+    if !envelopes.isEmpty {
+      dropCoveredEnvelopes()
+      dropSealedEdits()
+    }
+    if presence == .purged {
+      edits.removeAll { !$0.isErasing }
+      envelopes = []
+    } else if !envelopes.isEmpty {
+      // An envelope that the eraser could not open stays. What it did see need not.
+      let erased = seen(by: \.isErasing)
+      if edits.allSatisfy({ $0.kind != .change || erased.contains($0.id) }) {
+        edits.removeAll { $0.kind == .change }
+        type = .envelope
+      }
+    }
+    dropUnusedStreams()
+  }
+
+  mutating func emptyReplaced() {
+    for field in Set(edits.flatMap { $0.values.filter { $0.form == .latest }.map(\.field) }) {
+      let kept = heads(of: field).map(\.edit)
+      for index in edits.indices where !kept.contains(edits[index].id) {
+        guard let place = edits[index].values.firstIndex(where: { $0.field == field }) else {
+          continue
+        }
+        edits[index].values[place].data = []
+      }
+    }
+  }
+
+  /// Whether something is gone from it that `old` had, of which no stored copy may remain.
+  func hasErased(from old: Record) -> Bool {
+    let values = Dictionary(edits.map { ($0.id, $0.values) }) { first, _ in first }
+    return old.edits.contains { !$0.values.isEmpty && values[$0.id] != $0.values }
+      || old.envelopes.contains { was in
+        !envelopes.contains(was) && (holdsFaded(was) || !envelopes.contains { $0.seal == was.seal })
+      }
+  }
+
+  /// Only the title and the folder stay, so that whatever else survives can be told apart.
+  private mutating func stripFaded() {
+    let faded = faded
+    for index in edits.indices where faded.contains(edits[index].id) {
+      edits[index].values.removeAll { !Field.placing.contains($0.field) }
+    }
+  }
+
+  /// An envelope goes if a fuller one under the same keys holds all that it does. One that is
+  /// overruled also goes if the parts in force hold that between them.
+  private mutating func dropCoveredEnvelopes() {
+    func rank(_ envelope: Envelope) -> (Int, Int, Int, Name) {
+      (
+        unsettled(in: envelope).count, isInForce(envelope) ? 1 : 0, envelope.level,
+        Name(envelope.body)
+      )
+    }
+    let inForce = Set(openEdits + envelopes.filter(isInForce).flatMap(\.edits))
+    var kept: [Envelope] = []
+    for envelope in envelopes.sorted(by: { rank($0) > rank($1) }) {
+      let held = Set(unsettled(in: envelope))
+      let isOverruled = !isInForce(envelope)
+      let isCovered = kept.contains {
+        $0.seal == envelope.seal && (isOverruled || isInForce($0)) && held.isSubset(of: $0.edits)
+      }
+      if held.isEmpty || isCovered || isOverruled && held.isSubset(of: inForce) { continue }
+      kept.append(envelope)
+    }
+    envelopes = kept
+  }
+
+  /// What an envelope in force holds does not lie in the open beside it.
+  private mutating func dropSealedEdits() {
+    let sealed = envelopes.filter(isInForce).flatMap(\.edits)
+    guard !sealed.isEmpty else { return }
+    let held = faded.union(sealed)
+    edits.removeAll { !$0.isErasing && held.contains($0.id) }
+  }
+
+  mutating func dropUnusedStreams() {
+    guard !streams.isEmpty || !notes.isEmpty else { return }
+    let files = Set(
+      edits.flatMap(\.values).filter { $0.form == .file }.compactMap {
+        try? FileReference(decoding: $0.data).stream
+      })
+    notes.removeAll { !files.contains($0.content) }
+    let used = files.union(notes.compactMap(\.thumbnail)).union(envelopes.flatMap(\.streams))
+    streams.removeAll { !used.contains($0.id) }
+  }
+}
