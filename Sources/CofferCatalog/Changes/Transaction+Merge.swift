@@ -31,21 +31,15 @@ extension Transaction {
     // A lock hides what is in its folder without any change to those records.
     let hidden = snapshot.sight.unsealed.values.joined().filter { before.sight.hidden[$0] == nil }
     var kept = 0
-    for id in changed.union(hidden) {
-      guard let old = before.shared.entries[id], old.presence != .purged, old.type != .settings,
-        !hasHadItsGrace(id, in: before)
-      else { continue }
-      let lock = old.hasEnvelopes ? nil : before.gates(of: id).first
-      guard let cause = try snapshot.removal(of: old.record, behind: lock) else { continue }
-      let now = snapshot.shared.entries[id]
-      let copy = KeptCopy(
-        old, since: snapshot.device.graceStart, cause: cause, lock: lock,
-        wasProtected: cause == .locked || now?.type == .envelope || now?.hasEnvelopes == true)
-      try change(.shared) { $0.remember(Memo(.random(), .copy(copy))) }
-      if old.type == .folderKey {
-        announceNewPassword(of: id)
-      } else if !old.isFolder {
-        kept += 1
+    for (ids, side) in [(changed.union(hidden), Side.shared), (Set(hidden), .local)] {
+      for id in ids {
+        guard let old = before.ledger(side)?.entries[id], try keep(old, on: side, from: before)
+        else { continue }
+        if old.type == .folderKey {
+          announceNewPassword(of: id)
+        } else if !old.isFolder {
+          kept += 1
+        }
       }
     }
     return Merged(changed: changed, kept: kept)
@@ -56,11 +50,30 @@ extension Transaction {
   package mutating func merge(deviceOnly records: [Record]) throws {
     for var record in records {
       let own = try snapshot.ledger(.local)?.entries[record.id]?.record
-      record.overrule((own?.edits ?? []).filter { $0.isErasing && $0.kind != .fading }.map(\.id))
+      if let own, own.presence == .purged, own.faded.isEmpty {
+        record = record.returning(over: own)
+      }
       record.replaceStreams { stream in own?.streams.first { $0.id == stream.id } ?? stream }
       try change(.local) { try $0.save(record) }
     }
     try refresh()
+  }
+
+  /// Puts a record in this device's own trash if the merge has taken any of it. Returns whether it did.
+  private mutating func keep(_ old: Entry, on side: Side, from before: Snapshot) throws -> Bool {
+    guard old.presence != .purged, old.type != .settings, !hasHadItsGrace(old.id, in: before) else {
+      return false
+    }
+    let record = try old.record
+    let isSealed = record.envelopesInForce.contains { $0.seal.lock != nil }
+    let lock = isSealed ? nil : before.gates(of: old.id).first
+    guard let cause = try snapshot.removal(of: record, behind: lock) else { return false }
+    let now = snapshot.shared.entries[old.id]
+    let copy = KeptCopy(
+      old, since: snapshot.device.graceStart, cause: cause, lock: lock,
+      wasProtected: cause == .locked || now?.type == .envelope || now?.hasEnvelopes == true)
+    try change(side) { $0.remember(Memo(.random(), .copy(copy))) }
+    return true
   }
 
   private func hasHadItsGrace(_ id: Identifier, in before: Snapshot) -> Bool {

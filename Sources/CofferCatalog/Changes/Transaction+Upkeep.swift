@@ -35,6 +35,10 @@ extension Transaction {
       let fading = record.envelopes.filter { $0.seal.fade != nil }
       try erase(fading.flatMap(record.unsettled), of: record, on: side, as: .fading)
     }
+    for (side, id, copy) in snapshot.keptCopies
+    where side == .local && sight.faded.contains(copy.entry.id) {
+      try forget(copy: id)
+    }
     for (side, record) in sight.spent {
       guard let stored = try snapshot.ledger(side)?.entries[record.id]?.record else { continue }
       try erase(stored.allEdits, of: stored, on: side)
@@ -50,9 +54,10 @@ extension Transaction {
   private mutating func noteTrash() throws {
     var holding: Set<Identifier> = []
     for entry in snapshot.tree.trashed.compactMap({ snapshot.tree.entries[$0] }) {
-      guard case .trashed(let deletion, _) = entry.presence else { continue }
-      holding.insert(deletion)
-      try noteDeletion(deletion, in: snapshot.tree.shelter(of: entry.id))
+      holding.formUnion(entry.deletions)
+      for deletion in entry.deletions {
+        try noteDeletion(deletion, in: snapshot.tree.shelter(of: entry.id))
+      }
     }
     guard snapshot.isComplete, snapshot.sight.fadeProblem == nil else { return }
     for side in snapshot.ledgers.map(\.side) {

@@ -16,8 +16,8 @@ package struct OwnTrash: Sendable {
     fileprivate(set) var copies: [Identifier: KeptCopy] = [:]
     /// Whether any of those is under a password that is not at hand.
     package fileprivate(set) var isLocked = false
-    /// The folder key without which it does not show here.
-    fileprivate(set) var lock: Identifier?
+    /// What guards the copy besides the vault's key.
+    fileprivate(set) var shelter = Shelter()
   }
 
   /// Each folder before what it holds.
@@ -39,7 +39,7 @@ package struct OwnTrash: Sendable {
       let isBehindLock = above.contains {
         !$0.locks.isEmpty && snapshot.tree.locks[$0.id]?.isOpen != true
       }
-      if row.isCopy, row.lock == nil,
+      if row.isCopy, row.shelter.lock == nil,
         isBehindLock || row.copies.values.contains(where: \.wasProtected)
       {
         guarded.insert(id)
@@ -70,6 +70,9 @@ package struct OwnTrash: Sendable {
     item.trashed = latest.map { Timestamp($0.since) }
     item.expires = latest.map { Timestamp($0.since.graceEnd) }
     item.keptBecause = latest?.cause
+    (item.isDeviceOnly, item.fades) = (
+      row.shelter.side == .local, row.shelter.fade.map { Timestamp($0.deadline) }
+    )
     (item.isProtected, item.isLocked) = (!row.entry.locks.isEmpty, row.isLocked)
     return item
   }
@@ -78,24 +81,28 @@ package struct OwnTrash: Sendable {
     var unsealing = Unsealing(withKeysOf: snapshot)
     var rows: [Identifier: Row] = [:]
     var closed: [Identifier: [Identifier: KeptCopy]] = [:]
-    for memo in snapshot.shared.memos.values.sorted(by: { $0.id < $1.id }) {
-      guard let copy = memo.copy else { continue }
+    for (side, id, copy) in snapshot.keptCopies {
       let stored = try copy.entry.record
       let parts = unsealing.open(stored)
       let inForce = stored.envelopesInForce
       let isShut = !inForce.isEmpty && !inForce.contains(where: parts.opened.contains)
       let lacking = copy.lock.flatMap { snapshot.folderKeys[$0] == nil ? $0 : nil }
       if let key = stored.type == .folderKey ? stored.id : isShut ? inForce[0].seal.lock : lacking {
-        closed[key, default: [:]][memo.id] = copy
+        closed[key, default: [:]][id] = copy
         continue
       }
+      // It fades, and its day's key is out of reach.
+      guard !isShut else { continue }
       var record = parts.record.withoutErasures
       let earlier = rows[record.id]
       if let other = try earlier?.entry.record { record.merge(other) }
       var row = Row(entry: Entry(record), isCopy: true, copies: earlier?.copies ?? [:])
-      row.copies[memo.id] = copy
-      row.lock =
-        inForce.first(where: parts.opened.contains)?.seal.lock ?? copy.lock ?? earlier?.lock
+      row.copies[id] = copy
+      let seal = inForce.first(where: parts.opened.contains)?.seal
+      row.shelter = Shelter(
+        side: earlier?.shelter.side == .local ? .local : side,
+        lock: seal?.lock ?? copy.lock ?? earlier?.shelter.lock,
+        fade: seal?.fade ?? earlier?.shelter.fade)
       row.isLocked = earlier?.isLocked == true || !parts.closed.isEmpty
       rows[record.id] = row
     }
@@ -129,6 +136,15 @@ package struct OwnTrash: Sendable {
 }
 
 extension Snapshot {
+  /// Each with the id of its memo. The copy of a device-only item is in the local ledger.
+  package var keptCopies: [(side: Side, id: Identifier, copy: KeptCopy)] {
+    ledgers.flatMap { side, ledger in
+      ledger.memos.values.compactMap { memo in memo.copy.map { (side, memo.id, $0) } }.sorted {
+        $0.1 < $1.1
+      }
+    }
+  }
+
   /// A folder with a key's id, and with the path of that key's own folder if there is one.
   fileprivate func folderStanding(for key: Identifier) throws -> Record {
     let former = try shared.entries[key]?.record.identifier(Field.home)

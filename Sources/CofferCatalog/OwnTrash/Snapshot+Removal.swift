@@ -43,13 +43,13 @@ extension Snapshot {
     -> [Route]
   {
     let inForce = record.envelopesInForce
-    let entrance = inForce.isEmpty ? gates : inForce.compactMap(\.seal.lock)
-    let way = entrance.isEmpty ? [] : [entrance]
+    let locks = inForce.compactMap(\.seal.lock)
+    let way = [locks.isEmpty ? gates : locks].filter { !$0.isEmpty }
     let open = Set(record.openEdits).subtracting(record.faded)
     let sealed = record.envelopes.map { envelope in
       Route(
         edits: Set(record.unsettled(in: envelope) + settled),
-        needs: (inForce.contains(envelope) ? [] : way) + (envelope.seal.lock.map { [[$0]] } ?? []))
+        needs: envelope.seal.lock.map { (inForce.contains(envelope) ? [] : way) + [[$0]] } ?? way)
     }
     return sealed + (open.isEmpty ? [] : [Route(edits: open.union(settled), needs: way)])
   }

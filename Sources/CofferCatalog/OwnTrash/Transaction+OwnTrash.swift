@@ -9,24 +9,28 @@ extension Transaction {
   package static let restoredFolder: Name = "Restored"
 
   package mutating func purge(kept rows: [OwnTrash.Row]) throws {
-    for id in rows.flatMap(\.copies.keys) { try change(.shared) { $0.forget(memo: id) } }
+    for id in rows.flatMap(\.copies.keys) { try forget(copy: id) }
     isFreeing = true
   }
 
   /// Lets go of the copies of which the vault has everything again, within this device's reach.
   package mutating func releaseOwnTrash() throws {
     if isStale { try refresh() }
-    for id in try snapshot.needlessCopies() { try change(.shared) { $0.forget(memo: id) } }
+    for id in try snapshot.needlessCopies() { try forget(copy: id) }
   }
 
   /// The only copy of a file stays until the one that replaces it has arrived.
   mutating func expireOwnTrash() throws {
-    for memo in snapshot.shared.memos.values {
-      guard let copy = memo.copy, copy.since.graceEnd <= now, snapshot.device.isClockBelieved,
+    for (_, id, copy) in snapshot.keptCopies {
+      guard snapshot.device.isGraceOver(since: copy.since),
         try snapshot.removal(of: copy.entry.record, behind: copy.lock) != .contentPending
       else { continue }
-      try change(.shared) { $0.forget(memo: memo.id) }
+      try forget(copy: id)
     }
+  }
+
+  mutating func forget(copy id: Identifier) throws {
+    for side in snapshot.ledgers.map(\.side) { try change(side) { $0.forget(memo: id) } }
   }
 
   /// Puts rows back in the vault, for every device. What was only purged returns as it was, sealed
@@ -35,7 +39,10 @@ extension Transaction {
   /// - Parameter rows: Each folder before what it holds.
   /// - Returns: The id that each row has in the vault. One that needs a folder's key has none.
   package mutating func restore(kept rows: [OwnTrash.Row]) throws -> [Identifier: Identifier] {
-    for copy in rows.flatMap(\.copies.values) { try undoPurge(of: copy.entry.record) }
+    let wanted = Set(rows.flatMap(\.copies.keys))
+    for (side, id, copy) in snapshot.keptCopies where side == .shared && wanted.contains(id) {
+      try undoPurge(of: copy.entry.record)
+    }
     try refresh()
     var ids: [Identifier: Identifier] = [:]
     for row in rows {
@@ -46,12 +53,12 @@ extension Transaction {
       if isBack {
         ids[row.entry.id] = row.isCopy ? row.entry.id : snapshot.sight.homes[row.entry.id]
       } else {
-        let home = row.lock.flatMap { snapshot.sight.homes[$0] }
-        let lock = home.flatMap { snapshot.tree.locks[$0]?.openKey }
-        ids[row.entry.id] = try addCopy(
-          of: row.entry.record, at: row.path, keeping: Shelter(lock: lock))
+        var shelter = row.shelter
+        let home = shelter.lock.flatMap { snapshot.sight.homes[$0] }
+        shelter.lock = home.flatMap { snapshot.tree.locks[$0]?.openKey }
+        ids[row.entry.id] = try addCopy(of: row.entry.record, at: row.path, keeping: shelter)
         // What is under a key that is not at hand was no part of that copy.
-        for id in own.keys where !row.isLocked { try change(.shared) { $0.forget(memo: id) } }
+        for id in own.keys where !row.isLocked { try forget(copy: id) }
       }
     }
     try releaseOwnTrash()
@@ -64,13 +71,11 @@ extension Transaction {
   /// - Parameter withdrawals: Whether to set those aside too.
   package mutating func undoPurge(of record: Record, withdrawals: Bool = false) throws {
     guard record.type != .folderKey else { return try addWraps(of: record) }
-    let erasures = try snapshot.shared.entries[record.id]?.record.edits.filter(\.isErasing) ?? []
-    guard !erasures.isEmpty,
-      !erasures.contains(where: { $0.kind == .fading || $0.kind == .withdrawal && !withdrawals })
+    guard let stored = try snapshot.shared.entries[record.id]?.record else { return }
+    let kinds = stored.edits.filter(\.isErasing).map(\.kind)
+    guard !kinds.isEmpty, !kinds.contains(.fading), withdrawals || !kinds.contains(.withdrawal)
     else { return }
-    var back = record
-    back.overrule(erasures.map(\.id))
-    try change(.shared) { try $0.save(back) }
+    try change(.shared) { try $0.save(record.returning(over: stored)) }
     isStale = true
   }
 
@@ -105,9 +110,8 @@ extension Transaction {
 extension Snapshot {
   /// The memos of the copies that hold nothing which this device lacks.
   package func needlessCopies() throws -> [Identifier] {
-    try shared.memos.values.filter { memo in
-      try memo.copy.map { try removal(of: $0.entry.record, behind: $0.lock) == nil } ?? false
-    }.map(\.id)
+    try keptCopies.filter { try removal(of: $0.copy.entry.record, behind: $0.copy.lock) == nil }
+      .map(\.id)
   }
 
   /// `path`, or if that is in a locked folder, the same path in a folder for restored things.

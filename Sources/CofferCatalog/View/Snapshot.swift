@@ -85,13 +85,15 @@ package struct Snapshot: Sendable {
     return tree.entries[id].map { tree.keys(inside: tree.parent(of: $0)) } ?? []
   }
 
-  /// When this device first saw the deletion that has put an entry in the trash.
+  /// When this device had seen all the deletions that have put an entry in the trash.
   func trashedSince(_ entry: Entry) -> Instant? {
-    guard case .trashed(let deletion, _) = entry.presence,
-      case .deletion(let since, _)? = ledger(tree.shelter(of: entry.id).side)?.memos[deletion]?
-        .content
-    else { return nil }
-    return since
+    let memos = ledger(tree.shelter(of: entry.id).side)?.memos ?? [:]
+    var latest: Instant?
+    for deletion in entry.deletions {
+      guard case .deletion(let since, _)? = memos[deletion]?.content else { return nil }
+      latest = max(latest ?? since, since)
+    }
+    return latest
   }
 
   /// Whether the trash shows a deletion whose 30 days have yet to begin, or are over.

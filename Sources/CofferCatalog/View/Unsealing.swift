@@ -103,7 +103,11 @@ struct Unsealing {
       return
     }
     entries[id] = Entry(record)
-    let shelter = Shelter(side: side, lock: leading?.seal.lock, fade: leading?.seal.fade)
+    var shelter = Shelter(side: side, lock: leading?.seal.lock, fade: leading?.seal.fade)
+    // A change that was made in a locked folder does not leave it by being taken in.
+    if shelter.lock == nil, record.openEdits.count > ownEdits, let other {
+      shelter.lock = copy?.envelopesInForce.first(where: other.opened.contains)?.seal.lock
+    }
     if shelter != Shelter() { shelters[id] = shelter }
     if let fade = shelter.fade {
       sight.nextFade = min(sight.nextFade ?? fade.deadline, fade.deadline)

@@ -32,7 +32,7 @@ extension Snapshot {
 
   /// Every wrap that opens something: in the vault, or in this device's own trash.
   func wrapsInUse() throws -> [FolderWrap] {
-    let kept = try shared.memos.values.compactMap(\.copy).flatMap { copy in
+    let kept = try keptCopies.map(\.copy).flatMap { copy in
       try copy.entry.record.envelopes.compactMap(\.seal.lock) + [copy.lock].compactMap(\.self)
     }
     return try Set(sight.homes.keys).union(kept).sorted().flatMap(wraps(of:))

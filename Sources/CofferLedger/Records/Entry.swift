@@ -14,6 +14,8 @@ package final class Entry: Row {
   /// The folder that the record names, which is not always the one that it is shown in.
   package let parent: Identifier
   package let presence: Record.Presence
+  /// If it is trashed, every deletion that may have a part in that.
+  package let deletions: [Identifier]
   package let type: ItemType
   package let isFolder: Bool
   /// Whether it has a place in the tree, live or trashed.
@@ -40,6 +42,8 @@ package final class Entry: Row {
     id = record.id
     self.bytes = bytes
     presence = record.presence
+    deletions =
+      presence == .live || presence == .purged ? [] : record.edits.filter(\.isDeletion).map(\.id)
     type = record.type
     isFolder = record.type == .folder
     isPlaced = presence != .purged && record.type != .settings && record.type != .folderKey

@@ -11,7 +11,7 @@ package struct Envelope: Equatable, Sendable {
   /// One more than that of any envelope that its maker knew of. It is 0 for one from format 1,
   /// whose `edits` stand for those inside, and are overruled once it has been sealed again.
   let level: Int
-  let edits: [Identifier]
+  fileprivate(set) var edits: [Identifier]
   package let streams: [Identifier]
   package let hasConflict: Bool
   let body: ArraySlice<UInt8>
@@ -47,6 +47,17 @@ extension Record {
     guard envelopes.count + (openEdits.isEmpty ? 0 : 1) > 1 else { return false }
     let all = Set(allEdits)
     return !envelopesInForce.contains { all.isSubset(of: $0.edits) }
+  }
+
+  /// The record as it returns to a ledger in which `purged` stands for it.
+  package func returning(over purged: Record) -> Record {
+    var record = self
+    record.overrule(purged.edits.filter(\.isErasing).map(\.id))
+    // One from format 1 may have been sealed again before the purge, and must count once more.
+    for (index, envelope) in envelopes.enumerated() where envelope.level == 0 {
+      record.envelopes[index].edits = (envelope.edits + [.random()]).sorted()
+    }
+    return record
   }
 
   /// What is in one of its envelopes.

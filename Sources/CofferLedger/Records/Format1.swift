@@ -13,8 +13,7 @@ enum Format1 {
   private static let formerLock = Field.Family("former-lock/")
 
   static func isShape(of record: Record) -> Bool {
-    if record.type == .envelope { return record.hasOpenChanges }
-    return record.type == .folder
+    (record.type == .envelope || record.type == .folder)
       && record.edits.contains { $0.values.contains { $0.form == .latest } }
   }
 

@@ -15,6 +15,7 @@ extension Collection<UInt8> {
 
 extension [UInt8] {
   /// Reads hexadecimal digits of either case.
+  @inlinable
   package init?(hex: some Collection<UInt8>) {
     guard hex.count.isMultiple(of: 2) else { return nil }
     self.init(repeating: 0, count: hex.count / 2)
