@@ -5,21 +5,52 @@ import Testing
 @testable import simulation
 
 struct HistoryTests {
-  static let start = Result { try Start() }
+  static let empty = Result { try World() }
+  static let start = Result { try History.start() }
 
-  @Test(arguments: 0..<16)
-  func threeDevicesConvergeAndLoseNothing(seed: Int) throws {
-    var history = try History(seed: seed, from: Self.start.get())
-    let faults = try history.run(steps: 40)
-    #expect(faults.isEmpty, "\(faults.joined(separator: "\n"))")
+  @Test(arguments: 0..<6)
+  func aRandomHistoryLosesAndLeaksNothing(seed: Int) throws {
+    let failure = try Trial(seed: seed, from: Self.start.get()).failure
+    #expect(failure == nil, "\(failure?.description ?? "")")
   }
 
-  @Test func theModelNoticesALostValue() throws {
-    let vault = try TestDevice().create()
-    var model = Model()
-    model.saved("v1", in: try vault.add("a", [.secret("v1")]).id, field: "password")
-    #expect(try model.faults(in: vault) == [])
-    try vault.edit("a", [.secret("v2")])
-    #expect(try model.faults(in: vault) == ["v1 is lost"])
+  @Test(arguments: Meeting.all.keys.sorted())
+  func featuresMeetWithoutLoss(name: String) throws {
+    var history = try History(from: Self.empty.get())
+    let faults = history.run(try #require(Meeting.all[name]).numbered)
+    #expect(faults.isEmpty, "\((faults + history.log).joined(separator: "\n"))")
+    #expect(!history.world.model.values.isEmpty)
+  }
+
+  @Test func theModelNoticesAValueThatGoesUnasked() throws {
+    var history = try History(from: Self.start.get())
+    try history.world.seats[0].vault.remove(["i3"], purging: true)
+    #expect(history.run([Step(device: 0, act: .compact)]) == ["device 0 has lost 3"])
+  }
+
+  @Test func theModelNoticesAValueThatLeavesItsLockUnasked() throws {
+    var history = try History(from: Self.start.get())
+    try history.world.seats[0].vault.unprotect(folder: "f2", with: Password("folder 4"))
+    let faults = history.run([Step(device: 0, act: .compact)])
+    #expect(faults == ["6 was saved in a locked folder, and shows without its password"])
+  }
+
+  @Test func theModelNoticesAValueThatIsTrashedUnasked() throws {
+    var history = try History(from: Self.start.get())
+    try history.world.seats[0].vault.remove(["i3"])
+    #expect(history.run([]) == ["3 is lost, or out of sight"])
+  }
+
+  @Test func aFailureShrinksToTheStepsThatCauseIt() throws {
+    func run(_ steps: [Step]) -> (faults: [String], log: [String]) {
+      let numbers = steps.map(\.number)
+      return (
+        numbers.contains(103) && numbers.contains(117) ? ["both"] : [], steps.map(\.description)
+      )
+    }
+    var failure = try #require(Failure(Step.history(seed: 1, length: 25), run: run))
+    failure.shrink(run: run)
+    #expect(failure.steps.map(\.number) == [103, 117])
+    #expect(failure.steps.allSatisfy { $0.mishap == nil })
   }
 }

@@ -14,8 +14,8 @@ final class Carrier: Sendable {
   let folders: [TestRemote]
   private let state: Mutex<State>
 
-  init(files: [String: [UInt8]], devices: Int) {
-    folders = (0..<devices).map { _ in TestRemote(files: files) }
+  init(name: String, files: [String: [UInt8]], devices: Int) {
+    folders = (0..<devices).map { _ in TestRemote(name, files: files) }
     state = Mutex(State(latest: files, due: Array(repeating: [], count: devices)))
     for (index, folder) in folders.enumerated() {
       folder.watch { [weak self] path, bytes in self?.note(path, bytes, from: index) }

@@ -3,153 +3,234 @@ import CofferKitTestSupport
 import CofferSystem
 import CofferTestSupport
 
-/// Three devices that have just joined one remote. Each history starts from a copy.
-struct Start: Sendable {
-  let devices: [TestDevice]
-  let files: [String: [UInt8]]
-
-  init() throws {
-    let remote = TestRemote()
-    devices = (0..<3).map { _ in TestDevice() }
-    let first = try devices[0].create()
-    try first.add(remote)
-    try first.sync(remote)
-    for device in devices.dropFirst() { try device.join(remote, like: first).sync(remote) }
-    files = remote.files
-  }
-}
-
-/// Three devices at work in random order, with crashes and wrong clocks. The seed fixes the choices;
-/// keys and ids are as random as ever.
+/// One run of some steps, checked after each, and again once every device has heard everything.
+/// The steps fix the choices; keys and ids are as random as ever.
 struct History {
-  enum Act: CaseIterable {
-    case add, put, edit, move, moveFolder, trash, purge, compact, sync, carry, setClock
+  private(set) var world: World
+  private(set) var log: [String] = []
+  private(set) var powerCuts = 0
+
+  /// - Parameter late: How many of the remotes deliver files late, in part and out of order.
+  init(from start: World, late: Int = 0) throws { world = try start.copy(late: late) }
+
+  /// Where random histories begin: a few items and a locked folder, which all devices have.
+  static func start() throws -> World {
+    let steps: [Step] = [
+      Step(device: 0, act: .add, folder: "f0"), Step(device: 0, act: .put, folder: "f0/f1"),
+      Step(device: 0, act: .add), Step(device: 0, act: .protect, folder: "f2"),
+      Step(device: 0, act: .openFolders, path: "all"), Step(device: 0, act: .put, folder: "f2"),
+    ]
+    var history = try History(from: World())
+    let faults = history.take(
+      (steps + (0..<3).map { Step(device: $0, act: .sync, path: "all") }).numbered)
+    if let fault = faults.first { throw CofferError(.failed, fault) }
+    return history.world
   }
 
-  private static let acts =
-    Act.allCases + [.add, .edit, .edit, .put, .sync, .sync, .sync, .sync, .carry, .carry]
-
-  private var random: SeededGenerator
-  private var devices: [TestDevice]
-  private var vaults: [Vault]
-  private let carrier: Carrier?
-  private let remotes: [TestRemote]
-  private(set) var model = Model()
-  private(set) var crashes = 0
-  private var log: [String] = []
-
-  init(seed: Int, from start: Start) throws {
-    random = SeededGenerator(seed: seed)
-    devices = start.devices.map { $0.copy() }
-    vaults = try devices.map { try $0.unlock() }
-    carrier = seed.isMultiple(of: 2) ? Carrier(files: start.files, devices: 3) : nil
-    remotes = carrier?.folders ?? Array(repeating: TestRemote(files: start.files), count: 3)
+  /// Returns what went wrong.
+  mutating func run(_ steps: [Step]) -> [String] {
+    let faults = take(steps)
+    guard faults.isEmpty else { return faults }
+    do { return try settle() } catch { return ["settling fails: \(error)"] }
   }
 
-  /// Returns what went wrong, if anything, followed by what was done.
-  mutating func run(steps: Int) throws -> [String] {
-    var faults: [String] = []
-    do {
-      for _ in 0..<steps { try step() }
-      faults = try settle()
-    } catch {
-      faults = ["\(error)"]
+  private mutating func take(_ steps: [Step]) -> [String] {
+    for step in steps {
+      do {
+        let faults = try take(step)
+        guard faults.isEmpty else { return faults }
+      } catch {
+        return ["\(step.act) fails: \(error)"]
+      }
     }
-    return faults.isEmpty ? [] : faults + log
+    return []
   }
 
-  private mutating func step() throws {
-    let (index, act) = (random.number(below: 3), Self.acts[random.number(below: Self.acts.count)])
-    let (files, crash) = (devices[index].files, random.number(below: 12))
-    if crash == 0 { files.inject(.powerCut, atStep: files.steps + random.number(below: 40)) }
-    if crash == 1 { remotes[index].stepsLeft = random.number(below: 6) }
-    log.append("\(log.count): device \(index) \(act)\(crash < 2 ? ", crash \(crash)" : "")")
-    do { try perform(act, on: index) } catch let error as CofferError
-      where files.faultFired && crash == 0 || [.invalid, .conflict].contains(error.kind)
-    {}
-    remotes[index].stepsLeft = nil
-    guard crash == 0 else { return }
-    crashes += 1
-    devices[index] = devices[index].afterPowerCut(.seeded(random.number(below: 1000)))
-    vaults[index] = try devices[index].unlock()
-  }
+  private mutating func take(_ step: Step) throws -> [String] {
+    let index = step.device
+    let (files, before, bare) = (
+      world.seats[index].device.files, world.seen(on: index), world.seats[index].bare
+    )
+    // A person here may have fewer passwords than their owner has in all.
+    let given = world.seats[index].given
+    let isMerge =
+      [.sync, .prune, .restore].contains(step.act) && given.count < world.folderPasswords.count
+    let within = isMerge ? try world.survey(index, with: given).all : []
+    if case .powerCut(let count) = step.mishap {
+      files.inject(.powerCut, atStep: files.steps + count)
+    }
+    if case .remotesFail(let count) = step.mishap {
+      for ways in world.remotes { ways[index].stepsLeft = count }
+    }
 
-  private mutating func perform(_ act: Act, on index: Int) throws {
-    let (vault, text) = (vaults[index], "v\(log.count)")
-    let all = try vault.items(recursively: true)
-    let item = pick(all.filter { $0.type != .folder })
-    let folder = ItemPath(
-      names: (0..<random.number(below: 3)).map { _ in Name("f\(random.number(below: 3))") })
-    if let item, item.type == .file, act == .edit || act == .move,
-      (try? vault.bytes(of: item.byID)) == nil
+    world.saved = nil
+    var person = Person(taking: step, in: world)
+    var failure: CofferError?
+    do { try person.act() } catch is Person.Pass {} catch { failure = CofferError(error) }
+    world = person.world
+    log.append(
+      "\(step)\(person.subject.map { " [\($0)]" } ?? "")\(failure.map { " (\($0))" } ?? "")")
+    let hasFailed = files.faultFired || world.remotes.contains { $0[index].stepsLeft == 0 }
+    for ways in world.remotes { ways[index].stepsLeft = nil }
+    if let failure, !hasFailed,
+      failure.kind == .failed
+        || failure.kind == .damaged && before.allSatisfy(\.isWhole)
+          && ![.sync, .prune].contains(step.act)
     {
-      model.excused.insert(item.id)
+      throw failure
     }
-    switch (act, item) {
-    case (.add, _):
-      model.saved(
-        text, in: try vault.add(folder.appending(Name(text)), [.secret(text)]).id, field: "password"
-      )
-    case (.put, _):
-      try vault.put(Model.content(text), at: folder.appending(Name(text)))
-      model.saved(text, in: try vault.item(at: folder.appending(Name(text))).id, field: nil)
-    case (.edit, let item?):
-      let field = item.type == .file || random.number(below: 2) == 0 ? "notes" : "password"
-      try model.willOverrule(field, of: item, in: vault)
-      try vault.edit(item.byID, [.field(field, text)])
-      model.saved(text, in: item.id, field: field)
-    case (.move, let item?): try vault.move([item.byID], to: folder.appending(Name(text)))
-    case (.moveFolder, _):
-      guard let moved = pick(all.filter { $0.type == .folder }), let title = moved.path.names.last
-      else { return }
-      try vault.move([moved.path], to: folder.appending(title))
-    case (.trash, _), (.purge, _):
-      guard let target = pick(all) else { return }
-      let inside =
-        target.type == .folder ? try vault.items(in: target.path, recursively: true) : [target]
-      for item in inside where item.type != .folder {
-        try model.willOverrule(nil, of: item, in: vault)
-      }
-      try vault.remove(
-        [target.type == .folder ? target.path : target.byID], recursively: true,
-        purging: act == .purge)
-    case (.compact, _):
-      // It refuses to call its work done while blocks have yet to arrive.
-      do { try vault.compact() } catch let error as CofferError where error.kind == .damaged {}
-    case (.sync, _):
-      carrier?.carry(to: index, using: &random)
-      log[log.count - 1] += " \(try vault.sync(remotes[index]).failures)"
-    case (.carry, _): carrier?.carry(to: index, using: &random)
-    case (.setClock, _):
-      let days = [-400, -1, 1, 40, 400][random.number(below: 5)]
-      devices[index].clock.now = devices[index].clock.now.adding(seconds: Int64(days * 86_400))
-    case (_, nil): break
+    if case .powerCut = step.mishap {
+      powerCuts += 1
+      try world.restart(index, losing: .seeded(step.seed % 1000))
     }
-  }
 
-  /// Has every device sync until a whole round moves nothing, and then compares them.
-  private func settle() throws -> [String] {
-    var reports: [SyncReport] = []
-    for _ in 0..<10
-    where reports.isEmpty || reports.contains(where: { $0.sent > 0 || $0.changed > 0 }) {
-      reports = try vaults.indices.map { index in
-        carrier?.carryAll()
-        return try vaults[index].sync(remotes[index])
+    var faults: [String] = []
+    if isMerge, case (let survey, let time) = (try world.survey(index, with: given), peak(index)) {
+      faults = world.model.losses(from: within, to: survey, on: index, by: time).map {
+        "with its own passwords, \($0)"
       }
     }
-    var faults = reports.contains { $0.sent > 0 || $0.changed > 0 } ? ["syncing never ends"] : []
-    let listings = try vaults.map { try $0.items(recursively: true) }
-    if listings.contains(where: { $0 != listings[0] }) { faults.append("the devices differ") }
-    for (vault, report) in zip(vaults, reports) {
-      faults += try model.faults(in: vault)
-      guard model.excused.isEmpty else { continue }
-      faults += report.problems.map(\.description)
-      if try !vault.verify().isSound { faults.append("a store is damaged") }
+    for other in step.act == .wait ? Array(world.seats.indices) : [index] {
+      faults += try look(at: other) { model, survey in
+        Self.tell(&model, of: step, isDone: failure == nil, from: bare, to: survey)
+      }
+    }
+    let after = world.seen(on: index)
+    if world.model.values[step.number] != nil, !after.contains(where: { $0.value == step.number }) {
+      if world.saved != nil { faults.append("\(step.number) was saved, and is not there") }
+      world.model.values[step.number] = nil
+    }
+    // Unprotecting says that it is done, and that a second password is needed.
+    if failure != nil, !hasFailed, ![.unprotect, .sync, .prune].contains(step.act),
+      Set(before) != Set(after)
+    {
+      faults.append("a request that failed has changed something")
     }
     return faults
   }
 
-  private mutating func pick(_ items: [Item]) -> Item? {
-    items.isEmpty ? nil : items[random.number(below: items.count)]
+  /// What a step has locked, unlocked or made to fade is told by what shows after it.
+  private static func tell(
+    _ model: inout Model, of step: Step, isDone: Bool, from bare: [Sighting], to survey: Survey
+  ) {
+    let (was, now) = (Set(bare.map(\.value)), Set(survey.bare.map(\.value)))
+    if [.move, .moveFolder, .resolve, .untrash, .untrashAll, .unprotect].contains(step.act) {
+      model.mark(
+        survey.bare.filter {
+          !bare.contains($0)
+            && (!was.contains($0.value) || step.act == .unprotect || step.act == .move)
+        }
+      ) { $0.wasUnlocked = true }
+    }
+    if isDone, [.move, .moveFolder, .protect].contains(step.act) {
+      model.mark(survey.all.filter { was.contains($0.value) && !now.contains($0.value) }) {
+        $0.wasLocked = true
+      }
+    }
+    guard step.act == .fade || step.act == .addFading else { return }
+    for sighting in survey.all where sighting.fades != nil && isDone {
+      guard model.devices[step.device].last.allSatisfy({ $0.id != sighting.id || $0.fades == nil })
+      else { continue }
+      model.values[sighting.value]?.fadesOn = step.device
+    }
+  }
+
+  private func peak(_ index: Int) -> Instant {
+    max(world.seats[index].peak, world.seats[index].device.clock.now)
+  }
+
+  private mutating func look(at index: Int, first: (inout Model, Survey) -> Void = { _, _ in })
+    throws -> [String]
+  {
+    let (survey, now) = (try world.survey(index), world.seats[index].device.clock.now)
+    first(&world.model, survey)
+    let clock = (now, peak(index))
+    let faults = world.model.see(survey, on: index, clock: clock)
+    (world.seats[index].peak, world.seats[index].bare) = (now, survey.bare)
+    return faults
+  }
+
+  // MARK: The end
+
+  /// Has every device sync, with every folder open, until a whole round moves nothing.
+  private mutating func settle() throws -> [String] {
+    var reports: [SyncReport] = []
+    var faults: [String] = []
+    var isMoving: Bool {
+      reports.isEmpty || reports.contains { $0.sent > 0 || $0.changed > 0 || $0.lag != .none }
+    }
+    for _ in 0..<12 where isMoving && faults.isEmpty {
+      reports = []
+      for index in world.seats.indices {
+        let own = try world.sync(index)
+        reports += own
+        guard
+          own.contains(where: { $0.received > 0 }) || reports.count == own.count
+            || world.seats[index].given.count < world.folderPasswords.count
+        else { continue }
+        faults += try look(at: index)
+        try world.open(world.folderPasswords, on: index)
+        if try world.seats[index].vault.remotes().contains(where: \.isBehind) {
+          reports += try world.sync(index)
+        }
+      }
+    }
+    guard faults.isEmpty else { return faults }
+    guard !isMoving else { return ["syncing never ends: \(reports.flatMap(\.problems))"] }
+    for index in world.seats.indices { faults += try look(at: index) }
+    return try faults + world.model.missing() + world.model.leaks(bare: world.seats.flatMap(\.bare))
+      + differences()
+      + damage(reports) + keyFaults()
+  }
+
+  private func differences() -> [String] {
+    let taken = Set(world.model.devices.flatMap(\.last).filter(\.isDeviceOnly).map(\.id))
+    let shared = world.model.devices.map { device in
+      Set(device.last.filter { $0.place == .live && !taken.contains($0.id) })
+    }
+    return shared.allSatisfy { $0 == shared[0] }
+      ? []
+      : [
+        "the devices differ: \(shared.flatMap { own in own.filter { seen in !shared.allSatisfy { $0.contains(seen) } } })"
+      ]
+  }
+
+  /// Only content that a device had seen and erased can be missing, where an edit has brought its
+  /// item back.
+  private func damage(_ reports: [SyncReport]) throws -> [String] {
+    let lacking = world.model.devices.flatMap(\.last).filter {
+      !$0.isWhole && $0.place != .ownTrash
+    }
+    guard lacking.isEmpty else { return [] }
+    let unsound = try world.seats.filter { try !$0.vault.verify().isSound }
+    return reports.flatMap(\.problems).map(\.description)
+      + unsound.map { _ in "a store is damaged" }
+  }
+
+  /// One password opens every device, and so does the last recovery phrase, and no earlier one.
+  private func keyFaults() throws -> [String] {
+    var faults =
+      Set(world.seats.map(\.password)).count > 1 ? ["the devices have different passwords"] : []
+    guard let last = world.phrases.last, last.isSet, !world.hasRotated,
+      world.phrases.allSatisfy({ $0.device == last.device })
+    else { return faults }
+    for (number, (phrase, _, _)) in world.phrases.enumerated() {
+      guard let phrase else { continue }
+      let opened = world.seats.count { (try? $0.device.copy().store.recover(with: phrase)) != nil }
+      if opened != (number == world.phrases.count - 1 ? world.seats.count : 0) {
+        faults.append("recovery phrase \(number) opens \(opened) devices")
+      }
+    }
+    return faults
+  }
+}
+
+extension [Step] {
+  var numbered: [Step] {
+    enumerated().map { index, step in
+      var step = step
+      step.number = index + 1
+      return step
+    }
   }
 }

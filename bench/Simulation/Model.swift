@@ -1,84 +1,181 @@
 import CofferKit
-import CofferKitTestSupport
+import CofferSystem
 
-/// What must have survived. Every value that is saved is a text that occurs only once.
-struct Model {
+/// What must have survived, and what must not show. It knows nothing of records, merges or keys:
+/// only what people did, and what they could see before and after.
+struct Model: Sendable {
+  /// What is known of one saved value.
   struct Value {
-    let item: String
-    /// Nil for a file's content.
-    let field: String?
-    /// Whether a device that had it has set the field again.
+    /// The first value of the item that it was saved in.
+    let item: Int
+    let field: String
+    /// The device on which it was saved into a device-only or fading item.
+    var home: Int?
+    /// Whether it was saved inside a locked folder.
+    var isLocked = false
+    /// Whether a device that had it has set its field again, trashed it, or erased it.
     var isReplaced = false
-    /// Whether a device that had it has deleted the item.
     var isDeleted = false
+    var isErased = false
+    /// The device that purged it, and the one on which it was made to fade.
+    var purgedOn: Int?
+    var fadesOn: Int?
   }
 
-  private(set) var values: [String: Value] = [:]
-  /// The files that a device changed without having their content, so that a purge may take it.
-  var excused: Set<String> = []
-
-  mutating func saved(_ text: String, in item: String, field: String?) {
-    values[text] = Value(item: item, field: field)
+  /// What people have done to one item.
+  struct Item {
+    /// The devices on which it was changed in any way, and made device-only or fading.
+    var changedOn: Set<Int> = []
+    var takenOn: Set<Int> = []
+    /// Whether it has been put under a folder's password, and taken out from under one.
+    var wasLocked = false
+    var wasUnlocked = false
+    /// Whether it has been made like any other again, or been taken from an archive or an own trash.
+    var wasReturned = false
+    var wasRestored = false
   }
 
-  /// A device is about to set a field, or with nil to delete the item.
-  mutating func willOverrule(_ field: String?, of item: Item, in vault: Vault) throws {
-    for text in try Self.texts(of: item, in: vault).all {
-      if field == nil { values[text]?.isDeleted = true }
-      if let field, values[text]?.field == field { values[text]?.isReplaced = true }
+  /// What one device has shown.
+  struct Device {
+    var last: [Sighting] = []
+    /// What a person here has asked to erase.
+    var purged: Set<Int> = []
+    /// Since when, by this device's clock, a value has been in a trash and nowhere else.
+    var trashedSince: [Int: Instant] = [:]
+  }
+
+  static let grace: Int64 = 30 * 86_400
+
+  var values: [Int: Value] = [:]
+  var items: [Int: Item] = [:]
+  private(set) var devices = [Device](repeating: Device(), count: 3)
+
+  // MARK: What people do
+
+  /// Changes what is known of the items that some values are in.
+  mutating func mark(_ seen: [Sighting], _ change: (inout Item) -> Void) {
+    for item in Set(seen.compactMap { values[$0.value]?.item }) {
+      change(&items[item, default: Item()])
     }
   }
 
-  /// What is wrong with a vault that has heard everything.
-  func faults(in vault: Vault) throws -> [String] {
-    let live = try vault.items(recursively: true).filter { $0.type != .folder }
-    let found = Dictionary(
-      uniqueKeysWithValues: try live.map { ($0.id, try Self.texts(of: $0, in: vault)) })
-    var faults: [String] = []
-    for (text, value) in values where !value.isDeleted {
-      let texts = found[value.item]
-      // A value that was replaced may be in the trash with one that a deletion knew of.
-      if texts == nil && value.isReplaced { continue }
-      if (value.isReplaced ? texts?.all : texts?.current)?.contains(text) != true {
-        faults.append("\(text) is lost")
+  mutating func willDelete(_ seen: [Sighting], on device: Int, forGood: Bool) {
+    for sighting in seen {
+      if sighting.place != .ownTrash { values[sighting.value]?.isDeleted = true }
+      guard forGood else { continue }
+      devices[device].purged.insert(sighting.value)
+      if sighting.place != .ownTrash { values[sighting.value]?.isErased = true }
+    }
+  }
+
+  // MARK: After each step
+
+  /// Takes in what a device shows now. Returns what is wrong with that.
+  ///
+  /// - Parameter clock: What its clock reads, and the most that it has read since the last time.
+  mutating func see(_ survey: Survey, on index: Int, clock: (now: Instant, peak: Instant))
+    -> [String]
+  {
+    var faults = losses(from: devices[index].last, to: survey, on: index, by: clock.peak)
+    for sighting in survey.all {
+      guard let value = values[sighting.value], let item = items[value.item] else {
+        faults.append("\(sighting.value) was never saved")
+        continue
+      }
+      if let home = value.home, home != index, !item.wasReturned, !item.wasRestored {
+        faults.append("\(sighting.value) is device-only, and shows on device \(index)")
       }
     }
-    for item in live where item.type == .file && !excused.contains(item.id) {
-      guard
-        let text = values.first(where: { $0.value.item == item.id && $0.value.field == nil })?.key
+    for sighting in survey.bare {
+      guard let value = values[sighting.value], value.isLocked,
+        items[value.item]?.wasUnlocked == false
       else { continue }
-      if (try? vault.bytes(of: item.byID)) != Self.content(text) {
-        faults.append("\(text) is not whole")
+      faults.append(
+        "\(sighting.value) was saved in a locked folder, and shows without its password")
+    }
+
+    let live = Set(survey.all.filter { $0.place == .live }.map(\.value))
+    devices[index].purged.subtract(live)
+    for value in survey.values {
+      let since = min(devices[index].trashedSince[value] ?? clock.now, clock.now)
+      devices[index].trashedSince[value] = live.contains(value) ? nil : since
+    }
+    devices[index].last = survey.all
+    return faults
+  }
+
+  /// A device gives up a value only if a person there erases it, or its own clock says so.
+  mutating func losses(from before: [Sighting], to survey: Survey, on index: Int, by time: Instant)
+    -> [String]
+  {
+    let (present, whole, device) = (survey.values, survey.wholeValues, devices[index])
+    var faults: [String] = []
+    for (value, was) in Dictionary(grouping: before, by: \.value)
+    where !present.contains(value) || was.contains(where: \.isWhole) && !whole.contains(value) {
+      let isOver = was.filter { $0.isWhole || !present.contains(value) }.allSatisfy { sighting in
+        sighting.fades.map { $0.instant <= time } == true
+          || sighting.place != .live
+            && (device.trashedSince[value].map { $0.adding(seconds: Self.grace) <= time }
+              ?? (was.count > 1))
+      }
+      guard isOver || device.purged.contains(value) else {
+        faults.append(
+          "device \(index) has lost \(present.contains(value) ? "the content of " : "")\(value)")
+        continue
+      }
+      if isOver, was.contains(where: { $0.place != .ownTrash }) { values[value]?.isErased = true }
+    }
+    return faults
+  }
+
+  // MARK: Once every device has heard everything
+
+  func missing() -> [String] {
+    var faults: [String] = []
+    for (number, value) in values where !value.isErased {
+      guard let item = items[value.item] else { continue }
+      func isThere(_ device: Device) -> Bool {
+        device.last.contains { seen in
+          // What was added to an item while another device made it fade survives in the trash.
+          let mayBeTrashed =
+            value.isDeleted
+            || !item.takenOn.isEmpty
+              && values.values.contains { $0.item == value.item && $0.fadesOn != nil }
+          return seen.value == number && seen.isWhole
+            && (seen.place == .live || mayBeTrashed && seen.place == .trash)
+            && (seen.isCurrent || value.isReplaced)
+        }
+      }
+      if item.takenOn.isEmpty ? !devices.allSatisfy(isThere) : !devices.contains(where: isThere) {
+        faults.append("\(number) is lost, or out of sight")
       }
     }
     return faults
   }
 
-  /// From a few bytes to several blocks, which the size tells apart.
-  static func content(_ text: String) -> [UInt8] {
-    let number = Int(text.dropFirst()) ?? 0
-    return noise(number + [0, 3000, 9000, 40_000][number % 4], seed: number)
-  }
-
-  /// The values in an item's history, and those in use or in conflict.
-  private static func texts(of item: Item, in vault: Vault) throws -> (
-    all: Set<String>, current: Set<String>
-  ) {
-    let history = try vault.history(of: item.byID, reveal: true).map { revision in
-      revision.fields.compactMap(\.value).map { Name($0).text }
+  /// - Parameter bare: What the devices show without any folder's password.
+  func leaks(bare: [Sighting]) -> [String] {
+    var faults: [String] = []
+    for sighting in devices.flatMap(\.last) where sighting.place != .ownTrash {
+      guard let value = values[sighting.value], let item = items[value.item], !item.wasRestored
+      else { continue }
+      // A change on another device beats a purge.
+      if let device = value.purgedOn, item.changedOn.isSubset(of: [device]) {
+        faults.append("\(sighting.value) was purged, and is back")
+      }
+      if let device = value.fadesOn, !item.wasReturned, item.takenOn == [device],
+        sighting.fades == nil
+      {
+        faults.append("\(sighting.value) was made to fade, and lasts")
+      }
     }
-    var current = history.last ?? []
-    if !item.conflicts.isEmpty {
-      current += try vault.conflicts(reveal: true).filter { $0.item.id == item.id }.flatMap(
-        \.choices
-      )
-      .compactMap(\.value).map { Name($0).text }
+    for sighting in bare where sighting.place != .ownTrash {
+      guard let value = values[sighting.value], let item = items[value.item], item.wasLocked,
+        !item.wasUnlocked, !item.wasRestored, item.takenOn.isEmpty,
+        !values.values.contains(where: { $0.item == value.item && $0.isErased })
+      else { continue }
+      faults.append("\(sighting.value) was protected, and shows without the folder's password")
     }
-    if let size = item.content?.size { current.append("v\(size % 1000)") }
-    return (Set(history.joined()).union(current), Set(current))
+    return faults
   }
-}
-
-extension Item {
-  var byID: ItemPath { ItemPath(parsing: Array(id.utf8)) }
 }

@@ -1,0 +1,69 @@
+/// Short histories in which two features meet on two devices. Each starts from an empty vault, and
+/// an item is called after the number of the step that added it.
+enum Meeting {
+  static let all: [String: [Step]] = [
+    "a locked folder is moved into one that is being protected": [
+      on(0, .add, in: "Docs/Home"), on(0, .protect, in: "Coins"), open(0), on(0, .add, in: "Coins"),
+      sync(0), sync(1), on(0, .protect, in: "Docs"), sync(0),
+      on(1, .moveFolder, "Coins", in: "Docs/Home"), sync(1), sync(0),
+    ],
+    "a locked folder is purged that holds another device's own item": [
+      on(0, .protect, in: "Private"), open(0), on(0, .addDeviceOnly, in: "Private"), sync(0),
+      sync(1),
+      on(1, .trash, "Private"), on(1, .emptyTrash), sync(1), sync(0),
+    ],
+    "a folder is protected that holds another device's own item": [
+      on(0, .addDeviceOnly, in: "Private"), sync(0), sync(1), on(1, .protect, in: "Private"),
+      sync(1), sync(0),
+    ],
+    "an item is added to a locked folder that was trashed long ago": [
+      on(0, .protect, in: "Private"), sync(0), sync(1), on(0, .trash, "Private"), sync(0),
+      on(0, .wait, "31"), open(1), on(1, .add, in: "Private"), sync(1),
+    ],
+    "an item is changed that another device has taken for itself": [
+      on(0, .add), sync(0), sync(1), on(0, .deviceOnly, "i1"), sync(0), on(1, .edit, "i1"), sync(1),
+    ],
+    "an item is touched that has faded": [
+      on(0, .add), sync(0), sync(1), on(0, .fade, "i1"), sync(0), on(1, .favorite, "i1"),
+      on(0, .wait, "3"), sync(1), sync(0), sync(1),
+    ],
+    "a folder is protected that holds a conflict": [
+      on(0, .add, in: "Work"), sync(0), sync(1), on(1, .edit, "Work/i1"), on(0, .edit, "Work/i1"),
+      sync(0), sync(1), sync(0), on(0, .protect, in: "Work"),
+    ],
+    "a file is replaced in a folder that is being unprotected": [
+      on(0, .protect, in: "Private"), open(0), on(0, .put, in: "Private"), sync(0), sync(1),
+      open(1),
+      on(1, .replace, "Private/i3"), on(0, .unprotect, "Private"), sync(0), sync(1), sync(0),
+    ],
+    "an item is trashed by a clock that is behind": [
+      on(0, .add), sync(0), on(1, .setClock, "-40"), sync(1), on(1, .trash, "i1"), sync(1), sync(0),
+    ],
+    "the key is replaced after a purge on a lost device": [
+      on(0, .put, in: "Work"), sync(0), sync(1), on(1, .purge, "Work"), sync(1), sync(0),
+      on(0, .rotate),
+    ],
+    "two devices make a locked folder of one name": [
+      on(0, .protect, in: "Private"), open(0), on(0, .add, in: "Private"),
+      on(1, .protect, in: "Private"),
+      open(1), on(1, .add, in: "Private"), sync(0), sync(1), sync(0), on(0, .add, in: "Private"),
+    ],
+    "an item is added to a folder that is being protected": [
+      on(0, .add, in: "Private"), sync(0), sync(1), on(0, .protect, in: "Private"), sync(0),
+      on(1, .add, in: "Private"), sync(1), sync(0),
+    ],
+    "an archive is restored after its item was taken by another device": [
+      on(0, .add), sync(0), sync(1), on(0, .backUp), on(1, .deviceOnly, "i1"), sync(1), sync(0),
+      on(0, .restore), sync(0), sync(1),
+    ],
+  ]
+
+  private static func on(
+    _ device: Int, _ act: Step.Act, _ path: String? = nil, in folder: String = ""
+  ) -> Step {
+    Step(device: device, act: act, path: path, folder: folder)
+  }
+
+  private static func open(_ device: Int) -> Step { on(device, .openFolders, "all") }
+  private static func sync(_ device: Int) -> Step { on(device, .sync, "all") }
+}

@@ -1,0 +1,295 @@
+import CofferKit
+import CofferKitTestSupport
+import CofferSync
+import CofferSystem
+import CofferTestSupport
+
+/// Someone who takes one step at one device, and tells the model beforehand what they mean by it.
+struct Person {
+  var world: World
+  /// What the step was done to, for the log.
+  private(set) var subject: String?
+  private let step: Step
+  private var random: SeededGenerator
+
+  init(taking step: Step, in world: World) {
+    (self.world, self.step, random) = (world, step, SeededGenerator(seed: step.seed))
+  }
+
+  private var vault: Vault { world.seats[step.device].vault }
+  private var device: TestDevice { world.seats[step.device].device }
+  private var folder: ItemPath { ItemPath(step.folder) }
+  private var newPath: ItemPath { folder.appending(title: "i\(step.number)") }
+
+  mutating func act() throws {
+    switch step.act {
+    case .add, .addDeviceOnly, .addFading, .put: try addItem()
+    case .replace, .attach, .edit, .favorite, .revert, .resolve: try changeItem()
+    case .deviceOnly, .fade, .keep: try changeKeeping()
+    case .move, .moveFolder: try move()
+    case .trash, .purge, .emptyTrash: try delete()
+    case .untrash, .untrashAll: try untrash()
+    case .protect, .unprotect, .folderPassword: try changeLock()
+    case .openFolders:
+      try world.open(
+        world.folderPasswords.filter { _ in step.path != nil || random.number(below: 4) > 0 },
+        on: step.device)
+    case .lockFolders: try vault.lock()
+    case .compact: try vault.compact()
+    case .password, .rotate, .phrase: try changeKeys()
+    case .backUp, .restore: try useArchive()
+    case .sync, .prune:
+      try world.sync(
+        step.device, pruning: step.act == .prune, using: &random, isWhole: step.path != nil)
+    case .wait:
+      world.wait(days: step.path.flatMap { Int($0) } ?? [1, 3, 16, 31][random.number(below: 4)])
+    case .setClock:
+      let days =
+        step.path.flatMap { Int($0) } ?? [-400, -40, -1, 1, 40, 400][random.number(below: 6)]
+      device.clock.now = device.clock.now.adding(seconds: Int64(days * 86_400))
+      device.clock.isSynchronized = random.number(below: 2) == 0
+    }
+  }
+
+  // MARK: Items
+
+  private var fading: Keeping { .fading(device.clock.now.adding(seconds: 2 * 86_400)) }
+
+  private mutating func addItem() throws {
+    let keeping =
+      step.act == .addDeviceOnly ? .deviceOnly : step.act == .addFading ? fading : .usual
+    var item = Model.Item(changedOn: [step.device])
+    if keeping != .usual { item.takenOn = [step.device] }
+    world.model.items[step.number] = item
+    try willSave(
+      step.act == .put ? "content" : "password", in: step.number, at: newPath,
+      isLocal: keeping != .usual)
+    if step.act == .put {
+      try vault.put(Sighting.content(step.number), at: newPath)
+    } else {
+      _ = try vault.add(
+        newPath, type: .login, [.secret("\(step.number)")], keeping: keeping, replacing: false)
+    }
+    world.saved = step.number
+  }
+
+  private mutating func changeItem() throws {
+    let all = try vault.items(recursively: true).filter {
+      step.act == .resolve
+        ? !$0.conflicts.isEmpty : step.act == .replace ? $0.type == .file : $0.type != .folder
+    }
+    guard let item = pick(all) else { return }
+    let seen = try willChange(item)
+    func willSet(_ field: String) throws {
+      guard let first = seen.first.flatMap({ world.model.values[$0.value] }) else { throw Pass() }
+      for old in seen where world.model.values[old.value]?.field == field {
+        world.model.values[old.value]?.isReplaced = true
+      }
+      try willSave(field, in: first.item, at: item.path, isLocal: item.isDeviceOnly)
+    }
+    switch step.act {
+    case .favorite:
+      try vault.edit(item.byID, [.favorite(!item.isFavorite)])
+      return
+    case .revert, .resolve:
+      for old in seen { world.model.values[old.value]?.isReplaced = true }
+      let choice = 1 + random.number(below: 2)
+      _ =
+        try step.act == .revert
+        ? vault.restore(revision: choice, of: item.byID) as Any
+        : vault.resolve(item.byID, field: item.conflicts[0], choice: choice)
+      return
+    case .replace:
+      guard !item.isDeviceOnly, try vault.item(at: item.path).id == item.id else { return }
+      try willSet("content")
+      try vault.put(Sighting.content(step.number), at: item.path, replacing: true)
+    case .attach:
+      try willSet("attachment \(step.number)")
+      try device.files.put(Sighting.content(step.number), at: FilePath("/\(step.number)"))
+      try vault.edit(item.byID, [.attach(file: "/\(step.number)")])
+    default:
+      let field =
+        item.type == .file || step.path == nil && random.number(below: 2) == 0
+        ? "notes" : "password"
+      try willSet(field)
+      try vault.edit(item.byID, [.field(field, "\(step.number)")])
+    }
+    world.saved = step.number
+  }
+
+  private mutating func changeKeeping() throws {
+    let all = try vault.items(recursively: true).filter {
+      $0.type != .folder && (step.act != .keep || $0.isDeviceOnly)
+    }
+    guard let item = pick(all) else { return }
+    let (seen, index) = (try willChange(item), step.device)
+    world.model.mark(seen) {
+      $0.takenOn.insert(index)
+      if item.isDeviceOnly && step.act != .fade { $0.wasReturned = true }
+    }
+    try vault.keep(item.byID, step.act == .keep ? .usual : step.act == .fade ? fading : .deviceOnly)
+  }
+
+  private mutating func move() throws {
+    guard
+      let item = pick(
+        try vault.items(recursively: true).filter {
+          ($0.type == .folder) == (step.act == .moveFolder)
+        })
+    else { return }
+    _ = try willChange(item)
+    try vault.move([item.byID], to: folder.appending(title: item.path.title))
+  }
+
+  // MARK: The trash
+
+  private mutating func delete() throws {
+    guard step.act != .emptyTrash else {
+      world.model.willDelete(
+        world.seen(on: step.device).filter { $0.place != .live }, on: step.device, forGood: true)
+      try vault.emptyTrash()
+      return
+    }
+    let isPurge = step.act == .purge
+    guard
+      let item = pick(
+        try vault.items(recursively: true) + (isPurge ? vault.trash(recursively: true) : []))
+    else { return }
+    let seen = try world.contents(of: item, on: step.device)
+    guard !item.isInOwnTrash else {
+      world.model.willDelete(seen.map(\.asKept), on: step.device, forGood: true)
+      try vault.remove([item.byID], recursively: true, purging: true)
+      return
+    }
+    world.model.willDelete(seen, on: step.device, forGood: isPurge)
+    try vault.remove([item.byID], recursively: true, purging: isPurge)
+    guard isPurge, item.type != .folder else { return }
+    for sighting in seen { world.model.values[sighting.value]?.purgedOn = step.device }
+  }
+
+  private mutating func untrash() throws {
+    let item = step.act == .untrash ? pick(try vault.trash(recursively: true)) : nil
+    guard item != nil || step.act == .untrashAll else { return }
+    let (seen, index) = (
+      try (world.seen(on: step.device) + vault.sightings()).filter { $0.place != .live },
+      step.device
+    )
+    let meant = seen.filter { item == nil || item?.type == .folder || $0.id == item?.id }
+    world.model.mark(meant) { $0.changedOn.insert(index) }
+    world.model.mark(meant.filter { $0.place == .ownTrash }) { $0.wasRestored = true }
+    let isElsewhere = step.path == nil && random.number(below: 3) == 0
+    try vault.restore(item?.byID ?? .top, to: item != nil && isElsewhere ? newPath : nil)
+  }
+
+  // MARK: Keys
+
+  private mutating func changeLock() throws {
+    let new = "folder \(step.number)"
+    guard step.act != .protect else {
+      let path = step.folder.isEmpty ? "f\(random.number(below: 3))" : step.folder
+      subject = path
+      world.give(new, on: step.device)
+      try vault.makeFolder(ItemPath(path))
+      try vault.protect(folder: ItemPath(path), with: Password(new))
+      return
+    }
+    // One that has given up its lock may still have items under it.
+    let folders = try vault.items(recursively: true).filter {
+      $0.type == .folder && ($0.isProtected || step.act == .unprotect)
+    }
+    guard
+      let item = pick(
+        folders.contains(where: \.isProtected) && step.path == nil
+          ? folders.filter(\.isProtected) : folders)
+    else { return }
+    if step.act == .unprotect { _ = try willChange(item) } else { world.give(new, on: step.device) }
+    for old in world.folderPasswords where old != new {
+      do {
+        world.give(old, on: step.device)
+        return try step.act == .unprotect
+          ? vault.unprotect(folder: item.byID, with: Password(old))
+          : vault.changePassword(ofFolder: item.byID, from: Password(old), to: Password(new))
+      } catch let error as CofferError where error.kind == .wrongPassword {}
+    }
+  }
+
+  private mutating func changeKeys() throws {
+    guard step.act != .phrase else {
+      let phrase = random.number(below: 4) == 0 ? nil : RecoveryPhrase()
+      world.phrases.append((phrase, step.device, isSet: false))
+      try vault.setRecoveryPhrase(phrase)
+      world.phrases[world.phrases.count - 1].isSet = true
+      return
+    }
+    let new = "password \(step.number)"
+    world.passwords.append(new)
+    if step.act == .rotate {
+      world.hasRotated = true
+      world.seats[step.device].vault = try vault.rotateKey(newPassword: Password(new))
+    } else {
+      try vault.changePassword(to: Password(new))
+    }
+    world.seats[step.device].password = new
+  }
+
+  private mutating func useArchive() throws {
+    let password = Password("archive")
+    guard step.act == .restore else {
+      var bytes: [UInt8] = []
+      _ = try vault.backUp(under: password, withDeviceOnly: random.number(below: 2) == 0) {
+        bytes += $0
+      }
+      return world.archives.append(
+        (bytes, world.seen(on: step.device).filter { $0.place != .ownTrash }))
+    }
+    guard !world.archives.isEmpty else { return }
+    let (archive, index) = (world.archives[random.number(below: world.archives.count)], step.device)
+    world.model.mark(archive.seen.filter { $0.fades == nil }) { $0.wasRestored = true }
+    world.model.mark(archive.seen.filter(\.isDeviceOnly)) { $0.takenOn.insert(index) }
+    try device.files.put(archive.bytes, at: "/archive")
+    let own = Password(world.seats[index].password)
+    _ = try device.store.restore(
+      ArchiveReader(at: "/archive", for: device.store) { password },
+      RestorePasswords(present: { own }, new: { _ in own }))
+  }
+
+  // MARK: Telling the model
+
+  /// There is nothing to do the step to.
+  struct Pass: Error {}
+
+  private mutating func willSave(_ field: String, in item: Int, at path: ItemPath, isLocal: Bool)
+    throws
+  {
+    let isLocked = try vault.items(recursively: true).contains {
+      $0.isProtected && !$0.isLocked && path.names.starts(with: $0.path.names)
+    }
+    world.model.values[step.number] = Model.Value(
+      item: item, field: field, home: isLocal ? step.device : nil, isLocked: isLocked)
+  }
+
+  private mutating func willChange(_ item: Item) throws -> [Sighting] {
+    let (seen, index) = (
+      try world.contents(of: item, on: step.device).filter { $0.place != .ownTrash }, step.device
+    )
+    world.model.mark(seen) { $0.changedOn.insert(index) }
+    return seen
+  }
+
+  private mutating func pick(_ items: [Item]) -> Item? {
+    let sorted = items.sorted { "\($0.path)" < "\($1.path)" }
+    let item =
+      step.path.map { path in sorted.first { "\($0.path)" == path } }
+      ?? (sorted.isEmpty ? nil : sorted[random.number(below: sorted.count)])
+    subject = item.map {
+      "\($0.path)\($0.isInOwnTrash ? " (own trash)" : $0.trashed == nil ? "" : " (trash)")"
+    }
+    return item
+  }
+}
+
+extension Vault {
+  fileprivate func keep(_ path: ItemPath, _ keeping: Keeping) throws {
+    _ = try edit(path, [], keeping: keeping)
+  }
+}

@@ -1,0 +1,74 @@
+import CofferTestSupport
+
+/// One thing that a person, or the world, does to one device.
+struct Step: Sendable, CustomStringConvertible {
+  enum Act: CaseIterable, Sendable {
+    case add, addDeviceOnly, addFading, put, replace, attach, edit, favorite, revert, resolve
+    case move, moveFolder, trash, untrash, untrashAll, purge, emptyTrash, compact
+    case protect, unprotect, folderPassword, openFolders, lockFolders
+    case deviceOnly, fade, keep
+    case password, rotate, phrase, backUp, restore
+    case sync, prune, wait, setClock
+  }
+
+  enum Mishap: Sendable {
+    /// The power goes after so many steps of the disk.
+    case powerCut(Int)
+    /// The remotes take only so many more files.
+    case remotesFail(Int)
+  }
+
+  /// What it saves is named after this, so a history reads the same with other steps left out.
+  var number = 0
+  let device: Int
+  let act: Act
+  /// The path to act on. Without one, ``seed`` picks among those that there are.
+  var path: String?
+  /// The folder that a new or moved thing goes into.
+  var folder = ""
+  var seed = 1
+  var mishap: Mishap?
+
+  var description: String {
+    let isPlacing = [.add, .addDeviceOnly, .addFading, .put, .move, .moveFolder, .protect].contains(
+      act)
+    let details = [
+      path.map { "on \($0)" }, isPlacing ? "in /\(folder)" : nil, mishap.map { "\($0)" },
+    ]
+    return (["\(number): device \(device) \(act)"] + details.compactMap(\.self)).joined(
+      separator: " ")
+  }
+}
+
+extension Step {
+  /// Syncs and edits are the most common, since features meet only through them.
+  private static let acts: [Act] =
+    Act.allCases + Array(repeating: .sync, count: 14) + Array(repeating: .openFolders, count: 4)
+    + [
+      .edit, .edit, .edit, .move, .move, .moveFolder, .protect, .protect, .add, .put, .trash,
+      .purge, .untrash,
+    ]
+
+  /// A history of random steps. Each leaves out some kinds of step, so that the others meet more
+  /// often than they would among all.
+  static func history(seed: Int, length: Int) -> [Step] {
+    var random = SeededGenerator(seed: seed)
+    let kinds = Act.allCases.filter {
+      random.number(below: 3) > 0 || $0 == .sync || $0 == .openFolders
+    }
+    let acts = acts.filter(kinds.contains)
+    return (0..<length).map { index in
+      let folder = (0..<random.number(below: 3)).map { _ in "f\(random.number(below: 3))" }
+      var step = Step(
+        number: 100 + index, device: random.number(below: 3),
+        act: acts[random.number(below: acts.count)],
+        folder: folder.joined(separator: "/"), seed: random.number(below: 1 << 30))
+      switch random.number(below: 16) {
+      case 0: step.mishap = .powerCut(random.number(below: 60))
+      case 1: step.mishap = .remotesFail(random.number(below: 6))
+      default: break
+      }
+      return step
+    }
+  }
+}
