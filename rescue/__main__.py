@@ -9,18 +9,22 @@ import resource
 import signal
 import sys
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 try:
     from archive import open_archive
     from asking import Secrets
-    from envelopes import open_envelopes
-    from items import Items
+    from envelopes import Opener
+    from folders import beside, open_folders
+    from items import Items, date
     from output import Output
     from problems import DAMAGED, PARTLY_DONE, USAGE, Damaged, Failure, Problems
+    from records import FOLDER_KEY
     from store import open_store
     from tree import Tree
-    from vault import read_records
+    from vault import local_records, read_shared
 except ModuleNotFoundError as missing:
     sys.exit(f"{missing}. Install python3-cryptography, python3-mnemonic and python3-nacl.")
 
@@ -43,7 +47,21 @@ def parse_options() -> Namespace:
         default=[],
         help="a locked folder's password (may be repeated)",
     )
+    parser.add_argument(
+        "--own-trash",
+        action="store_true",
+        help="also write out what this device kept when others purged or locked it",
+    )
     return parser.parse_args()
+
+
+def write_json(items: list[dict[str, Any]], name: bytes, output: Output) -> int:
+    """Returns how many of them are not folders."""
+    with output.drafting() as file:
+        document = json.dumps(items, indent=2, ensure_ascii=False) + "\n"
+        file.write(document.encode(errors="backslashreplace"))
+        output.keep(file, [name])
+    return sum(item["type"] != "folder" for item in items)
 
 
 def rescue(options: Namespace) -> int:
@@ -52,20 +70,34 @@ def rescue(options: Namespace) -> int:
     problems, output, secrets = Problems(), Output(options.output), Secrets(options)
     open_source = open_store if options.source.is_dir() else open_archive
     vault = open_source(options.source, secrets, problems)
-    records = read_records(vault, secrets.device_key, problems)
-    records.pop(vault.keys.vault_id, None)  # The settings are no item.
-    records = open_envelopes(records, vault.keys.vault_id, secrets, problems)
+    ledger = read_shared(vault, problems)
+    shared, local = ledger.records(), local_records(vault, ledger, secrets.device_key, problems)
+    own_trash = ledger.own_trash()
+    copies = [copy.record for copy in own_trash] if options.own_trash else []
 
-    output.create()
-    tree = Tree(records)
+    opener = Opener(vault.keys.vault_id, ledger.blocks, problems)
+    # The own trash has the wraps that another device has replaced, too.
+    keys = [record for record in [*shared.values(), *copies] if record.type == FOLDER_KEY]
+    unlock = partial(open_folders, opener=opener, records=keys, secrets=secrets, problems=problems)
+    tree = unlock(lambda: Tree(opener.view(shared, local), shared))
+    kept = unlock(lambda: Tree(beside(opener.own_trash(copies), tree.view), shared))
+
+    if not output.create():
+        problems.note("The output folder could not be made private. Others may be able to read it.")
     items = Items(vault.keys, tree, output, problems)
-    found = [items.recover(records[id]) for id in sorted(records, key=tree.titles)]
-    with output.drafting() as file:
-        document = json.dumps(found, indent=2, ensure_ascii=False) + "\n"
-        file.write(document.encode(errors="backslashreplace"))
-        output.keep(file, [b"items.json"])
+    found = [items.recover(tree.records[id]) for id in sorted(tree.records, key=tree.titles)]
+    count = write_json(found, b"items.json", output)
+    if options.own_trash:
+        items = Items(vault.keys, kept, output, problems, own_trash=True)
+        reasons = {
+            copy.record.id: {"kept": date(copy.since), "because": copy.cause} for copy in own_trash
+        }
+        ids = sorted(opener.own_trash(copies).records, key=kept.titles)
+        found = [items.recover(kept.records[id]) | reasons[id] for id in ids]
+        count += write_json(found, b"own-trash.json", output)
+    elif own_trash:
+        problems.note("This device's own trash is not written out. Add --own-trash to have it too.")
 
-    count = sum(item["type"] != "folder" for item in found)
     print(f"Items recovered: {count}. They are NOT encrypted.", file=sys.stderr)
     if problems.named:
         print("What is damaged or left out is named above.", file=sys.stderr)

@@ -82,7 +82,8 @@ class Secrets:
         return obtain(self.options.password_file, "--password-file", "The archive's password")
 
     def folder_passwords(self, path: str) -> Iterator[bytes]:
-        """Those from files, and then whatever is typed, until an empty line."""
+        """Those from files and those typed before, then whatever is typed, until an empty line."""
         yield from self.known
         while typed := ask(f"The password of the folder {path} (Enter leaves it out)"):
+            self.known.append(typed)
             yield typed

@@ -31,13 +31,15 @@ class Stream:
     cipher: int
     size: int
     extents: list[Extent]
+    # Those of the ledger in which it lies.
+    blocks: "Blocks"
 
     @staticmethod
-    def read(reader: Reader) -> "Stream":
+    def read(reader: Reader, blocks: "Blocks") -> "Stream":
         id, cipher, size = reader.id(), reader.byte(), reader.number()
         extents = reader.each(lambda r: Extent(r.number(), r.number(), r.name(), r.number()))
         reader.number()  # How often it has moved matters only to a writer.
-        return Stream(id, cipher, size, extents)
+        return Stream(id, cipher, size, extents, blocks)
 
 
 class Blocks:

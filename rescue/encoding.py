@@ -55,5 +55,8 @@ class Reader:
         """The id of an epoch, and what is sealed under it."""
         return self.id(), self.blob()
 
+    def optional(self, element: Callable[["Reader"], T]) -> T | None:
+        return element(self) if self.byte() else None
+
     def each(self, element: Callable[["Reader"], T]) -> list[T]:
         return [element(self) for _ in range(self.number())]

@@ -1,81 +1,111 @@
-"""Opening locked folders. See "Envelopes" in format.md."""
+"""Opening locked folders. See "Envelopes" and "The local ledger" in format.md."""
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
-from asking import Secrets
+from blocks import Blocks
 from encoding import Reader
 from primitives import Kdf, frame, unseal
 from problems import Damaged, Problems
-from records import LATEST, Record
-from tree import Tree
+from records import ERASURES, FADING, FOLDER_KEY, SETTINGS, Envelope, Record
 
 
-def open_envelopes(
-    records: dict[bytes, Record], vault_id: bytes, secrets: Secrets, problems: Problems
-) -> dict[bytes, Record]:
-    """The records that are not purged, with each envelope replaced by what it holds."""
-    opened = {}
-    by_key = defaultdict(list)
-    for id, record in records.items():
-        if record.is_purged():
-            continue
-        if record.type != b"envelope":
-            opened[id] = record
-        elif b"fade" in (present := record.present()):
-            problems.add(f"The fading item {id.hex()} is left out: only Coffer opens it.")
-        elif b"folder-key" in present:
-            by_key[present[b"folder-key"].data].append(record)
-        else:
-            problems.add(f"Record {id.hex()} is lost: its envelope names no key.")
+@dataclass
+class View:
+    """Records, as the folder keys at hand show them."""
 
-    # A folder that once had a lock may itself be in an envelope by now.
-    while found := [each for each in find_locks(opened).items() if each[0] in by_key]:
-        tree = Tree(opened)
-        for key_id, (folder, locks) in found:
-            envelopes, path = by_key.pop(key_id), tree.path(folder)
-            key = folder_key(locks, vault_id, secrets.folder_passwords(path))
-            if key is None:
-                problems.add(f"The locked folder {path} is left out: it needs its password.")
-                continue
-            for envelope in envelopes:
+    records: dict[bytes, Record] = field(default_factory=dict)
+    # For each record that belongs under a folder key, whether or not it shows, that key's id.
+    sealed: dict[bytes, bytes] = field(default_factory=dict)
+    # By the id of a key: the edits that are under it, and the records that wait for it.
+    edits: dict[bytes, set[bytes]] = field(default_factory=lambda: defaultdict(set))
+    waiting: dict[bytes, set[bytes]] = field(default_factory=lambda: defaultdict(set))
+
+
+def is_item(record: Record) -> bool:
+    """Whether it has a place in the tree, as folders do too."""
+    return record.type not in (SETTINGS, FOLDER_KEY) and not record.is_purged()
+
+
+class Opener:
+    """Holds the folder keys that have been unwrapped."""
+
+    def __init__(self, vault_id: bytes, blocks: Blocks, problems: Problems) -> None:
+        self.vault_id, self.blocks, self.problems = vault_id, blocks, problems
+        self.keys: dict[bytes, bytes] = {}
+
+    def unwrap(self, wraps: list[bytes], passwords: Iterable[bytes]) -> None:
+        """Takes a key in, if one of the passwords opens one of its wraps."""
+        for password in passwords:
+            for wrap in map(Reader, wraps):
                 try:
-                    opened[envelope.id] = inner_record(envelope, key, vault_id)
-                except Damaged as error:
-                    problems.add(f"Record {envelope.id.hex()} in {path} is lost: {error}.")
-    if by_key:
-        problems.add("Some items are left out: the locked folder with their key cannot be read.")
-    return opened
+                    id, kdf, salt = wrap.id(), Kdf.read(wrap), wrap.take(16)
+                    kek = kdf.stretch(frame(b"folder-kek-v1", password), salt)
+                    self.keys[id] = unseal(kek, wrap.blob(), b"folder-key-v1", self.vault_id, id)
+                    return
+                except Damaged:
+                    continue
 
-
-def find_locks(records: dict[bytes, Record]) -> dict[bytes, tuple[bytes, list[bytes]]]:
-    """For the id of each folder key, its folder and every wrap of it."""
-    found: dict[bytes, tuple[bytes, list[bytes]]] = {}
-    for id, record in records.items():
-        for field, heads in record.heads().items():
-            if field == b"lock" or field.startswith(b"former-lock/"):
-                for lock in (head.data for head in heads if head.form == LATEST):
-                    found.setdefault(lock[:16], (id, []))[1].append(lock)
-    return found
-
-
-def folder_key(locks: list[bytes], vault_id: bytes, passwords: Iterable[bytes]) -> bytes | None:
-    for password in passwords:
-        for lock in map(Reader, locks):
-            try:
-                key_id, kdf, salt = lock.id(), Kdf.read(lock), lock.take(16)
-                kek = kdf.stretch(frame(b"folder-kek-v1", password), salt)
-                return unseal(kek, lock.blob(), b"folder-key-v1", vault_id, key_id)
-            except Damaged:
+    def view(self, shared: dict[bytes, Record], local: dict[bytes, Record]) -> View:
+        view = View()
+        for id in shared | local:
+            # The first says where the record belongs.
+            stored = [each[id] for each in (local, shared) if id in each and is_item(each[id])]
+            if not stored:
                 continue
-    return None
+            if any(envelope.fades for envelope in stored[0].in_force()):
+                self.problems.add(f"The fading item {id.hex()} is left out: only Coffer opens it.")
+                continue
+            self._show(stored, view)
+        return view
 
+    def own_trash(self, copies: list[Record]) -> View:
+        """A copy is what a purge took, so no purge has a hold on it."""
+        view = View()
+        for copy in filter(is_item, copies):
+            earlier = view.records.pop(copy.id, None)
+            self._show([copy], view)
+            found = [
+                each.without(ERASURES) for each in (view.records.get(copy.id), earlier) if each
+            ]
+            if found:
+                view.records[copy.id] = found[0].merged(found[-1])
+        return view
 
-def inner_record(envelope: Record, key: bytes, vault_id: bytes) -> Record:
-    inner = Record(envelope.id, b"", {}, envelope.streams, envelope.blocks)
-    for body in envelope.heads().get(b"body", []):
-        data = unseal(key, body.data, b"envelope-v1", vault_id, envelope.id)
-        copy = Record.read(data, envelope.blocks)
-        inner.type = copy.type
-        inner.merge(copy)
-    return inner
+    def _show(self, stored: list[Record], view: View) -> None:
+        record, *copies = map(self._opened, stored)
+        for copy in copies:
+            known = copy.seen_by(FADING) | record.edits.keys()
+            record = record.merged(copy.without(ERASURES, known))
+        if record.changes() and not record.is_purged():
+            view.records[record.id] = record
+
+        if locks := [each.lock for each in stored[0].in_force() if each.lock]:
+            view.sealed[record.id] = max(locks, key=self.keys.__contains__)
+        shown = record.open_edits() | record.overruled
+        for each in stored:
+            for envelope in each.envelopes:
+                if envelope.lock and not envelope.fades and (edits := each.unsettled(envelope)):
+                    view.edits[envelope.lock] |= edits
+                    if envelope.lock not in self.keys and not edits <= shown:
+                        view.waiting[envelope.lock].add(record.id)
+
+    def _opened(self, stored: Record) -> Record:
+        """What lies in the open, merged with what is in the envelopes that open."""
+        record = replace(stored, envelopes=[])
+        for envelope in stored.envelopes:
+            try:
+                if inner := self._inner(stored, envelope):
+                    record = record.merged(inner)
+            except Damaged as error:
+                self.problems.add(f"An envelope of record {stored.id.hex()} is lost: {error}.")
+        return record
+
+    def _inner(self, stored: Record, envelope: Envelope) -> Record | None:
+        if envelope.fades or envelope.lock is None or envelope.lock not in self.keys:
+            return None
+        key = self.keys[envelope.lock]
+        data = unseal(key, envelope.body, b"envelope-v1", self.vault_id, stored.id)
+        inner = Record.read(data, self.blocks)
+        return replace(inner, overruled=envelope.edits) if envelope.level == 0 else inner

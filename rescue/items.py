@@ -4,7 +4,6 @@ import base64
 import hmac
 import os
 import re
-from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
@@ -13,7 +12,7 @@ from encoding import NANOSECONDS, Reader
 from output import Output
 from primitives import CHUNK
 from problems import Damaged, Problems
-from records import CHANGE, CLEARED, COUNTER, FILE, LATEST, SEALED, Record, Value
+from records import CHANGE, CLEARED, COUNTER, FILE, SEALED, Record, Value
 from tree import Tree, printable
 from vault import Keys
 
@@ -54,13 +53,16 @@ def with_counter(uri: str, present: dict[bytes, Value]) -> str:
 
 
 class Items:
-    def __init__(self, keys: Keys, tree: Tree, output: Output, problems: Problems) -> None:
+    def __init__(
+        self, keys: Keys, tree: Tree, output: Output, problems: Problems, own_trash: bool = False
+    ) -> None:
         self.keys, self.tree, self.output, self.problems = keys, tree, output, problems
+        self.own_trash = own_trash
         # A content that an item goes back to is written once.
         self.written: dict[tuple[bytes, bytes], dict[str, Any]] = {}
 
     def recover(self, record: Record) -> dict[str, Any]:
-        live = record.id in self.tree.live
+        live = record.id in self.tree.live and not self.own_trash
         times = [edit.time for edit in sorted(record.edits.values()) if edit.kind == CHANGE] or [0]
         item: dict[str, Any] = {
             "id": record.id.hex(),
@@ -73,9 +75,10 @@ class Items:
         item |= {"urls": [], "tags": [], "favorite": False, "fields": {}, "attachments": {}}
         present = record.present()
         for field, value in sorted(present.items()):
-            if value.form == LATEST:
+            if field == b"lock":
+                item["locked"] = True
                 continue
-            shown = self._show(record, value, [] if live else [b"trash"])
+            shown = self._show(record, value, [] if live or self.own_trash else [b"trash"])
             group, _, name = field.partition(b"/")
             if group in GROUPS:
                 item[GROUPS[group]][label(name)] = shown
@@ -97,7 +100,7 @@ class Items:
         heads = record.heads()
         found: dict[str, Any] = {"conflicts": [], "history": []}
         for value in record.values():
-            if value.form in (CLEARED, LATEST) or value == present.get(value.field):
+            if value.form == CLEARED or value.field == b"lock" or value == present.get(value.field):
                 continue
             is_rival = value in heads.get(value.field, []) and value.form != COUNTER
             shown = self._show(record, value, [b"history"])
@@ -143,15 +146,19 @@ class Items:
             titles = [*area, b"files", *titles]
         else:
             titles = [*area, b"attachments", *titles, value.field.removeprefix(b"attachment/")]
+        if self.own_trash:
+            titles = [b"own-trash", *titles]
 
         whole = True
         with self.output.drafting() as file:
-            for chunk in record.blocks.chunks(stream, key):
+            for chunk in stream.blocks.chunks(stream, key):
                 whole &= chunk is not None
                 file.write(bytes(min(CHUNK, stream.size - file.tell())) if chunk is None else chunk)
             path = self.output.keep(file, titles if whole else [b"damaged", *titles])
-        with suppress(OverflowError):
+        try:
             os.utime(path, ns=(time, time))
+        except (OverflowError, OSError):
+            self.problems.note("Some files could not be given their dates. Those are in the JSON.")
         if not whole:
             self._name(record, value, "is damaged. It is under damaged/, with zeros in the gaps")
         place = str(path.relative_to(self.output.top))

@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -32,10 +32,13 @@ class Output:
         self.folders: dict[tuple[Path, bytes], Path] = {}
         self.tries: Counter[tuple[Path, str, str]] = Counter()
 
-    def create(self) -> None:
+    def create(self) -> bool:
+        """Returns whether only the owner can enter it. A share may refuse to see to that."""
         os.umask(0o077)
         self.top.mkdir(parents=True, exist_ok=True)
-        self.top.chmod(0o700)
+        with suppress(OSError):
+            self.top.chmod(0o700)
+        return self.top.stat().st_mode & 0o077 == 0
 
     def folder(self, titles: list[bytes]) -> Path:
         """Makes the folder with these titles, or as much of it as a path has room for."""

@@ -22,13 +22,20 @@ class Problems:
 
     def __init__(self) -> None:
         self.named: set[str] = set()
+        self.noted: set[str] = set()
 
     def add(self, message: str) -> None:
         if message not in self.named:
             self.named.add(message)
             print(message, file=sys.stderr)
 
+    def note(self, message: str) -> None:
+        """Says something that is no loss, and so leaves the exit code alone."""
+        if message not in self.noted:
+            self.noted.add(message)
+            print(message, file=sys.stderr)
+
 
 def check_version(version: int) -> None:
-    if version != 1:
+    if version not in (1, 2):
         raise Failure(f"This is format {version}. Use the rescue program of a newer Coffer.")

@@ -1,15 +1,18 @@
 """Records, how they merge, and what they say. See "Records" in format.md."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Container
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from blocks import Blocks, Stream
 from encoding import Reader
 from problems import Damaged
 
-ERASED, CHANGE, TRASH, PURGE, MOVE = range(5)
+ERASED, CHANGE, TRASH, PURGE, MOVE, WITHDRAWAL, FADING = range(7)
+ERASURES = (PURGE, MOVE, WITHDRAWAL, FADING)
 CLEARED, OPEN, SEALED, FILE, COUNTER, LATEST = range(6)
+FOLDER, ENVELOPE, FOLDER_KEY, SETTINGS = b"folder", b"envelope", b"folder-key", b"settings"
 
 
 class Value(NamedTuple):
@@ -26,6 +29,14 @@ class Value(NamedTuple):
         counter = self.data if self.form == COUNTER else b""
         return self.form != CLEARED, counter, self.number, self.time, self.id
 
+    def generation(self) -> int:
+        """How often a file's content has been encrypted anew."""
+        if self.form != FILE:
+            return 0
+        reader = Reader(self.data)
+        reader.id(), reader.time(), reader.sealed()
+        return reader.number() if reader.has_more() else 0
+
 
 class Edit(NamedTuple):
     number: int
@@ -33,52 +44,115 @@ class Edit(NamedTuple):
     id: bytes
     kind: int
     values: list[Value]
-    saw: list[bytes]
+    saw: frozenset[bytes] = frozenset()
+    # The record that a move made of this one.
+    successor: bytes | None = None
 
     @staticmethod
     def read(reader: Reader) -> "Edit":
         id, kind = reader.id(), reader.byte()
         if kind == ERASED:
-            return Edit(0, 0, id, kind, [], [])
-        if kind > MOVE:
+            return Edit(0, 0, id, kind, [])
+        if kind > FADING:
             raise Damaged("it has an edit of an unknown kind")
         number, time = reader.number(), reader.time()
         if kind == CHANGE:
             values = reader.each(
                 lambda r: Value(r.blob(), r.each(Reader.id), r.byte(), r.blob(), number, time, id)
             )
-            return Edit(number, time, id, kind, values, [])
-        saw = reader.each(Reader.id)
-        if kind == MOVE:
-            reader.id()
-        return Edit(number, time, id, kind, [], saw)
+            return Edit(number, time, id, kind, values)
+        saw = frozenset(reader.each(Reader.id))
+        return Edit(number, time, id, kind, [], saw, reader.id() if kind == MOVE else None)
+
+    def merged(self, other: "Edit") -> "Edit":
+        """Copies that tie here say the same, so a reader need not rank them further."""
+
+        def rank(edit: Edit) -> tuple[int, int, int]:
+            generation = max((value.generation() for value in edit.values), default=0)
+            size = sum(len(value.data) + 16 * len(value.replaces) for value in edit.values)
+            return len(edit.values), generation, size
+
+        return max(self, other, key=rank)._replace(saw=self.saw | other.saw)
+
+
+class Envelope(NamedTuple):
+    placement: bytes
+    # The id of a folder key.
+    lock: bytes | None
+    fades: bool
+    level: int
+    edits: frozenset[bytes]
+    body: bytes
+
+    @staticmethod
+    def read(reader: Reader) -> "Envelope":
+        placement, lock = reader.id(), reader.optional(Reader.id)
+        fade = reader.optional(lambda r: (r.id(), r.time()))
+        level, edits = reader.number(), frozenset(reader.each(Reader.id))
+        reader.each(Reader.id), reader.byte()
+        return Envelope(placement, lock, fade is not None, level, edits, reader.blob())
+
+
+def skip_note(reader: Reader) -> None:
+    """A media note says nothing that the file does not."""
+    reader.id(), reader.blob(), reader.optional(Reader.id)
 
 
 @dataclass
 class Record:
     id: bytes
     type: bytes
-    edits: dict[bytes, Edit]
-    streams: dict[bytes, Stream]
-    # Those of its ledger, in which its streams lie.
-    blocks: Blocks
+    edits: dict[bytes, Edit] = field(default_factory=dict)
+    streams: dict[bytes, Stream] = field(default_factory=dict)
+    envelopes: list[Envelope] = field(default_factory=list)
+    overruled: frozenset[bytes] = frozenset()
 
     @staticmethod
     def read(data: bytes, blocks: Blocks) -> "Record":
-        """Media notes come last and are not read: they say nothing that the file does not."""
         reader = Reader(data)
-        id, type = reader.id(), reader.blob()
-        edits = {edit.id: edit for edit in reader.each(Edit.read)}
-        streams = {stream.id: stream for stream in reader.each(Stream.read)}
-        return Record(id, type, edits, streams, blocks)
+        record = Record(reader.id(), reader.blob())
+        record.edits = {edit.id: edit for edit in reader.each(Edit.read) if edit.kind != ERASED}
+        record.streams = {each.id: each for each in reader.each(lambda r: Stream.read(r, blocks))}
+        if reader.has_more():
+            reader.each(skip_note)
+        if reader.has_more():
+            record.envelopes = reader.each(Envelope.read)
+            record.overruled = frozenset(reader.each(Reader.id))
+        return record
 
-    def merge(self, other: "Record") -> None:
+    def merged(self, other: "Record") -> "Record":
+        """An envelope that others cover is kept, since it adds nothing to what they say."""
+        edits, streams = dict(self.edits), dict(self.streams)
         for id, edit in other.edits.items():
-            if id not in self.edits or self.edits[id].kind == ERASED:
-                self.edits[id] = edit
+            edits[id] = edits.get(id, edit).merged(edit)
         for id, stream in other.streams.items():
-            known = self.streams.setdefault(id, stream)
-            known.extents = list(dict.fromkeys(known.extents + stream.extents))
+            known = streams.get(id, stream)
+            extents = list(dict.fromkeys(known.extents + stream.extents))
+            streams[id] = replace(known, extents=extents)
+        type = other.type if self.type == ENVELOPE else self.type
+        envelopes = list(dict.fromkeys(self.envelopes + other.envelopes))
+        both = Record(self.id, type, edits, streams, envelopes, self.overruled | other.overruled)
+        both._reduce()
+        return both
+
+    def _reduce(self) -> None:
+        for id in self.overruled - self.open_edits():
+            self.edits.pop(id, None)
+        faded = self.seen_by(FADING)
+        for id in faded & self.edits.keys():
+            kept = [each for each in self.edits[id].values if each.field in (b"title", b"parent")]
+            self.edits[id] = self.edits[id]._replace(values=kept)
+        standing = (each for each in self.envelopes if each.placement not in self.overruled)
+        if sealed := {id for each in standing for id in self.unsettled(each)}:
+            for id in (sealed | faded) & self.open_edits():
+                del self.edits[id]
+        if self.envelopes and self.changes() <= self.seen_by(*ERASURES):
+            for id in self.changes():
+                del self.edits[id]
+
+    def without(self, kinds: Container[int] = (), ids: Container[bytes] = ()) -> "Record":
+        kept = (edit for edit in self.edits.values() if edit.kind not in kinds)
+        return replace(self, edits={edit.id: edit for edit in kept if edit.id not in ids})
 
     def values(self) -> list[Value]:
         """Every value that it ever had, the oldest first."""
@@ -98,18 +172,41 @@ class Record:
         highest = (heads[0] for heads in self.heads().values())
         return {value.field: value for value in highest if value.form != CLEARED}
 
+    def locks(self) -> set[bytes]:
+        """The ids of the keys that a folder is locked with."""
+        heads = self.heads().get(b"lock", []) if self.type == FOLDER else []
+        return {head.data for head in heads if head.data}
+
+    def changes(self) -> set[bytes]:
+        return {id for id, edit in self.edits.items() if edit.kind == CHANGE}
+
+    def open_edits(self) -> set[bytes]:
+        return {id for id, edit in self.edits.items() if edit.kind not in ERASURES}
+
+    def seen_by(self, *kinds: int) -> set[bytes]:
+        return {id for edit in self.edits.values() if edit.kind in kinds for id in edit.saw}
+
+    def unsettled(self, envelope: Envelope) -> frozenset[bytes]:
+        """The edits for the sake of which an envelope is kept."""
+        edits = envelope.edits - self.seen_by(FADING)
+        return edits - self.overruled if envelope.level == 0 else edits
+
+    def in_force(self) -> list[Envelope]:
+        standing = [each for each in self.envelopes if each.placement not in self.overruled]
+        return standing if standing or self.changes() else self.envelopes
+
     def is_purged(self) -> bool:
-        return self._all_seen_by(PURGE, MOVE)
+        return self._has(*ERASURES) and self._all_seen_by(*ERASURES)
 
     def is_trashed(self) -> bool:
-        return self._all_seen_by(TRASH, PURGE, MOVE)
+        return self._has(FADING) or (self._has(TRASH) and self._all_seen_by(TRASH, *ERASURES))
+
+    def _has(self, *kinds: int) -> bool:
+        return any(edit.kind in kinds for edit in self.edits.values())
 
     def _all_seen_by(self, *kinds: int) -> bool:
-        edits = self.edits.values()
-        seen = {id for edit in edits if edit.kind in kinds for id in edit.saw}
-        return all(edit.id in seen for edit in edits if edit.kind in (ERASED, CHANGE))
+        return self.changes().union(*map(self.unsettled, self.envelopes)) <= self.seen_by(*kinds)
 
 
 def merge_into(records: dict[bytes, Record], record: Record) -> None:
-    if records.setdefault(record.id, record) is not record:
-        records[record.id].merge(record)
+    records[record.id] = records[record.id].merged(record) if record.id in records else record

@@ -35,7 +35,9 @@ class Header:
         size, kdf, salt = reader.number(), Kdf.read(reader), reader.take(32)
         if size not in BLOCK_SIZES:
             raise Damaged("its block size is not one that Coffer allows")
-        return Header(size, kdf, salt, data[: reader.position], reader.take(16))
+        # In every format the check is that of version 1.
+        checked = b"coffer\x01" + data[7 : reader.position]
+        return Header(size, kdf, salt, checked, reader.take(16))
 
 
 def read_range(path: Path, offset: int, length: int) -> bytes:

@@ -2,12 +2,18 @@
 
 from dataclasses import dataclass, field
 from itertools import takewhile
+from typing import NamedTuple
 
 from blocks import ROOT, Blocks, Heap, Stream
 from encoding import Reader
+from format1 import migrate
 from primitives import derive, frame, mac, unseal
 from problems import DAMAGED, Damaged, Failure, Problems
 from records import Record, merge_into
+
+FORMAT_2 = b"\x82\x00"
+KEPT_COPY = 0
+CAUSES = ("purged", "made device-only", "made fading", "locked", "encrypted anew")
 
 
 @dataclass
@@ -50,33 +56,56 @@ class Vault:
     extra_records: list[bytes] = field(default_factory=list)
 
 
+class Table(NamedTuple):
+    segments: list[tuple[Stream, tuple[bytes, bytes]]]
+    rows: list[bytes]
+
+    @staticmethod
+    def read(reader: Reader, blocks: Blocks) -> "Table":
+        segments = reader.each(lambda r: (Stream.read(r, blocks), r.sealed()))
+        return Table(segments, reader.each(Reader.blob))
+
+
+class KeptCopy(NamedTuple):
+    """A record in the device's own trash."""
+
+    record: Record
+    since: int
+    cause: str
+
+
 @dataclass
 class Root:
     copies: list[bytes]
     retires: list[bytes]
     marks: list[bytes]
-    segments: list[tuple[Stream, tuple[bytes, bytes]]]
-    records: list[bytes]
+    records: Table
+    memos: Table
 
     @staticmethod
-    def read(reader: Reader) -> "Root":
+    def read(reader: Reader, blocks: Blocks) -> "Root":
+        if is_format_2 := reader.data.startswith(FORMAT_2):
+            reader.take(len(FORMAT_2))
         copies, _, retires = reader.each(Reader.name), reader.number(), reader.each(Reader.name)
         reader.each(skip_entry)
         marks = reader.each(Reader.id)
-        reader.each(skip_remote)
+        reader.each(lambda r: skip_remote(r, is_format_2))
         reader.each(Reader.name)
-        segments = reader.each(lambda r: (Stream.read(r), r.sealed()))
-        return Root(copies, retires, marks, segments, reader.each(Reader.blob))
+        records = Table.read(reader, blocks)
+        memos = Table.read(reader, blocks) if is_format_2 else Table([], [])
+        return Root(copies, retires, marks, records, memos)
 
 
 def skip_entry(reader: Reader) -> None:
     reader.blob(), reader.each(Reader.name), reader.id()
 
 
-def skip_remote(reader: Reader) -> None:
+def skip_remote(reader: Reader, is_format_2: bool) -> None:
     reader.blob(), reader.byte(), reader.blob(), reader.sealed()
     reader.each(skip_head), reader.each(Reader.name), reader.number()
     reader.each(lambda r: (r.time(), r.each(Reader.word)))
+    if is_format_2:
+        reader.time()
 
 
 def skip_head(reader: Reader) -> None:
@@ -91,7 +120,8 @@ class Ledger:
         self.keys, self.problems = keys, problems
         by_epoch = {epoch: derive(key, b"vault-blocks-v1") for epoch, key in keys.epochs.items()}
         self.blocks = Blocks(vault.heap, vault.block_size, keys.naming, by_epoch, problems)
-        roots = {min(root.copies): root for root in map(Root.read, self.blocks.messages(ROOT))}
+        found = (Root.read(message, self.blocks) for message in self.blocks.messages(ROOT))
+        roots = {min(root.copies): root for root in found}
         self.retired = {name for root in roots.values() for name in root.retires}
         self.roots = [root for root in roots.values() if self.retired.isdisjoint(root.copies)]
         for name in {name for root in self.roots for name in root.copies} - vault.heap.keys():
@@ -110,47 +140,74 @@ class Ledger:
     def records(self) -> dict[bytes, Record]:
         merged: dict[bytes, Record] = {}
         for root in self.roots:
-            own = {record[:16] for record in root.records}
-            older = (record for each in root.segments for record in self._segment(*each))
-            for data in [*root.records, *(record for record in older if record[:16] not in own)]:
-                try:
-                    merge_into(merged, Record.read(data, self.blocks))
-                except Damaged as error:
-                    self.problems.add(f"Record {data[:16].hex()} is lost: {error}.")
+            for record in self.decode(self._rows(root.records)):
+                merge_into(merged, record)
         return merged
 
-    def _segment(self, stream: Stream, wrapped: tuple[bytes, bytes]) -> list[bytes]:
-        """A segment's records, as far as the first chunk that is lost."""
+    def decode(self, rows: list[bytes]) -> list[Record]:
         records = []
+        for data in rows:
+            try:
+                records.append(Record.read(data, self.blocks))
+            except Damaged as error:
+                self.problems.add(f"Record {data[:16].hex()} is lost: {error}.")
+        return migrate(records)
+
+    def own_trash(self) -> list[KeptCopy]:
+        copies = []
+        for memo in {
+            row[:16]: row for root in self.roots for row in self._rows(root.memos)
+        }.values():
+            reader = Reader(memo[16:])
+            try:
+                if reader.byte() == KEPT_COPY:
+                    record = Record.read(reader.blob(), self.blocks)
+                    copies.append(KeptCopy(record, reader.time(), CAUSES[reader.byte()]))
+            except (Damaged, IndexError):
+                self.problems.add(f"Memo {memo[:16].hex()} cannot be read.")
+        return sorted(copies, key=lambda copy: copy.since)
+
+    def _rows(self, table: Table) -> list[bytes]:
+        own = {row[:16] for row in table.rows}
+        older = (row for each in table.segments for row in self._segment(*each))
+        return [*table.rows, *(row for row in older if row[:16] not in own)]
+
+    def _segment(self, stream: Stream, wrapped: tuple[bytes, bytes]) -> list[bytes]:
+        """A segment's rows, as far as the first chunk that is lost."""
+        rows = []
         try:
             key = self.keys.open(wrapped, b"vault-catalog-v1", b"segment-key-v1", stream.id)
             intact = takewhile(lambda chunk: chunk is not None, self.blocks.chunks(stream, key))
             reader = Reader(b"".join(filter(None, intact)))
             for _ in range(reader.number()):
-                records.append(reader.blob())
+                rows.append(reader.blob())
         except Damaged:
             self.problems.add(f"Segment {stream.id.hex()} is damaged, so some items are lost.")
-        return records
+        return rows
 
 
-def read_records(vault: Vault, device_key: bytes | None, problems: Problems) -> dict[bytes, Record]:
-    """The records of the shared ledger, and of the local one if there is a device key."""
+def read_shared(vault: Vault, problems: Problems) -> Ledger:
     shared = Ledger(vault, vault.keys, problems)
     if shared.is_outdated():
         problems.add("The vault's key was replaced. Later changes need the newer password.")
     if not shared.roots:
         raise Failure("No root of this vault can be read. Try another copy of it.", DAMAGED)
-    records = shared.records()
-    for data in vault.extra_records:
-        merge_into(records, Record.read(data, shared.blocks))
+    return shared
 
+
+def local_records(
+    vault: Vault, shared: Ledger, device_key: bytes | None, problems: Problems
+) -> dict[bytes, Record]:
+    """The device-only records of an archive, or with a device key those of the local ledger."""
+    records: dict[bytes, Record] = {}
     marks = {mark for root in shared.roots for mark in root.marks}
     if device_key:
         local = Ledger(vault, vault.keys.local(device_key), problems)
         if local.roots:
             marks.discard(mac(local.keys.naming, b"device-mark-v1"))
-        for record in local.records().values():
-            merge_into(records, record)
+        records = local.records()
+    for record in shared.decode(vault.extra_records):
+        merge_into(records, record)
     if marks:
         problems.add("Device-only items are left out. They need that device's --device-key-file.")
     return records

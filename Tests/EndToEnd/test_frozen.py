@@ -72,12 +72,12 @@ def test_the_rescue_program_reads_both(owner, source):
 def test_a_newer_format_is_refused_as_newer(owner):
     shutil.copytree(FROZEN / "store", owner.store)
     header = bytearray(next(owner.store.glob("header-*")).read_bytes())
-    header[len("coffer")] = 2
+    header[len("coffer")] = 3
     (owner.store / f"header-{hashlib.sha256(header).hexdigest()[:32]}").write_bytes(header)
     assert "newer Coffer" in owner("ls", "--words-file=words", code=1).err
 
     archive = bytearray((FROZEN / "archive.coffer").read_bytes())
-    archive[len("coffer-archive")] = 2
+    archive[len("coffer-archive")] = 3
     archive[112:128] = hashlib.sha256(archive[:112]).digest()[:16]
     said = owner("restore", owner.write("newer", archive), ARCHIVE, "--store=other", code=1).err
     assert "newer Coffer" in said

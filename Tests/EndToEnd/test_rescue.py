@@ -1,104 +1,29 @@
 """The second implementation, in rescue/, against what the command writes and exports."""
 
-import base64
 import hashlib
-import json
 import os
 import shutil
-import sys
 
 import pytest
 
 from conftest import temporary_device
-from harness import MIB, NEW_PASSWORD, PASSWORD, REPOSITORY, damage, noise, tree
+from harness import MIB, NEW_PASSWORD, PASSWORD, damage, injecting, noise, tree
+from rescuing import (
+    ARCHIVE,
+    DEVICE_KEY,
+    FOLDER,
+    RESCUE,
+    SECRETS,
+    exported,
+    listed,
+    pour,
+    protect,
+    rescue,
+    rescued,
+)
 from stock import FILES
 
-RESCUE = (sys.executable, "-B", REPOSITORY / "rescue")
-SECRETS = ("--words-file=words", "--password-file=password")
-FOLDER = "--folder-password-file=folder-password"
-ARCHIVE = "quartz meadow fiddle anchor plume"
-DEVICE_KEY = "--device-key-file=state/coffer/keys/device-key"
 CHUNK = 1 << 16
-SAME = ("path", "title", "type", "created", "modified", "username", "urls", "favorite", "fields")
-
-
-def rescue(device, *options, source=None, code=0):
-    """Runs it into the folder `out`, and gives what it said."""
-    device.write("words", device.words)
-    shutil.rmtree(device.home / "out", ignore_errors=True)
-    said = device.run(*RESCUE, source or device.store, "out", *options, code=code).err
-    assert "Traceback" not in said
-    return said
-
-
-def listed(device):
-    items = json.loads((device.home / "out/items.json").read_text())
-    return [item for item in items if item["type"] != "folder"]
-
-
-def rescued(device):
-    """What is in `out`, in the form that `exported` gives."""
-
-    def content(value):
-        return (device.home / "out" / value["file"]).read_bytes()
-
-    def summary(item):
-        files = {f"attachment/{name}": value for name, value in item["attachments"].items()}
-        files |= {"content": item["content"]} if "content" in item else {}
-        values = [(each["field"], each["value"]) for each in item["history"] + item["conflicts"]]
-        values += [*files.items(), *texts(item)]
-        return common(item) | {
-            "files": {name: (content(value), value["date"]) for name, value in files.items()},
-            "ever": ever(values, content),
-        }
-
-    return {item["id"]: summary(item) for item in listed(device)}
-
-
-def exported(device, *options):
-    def content(value):
-        return base64.b64decode(value["content"])
-
-    def files(item):
-        found = [(f"attachment/{each['name']}", each) for each in item["attachments"]]
-        return [(name, each) for name, each in [*found, ("content", item)] if "content" in each]
-
-    def summary(item):
-        values = [pair for each in [item, *item["history"]] for pair in files(each) + texts(each)]
-        return common(item) | {
-            "files": {name: (content(value), value["date"]) for name, value in files(item)},
-            "ever": ever(values, content),
-        }
-
-    items = device("export", "--format", "json", *options).json
-    assert items
-    return {item["id"]: summary(item) for item in items if item["type"] != "folder"}
-
-
-def common(item):
-    state = {"tags": sorted(item["tags"]), "trashed": bool(item.get("trashed"))}
-    return {name: item.get(name) for name in SAME} | state
-
-
-def texts(item):
-    # An export has a URI for each step of a counter, which the vault does not.
-    fields = [(f"field/{name}", value) for name, value in item["fields"].items() if name != "otp"]
-    return fields + [(name, item[name]) for name in ("title", "username") if name in item]
-
-
-def ever(values, content):
-    """Each text and file that an item has had."""
-    return {
-        (name, content(value) if name.startswith(("content", "attachment/")) else str(value))
-        for name, value in values
-        if name.startswith(("content", "attachment/", "field/", "title", "username"))
-    }
-
-
-def protect(device, folder):
-    # Its accent is composed here, and NFKD takes it apart.
-    password = device.write("folder-password", f"café {NEW_PASSWORD}\r\n")
-    device("folder", "protect", folder, "--create", "--new-password-file", password)
 
 
 @pytest.fixture(scope="module")
@@ -259,15 +184,7 @@ def test_a_remote_on_which_two_devices_disagreed(direct, device):
     direct("folder", "unprotect", "Private", FOLDER)
     device("add", "Private/Late", FOLDER, input="under the former lock")
 
-    # Each writes to the remote as it was, and a file-sync tool then brings the two together.
-    before = shutil.copytree(remote, direct.home / "before")
-    direct("sync")
-    first = remote.rename(direct.home / "first")
-    before.rename(remote)
-    device("sync")
-    for path in first.glob("blocks/*/*"):
-        (folder := remote / "blocks" / path.parent.name).mkdir(exist_ok=True)
-        path.rename(folder / f"{path.name} (conflicted copy)")
+    pour(direct, device, remote)
     rescue(direct, *SECRETS, FOLDER, source=remote)
     found = rescued(direct)
     (login,) = (item for item in listed(direct) if item["title"] == "GitHub")
@@ -276,12 +193,12 @@ def test_a_remote_on_which_two_devices_disagreed(direct, device):
 
     direct("sync")
     expected = exported(direct, FOLDER)
-    (late,) = (found.pop(id) for id in found.keys() - expected.keys())
+    (late,) = (item for item in found.values() if item["title"] == "Late")
     assert (late["path"], late["fields"]) == ("Private/Late", {"password": "under the former lock"})
     assert found == expected
     # This root lists the remote.
     rescue(direct, *SECRETS, FOLDER)
-    assert expected.items() <= rescued(direct).items()
+    assert rescued(direct) == expected
 
 
 def test_device_only_items_come_from_an_archive_or_with_the_devices_key(full):
@@ -354,6 +271,17 @@ def test_one_header_and_one_root_are_enough_and_no_root_is_not_an_empty_vault(di
     assert "No root" in rescue(direct, *SECRETS, code=7)
 
 
+def test_it_goes_on_where_a_share_refuses_dates_and_modes(direct):
+    direct.write("words", direct.words)
+    (direct.home / "out").mkdir()
+    (direct.home / "out").chmod(0o755)
+    refusing = injecting("/utime|chmod", "error=EPERM", when="1+")
+    said = direct.run(*refusing, *RESCUE, direct.store, "out", *SECRETS).err
+    assert "could not be given their dates" in said
+    assert "could not be made private" in said
+    assert rescued(direct) == exported(direct)
+
+
 def test_hostile_titles_stay_inside_and_overwrite_nothing(direct):
     source = direct.write("source", "")
     names = [r"..\/..\/escape", r"a\/b", "a_b", r"\x00\x1b[2J", "é" * 500]
@@ -405,6 +333,6 @@ def test_wrong_input_is_explained_and_writes_nothing(direct):
     assert "outside the source" in rescue(direct, source=".", code=2)
     assert "is taken" in direct.run(*RESCUE, direct.store, "state", *SECRETS, code=2).err
 
-    newer = b"coffer\x02"
+    newer = b"coffer\x03"
     direct.write(f"newer/header-{hashlib.sha256(newer).hexdigest()[:32]}", newer)
-    assert "format 2" in rescue(direct, source="newer", code=1)
+    assert "format 3" in rescue(direct, source="newer", code=1)
