@@ -14,6 +14,9 @@ FOR_RELEASE := -c release -debug-info-format none
 QUICKLY := -debug-info-format none -Xswiftc -whole-module-optimization -Xswiftc -num-threads -Xswiftc 1
 # Its own folder lets it run beside the release build.
 FOR_TESTS := --scratch-path .build/tests $(QUICKLY)
+# The last release, which stores format 1.
+RELEASED_COMMIT := 5b514cee1a828a34d8afebd433f3af03b503ecdb
+RELEASED := .build/released
 SOURCES := Package.swift $(shell find Sources)
 
 LIB := $(DESTDIR)$(PREFIX)/lib/coffer
@@ -31,7 +34,7 @@ TIMER := $(UNITS)/coffer-fade.timer
 # This link has systemd start the timer whenever a user logs in.
 WANTED := $(UNITS)/timers.target.wants/coffer-fade.timer
 
-.PHONY: build demo test test-tools build-tests test-swift test-command lint
+.PHONY: build demo test test-tools build-tests test-swift test-command released test-released lint
 .PHONY: bench deniability simulation fuzz races deb try-packages try-readme install uninstall clean
 # SwiftPM and apt each take a lock, and SwiftPM uses every core by itself.
 .NOTPARALLEL:
@@ -68,6 +71,25 @@ test-swift: build-tests
 # For example: make test-command ARGS='-k passwd'
 test-command: $(if $(COFFER_BIN),,build) test-tools
 	$(PYTHON) -m pytest $(ARGS)
+
+released: $(RELEASED)/$(RELEASED_COMMIT)
+
+# The stamp is named for the commit, so it is built again only if that changes.
+$(RELEASED)/$(RELEASED_COMMIT):
+	@git cat-file -e $(RELEASED_COMMIT) 2>/dev/null || { \
+	  echo "released: Commit $(RELEASED_COMMIT) is not here. Use a clone with the whole history, or run 'git fetch --unshallow'." >&2; \
+	  exit 1; }
+	@scripts/setup build
+	rm -rf $(RELEASED) && mkdir -p $(RELEASED)/source
+	git archive $(RELEASED_COMMIT) | tar -x -C $(RELEASED)/source
+	swift build --package-path $(RELEASED)/source $(QUICKLY) --product coffer
+	mv $(RELEASED)/source/.build/debug/coffer $(RELEASED)
+	rm -rf $(RELEASED)/source
+	@touch $@
+
+# Runs the last release beside this build. COFFER_RELEASED names one that is built already.
+test-released: $(if $(COFFER_BIN),,build) $(if $(COFFER_RELEASED),,released) test-tools
+	$(PYTHON) -m pytest -m released Tests/EndToEnd/test_released.py $(ARGS)
 
 lint: $(TOOLS)/stamp $(PAGE_TOOLS)/stamp
 	@scripts/setup lint

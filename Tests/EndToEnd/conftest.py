@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("apps", "harness", "terminal")
+pytest.register_assert_rewrite("apps", "harness", "releases", "terminal")
 
 from apps import CHROMIUM, CONTEXT, App, Tab  # noqa: E402
 from harness import PROGRAM, Device  # noqa: E402
