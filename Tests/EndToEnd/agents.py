@@ -11,7 +11,8 @@ from pathlib import Path
 from harness import MIB, noise
 from terminal import PATIENCE
 
-STATUS = b"\0\0\0\2\1\0"
+STATUS = b"\0\0\0\2\2\0"
+# An agent of any version takes this, so that a newer command can replace it.
 LOCK = b"\0\0\0\2\1\1"
 
 

@@ -71,7 +71,7 @@ def test_a_socket_folder_that_others_can_enter_is_refused(locked):
 
 @pytest.mark.parametrize(
     "request_",
-    [framed(b""), framed(b"\1\xff"), framed(b"\1\2" + noise(50)), b"\xff\xff\xff\xff"],
+    [framed(b""), framed(b"\2\xff"), framed(b"\2\2" + noise(50)), b"\xff\xff\xff\xff"],
     ids=["empty", "unknown", "garbled", "oversized"],
 )
 def test_a_bad_message_costs_only_its_own_connection(unlocked, request_):

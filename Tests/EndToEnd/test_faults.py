@@ -92,7 +92,9 @@ def test_a_fault_at_each_step_leaves_the_old_state_or_the_new(
         device = new_device().become(direct)
         if (given := direct.home / "new").exists():
             device.write("new", given.read_bytes())
-        under = injecting(call, fault, when=step)
+        # Compaction answers one refusal by giving up the reserve, so its disk has to stay full.
+        stays = isinstance(write, Compact) and fault == "error=ENOSPC"
+        under = injecting(call, fault, when=f"{step}+" if stays else step)
         ended = device(*write.line.split(), input="typed", under=under, code=None)
         assert ended.code in (0, code), ended.err
         assert write.is_done(device) or ended.code != 0
@@ -100,6 +102,14 @@ def test_a_fault_at_each_step_leaves_the_old_state_or_the_new(
         if ended.code == 0:
             break
     assert step > 1
+
+
+def test_compaction_gets_past_a_full_disk_by_giving_up_the_reserve(direct):
+    Compact().prepare(direct)
+    shutil.rmtree(direct.state / "day-keys")
+    assert direct.json("compact", under=injecting("linkat", "error=ENOSPC"))["freed"] > 0
+    assert Compact().is_done(direct)
+    assert direct.json("verify")["ok"]
 
 
 @each_write
