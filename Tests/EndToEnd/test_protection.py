@@ -196,9 +196,11 @@ def test_what_is_no_time_to_fade_saves_nothing(unlocked, when):
 def test_a_device_only_item_says_what_it_risks_and_stays_behind(stocked, new_device):
     assert "so is the item" in stocked("add", "Bound", "--device-only", input="x").err
     stocked("edit", "Work/GitHub", "--tag", "old")
+    before = stocked.json("history", "Work/GitHub", "--reveal")
     edited = stocked("edit", "Work/GitHub", "--device-only")
     assert "so is the item" in edited.err
-    assert "history" in edited.err
+    after = stocked.json("history", "Work/GitHub", "--reveal")
+    assert (after, len(after)) == (before, 2)
     assert stocked("get", "Work/GitHub").text == SECRET
     exported = json.loads(stocked(*EXPORT).out)
     assert sum("deviceOnly" in item for item in exported) == 2
@@ -236,7 +238,9 @@ def test_an_import_into_a_locked_folder_is_refused_once(direct):
     assert protect(direct)("import", table, "--to=Work", code=5).err.count("locked") == 1
 
 
-def test_a_restore_names_the_locked_folder_in_which_an_item_came_back(direct):
+def test_a_restore_counts_what_came_back_in_a_locked_folder_and_leaves_it_there(direct):
     protect(direct)("backup", "--device", "archive")
     direct("rm", "--purge", "Work/GitHub", WITH_FOLDER)
-    assert direct("restore", "archive").err.endswith("came back:\n  Work\n")
+    assert direct("restore", "archive").err.endswith("\n1 item came back inside locked folders.\n")
+    assert direct.paths() == OUTSIDE
+    assert direct("get", "Work/GitHub", WITH_FOLDER).text == SECRET
