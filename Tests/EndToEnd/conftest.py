@@ -13,6 +13,7 @@ pytest.register_assert_rewrite("apps", "harness", "releases", "terminal")
 
 from apps import CHROMIUM, CONTEXT, App, Tab  # noqa: E402
 from harness import PROGRAM, Device  # noqa: E402
+from pairs import pair_up  # noqa: E402
 from services import Reader  # noqa: E402
 from stock import stock  # noqa: E402
 
@@ -187,3 +188,9 @@ def open_app(chromium, start_app):
 def vault(new_device, empty_original):
     """An empty vault, which an agent holds."""
     return new_device().become(empty_original).unlock()
+
+
+@pytest.fixture
+def two(new_device, empty_original):
+    """Two devices in step, with what `pairs.py` puts in their vault."""
+    return pair_up(new_device(), new_device().become(empty_original))

@@ -44,12 +44,23 @@ def mount_ext2(backing, top):
     run("mount", "-o", "loop", backing, top)
 
 
-MOUNT = {"share": mount_share, "exfat": mount_exfat, "fat32": mount_fat32, "ext2": mount_ext2}
+def mount_tmpfs(_, top):
+    """It takes only the memory that it uses, and its size can be changed."""
+    run("mount", "-t", "tmpfs", "-o", "size=2g", "none", top)
+
+
+MOUNT = {
+    "share": mount_share,
+    "exfat": mount_exfat,
+    "fat32": mount_fat32,
+    "ext2": mount_ext2,
+    "tmpfs": mount_tmpfs,
+}
 
 
 @contextmanager
 def mounted(kind):
-    """The top of a new file system. Only ext2 has O_TMPFILE and RENAME_NOREPLACE."""
+    """The top of a new file system. Only ext2 and tmpfs have O_TMPFILE and RENAME_NOREPLACE."""
     with tempfile.TemporaryDirectory(prefix="coffer-disk-") as name:
         folder = Path(name)
         folder.chmod(0o755)
