@@ -1,11 +1,11 @@
-import { reworded } from "./core/advice.js";
-import { hidden, news } from "./core/events.js";
+import { hidden } from "./core/events.js";
 import { watchPresence } from "./core/presence.js";
 import { call, forget, isRefusal, Refusal, setVisit } from "./core/server.js";
 import { watch } from "./core/watch.js";
 import { toast } from "./parts/toast.js";
 import { showDoor, showStopped } from "./screens/door.js";
 import { importFiles } from "./screens/import.js";
+import { showNotices } from "./screens/notices.js";
 import { showShell } from "./screens/shell.js";
 
 // Whatever a handler does not deal with itself is shown, so that no action fails in silence.
@@ -34,9 +34,7 @@ const stop = (/** @type {string} */ message) => {
   showStopped(message);
 };
 
-news.on(({ notices }) => {
-  for (const notice of document.hidden ? [] : notices) toast(reworded(notice));
-});
+showNotices();
 
 try {
   /** @type {State} */

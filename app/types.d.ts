@@ -37,6 +37,9 @@ interface Item extends Thing {
   created: string;
   modified: string;
   trashed?: string;
+  expires?: string;
+  /** Why this device alone keeps it, in its own trash. */
+  keptBecause?: "purged" | "madeDeviceOnly" | "madeFading" | "locked" | "contentPending";
   protected?: boolean;
   locked?: boolean;
   deviceOnly?: boolean;
@@ -48,6 +51,12 @@ interface Item extends Thing {
   tags?: string[];
   conflicts?: string[];
   attachments?: { name: Value; size: number }[];
+}
+
+interface Trash {
+  items: Item[];
+  /** Whether there is more, which shows only after the vault's password. */
+  withheld: boolean;
 }
 
 interface Revision extends Item {

@@ -87,9 +87,8 @@ struct App: Site {
     .bytes(Array("This address works once. Start Coffer again to get a new one.\n".utf8)))
 
   private static let calls = [
-    doorCalls, itemCalls, folderCalls, mediaCalls, diskCalls, passwordCalls, copyCalls,
-    browserCalls,
-    settingCalls,
+    doorCalls, itemCalls, trashCalls, folderCalls, mediaCalls, diskCalls, passwordCalls, copyCalls,
+    browserCalls, settingCalls,
   ]
   .reduce(Calls()) { $0.merging($1) { first, _ in first } }
 }
@@ -110,7 +109,12 @@ extension Response {
       case .failed, .damaged, .cancelled: 500
       }
     let kind =
-      error == .proofNeeded ? "proofNeeded" : error == .visitOver ? "over" : "\(error.kind)"
+      switch error {
+      case .proofNeeded: "proofNeeded"
+      case .passwordProofNeeded: "passwordNeeded"
+      case .visitOver: "over"
+      default: "\(error.kind)"
+      }
     self.init(status, json: ["kind": .string(kind), "message": .string(error.description)])
   }
 }

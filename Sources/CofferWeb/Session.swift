@@ -15,6 +15,7 @@ final class Session: Sendable {
   }
 
   let news = News()
+  let trashProof = RecentProof()
   private let plainStore: Store
   private let visit = Mutex<Visit?>(nil)
   private let spent = Atomic(false)

@@ -6,7 +6,6 @@ export const rewordings = [
   ["Extract elsewhere, or replace it with --force.", "Choose another folder."],
   ["Store the file elsewhere with --to.", "Add the file to another folder."],
   ["Restore it elsewhere with --to.", "Rename what is there, and try again."],
-  ["Restore it on its own side with --to, then move it.", "Restore it, then move it."],
   ["Run 'coffer folder unlock' on it, or give --folder-password-file.", "Unlock it under Folders."],
   ["Run 'coffer folder unlock', then try again.", "Unlock it under Folders, then try again."],
   [" --folder-password-file to include it.", " its password to include it."],
@@ -48,8 +47,38 @@ export const rewordings = [
     "For another program's export, choose Import.",
   ],
   ["Check the path. For a deleted item, run 'coffer trash restore'.", "Check the path."],
+  ["sync there and run 'coffer trash empty'.", "sync there and empty its trash."],
+  ["Run 'coffer conflicts' with the folder unlocked.", "Unlock it under Backup and sync."],
+  [
+    "will wait for 'coffer folder unlock' to be sealed.",
+    "will be locked too when you next unlock the folder.",
+  ],
+  [" Run 'coffer folder unprotect' on it.", ""],
+  [" Run 'coffer folder unlock' with that one too.", ""],
+  [
+    "'coffer trash restore' brings the old one back.",
+    "restoring it from the trash brings the old one back.",
+  ],
+  ["See what is with 'coffer trash'.", "It may have been restored or erased."],
+  [
+    "Give it with --folder-password-file, and run this again.",
+    "Restore it from the trash to enter that.",
+  ],
+  [
+    "'coffer fade' confirms the date, and 'coffer trash empty' erases them all.",
+    "Emptying the trash erases them all.",
+  ],
+  [
+    "Run the same command again, with the password that it got there.",
+    "Do this again, with the password that it got there.",
+  ],
+  ["Run the same command again when they can.", "Do this again when they can."],
+  ["See which there are with 'coffer conflicts'.", "It may have been settled elsewhere."],
 ];
 
 /** A message of the vault's, as the app shows it. @param {string} message */
 export const reworded = (message) =>
-  rewordings.reduce((text, [said, shown]) => text.replace(said, shown), message);
+  rewordings
+    .reduce((text, [said, shown]) => text.replace(said, shown), message)
+    // The page names a locked folder by its id, which means nothing to a person.
+    .replace(/^(Another locked folder) is called '[\da-f]{32}' too/, "$1 has the same name");

@@ -2,7 +2,7 @@ import { button, div, fill, h, iconButton, note, span } from "../core/dom.js";
 import { day, label, parentOf, pathName, size, webAddress } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { address, download } from "../core/server.js";
-import { badges, change, commonChoices, favoriteButton, keep } from "../parts/actions.js";
+import { badges, change, commonChoices, favoriteButton } from "../parts/actions.js";
 import { ask, menu } from "../parts/dialog.js";
 import { diskPlace } from "../parts/places.js";
 import { provenCall } from "../parts/proof.js";
@@ -22,12 +22,10 @@ const mask = "••••••••••••";
  * @returns {Promise<Child[]>}
  */
 export async function detail(item, choose, signal) {
-  // An item that is kept another way gets a new id.
-  const rekeep = async () => choose((await keep([item], item))?.result[0]?.id ?? item.id);
   const more = menu(() => [
     { label: "Attach a file…", icon: "file", run: () => attach(item) },
     { label: "History", icon: "history", run: () => showHistory(item) },
-    ...commonChoices(item).map((each) => (each.icon === "fade" ? { ...each, run: rekeep } : each)),
+    ...commonChoices(item),
   ]);
   const place = [label(item.type), pathName(parentOf(item.path))].filter(Boolean).join(" in ");
   const edit = button("Edit", () => openEditor(item), { icon: "edit" });

@@ -27,7 +27,8 @@ const named = (things) =>
 export async function trash(things) {
   const id = idsOf(things);
   await change("remove", { id });
-  toast(`Moved ${named(things)} to the trash.`, { undo: () => change("untrash", { id }) });
+  const action = { label: "Undo", run: () => change("untrash", { id }) };
+  toast(`Moved ${named(things)} to the trash.`, { action });
 }
 
 /** @param {Thing[]} things @param {boolean} isOn */
@@ -63,11 +64,11 @@ export const rename = (item) =>
       title !== item.title && change("rename", { id: item.id, folder: parentOf(item.path), title }),
   });
 
-/** @param {Thing[]} things @param {Item} [current] @returns {Promise<{ result: Item[] } | undefined>} */
+/** @param {Thing[]} things @param {Item} [current] */
 export const keep = (things, current) =>
   ask({
     title: `How to keep ${named(things)}`,
-    text: "Binding something to this device erases its history. Older backups still have it as it was.",
+    text: "Its history goes with it. What you bind to this device leaves any others, which keep a copy in their trash for 30 days. Older backups still have it as it was.",
     parts: [keeping(current)],
     action: "Apply",
     submit: (values) => change("keep", { id: idsOf(things), ...values }),

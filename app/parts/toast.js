@@ -13,21 +13,28 @@ raiseToasts();
 
 /**
  * @param {string} text
- * @param {{ isError?: boolean, undo?: () => unknown }} options An error stays until it is dismissed.
+ * @param {object} options
+ * @param {boolean} [options.isError] An error stays until it is dismissed.
+ * @param {{ label: string, run: () => unknown }} [options.action]
+ * @param {() => unknown} [options.dismissed] With this, it stays until it is dismissed, and newer
+ *   messages do not push it out.
  */
-export function toast(text, { isError, undo } = {}) {
-  const dismiss = () => element.remove();
+export function toast(text, { isError, action, dismissed } = {}) {
+  const stays = isError || Boolean(dismissed);
+  const dismiss = () => [element.remove(), dismissed?.()];
   const element = div(
-    isError ? "toast error" : "toast",
+    isError ? "toast error" : dismissed ? "toast lasting" : "toast",
     span("", text),
-    undo && button("Undo", () => [dismiss(), undo()], { kind: "plain" }),
-    isError && iconButton("close", "Dismiss", dismiss),
+    action && button(action.label, () => [dismiss(), action.run()], { kind: "plain" }),
+    stays && iconButton("close", "Dismiss", dismiss),
   );
   for (const [index, old] of [...toasts.children].reverse().entries()) {
-    if (index >= 2 || old.textContent === element.textContent) old.remove();
+    const isPushedOut = index >= 2 && !old.matches(".lasting");
+    if (isPushedOut || old.textContent === element.textContent) old.remove();
   }
   toasts.append(element);
-  if (!isError) setTimeout(dismiss, Math.max(undo ? 10_000 : 3500, 70 * text.length));
+  if (!stays) setTimeout(dismiss, Math.max(action ? 10_000 : 3500, 70 * text.length));
+  return element;
 }
 
 /** Coffer's own clipboard clears itself. The browser's serves where there is none.

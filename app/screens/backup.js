@@ -1,10 +1,21 @@
 import { button, div, group, h, note, setting } from "../core/dom.js";
-import { count } from "../core/format.js";
+import { count, pathName } from "../core/format.js";
 import { call } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { ask, problemCallout, show } from "../parts/dialog.js";
 import { checkbox, control, newPassword, password, secretInput } from "../parts/fields.js";
 import { diskPlace } from "../parts/places.js";
+
+/**
+ * @typedef {object} Restoration
+ * @property {string} way
+ * @property {string[]} returned
+ * @property {number} returnedLocked
+ * @property {string[]} unchecked Locked folders that could not be looked into.
+ * @property {number} faded
+ * @property {number} kept
+ * @property {string[]} failed
+ */
 
 export const backupGroup = () =>
   group(
@@ -47,7 +58,6 @@ async function backUp() {
 }
 
 async function restore() {
-  const other = control("new", "A new password for that vault", secretInput());
   const answer = await ask({
     title: "Restore a backup",
     text: "Nothing newer is lost. Items that were deleted since come back in the folder Restored.",
@@ -55,21 +65,50 @@ async function restore() {
       diskPlace("from", "Backup file", "file"),
       password("filePassword", "The backup's password"),
       password("password", "The vault's password"),
-      {
-        ...other,
-        element: h("details", {}, h("summary", {}, "It is of another vault"), other.element),
-      },
+      optional("Look into a locked folder too", "folderPassword", "Folder password"),
+      optional("It is of another vault", "new", "A new password for that vault"),
     ],
     action: "Restore",
     submit: (values) => change("restore", values),
   });
   if (!answer) return;
-  /** @type {{ way: string, returned: string[], failed: string[] }} */
-  const { way, returned, failed } = answer.result;
+  /** @type {Restoration} */
+  const done = answer.result;
+  const isWhole = done.failed.length === 0 && done.unchecked.length === 0;
   const added = "Its vault is in this store now. Lock Coffer, and unlock it with the new password.";
   show(
-    failed.length > 0 ? "Part of the backup is restored" : "The backup is restored",
-    note(way === "added" ? added : `${count(returned.length, "deleted item")} came back.`),
-    ...failed.map(problemCallout),
+    isWhole ? "The backup is restored" : "Part of the backup is restored",
+    ...(done.way === "added" ? [note(added)] : outcome(done)),
+    ...done.failed.map(problemCallout),
   );
+}
+
+/** A password that few restores need, folded away.
+ * @type {(summary: string, name: string, label: string) => Control} */
+function optional(summary, name, label) {
+  const { element, read } = control(name, label, secretInput());
+  return { element: h("details", {}, h("summary", {}, summary), element), read };
+}
+
+/** What merging a backup came to. @param {Restoration} done */
+function outcome({ returned, returnedLocked, unchecked, faded, kept, failed }) {
+  /** @type {[number, string, string][]} */
+  const counts = [
+    [returned.length, "deleted item", "came back."],
+    [returnedLocked, "item", "came back inside locked folders."],
+    [faded, "item", "did not come back, having been made to fade since."],
+    [kept, "item", "that the backup had as erased or locked went to this device's trash."],
+  ];
+  const lines = [
+    ...counts
+      .filter(([number]) => number > 0)
+      .map(([number, noun, text]) => note(`${count(number, noun)} ${text}`)),
+    ...unchecked.map((path) =>
+      div(
+        "callout",
+        `“${pathName(path)}” is locked, and has changed since. To bring back what was removed from it, restore again and give its password under “Look into a locked folder too”.`,
+      ),
+    ),
+  ];
+  return lines.length + failed.length > 0 ? lines : [note("Nothing had been deleted since.")];
 }

@@ -1,6 +1,6 @@
 import { button, div, empty, fill, h, iconButton, longList, page } from "../core/dom.js";
 import { navigate } from "../core/events.js";
-import { day, pathName, steps } from "../core/format.js";
+import { day, moment, pathName, steps } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { keepFilled } from "../core/loading.js";
 import { call } from "../core/server.js";
@@ -11,7 +11,7 @@ import { ask, menu } from "../parts/dialog.js";
 import { control, input, searchBox } from "../parts/fields.js";
 import { row, selectionBar, summary, whereabouts } from "../parts/rows.js";
 import { acceptDrops, addingChoices, chooseFiles } from "../parts/uploads.js";
-import { lockChoices, unlockFolder } from "./locks.js";
+import { lockChoices, openFolder, twinsOf } from "./locks.js";
 
 /** @type {View} */
 export function folders(place, signal) {
@@ -34,8 +34,7 @@ export function folders(place, signal) {
 
   /** @param {Item} item */
   async function open(item) {
-    if (item.type === "folder")
-      return (!item.locked || (await unlockFolder(item))) && enter(item.path);
+    if (item.type === "folder") return (await openFolder(item)) && enter(item.path);
     if (item.type !== "file") return navigate.tell({ name: "items", place: { id: item.id } });
     if (!item.mimeType) return save(item);
     /** @type {Item[]} */
@@ -63,8 +62,8 @@ export function folders(place, signal) {
     fill(bar, chosen.length > 0 && selectionBar(chosen.length, clear, choices));
   }
 
-  /** @param {Item} item */
-  function draw(item) {
+  /** @param {Item} item @param {Item[]} all */
+  function draw(item, all) {
     const box = input("", { type: "checkbox", "aria-label": `Select ${item.title}` });
     box.addEventListener("change", () => {
       if (!selection.delete(item)) selection.add(item);
@@ -73,6 +72,8 @@ export function folders(place, signal) {
     const text = place.query
       ? whereabouts(item)
       : `${summary(item)} · ${day(item.date ?? item.modified)}`;
+    const isTwin = item.protected && twinsOf(item, all).length > 0;
+    const origin = isTwin ? ` · Shares its name, made ${moment(item.created)}` : "";
     const more = iconButton(
       "more",
       `More for ${item.title}`,
@@ -81,7 +82,7 @@ export function folders(place, signal) {
     return div(
       "line",
       box,
-      row(item, text, () => open(item)),
+      row(item, text + origin, () => open(item)),
       more,
     );
   }
@@ -94,8 +95,9 @@ export function folders(place, signal) {
       ? call("search", { query: place.query })
       : call("list", { folder: here() });
     const items = await listing;
+    const drawRow = (/** @type {Item} */ item) => draw(item, items);
     if (items.length > 0)
-      return [div("card", longList(items, draw, body.querySelectorAll("li").length))];
+      return [div("card", longList(items, drawRow, body.querySelectorAll("li").length))];
     if (place.query)
       return [empty("search", "Nothing matches", "Locked folders are not searched.")];
     const choose = button("Choose files", () => chooseFiles({ folder: here() }), {

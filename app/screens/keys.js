@@ -40,7 +40,9 @@ const changePassword = () =>
     submit: (values) =>
       values.rotate
         ? call("rotate", values).then(forget)
-        : change("changePassword", values).then(() => toast("The password is changed.")),
+        : change("changePassword", values).then(() => {
+            toast("The password is changed.");
+          }),
   });
 
 const setPIN = () =>

@@ -1,12 +1,51 @@
 // Folders with a password of their own.
 
+import { pathName } from "../core/format.js";
+import { call } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { ask } from "../parts/dialog.js";
 import { newPassword, password } from "../parts/fields.js";
 
+/**
+ * Two locked folders may have one path, so those go by their ids.
+ * @type {(name: string, folder: Item, values?: Arguments) => Promise<unknown>}
+ */
+const changeFolder = (name, { id, path, protected: isProtected }, values) =>
+  change(name, { folder: isProtected ? id : path, ...values }).catch((error) => {
+    throw Object.assign(error, { message: error.message.split(`'${id}'`).join(`'${path}'`) });
+  });
+
 /** @type {(folder: Item, name: string, form: { title: string, text?: string, parts: Control[], action: string }) => Promise<unknown>} */
-const perform = ({ path }, name, form) =>
-  ask({ ...form, submit: (values) => change(name, { folder: path, ...values }) });
+const perform = (folder, name, form) =>
+  ask({ ...form, submit: (values) => changeFolder(name, folder, values) });
+
+/** The other locked folders that have a folder's path. @param {Item} folder @param {Item[]} all */
+export const twinsOf = (folder, all) =>
+  all.filter((each) => each.protected && each.path === folder.path && each.id !== folder.id);
+
+/** Makes a folder the one that its path leads to, and tells whether it is. @param {Item} folder */
+export async function openFolder(folder) {
+  if (!folder.protected) return true;
+  if (folder.locked && !(await unlockFolder(folder))) return false;
+  for (const twin of twinsOf(folder, await call("folders"))) {
+    if (!twin.locked) await changeFolder("lockFolder", twin);
+  }
+  return true;
+}
+
+/** Asks for a password that a folder got on another device, or no longer has, and that hides items.
+ * @param {string} path @param {{ isFormer: boolean }} which */
+export const enterOtherPassword = (path, { isFormer }) =>
+  ask({
+    title: `Show what is hidden in “${pathName(path)}”`,
+    text: isFormer
+      ? "Enter the password that the folder used to have. The items will then open with the vault."
+      : "Enter the password that the folder got on your other device.",
+    parts: [password("password", "Folder password")],
+    action: "Show the items",
+    submit: (values) =>
+      change(isFormer ? "unprotect" : "unlockFolder", { folder: path, ...values }),
+  });
 
 /** @param {Item} folder */
 export const unlockFolder = (folder) =>
@@ -43,11 +82,7 @@ export function lockChoices(folder) {
   return [
     folder.locked
       ? { label: "Unlock…", icon: "unlock", run: () => unlockFolder(folder) }
-      : {
-          label: "Lock now",
-          icon: "lock",
-          run: () => change("lockFolder", { folder: folder.path }),
-        },
+      : { label: "Lock now", icon: "lock", run: () => changeFolder("lockFolder", folder) },
     { label: "Change its password…", icon: "login", run: changePassword },
     { label: "Remove its password…", icon: "close", run: unprotect },
   ];

@@ -1,4 +1,5 @@
 import { button, div, fill, group, iconButton, setting, span } from "../core/dom.js";
+import { navigate } from "../core/events.js";
 import { count, label, moment, pathName } from "../core/format.js";
 import { call } from "../core/server.js";
 import { change } from "../parts/actions.js";
@@ -6,16 +7,23 @@ import { ask, menu, problemCallout, show, working } from "../parts/dialog.js";
 import { checkbox, password } from "../parts/fields.js";
 import { diskPlace } from "../parts/places.js";
 import { toast } from "../parts/toast.js";
+import { unlockFolder } from "./locks.js";
+import { announceKept } from "./notices.js";
 
 /**
  * @typedef {{ target: string, automatic: boolean, behind: boolean }} Remote
- * @typedef {{ changed: number, conflicts: string[], needsNewPassword: boolean, failed: string[] }} Report
+ * @typedef {{ changed: number, kept: number, conflicts: string[], needsNewPassword: boolean, failed: string[] }} Report
  * @typedef {Item & { field: string, values: { time: string, value: string | null, note: string | null }[] }} Conflict
  */
 
 export async function syncGroups() {
-  /** @type {[Remote[], Conflict[]]} */
-  const [remotes, conflicts] = await Promise.all([call("remotes"), call("conflicts")]);
+  /** @type {[Remote[], Conflict[], Trash]} */
+  const [remotes, conflicts, trash] = await Promise.all([
+    call("remotes"),
+    call("conflicts"),
+    call("trash"),
+  ]);
+  const hasKept = trash.withheld || trash.items.some((item) => item.keptBecause);
   const add = button("Add a place", addRemote);
   const text = "A folder, a drive or cloud storage. It sees only encrypted blocks.";
   return [
@@ -23,6 +31,13 @@ export async function syncGroups() {
     group(
       "Sync",
       ...remotes.map(remoteRow),
+      hasKept &&
+        setting(
+          "trash",
+          "This device has kept copies",
+          "Of what another device erased, locked or took for itself",
+          button("See them", () => navigate.tell({ name: "trash" })),
+        ),
       remotes.length === 0
         ? setting("sync", "Sync with your other devices", text, add)
         : setting(
@@ -82,13 +97,16 @@ async function sync() {
   /** @type {Report[] | undefined} */
   const reports = (await working("Syncing", () => change("sync")))?.result;
   if (!reports) return;
+  announceKept(reports.reduce((sum, report) => sum + report.kept, 0));
   if (reports.some((report) => report.needsNewPassword) && (await follow())) return sync();
   const problems = reports.flatMap((report) => report.failed);
   if (problems.length > 0) {
     return show("Not everything is synced", ...problems.map(problemCallout));
   }
   const changed = reports.reduce((sum, report) => sum + report.changed, 0);
-  toast(`Synced. ${changed > 0 ? count(changed, "item") : "Nothing"} changed here.`);
+  const isQuiet = reports.every((report) => report.kept === 0 && report.conflicts.length === 0);
+  if (changed > 0) toast(`Synced. ${count(changed, "item")} changed here.`);
+  else toast(isQuiet ? "Synced. Nothing changed here." : "Synced.");
 }
 
 const follow = () =>
@@ -101,13 +119,19 @@ const follow = () =>
   });
 
 /** @param {Conflict} conflict */
-const conflictRow = (conflict) =>
-  setting(
-    "warning",
+function conflictRow(conflict) {
+  const isLockedFolder = conflict.values.length === 0;
+  return setting(
+    isLockedFolder ? "lock" : "warning",
     pathName(conflict.path),
-    label(conflict.field),
-    button("Choose", () => settle(conflict)),
+    isLockedFolder
+      ? "This locked folder may hold conflicts. Unlock it to see."
+      : label(conflict.field),
+    isLockedFolder
+      ? button("Unlock", () => unlockFolder(conflict))
+      : button("Choose", () => settle(conflict)),
   );
+}
 
 /** @param {Conflict} conflict */
 function settle({ id, field, title, values }) {

@@ -1,72 +1,211 @@
-import { button, div, empty, iconButton, longList, note, page } from "../core/dom.js";
-import { fromNow, parentOf } from "../core/format.js";
+import { button, div, empty, h, iconButton, longList, note, page, setting } from "../core/dom.js";
+import { changed } from "../core/events.js";
+import { day, fromNow, parentOf, pathName } from "../core/format.js";
 import { keepFilled } from "../core/loading.js";
-import { call, isRefusal } from "../core/server.js";
+import { call, isRefusal, Refusal } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { ask } from "../parts/dialog.js";
-import { control, input } from "../parts/fields.js";
+import { control, input, password } from "../parts/fields.js";
 import { describe } from "../parts/rows.js";
 import { toast } from "../parts/toast.js";
+import { forgetKept } from "./notices.js";
 
-const warning = "It is erased with its history, and cannot be brought back.";
+/** @type {Record<string, string>} */
+const reasons = {
+  purged: "Erased on another device",
+  madeDeviceOnly: "Another device now keeps it for itself",
+  madeFading: "Made to fade on another device",
+  locked: "Locked on another device, with a password not yet entered here",
+  contentPending: "Encrypted anew on another device, and still on its way here",
+};
+
+/** The server takes the vault's password as given for a minute. */
+const proofLifetime = 61_000;
 
 /** @type {View} */
 export function trash(_, signal) {
   const body = div("scroll narrow");
-  const emptyAll = button("Empty the trash", () =>
-    ask({
-      title: "Empty the trash?",
-      text: warning.replace("It is", "Everything in it is"),
-      action: "Erase everything",
-      danger: true,
-      submit: () => change("emptyTrash"),
-    }),
-  );
+  /** @type {Trash} */
+  let shown = { items: [], withheld: false };
+  const emptyAll = button("Empty the trash", () => emptyTrash(shown));
   keepFilled(body, signal, async () => {
-    /** @type {Item[]} */
-    const items = await call("trash");
-    emptyAll.disabled = items.length === 0;
-    if (items.length === 0)
+    shown = await call("trash");
+    forgetKept();
+    const { items, withheld } = shown;
+    emptyAll.disabled = items.length === 0 && !withheld;
+    if (emptyAll.disabled)
       return [empty("trash", "The trash is empty", "What you remove waits here for 30 days.")];
     items.sort((a, b) => `${b.trashed}`.localeCompare(`${a.trashed}`));
+    const kept = items.filter((item) => item.keptBecause);
+    const removed = items.filter((item) => !item.keptBecause);
     return [
-      note("Items are erased 30 days after they come here."),
-      div("card", longList(items, draw)),
+      (kept.length > 0 || withheld) && keptGroup(kept, withheld),
+      removed.length > 0 &&
+        div(
+          "group",
+          h("h2", {}, "Removed"),
+          note("Items are erased 30 days after they come here."),
+          div("card", longList(removed, draw)),
+        ),
     ];
   });
   return page("Trash", [emptyAll], body);
 }
 
+/** @param {Item[]} items @param {boolean} withheld */
+const keptGroup = (items, withheld) =>
+  div(
+    "group kept",
+    h("h2", {}, "Kept on this device alone"),
+    note(
+      "A sync would have taken these from here. If you meant that, there is nothing to do. Restoring brings them back on all your devices.",
+    ),
+    withheld &&
+      div(
+        "card",
+        setting(
+          "lock",
+          "Copies from a locked folder",
+          "They show for a minute after you enter the vault's password.",
+          button("Show", prove),
+        ),
+      ),
+    items.length > 0 && div("card", longList(items, draw)),
+    div("", button("Restore all", restoreAll, { icon: "history" })),
+  );
+
 /** @param {Item} item */
 function draw(item) {
-  const erase = () =>
-    ask({
-      title: `Erase “${item.title}”?`,
-      text: warning,
-      action: "Erase",
-      danger: true,
-      submit: () => change("remove", { id: item.id, purge: true }),
-    });
+  const { keptBecause, expires = "", trashed = "", path } = item;
+  const details = keptBecause
+    ? [pathName(parentOf(path)), reasons[keptBecause], `Kept until ${day(expires)}`]
+    : [`Removed ${fromNow(trashed)}`];
   return div(
     "line",
-    div("row", ...describe(item, `Removed ${fromNow(item.trashed ?? "")}`)),
+    div("row", ...describe(item, details.filter(Boolean).join(" · "))),
     button("Restore", () => restore(item)),
-    iconButton("trash", `Erase ${item.title}`, erase),
+    iconButton("trash", `Erase ${item.title}`, () => erase(item)),
   );
 }
 
-/** @param {Item} item */
-async function restore({ id, path, title }) {
+async function prove() {
+  const answer = await ask({
+    title: "Enter the vault's password",
+    text: "This device keeps copies of what another device has put in a locked folder. Only the vault's password shows them.",
+    parts: [password("password", "The vault's password")],
+    action: "Confirm",
+    submit: (values) => change("proveForTrash", values),
+  });
+  if (answer) setTimeout(() => changed.tell(), proofLifetime);
+  return answer;
+}
+
+/** Changes the trash, with the vault's password if that turns out to be needed.
+ * @type {(name: string, values?: Arguments) => Promise<any>} */
+async function provenChange(name, values) {
   try {
-    await change("untrash", { id });
-    toast(`Restored “${title}”.`);
+    return await change(name, values);
+  } catch (error) {
+    if (!isRefusal(error, "passwordNeeded")) throw error;
+  }
+  if (!(await prove())) throw new Refusal("declined", "That needs the vault's password.");
+  return change(name, values);
+}
+
+/**
+ * Restores, with a folder's password too if that turns out to be needed.
+ * @param {string} name
+ * @param {Arguments} [values]
+ * @param {Arguments} [whenOpen] What to ask for once the folder is open.
+ */
+async function bringBack(name, values, whenOpen = values) {
+  try {
+    return await provenChange(name, values);
+  } catch (error) {
+    if (!isRefusal(error, "locked")) throw error;
+  }
+  const answer = await ask({
+    title: "That needs a folder's password",
+    text: "What is kept was in a locked folder. Enter the password that the folder had on this device.",
+    parts: [password("folderPassword", "Folder password")],
+    action: "Restore",
+    submit: (given) => provenChange(name, { ...whenOpen, ...given }),
+  });
+  if (!answer) throw new Refusal("declined", "Nothing was restored.");
+  return answer.result;
+}
+
+/** @param {Item} item */
+async function restore({ id, path, title, locked }) {
+  try {
+    // A row that stands for a locked folder gives way to its items once that is open.
+    /** @type {[Item]} */
+    const [back] = await bringBack("untrash", { id }, { id: locked ? path : id });
+    const place = pathName(parentOf(back.path)) || "the top of the vault";
+    toast(
+      `Restored “${title}”${locked || parentOf(back.path) === parentOf(path) ? "" : ` to ${place}`}.`,
+    );
   } catch (error) {
     if (!isRefusal(error, "conflict")) throw error;
     await ask({
       title: "That name is taken now",
       parts: [control("title", "Restore it as", input(`${title} (restored)`, { required: true }))],
       action: "Restore",
-      submit: (values) => change("untrash", { id, folder: parentOf(path), ...values }),
+      submit: (values) => bringBack("untrash", { id, folder: parentOf(path), ...values }),
     });
   }
 }
+
+async function restoreAll() {
+  const answer = await ask({
+    title: "Restore all that this device has kept?",
+    text: "It comes back on all your devices. What another device has locked comes back in the folder Restored, with no lock. A folder whose password was changed elsewhere opens with the old one again.",
+    action: "Restore all",
+    submit: () => bringBack("untrashKept"),
+  });
+  if (!answer) return;
+  /** @type {Trash} */
+  const { items, withheld } = await call("trash");
+  const isLeft = withheld || items.some((item) => item.keptBecause);
+  toast(isLeft ? "Part of it is restored. Restore the rest one by one." : "All of it is restored.");
+}
+
+/** What is to be said of other devices before items are erased. @param {Item[]} items */
+async function copiesElsewhere(items) {
+  const isShared = items.some((item) => !item.keptBecause && !item.deviceOnly && !item.fades);
+  if (!isShared || (await call("remotes")).length === 0) return undefined;
+  return note(
+    "Each of your other devices keeps a copy in its own trash for 30 days. To erase that sooner, sync there and empty its trash.",
+  );
+}
+
+/** @param {Item} item */
+const erase = async (item) =>
+  ask({
+    title: `Erase “${item.title}”?`,
+    text: item.keptBecause
+      ? "This device's copy is erased, and it may be the last one. Nothing changes on your other devices."
+      : "It is erased with its history, and cannot be brought back here.",
+    parts: [await copiesElsewhere([item])],
+    action: "Erase",
+    danger: true,
+    submit: () => provenChange("erase", { id: item.id }),
+  });
+
+/** @param {Trash} shown */
+const emptyTrash = async ({ items, withheld }) =>
+  ask({
+    title: "Empty the trash?",
+    text: "Everything in it is erased with its history, and cannot be brought back here.",
+    parts: [
+      (withheld || items.some((item) => item.keptBecause)) &&
+        div(
+          "callout",
+          "That includes what this device alone has kept, which may be the last copy.",
+        ),
+      await copiesElsewhere(items),
+    ],
+    action: "Erase everything",
+    danger: true,
+    submit: () => provenChange("emptyTrash"),
+  });

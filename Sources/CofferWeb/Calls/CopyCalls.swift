@@ -70,8 +70,11 @@ extension Call {
     }
     let noPresent = CofferError(.locked, "The vault's password is needed.")
     let noNew = CofferError(.invalid, "This is a backup of another vault. Give it a new password.")
-    let passwords = RestorePasswords(
+    var passwords = RestorePasswords(
       present: { try given("password", or: noPresent) }, new: { _ in try given("new", or: noNew) })
+    if form["folderPassword"]?.isEmpty == false {
+      passwords.folder = try password("folderPassword")
+    }
     return try store.restore(archive, passwords).json
   }
 }

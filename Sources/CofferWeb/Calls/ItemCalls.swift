@@ -62,12 +62,6 @@ extension App {
       try vault.checkVacancy(of: call.place, replacing: false)
       return JSON(try vault.move([call.path()], to: call.place, replacing: false))
     },
-    "remove": { .int(try $0.vault.remove($0.ids, recursively: true, purging: $0.has("purge"))) },
-    "trash": { JSON(try $0.vault.trash(recursively: false)) },
-    "untrash": { call in
-      try call.forEachID { try $0.restore($1, to: call.has("title") ? call.place : nil) }
-    },
-    "emptyTrash": { .int(try $0.vault.emptyTrash()) },
   ]
 
   static let folderCalls: Calls = [

@@ -21,6 +21,7 @@ extension App {
     // The tab is hidden. It returns the folders that were open.
     "hide": { call in
       let vault = try call.vault
+      call.session.trashProof.drop()
       let open = try vault.items(ofTypes: [.folder]).filter { $0.isProtected && !$0.isLocked }
       try vault.lock(folder: nil)
       try vault.dropPreviews()
