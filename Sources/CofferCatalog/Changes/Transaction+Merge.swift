@@ -29,7 +29,7 @@ extension Transaction {
     try nameStandIns(after: before)
 
     // A lock hides what is in its folder without any change to those records.
-    let hidden = snapshot.sight.unsealed.values.joined().filter { before.sight.hidden[$0] == nil }
+    let hidden = snapshot.sight.unsealed.values.joined().filter { before.sight.hidden[$0] != snapshot.sight.hidden[$0] }
     var kept = 0
     for (ids, side) in [(changed.union(hidden), Side.shared), (Set(hidden), .local)] {
       for id in ids {
@@ -73,6 +73,7 @@ extension Transaction {
       old, since: snapshot.device.graceStart, cause: cause, lock: lock,
       wasProtected: cause == .locked || now?.type == .envelope || now?.hasEnvelopes == true)
     try change(side) { $0.remember(Memo(.random(), .copy(copy))) }
+    if side == .local { commitsLocalFirst = true }
     return true
   }
 

@@ -18,6 +18,8 @@ package struct Transaction: ~Copyable {
   var isStale = false
   /// Whether it makes room, and so may use the store's reserve on a full disk.
   var isFreeing = false
+  /// Whether the local ledger keeps a copy of what the shared one is about to hide.
+  var commitsLocalFirst = false
 
   init(
     on snapshot: consuming Snapshot, _ access: WriteAccess, reserve: Reserve, copies: FileCopies,
@@ -40,7 +42,8 @@ package struct Transaction: ~Copyable {
     guard snapshot.isChanged else { return }
     if !isFreeing { try reserve.fill() }
     var isPartlySaved = false
-    for index in snapshot.ledgers.indices where snapshot.ledgers[index].ledger.isChanged {
+    let order = Array(snapshot.ledgers.indices)
+    for index in commitsLocalFirst ? order.reversed() : order where snapshot.ledgers[index].ledger.isChanged {
       do { try commit(index) } catch  where isPartlySaved && !(error is UnsettledCommit) {
         throw UnsettledCommit(cause: error)
       }
@@ -56,6 +59,8 @@ package struct Transaction: ~Copyable {
       where error.isOutOfSpace && isFreeing
     {
       guard try reserve.release() else { throw error }
+      // The disk may be filled again before the next commit.
+      defer { try? reserve.fill() }
       leftover = try snapshot.ledgers[index].ledger.commit(access)
     }
     guard let leftover else { return }

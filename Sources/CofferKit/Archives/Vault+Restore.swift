@@ -22,6 +22,10 @@ extension Vault {
       let archived = pull.ledgers
       // The store's own password and recovery phrase stay as they are.
       if try before.settings != nil { pull.ledgers = archived.map(\.withoutSettings) }
+      // A folder that has been purged since has a key too.
+      let keys = password == nil ? [] : try pull.preview().ledger.entries.values.filter { $0.type == .folderKey }
+      let wraps = try keys.flatMap { try $0.record.wraps }
+      let opened = try password.flatMap { wraps.isEmpty ? nil : try open(wraps, with: $0) }
       try pull.fetchData()
       let merged = try pull.commit { transaction in
         guard isNew else { return }
@@ -31,7 +35,7 @@ extension Vault {
       }
       var shared = archived[0]
       try shared.merge(Array(archived.dropFirst()), segments: []) { _ in false }
-      let vault = try password.map(opening(foldersWith:)) ?? self
+      let vault = try opened.map(apart) ?? self
       var done = try vault.bringBack(from: [(.shared, shared), (.local, local)], replica)
       try vault.tidy()
       done.kept = merged.kept

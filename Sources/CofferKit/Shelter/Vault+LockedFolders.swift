@@ -13,7 +13,7 @@ package enum FolderWork: UInt8, Sendable, BinaryCoded {
 
 /// Folders with a password of their own. While one is locked, nothing in it shows anywhere.
 extension Vault {
-  private typealias Opened = [(wrap: FolderWrap, key: Key<Role.Sealing>)]
+  typealias Opened = [(wrap: FolderWrap, key: Key<Role.Sealing>)]
 
   /// Gives a folder a password, encrypts all that it holds a second time, history included, and
   /// locks it. If this is cut short, opening the folder finishes it.
@@ -126,16 +126,18 @@ extension Vault {
     try translatingErrors {
       let wraps = try read { try $0.wrapsInUse() }
       guard !wraps.isEmpty else { return self }
-      let opened = try open(wraps, with: password)
-      let keys = catalog.openKeys.merging(opened.map { ($0.wrap.key, $0.key) }) { $1 }
-      let apart = Vault(
-        monitor: monitor, isProven: isProven, store: store, door: door,
-        catalog: Catalog(
-          in: storage, reserve: catalog.reserve, on: catalog.device, folderKeys: keys),
-        state: State(opener: state.opener.withLock { $0 }))
-      try apart.admit(opened)
-      return apart
+      return try apart(with: open(wraps, with: password))
     }
+  }
+
+  func apart(with opened: Opened) throws -> Vault {
+    let keys = catalog.openKeys.merging(opened.map { ($0.wrap.key, $0.key) }) { $1 }
+    let apart = Vault(
+      monitor: monitor, isProven: isProven, store: store, door: door,
+      catalog: Catalog(in: storage, reserve: catalog.reserve, on: catalog.device, folderKeys: keys),
+      state: State(opener: state.opener.withLock { $0 }))
+    try apart.admit(opened)
+    return apart
   }
 
   /// Seals and joins what other devices have left unsealed or in parts, as far as the keys at hand
@@ -230,7 +232,7 @@ extension Vault {
 
   /// The wraps that `password` opens, with their keys; at least one. A wrong password earns the
   /// delays that one for the vault does.
-  private func open(_ wraps: [FolderWrap], with password: Password) throws -> Opened {
+  func open(_ wraps: [FolderWrap], with password: Password) throws -> Opened {
     guard wraps.allSatisfy({ $0.cost.isWithinCeiling && store.environment.isCostlyEnough($0.cost) })
     else { throw Malformed() }
     let opened = try wraps.compactMap { wrap in

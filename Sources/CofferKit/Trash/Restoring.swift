@@ -95,12 +95,13 @@ struct Restoring {
     let left = try OwnTrash(transaction.snapshot, isProven: true).rows.filter { row in
       rows.contains { $0.entry.id == row.entry.id }
     }
+    let subject = place == .top ? "locked folders" : "'\(place)'"
     let advice =
       "needs the folder's password. Give it with --folder-password-file, and run this again."
     guard transaction.snapshot.isChanged, let id = ids[first.entry.id] else {
-      throw CofferError(.locked, "What this device keeps of '\(place)' \(advice)")
+      throw CofferError(.locked, "What this device keeps of \(subject) \(advice)")
     }
-    if !left.isEmpty { notices.append("Some of what this device keeps of '\(place)' \(advice)") }
+    if !left.isEmpty { notices.append("Some of what this device keeps of \(subject) \(advice)") }
     if case let count = inside.count(where: { !$0.entry.isFolder }), named.isEmpty, count > 1 {
       notices.append("\(count) items came back from this device's own trash.")
     }

@@ -37,6 +37,7 @@ extension Vault {
           }
         }
       }
+      try heap.writing(monitor) { _ in try catalog.reserve.fill() }
       guard damaged.isEmpty else {
         throw CofferError(
           .damaged,
@@ -116,12 +117,12 @@ extension Vault {
       let residents = round.flatMap {
         (blocks[$0] ?? []).sorted { $0.extent.offset < $1.extent.offset }
       }
+      // On a full disk the reserve has room for a small round, and for its commit.
+      if limit == 2 { _ = try catalog.reserve.release() }
       let moved: [Resident: [Extent]]
       do { moved = try move(residents, of: side, meter: meter) } catch
         where CofferError(error).isOutOfSpace && limit > 2
       {
-        // The reserve has room for a round of three blocks, and for the commit.
-        _ = try catalog.reserve.release()
         limit = 2
         continue
       }

@@ -1,3 +1,4 @@
+import CofferBlocks
 import CofferCrypto
 import CofferModel
 import CofferSystem
@@ -77,11 +78,20 @@ extension Record {
   }
 
   /// The record as it shows: what lies in the open, and what some of its envelopes held.
-  package func opened(with contents: [Record]) -> Record {
+  ///
+  /// - Parameter isAtHand: Of two copies of one file, one that is here wins over one that is not.
+  package func opened(with contents: [Record], isAtHand: (StoredStream) -> Bool) -> Record {
     if contents.count == 1, envelopes.count == 1, edits.isEmpty { return contents[0] }
+    func isReadable(_ edit: Edit) -> Bool {
+      edit.values.allSatisfy { value in (try? file(in: value)).map { isAtHand($0.stream) } ?? true }
+    }
     var whole = self
     whole.envelopes = []
-    whole.edits = contents.reduce(edits) { $0 + $1.edits }
+    whole.edits = Dictionary(grouping: edits + contents.flatMap(\.edits), by: \.id).values.flatMap { copies in
+      let fullest = copies.map(\.values.count).max()
+      let readable = copies.count == 1 ? [] : copies.filter { $0.values.count == fullest && isReadable($0) }
+      return readable.isEmpty ? copies : readable
+    }
     whole.type = contents.first?.type ?? type
     whole.merge(
       Record(
