@@ -25,7 +25,7 @@ struct BrowserTests {
     try paired.add("Private/login")
     #expect(try paired.offered() == ["Private/login", "login", "trashed"])
     _ = try person.remove(["trashed"], recursively: false, purging: false)
-    try person.protect(folder: "Private", with: Password("inner"))
+    try person.protect(folder: "Private", with: Password("inner"), creating: false)
     #expect(try paired.offered() == ["login"])
     try person.unlock(folder: "Private", with: Password("inner"))
     #expect(try paired.offered() == ["login"])
@@ -35,7 +35,7 @@ struct BrowserTests {
     #expect(try paired.offered().isEmpty)
     try paired.add("a")
     #expect(try paired.offered() == ["a"])
-    _ = try person.edit("a", [.field("url", "*.example.net")])
+    _ = try person.edit("a", [.field("url", "*.example.net")], keeping: nil)
     #expect(try paired.offered().isEmpty && paired.offered(on: "https://b.example.net") == ["a"])
     try paired.running.device.unlock().add("b", [.secret("x"), .addURL("example.org")])
     #expect(try paired.offered() == ["b"])
@@ -78,7 +78,7 @@ struct BrowserTests {
   func aLoginThatItsFolderCannotTakeGoesToTheTop(folder: ItemPath, isOpen: Bool) throws {
     try paired.add("item", type: .note)
     try paired.add("Private/a", type: .note)
-    try person.protect(folder: "Private", with: Password("inner"))
+    try person.protect(folder: "Private", with: Password("inner"), creating: false)
     if isOpen { try person.unlock(folder: "Private", with: Password("inner")) }
     try browser.save(typed, in: folder)
     #expect(try paired.offered() == ["example.org"])

@@ -21,7 +21,7 @@ struct CardCodeTests {
     _ = try client.hold(code: code, for: "Cards/a")
     #expect(running.device.files.snapshot() == before)
     _ = try client.move(["Cards/a"], to: "b", replacing: false)
-    _ = try client.edit("b", [.addTag("bank")])
+    _ = try client.edit("b", [.addTag("bank")], keeping: nil)
     #expect(try running.connect().value(of: "CVV", in: "b") == code)
     #expect(try client.value(of: nil, in: "b") == Array("4111".utf8))
     #expect(try client.details(of: "b", reveal: true).fields[0].value == code)
@@ -43,10 +43,10 @@ struct CardCodeTests {
 
   @Test func savingOrRemovingTheCodeEndsIt() throws {
     _ = try client.hold(code: code, for: "Cards/a")
-    _ = try client.edit("Cards/a", [.removeField("cvc")])
+    _ = try client.edit("Cards/a", [.removeField("cvc")], keeping: nil)
     #expect(failure { try client.value(of: "code", in: "Cards/a") }?.kind == .notFound)
     _ = try client.hold(code: code, for: "Cards/a")
-    _ = try client.edit("Cards/a", [.field("code", "123")])
+    _ = try client.edit("Cards/a", [.field("code", "123")], keeping: nil)
     #expect(try client.value(of: "code", in: "Cards/a") == Array("123".utf8))
   }
 

@@ -45,7 +45,7 @@ struct ClearanceTests {
   @Test func theHistoryStaysGuardedAndTheRestNeedsNoProof() throws {
     #expect(try client.value(of: "notes", in: "w") == Array("cold".utf8))
     #expect(try client.details(of: "w", reveal: false).fields.allSatisfy { $0.value == nil })
-    _ = try client.edit("w", [.removeField("phrase"), .removeField("passphrase")])
+    _ = try client.edit("w", [.removeField("phrase"), .removeField("passphrase")], keeping: nil)
     #expect(try client.details(of: "w", reveal: true).fields.map(\.name) == ["notes"])
     #expect(failure { try client.history(of: "w", reveal: true) } == .proofNeeded)
   }

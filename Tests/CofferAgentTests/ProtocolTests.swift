@@ -55,7 +55,7 @@ final class ProtocolTests {
       [
         .secret("new"), .removeField("raw"), .removeURL("https://example.org"), .addURL("b"),
         .removeTag("t"), .addTag("u"), .detach("file"), .favorite(false),
-      ])
+      ], keeping: nil)
     #expect(item.urls == ["b"] && item.tags == ["u"] && item.fields == ["password"])
     #expect(item.attachments.isEmpty && !item.isFavorite)
     #expect(try vault.text(in: "Work/a") == "new")
@@ -120,7 +120,7 @@ final class ProtocolTests {
       [], ByteWriter.encode { $0.values(path, true) },
       ByteWriter.encode { $0.values("raw" as String?, path) },
       ByteWriter.encode { $0.values("new" as ItemPath, ItemType.login, changes, true) },
-      ByteWriter.encode { $0.values(path, changes) },
+      ByteWriter.encode { $0.values(path, changes, Keeping?.none) },
       ByteWriter.encode { $0.values(Int.min, path) },
       ByteWriter.encode { $0.values(Int.max, path) },
       ByteWriter.encode { $0.values(file, none, Optional(Int.min..<Int.max)) },

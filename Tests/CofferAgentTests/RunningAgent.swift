@@ -1,6 +1,7 @@
 import CofferAgent
 import CofferKit
 import CofferKitTestSupport
+import CofferLedger
 import CofferTestSupport
 import Testing
 

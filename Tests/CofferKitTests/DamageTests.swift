@@ -1,6 +1,7 @@
 import CofferBlocks
 import CofferCrypto
 import CofferKitTestSupport
+import CofferLedger
 import CofferSystem
 import CofferTestSupport
 import Foundation
@@ -118,7 +119,7 @@ struct DamageTests {
     try vault.put(noise(500, seed: 9), at: "twin")
     let other = try vault.record(at: "twin").streams[0].extents
     let id = try vault.record(at: "b").id
-    try vault.write(.shared) { try $0.relocate(id) { _ in other } }
+    try vault.write { try $0.relocate([id], on: .shared) { _, _ in other } }
     #expect(failure { try vault.bytes(of: "b") }?.kind == .damaged)
     #expect(try vault.verify().losses.map(\.item.path) == ["b"])
   }
@@ -178,7 +179,7 @@ struct DamageTests {
   }
 
   @Test func aNewerFormatAsksForANewerCoffer() throws {
-    try replaceHeaders { $0[6] = 2 }
+    try replaceHeaders { $0[6] = UInt8(Header.version + 1) }
     #expect(failure { try device.unlock() }?.description.contains("newer Coffer") == true)
   }
 

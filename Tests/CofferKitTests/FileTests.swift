@@ -1,6 +1,7 @@
 import CofferBlocks
 import CofferCrypto
 import CofferKitTestSupport
+import CofferLedger
 import CofferSystem
 import CofferTestSupport
 import Foundation
@@ -136,11 +137,11 @@ struct FileTests {
     try vault.put([1], at: "folder/inner")
     try vault.put([2], at: "one")
     try vault.put([3], at: "two")
-    try vault.write { catalog in
-      for entry in Array(catalog.tree.entries.values) where entry.title != "inner" {
+    try vault.write { transaction in
+      for entry in Array(transaction.snapshot.tree.entries.values) where entry.title != "inner" {
         var record = try entry.record
         record.change([Value(field: Field.title, form: .open, data: title[...])], at: vault.now)
-        try catalog.save(record)
+        try transaction.save(record)
       }
     }
     #expect(try vault.extract(.top, into: "/deep/out") == Outcome(done: 3, bytes: 3))

@@ -79,8 +79,8 @@ struct HiddenVaultTests {
 
   @Test(arguments: [false, true]) func destroyingReachesDeviceOnlyItems(frees: Bool) throws {
     try first.put(noise(20_000, seed: 3), at: "here")
-    _ = try first.keep("here", .deviceOnly)
-    let local = try #require(try first.localStorage())
+    _ = try first.edit("here", [], keeping: .deviceOnly)
+    let local = try #require(try first.catalog.localStorage())
     #expect(try local.findRoots().count == 2)
     try device.open().destroy(freeingBlocks: frees)
     #expect(try local.findRoots().isEmpty)
@@ -95,7 +95,7 @@ struct HiddenVaultTests {
       ("here", Keeping.deviceOnly), ("brief", .fading(device.clock.now.adding(seconds: 999_999))),
     ] {
       try third.put([1], at: ItemPath(name))
-      _ = try third.keep(ItemPath(name), keeping)
+      _ = try third.edit(ItemPath(name), [], keeping: keeping)
     }
     #expect(device.files.snapshot(under: "/state") == before)
   }

@@ -125,10 +125,8 @@ struct InterruptionTests {
       // A vault that was open all along does not pass through unlocking, which would settle it.
       let killed = device.copy()
       let open = Vault(
-        monitor: Monitor(), store: killed.store, door: writer.door,
-        storage: Storage(
-          heap: killed.store.heap(writer.heap.geometry), keyring: writer.storage.keyring,
-          cipher: .preferred), state: .init(opener: writer.state.opener.withLock { $0 }))
+        killed.store, at: writer.door, keyring: writer.storage.keyring,
+        opener: writer.state.opener.withLock { $0 }, Monitor())
       try open.edit("a", [.secret("new")])
       let after = try killed.afterPowerCut(.everythingUnsynced).open()
       #expect(try after.text(in: "a") == "new", "step \(step)")

@@ -1,6 +1,7 @@
 import CofferBlocks
 import CofferCrypto
 import CofferKitTestSupport
+import CofferLedger
 import CofferSystem
 import CofferTestSupport
 import Foundation
@@ -91,11 +92,10 @@ struct MergeTests {
     let vault = try merge(
       { vault in
         try vault.alter("A/item", [Value(field: "future", form: .open, data: [7])])
-        try vault.write { catalog in
-          var open = try catalog.startRecord(
-            ItemType(rawValue: "hologram"), at: "new", at: vault.now)
+        try vault.write { transaction in
+          var open = try transaction.startRecord(ItemType(rawValue: "hologram"), at: "new")
           try open.set(Field.secret("beam"), secret: [8])
-          try catalog.save(open.finish(at: vault.now))
+          try transaction.save(open.finish(at: vault.now))
         }
       }, { try $0.edit("A/item", [.secret("new")]) })
     try vault.move(["A/item", "new"], to: "B")

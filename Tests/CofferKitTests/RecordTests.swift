@@ -8,6 +8,7 @@ import Synchronization
 import Testing
 
 @testable import CofferKit
+@testable import CofferLedger
 
 struct RecordTests {
   static let fields: [Name] = ["a", "b", "c"]
@@ -33,8 +34,8 @@ struct RecordTests {
       guard all[index].presence != .purged else { continue }
       switch choice {
       case 0..<3: break
-      case 3: all[index].delete(purging ? .purge : .trash, id: .random(), at: time)
-      case 4: all[index].delete(.trash, id: .random(), at: time)
+      case 3 where purging: all[index].erase(all[index].allEdits, as: .purge, at: time)
+      case 3, 4: all[index].trash(as: .random(), at: time)
       case 5: all[index].change([Value(field: field, form: .cleared, data: [])], at: time)
       default:
         saved.append(Value(field: field, form: .open, data: [step]))
@@ -85,11 +86,11 @@ struct RecordTests {
       }
       guard let root = try? Root(decoding: bytes[...]) else { continue }
       for segment in root.segments {
-        _ = try? segment.entries(keyring: vault.storage.keyring, reader: vault.storage.reader())
+        _ = try? segment.read(Entry.self, in: vault.storage)
       }
-      for entry in root.records.compactMap({ try? Entry(decoding: $0) }) {
+      for entry in root.records.rows.compactMap({ try? Entry(decoding: $0) }) {
         decoded += 1
-        _ = try? vault.history(of: entry, in: Tree([entry.id: entry]), reveal: true)
+        _ = try? vault.history(of: entry, in: .top, reveal: true)
       }
     }
     #expect((100..<1400).contains(decoded))

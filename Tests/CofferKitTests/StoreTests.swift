@@ -1,6 +1,7 @@
 import CofferBlocks
 import CofferCrypto
 import CofferKitTestSupport
+import CofferLedger
 import CofferSystem
 import CofferTestSupport
 import Foundation
@@ -98,7 +99,9 @@ struct StoreTests {
     covered.adjust = { $0.initialFiller = { 5 } }
     let vault = try covered.create()
     let keys = try device.store.keys(of: vault.door.ticket(for: Password("second")))
-    try Vault.create(in: vault.heap, with: keys, cipher: .preferred)
+    try vault.heap.writing(Monitor()) {
+      try Vault.create(in: vault.heap, with: keys, cipher: .preferred, $0)
+    }
     let second = try device.unlock("second")
     try second.put(noise(20_000), at: "theirs")
     try device.files.put([1], at: "/store/blocks/00/stranger")
@@ -131,8 +134,7 @@ struct StoreTests {
       let message = try BlockReader(heap).message(in: block)
       readable += message
       for segment in try Root(decoding: message[...]).segments {
-        readable += try segment.entries(keyring: storage.keyring, reader: storage.reader())
-          .flatMap(\.bytes)
+        readable += try segment.read(Entry.self, in: storage).flatMap(\.bytes)
       }
     }
     #expect(readable.includes(Array("SURVIVOR".utf8)) && traces.count == 3)

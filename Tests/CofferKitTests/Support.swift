@@ -7,7 +7,9 @@ import Foundation
 import Synchronization
 import Testing
 
+@testable import CofferCatalog
 @testable import CofferKit
+@testable import CofferLedger
 
 extension Vault {
   /// The files in the store of this vault's blocks of one kind.
@@ -27,15 +29,32 @@ extension Vault {
   }
 
   /// Moves all records out of the root and into segments.
-  func fold() throws { try write { ($0.shared.needsRewrite, $0.shared.isChanged) = (true, true) } }
+  func fold() throws { try write { try $0.renew(segments: true) } }
 
   /// Changes a record as no public call can.
   func alter(_ path: ItemPath, _ values: [Value]) throws {
-    try write { catalog in
-      var record = try catalog.item(path).record
+    try write { transaction in
+      var record = try transaction.snapshot.item(path).record
       record.change(values, at: now)
-      try catalog.save(record)
+      try transaction.save(record)
     }
+  }
+
+  /// Changes the shared ledger behind the back of its rules, as a faulty writer would.
+  func tamper(_ change: (inout Table<Entry>) throws -> Void) throws {
+    try write { transaction in
+      try transaction.change(.shared) {
+        try change(&$0.records)
+        $0.renew()
+      }
+      transaction.isStale = true
+    }
+  }
+}
+
+extension Segment {
+  func read<Element: Row>(_: Element.Type, in storage: Storage) throws -> [Element] {
+    try rows(keyring: storage.keyring, reader: storage.reader())
   }
 }
 

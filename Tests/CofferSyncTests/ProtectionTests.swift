@@ -51,16 +51,16 @@ struct ProtectionTests {
     }
     for vault in [pair.a, pair.b] { try vault.unlock(folder: "Private", with: folderPassword) }
     try pair.meet()
-    let values = try pair.b.conflicts(reveal: true).flatMap(\.choices).map {
-      Name($0.value ?? []).text
-    }
-    #expect(Set(values) == ["meanwhile", "old"])
+    #expect(try pair.b.conflicts(reveal: true) == [])
+    let history = try pair.b.history(of: "Private/mail", reveal: true)
+    #expect(Set(history.map { Name($0.fields[0].value ?? []).text }) == ["meanwhile", "old"])
+    #expect(try pair.a.text(in: "Private/mail") == "meanwhile")
     #expect(try pair.b.paths().filter { $0.hasSuffix("mail") } == ["Private/mail"])
   }
 
   @Test func anEditNeverUndoesAMoveToOneDevice() throws {
     let pair = try Pair()
-    _ = try pair.a.keep("mail", .deviceOnly)
+    _ = try pair.a.edit("mail", [], keeping: .deviceOnly)
     try pair.b.edit("mail", [.field("pin", "1234")])
     for vault in [pair.a, pair.b, pair.a, pair.b] {
       #expect(try vault.sync(pair.remote).problems == [])

@@ -86,7 +86,8 @@ extension Parser {
   private static func agentSeeds() -> [[UInt8]] {
     let (path, changes) = ("Work/a" as ItemPath, [Change.secret("x"), .addURL("u")])
     let shapes = [
-      ByteWriter.encode { $0.values(path, true) }, ByteWriter.encode { $0.values(path, changes) },
+      ByteWriter.encode { $0.values(path, true) },
+      ByteWriter.encode { $0.values(path, changes, Keeping?.none) },
       ByteWriter.encode { $0.values(Optional("otp"), path) },
       ByteWriter.encode { $0.values(1, path) },
       ByteWriter.encode { $0.values(path, ItemType.login, changes, Keeping.usual, true) },

@@ -20,11 +20,14 @@ extension Vault {
   package func paths() throws -> [String] { try items(recursively: true).map { "\($0.path)" } }
 
   /// A line for each item, trashed ones too, with its fields and a hash of each of its files.
-  /// Vaults that hold the same have the same summary, whatever their ids and times.
+  /// Vaults that hold the same have the same summary, whatever their ids and times, and whatever
+  /// each device keeps in its own trash.
   package func summary() throws -> [String] {
     var lines: [String] = []
     let failures = try dump { dumped in
-      guard let current = dumped.revisions.last, !dumped.item.isProtected else { return }
+      guard let current = dumped.revisions.last, !dumped.item.isProtected,
+        dumped.item.keptBecause == nil
+      else { return }
       let item = dumped.item
       var parts = ["\(item.path)", item.trashed == nil ? "live" : "trashed", item.username ?? ""]
       parts += current.fields.map { "\($0.name)=\(sha256($0.value ?? []).prefix(4).hex)" }

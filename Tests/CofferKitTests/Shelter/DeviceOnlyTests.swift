@@ -78,7 +78,7 @@ struct DeviceOnlyTests {
     try vault.fold()
     let canaries = ["late-title", "earlier-secret", "late-secret"]
     #expect(try Onlooker(at: device.sibling()).finds(canaries) == canaries)
-    _ = try vault.keep("late-title", .deviceOnly)
+    _ = try vault.edit("late-title", [], keeping: .deviceOnly)
     #expect(try Onlooker(at: device.sibling()).finds(canaries).isEmpty)
     #expect(try vault.text(in: "late-title") == "late-secret")
   }
@@ -93,7 +93,9 @@ struct DeviceOnlyTests {
 
   @Test func theLocalLedgerIsVerifiedAndRepairedLikeTheOther() throws {
     func roots() throws -> [FilePath] {
-      try #require(try vault.localStorage()).findRoots().map { vault.heap.path(of: $0.name) }
+      try #require(try vault.catalog.localStorage()).findRoots().map {
+        vault.heap.path(of: $0.name)
+      }
     }
     try device.files.flipByte(of: roots()[0], at: 0)
     #expect(try vault.verify().faults.map(\.isRepairable) == [true])

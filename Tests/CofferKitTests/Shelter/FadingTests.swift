@@ -49,7 +49,9 @@ struct FadingTests {
     #expect(try vault.search("brief").isEmpty && vault.trash().isEmpty)
     #expect(failure { try vault.history(of: "brief-title", reveal: true) }?.kind == .notFound)
     #expect(
-      try device.open().read { $0.local?.entries.values.map(\.presence) } == [.purged, .purged])
+      try device.open().read { $0.ledger(.local)?.entries.values.map(\.presence) } == [
+        .purged, .purged,
+      ])
     #expect(try vault.compact() > 0 && vault.verify().isSound)
   }
 
@@ -128,19 +130,20 @@ struct FadingTests {
     #expect(try vault.opened.item(at: "Private/brief-file").fades?.instant == deadline)
     device.clock.now = deadline
     #expect(try vault.paths() == ["Private", "plain"])
-    #expect(try vault.read { $0.hidden.isEmpty })
+    #expect(try vault.read { $0.sight.hidden.isEmpty })
   }
 
   @Test func itsTimeCanBeChangedOrTakenAway() throws {
     let later = deadline.adding(seconds: Int64(3 * Self.day))
-    _ = try vault.keep("brief-file", .usual)
-    _ = try vault.keep("brief-title", .fading(later))
-    _ = try vault.keep("plain", .fading(deadline))
+    _ = try vault.edit("brief-file", [], keeping: .usual)
+    _ = try vault.edit("brief-title", [], keeping: .fading(later))
+    _ = try vault.edit("plain", [], keeping: .fading(deadline))
     device.clock.advance(seconds: 3 * Self.day)
     #expect(try vault.paths() == ["brief-file", "brief-title"])
     #expect(try device.sibling().open().bytes(of: "brief-file") == Array("brief-bytes".utf8))
     for time in [start, device.clock.now, start.adding(seconds: Int64(4000 * Self.day))] {
-      #expect(failure { try vault.keep("brief-file", .fading(time)) }?.kind == .invalid)
+      #expect(
+        failure { try vault.edit("brief-file", [], keeping: .fading(time)) }?.kind == .invalid)
     }
   }
 

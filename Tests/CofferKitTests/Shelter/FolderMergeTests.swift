@@ -35,7 +35,7 @@ struct FolderMergeTests {
     #expect(try vault.text(in: "Private/diary-title") == "right")
   }
 
-  @Test func whatWasAddedMeanwhileIsHiddenUntilItIsFoldedIn() throws {
+  @Test func whatWasAddedMeanwhileIsHiddenAndSealedWhenTheFolderIsOpened() throws {
     let device = try merge(
       PrivateFolder(),
       {
@@ -49,12 +49,11 @@ struct FolderMergeTests {
       })
     let vault = try device.open()
     #expect(try vault.paths() == ["Private", "Twin", "plain"])
+    let strays = ["stray-one", "stray-two"]
+    #expect(try Onlooker(at: device).finds(strays) == strays)
     #expect(try vault.opened.search("stray").count == 2)
-    for folder: ItemPath in ["Private", "Twin"] {
-      try vault.protect(folder: folder, with: password)
-    }
-    #expect(try vault.opened.search("stray").count == 2)
-    #expect(try Onlooker(at: device).finds(["stray-one", "stray-two"]).isEmpty)
+    #expect(try Onlooker(at: device).finds(strays).isEmpty)
+    #expect(try device.open().opened.search("stray").count == 2)
   }
 
   @Test func anItemAddedWhileItWasUnprotectedElsewhereIsNotLost() throws {
@@ -69,23 +68,41 @@ struct FolderMergeTests {
     #expect(try device.noticesOnUnlocking() == "")
   }
 
-  @Test(arguments: ["Private", "New"])
-  func protectingInTwoPlacesLosesNeitherKey(name: String) throws {
-    let folder = ItemPath(name)
+  /// A vault in which each of two devices has added to a folder, and given it a password.
+  private func protectedTwice(_ folder: ItemPath) throws -> Vault {
     func protect(_ side: String) -> (Vault) throws -> Void {
       {
-        try $0.add(ItemPath("\(name)/\(side)"), [.secret(side)])
+        try $0.add(folder.appending(title: side), [.secret(side)])
         try $0.protect(folder: folder, with: Password(side))
       }
     }
     let vault = try merge(PrivateFolder(), protect("left"), protect("right")).open()
     #expect(failure { try vault.protect(folder: folder, with: Password("right")) } != nil)
-    let halfway = failure { try vault.unprotect(folder: folder, with: Password("right")) }
+    return vault
+  }
+
+  @Test func protectingInTwoPlacesLosesNeitherKey() throws {
+    let vault = try protectedTwice("Private")
+    let halfway = failure { try vault.unprotect(folder: "Private", with: Password("right")) }
     #expect(halfway?.description.contains("on another device too") == true)
-    try vault.unprotect(folder: folder, with: Password("left"))
-    for side in ["left", "right"] {
-      #expect(try vault.text(in: ItemPath("\(name)/\(side)")) == side)
+    try vault.unprotect(folder: "Private", with: Password("left"))
+    for side in ["left", "right"] { #expect(try vault.text(in: "Private/\(side)") == side) }
+  }
+
+  @Test func twoLockedFoldersOfOneNameStayTwo() throws {
+    let vault = try protectedTwice("New")
+    func paths(in vault: Vault) throws -> [String] {
+      try vault.paths().filter { $0.hasPrefix("New") }
     }
+    #expect(try paths(in: vault) == ["New", "New"])
+    for side in ["left", "right"] {
+      let opened = try vault.opening(foldersWith: Password(side))
+      #expect(try paths(in: opened).sorted() == ["New", "New", "New/\(side)"])
+    }
+    let said = try vault.notices { try $0.unprotect(folder: "New", with: Password("right")) }
+    #expect(said.contains("is now 'New (2)'"))
+    try vault.unprotect(folder: "New", with: Password("left"))
+    #expect(try vault.text(in: "New/left") == "left" && vault.text(in: "New (2)/right") == "right")
   }
 
   @Test func eitherOfTwoNewPasswordsOpensItUntilTheNextChange() throws {
@@ -96,6 +113,6 @@ struct FolderMergeTests {
     ).open()
     try vault.unlock(folder: "Private", with: Password("right"))
     try vault.changePassword(ofFolder: "Private", from: Password("left"), to: password)
-    #expect(try vault.read { try $0.folder("Private")[0].record.folderLocks.count } == 1)
+    #expect(try vault.read { try $0.wraps(at: "Private", for: .opening).count } == 1)
   }
 }

@@ -1,6 +1,7 @@
 import CofferBlocks
 import CofferCrypto
 import CofferKitTestSupport
+import CofferLedger
 import CofferSystem
 import CofferTestSupport
 import Foundation

@@ -8,6 +8,7 @@ import Synchronization
 import Testing
 
 @testable import CofferKit
+@testable import CofferLedger
 
 struct LockedFolderTests {
   let password = PrivateFolder.password
@@ -51,7 +52,7 @@ struct LockedFolderTests {
       { try vault.add($0, [], replacing: true) }, { try vault.edit($0, [.addTag("a")]) },
       { try vault.put(PrivateFolder.photo, at: $0) }, { try vault.bytes(of: $0) },
       { try vault.remove([$0], purging: true) }, { try vault.move([$0], to: "out") },
-      { try vault.move(["plain"], to: $0) }, { try vault.keep($0, .deviceOnly) },
+      { try vault.move(["plain"], to: $0) }, { try vault.edit($0, [], keeping: .deviceOnly) },
       { try vault.extract($0, into: "/out") },
     ]
     let titles = ["diary-title", "binned-title", "deep-folder/photo-title", "absent", "no/such"]
@@ -70,9 +71,12 @@ struct LockedFolderTests {
       failure { try vault.unlock(folder: "Private", with: Password("no")) }?.kind == .wrongPassword)
     try vault.unlock(folder: "Private", with: password)
     #expect(try vault.search("diary-tag").count == 1)
+    weak var opened: Entry?
+    opened = try vault.read { try $0.item("Private/diary-title") }
+    let wasInMemory = opened != nil
     try vault.lock(folder: path)
-    #expect(vault.state.folderKeys.withLock { $0.isEmpty })
-    #expect(vault.state.catalog.withLock { $0 == nil })
+    #expect(vault.catalog.openKeys.isEmpty)
+    #expect(wasInMemory && opened == nil)
     try expectNothingShows(in: vault)
   }
 
@@ -101,19 +105,18 @@ struct LockedFolderTests {
   @Test func aNewPasswordRewrapsOneKeyAndErasesTheOldWrap() throws {
     func stored() throws -> [Name] {
       try vault.read {
-        $0.shared.entries.values.filter { !$0.isFolder }.map { Name($0.bytes) }.sorted()
+        $0.shared.entries.values.filter { $0.type != .folderKey }.map { Name($0.bytes) }.sorted()
       }
     }
     func wraps(in device: TestDevice) throws -> Bool {
       let ledger = try device.open().read { $0.shared }
       return try ledger.entries.values.contains { Array($0.bytes).includes(wrap) }
         || ledger.segments.contains {
-          try $0.segment.entries(keyring: ledger.storage.keyring, reader: ledger.storage.reader())
-            .contains { Array($0.bytes).includes(wrap) }
+          try $0.read(Entry.self, in: ledger.storage).contains { Array($0.bytes).includes(wrap) }
         }
     }
     try vault.fold()
-    let wrap = try vault.read { try $0.locks(at: "Private", for: .opening)[0].encoded }
+    let wrap = try vault.read { try $0.wraps(at: "Private", for: .opening)[0].encoded }
     let (records, files, old) = (try stored(), try vault.files(.data), device.copy())
     let new = Password("new")
     #expect(
@@ -128,20 +131,21 @@ struct LockedFolderTests {
 
   @Test func insideItAllWorksAsOutside() throws {
     try vault.unlock(folder: "Private", with: password)
-    #expect(try vault.history(of: "Private/diary-title", reveal: false).count == 1)
+    #expect(try vault.history(of: "Private/diary-title", reveal: false).count == 2)
     try vault.edit("Private/diary-title", [.secret("later")])
     try vault.restore("Private/binned-title")
     try vault.move(["Private/diary-title"], to: "Private/New/renamed")
-    #expect(try vault.restore(revision: 1, of: "Private/New/renamed").tags == ["diary-tag"])
+    #expect(try vault.restore(revision: 2, of: "Private/New/renamed").tags == ["diary-tag"])
     try vault.remove(["Private/deep-folder"], recursively: true)
-    #expect(failure { try vault.restore("Private/deep-folder", to: "out") }?.kind == .invalid)
     let inside = try vault.summary()
     try expectNothingShows(in: device.open())
     #expect(try device.open().opened.summary() == inside)
 
     try vault.move(["Private/New/renamed"], to: .top)
-    #expect(try device.open().history(of: "renamed", reveal: false).count == 3)
+    #expect(try device.open().history(of: "renamed", reveal: false).count == 6)
     #expect(try device.open().text(in: "renamed") == "diary-secret")
+    try vault.restore("Private/deep-folder", to: "out")
+    #expect(try device.open().bytes(of: "out/photo-title") == PrivateFolder.photo)
   }
 
   @Test func unprotectingGivesAllBack() throws {
@@ -222,19 +226,42 @@ struct LockedFolderTests {
     #expect(try vault.opened.verify().losses.map(\.item.path) == [path])
   }
 
+  @Test func anEnvelopeWithNoWrapIsDamageUntilTheKeyComesBack() throws {
+    let backup = device.copy()
+    let key = try vault.read { try $0.wraps(at: "Private", for: .opening)[0].key }
+    try vault.tamper { $0.remove(key) }
+    let report = try device.open().verify()
+    #expect(!report.isSound && report.losses.map(\.item.path) == ["Private"])
+    #expect(try device.noticesOnUnlocking().contains("is missing"))
+    #expect(failure { try vault.unlock(folder: "Private", with: password) }?.kind == .damaged)
+    try vault.compact()
+
+    // A change gives the backup a root that this store has not retired.
+    try backup.open().edit("plain", [.addTag("later")])
+    try device.overlay(backup)
+    #expect(try device.open().verify().isSound && device.open().opened.summary() == before)
+  }
+
   @Test func aBodyOpensOnlyInItsOwnEnvelopeAndSpoilsNoOther() throws {
     let (diary, photo) = try vault.opened.read {
       (try $0.item("Private/diary-title").id, try $0.item("Private/deep-folder/photo-title").id)
     }
-    try vault.write { catalog in
-      var envelope = try #require(catalog.shared.entries[diary]).record
-      let other = try #require(catalog.shared.entries[photo]).record
-      envelope.change([try #require(other[Field.body])], at: vault.now)
-      catalog.shared.save(envelope)
+    try vault.tamper { records in
+      var record = try #require(records.rows[diary]).record
+      let (own, other) = (
+        record.envelopes[0], try #require(records.rows[photo]).record.envelopes[0]
+      )
+      record.envelopes = [
+        Envelope(
+          placement: own.placement, seal: own.seal, level: own.level, edits: own.edits,
+          streams: own.streams, hasConflict: false, body: other.body)
+      ]
+      records.put(Entry(record))
     }
     let said = try vault.notices { try $0.unlock(folder: "Private", with: password) }
     #expect(said.contains("has been altered"))
     #expect(try vault.search("title").map(\.path.title) == ["photo-title"])
+    #expect(try vault.verify().faults.map(\.isRepairable) == [false])
     #expect(failure { try vault.unprotect(folder: "Private", with: password) }?.kind == .locked)
   }
 }

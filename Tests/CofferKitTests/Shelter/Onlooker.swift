@@ -8,6 +8,7 @@ import Synchronization
 import Testing
 
 @testable import CofferKit
+@testable import CofferLedger
 
 /// Someone with a vault's keys and this device's, but no folder's password, who keeps every block
 /// that is in the store from now on.
@@ -32,7 +33,9 @@ final class Onlooker: Sendable {
     for (path, bytes) in kept.withLock({ $0 }) { try all.files.put(bytes, at: path) }
     let heap = all.store.heap(vault.heap.geometry)
     var (seen, records): ([[UInt8]], [Record]) = ([], [])
-    for keyring in [vault.storage.keyring, try vault.localStorage()?.keyring].compactMap(\.self) {
+    for keyring in [vault.storage.keyring, try vault.catalog.localStorage()?.keyring].compactMap(
+      \.self)
+    {
       let storage = Storage(heap: heap, keyring: keyring, cipher: .preferred)
       for name in try heap.names() where storage.keys.recognize(name, as: [.data, .segment]) != nil
       {
@@ -41,12 +44,16 @@ final class Onlooker: Sendable {
       }
       for block in try storage.findRoots() {
         let root = try Root(decoding: BlockReader(heap).message(in: block)[...])
-        records += try root.records.map(Record.init(decoding:))
-        records += try root.segments.flatMap {
-          try $0.entries(keyring: keyring, reader: storage.reader()).map { try $0.record }
-        }
+        let entries =
+          try root.records.rows.map(Entry.init(decoding:))
+          + root.segments.flatMap { try $0.read(Entry.self, in: storage) }
+        let memos =
+          try root.memos.rows.map(Memo.init(decoding:))
+          + root.memos.segments.flatMap { try $0.read(Memo.self, in: storage) }
+        records += try (entries + memos.compactMap(\.copy?.entry)).map { try $0.record }
       }
     }
+
     var keys: [Key<Role.Content>] = []
     for record in records {
       let open = OpenRecord(record, keyring: vault.storage.keyring)
@@ -58,7 +65,7 @@ final class Onlooker: Sendable {
     }
     for stream in Dictionary(grouping: records.flatMap(\.streams), by: \.id).values.map({ $0[0] }) {
       for key in keys {
-        try? StreamReader(heap, keys: vault.blockKeys).read(stream, under: key) {
+        try? StreamReader(heap, keys: vault.catalog.blockKeys).read(stream, under: key) {
           seen.append(Array($0))
         }
       }

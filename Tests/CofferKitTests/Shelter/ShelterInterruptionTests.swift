@@ -22,8 +22,8 @@ struct ShelterInterruptionTests {
       case .moveIn: try vault.opened.move(["Other"], to: "Private/")
       case .folderPassword:
         try vault.changePassword(ofFolder: "Private", from: password, to: password)
-      case .bind: _ = try vault.keep("Other/file", .deviceOnly)
-      case .unbind: _ = try vault.keep("Private/local", .usual)
+      case .bind: _ = try vault.edit("Other/file", [], keeping: .deviceOnly)
+      case .unbind: _ = try vault.edit("Private/local", [], keeping: .usual)
       }
     }
 
@@ -51,11 +51,11 @@ struct ShelterInterruptionTests {
     let contents = try open.summary().filter { !$0.hasSuffix("live ") }.map {
       String($0.split(separator: "/").last ?? "")
     }
-    let guards = try open.read { catalog in
-      catalog.tree.placed.map { entry in
-        let shelter = catalog.tree.shelter(of: entry.id)
-        return "\(catalog.tree.path(of: entry)) \(shelter.keeping) \(shelter.lock != nil) "
-          + "\(catalog.tree.locks[entry.id] != nil)"
+    let guards = try open.read { snapshot in
+      snapshot.tree.placed.map { entry in
+        let shelter = snapshot.tree.shelter(of: entry.id)
+        return "\(snapshot.tree.path(of: entry)) \(shelter.keeping) \(shelter.lock != nil) "
+          + "\(snapshot.tree.locks[entry.id] != nil)"
       }
     }
     return (contents.sorted(), guards.sorted())
@@ -114,15 +114,19 @@ struct ShelterInterruptionTests {
         == .cancelled)
 
     #expect(try vault.paths() == ["Private"])
-    #expect(try vault.opened.summary().filter(before.contains) == before)
-    let said = try vault.notices { try $0.opened }
-    #expect(said.contains("Not all in 'Private'"))
+    #expect(try vault.notices { try $0.verify() }.contains("came without its lock"))
     #expect(
       failure { try vault.protect(folder: "Private", with: Password("other")) }?.kind
         == .wrongPassword)
-    try vault.protect(folder: "Private", with: PrivateFolder.password)
-    #expect(try vault.opened.summary() == before)
-    #expect(try vault.notices { try $0.opened } == "")
-    #expect(try vault.read { $0.tree.placed.count { _ in true } == 1 && $0.exposed.isEmpty })
+
+    let (protected, opened) = (try device.copy().open(), try device.copy().open())
+    try protected.protect(folder: "Private", with: PrivateFolder.password)
+    _ = try opened.opened
+    for vault in [protected, opened] {
+      #expect(
+        try vault.read { $0.tree.placed.count { _ in true } == 1 && $0.sight.unsealed.isEmpty })
+      #expect(try vault.notices { try $0.verify() } == "")
+      #expect(try vault.opened.summary() == before)
+    }
   }
 }
