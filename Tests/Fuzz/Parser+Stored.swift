@@ -1,9 +1,11 @@
+import CofferCatalog
 import CofferCrypto
 import CofferKitTestSupport
 import CofferSystem
 
 @testable import CofferBlocks
 @testable import CofferKit
+@testable import CofferLedger
 @testable import CofferSync
 
 /// What a store and an archive hold. Hashes and seals are made to fit or passed by, so that the input
@@ -27,7 +29,11 @@ extension Parser {
     return (device, vault)
   }
 
-  private static let vault = Result { try stocked().vault }
+  private static let vault = Result { try stocked().vault.opening(foldersWith: Password("folder")) }
+  private static let format1 = Result {
+    try Format1Store.device().unlock(Format1Store.secret("password")).opening(
+      foldersWith: Password(Format1Store.secret("folder-password")))
+  }
 
   static let stored = [
     Parser("header", seeds: [try vault.get().door.header.copies[0].bytes]) { bytes in
@@ -36,14 +42,19 @@ extension Parser {
     Parser("slot", seeds: [Keyring().rotated().wrapped(under: kek)]) { bytes in
       _ = try Keyring(unwrapping: bytes, under: kek).blockKeys(cipher: .aes256GCM).beacons
     },
-    Parser("root", seeds: try rootSeeds()) { bytes in
-      let root = try Root(decoding: bytes[...])
-      _ = root.digest(in: .zero)
-      _ = try Ledger(of: root, in: vault.get().storage).root.encoded
-    },
+    Parser("root", seeds: try rootSeeds()) { try load(root: $0, in: vault.get()) },
+    Parser("root-format-1", seeds: [try format1Root()]) { try load(root: $0, in: format1.get()) },
     Parser(
-      "segment", seeds: [try vault.get().read { $0.shared.root.records.map { Name($0) }.encoded }],
-      parse: show),
+      "segment",
+      seeds: [try vault.get().read { $0.shared.entries.values.map { Name($0.bytes) }.encoded }]
+    ) {
+      try show(records(in: $0), in: vault.get())
+    },
+    Parser("segment-format-1", seeds: try format1Segments()) {
+      try show(records(in: $0), in: format1.get())
+    },
+    Parser("envelope", seeds: try envelopeSeeds(), parse: openEnvelope),
+    Parser("memo", seeds: try memoSeeds(), parse: remember),
     Parser("archive", seeds: try archiveSeeds()) { bytes in
       let start = Array((bytes + repeatElement(0, count: 112)).prefix(112))
       _ = try? Preamble(start + sha256(start).prefix(16), of: "fuzz")?.fileSize
@@ -56,7 +67,7 @@ extension Parser {
     try vault.add(remote)
     try vault.sync(remote)
     let inline = try vault.read { $0.shared.root.encoded }
-    try vault.write { ($0.shared.needsRewrite, $0.shared.isChanged) = (true, true) }
+    try vault.write { try $0.renew(segments: true) }
     return [inline, try vault.read { $0.shared.root.encoded }]
   }
 
@@ -69,17 +80,101 @@ extension Parser {
     }
   }
 
-  /// Takes a segment's plaintext as far as a listing, a merge and one more edit.
-  @Sendable private static func show(_ bytes: [UInt8]) throws {
-    let vault = try vault.get()
-    var catalog = try vault.read { $0 }
-    var other = Ledger(in: vault.storage)
-    for record in try [Name](decoding: bytes[...]) { other.save(try Entry(decoding: record.bytes)) }
-    try catalog.shared.merge(other) { _ in true }
-    try catalog.show(at: vault.now)
-    for entry in catalog.tree.placed {
-      _ = try? vault.describe(entry, in: catalog.tree).modified.instant.rfc3339
-      _ = try vault.storage.open(entry).finish(at: vault.now).encoded
+  /// Where the first release left its blocks, before any commit has replaced them.
+  private static func format1Storage() throws -> Storage {
+    let vault = try format1.get()
+    return vault.storage.reading(from: try Format1Store.device().store.heap(vault.heap.geometry))
+  }
+
+  private static func format1Root() throws -> [UInt8] {
+    let storage = try format1Storage()
+    return try BlockReader(storage.heap).message(in: storage.findRoots()[0])
+  }
+
+  /// The records that migration changes: together, and each by itself.
+  private static func format1Segments() throws -> [[UInt8]] {
+    let (storage, root) = (try format1Storage(), try Root(decoding: format1Root()[...]))
+    let stored: [Entry] = try root.segments.flatMap {
+      try $0.rows(keyring: storage.keyring, reader: storage.reader())
     }
+    let old = try (stored + root.records.rows.map(Entry.init(decoding:))).filter(\.needsMigration)
+      .map { Name($0.bytes) }
+    return old.map { [$0].encoded } + (old.isEmpty ? [] : [old.encoded])
+  }
+
+  private static func sealedRecord() throws -> Record {
+    try vault.get().read { try $0.stored($0.item("Private/b").id)[0].record }
+  }
+
+  /// An envelope with its body in the clear.
+  private static func envelopeSeeds() throws -> [[UInt8]] {
+    let inner = try vault.get().read { try $0.item("Private/b").record }
+    return try sealedRecord().envelopes.map { $0.with(body: inner.encoded).encoded }
+  }
+
+  @Sendable private static func openEnvelope(_ bytes: [UInt8]) throws {
+    let (vault, envelope) = (try vault.get(), try Envelope(decoding: bytes[...]))
+    var record = try sealedRecord()
+    let context = Context("envelope-v1", vault.storage.keyring.vault.encoded, record.id.encoded)
+    record.envelopes = vault.catalog.openKeys.values.map {
+      envelope.with(body: $0.seal(Array(envelope.body), in: context))
+    }
+    try show([record], in: vault)
+  }
+
+  private static func memoSeeds() throws -> [[UInt8]] {
+    let (ledger, now) = (try vault.get().read { $0.shared }, try vault.get().now)
+    let copies = ledger.entries.values.map {
+      Memo(
+        .random(), .copy(KeptCopy($0, since: now, cause: .purged, lock: nil, wasProtected: false)))
+    }
+    return (copies + ledger.memos.values).map { Array($0.bytes) }
+  }
+
+  /// Takes a memo as far as the listing of both kinds of trash.
+  @Sendable private static func remember(_ bytes: [UInt8]) throws {
+    let memo = try Memo(decoding: bytes[...])
+    try show([], in: vault.get()) { $0.remember(memo) }
+  }
+
+  private static func load(root bytes: [UInt8], in vault: Vault) throws {
+    let root = try Root(decoding: bytes[...])
+    _ = (root.digest(in: .zero), root.encoded)
+    _ = try Ledger(of: root, in: vault.storage).root.encoded
+  }
+
+  private static func records(in segment: [UInt8]) throws -> [Record] {
+    try [Name](decoding: segment[...]).map { try Record(decoding: $0.bytes) }
+  }
+
+  /// Takes records as far as a migration, a merge, a listing and one more edit.
+  private static func show(
+    _ records: [Record], in vault: Vault, after change: (inout Ledger) -> Void = { _ in }
+  ) throws {
+    var ledger = try vault.read { $0.shared }
+    let other = try Ledger(of: records, in: vault.storage)
+    try ledger.merge([other], segments: []) { _ in true }
+    change(&ledger)
+    // A merge may prefer the vault's own copy, so the records are shown by themselves too.
+    for ledger in [ledger, other] {
+      let snapshot = try Snapshot(
+        of: [(.shared, ledger)], folderKeys: vault.catalog.openKeys, on: vault.catalog.device)
+      for entry in snapshot.tree.placed {
+        let item = try? snapshot.describe(entry)
+        _ = (item?.modified.description, item?.expires?.description)
+        _ = try snapshot.open(entry).finish(at: vault.now).encoded
+      }
+      let own = try OwnTrash(snapshot, isProven: true)
+      for row in own.rows { _ = try? own.describe(row).expires?.description }
+      _ = try (snapshot.warnings(), snapshot.needlessCopies(), snapshot.dueTrash)
+    }
+  }
+}
+
+extension Envelope {
+  fileprivate func with(body: [UInt8]) -> Envelope {
+    Envelope(
+      placement: placement, seal: seal, level: level, edits: edits, streams: streams,
+      hasConflict: hasConflict, body: body[...])
   }
 }
