@@ -21,7 +21,7 @@ package struct Sight: Sendable {
   package internal(set) var altered = 0
   /// Why fading items are kept out of sight, if any are.
   package internal(set) var fadeProblem: String?
-  /// When the next of the tree's items fades.
+  /// When the next item fades, whether or not it shows.
   var nextFade: Instant?
 
   /// The records in the tree that should be stored anew: under their folder's key, or as one part.

@@ -75,7 +75,10 @@ struct Unsealing {
     let (id, inForce) = (stored.id, stored.envelopesInForce)
     entries[id] = nil
     for case let fade? in inForce.map(\.seal.fade) {
-      guard case .gone = dayKey(for: fade) else { continue }
+      guard case .gone = dayKey(for: fade) else {
+        sight.nextFade = min(sight.nextFade ?? fade.deadline, fade.deadline)
+        continue
+      }
       sight.faded.insert(id)
       return
     }
@@ -110,9 +113,6 @@ struct Unsealing {
       shelter.lock = copy?.envelopesInForce.first(where: other.opened.contains)?.seal.lock
     }
     if shelter != Shelter() { shelters[id] = shelter }
-    if let fade = shelter.fade {
-      sight.nextFade = min(sight.nextFade ?? fade.deadline, fade.deadline)
-    }
     if record.openEdits.count > ownEdits || isUntidy(stored, own) { sight.untidy.insert(id) }
     if shelter.lock == nil, let entry = entries[id], !entry.locks.isEmpty {
       lockedFolders.append(entry)
