@@ -1,0 +1,60 @@
+import CofferKitTestSupport
+import CofferSystem
+import CofferTestSupport
+import Testing
+
+@testable import CofferKit
+
+/// What a sync would have taken from the device that receives it.
+struct OwnTrashTests {
+  let pair: Pair
+  let photo: ItemPath = "Pictures/photo"
+
+  init() throws { pair = try Pair() }
+
+  private func take(_ removal: Removal) throws {
+    switch removal {
+    case .madeDeviceOnly: _ = try pair.a.edit(photo, [], keeping: .deviceOnly)
+    case .madeFading:
+      _ = try pair.a.edit(photo, [], keeping: .fading(pair.a.now.adding(seconds: 3600)))
+    case .locked: try pair.a.protect(folder: "Pictures", with: Password("folder"))
+    default: try pair.a.remove([photo], purging: true)
+    }
+    #expect(pair.notices.all.count { $0.contains("Each other device keeps a copy") } == 1)
+    try pair.a.sync(pair.remote)
+    #expect(try pair.b.sync(pair.remote).kept == 1)
+  }
+
+  @Test(arguments: [Removal.purged, .madeDeviceOnly, .madeFading, .locked])
+  func itOutlastsACompactionAndComesBack(removal: Removal) throws {
+    try take(removal)
+    try pair.b.compact()
+    #expect(try pair.b.trash().map(\.keptBecause) == [removal] && pair.a.trash().isEmpty)
+    #expect(try pair.newcomer().trash().isEmpty)
+    #expect(try pair.b.bytes(of: pair.b.restore(photo).path) == Pair.photo)
+    #expect(try pair.b.trash().isEmpty && pair.b.verify().isSound)
+  }
+
+  @Test func itGoesAfterThirtyDaysOfThisDevicesClock() throws {
+    let (clock, blocks) = (pair.devices[1].clock, try pair.b.blocks(of: photo))
+    clock.isSynchronized = true
+    clock.advance(seconds: 100 * 86_400)
+    try take(.purged)
+    clock.advance(seconds: 30 * 86_400 - 1)
+    #expect(try pair.b.trash().map(\.path) == [photo])
+    clock.advance(seconds: 1)
+    #expect(try pair.b.trash().isEmpty)
+    try pair.b.compact()
+    #expect(try !blocks.contains(where: pair.b.heap.contains))
+  }
+
+  @Test func theTrashCountsFromWhenThisDeviceSawTheDeletion() throws {
+    try pair.a.remove([photo])
+    try pair.a.sync(pair.remote)
+    let clock = pair.devices[1].clock
+    clock.isSynchronized = true
+    clock.advance(seconds: 100 * 86_400)
+    try pair.b.sync(pair.remote)
+    #expect(try pair.b.trash().map(\.expires?.instant) == [clock.now.adding(seconds: 30 * 86_400)])
+  }
+}
