@@ -1,0 +1,147 @@
+import CofferCrypto
+import CofferModel
+import CofferSystem
+import CofferTestSupport
+import Testing
+
+@testable import CofferLedger
+
+/// Three devices do all that can be done to one record, and hear from each other now and then.
+private struct History {
+  private static let vault = Identifier.random()
+  private static let key = Key<Role.Sealing>.random()
+  private static let seals: [Seal?] = [
+    nil, Seal(lock: .random(), fade: nil), Seal(lock: .random(), fade: nil),
+    Seal(lock: nil, fade: Fade(chain: .random(), deadline: Instant(seconds: 9))),
+  ]
+
+  private(set) var devices: [Record]
+  /// Every state that any device has had, as a remote may deliver it late.
+  private(set) var states: [Record] = []
+  /// The value that each change saved, unless an erasure has named it.
+  private(set) var owed: [Identifier: ArraySlice<UInt8>] = [:]
+  var dice: SeededGenerator
+
+  /// - Parameter erasures: The kinds of erasure that may be made, and overruled.
+  init(seed: Int, erasures: [Edit.Kind]) throws {
+    dice = SeededGenerator(seed: seed)
+    var first = Record(id: .random(), type: .login)
+    first.change([Value(field: Field.title, form: .open, data: [1])], at: Instant(seconds: 0))
+    devices = [first, first, first]
+    for _ in 0..<14 {
+      let index = dice.number(below: 3)
+      devices[index] = try step(devices[index], erasures: erasures)
+      states.append(devices[index])
+    }
+  }
+
+  /// The record as it shows to someone who has every key.
+  static func opened(_ record: Record) throws -> Record {
+    guard !record.envelopes.isEmpty else { return record }
+    return record.opened(
+      with: try record.envelopes.map { try record.open($0, with: [key], vault: vault) })
+  }
+
+  private mutating func step(_ stored: Record, erasures: [Edit.Kind]) throws -> Record {
+    let (time, id) = (
+      Instant(seconds: Int64(dice.number(below: 5))), Identifier(bytes: dice.bytes(16))
+    )
+    var (shown, seal) = (try Self.opened(stored), stored.envelopesInForce.first?.seal)
+    switch dice.number(below: erasures.isEmpty ? 9 : 11) {
+    case 0..<3:
+      return stored.merged(with: devices[dice.number(below: 3)])
+    case 10:
+      // A restore brings back an earlier state, and sets aside all that stands against it.
+      var back = states.isEmpty ? stored : states[dice.number(below: states.count)]
+      back.overrule(stored.edits.filter(\.isErasing).map(\.id))
+      return stored.merged(with: back)
+    case _ where shown.presence == .purged:
+      return stored
+    case 3..<6:
+      let field: Name = dice.number(below: 2) == 0 ? "a" : "b"
+      shown.change([Value(field: field, form: .open, data: id.encoded[...])], as: id, at: time)
+      owed[id] = id.encoded[...]
+    case 6:
+      shown.trash(as: id, at: time)
+    case 7, 8:
+      seal = Self.seals[dice.number(below: Self.seals.count)]
+    default:
+      // The eraser may lack the keys to some of the envelopes.
+      let seen =
+        stored.openEdits
+        + stored.envelopes.filter { _ in dice.number(below: 4) > 0 }.flatMap(\.edits)
+      var erased = stored
+      erased.erase(seen, as: erasures[dice.number(below: erasures.count)], at: time)
+      for id in seen { owed[id] = nil }
+      return stored.merged(with: erased)
+    }
+    guard let seal else { return stored.merged(with: shown.placedInTheOpen(over: stored)) }
+    return stored.merged(
+      with: shown.placed(
+        under: seal, keys: [Self.key], over: stored, hasConflict: false, vault: Self.vault))
+  }
+}
+
+extension Record {
+  fileprivate func merged(with other: Record) -> Record {
+    var result = self
+    result.merge(other)
+    return result
+  }
+}
+
+struct RecordMergeTests {
+  static let erasures: [[Edit.Kind]] = [
+    [], [.purge], [.withdrawal], [.fading], [.purge, .withdrawal, .fading],
+  ]
+  let seeds = 0..<40
+
+  @Test(arguments: erasures)
+  func itIsIdempotentAndCommutative(erasures: [Edit.Kind]) throws {
+    for seed in seeds {
+      let all = try History(seed: seed, erasures: erasures).devices
+      for (a, b) in zip(all, all.dropFirst() + all.prefix(1)) {
+        let both = a.merged(with: b)
+        let isIdempotent = a.merged(with: a) == a && both.merged(with: both) == both
+        let isCommutative = both == b.merged(with: a)
+        #expect(isIdempotent, "seed \(seed)")
+        #expect(isCommutative, "seed \(seed)")
+        #expect(try Record(decoding: both.encoded[...]) == both, "seed \(seed)")
+      }
+    }
+  }
+
+  /// What an erasure has named may or may not come back beside an edit that it has not, depending on
+  /// which arrives first. So the devices agree with each other in every order, and only without
+  /// erasures do the orders agree too.
+  @Test(arguments: erasures)
+  func devicesConvergeInAnyOrderAndKeepAllThatNoErasureNames(erasures: [Edit.Kind]) throws {
+    for seed in seeds {
+      var history = try History(seed: seed, erasures: erasures)
+      var endings: [Record] = []
+      for _ in 0..<2 {
+        var all = history.devices
+        for late in history.states.shuffled(using: &history.dice) {
+          all[history.dice.number(below: 3)].merge(late)
+        }
+        for index in 0..<9 { all[(index + 1) % 3].merge(all[index % 3]) }
+        let isAgreed = all[0] == all[1] && all[1] == all[2]
+        #expect(isAgreed, "seed \(seed)")
+        let isAtRest = history.states.allSatisfy {
+          all[0].merged(with: $0).presence == all[0].presence
+        }
+        #expect(isAtRest, "seed \(seed)")
+
+        let shown = try History.opened(all[0])
+        let lost = history.owed.filter { id, data in
+          !shown.edits.contains { $0.id == id && $0.values.map(\.data) == [data] }
+        }
+        #expect(lost.isEmpty, "seed \(seed)")
+        endings.append(shown)
+      }
+      let isSame =
+        erasures.isEmpty ? endings[0] == endings[1] : endings[0].presence == endings[1].presence
+      #expect(isSame, "seed \(seed)")
+    }
+  }
+}
