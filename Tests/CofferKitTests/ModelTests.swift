@@ -44,7 +44,10 @@ struct ModelTests {
         trash[try vault.item(at: path).id] = live.removeValue(forKey: path)
         try vault.remove([path])
       case 8 where old != nil:
-        try vault.remove([path], purging: true)
+        let isAmbiguous = try vault.trash().contains { $0.path == path }
+        let error = failure { try vault.remove([path], purging: true) }
+        #expect(error?.kind == (isAmbiguous ? .conflict : nil), note)
+        if isAmbiguous { try vault.remove([ItemPath(vault.item(at: path).id)], purging: true) }
         live[path] = nil
       case 9 where old == nil:
         guard let id = try vault.trash().first?.id else { break }
