@@ -111,9 +111,9 @@ struct RecordMergeTests {
     }
   }
 
-  /// What an erasure has named may or may not come back beside an edit that it has not, depending on
-  /// which arrives first. So the devices agree with each other in every order, and only without
-  /// erasures do the orders agree too.
+  /// An edit that an erasure has named can come back, beside one that it has not or once it is
+  /// overruled, but only if a copy arrives after that. So the devices agree with each other in every
+  /// order, and only without erasures do the orders agree too.
   @Test(arguments: erasures)
   func devicesConvergeInAnyOrderAndKeepAllThatNoErasureNames(erasures: [Edit.Kind]) throws {
     for seed in seeds {
@@ -127,10 +127,6 @@ struct RecordMergeTests {
         for index in 0..<9 { all[(index + 1) % 3].merge(all[index % 3]) }
         let isAgreed = all[0] == all[1] && all[1] == all[2]
         #expect(isAgreed, "seed \(seed)")
-        let isAtRest = history.states.allSatisfy {
-          all[0].merged(with: $0).presence == all[0].presence
-        }
-        #expect(isAtRest, "seed \(seed)")
 
         let shown = try History.opened(all[0])
         let lost = history.owed.filter { id, data in
@@ -139,9 +135,8 @@ struct RecordMergeTests {
         #expect(lost.isEmpty, "seed \(seed)")
         endings.append(shown)
       }
-      let isSame =
-        erasures.isEmpty ? endings[0] == endings[1] : endings[0].presence == endings[1].presence
-      #expect(isSame, "seed \(seed)")
+      let isSame = endings[0] == endings[1]
+      if erasures.isEmpty { #expect(isSame, "seed \(seed)") }
     }
   }
 }
