@@ -159,15 +159,12 @@ struct History {
     var isMoving: Bool {
       reports.isEmpty || reports.contains { $0.sent > 0 || $0.changed > 0 || $0.lag != .none }
     }
-    for _ in 0..<12 where isMoving && faults.isEmpty {
+    for round in 0..<12 where isMoving && faults.isEmpty {
       reports = []
       for index in world.seats.indices {
         let own = try world.sync(index)
         reports += own
-        guard
-          own.contains(where: { $0.received > 0 }) || reports.count == own.count
-            || world.seats[index].given.count < world.folderPasswords.count
-        else { continue }
+        guard round == 0 || own.contains(where: { $0.received > 0 }) else { continue }
         faults += try look(at: index)
         try world.open(world.folderPasswords, on: index)
         if try world.seats[index].vault.remotes().contains(where: \.isBehind) {

@@ -1,20 +1,21 @@
 /// The random history of one seed, and what came of it.
 struct Trial: Sendable {
-  static let length = 25
-
   let values: Int
   let powerCuts: Int
   /// Shrunk.
   private(set) var failure: Failure?
 
   init(seed: Int, from start: World) throws {
-    var history = try History(from: start)
+    var last: History?
     func run(_ steps: [Step]) throws -> (faults: [String], log: [String]) {
-      history = try History(from: start, late: seed % 3)
+      var history = try History(from: start, late: seed % 3)
+      defer { last = history }
       return (history.run(steps), history.log)
     }
-    failure = try Failure(Step.history(seed: seed, length: Self.length), run: run)
-    (values, powerCuts) = (history.world.model.values.count, history.powerCuts)
+    // Most faults take few steps, and some take a vault with a past.
+    let length = seed.isMultiple(of: 10) ? 50 : 16
+    failure = try Failure(Step.history(seed: seed, length: length), run: run)
+    (values, powerCuts) = (last?.world.model.values.count ?? 0, last?.powerCuts ?? 0)
     try failure?.shrink(run: run)
   }
 }

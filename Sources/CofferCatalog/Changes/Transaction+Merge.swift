@@ -29,11 +29,15 @@ extension Transaction {
     try nameStandIns(after: before)
 
     // A lock hides what is in its folder without any change to those records.
-    let hidden = snapshot.sight.unsealed.values.joined().filter { before.sight.hidden[$0] != snapshot.sight.hidden[$0] }
+    let hidden = snapshot.sight.unsealed.values.joined().filter {
+      before.sight.hidden[$0] != snapshot.sight.hidden[$0]
+    }
+    let since = snapshot.device.graceStart
     var kept = 0
     for (ids, side) in [(changed.union(hidden), Side.shared), (Set(hidden), .local)] {
       for id in ids {
-        guard let old = before.ledger(side)?.entries[id], try keep(old, on: side, from: before)
+        guard let old = before.ledger(side)?.entries[id],
+          try keep(old, on: side, from: before, since: since)
         else { continue }
         if old.type == .folderKey {
           announceNewPassword(of: id)
@@ -60,7 +64,9 @@ extension Transaction {
   }
 
   /// Puts a record in this device's own trash if the merge has taken any of it. Returns whether it did.
-  private mutating func keep(_ old: Entry, on side: Side, from before: Snapshot) throws -> Bool {
+  private mutating func keep(_ old: Entry, on side: Side, from before: Snapshot, since: Instant)
+    throws -> Bool
+  {
     guard old.presence != .purged, old.type != .settings, !hasHadItsGrace(old.id, in: before) else {
       return false
     }
@@ -70,7 +76,7 @@ extension Transaction {
     guard let cause = try snapshot.removal(of: record, behind: lock) else { return false }
     let now = snapshot.shared.entries[old.id]
     let copy = KeptCopy(
-      old, since: snapshot.device.graceStart, cause: cause, lock: lock,
+      old, since: since, cause: cause, lock: lock,
       wasProtected: cause == .locked || now?.type == .envelope || now?.hasEnvelopes == true)
     try change(side) { $0.remember(Memo(.random(), .copy(copy))) }
     if side == .local { commitsLocalFirst = true }

@@ -43,7 +43,8 @@ package struct Transaction: ~Copyable {
     if !isFreeing { try reserve.fill() }
     var isPartlySaved = false
     let order = Array(snapshot.ledgers.indices)
-    for index in commitsLocalFirst ? order.reversed() : order where snapshot.ledgers[index].ledger.isChanged {
+    for index in commitsLocalFirst ? order.reversed() : order
+    where snapshot.ledgers[index].ledger.isChanged {
       do { try commit(index) } catch  where isPartlySaved && !(error is UnsettledCommit) {
         throw UnsettledCommit(cause: error)
       }

@@ -23,7 +23,9 @@ extension Vault {
       // The store's own password and recovery phrase stay as they are.
       if try before.settings != nil { pull.ledgers = archived.map(\.withoutSettings) }
       // A folder that has been purged since has a key too.
-      let keys = password == nil ? [] : try pull.preview().ledger.entries.values.filter { $0.type == .folderKey }
+      let keys =
+        password == nil
+        ? [] : try pull.preview().ledger.entries.values.filter { $0.type == .folderKey }
       let wraps = try keys.flatMap { try $0.record.wraps }
       let opened = try password.flatMap { wraps.isEmpty ? nil : try open(wraps, with: $0) }
       try pull.fetchData()

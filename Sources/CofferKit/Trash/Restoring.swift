@@ -74,8 +74,9 @@ struct Restoring {
       }
     }
     guard let first = (named + inside).first else {
-      throw CofferError(
-        .notFound, "'\(path)' is not in the trash. See what is with 'coffer trash'.")
+      let problem =
+        path == .top ? "Nothing is in this device's own trash" : "'\(path)' is not in the trash"
+      throw CofferError(.notFound, "\(problem). See what is with 'coffer trash'.")
     }
     guard destination == nil || first.isCopy && !named.isEmpty else {
       throw CofferError(
@@ -92,8 +93,9 @@ struct Restoring {
     }
     let rows = above + named + inside
     let ids = try transaction.restore(kept: rows)
-    let left = try OwnTrash(transaction.snapshot, isProven: true).rows.filter { row in
-      rows.contains { $0.entry.id == row.entry.id }
+    let wanted = Set(rows.map(\.entry.id))
+    let left = try OwnTrash(transaction.snapshot, isProven: true).rows.filter {
+      wanted.contains($0.entry.id)
     }
     let subject = place == .top ? "locked folders" : "'\(place)'"
     let advice =

@@ -87,9 +87,11 @@ extension Record {
     }
     var whole = self
     whole.envelopes = []
-    whole.edits = Dictionary(grouping: edits + contents.flatMap(\.edits), by: \.id).values.flatMap { copies in
+    whole.edits = Dictionary(grouping: edits + contents.flatMap(\.edits), by: \.id).values.flatMap {
+      copies in
       let fullest = copies.map(\.values.count).max()
-      let readable = copies.count == 1 ? [] : copies.filter { $0.values.count == fullest && isReadable($0) }
+      let readable =
+        copies.count == 1 ? [] : copies.filter { $0.values.count == fullest && isReadable($0) }
       return readable.isEmpty ? copies : readable
     }
     whole.type = contents.first?.type ?? type
