@@ -52,6 +52,16 @@ enum Meeting {
       on(0, .add, in: "Private"), sync(0), sync(1), on(0, .protect, in: "Private"), sync(0),
       on(1, .add, in: "Private"), sync(1), sync(0),
     ],
+    "an item is purged that has been trashed and locked meanwhile": [
+      on(0, .add, in: "Work"), sync(0), sync(1), on(0, .trash, "Work/i1"),
+      on(0, .protect, in: "Work"),
+      on(1, .purge, "Work/i1"), sync(1), sync(0),
+    ],
+    "a trashed locked folder returns to a path that a plain one has taken": [
+      on(0, .protect, in: "Private"), sync(0), sync(1), on(1, .trash, "Private"),
+      on(1, .add, in: "Private"),
+      open(0), on(0, .add, in: "Private"), sync(0), sync(1),
+    ],
     "an archive is restored after its item was taken by another device": [
       on(0, .add), sync(0), sync(1), on(0, .backUp), on(1, .deviceOnly, "i1"), sync(1), sync(0),
       on(0, .restore), sync(0), sync(1),

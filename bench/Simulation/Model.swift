@@ -33,6 +33,7 @@ struct Model: Sendable {
     /// Whether it has been made like any other again, or been taken from an archive or an own trash.
     var wasReturned = false
     var wasRestored = false
+    var wasMadeFading = false
   }
 
   /// What one device has shown.
@@ -137,10 +138,7 @@ struct Model: Sendable {
       func isThere(_ device: Device) -> Bool {
         device.last.contains { seen in
           // What was added to an item while another device made it fade survives in the trash.
-          let mayBeTrashed =
-            value.isDeleted
-            || !item.takenOn.isEmpty
-              && values.values.contains { $0.item == value.item && $0.fadesOn != nil }
+          let mayBeTrashed = value.isDeleted || item.wasMadeFading
           return seen.value == number && seen.isWhole
             && (seen.place == .live || mayBeTrashed && seen.place == .trash)
             && (seen.isCurrent || value.isReplaced)

@@ -122,10 +122,11 @@ struct Person {
       $0.type != .folder && (step.act != .keep || $0.isDeviceOnly)
     }
     guard let item = pick(all) else { return }
-    let (seen, index) = (try willChange(item), step.device)
+    let (seen, index, act) = (try willChange(item), step.device, step.act)
     world.model.mark(seen) {
       $0.takenOn.insert(index)
-      if item.isDeviceOnly && step.act != .fade { $0.wasReturned = true }
+      if act == .fade { $0.wasMadeFading = true }
+      if item.isDeviceOnly && act != .fade { $0.wasReturned = true }
     }
     try vault.keep(item.byID, step.act == .keep ? .usual : step.act == .fade ? fading : .deviceOnly)
   }

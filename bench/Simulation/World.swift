@@ -176,7 +176,8 @@ struct World: Sendable {
       do {
         seats[index].vault = try seats[index].vault.follow(Password(password), through: connect)
         seats[index].password = password
-        return try reports + seats[index].vault.sync(options, through: connect)
+        let again = try seats[index].vault.sync(options, through: connect)
+        if !again.contains(where: { $0.lag == .key }) { return reports + again }
       } catch let error as CofferError where error.kind != .failed {}
     }
     return reports

@@ -27,7 +27,15 @@ extension Transaction {
     guard !changed.isEmpty else { return Merged(changed: [], kept: 0) }
     try refresh()
     try nameStandIns(after: before)
+    try reviveLockedFolders()
+    return Merged(changed: changed, kept: try keepWhatIsLost(of: changed, from: before))
+  }
 
+  /// Puts in this device's own trash what was within reach `before` and no longer is. Returns how
+  /// many items that was.
+  @discardableResult
+  mutating func keepWhatIsLost(of changed: Set<Identifier>, from before: Snapshot) throws -> Int {
+    if isStale { try refresh() }
     // A lock hides what is in its folder without any change to those records.
     let hidden = snapshot.sight.unsealed.values.joined().filter {
       before.sight.hidden[$0] != snapshot.sight.hidden[$0]
@@ -46,7 +54,7 @@ extension Transaction {
         }
       }
     }
-    return Merged(changed: changed, kept: kept)
+    return kept
   }
 
   /// Merges device-only items from an archive, whose streams lie in this device's blocks. One that

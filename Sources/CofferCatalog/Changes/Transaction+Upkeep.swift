@@ -41,13 +41,28 @@ extension Transaction {
     }
     for (side, record) in sight.spent {
       guard let stored = try snapshot.ledger(side)?.entries[record.id]?.record else { continue }
+      // The merge that brought the purge could not tell that it would take the item.
+      let copy = KeptCopy(
+        Entry(stored.withoutErasures), since: snapshot.device.graceStart, cause: .purged, lock: nil,
+        wasProtected: true)
+      try change(side) { $0.remember(Memo(.random(), .copy(copy))) }
       try erase(stored.allEdits, of: stored, on: side)
     }
-    // Or it would fall back into the trash, with all that it holds, once the new item had gone.
-    for entry in sight.revived.compactMap({ snapshot.tree.entries[$0] }) {
+    if !sight.spent.isEmpty {
+      monitor.notice(
+        "Another device has purged something in a locked folder. This device keeps it in its own trash for 30 days: see 'coffer trash'."
+      )
+    }
+    try reviveLockedFolders()
+    isStale = true
+  }
+
+  /// One that holds something new would else fall back into the trash, with all that it holds, once
+  /// that had gone.
+  mutating func reviveLockedFolders() throws {
+    for entry in snapshot.sight.revived.compactMap({ snapshot.tree.entries[$0] }) {
       try save(snapshot.open(entry).finish(at: now))
     }
-    isStale = true
   }
 
   /// Notes the deletions that are new here, and forgets those that no longer hold.

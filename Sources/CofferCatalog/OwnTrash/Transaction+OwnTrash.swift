@@ -39,6 +39,7 @@ extension Transaction {
   /// - Parameter rows: Each folder before what it holds.
   /// - Returns: The id that each row has in the vault. One that needs a folder's key has none.
   package mutating func restore(kept rows: [OwnTrash.Row]) throws -> [Identifier: Identifier] {
+    let before = snapshot
     let wanted = Set(rows.flatMap(\.copies.keys))
     for (side, id, copy) in snapshot.keptCopies where side == .shared && wanted.contains(id) {
       try undoPurge(of: copy.entry.record)
@@ -62,6 +63,8 @@ extension Transaction {
       }
     }
     try releaseOwnTrash()
+    // A locked folder that returns takes in a plain one of its name.
+    try keepWhatIsLost(of: [], from: before)
     return ids
   }
 

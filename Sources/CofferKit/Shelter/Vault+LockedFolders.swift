@@ -102,7 +102,10 @@ extension Vault {
       try new.validate()
       let opened = try open(read { try $0.wraps(at: path, for: .opening) }, with: old)
       let wraps = try opened.map { try wrap($0.key, id: $0.wrap.key, under: new) }
-      try write { for wrap in wraps { try $0.replaceWraps(with: wrap) } }
+      try write { transaction in
+        for wrap in wraps { try transaction.replaceWraps(with: wrap) }
+        try transaction.releaseOwnTrash()
+      }
       guard try read({ !$0.shared.remotes.isEmpty }) else { return }
       monitor.notice(
         "Each other device can bring the old password back for 30 days, or until the new one is given there."

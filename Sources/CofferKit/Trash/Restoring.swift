@@ -28,8 +28,13 @@ struct Restoring {
     }
     let id =
       try trashed.isEmpty ? bringBack(named, of: own, &transaction) : put(trashed, &transaction)
-    guard let item = try transaction.describe(id) else { throw CofferError.changedMeanwhile }
-    return item
+    if let item = try transaction.describe(id) { return item }
+    let sight = transaction.snapshot.sight
+    guard let home = (sight.hidden[id] ?? nil).flatMap({ sight.homes[$0] }),
+      let folder = try transaction.describe(home)
+    else { throw CofferError.changedMeanwhile }
+    notices.append("It is back in '\(folder.path)', which is locked. Unlock that to see it.")
+    return folder
   }
 
   /// Makes entries live at the destination, or else where they were. Returns the first one's id.
