@@ -62,6 +62,11 @@ enum Meeting {
       on(1, .add, in: "Private"),
       open(0), on(0, .add, in: "Private"), sync(0), sync(1),
     ],
+    "a folder is locked and trashed that holds another device's fading item": [
+      on(0, .add, in: "Work"), on(0, .addFading, in: "Work"), sync(0), sync(1),
+      on(1, .protect, in: "Work"),
+      on(1, .trash, "Work"), sync(1), sync(0),
+    ],
     "an archive is restored after its item was taken by another device": [
       on(0, .add), sync(0), sync(1), on(0, .backUp), on(1, .deviceOnly, "i1"), sync(1), sync(0),
       on(0, .restore), sync(0), sync(1),

@@ -33,8 +33,7 @@ extension Transaction {
     let keys = keys(goingWith: all)
     for id in hidden(by: keys) {
       for (side, record) in try snapshot.stored(id) {
-        let sealed = record.envelopes.filter { $0.seal.lock.map(keys.contains) == true }
-        try erase(record.openEdits + sealed.flatMap(record.unsettled), of: record, on: side)
+        try erase(record.edits(behind: keys), of: record, on: side)
       }
     }
     for entry in all {

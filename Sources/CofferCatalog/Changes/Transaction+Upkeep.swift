@@ -43,7 +43,7 @@ extension Transaction {
       guard let stored = try snapshot.ledger(side)?.entries[record.id]?.record else { continue }
       // The merge that brought the purge could not tell that it would take the item.
       let copy = KeptCopy(
-        Entry(stored.withoutErasures), since: snapshot.device.graceStart, cause: .purged, lock: nil,
+        Entry(stored), since: snapshot.device.graceStart, cause: .purged, lock: nil,
         wasProtected: true)
       try change(side) { $0.remember(Memo(.random(), .copy(copy))) }
       try erase(stored.allEdits, of: stored, on: side)

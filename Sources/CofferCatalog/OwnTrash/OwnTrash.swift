@@ -16,6 +16,14 @@ package struct OwnTrash: Sendable {
     fileprivate(set) var copies: [Identifier: KeptCopy] = [:]
     /// Whether any of those is under a password that is not at hand.
     package fileprivate(set) var isLocked = false
+    /// Whether it has a password that its folder has given up.
+    package var hasFormerPassword: Bool { copies.values.contains { $0.entry.type == .folderKey } }
+    /// The same without that, or nil if it has nothing else.
+    package var withoutFormerPassword: Row? {
+      var row = self
+      row.copies = copies.filter { $0.value.entry.type != .folderKey }
+      return row.copies.isEmpty ? nil : row
+    }
     /// What guards the copy besides the vault's key.
     fileprivate(set) var shelter = Shelter()
   }
@@ -82,7 +90,7 @@ package struct OwnTrash: Sendable {
     var rows: [Identifier: Row] = [:]
     var closed: [Identifier: [Identifier: KeptCopy]] = [:]
     for (side, id, copy) in snapshot.keptCopies {
-      let stored = try copy.entry.record
+      let stored = try copy.entry.record.withoutErasures
       let parts = unsealing.open(stored)
       let inForce = stored.envelopesInForce
       let isShut = !inForce.isEmpty && !inForce.contains(where: parts.opened.contains)
@@ -93,7 +101,7 @@ package struct OwnTrash: Sendable {
       }
       // It fades, and its day's key is out of reach.
       guard !isShut else { continue }
-      var record = parts.record.withoutErasures
+      var record = parts.record
       let earlier = rows[record.id]
       if let other = try earlier?.entry.record { record.merge(other) }
       var row = Row(entry: Entry(record), isCopy: true, copies: earlier?.copies ?? [:])

@@ -55,9 +55,9 @@ extension Transaction {
         ids[row.entry.id] = row.isCopy ? row.entry.id : snapshot.sight.homes[row.entry.id]
       } else {
         var shelter = row.shelter
-        let home = shelter.lock.flatMap { snapshot.sight.homes[$0] }
-        shelter.lock = home.flatMap { snapshot.tree.locks[$0]?.openKey }
-        ids[row.entry.id] = try addCopy(of: row.entry.record, at: row.path, keeping: shelter)
+        let place = try shelter.lock.map { try lockedPlace(for: row.path, under: $0) } ?? row.path
+        shelter.lock = nil
+        ids[row.entry.id] = try addCopy(of: row.entry.record, at: place, keeping: shelter)
         // What is under a key that is not at hand was no part of that copy.
         for id in own.keys where !row.isLocked { try forget(copy: id) }
       }
@@ -96,8 +96,29 @@ extension Transaction {
       try OpenRecord(record, keyring: snapshot.keyring).copy(as: id), keyring: snapshot.keyring)
     open.set(Field.title, open: place.names.last?.bytes ?? [])
     open.set(Field.parent, open: parent.encoded)
-    if keeping.lock != nil { isStale = true }
     return try save(open.isChanged ? open.finish(at: now) : open.record, keeping: keeping).id
+  }
+
+  /// Where something returns that this device only ever had under `key`: its own path if that is in
+  /// an open locked folder, or else a folder that is locked with that key.
+  private mutating func lockedPlace(for path: ItemPath, under key: Identifier) throws -> ItemPath {
+    func isOpenLock(_ folder: ItemPath) -> Bool {
+      snapshot.folders(at: folder).contains { snapshot.tree.locks[$0]?.isOpen == true }
+    }
+    guard
+      !path.names.indices.contains(where: { isOpenLock(ItemPath(names: Array(path.names[..<$0]))) })
+    else { return path }
+    let home = snapshot.tree.locks.filter { $0.value.openKey == key }.keys.min().flatMap {
+      snapshot.tree.entries[$0]
+    }
+    if let home { return ItemPath(names: snapshot.tree.path(of: home).names + path.names) }
+    let place = snapshot.freePath(
+      like: ItemPath(names: [Name(Self.restoredFolder.bytes + " (locked)".utf8)]))
+    var open = try startRecord(.folder, at: place)
+    open.set(Field.lock, open: key.encoded)
+    try save(open.finish(at: now))
+    try refresh()
+    return ItemPath(names: place.names + path.names)
   }
 
   /// Has a key's earlier passwords open it again, beside the present ones.

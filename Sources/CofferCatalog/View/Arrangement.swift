@@ -201,7 +201,7 @@ struct Arrangement {
 }
 
 extension Snapshot {
-  /// The edits in all envelopes under some keys, and those of some records that are in none.
+  /// The edits in all envelopes under some keys, and those of some records that only lie behind them.
   func edits(under keys: [Identifier], orOpenIn records: [Identifier]) throws -> [Identifier] {
     let sealed = try ledgers.flatMap(\.ledger.entries.values).filter(\.hasEnvelopes).flatMap {
       entry in
@@ -209,7 +209,7 @@ extension Snapshot {
       return record.envelopes.filter { $0.seal.lock.map(keys.contains) == true }
         .flatMap(record.unsettled)
     }
-    return try sealed + records.flatMap(stored).flatMap(\.record.openEdits)
+    return try sealed + records.flatMap(stored).flatMap { $0.record.edits(behind: keys) }
   }
 
   /// A locked folder for a key that has none, the same on every device.
@@ -225,5 +225,12 @@ extension Snapshot {
         Value(field: Field.lock, form: .open, data: key.encoded[...]),
       ], as: id, at: Instant(seconds: 0))
     return folder
+  }
+}
+
+extension Record {
+  /// Its edits, but for those that only the key of another folder opens.
+  func edits(behind keys: [Identifier]) -> [Identifier] {
+    openEdits + envelopes.filter { $0.seal.lock.map(keys.contains) ?? true }.flatMap(unsettled)
   }
 }

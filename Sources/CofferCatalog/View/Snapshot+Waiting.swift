@@ -14,6 +14,8 @@ package struct Waiting: Sendable, CustomStringConvertible {
     case formerPassword
     /// Items are under a second password, which the folder got on another device.
     case otherPassword
+    /// Its password was changed in two places, or an earlier one has been brought back.
+    case twoPasswords
     /// The vault has no wrap of the items' key.
     case lostKey
   }
@@ -34,6 +36,8 @@ package struct Waiting: Sendable, CustomStringConvertible {
       "The password that '\(path)' used to have still hides \(items). Run 'coffer folder unprotect' on it."
     case .otherPassword:
       "A password that '\(path)' got on another device hides \(items). Run 'coffer folder unlock' with that one too."
+    case .twoPasswords:
+      "More than one password opens '\(path)', as they were set on two devices. Run 'coffer folder passwd' to have only one."
     case .lostKey:
       "The key to \(items) in '\(path)' is missing. Sync every device, or restore an archive that has the folder."
     }
@@ -58,6 +62,7 @@ extension Snapshot {
         add(.lostKey, hidden[key])
         continue
       }
+      if try tree.isLive(folder) && wraps(of: key).count > 1 { add(.twoPasswords, [key]) }
       guard tree.isLive(folder), folderKeys[key] == nil else { continue }
       add(.contested, sight.contested[key])
       add(.unsealed, sight.unsealed[key])
@@ -79,7 +84,8 @@ extension Snapshot {
     return try lines
       + waiting().filter { waiting in
         waiting.reason == .contested
-          ? waiting.records.contains { tree.entries[$0] != nil } : waiting.reason != .unsealed
+          ? waiting.records.contains { tree.entries[$0] != nil }
+          : ![.unsealed, .twoPasswords].contains(waiting.reason)
       }.map(\.description)
   }
 }

@@ -67,10 +67,11 @@ struct Comeback: Sendable {
     for record in purged { try transaction.undoPurge(of: record, withdrawals: true) }
     try transaction.merge(deviceOnly: local)
     let restored = ItemPath(names: [Transaction.restoredFolder])
-    var ids: [Identifier] = []
+    var (ids, keys) = ([Identifier](), Set<Identifier>())
     for (id, folder) in returning.sorted(by: { $0.folder.names.count < $1.folder.names.count }) {
       guard let entry = transaction.snapshot.tree.entries[id], entry.isPlaced else {
         done.returnedLocked += 1
+        if let key = transaction.snapshot.sight.hidden[id] ?? nil { keys.insert(key) }
         continue
       }
       ids.append(id)
@@ -91,6 +92,10 @@ struct Comeback: Sendable {
     try transaction.releaseOwnTrash()
     done.returned = try ids.compactMap { try transaction.describe($0) }
       .filter { $0.type != .folder || $0.isProtected }.map(\.path).sorted { "\($0)" < "\($1)" }
+    let homes = keys.compactMap { transaction.snapshot.sight.homes[$0] }
+    done.returnedInto = try homes.compactMap { try transaction.describe($0)?.path }.sorted {
+      "\($0)" < "\($1)"
+    }
     return done
   }
 }

@@ -19,6 +19,8 @@ package struct Restoration: Equatable, Sendable {
   package internal(set) var returned: [ItemPath] = []
   /// How many more, folders included, have come back inside folders that are locked.
   package internal(set) var returnedLocked = 0
+  /// Those folders.
+  package internal(set) var returnedInto: [ItemPath] = []
   /// The locked folders that have changed since the backup, and could not be looked into.
   package internal(set) var unchecked: [ItemPath] = []
   /// How many items stay gone because they have been made to fade since.

@@ -71,10 +71,18 @@ struct Restoring {
     let byID = path.id.flatMap { transaction.snapshot.tree.entries[$0] }.map(
       transaction.snapshot.tree.path)
     let place = named.first?.path ?? byID ?? path
-    let inside = named.allSatisfy(\.entry.isFolder) ? own.rows(inside: place) : []
+    let below = named.allSatisfy(\.entry.isFolder) ? own.rows(inside: place) : []
+    // A password that was given up returns only to someone who names its folder, and has the vault's.
+    let inside = below.compactMap(\.withoutFormerPassword)
+    if named.contains(where: \.hasFormerPassword) {
+      guard isProven else { throw CofferError.passwordProofNeeded }
+      notices.append(
+        "The earlier password of '\(place)' opens it again, on every device. 'coffer folder passwd' leaves only one."
+      )
+    }
     if own.withheld > 0 {
       let whole = try OwnTrash(transaction.snapshot, isProven: true).rows(inside: place)
-      guard !(named + inside).isEmpty, whole.count == inside.count else {
+      guard !(named + inside).isEmpty, whole.count == below.count else {
         throw CofferError.passwordProofNeeded
       }
     }
@@ -96,11 +104,11 @@ struct Restoring {
     let above = own.rows.filter {
       destination == nil && $0.isCopy && $0.entry.isFolder && place.isInside($0.path)
     }
-    let rows = above + named + inside
+    let rows = above.compactMap(\.withoutFormerPassword) + named + inside
     let ids = try transaction.restore(kept: rows)
     let wanted = Set(rows.map(\.entry.id))
     let left = try OwnTrash(transaction.snapshot, isProven: true).rows.filter {
-      wanted.contains($0.entry.id)
+      wanted.contains($0.entry.id) && $0.withoutFormerPassword != nil
     }
     let subject = place == .top ? "locked folders" : "'\(place)'"
     let advice =
@@ -109,10 +117,10 @@ struct Restoring {
       throw CofferError(.locked, "What this device keeps of \(subject) \(advice)")
     }
     if !left.isEmpty { notices.append("Some of what this device keeps of \(subject) \(advice)") }
-    if case let count = inside.count(where: { !$0.entry.isFolder }), named.isEmpty, count > 1 {
+    if case let count = inside.count(where: { !$0.entry.isFolder }), count > 1 {
       notices.append("\(count) items came back from this device's own trash.")
     }
-    let entries = named.compactMap { ids[$0.entry.id] }.withoutRepeats.compactMap {
+    let entries = named.filter(\.isCopy).compactMap { ids[$0.entry.id] }.withoutRepeats.compactMap {
       transaction.snapshot.tree.entries[$0]
     }
     guard let entry = entries.first, destination != nil || !transaction.snapshot.tree.isLive(entry)

@@ -153,7 +153,10 @@ extension Restoration {
 
   private var remarks: [String] {
     let counted = [
-      (returnedLocked, "came back inside locked folders."),
+      (
+        returnedLocked,
+        "came back inside locked folders: \(returnedInto.map { "'\($0)'" }.joined(separator: ", "))."
+      ),
       (faded, "did not come back, having been made to fade since."),
       (kept, "that the archive had as purged or locked went to this device's own trash."),
     ]

@@ -143,6 +143,7 @@ extension Command {
       if call[.unchecked] { changes = changes.map(\.unchecked) }
       let item = try call.saving(in: vault) { try $0.edit(call.path, changes, keeping: keeping) }
       defer { keeping?.explain() }
+      if before.item.fades != nil, item.fades == nil { Console.warn("It no longer fades.") }
       for added in item.fields
       where !before.item.fields.contains(added)
         && !type.fields.contains(where: { $0.name == added })

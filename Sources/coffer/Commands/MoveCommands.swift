@@ -94,7 +94,7 @@ extension Command {
 
   private static var trashEmpty: Command {
     Command("empty", "Erase all that is in the trash, for good", options: [wholeTrash]) { call in
-      let (count, erased) = try call.proving(always: call[wholeTrash]) { vault in
+      let (count, erased, isPart) = try call.proving(always: call[wholeTrash]) { vault in
         let waiting = try vault.trash(recursively: true)
         func what(items: Int) -> String {
           [(items, "item"), (waiting.count(where: \.isProtected), "locked folder")]
@@ -104,10 +104,15 @@ extension Command {
           try Console.confirm("Erase \(all) for good?", call)
         }
         let count = try vault.emptyTrash()
-        return (count, what(items: count))
+        let isPart =
+          try vault.isTrashWithheld() || vault.items(ofTypes: [.folder]).contains(where: \.isLocked)
+        return (count, what(items: count), isPart)
       }
+      let rest = "What has been trashed in a locked folder waits until that is open."
       try call.report(
-        erased.isEmpty ? "The trash is empty." : "Erased \(erased). \(compactAdvice)",
+        erased.isEmpty
+          ? (isPart ? "Nothing was erased. \(rest)" : "The trash is empty.")
+          : "Erased \(erased). \(compactAdvice)" + (isPart ? " \(rest)" : ""),
         json: ["removed": .int(count)])
     }
   }
