@@ -241,6 +241,6 @@ def test_an_import_into_a_locked_folder_is_refused_once(direct):
 def test_a_restore_counts_what_came_back_in_a_locked_folder_and_leaves_it_there(direct):
     protect(direct)("backup", "--device", "archive")
     direct("rm", "--purge", "Work/GitHub", WITH_FOLDER)
-    assert direct("restore", "archive").err.endswith(" back inside locked folders: 'Private'.\n")
+    assert direct("restore", "archive").err.endswith(" back inside locked folders: 'Work'.\n")
     assert direct.paths() == OUTSIDE
     assert direct("get", "Work/GitHub", WITH_FOLDER).text == SECRET
