@@ -158,7 +158,8 @@ let package = Package(
       name: "deniability", dependencies: ["CofferKitTestSupport"],
       path: "bench/Deniability", swiftSettings: wrapsC),
     .executableTarget(
-      name: "simulation", dependencies: ["CofferKitTestSupport", "CofferSync"], path: "bench/Simulation",
+      name: "simulation", dependencies: ["CofferKitTestSupport", "CofferSync"],
+      path: "bench/Simulation",
       swiftSettings: wrapsC),
 
     // Tests

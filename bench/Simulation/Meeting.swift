@@ -37,7 +37,7 @@ enum Meeting {
       on(1, .replace, "Private/i3"), on(0, .unprotect, "Private"), sync(0), sync(1), sync(0),
     ],
     "an item is trashed by a clock that is behind": [
-      on(0, .add), sync(0), on(1, .setClock, "-40"), sync(1), on(1, .trash, "i1"), sync(1), sync(0),
+      on(0, .add), sync(0), sync(1), on(0, .setClock, "40"), on(1, .trash, "i1"), sync(1), sync(0),
     ],
     "the key is replaced after a purge on a lost device": [
       on(0, .put, in: "Work"), sync(0), sync(1), on(1, .purge, "Work"), sync(1), sync(0),

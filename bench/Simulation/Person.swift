@@ -47,7 +47,7 @@ struct Person {
       let days =
         step.path.flatMap { Int($0) } ?? [-400, -40, -1, 1, 40, 400][random.number(below: 6)]
       device.clock.now = device.clock.now.adding(seconds: Int64(days * 86_400))
-      device.clock.isSynchronized = random.number(below: 2) == 0
+      device.clock.isSynchronized = step.path != nil || random.number(below: 2) == 0
     }
   }
 
