@@ -65,10 +65,8 @@ class Opener:
         view = View()
         for copy in filter(is_item, copies):
             earlier = view.records.pop(copy.id, None)
-            self._show([copy], view)
-            found = [
-                each.without(ERASURES) for each in (view.records.get(copy.id), earlier) if each
-            ]
+            self._show([copy.without(ERASURES)], view)
+            found = [each for each in (view.records.get(copy.id), earlier) if each]
             if found:
                 view.records[copy.id] = found[0].merged(found[-1])
         return view
