@@ -39,7 +39,8 @@ private struct History {
   static func opened(_ record: Record) throws -> Record {
     guard !record.envelopes.isEmpty else { return record }
     return record.opened(
-      with: try record.envelopes.map { try record.open($0, with: [key], vault: vault) })
+      with: try record.envelopes.map { try record.open($0, with: [key], vault: vault) },
+      isAtHand: { _ in true })
   }
 
   private mutating func step(_ stored: Record, erasures: [Edit.Kind]) throws -> Record {
