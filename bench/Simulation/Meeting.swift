@@ -67,6 +67,11 @@ enum Meeting {
       on(1, .protect, in: "Work"),
       on(1, .trash, "Work"), sync(1), sync(0),
     ],
+    "an item is changed while its folder is locked and trashed": [
+      on(0, .add, in: "Work"), sync(0), sync(1), on(0, .edit, "Work/i1"),
+      on(1, .protect, in: "Work"),
+      on(1, .trash, "Work"), sync(1), sync(0), on(0, .emptyTrash),
+    ],
     "an archive is restored after its item was taken by another device": [
       on(0, .add), sync(0), sync(1), on(0, .backUp), on(1, .deviceOnly, "i1"), sync(1), sync(0),
       on(0, .restore), sync(0), sync(1),

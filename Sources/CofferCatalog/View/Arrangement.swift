@@ -206,8 +206,10 @@ extension Snapshot {
     let sealed = try ledgers.flatMap(\.ledger.entries.values).filter(\.hasEnvelopes).flatMap {
       entry in
       let record = try entry.record
-      return record.envelopes.filter { $0.seal.lock.map(keys.contains) == true }
-        .flatMap(record.unsettled)
+      func isUnder(_ envelope: Envelope) -> Bool { envelope.seal.lock.map(keys.contains) == true }
+      // A device that had not heard of the lock leaves its change beside the envelope.
+      let beside = record.envelopesInForce.contains(where: isUnder) ? record.openEdits : []
+      return beside + record.envelopes.filter(isUnder).flatMap(record.unsettled)
     }
     return try sealed + records.flatMap(stored).flatMap { $0.record.edits(behind: keys) }
   }
