@@ -26,8 +26,13 @@ struct Restoring {
     guard all.count <= 1 || isOneFolder && (trashed.isEmpty || named.isEmpty) else {
       throw transaction.snapshot.ambiguity(path, all)
     }
-    let id =
-      try trashed.isEmpty ? bringBack(named, of: own, &transaction) : put(trashed, &transaction)
+    return try trashed.isEmpty
+      ? bringBack(named, of: own, &transaction) : describe(put(trashed, &transaction), &transaction)
+  }
+
+  /// What has come back, or else the locked folder that hides it.
+  private mutating func describe(_ id: Identifier, _ transaction: inout Transaction) throws -> Item
+  {
     if let item = try transaction.describe(id) { return item }
     let sight = transaction.snapshot.sight
     guard let home = (sight.hidden[id] ?? nil).flatMap({ sight.homes[$0] }),
@@ -66,7 +71,7 @@ struct Restoring {
   private mutating func bringBack(
     _ named: [OwnTrash.Row], of own: OwnTrash, _ transaction: inout Transaction
   )
-    throws -> Identifier
+    throws -> Item
   {
     let byID = path.id.flatMap { transaction.snapshot.tree.entries[$0] }.map(
       transaction.snapshot.tree.path)
@@ -112,8 +117,8 @@ struct Restoring {
     }
     let subject = place == .top ? "locked folders" : "'\(place)'"
     let advice =
-      "needs the folder's password. Give it with --folder-password-file, and run this again."
-    guard transaction.snapshot.isChanged, let id = ids[first.entry.id] else {
+      "needs the password that its folder had. Give that with --folder-password-file, and run this again."
+    guard transaction.snapshot.isChanged else {
       throw CofferError(.locked, "What this device keeps of \(subject) \(advice)")
     }
     if !left.isEmpty { notices.append("Some of what this device keeps of \(subject) \(advice)") }
@@ -123,9 +128,12 @@ struct Restoring {
     let entries = named.filter(\.isCopy).compactMap { ids[$0.entry.id] }.withoutRepeats.compactMap {
       transaction.snapshot.tree.entries[$0]
     }
-    guard let entry = entries.first, destination != nil || !transaction.snapshot.tree.isLive(entry)
-    else { return id }
-    return try put(entries, &transaction)
+    if let entry = entries.first, destination != nil || !transaction.snapshot.tree.isLive(entry) {
+      return try describe(put(entries, &transaction), &transaction)
+    }
+    // If only the password of a key that no folder has any more came back, its row is all there is.
+    let back = (named + inside).lazy.compactMap { ids[$0.entry.id] }.first
+    return try back.map { try describe($0, &transaction) } ?? own.describe(first)
   }
 
   private func target(of entry: Entry, at old: ItemPath, in snapshot: Snapshot) -> ItemPath {
