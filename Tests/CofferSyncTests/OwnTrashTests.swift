@@ -1,3 +1,4 @@
+import CofferBlocks
 import CofferKitTestSupport
 import CofferSystem
 import CofferTestSupport
@@ -12,7 +13,7 @@ struct OwnTrashTests {
 
   init() throws { pair = try Pair() }
 
-  private func take(_ removal: Removal) throws {
+  private func request(_ removal: Removal) throws {
     switch removal {
     case .madeDeviceOnly: _ = try pair.a.edit(photo, [], keeping: .deviceOnly)
     case .madeFading:
@@ -20,6 +21,10 @@ struct OwnTrashTests {
     case .locked: try pair.a.protect(folder: "Pictures", with: Password("folder"))
     default: try pair.a.remove([photo], purging: true)
     }
+  }
+
+  private func take(_ removal: Removal) throws {
+    try request(removal)
     #expect(pair.notices.all.count { $0.contains("Each other device keeps a copy") } == 1)
     try pair.a.sync(pair.remote)
     #expect(try pair.b.sync(pair.remote).kept == 1)
@@ -33,6 +38,61 @@ struct OwnTrashTests {
     #expect(try pair.newcomer().trash().isEmpty)
     #expect(try pair.b.bytes(of: pair.b.restore(photo).path) == Pair.photo)
     #expect(try pair.b.trash().isEmpty && pair.b.verify().isSound)
+  }
+
+  @Test(arguments: [Removal.purged, .madeDeviceOnly, .madeFading])
+  func aFileStaysWholeIfItsLaterFormNeverArrives(removal: Removal) throws {
+    let password = Password("folder")
+    try pair.a.protect(folder: "Pictures", with: password)
+    try pair.a.unlock(folder: "Pictures", with: password)
+    try pair.a.sync(pair.remote)
+    for path in pair.paths(.data) { pair.remote.files[path] = nil }
+    try pair.b.sync(pair.remote)
+    try request(removal)
+    for vault in [pair.a, pair.b] { try vault.sync(pair.remote) }
+    try pair.b.unlock(folder: "Pictures", with: password)
+    #expect(try pair.b.bytes(of: pair.b.restore(photo).path) == Pair.photo)
+  }
+
+  /// Each device has locked the file, and this one has only its own form of it.
+  @Test(arguments: [true, false])
+  func joiningTwoLocksKeepsTheFormOfAFileThatIsHere(isJoinedHere: Bool) throws {
+    let (theirs, mine) = (Password("theirs"), Password("mine"))
+    try pair.a.protect(folder: "Pictures", with: theirs)
+    try pair.b.protect(folder: "Pictures", with: mine)
+    func syncWithoutTheirFile() throws {
+      try pair.a.unlock(folder: "Pictures", with: theirs)
+      try pair.a.sync(pair.remote)
+      let late = try pair.a.blocks(of: photo)
+      for path in pair.paths(.data) where late.contains(where: { $0 == BlockName(leading: path) }) {
+        pair.remote.files[path] = nil
+      }
+      try pair.b.sync(pair.remote)
+    }
+    try syncWithoutTheirFile()
+    try pair.b.unlock(folder: "Pictures", with: theirs)
+    try pair.a.sync(pair.remote)
+    try (isJoinedHere ? pair.b : pair.a).edit(photo, [.favorite(true)])
+    if !isJoinedHere { try syncWithoutTheirFile() }
+    try pair.b.compact()
+    #expect(try pair.b.trash().map(\.keptBecause) == [.contentPending])
+    let opened = try pair.b.opening(foldersWith: mine)
+    #expect(try opened.bytes(of: opened.restore(photo, to: "copy").path) == Pair.photo)
+  }
+
+  @Test func anEarlierPasswordComesBackForACopyWhoseFolderHasNoLockLeft() throws {
+    let password = Password("folder")
+    try pair.a.protect(folder: "Pictures", with: password)
+    try pair.meet()
+    for vault in [pair.a, pair.b] { try vault.unlock(folder: "Pictures", with: password) }
+    try request(.madeDeviceOnly)
+    for vault in [pair.a, pair.b] { try vault.sync(pair.remote) }
+    try pair.b.unprotect(folder: "Pictures", with: password)
+    try pair.a.changePassword(ofFolder: "Pictures", from: password, to: Password("new"))
+    for vault in [pair.a, pair.b] { try vault.sync(pair.remote) }
+    #expect(try pair.b.restore("Pictures").path == "Pictures")
+    let opened = try pair.b.opening(foldersWith: password)
+    #expect(try opened.bytes(of: opened.restore(photo).path) == Pair.photo)
   }
 
   @Test func itGoesAfterThirtyDaysOfThisDevicesClock() throws {

@@ -53,6 +53,7 @@ extension Transaction {
 
     let entry = saved.hasEnvelopes ? Entry(record) : saved
     let hadParts = old.map { $0.envelopes.count > (before.seal == nil ? 0 : 1) } ?? false
+    if hadParts, let old { try keepContent(of: old, on: shelter.side, joinedAs: saved) }
     if isCrossing || hadParts || snapshot.sight.untidy.remove(id) != nil || !entry.locks.isEmpty
       || old != nil && before != shelter
     {
@@ -88,6 +89,16 @@ extension Transaction {
       record.presence == .live && !OpenRecord(record, keyring: snapshot.keyring).conflicts.isEmpty
     return record.placed(
       under: seal, keys: keys, over: old, hasConflict: hasConflict, vault: snapshot.keyring.vault)
+  }
+
+  /// A part that could not be opened goes when the others hold its edits, and may have had the only
+  /// form of a file that has arrived here.
+  private mutating func keepContent(of old: Record, on side: Side, joinedAs new: Entry) throws {
+    guard try snapshot.lacksContent(of: old, in: [new.record]) else { return }
+    let copy = KeptCopy(
+      Entry(old), since: snapshot.device.graceStart, cause: .contentPending, lock: nil,
+      wasProtected: true)
+    try change(side) { $0.remember(Memo(.random(), .copy(copy))) }
   }
 
   private mutating func leaveLocalLedger(_ shown: Record) throws {

@@ -103,7 +103,9 @@ package struct OwnTrash: Sendable {
       guard !isShut else { continue }
       var record = parts.record
       let earlier = rows[record.id]
-      if let other = try earlier?.entry.record { record.merge(other) }
+      if let other = try earlier?.entry.record {
+        record = record.joined(with: other, isAtHand: snapshot.isAtHand)
+      }
       var row = Row(entry: Entry(record), isCopy: true, copies: earlier?.copies ?? [:])
       row.copies[id] = copy
       let seal = inForce.first(where: parts.opened.contains)?.seal

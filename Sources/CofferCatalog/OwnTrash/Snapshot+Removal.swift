@@ -1,3 +1,4 @@
+import CofferBlocks
 import CofferCrypto
 import CofferLedger
 import CofferModel
@@ -62,16 +63,17 @@ extension Snapshot {
       ? .madeFading : kinds.contains(.withdrawal) ? .madeDeviceOnly : .purged
   }
 
-  private func lacksContent(of old: Record, in stored: [Record]) throws -> Bool {
-    let (streams, heap) = (stored.flatMap(\.streams), shared.storage.heap)
-    let (had, has) = (Set(old.streams.map(\.id)), Set(streams.map(\.id)))
-    guard !had.isSubset(of: has) else { return false }
-    let isReplacedByMissing = try streams.contains { stream in
-      try !had.contains(stream.id) && stream.cover { try heap.contains($0.block) } == nil
+  /// Whether a file of `old` that is in this store has given way to a form of it that is not. The
+  /// two are told by their size, which takes no key.
+  func lacksContent(of old: Record, in stored: [Record]) throws -> Bool {
+    func isHere(_ stream: StoredStream) throws -> Bool {
+      try stream.cover { try shared.storage.heap.contains($0.block) } != nil
     }
-    return try isReplacedByMissing
-      && old.streams.contains {
-        try !has.contains($0.id) && $0.cover { try heap.contains($0.block) } != nil
-      }
+    let streams = stored.flatMap(\.streams)
+    let present = Set(streams.map(\.id))
+    let dropped = old.streams.filter { !present.contains($0.id) }
+    guard !dropped.isEmpty else { return false }
+    let awaited = Set(try streams.filter { try !isHere($0) }.map(\.size))
+    return try dropped.contains { try awaited.contains($0.size) && isHere($0) }
   }
 }

@@ -41,9 +41,8 @@ extension Transaction {
   package mutating func restore(kept rows: [OwnTrash.Row]) throws -> [Identifier: Identifier] {
     let before = snapshot
     let wanted = Set(rows.flatMap(\.copies.keys))
-    for (side, id, copy) in snapshot.keptCopies where side == .shared && wanted.contains(id) {
-      try undoPurge(of: copy.entry.record)
-    }
+    let returning = snapshot.keptCopies.filter { $0.side == .shared && wanted.contains($0.id) }
+    for (_, _, copy) in returning { try undoPurge(of: copy.entry.record) }
     try refresh()
     var ids: [Identifier: Identifier] = [:]
     for row in rows {
@@ -63,8 +62,8 @@ extension Transaction {
       }
     }
     try releaseOwnTrash()
-    // A locked folder that returns takes in a plain one of its name.
-    try keepWhatIsLost(of: [], from: before)
+    // What returns is merged, and a locked folder that does takes in a plain one of its name.
+    try keepWhatIsLost(of: Set(returning.map(\.copy.entry.id)), from: before)
     return ids
   }
 

@@ -1,3 +1,4 @@
+import CofferBlocks
 import CofferCrypto
 import CofferLedger
 import CofferModel
@@ -66,6 +67,11 @@ package struct Snapshot: Sendable {
     try ledgers.compactMap { side, ledger in
       try ledger.entries[id].flatMap { $0.presence == .purged ? nil : (side, try $0.record) }
     }
+  }
+
+  /// Whether all of a stream is in this store.
+  func isAtHand(_ stream: StoredStream) -> Bool {
+    stream.isCovered { (try? shared.storage.heap.contains($0.block)) == true }
   }
 
   /// The wraps of a folder's key.

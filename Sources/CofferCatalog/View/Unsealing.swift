@@ -65,7 +65,7 @@ struct Unsealing {
     }
     let record =
       stored.envelopes.isEmpty || opened.isEmpty && !stored.hasOpenChanges
-      ? stored : stored.opened(with: contents, isAtHand: isAtHand)
+      ? stored : stored.opened(with: contents, isAtHand: snapshot.isAtHand)
     return Parts(record: record, opened: opened, closed: closed)
   }
 
@@ -125,11 +125,6 @@ struct Unsealing {
     guard let first = parts.opened.first else { return false }
     return !stored.openEdits.isEmpty
       || parts.opened.contains { stored.unsettled(in: $0) != stored.unsettled(in: first) }
-  }
-
-  private func isAtHand(_ stream: StoredStream) -> Bool {
-    let heap = snapshot.shared.storage.heap
-    return stream.isCovered { (try? heap.contains($0.block)) == true }
   }
 
   private mutating func contest(_ id: Identifier, _ envelopes: [Envelope]) {

@@ -102,6 +102,13 @@ extension Record {
     return whole
   }
 
+  /// Two opened copies of a record as one, with each file from a copy whose content is here.
+  package func joined(with other: Record, isAtHand: (StoredStream) -> Bool) -> Record {
+    var both = self
+    both.streams = streams(joining: other.streams)
+    return both.opened(with: [other], isAtHand: isAtHand)
+  }
+
   /// Takes in the changes and trashings that only a copy in another ledger has.
   package mutating func absorb(_ other: Record) {
     var new = other.withoutErasures

@@ -12,16 +12,20 @@ extension Record {
     if type == .envelope { type = other.type }
     edits = Dictionary((edits + other.edits).map { ($0.id, $0) }) { $0.merging($1) }
       .values.sorted(by: Edit.precedes)
-    streams = Dictionary((streams + other.streams).map { ($0.id, $0) }) { mine, theirs in
-      var both = mine
-      both.merge(theirs)
-      return both
-    }.values.sorted { $0.id < $1.id }
+    streams = streams(joining: other.streams)
     for note in other.notes { add(note) }
     envelopes += other.envelopes.filter { !envelopes.contains($0) }
     overrule(other.overruled)
     reduce()
     if wasSealed && !hasOpenChanges { type = .envelope }
+  }
+
+  func streams(joining others: [StoredStream]) -> [StoredStream] {
+    Dictionary((streams + others).map { ($0.id, $0) }) { mine, theirs in
+      var both = mine
+      both.merge(theirs)
+      return both
+    }.values.sorted { $0.id < $1.id }
   }
 
   mutating func reduce() {
