@@ -41,6 +41,14 @@ class Stream:
         reader.number()  # How often it has moved matters only to a writer.
         return Stream(id, cipher, size, extents, blocks)
 
+    def is_here(self) -> bool:
+        """Whether the source has a block for every part of it."""
+        reach = 0
+        for extent in sorted(self.extents):
+            if extent.start <= reach and extent.block in self.blocks.heap:
+                reach = max(reach, extent.start + extent.length)
+        return all(extent.start + extent.length <= reach for extent in self.extents)
+
 
 class Blocks:
     """The blocks of one naming key. `keys` has the blocks key of each epoch."""

@@ -83,6 +83,9 @@ class Opener:
             view.sealed[record.id] = max(locks, key=self.keys.__contains__)
         shown = record.open_edits() | record.overruled
         for each in stored:
+            # A device that had not heard of the lock leaves its change beside the envelope.
+            for key in {envelope.lock for envelope in each.in_force() if envelope.lock}:
+                view.edits[key] |= each.open_edits()
             for envelope in each.envelopes:
                 if envelope.lock and not envelope.fades and (edits := each.unsettled(envelope)):
                     view.edits[envelope.lock] |= edits

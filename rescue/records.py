@@ -64,13 +64,17 @@ class Edit(NamedTuple):
         saw = frozenset(reader.each(Reader.id))
         return Edit(number, time, id, kind, [], saw, reader.id() if kind == MOVE else None)
 
-    def merged(self, other: "Edit") -> "Edit":
+    def is_readable(self, streams: dict[bytes, Stream]) -> bool:
+        files = (Reader(value.data).id() for value in self.values if value.form == FILE)
+        return all(id in streams and streams[id].is_here() for id in files)
+
+    def merged(self, other: "Edit", streams: dict[bytes, Stream]) -> "Edit":
         """Copies that tie here say the same, so a reader need not rank them further."""
 
-        def rank(edit: Edit) -> tuple[int, int, int]:
+        def rank(edit: Edit) -> tuple[int, bool, int, int]:
             generation = max((value.generation() for value in edit.values), default=0)
             size = sum(len(value.data) + 16 * len(value.replaces) for value in edit.values)
-            return len(edit.values), generation, size
+            return len(edit.values), edit.is_readable(streams), generation, size
 
         return max(self, other, key=rank)._replace(saw=self.saw | other.saw)
 
@@ -123,12 +127,12 @@ class Record:
     def merged(self, other: "Record") -> "Record":
         """An envelope that others cover is kept, since it adds nothing to what they say."""
         edits, streams = dict(self.edits), dict(self.streams)
-        for id, edit in other.edits.items():
-            edits[id] = edits.get(id, edit).merged(edit)
         for id, stream in other.streams.items():
             known = streams.get(id, stream)
             extents = list(dict.fromkeys(known.extents + stream.extents))
             streams[id] = replace(known, extents=extents)
+        for id, edit in other.edits.items():
+            edits[id] = edits[id].merged(edit, streams) if id in edits else edit
         type = other.type if self.type == ENVELOPE else self.type
         envelopes = list(dict.fromkeys(self.envelopes + other.envelopes))
         both = Record(self.id, type, edits, streams, envelopes, self.overruled | other.overruled)

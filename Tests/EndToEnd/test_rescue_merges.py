@@ -105,6 +105,22 @@ def test_a_file_that_was_encrypted_anew_is_read_in_its_new_form(one, two):
     assert rescued(one) == exported(one, FOLDER)
 
 
+def test_a_file_is_read_in_its_old_form_if_the_new_one_has_not_arrived(one, two):
+    before = one.blocks()
+    protect(one, "Docs")
+    one("folder", "unprotect", "Docs", FOLDER)
+    two("edit", "Docs/scan", "--tag=kept")
+    pour(one, two, one.remote)
+    late = [
+        path for new in one.blocks() - before for path in one.remote.glob(f"blocks/*/{new.name}*")
+    ]
+    assert late
+    for path in late:
+        path.unlink()
+    rescue(one, *SECRETS, FOLDER, source=one.remote)
+    assert (one.home / "out/files/Docs/scan").read_text() == "scanned"
+
+
 def test_a_locked_folder_whose_record_is_gone_has_a_stand_in(one, two, new_device):
     one("rm", "-r", "--purge", "Private")
     two("add", "Private/Late", FOLDER, input="late")
@@ -118,6 +134,17 @@ def test_a_locked_folder_whose_record_is_gone_has_a_stand_in(one, two, new_devic
 def test_a_new_item_takes_a_locked_folder_out_of_the_trash(one, two):
     one("rm", "-r", "Private")
     two("add", "Private/Late", FOLDER, input="late")
+    pour(one, two, one.remote)
+    rescue(one, *SECRETS, FOLDER, source=one.remote)
+    assert not any(item["trashed"] for item in listed(one))
+    sync(one)
+    assert rescued(one) == exported(one, FOLDER)
+
+
+def test_a_change_beside_an_envelope_takes_a_locked_folder_out_of_the_trash(one, two):
+    protect(one, "Docs")
+    one("rm", "-r", "Docs")
+    two("edit", "Docs/Login", input="second")
     pour(one, two, one.remote)
     rescue(one, *SECRETS, FOLDER, source=one.remote)
     assert not any(item["trashed"] for item in listed(one))
