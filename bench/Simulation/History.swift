@@ -56,6 +56,10 @@ struct History {
     let isMerge =
       [.sync, .prune, .restore].contains(step.act) && given.count < world.folderPasswords.count
     let within = isMerge ? try world.survey(index, with: given).all : []
+    if [.sync, .prune, .restore].contains(step.act) {
+      let now = world.seats[index].device.clock.now
+      world.model.willMerge(into: isMerge ? within : before + bare, on: index, at: now)
+    }
     if case .powerCut(let count) = step.mishap {
       files.inject(.powerCut, atStep: files.steps + count)
     }
@@ -114,15 +118,16 @@ struct History {
     _ model: inout Model, of step: Step, isDone: Bool, from bare: [Sighting], to survey: Survey
   ) {
     let (was, now) = (Set(bare.map(\.value)), Set(survey.bare.map(\.value)))
-    if [.move, .moveFolder, .resolve, .untrash, .untrashAll, .unprotect].contains(step.act) {
+    if [.move, .moveFolder, .rename, .resolve, .untrash, .untrashAll, .unprotect].contains(step.act)
+    {
       model.mark(
         survey.bare.filter {
           !bare.contains($0)
-            && (!was.contains($0.value) || step.act == .unprotect || step.act == .move)
+            && (!was.contains($0.value) || [.unprotect, .move, .rename].contains(step.act))
         }
       ) { $0.wasUnlocked = true }
     }
-    if isDone, [.move, .moveFolder, .protect].contains(step.act) {
+    if isDone, [.move, .moveFolder, .rename, .protect].contains(step.act) {
       model.mark(survey.all.filter { was.contains($0.value) && !now.contains($0.value) }) {
         $0.wasLocked = true
       }

@@ -34,7 +34,8 @@ enum Meeting {
     "a file is replaced in a folder that is being unprotected": [
       on(0, .protect, in: "Private"), open(0), on(0, .put, in: "Private"), sync(0), sync(1),
       open(1),
-      on(1, .replace, "Private/i3"), on(0, .unprotect, "Private"), sync(0), sync(1), sync(0),
+      Step(device: 1, act: .replace, path: "Private/i3", isAlike: true),
+      on(0, .unprotect, "Private"), sync(0), sync(1), sync(0),
     ],
     "an item is trashed by a clock that is behind": [
       on(0, .add), sync(0), sync(1), on(0, .setClock, "40"), on(1, .trash, "i1"), sync(1), sync(0),
@@ -71,6 +72,20 @@ enum Meeting {
       on(0, .add, in: "Work"), sync(0), sync(1), on(0, .edit, "Work/i1"),
       on(1, .protect, in: "Work"),
       on(1, .trash, "Work"), sync(1), sync(0), on(0, .emptyTrash),
+    ],
+    "a folder's password is changed that only a kept copy still needs": [
+      on(0, .protect, in: "Private"), open(0), on(0, .add, in: "Private"), sync(0), sync(1),
+      open(1),
+      sync(2), on(1, .deviceOnly, "Private/i3"), sync(1), sync(0),
+      on(2, .folderPassword, "Private"),
+      on(0, .unprotect, "Private"), sync(2), sync(0),
+    ],
+    "an item is purged by a path that a live one has taken": [
+      on(0, .add), on(0, .add), on(0, .rename, "i2"), on(0, .purge, "i1"),
+    ],
+    "two items of one title are moved into one folder": [
+      on(0, .add, in: "Home"), on(0, .add, in: "Work"), on(0, .rename, "Work/i2"),
+      on(0, .move, "Home/i1", in: "All"),
     ],
     "an archive is restored after its item was taken by another device": [
       on(0, .add), sync(0), sync(1), on(0, .backUp), on(1, .deviceOnly, "i1"), sync(1), sync(0),

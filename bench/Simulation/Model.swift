@@ -43,6 +43,8 @@ struct Model: Sendable {
     var purged: Set<Int> = []
     /// Since when, by this device's clock, a value has been in a trash and nowhere else.
     var trashedSince: [Int: Instant] = [:]
+    /// The earliest that its own trash can have taken a copy of a value, which may be live too.
+    var keptSince: [Int: Instant] = [:]
   }
 
   static let grace: Int64 = 30 * 86_400
@@ -66,6 +68,14 @@ struct Model: Sendable {
       guard forGood else { continue }
       devices[device].purged.insert(sighting.value)
       if sighting.place != .ownTrash { values[sighting.value]?.isErased = true }
+    }
+  }
+
+  /// A copy that is kept of what is only live now has all its days before it.
+  mutating func willMerge(into seen: [Sighting], on device: Int, at time: Instant) {
+    let kept = Set(seen.filter { $0.place != .live }.map(\.value))
+    for sighting in seen where !kept.contains(sighting.value) {
+      devices[device].keptSince[sighting.value] = time
     }
   }
 
@@ -100,6 +110,7 @@ struct Model: Sendable {
     for value in survey.values {
       let since = min(devices[index].trashedSince[value] ?? clock.now, clock.now)
       devices[index].trashedSince[value] = live.contains(value) ? nil : since
+      devices[index].keptSince[value] = min(devices[index].keptSince[value] ?? clock.now, clock.now)
     }
     devices[index].last = survey.all
     return faults
@@ -114,10 +125,9 @@ struct Model: Sendable {
     for (value, was) in Dictionary(grouping: before, by: \.value)
     where !present.contains(value) || was.contains(where: \.isWhole) && !whole.contains(value) {
       let isOver = was.filter { $0.isWhole || !present.contains(value) }.allSatisfy { sighting in
-        sighting.fades.map { $0.instant <= time } == true
-          || sighting.place != .live
-            && (device.trashedSince[value].map { $0.adding(seconds: Self.grace) <= time }
-              ?? (was.count > 1))
+        let since = device.trashedSince[value] ?? device.keptSince[value]
+        return sighting.fades.map { $0.instant <= time } == true
+          || sighting.place != .live && since.map { $0.adding(seconds: Self.grace) <= time } == true
       }
       guard isOver || device.purged.contains(value) else {
         faults.append(

@@ -8,25 +8,26 @@ import CofferTestSupport
 struct Person {
   var world: World
   /// What the step was done to, for the log.
-  private(set) var subject: String?
-  private let step: Step
-  private var random: SeededGenerator
+  var subject: String?
+  let step: Step
+  var random: SeededGenerator
 
   init(taking step: Step, in world: World) {
     (self.world, self.step, random) = (world, step, SeededGenerator(seed: step.seed))
   }
 
-  private var vault: Vault { world.seats[step.device].vault }
-  private var device: TestDevice { world.seats[step.device].device }
+  var vault: Vault { world.seats[step.device].vault }
+  var device: TestDevice { world.seats[step.device].device }
   private var folder: ItemPath { ItemPath(step.folder) }
   private var newPath: ItemPath { folder.appending(title: "i\(step.number)") }
 
   mutating func act() throws {
     switch step.act {
-    case .add, .addDeviceOnly, .addFading, .put: try addItem()
+    case .add, .addDeviceOnly, .addFading, .put, .importItem: try addItem()
     case .replace, .attach, .edit, .favorite, .revert, .resolve: try changeItem()
     case .deviceOnly, .fade, .keep: try changeKeeping()
     case .move, .moveFolder: try move()
+    case .rename: try rename()
     case .trash, .purge, .emptyTrash: try delete()
     case .untrash, .untrashAll: try untrash()
     case .protect, .unprotect, .folderPassword: try changeLock()
@@ -36,6 +37,7 @@ struct Person {
         on: step.device)
     case .lockFolders: try vault.lock()
     case .compact: try vault.compact()
+    case .repair: _ = try vault.repair()
     case .password, .rotate, .phrase: try changeKeys()
     case .backUp, .restore: try useArchive()
     case .sync, .prune:
@@ -64,13 +66,23 @@ struct Person {
     try willSave(
       step.act == .put ? "content" : "password", in: step.number, at: newPath,
       isLocal: keeping != .usual)
-    if step.act == .put {
-      try vault.put(Sighting.content(step.number), at: newPath)
-    } else {
+    let isInOpenFolder = world.model.values[step.number]?.isLocked == true
+    do { try save(keeping: keeping) } catch let error as CofferError
+      where error.kind == .conflict || error.kind == .locked && isInOpenFolder
+    {
+      throw CofferError(.failed, "A free path in an open folder is refused. \(error)")
+    }
+    world.saved = step.number
+  }
+
+  private func save(keeping: Keeping) throws {
+    switch step.act {
+    case .put: try vault.put(Sighting.content(step.number), at: newPath)
+    case .importItem: try vault.import("\(step.number)", at: newPath)
+    default:
       _ = try vault.add(
         newPath, type: .login, [.secret("\(step.number)")], keeping: keeping, replacing: false)
     }
-    world.saved = step.number
   }
 
   private mutating func changeItem() throws {
@@ -102,7 +114,8 @@ struct Person {
     case .replace:
       guard !item.isDeviceOnly, try vault.item(at: item.path).id == item.id else { return }
       try willSet("content")
-      try vault.put(Sighting.content(step.number), at: item.path, replacing: true)
+      let content = Sighting.content(step.number, size: step.isAlike ? item.content?.size : nil)
+      try vault.put(content, at: item.path, replacing: true)
     case .attach:
       try willSet("attachment \(step.number)")
       try device.files.put(Sighting.content(step.number), at: FilePath("/\(step.number)"))
@@ -131,15 +144,35 @@ struct Person {
     try vault.keep(item.byID, step.act == .keep ? .usual : step.act == .fade ? fading : .deviceOnly)
   }
 
+  // MARK: Places
+
+  /// An item may go together with all others of its title, and then none may replace another.
   private mutating func move() throws {
-    guard
-      let item = pick(
-        try vault.items(recursively: true).filter {
-          ($0.type == .folder) == (step.act == .moveFolder)
-        })
-    else { return }
+    let all = try vault.items(recursively: true).filter {
+      ($0.type == .folder) == (step.act == .moveFolder)
+    }
+    guard let item = pick(all) else { return }
+    let isWithTwins = step.act == .move && (step.path != nil || random.number(below: 2) == 0)
+    let moving = isWithTwins ? all.filter { $0.path.title == item.path.title } : [item]
+    for item in moving { _ = try willChange(item) }
+    try vault.move(
+      moving.map(\.byID), to: moving.count > 1 ? folder : folder.appending(title: item.path.title),
+      replacing: isWithTwins)
+  }
+
+  /// Gives an item the title of another, or its whole path. What is in the way goes to the trash.
+  private mutating func rename() throws {
+    let all = try vault.items(recursively: true).filter { $0.type != .folder }.sortedByPath
+    guard all.count > 1, let item = pick(all) else { return }
+    let other = all.filter { $0.id != item.id }[random.number(below: all.count - 1)].path
+    let isInPlace = step.path != nil || random.number(below: 2) == 0
+    let path = isInPlace ? item.path.parent.appending(title: other.title) : other
     _ = try willChange(item)
-    try vault.move([item.byID], to: folder.appending(title: item.path.title))
+    for occupant in all where occupant.path == path && path != item.path {
+      let seen = try world.contents(of: occupant, on: step.device)
+      world.model.willDelete(seen, on: step.device, forGood: false)
+    }
+    try vault.move([item.byID], to: path, replacing: true)
   }
 
   // MARK: The trash
@@ -152,10 +185,12 @@ struct Person {
       return
     }
     let isPurge = step.act == .purge
-    guard
-      let item = pick(
-        try vault.items(recursively: true) + (isPurge ? vault.trash(recursively: true) : []))
-    else { return }
+    let trash = isPurge ? try vault.trash(recursively: true) : []
+    guard let item = pick(try trash + vault.items(recursively: true)) else { return }
+    if trash.contains(item), step.path != nil || random.number(below: 2) == 0 {
+      let meant = trash.filter { $0.path == item.path }
+      if meant.allSatisfy({ $0.type != .folder }) { return try purge(meant, at: item.path) }
+    }
     let seen = try world.contents(of: item, on: step.device)
     guard !item.isInOwnTrash else {
       world.model.willDelete(seen.map(\.asKept), on: step.device, forGood: true)
@@ -166,6 +201,16 @@ struct Person {
     try vault.remove([item.byID], recursively: true, purging: isPurge)
     guard isPurge, item.type != .folder else { return }
     for sighting in seen { world.model.values[sighting.value]?.purgedOn = step.device }
+  }
+
+  /// By their path, which a live item may have too.
+  private mutating func purge(_ trashed: [Item], at path: ItemPath) throws {
+    for item in trashed {
+      let seen = try world.contents(of: item, on: step.device)
+      world.model.willDelete(
+        item.isInOwnTrash ? seen.map(\.asKept) : seen, on: step.device, forGood: true)
+    }
+    try vault.remove([path], purging: true)
   }
 
   private mutating func untrash() throws {
@@ -180,78 +225,6 @@ struct Person {
     world.model.mark(meant.filter { $0.place == .ownTrash }) { $0.wasRestored = true }
     let isElsewhere = step.path == nil && random.number(below: 3) == 0
     try vault.restore(item?.byID ?? .top, to: item != nil && isElsewhere ? newPath : nil)
-  }
-
-  // MARK: Keys
-
-  private mutating func changeLock() throws {
-    let new = "folder \(step.number)"
-    guard step.act != .protect else {
-      let path = step.folder.isEmpty ? "f\(random.number(below: 3))" : step.folder
-      subject = path
-      world.give(new, on: step.device)
-      try vault.makeFolder(ItemPath(path))
-      try vault.protect(folder: ItemPath(path), with: Password(new))
-      return
-    }
-    // One that has given up its lock may still have items under it.
-    let folders = try vault.items(recursively: true).filter {
-      $0.type == .folder && ($0.isProtected || step.act == .unprotect)
-    }
-    guard
-      let item = pick(
-        folders.contains(where: \.isProtected) && step.path == nil
-          ? folders.filter(\.isProtected) : folders)
-    else { return }
-    if step.act == .unprotect { _ = try willChange(item) } else { world.give(new, on: step.device) }
-    for old in world.folderPasswords where old != new {
-      do {
-        world.give(old, on: step.device)
-        return try step.act == .unprotect
-          ? vault.unprotect(folder: item.byID, with: Password(old))
-          : vault.changePassword(ofFolder: item.byID, from: Password(old), to: Password(new))
-      } catch let error as CofferError where error.kind == .wrongPassword {}
-    }
-  }
-
-  private mutating func changeKeys() throws {
-    guard step.act != .phrase else {
-      let phrase = random.number(below: 4) == 0 ? nil : RecoveryPhrase()
-      world.phrases.append((phrase, step.device, isSet: false))
-      try vault.setRecoveryPhrase(phrase)
-      world.phrases[world.phrases.count - 1].isSet = true
-      return
-    }
-    let new = "password \(step.number)"
-    world.passwords.append(new)
-    if step.act == .rotate {
-      world.hasRotated = true
-      world.seats[step.device].vault = try vault.rotateKey(newPassword: Password(new))
-    } else {
-      try vault.changePassword(to: Password(new))
-    }
-    world.seats[step.device].password = new
-  }
-
-  private mutating func useArchive() throws {
-    let password = Password("archive")
-    guard step.act == .restore else {
-      var bytes: [UInt8] = []
-      _ = try vault.backUp(under: password, withDeviceOnly: random.number(below: 2) == 0) {
-        bytes += $0
-      }
-      return world.archives.append(
-        (bytes, world.seen(on: step.device).filter { $0.place != .ownTrash }))
-    }
-    guard !world.archives.isEmpty else { return }
-    let (archive, index) = (world.archives[random.number(below: world.archives.count)], step.device)
-    world.model.mark(archive.seen.filter { $0.fades == nil }) { $0.wasRestored = true }
-    world.model.mark(archive.seen.filter(\.isDeviceOnly)) { $0.takenOn.insert(index) }
-    try device.files.put(archive.bytes, at: "/archive")
-    let own = Password(world.seats[index].password)
-    _ = try device.store.restore(
-      ArchiveReader(at: "/archive", for: device.store) { password },
-      RestorePasswords(present: { own }, new: { _ in own }))
   }
 
   // MARK: Telling the model
@@ -269,7 +242,7 @@ struct Person {
       item: item, field: field, home: isLocal ? step.device : nil, isLocked: isLocked)
   }
 
-  private mutating func willChange(_ item: Item) throws -> [Sighting] {
+  mutating func willChange(_ item: Item) throws -> [Sighting] {
     let (seen, index) = (
       try world.contents(of: item, on: step.device).filter { $0.place != .ownTrash }, step.device
     )
@@ -277,7 +250,7 @@ struct Person {
     return seen
   }
 
-  private mutating func pick(_ items: [Item]) -> Item? {
+  mutating func pick(_ items: [Item]) -> Item? {
     let sorted = items.sorted { "\($0.path)" < "\($1.path)" }
     let item =
       step.path.map { path in sorted.first { "\($0.path)" == path } }
@@ -292,5 +265,11 @@ struct Person {
 extension Vault {
   fileprivate func keep(_ path: ItemPath, _ keeping: Keeping) throws {
     _ = try edit(path, [], keeping: keeping)
+  }
+
+  fileprivate func `import`(_ password: String, at path: ItemPath) throws {
+    var item = IncomingItem(.login, IncomingItem.Version(title: Name(path.title)))
+    (item.folder, item.current.fields) = (path.parent.names, [("password", Array(password.utf8))])
+    if case .failed(let error)? = try importItems([item], dryRun: false).first { throw error }
   }
 }

@@ -3,7 +3,7 @@ import CofferKitTestSupport
 import CofferTestSupport
 
 /// One saved value, where a person finds it. Every value is a number that is saved only once: a
-/// field holds it as text, and a file has it in its size.
+/// field holds it as text, and a file has it in its first byte and in its size.
 struct Sighting: Hashable, Sendable {
   enum Place: Sendable { case live, trash, ownTrash }
 
@@ -29,7 +29,11 @@ struct Sighting: Hashable, Sendable {
   }
 
   /// From a few bytes to several blocks.
-  static func content(_ value: Int) -> [UInt8] { contents[value] }
+  ///
+  /// - Parameter size: That of another value's content, to look like it.
+  static func content(_ value: Int, size: Int? = nil) -> [UInt8] {
+    [UInt8(value)] + contents[size.map { $0 % 1000 } ?? value].dropFirst()
+  }
 }
 
 extension Vault {
@@ -39,15 +43,14 @@ extension Vault {
     let failures = try dump { dumped in
       let item = dumped.item
       var seen: Set<Int> = []
-      func see(_ value: Int, in field: String, _ revision: Revision, isWhole: () -> Bool = { true })
-      {
+      func see(_ value: Int, in field: String, _ revision: Revision, isWhole: Bool = true) {
         guard seen.insert(value).inserted else { return }
         all.append(
           Sighting(
             value: value, id: item.id, path: item.path,
             place: item.isInOwnTrash ? .ownTrash : item.trashed == nil ? .live : .trash,
             isCurrent: revision.number == dumped.revisions.count || item.conflicts.contains(field),
-            isWhole: isWhole(), isDeviceOnly: item.isDeviceOnly, fades: item.fades))
+            isWhole: isWhole, isDeviceOnly: item.isDeviceOnly, fades: item.fades))
       }
       for revision in dumped.revisions.reversed() {
         for field in revision.fields {
@@ -57,14 +60,12 @@ extension Vault {
           revision.item.attachments.map { ($0, Optional($0)) }
           + [revision.item.content].compactMap { $0.map { ($0, nil) } }
         for (file, attachment) in files {
+          var bytes: [UInt8] = []
+          try? dumped.read(revision.number, attachment) { bytes += $0 }
+          let value = bytes.first.map(Int.init) ?? file.size % 1000
           see(
-            file.size % 1000, in: attachment == nil ? "content" : "attachment \(file.name)",
-            revision
-          ) {
-            var bytes: [UInt8] = []
-            try? dumped.read(revision.number, attachment) { bytes += $0 }
-            return bytes == Sighting.content(file.size % 1000)
-          }
+            value, in: attachment == nil ? "content" : "attachment \(file.name)", revision,
+            isWhole: bytes == Sighting.content(value, size: file.size))
         }
       }
     }

@@ -3,8 +3,9 @@ import CofferTestSupport
 /// One thing that a person, or the world, does to one device.
 struct Step: Sendable, CustomStringConvertible {
   enum Act: CaseIterable, Sendable {
-    case add, addDeviceOnly, addFading, put, replace, attach, edit, favorite, revert, resolve
-    case move, moveFolder, trash, untrash, untrashAll, purge, emptyTrash, compact
+    case add, addDeviceOnly, addFading, put, importItem
+    case replace, attach, edit, favorite, revert, resolve
+    case move, moveFolder, rename, trash, untrash, untrashAll, purge, emptyTrash, compact, repair
     case protect, unprotect, folderPassword, openFolders, lockFolders
     case deviceOnly, fade, keep
     case password, rotate, phrase, backUp, restore
@@ -28,10 +29,15 @@ struct Step: Sendable, CustomStringConvertible {
   var folder = ""
   var seed = 1
   var mishap: Mishap?
+  /// Whether a file is replaced by one of its own size and date. Only reading tells the two apart,
+  /// so this is for histories in which every file arrives.
+  var isAlike = false
 
   var description: String {
-    let isPlacing = [.add, .addDeviceOnly, .addFading, .put, .move, .moveFolder, .protect].contains(
-      act)
+    let placing: [Act] = [
+      .add, .addDeviceOnly, .addFading, .put, .importItem, .move, .moveFolder, .protect,
+    ]
+    let isPlacing = placing.contains(act)
     let details = [
       path.map { "on \($0)" }, isPlacing ? "in /\(folder)" : nil, mishap.map { "\($0)" },
     ]
