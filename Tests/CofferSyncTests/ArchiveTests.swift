@@ -172,6 +172,21 @@ struct ArchiveTests {
     #expect(try cut.unlock().text(in: "Work/mail") == "new")
   }
 
+  @Test func contentThatAnArchiveNeverHadIsNamedAndLeftToTheNextSync() throws {
+    let pair = try Pair()
+    try pair.a.put(noise(30_000), at: "late")
+    try pair.a.sync(pair.remote)
+    try pair.a.heap.remove(pair.a.blocks(of: "late"), durably: true)
+    var bytes: [UInt8] = []
+    _ = try pair.a.backUp(under: Password("archive"), withDeviceOnly: false) { bytes += $0 }
+    for device in [TestDevice(), pair.devices[1]] {
+      let failures = try restore(bytes, on: device).failures
+      #expect(failures.map { $0.description.hasPrefix("'late' is damaged") } == [true])
+    }
+    #expect(try pair.b.sync(pair.remote).problems == [])
+    #expect(try pair.b.bytes(of: "late") == noise(30_000))
+  }
+
   @Test func readingBackFindsAnyAlteredByte() throws {
     var bytes: [UInt8] = []
     let backup = try vault.backUp(under: Password("archive"), withDeviceOnly: false) { bytes += $0 }

@@ -47,13 +47,17 @@ package struct Geometry: Hashable, Sendable {
 
   /// Whether `bytes` are the file of `block`, with every page as it was sealed.
   package func isSound(_ bytes: [UInt8], as block: Block) -> Bool {
+    countSoundPages(of: bytes, as: block) == pageCount
+  }
+
+  package func countSoundPages(of bytes: [UInt8], as block: Block) -> Int {
+    guard bytes.count == blockSize else { return 0 }
     let pages = block.pages
     var page = [UInt8](repeating: 0, count: pageCapacity)
-    return bytes.count == blockSize
-      && (0..<pageCount).allSatisfy { index in
-        let sealed = bytes[index * pageSize..<(index + 1) * pageSize]
-        let isLast = index == pageCount - 1
-        return (try? pages.open(sealed, index: index, isLast: isLast, into: &page, at: 0)) != nil
-      }
+    return (0..<pageCount).count { index in
+      let sealed = bytes[index * pageSize..<(index + 1) * pageSize]
+      let isLast = index == pageCount - 1
+      return (try? pages.open(sealed, index: index, isLast: isLast, into: &page, at: 0)) != nil
+    }
   }
 }

@@ -68,17 +68,18 @@ extension Store {
 
       let door = try door(of: inventory, secretKey)
       try found(door, cover: 0) { heap, _ in try replica.copyAll(to: heap) }
+      let isDamaged = archive.isDamaged || !replica.altered.isEmpty
       var done = Restoration()
       if let keyring = inventory.keys?.keyring {
         done = try Vault(self, at: door, keyring: keyring, opener: nil, monitor).restore(
           archive, replica)
-      } else if inventory.deviceOnly != nil || archive.isDamaged {
+      } else if inventory.deviceOnly != nil || isDamaged {
         do {
           done = try unlock(with: passwords.present(), at: [door]).restore(archive, replica)
         } catch let error as CofferError where error.kind == .locked || error.kind == .wrongPassword
         {
           let rest =
-            archive.isDamaged ? "The archive is damaged" : "Device-only items are not restored yet"
+            isDamaged ? "The archive is damaged" : "Device-only items are not restored yet"
           done.failures = [error.adding("\(rest): run this again with the vault's password.")]
         }
       }
@@ -150,18 +151,22 @@ extension Store {
 
 extension Replica {
   /// Puts every block that it lacks into a heap, unchecked. Only for an archive, which vouches for
-  /// its bytes by itself.
+  /// its bytes by itself. One of zeros stands for a block that its store had lost.
   fileprivate func copyAll(to heap: Heap) throws {
     let wanted = try source.list().filter { file in
       try BlockName(leading: file.path).map(heap.contains) == false
     }
     try inBatches(wanted, heap.geometry) { [source] batch in
+      var lost: [BlockName] = []
       try heap.install { install in
         try source.get(batch) { file, bytes in
-          if let name = BlockName(leading: file.path) { try install(name, bytes) }
+          guard let name = BlockName(leading: file.path) else { return }
+          if bytes.allSatisfy({ $0 == 0 }) { lost.append(name) } else { try install(name, bytes) }
         }
       }
+      return lost
     } done: {
+      altered.formUnion($0)
     }
   }
 }

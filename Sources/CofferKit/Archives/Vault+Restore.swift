@@ -53,7 +53,10 @@ extension Vault {
     if case let staged = try local.dataBlocks(), !staged.isEmpty {
       try holdingBlocks(exclusively: true) { try sweep(staged.sorted(), of: .shared) }
     }
-    if archive.isDamaged { done.failures += try losses(from: archive.name) }
+    // An archive of a damaged store is itself whole.
+    if archive.isDamaged || !replica.altered.isEmpty {
+      done.failures += try losses(from: archive.name)
+    }
     return done
   }
 
@@ -119,7 +122,7 @@ extension Vault {
     return left.losses.map {
       CofferError(
         .damaged,
-        "'\($0.item.path)' is damaged in \(archive) (\($0.part.utf8.printable)). Get it from another with 'coffer verify --repair --from'."
+        "'\($0.item.path)' is damaged in \(archive) (\($0.part.utf8.printable)). 'coffer verify --repair' gets it from a remote, or with --from, from another archive."
       )
     }
   }

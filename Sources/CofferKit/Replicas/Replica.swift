@@ -178,7 +178,10 @@ final class Replica {
         } else if file.path == block.name.path {
           haul.altered.insert(block.name)
         }
-        if isSound || source.isLastResort, try keep(block.name, bytes, isSound) {
+        // One with nothing in it would only keep a sync from fetching the real one.
+        let isOfUse =
+          isSound || source.isLastResort && geometry.countSoundPages(of: bytes, as: block) > 0
+        if isOfUse, try keep(block.name, bytes, isSound) {
           haul.bytes[block.name] = bytes
         }
       }
