@@ -54,6 +54,63 @@ struct OwnTrashTests {
     #expect(try pair.b.bytes(of: pair.b.restore(photo).path) == Pair.photo)
   }
 
+  @Test func theOnlyWholeFormOfAFileGoesOnlyByNameOrWithItsItem() throws {
+    try request(.locked)
+    try pair.a.sync(pair.remote)
+    for path in pair.paths(.data) { pair.remote.files[path] = nil }
+    try pair.b.sync(pair.remote)
+    pair.devices[1].clock.isSynchronized = true
+    pair.devices[1].clock.advance(seconds: 100 * 86_400)
+    #expect(try pair.b.emptyTrash() == 0 && !pair.b.verify().isSound)
+    #expect(pair.notices.all.count { $0.hasPrefix("1 item is whole only in") } == 2)
+    try pair.b.compact()
+    let kept = try #require(try pair.b.trash().first)
+    #expect(kept.keptBecause == .contentPending && kept.expires == nil)
+
+    let (named, whole) = (try pair.devices[1].copy().unlock(), try pair.devices[1].copy().unlock())
+    try named.remove([photo], purging: true)
+    try whole.remove(["Pictures"], recursively: true)
+    try whole.emptyTrash()
+    #expect(try named.trash().isEmpty && whole.trash().isEmpty)
+    try pair.b.restore(photo, to: "copy")
+    #expect(try pair.b.bytes(of: "copy") == Pair.photo)
+  }
+
+  @Test func anItemWhosePathIsTakenComesBackWithItsFolderUnderAFreeName() throws {
+    try take(.purged)
+    try pair.b.put([1], at: photo)
+    try pair.b.restore("Pictures")
+    #expect(try pair.b.bytes(of: photo) == [1])
+    #expect(try pair.b.bytes(of: "Pictures/photo (2)") == Pair.photo)
+  }
+
+  @Test func aLockedFolderThatHasReturnedUnderAnEarlierNameIsNotCopied() throws {
+    let (third, password) = (try pair.newcomer(), Password("folder"))
+    try request(.locked)
+    for vault in [pair.a, pair.b, third] {
+      try vault.sync(pair.remote)
+      try vault.unlock(folder: "Pictures", with: password)
+    }
+    try pair.a.move(["Pictures"], to: "Photos")
+    try pair.meet()
+    try pair.a.remove(["Photos"], recursively: true, purging: true)
+    for vault in [pair.a, pair.b, third] { try vault.sync(pair.remote) }
+    try third.restore("Pictures")
+    for vault in [third, pair.b] { try vault.sync(pair.remote) }
+    #expect(try pair.b.restore("Photos").isProtected && pair.b.trash().isEmpty)
+    #expect(try pair.b.paths() == ["Pictures", "Pictures/photo", "mail"])
+  }
+
+  @Test func restoringEverythingNamesAFolderOfWhichOnlyAPasswordIsKept() throws {
+    try request(.locked)
+    try pair.meet()
+    try pair.b.unlock(folder: "Pictures", with: Password("folder"))
+    try pair.a.changePassword(ofFolder: "Pictures", from: Password("folder"), to: Password("new"))
+    for vault in [pair.a, pair.b] { try vault.sync(pair.remote) }
+    let error = failure { try pair.b.restore(.top) }
+    #expect(error?.description.contains("earlier password of 'Pictures'") == true)
+  }
+
   /// Each device has locked the file, and this one has only its own form of it.
   @Test(arguments: [true, false])
   func joiningTwoLocksKeepsTheFormOfAFileThatIsHere(isJoinedHere: Bool) throws {

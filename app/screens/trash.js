@@ -78,7 +78,7 @@ const keptGroup = (items, withheld) =>
 function draw(item) {
   const { keptBecause, expires = "", trashed = "", path } = item;
   const details = keptBecause
-    ? [pathName(parentOf(path)), reasons[keptBecause], `Kept until ${day(expires)}`]
+    ? [pathName(parentOf(path)), reasons[keptBecause], expires && `Kept until ${day(expires)}`]
     : [`Removed ${fromNow(trashed)}`];
   return div(
     "line",

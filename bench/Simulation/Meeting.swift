@@ -80,6 +80,13 @@ enum Meeting {
       on(2, .folderPassword, "Private"),
       on(0, .unprotect, "Private"), sync(2), sync(0),
     ],
+    "a locked folder is trashed twice, purged and brought back": [
+      on(0, .protect, in: "Private"), open(0), on(0, .add, in: "Private"), sync(0), sync(1),
+      sync(2),
+      on(0, .trash, "Private"), on(2, .trash, "Private"), on(1, .purge, "Private"), sync(1),
+      sync(2),
+      on(2, .untrashAll),
+    ],
     "an item is purged by a path that a live one has taken": [
       on(0, .add), on(0, .add), on(0, .rename, "i2"), on(0, .purge, "i1"),
     ],

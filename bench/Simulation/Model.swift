@@ -129,7 +129,11 @@ struct Model: Sendable {
         return sighting.fades.map { $0.instant <= time } == true
           || sighting.place != .live && since.map { $0.adding(seconds: Self.grace) <= time } == true
       }
-      guard isOver || device.purged.contains(value) else {
+      // No clock takes the content of a file that the vault goes on listing.
+      let isListed = [was, survey.all].allSatisfy {
+        $0.contains { $0.value == value && $0.place != .ownTrash }
+      }
+      guard isOver && !isListed || device.purged.contains(value) else {
         faults.append(
           "device \(index) has lost \(present.contains(value) ? "the content of " : "")\(value)")
         continue

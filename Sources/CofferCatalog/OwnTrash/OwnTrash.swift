@@ -24,6 +24,8 @@ package struct OwnTrash: Sendable {
       row.copies = copies.filter { $0.value.entry.type != .folderKey }
       return row.copies.isEmpty ? nil : row
     }
+    /// Whether it has the only form of a file that has arrived, and so has no day on which it goes.
+    fileprivate var isAwaitingContent = false
     /// What guards the copy besides the vault's key.
     fileprivate(set) var shelter = Shelter()
   }
@@ -44,6 +46,7 @@ package struct OwnTrash: Sendable {
     for (id, row) in found {
       let above = Self.ancestors(of: row.entry, among: found, in: snapshot.tree)
       found[id]?.path = ItemPath(names: above.reversed().map(\.title) + [row.entry.title])
+      found[id]?.isAwaitingContent = try row.copies.values.contains(where: snapshot.isOnlyWholeForm)
       let isBehindLock = above.contains {
         !$0.locks.isEmpty && snapshot.tree.locks[$0.id]?.isOpen != true
       }
@@ -76,8 +79,8 @@ package struct OwnTrash: Sendable {
     var item = try Item(OpenRecord(row.entry.record, keyring: keyring), at: row.path)
     let latest = row.copies.values.max { $0.since < $1.since }
     item.trashed = latest.map { Timestamp($0.since) }
-    item.expires = latest.map { Timestamp($0.since.graceEnd) }
-    item.keptBecause = latest?.cause
+    item.expires = row.isAwaitingContent ? nil : latest.map { Timestamp($0.since.graceEnd) }
+    item.keptBecause = row.isAwaitingContent ? .contentPending : latest?.cause
     (item.isDeviceOnly, item.fades) = (
       row.shelter.side == .local, row.shelter.fade.map { Timestamp($0.deadline) }
     )

@@ -25,12 +25,14 @@ extension Snapshot {
     let present = stored.flatMap {
       routes(to: $0, behind: gates(of: old.id), standingFor: $0.overruled)
     }
+    // A trashing that has gone is no loss.
+    let trashings = old.edits.filter { $0.kind == .trash }.map(\.id)
     for was in routes(to: old, behind: lock.map { [$0] } ?? [], standingFor: []) {
       let had = was.needs.joined()
       let usable = try present.filter { route in
         try route.needs.allSatisfy { try $0.contains { try had.contains($0) || isKnown($0) } }
       }
-      let lost = usable.reduce(was.edits) { $0.subtracting($1.edits) }
+      let lost = usable.reduce(was.edits.subtracting(trashings)) { $0.subtracting($1.edits) }
       guard !lost.isEmpty else { continue }
       return try cause(ofLosing: present.reduce(lost) { $0.subtracting($1.edits) }, from: old.id)
     }
@@ -61,6 +63,12 @@ extension Snapshot {
     let kinds = try shared.entries[id]?.record.edits.map(\.kind) ?? []
     return kinds.contains(.fading)
       ? .madeFading : kinds.contains(.withdrawal) ? .madeDeviceOnly : .purged
+  }
+
+  /// Whether a copy has the only form of a file that is here, whatever it was kept for.
+  func isOnlyWholeForm(_ copy: KeptCopy) throws -> Bool {
+    try copy.entry.hasStreams
+      && lacksContent(of: copy.entry.record, in: stored(copy.entry.id).map(\.record))
   }
 
   /// Whether a file of `old` that is in this store has given way to a form of it that is not. The

@@ -13,6 +13,24 @@ extension Transaction {
     isFreeing = true
   }
 
+  /// The same, but for the only whole form of a file that the vault still has.
+  ///
+  /// - Returns: The ids of the rows that stay for that.
+  package mutating func purge(spare rows: [OwnTrash.Row]) throws -> Set<Identifier> {
+    var staying: Set<Identifier> = []
+    for row in rows {
+      for (id, copy) in row.copies {
+        if try snapshot.isOnlyWholeForm(copy) {
+          staying.insert(row.entry.id)
+        } else {
+          try forget(copy: id)
+        }
+      }
+    }
+    isFreeing = true
+    return staying
+  }
+
   /// Lets go of the copies of which the vault has everything again, within this device's reach.
   package mutating func releaseOwnTrash() throws {
     if isStale { try refresh() }
@@ -22,8 +40,7 @@ extension Transaction {
   /// The only copy of a file stays until the one that replaces it has arrived.
   mutating func expireOwnTrash() throws {
     for (_, id, copy) in snapshot.keptCopies {
-      guard snapshot.device.isGraceOver(since: copy.since),
-        try snapshot.removal(of: copy.entry.record, behind: copy.lock) != .contentPending
+      guard snapshot.device.isGraceOver(since: copy.since), try !snapshot.isOnlyWholeForm(copy)
       else { continue }
       try forget(copy: id)
     }
@@ -42,7 +59,11 @@ extension Transaction {
     let before = snapshot
     let wanted = Set(rows.flatMap(\.copies.keys))
     let returning = snapshot.keptCopies.filter { $0.side == .shared && wanted.contains($0.id) }
-    for (_, _, copy) in returning { try undoPurge(of: copy.entry.record) }
+    // Of several copies of a record only the first returns: one whose files are here, and the fullest.
+    let ranked = try returning.map { try $0.copy.entry.record }.map { record in
+      (record, rank: (record.streams.allSatisfy(snapshot.isAtHand) ? 1 : 0, record.allEdits.count))
+    }
+    for (record, _) in ranked.sorted(by: { $0.rank > $1.rank }) { try undoPurge(of: record) }
     try refresh()
     var ids: [Identifier: Identifier] = [:]
     for row in rows {
@@ -52,6 +73,10 @@ extension Transaction {
       }
       if isBack {
         ids[row.entry.id] = row.isCopy ? row.entry.id : snapshot.sight.homes[row.entry.id]
+      } else if row.entry.isFolder, snapshot.tree.entries[row.entry.id]?.isPlaced == true {
+        // Another device has brought it back under an earlier name, and a copy would be empty.
+        ids[row.entry.id] = row.entry.id
+        for id in own.keys { try forget(copy: id) }
       } else {
         var shelter = row.shelter
         let place = try shelter.lock.map { try lockedPlace(for: row.path, under: $0) } ?? row.path
@@ -131,6 +156,11 @@ extension Transaction {
 }
 
 extension Snapshot {
+  /// How many items are whole only in this device's own trash.
+  package func countWholeOnlyAsKept() throws -> Int {
+    try Set(keptCopies.map(\.copy).filter(isOnlyWholeForm).map(\.entry.id)).count
+  }
+
   /// The memos of the copies that hold nothing which this device lacks.
   package func needlessCopies() throws -> [Identifier] {
     try keptCopies.filter { try removal(of: $0.copy.entry.record, behind: $0.copy.lock) == nil }

@@ -12,6 +12,8 @@ struct Removable: Sendable {
   private(set) var lockedFolders: [ItemPath] = []
   /// Whether other devices have any of it.
   private(set) var isShared = false
+  /// Whether the person has said which things, and so means even the only whole form of a file.
+  private var isNamed = true
 
   init(_ paths: [ItemPath], in snapshot: Snapshot, recursively: Bool, purging: Bool, isProven: Bool)
     throws
@@ -49,6 +51,7 @@ struct Removable: Sendable {
   init(allOf own: OwnTrash, in snapshot: Snapshot) {
     let tree = snapshot.tree
     (entries, kept) = (tree.trashed.compactMap { tree.entries[$0] }, own.rows)
+    isNamed = false
     isShared = entries.contains { tree.shelter(of: $0.id).side == .shared }
   }
 
@@ -57,8 +60,12 @@ struct Removable: Sendable {
     let inVault = Set(
       (entries + transaction.snapshot.tree.descendants(of: entries.map(\.id))).map(\.id))
     let others = Set(kept.filter { !$0.entry.isFolder }.map(\.entry.id)).subtracting(inVault)
+    let count = try transaction.purge(entries)
+    guard isNamed else {
+      return try count + others.subtracting(transaction.purge(spare: kept)).count
+    }
     try transaction.purge(kept: kept)
-    return try transaction.purge(entries) + others.count
+    return count + others.count
   }
 
   /// What a purge of `path` means. An id means the copy in this device's own trash before all else.

@@ -91,14 +91,21 @@ struct Restoring {
         throw CofferError.passwordProofNeeded
       }
     }
+    if named.isEmpty, inside.isEmpty, let folder = below.first {
+      throw CofferError(
+        .notFound,
+        "This device keeps only the earlier password of '\(folder.path)'. To bring that back, name that folder."
+      )
+    }
     guard let first = (named + inside).first else {
       let problem =
         path == .top ? "Nothing is in this device's own trash" : "'\(path)' is not in the trash"
       throw CofferError(.notFound, "\(problem). See what is with 'coffer trash'.")
     }
     guard destination == nil || first.isCopy && !named.isEmpty else {
+      let subject = path == .top ? "The top" : "'\(path)'"
       throw CofferError(
-        .invalid, "'\(path)' is a live folder. Leave out --to, or name one thing in it.")
+        .invalid, "\(subject) is a live folder. Leave out --to, or name one thing in it.")
     }
     if let row = named.first, !row.entry.isFolder, destination == nil,
       !transaction.snapshot.entries(at: transaction.snapshot.reachable(place), .exact).isEmpty
@@ -111,6 +118,8 @@ struct Restoring {
     }
     let rows = above.compactMap(\.withoutFormerPassword) + named + inside
     let ids = try transaction.restore(kept: rows)
+    let staying = destination == nil ? named + inside : inside
+    try renameTwins(among: staying.compactMap { ids[$0.entry.id] }, &transaction)
     let wanted = Set(rows.map(\.entry.id))
     let left = try OwnTrash(transaction.snapshot, isProven: true).rows.filter {
       wanted.contains($0.entry.id) && $0.withoutFormerPassword != nil
@@ -134,6 +143,23 @@ struct Restoring {
     // If only the password of a key that no folder has any more came back, its row is all there is.
     let back = (named + inside).lazy.compactMap { ids[$0.entry.id] }.first
     return try back.map { try describe($0, &transaction) } ?? own.describe(first)
+  }
+
+  /// Gives a free name to each item that has come back to a path that another has.
+  private mutating func renameTwins(among ids: [Identifier], _ transaction: inout Transaction)
+    throws
+  {
+    for id in ids {
+      guard let entry = transaction.snapshot.tree.entries[id], !entry.isFolder,
+        transaction.snapshot.tree.isLive(entry),
+        case let old = transaction.snapshot.tree.path(of: entry),
+        transaction.snapshot.entries(at: old, .exact).count > 1
+      else { continue }
+      let new = transaction.snapshot.freePath(like: old)
+      try transaction.move(
+        entry, to: transaction.snapshot.tree.parent(of: entry), title: new.names.last ?? "")
+      notices.append("'\(old)' is taken now, so that item is back as '\(new)'.")
+    }
   }
 
   private func target(of entry: Entry, at old: ItemPath, in snapshot: Snapshot) -> ItemPath {

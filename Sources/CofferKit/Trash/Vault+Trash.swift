@@ -79,7 +79,8 @@ extension Vault {
     return item
   }
 
-  /// Erases all that is in the trash, for good. Returns how many items that was.
+  /// Erases all that is in the trash, for good. Returns how many items that was. The only whole
+  /// form of a file that the vault still has stays.
   @discardableResult
   public func emptyTrash() throws -> Int {
     let (count, own, isShared) = try write { transaction in
@@ -88,6 +89,7 @@ extension Vault {
       return (try going.purge(in: &transaction), own, going.isShared)
     }
     tellOfWithheld(in: own)
+    try read(tellOfWholeCopies)
     if isShared { try tellOfCopies(.purged) }
     return count
   }
@@ -95,6 +97,13 @@ extension Vault {
   /// Whether the trash has more to show once the vault's password has been given.
   package func isTrashWithheld() throws -> Bool {
     try read { try OwnTrash($0, isProven: isProven).withheld > 0 }
+  }
+
+  func tellOfWholeCopies(in snapshot: Snapshot) throws {
+    guard case let count = try snapshot.countWholeOnlyAsKept(), count > 0 else { return }
+    monitor.notice(
+      "\(count == 1 ? "1 item is" : "\(count) items are") whole only in this device's own trash, which keeps that until the new form has arrived. See 'coffer trash --all -r', and get it with 'coffer trash restore --to'."
+    )
   }
 
   func tellOfWithheld(in own: OwnTrash) {

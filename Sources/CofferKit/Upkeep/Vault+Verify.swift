@@ -9,6 +9,7 @@ extension Vault {
   public func verify() throws -> Verification {
     let report = try holdingBlocks { try Inspection(of: self).report }
     _ = try read { try tellOfWaiting(in: $0) }
+    try read(tellOfWholeCopies)
     return report
   }
 
@@ -46,6 +47,7 @@ extension Vault {
           _ = try repack(residents(of: side).filter { blocks.contains($0.key) }, of: side)
         }
       }
+      try read(tellOfWholeCopies)
       return (before, try Inspection(of: self).report)
     }
   }

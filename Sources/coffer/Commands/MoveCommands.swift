@@ -94,7 +94,7 @@ extension Command {
 
   private static var trashEmpty: Command {
     Command("empty", "Erase all that is in the trash, for good", options: [wholeTrash]) { call in
-      let (count, erased, isPart) = try call.proving(always: call[wholeTrash]) { vault in
+      let (count, erased, isPart, isEmpty) = try call.proving(always: call[wholeTrash]) { vault in
         let waiting = try vault.trash(recursively: true)
         func what(items: Int) -> String {
           [(items, "item"), (waiting.count(where: \.isProtected), "locked folder")]
@@ -106,13 +106,12 @@ extension Command {
         let count = try vault.emptyTrash()
         let isPart =
           try vault.isTrashWithheld() || vault.items(ofTypes: [.folder]).contains(where: \.isLocked)
-        return (count, what(items: count), isPart)
+        return (count, what(items: count), isPart, try vault.trash(recursively: false).isEmpty)
       }
-      let rest = "What has been trashed in a locked folder waits until that is open."
+      let nothing = isEmpty && !isPart ? "The trash is empty." : "Nothing was erased."
+      let rest = isPart ? " What has been trashed in a locked folder waits until that is open." : ""
       try call.report(
-        erased.isEmpty
-          ? (isPart ? "Nothing was erased. \(rest)" : "The trash is empty.")
-          : "Erased \(erased). \(compactAdvice)" + (isPart ? " \(rest)" : ""),
+        (erased.isEmpty ? nothing : "Erased \(erased). \(compactAdvice)") + rest,
         json: ["removed": .int(count)])
     }
   }
