@@ -23,6 +23,17 @@ struct HostileRemoteTests {
     }
   }
 
+  @Test func blocksThatHaveNotArrivedAreNoDamageToACompaction() throws {
+    let pair = try Pair()
+    for title in ["one", "two", "three"] { try pair.a.put([1], at: ItemPath(title)) }
+    try pair.a.sync(pair.remote)
+    commit(.delete, on: pair.paths(.data), at: pair.remote)
+    #expect(try pair.b.sync(pair.remote).problems.count == 3)
+    try pair.b.compact()
+    try pair.meet()
+    #expect(try pair.b.bytes(of: "two") == [1])
+  }
+
   @Test(arguments: Deed.allCases, [BlockKind.data, .segment, .root])
   func tamperingIsReportedCostsNothingAndIsMended(deed: Deed, kind: BlockKind) throws {
     let pair = try Pair()

@@ -24,8 +24,9 @@ extension Vault {
         if try dropCopies(of: side) { try sweep(heap.names(), of: side) }
         // What this device's own trash holds stays where it is, and so would its block.
         let kept = try read { try $0.ledger(side)?.keptBlocks() ?? [] }
+        // One that has yet to arrive takes no room.
         let sparse = try residents(of: side).filter {
-          $0.value.size < capacity * 3 / 4 && !kept.contains($0.key)
+          try $0.value.size < capacity * 3 / 4 && !kept.contains($0.key) && heap.contains($0.key)
         }
         let needed = (sparse.values.reduce(0) { $0 + $1.size } + capacity - 1) / capacity
         if needed < sparse.count { damaged.formUnion(try repack(sparse, of: side)) }
