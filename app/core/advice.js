@@ -61,8 +61,17 @@ export const rewordings = [
   ],
   ["See what is with 'coffer trash'.", "It may have been restored or erased."],
   [
-    "Give it with --folder-password-file, and run this again.",
+    "Give that with --folder-password-file, and run this again.",
     "Restore it from the trash to enter that.",
+  ],
+  [
+    "See 'coffer trash --all -r', and get it with 'coffer trash restore --to'.",
+    "Restore it from the trash to have it now.",
+  ],
+  ["To bring that back, name that folder.", "To bring that back, restore that folder."],
+  [
+    "'coffer verify --repair' gets it from a remote, or with --from, from another archive.",
+    "Sync, or restore another backup, to get it.",
   ],
   [
     "'coffer fade' confirms the date, and 'coffer trash empty' erases them all.",

@@ -159,7 +159,7 @@ async function restore({ id, path, title, locked }) {
 async function restoreAll() {
   const answer = await ask({
     title: "Restore all that this device has kept?",
-    text: "It comes back on all your devices. What another device has locked comes back in the folder Restored, with no lock. A folder whose password was changed elsewhere opens with the old one again.",
+    text: "It comes back on all your devices. What another device has locked comes back in the folder Restored, with no lock. A folder's earlier password comes back only if you restore that folder by itself.",
     action: "Restore all",
     submit: () => bringBack("untrashKept"),
   });
