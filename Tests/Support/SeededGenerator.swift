@@ -15,6 +15,8 @@ package struct SeededGenerator: RandomNumberGenerator, Sendable {
   package mutating func number(below bound: Int) -> Int { Int(next() % UInt64(bound)) }
 
   package mutating func bytes(_ count: Int) -> [UInt8] {
+    // With no capacity, the count would be written to the empty array that all threads share.
+    guard count > 0 else { return [] }
     let words = (count + 7) / 8
     return [UInt8](unsafeUninitializedCapacity: 8 * words) { buffer, filled in
       filled = count
