@@ -94,6 +94,7 @@ test-released: $(if $(COFFER_BIN),,build) $(if $(COFFER_RELEASED),,released) tes
 lint: $(TOOLS)/stamp $(PAGE_TOOLS)/stamp
 	@scripts/setup lint
 	swift format lint --strict --parallel --recursive Package.swift Sources Tests bench
+	$(PYTHON) scripts/layers.py
 	$(TOOLS)/bin/ruff check
 	$(TOOLS)/bin/ruff format --check
 	$(TOOLS)/bin/mypy --strict --exclude '^Tests/' .
