@@ -72,8 +72,8 @@ def links_in(module: Path) -> Links:
     links: Links = defaultdict(set)
     for folder, code in files:
         own = {name for name, _ in declarations(code)}
-        # What looks like `label:` or `parameter:` hides a function or a value of the same name.
-        labels = set(re.findall(r"\b([a-z]\w*):", code))
+        # A label or a parameter hides a function or a value of the same name.
+        labels = set(re.findall(r"\b[a-z]\w*(?=(?: \w+)?:)", code))
         bare = set(re.findall(r"(?:(?<![.\w])|(?<=\.\.))\w+", code)) - own - labels
         members = bare | set(re.findall(r"\.(\w+)", code))
         used = [(name, homes["top"][name]) for name in bare]

@@ -56,6 +56,7 @@ def test_the_top_of_a_module_is_a_folder(tmp_path):
         r'let text = "A \"House\" of \(1 + (2)) that isPainted"',
         'let text = """\n  A "House"\n  """',
         r'let text = #"" \(House.self)"#',
+        "func paint(isPainted done: Bool) {}",
         "struct Fence { var isPainted = false }\nlet done = Fence().isPainted",
     ],
 )
