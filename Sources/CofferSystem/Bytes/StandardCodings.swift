@@ -47,11 +47,6 @@ extension Range<Int>: BinaryCoded {
   }
 }
 
-extension FilePath: BinaryCoded {
-  package init(from reader: inout ByteReader) throws { self.init(bytes: Array(try reader.blob())) }
-  package func write(to writer: inout ByteWriter) { writer.blob(bytes) }
-}
-
 extension ByteWriter {
   /// Several values, one after another.
   @inlinable

@@ -47,6 +47,11 @@ package struct FilePath: Hashable, Sendable, CustomStringConvertible, Expressibl
   }
 }
 
+extension FilePath: BinaryCoded {
+  package init(from reader: inout ByteReader) throws { self.init(bytes: Array(try reader.blob())) }
+  package func write(to writer: inout ByteWriter) { writer.blob(bytes) }
+}
+
 extension UInt8 {
   package static var slash: UInt8 { UInt8(ascii: "/") }
 }

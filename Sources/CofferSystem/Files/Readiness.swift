@@ -13,8 +13,6 @@ package struct Readiness {
 
   package static func toRead(_ file: Descriptor) -> Readiness { Readiness(file.raw, POLLIN) }
 
-  package static func toRead(_ socket: Socket) -> Readiness { toRead(socket.descriptor) }
-
   package static func toWrite(_ file: Descriptor) -> Readiness { Readiness(file.raw, POLLOUT) }
 
   /// Waits for any of them, a signal or the end of `patience`, and says whether one is ready.

@@ -172,3 +172,7 @@ package final class Socket: Sendable {
     withExtendedLifetime(folder) {}
   }
 }
+
+extension Readiness {
+  package static func toRead(_ socket: Socket) -> Readiness { toRead(socket.descriptor) }
+}
