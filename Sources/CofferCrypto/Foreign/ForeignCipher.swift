@@ -38,7 +38,7 @@ package enum ForeignCipher: Sendable {
     throws -> [UInt8]
   {
     guard key.count == keySize, iv.count == ivSize, ivSize != 16 else { throw Malformed() }
-    Sodium.start()
+    startSodium()
     let input = [UInt8](repeating: 0, count: offset % 64) + bytes
     var output = [UInt8](repeating: 0, count: input.count)
     let (count, block) = (UInt64(input.count), offset / 64)

@@ -33,7 +33,7 @@ enum GuardedMemory {
   }
 
   private static func allocateAlone(_ size: Int) -> UnsafeMutableRawPointer {
-    Sodium.start()
+    startSodium()
     // libsodium puts an allocation's end against the guard page, so its size sets its alignment.
     let rounded = (size + 15) & ~15
     let memory = sodium_malloc(rounded).orOutOfMemory

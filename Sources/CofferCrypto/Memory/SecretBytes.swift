@@ -31,13 +31,6 @@ package final class SecretBytes: @unchecked Sendable {
     }
   }
 
-  package static func random(count: Int) -> SecretBytes {
-    SecretBytes(capacity: count) {
-      Sodium.fillRandom($0)
-      return count
-    }
-  }
-
   deinit { GuardedMemory.release(memory, size: capacity) }
 
   /// Lends the bytes to `body`, which must not keep the pointer.

@@ -4,22 +4,18 @@ internal import CSodium
 enum Sodium {
   static let nonceSize = 24
 
-  private static let started = sodium_init() >= 0
-
-  static func start() { precondition(started, "libsodium did not start") }
-
   static var hasHardwareAES: Bool {
-    start()
+    startSodium()
     return crypto_aead_aes256gcm_is_available() == 1
   }
 
   static func fillRandom(_ buffer: UnsafeMutableRawBufferPointer) {
-    start()
+    startSodium()
     if let start = buffer.baseAddress { randombytes_buf(start, buffer.count) }
   }
 
   static func random(below bound: UInt32) -> UInt32 {
-    start()
+    startSodium()
     return randombytes_uniform(bound)
   }
 
@@ -103,6 +99,8 @@ enum Sodium {
 
 /// The size of every authentication tag.
 package let tagSize = 16
+
+package func sha256(_ message: [UInt8]) -> [UInt8] { Sodium.sha256(message) }
 
 extension Sodium {
   /// X25519 of a private key and a public one, by default the base point.

@@ -15,4 +15,11 @@ package enum Random {
   }
 }
 
-package func sha256(_ message: [UInt8]) -> [UInt8] { Sodium.sha256(message) }
+extension SecretBytes {
+  package static func random(count: Int) -> SecretBytes {
+    SecretBytes(capacity: count) {
+      Sodium.fillRandom($0)
+      return count
+    }
+  }
+}
