@@ -3,7 +3,7 @@ enum Completion {
   case files
   case folders
   /// Every word that fits here. The shell picks those that match what has been typed.
-  case words([Entry])
+  case words([Definition])
 
   /// The first argument with which a ``Shell``'s script asks. The words of the line follow it.
   static let request = "__complete"
@@ -23,7 +23,7 @@ enum Completion {
     case .file: self = .files
     case .folder: self = .folders
     case .choices(let words), .suggested(let words):
-      self = .words(words.map { Entry(term: $0, meaning: "") })
+      self = .words(words.map { Definition(term: $0, meaning: "") })
     case .any, nil: self = .words([])
     }
   }
@@ -33,7 +33,8 @@ enum Completion {
     switch self {
     case .files: "files\n"
     case .folders: "folders\n"
-    case .words(let entries): "words\n" + entries.map { "\($0.term)\t\($0.meaning)\n" }.joined()
+    case .words(let definitions):
+      "words\n" + definitions.map { "\($0.term)\t\($0.meaning)\n" }.joined()
     }
   }
 }
@@ -46,12 +47,12 @@ extension Parser {
         return Completion(place.option(named: Array(word[..<end].dropFirst(2)))?.values)
       }
       let open = place.options.filter { $0.count.repeats || !has($0) }
-      return .words(open.map { Entry(term: $0.long, meaning: $0.summary) })
+      return .words(open.map { Definition(term: $0.long, meaning: $0.summary) })
     }
-    if mayDescend { return .words(place.command.subcommands.map(\.entry)) }
+    if mayDescend { return .words(place.command.subcommands.map(\.definition)) }
     if place.names == [CommandGroup.helpName] {
       let topic = positionals.reduce(Place(rootOf: place.program)) { $0?.child(named: $1) }
-      return .words(topic?.command.subcommands.map(\.entry) ?? [])
+      return .words(topic?.command.subcommands.map(\.definition) ?? [])
     }
     let next = place.command.arguments.enumerated().first {
       $0.offset == positionals.count || $0.element.count.repeats

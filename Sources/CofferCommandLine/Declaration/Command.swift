@@ -34,6 +34,8 @@ package struct Command: Sendable {
 
 /// Commands under one heading of the overview.
 package struct CommandGroup: Sendable {
+  static let helpName = "help"
+
   let title: String
   let commands: [Command]
 

@@ -10,6 +10,8 @@ struct Place {
   /// `coffer trash restore`.
   var title: String { ([program.name] + names).joined(separator: " ") }
 
+  var helpAdvice: String { "Run '\(title) --help' to see how it is used." }
+
   /// Every option that is accepted here.
   var options: [Option] { command.options + program.globals }
 

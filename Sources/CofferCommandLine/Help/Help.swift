@@ -29,14 +29,14 @@ struct Help {
     // One column for every group, so that the summaries line up down the page.
     let column = place.command.subcommands.map(\.name.columns).max() ?? 0
     return place.program.groups.map {
-      section($0.title, rows($0.commands.map(\.entry), column: column))
+      section($0.title, rows($0.commands.map(\.definition), column: column))
     } + [section("Options for every command", rows(place.program.globals))]
   }
 
   private var parameters: [[String]] {
     [
-      section("Commands", rows(place.command.subcommands.map(\.entry))),
-      section("Arguments", rows(place.command.arguments.map(\.entry))),
+      section("Commands", rows(place.command.subcommands.map(\.definition))),
+      section("Arguments", rows(place.command.arguments.map(\.definition))),
       section("Options", rows(place.command.options)),
     ]
   }
@@ -55,17 +55,18 @@ struct Help {
     let indent = spaces(options.contains { $0.short != nil } ? 4 : 0)
     return rows(
       options.map {
-        Entry(term: ($0.short == nil ? indent : "") + $0.entry.term, meaning: $0.entry.meaning)
+        let term = ($0.short == nil ? indent : "") + $0.definition.term
+        return Definition(term: term, meaning: $0.definition.meaning)
       })
   }
 
   /// Terms beside their meanings. A term that would crowd its meaning gets a line of its own.
-  private func rows(_ entries: [Entry], column: Int? = nil) -> [String] {
-    let fitting = entries.map(\.term.columns).filter { $0 <= width * 2 / 5 }
+  private func rows(_ definitions: [Definition], column: Int? = nil) -> [String] {
+    let fitting = definitions.map(\.term.columns).filter { $0 <= width * 2 / 5 }
     let margin = (column ?? fitting.max() ?? 2) + 4
-    return entries.flatMap { entry in
-      let term = "  " + entry.term
-      let lines = entry.meaning.wrapped(to: width - margin)
+    return definitions.flatMap { definition in
+      let term = "  " + definition.term
+      let lines = definition.meaning.wrapped(to: width - margin)
       let indented = lines.map { spaces(margin) + $0 }
       guard term.columns + 2 <= margin, let first = lines.first else { return [term] + indented }
       return [term + spaces(margin - term.columns) + first] + indented.dropFirst()

@@ -1,17 +1,3 @@
-/// A section of the manual page that no command accounts for, such as `ENVIRONMENT`.
-package struct ManualSection: Sendable {
-  let title: String
-  let text: String
-  let entries: [Entry]
-
-  /// - Parameter entries: Terms and their meanings, listed after `text`.
-  package init(_ title: String, _ text: String = "", entries: KeyValuePairs<String, String> = [:]) {
-    self.title = title
-    self.text = text
-    self.entries = entries.map { Entry(term: $0.key, meaning: $0.value) }
-  }
-}
-
 /// The manual page of a whole program, in roff.
 struct Manual {
   private let root: Place
@@ -27,7 +13,7 @@ struct Manual {
     lines += section("Name", [escape("\(program.name) - \(root.command.summary)")])
     lines += section("Synopsis", root.usages.map(bold))
     lines += section("Description", paragraphs(root.command.details))
-    lines += section("Options", list(program.globals.map(\.entry)))
+    lines += section("Options", list(program.globals.map(\.definition)))
     for group in program.groups {
       let places = root.descendants.filter { place in
         group.commands.contains { $0.name == place.names.first }
@@ -36,7 +22,7 @@ struct Manual {
     }
     lines += section("Examples", verbatim(root.command.examples))
     for extra in program.sections {
-      lines += section(extra.title, paragraphs(extra.text) + list(extra.entries))
+      lines += section(extra.title, paragraphs(extra.text) + list(extra.definitions))
     }
     return lines.joined(separator: "\n") + "\n"
   }
@@ -46,7 +32,7 @@ struct Manual {
     let usage = command.action == nil ? nil : place.usages.first
     return [".SS \"\(escape(usage ?? place.title))\"", escape(command.summary + ".")]
       + paragraphs(command.details)
-      + list(command.arguments.map(\.entry) + command.options.map(\.entry))
+      + list(command.arguments.map(\.definition) + command.options.map(\.definition))
       + verbatim(command.examples.map { "  " + $0 })
   }
 
@@ -65,8 +51,8 @@ struct Manual {
     lines.isEmpty ? [] : [".PP", ".nf"] + lines.map(escape) + [".fi"]
   }
 
-  private func list(_ entries: [Entry]) -> [String] {
-    entries.flatMap { [".TP", bold($0.term), escape($0.meaning)] }
+  private func list(_ definitions: [Definition]) -> [String] {
+    definitions.flatMap { [".TP", bold($0.term), escape($0.meaning)] }
   }
 
   private func bold(_ text: String) -> String { #"\fB\#(escape(text))\fR"# }

@@ -30,6 +30,4 @@ extension CommandGroup {
     }
     return CommandGroup("Help", [help, completions, manual])
   }
-
-  static let helpName = "help"
 }

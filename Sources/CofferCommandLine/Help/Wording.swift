@@ -1,23 +1,19 @@
-/// A term and its meaning: a row of help, or a tagged paragraph of the manual.
-struct Entry {
-  let term: String
-  let meaning: String
-}
+// What the help and the manual page say in the same words.
 
 extension Option {
-  var entry: Entry {
+  var definition: Definition {
     let note = count.repeats ? " (may be repeated)" : count.isRequired ? " (required)" : ""
     let term = (short.map { "-\($0), " } ?? "") + usage
-    return Entry(term: term, meaning: summary + values.listing + note)
+    return Definition(term: term, meaning: summary + values.listing + note)
   }
 }
 
 extension Argument {
-  var entry: Entry { Entry(term: name, meaning: summary + values.listing) }
+  var definition: Definition { Definition(term: name, meaning: summary + values.listing) }
 }
 
 extension Command {
-  var entry: Entry { Entry(term: name, meaning: summary) }
+  var definition: Definition { Definition(term: name, meaning: summary) }
 }
 
 extension Values {

@@ -1,18 +1,8 @@
 import CofferSystem
 
-/// A command line that asks for nothing the program can do.
-package struct UsageError: Error, Equatable, CustomStringConvertible {
-  package let description: String
-
-  /// - Parameter message: The cause, then the next step.
-  package init(_ message: String) { description = message }
-}
-
 // People type passwords where they do not belong, and messages end up in logs. So these quote the
 // name of an unknown command or option, and never an argument or a value.
 extension Place {
-  var helpAdvice: String { "Run '\(title) --help' to see how it is used." }
-
   var missingSubcommand: UsageError {
     UsageError("'\(title)' needs a command. Add \(quoted(command.subcommands.map(\.name))).")
   }
