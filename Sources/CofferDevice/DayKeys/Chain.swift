@@ -35,11 +35,11 @@ struct Chain: Equatable {
   var day: Int
   var home: Home
   /// Where a move that has not finished may have left a link.
-  var strays: [Home] = []
+  var leftoverCopies: [Home] = []
 
   /// Whether there is work to do in a keystore.
   var isDue: Bool {
-    phase == .starting || phase == .inUse && (day < accepted.day || !strays.isEmpty)
+    phase == .starting || phase == .inUse && (day < accepted.day || !leftoverCopies.isEmpty)
   }
 
   /// The whole days by which `now` is ahead, if that is too many to believe unasked.
@@ -97,7 +97,7 @@ extension Chain: BinaryCoded {
   init(from reader: inout ByteReader) throws {
     self.init(
       id: try reader.value(), phase: try reader.choice(), accepted: try reader.fixedTime(),
-      day: try reader.number(), home: try reader.value(), strays: try reader.list())
+      day: try reader.number(), home: try reader.value(), leftoverCopies: try reader.list())
   }
 
   func write(to writer: inout ByteWriter) {
@@ -106,7 +106,7 @@ extension Chain: BinaryCoded {
     writer.fixedTime(accepted)
     writer.number(day)
     writer.value(home)
-    writer.list(strays)
+    writer.list(leftoverCopies)
   }
 }
 

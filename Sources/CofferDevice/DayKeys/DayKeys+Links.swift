@@ -32,7 +32,7 @@ extension DayKeys {
       do {
         let chain = chains.all[index]
         if chain.phase == .starting {
-          try withShelf(of: chain.id, at: chain.home) { try $0.removeAll() }
+          try withShelf(of: chain.id, at: chain.home) { try $0.removeLinks() }
           chains.all.remove(at: index)
         } else {
           try settle(&chains.all[index])
@@ -58,10 +58,10 @@ extension DayKeys {
           continue
         }
         let target = try newHome(kind)
-        chains.all[index].strays = [target]
+        chains.all[index].leftoverCopies = [target]
         try record.save(chains)
         try withShelf(of: chain.id, at: target) { try $0.put(link) }
-        (chains.all[index].home, chains.all[index].strays) = (target, [chain.home])
+        (chains.all[index].home, chains.all[index].leftoverCopies) = (target, [chain.home])
         try settle(&chains)
       }
     }
@@ -77,7 +77,7 @@ extension DayKeys {
       chains.all.removeAll { $0.phase == .starting && !isReachable($0.id, $0.home) }
       for (index, chain) in chains.all.enumerated() where chain.phase != .starting {
         chains.all[index].phase = isReachable(chain.id, chain.home) ? .inUse : .setAside
-        chains.all[index].strays.removeAll { !isReachable(chain.id, $0) }
+        chains.all[index].leftoverCopies.removeAll { !isReachable(chain.id, $0) }
       }
       try record.save(chains)
     }
@@ -106,8 +106,10 @@ extension DayKeys {
     let today = chain.accepted.day
     chain.day = try withShelf(of: chain.id, at: chain.home) { try $0.moveOn(to: today) } ?? today
     chain.accepted = max(chain.accepted, Instant(day: chain.day))
-    for stray in chain.strays { try withShelf(of: chain.id, at: stray) { try $0.removeAll() } }
-    chain.strays = []
+    for place in chain.leftoverCopies {
+      try withShelf(of: chain.id, at: place) { try $0.removeLinks() }
+    }
+    chain.leftoverCopies = []
   }
 
   /// Removes the drafts of killed processes, which may hold a link, and makes their removals last.

@@ -19,7 +19,7 @@ extension Shelf {
     return nil
   }
 
-  func removeAll(but kept: Int? = nil) throws {
+  func removeLinks(but kept: Int? = nil) throws {
     for day in try days() where day != kept { try remove(day: day) }
   }
 
@@ -36,7 +36,7 @@ extension Shelf {
   func moveOn(to day: Int) throws -> Int? {
     guard let old = try earliest() else { return nil }
     let day = max(day, old.day)
-    try removeAll(but: old.day)
+    try removeLinks(but: old.day)
     guard day > old.day else { return day }
     // No key that far ahead was ever given out, so a wild date need not be counted up to.
     try put(day - old.day > DayKeys.reach ? DayLink(randomOn: day) : old.advanced(to: day))

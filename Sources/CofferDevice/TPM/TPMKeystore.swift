@@ -20,9 +20,9 @@ package struct TPMKeystore: KeystoreBackend {
     try validate(name: name)
     guard let primary = try primary() else { return nil }
     let path = folder(of: primary).appending(name)
-    guard let entry: Entry = try files.record(at: path) else { return nil }
+    guard let sealed: SealedSecret = try files.record(at: path) else { return nil }
     let secret = try tpm.withSession(expecting: primary) {
-      try $0.unseal(entry.object, authorization: entry.authorization, guessing: .unlimited)
+      try $0.unseal(sealed.object, authorization: sealed.authorization, guessing: .unlimited)
     }
     guard let secret else { throw KeystoreError.damaged(path) }
     return secret
@@ -40,8 +40,8 @@ package struct TPMKeystore: KeystoreBackend {
       try files.save(found, at: primaryFile, replacing: false)
       guard try primary() == found else { throw TPMError.otherTPM }
     }
-    let entry = Entry(authorization: authorization, object: object)
-    return try files.save(entry, at: folder(of: found).appending(name), replacing: false)
+    let sealed = SealedSecret(authorization: authorization, object: object)
+    return try files.save(sealed, at: folder(of: found).appending(name), replacing: false)
   }
 
   package func names() throws -> [String] {
@@ -73,7 +73,7 @@ package struct TPMKeystore: KeystoreBackend {
 
   private func folder(of primary: PrimaryName) -> FilePath { folder.appending(primary.bytes.hex) }
 
-  fileprivate struct Entry {
+  fileprivate struct SealedSecret {
     /// Random, and useless without the object. It keeps anyone else who can talk to the TPM from
     /// unsealing the object while it is loaded.
     let authorization: SecretBytes
@@ -81,7 +81,7 @@ package struct TPMKeystore: KeystoreBackend {
   }
 }
 
-extension TPMKeystore.Entry: BinaryCoded {
+extension TPMKeystore.SealedSecret: BinaryCoded {
   init(from reader: inout ByteReader) throws {
     self.init(authorization: SecretBytes(copying: try reader.raw(32)), object: try reader.value())
   }
