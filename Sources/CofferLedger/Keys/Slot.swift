@@ -28,7 +28,11 @@ package struct Slot: Hashable, Sendable, BinaryCoded {
       stamp: try reader.value())
   }
 
-  package func write(to writer: inout ByteWriter) { writer.values(purpose.name, copies, stamp) }
+  package func write(to writer: inout ByteWriter) {
+    writer.text(purpose.name)
+    writer.list(copies)
+    writer.value(stamp)
+  }
 }
 
 extension RecoveryRecipient {

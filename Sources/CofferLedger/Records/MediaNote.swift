@@ -73,21 +73,3 @@ extension Record {
     }
   }
 }
-
-extension Entry {
-  /// What the timeline needs of a picture or a film.
-  package final class Shot: Sendable {
-    package let facts: MediaFacts
-    package let date: Instant
-    package let isFavorite: Bool
-
-    package init?(_ record: Record) {
-      guard !record.notes.isEmpty, let content = record.content,
-        let facts = record.note(on: content.stream)?.facts
-      else { return nil }
-      self.facts = facts
-      date = content.date
-      isFavorite = record[Field.favorite] != nil
-    }
-  }
-}
