@@ -3,7 +3,7 @@ import CofferCrypto
 
 /// A ZIP archive in memory, read by libzip. Nothing is unpacked to the disk. For one thread.
 package final class ZipArchive {
-  package struct Entry {
+  package struct PackedFile {
     /// With the folders above it.
     package let path: String
     package let size: Int
@@ -16,7 +16,7 @@ package final class ZipArchive {
   private static let entryLimit = 1_000_000
 
   /// The files, without the folders and what macOS adds.
-  package private(set) var entries: [Entry] = []
+  package private(set) var entries: [PackedFile] = []
 
   private let zip: CofferZip
   private let bytes: UnsafeMutableRawBufferPointer
@@ -56,7 +56,7 @@ package final class ZipArchive {
         !path.hasSuffix(".DS_Store")
       else { continue }
       entries.append(
-        Entry(
+        PackedFile(
           path: path, size: Int(status.size), isEncrypted: status.encryption_method != 0,
           index: index))
     }
@@ -68,7 +68,7 @@ package final class ZipArchive {
   }
 
   /// An entry's bytes, checked against its checksum or its MAC.
-  package func read(_ entry: Entry, password: SecretBytes? = nil) throws -> [UInt8] {
+  package func read(_ entry: PackedFile, password: SecretBytes? = nil) throws -> [UInt8] {
     let opened = (password ?? SecretBytes(copying: [])).withCString {
       zip.fopen_index_encrypted(archive, entry.index, 0, entry.isEncrypted ? $0 : nil)
     }
@@ -97,7 +97,7 @@ package final class ZipArchive {
 
   /// Whether the entry has WinZip's AES in the form AE-2, with no checksum, and its MAC is right.
   /// libzip 1.7 checks the absent checksum too, and gives the same error for that as for the MAC.
-  private func hasMACAlone(_ entry: Entry, under password: SecretBytes) throws -> Bool {
+  private func hasMACAlone(_ entry: PackedFile, under password: SecretBytes) throws -> Bool {
     var status = zip_stat_t()
     guard zip.stat_index(archive, entry.index, 0, &status) == 0, status.crc == 0,
       (ZIP_EM_AES_128...ZIP_EM_AES_256).contains(Int32(status.encryption_method)),

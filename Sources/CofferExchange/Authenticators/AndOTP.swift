@@ -81,8 +81,3 @@ extension ImportFile {
       && 2 * Set(head).count > head.count && 4 * head.count(where: { $0 >= 128 }) > head.count
   }
 }
-
-extension ArraySlice<UInt8> {
-  /// At most seven bytes as a number, the highest first.
-  var bigEndian: Int { reduce(0) { $0 << 8 | Int($1) } }
-}

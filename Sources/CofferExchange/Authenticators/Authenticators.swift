@@ -18,7 +18,7 @@ extension ImportFormat {
     file.entries.count(where: { $0.name.isJSONName }) == 1
   } read: { file, importer in
     let inner = try importer.unzipped(file)
-    guard !inner.isZip, let format = all.first(where: { $0.recognizes(inner) }) else {
+    guard !inner.isZip, let format = importer.formats.first(where: { $0.recognizes(inner) }) else {
       try inner.requireSound()
       throw CofferError(
         .invalid,
@@ -55,13 +55,6 @@ extension Importer {
       try record("item \(index + 1)", titled: title) { try make(entry) }
     }
   }
-
-  /// Like ``withPassword(mayBeEmpty:_:)``, where a seal that does not open means a wrong password.
-  func unsealed<Opened>(_ open: (SecretBytes) throws -> Opened) throws -> Opened {
-    try withPassword { password in
-      do { return try open(password) } catch is Unauthentic { throw CofferError.wrongFilePassword }
-    }
-  }
 }
 
 extension ImportedRecord {
@@ -93,12 +86,6 @@ extension OneTimeCode {
 }
 
 extension JSON {
-  /// The bytes of a value that must be there, in base64.
-  func base64() throws -> [UInt8] {
-    guard let bytes = text.flatMap([UInt8].init(base64:)) else { throw Malformed() }
-    return bytes
-  }
-
   /// Throws if this version number is above the newest that is known, whose meaning may differ.
   func requireVersion(upTo newest: Int) throws {
     guard let version = int, version > newest else { return }

@@ -17,8 +17,4 @@ package struct ExportFormat: Sendable {
     self.isEncrypted = isEncrypted
     self.write = write
   }
-
-  package static let all: [ExportFormat] = [
-    .json, .kdbx, .bitwarden, .cxf, .csv, .spreadsheet, .otpauth,
-  ]
 }

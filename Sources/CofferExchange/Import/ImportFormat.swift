@@ -16,9 +16,4 @@ package struct ImportFormat: Sendable {
     self.recognizes = recognizes
     self.read = read
   }
-
-  /// In the order in which they are tried: those with the surest marks first.
-  package static let all: [ImportFormat] =
-    [.kdbx, .obscura, .coffer, .cxf, .onePassword, .protonPass, .dashlane, .bitwarden, .keepassXML]
-    + [.pass] + authenticators + [.csv, .vivoPay]
 }

@@ -25,6 +25,10 @@ package final class Importer {
   static let recordLimit = 1_000_000
 
   let options: Options
+  /// Those that it tells by their content, in the order in which they are tried.
+  let formats: [ImportFormat]
+  /// That of a file which none of them recognises, if its columns have been named.
+  private let tableFormat: ImportFormat
   /// What has been read, in the order of the files.
   package private(set) var items: [IncomingItem] = []
   /// Where each item is from. Nil for a folder that is no record of its own.
@@ -34,7 +38,11 @@ package final class Importer {
   var batches = MigrationBatches()
   private var zipPassword: SecretBytes?
 
-  package init(_ options: Options) { self.options = options }
+  init(_ options: Options, formats: [ImportFormat], tableFormat: ImportFormat) {
+    self.options = options
+    self.formats = formats
+    self.tableFormat = tableFormat
+  }
 
   /// Reads one file. If it is of no use as a whole, that is one failure, and none of it is kept.
   package func read(_ name: String, _ open: () throws -> ImportFile) throws {
@@ -152,8 +160,15 @@ package final class Importer {
     )
   }
 
+  /// Like ``withPassword(mayBeEmpty:_:)``, where a seal that does not open means a wrong password.
+  func unsealed<Opened>(_ open: (SecretBytes) throws -> Opened) throws -> Opened {
+    try withPassword { password in
+      do { return try open(password) } catch is Unauthentic { throw CofferError.wrongFilePassword }
+    }
+  }
+
   /// One file of a ZIP archive. An archive's password is asked for once.
-  func unpack(_ entry: ZipArchive.Entry, from file: ImportFile) throws -> ImportFile {
+  func unpack(_ entry: ZipArchive.PackedFile, from file: ImportFile) throws -> ImportFile {
     let archive = try file.zip()
     guard entry.isEncrypted, zipPassword == nil else {
       return ImportFile(name: entry.path, bytes: try archive.read(entry, password: zipPassword))
@@ -166,7 +181,7 @@ package final class Importer {
   }
 
   /// Takes a file of a ZIP archive that belongs to no record, as a file of its own.
-  func stray(_ entry: ZipArchive.Entry, from file: ImportFile) throws {
+  func stray(_ entry: ZipArchive.PackedFile, from file: ImportFile) throws {
     try record(entry.path) {
       var record = ImportedRecord(.file, title: entry.name)
       record.folder = entry.path.folderNames().dropLast()
@@ -192,12 +207,12 @@ package final class Importer {
   }
 
   private func format(of file: ImportFile) throws -> ImportFormat {
-    if let format = ImportFormat.all.first(where: { $0.recognizes(file) }) { return format }
+    if let format = formats.first(where: { $0.recognizes(file) }) { return format }
     try file.requireSound()
     guard file.folder != nil || !file.bytes.isEmpty else {
       throw CofferError.damagedFile("It is empty.")
     }
-    guard options.columns.isEmpty else { return .csv }
+    guard options.columns.isEmpty else { return tableFormat }
     let advice =
       file.outline.isNull
         && file.start.prefix(while: { $0 != 10 }).contains(where: ",;\t".utf8.contains)

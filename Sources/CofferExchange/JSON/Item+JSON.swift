@@ -4,8 +4,6 @@ import CofferSystem
 // How items look in JSON, in listings and in exports alike.
 
 extension JSON {
-  package typealias Members = [(key: String, value: JSON)]
-
   /// A string, or for bytes that are not UTF-8, `{"base64": "…"}`.
   package init(exactly bytes: [UInt8]) {
     self =

@@ -22,7 +22,7 @@ private struct KeePassWriter {
   private static let fileLimit = 1 << 30
   private static let standard = ["Title", "UserName", "Password", "URL", "Notes"]
 
-  private struct Entry {
+  private struct PreparedItem {
     let id: String
     let item: ExportedItem
     /// For each of the item's versions, its files by their number among the binaries.
@@ -36,8 +36,8 @@ private struct KeePassWriter {
   /// Each binary's number, by its hash.
   private var numbers: [[UInt8]: Int] = [:]
   private var room = fileLimit
-  private var live = FolderTree<Entry>()
-  private var trashed: [Entry] = []
+  private var live = FolderTree<PreparedItem>()
+  private var trashed: [PreparedItem] = []
 
   init(_ exporter: Exporter, stream: KDBXInnerStream) {
     self.exporter = exporter
@@ -49,7 +49,7 @@ private struct KeePassWriter {
     let files = try (item.history + [item]).map { version in
       try version.files.compactMap { file in try number(of: file).map { (file.name, $0) } }
     }
-    let entry = Entry(id: Random.bytes(16).base64, item: item, files: files)
+    let entry = PreparedItem(id: Random.bytes(16).base64, item: item, files: files)
     if item.isTrashed { trashed.append(entry) }
     live.insert(item.isTrashed ? nil : entry, at: item.folder)
   }
@@ -87,9 +87,9 @@ private struct KeePassWriter {
     return KDBXContent(xml: xml[...], binaries: binaries)
   }
 
-  private mutating func write(_ group: FolderTree<Entry>, named name: String, at path: [String])
-    throws
-  {
+  private mutating func write(
+    _ group: FolderTree<PreparedItem>, named name: String, at path: [String]
+  ) throws {
     leaves(["UUID": Self.id(ofGroup: path), "Name": name])
     for entry in group.members { try write(entry) }
     for (name, folder) in group.sortedFolders {
@@ -103,7 +103,7 @@ private struct KeePassWriter {
     Array(sha256(JSON(strings: path).bytes).prefix(16)).base64
   }
 
-  private mutating func write(_ entry: Entry) throws {
+  private mutating func write(_ entry: PreparedItem) throws {
     try open(entry.item, of: entry, files: entry.files[entry.files.count - 1])
     if entry.item.isTrashed { leaves(["PreviousParentGroup": Self.id(ofGroup: entry.item.folder)]) }
     xml += "<History>".utf8
@@ -115,7 +115,7 @@ private struct KeePassWriter {
   }
 
   private mutating func open(
-    _ version: ExportedItem, of entry: Entry, files: [(name: String, number: Int)]
+    _ version: ExportedItem, of entry: PreparedItem, files: [(name: String, number: Int)]
   ) throws {
     let tags = version.item.tags + (version.item.isFavorite ? [KeePassName.favoriteTag] : [])
     if tags.contains(where: { $0.contains(",") || $0.contains(";") }) {

@@ -2,6 +2,8 @@ import CofferSystem
 
 /// Looking into JSON whose shape is not known. What is missing reads as null.
 extension JSON {
+  package typealias Members = [(key: String, value: JSON)]
+
   package subscript(key: String) -> JSON { members.first { $0.key == key }?.value ?? .null }
 
   /// Empty unless it is an object.
@@ -37,4 +39,10 @@ extension JSON {
   package var texts: [String] { elements.compactMap(\.text) }
 
   package var date: Instant? { text.flatMap(Instant.init(exported:)) }
+
+  /// The bytes of a value that must be there, in base64.
+  func base64() throws -> [UInt8] {
+    guard let bytes = text.flatMap([UInt8].init(base64:)) else { throw Malformed() }
+    return bytes
+  }
 }

@@ -66,7 +66,7 @@ package final class ImportFile {
   package var outline: JSON { isJSON ? (try? json()) ?? .null : .null }
 
   /// What it holds, if it is a ZIP archive.
-  package var entries: [ZipArchive.Entry] { isZip ? (try? zip().entries) ?? [] : [] }
+  package var entries: [ZipArchive.PackedFile] { isZip ? (try? zip().entries) ?? [] : [] }
 
   var isZip: Bool { ZipArchive.recognizes(bytes) }
 
