@@ -75,8 +75,7 @@ private final class TreeBuilder {
 
   private var flaw: CodecError {
     let cause = String(cString: XML_ErrorString(XML_GetErrorCode(parser)))
-    return .damaged(
-      "Its XML is damaged or cut short in line \(XML_GetCurrentLineNumber(parser)): \(cause).")
+    return .damaged("Its XML is damaged or cut short in line \(coffer_xml_line(parser)): \(cause).")
   }
 
   private func begin(

@@ -20,7 +20,7 @@ package final class ZipArchive {
 
   private let zip: CofferZip
   private let bytes: UnsafeMutableRawBufferPointer
-  private var archive: OpaquePointer?
+  private let archive: OpaquePointer
 
   package static func recognizes(_ bytes: [UInt8]) -> Bool {
     bytes.starts(with: [0x50, 0x4b, 3, 4]) || bytes.starts(with: [0x50, 0x4b, 5, 6])
@@ -30,15 +30,15 @@ package final class ZipArchive {
     guard let library = coffer_zip()?.pointee else {
       throw CodecError.refused("Reading a ZIP archive takes libzip. Install it, then try again.")
     }
-    zip = library
-    bytes = .allocate(byteCount: file.count, alignment: 1)
+    let bytes = UnsafeMutableRawBufferPointer.allocate(byteCount: file.count, alignment: 1)
     file.withUnsafeBytes { bytes.copyMemory(from: $0) }
-    let source = zip.source_buffer_create(bytes.baseAddress, UInt64(bytes.count), 0, nil)
-    archive = zip.open_from_source(source, ZIP_RDONLY, nil)
-    guard let archive else {
-      zip.source_free(source)
+    let source = library.source_buffer_create(bytes.baseAddress, UInt64(bytes.count), 0, nil)
+    guard let source, let archive = library.open_from_source(source, ZIP_RDONLY, nil) else {
+      library.source_free(source)
+      bytes.deallocate()
       throw Self.damage
     }
+    (zip, self.bytes, self.archive) = (library, bytes, archive)
     let count = zip.get_num_entries(archive, 0)
     guard count <= Self.entryLimit else {
       throw CodecError.refused("It holds more than \(Self.entryLimit) files. Export it in parts.")
@@ -63,7 +63,7 @@ package final class ZipArchive {
   }
 
   deinit {
-    if let archive { zip.discard(archive) }
+    zip.discard(archive)
     bytes.deallocate()
   }
 
