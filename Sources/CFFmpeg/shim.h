@@ -4,6 +4,7 @@
 #include <libavfilter/buffersrc.h>
 #include <libavformat/avformat.h>
 #include <libavutil/opt.h>
+#include <stdbool.h>
 
 // Macros that Swift cannot see.
 static const int coffer_av_again = AVERROR(EAGAIN);
@@ -11,3 +12,45 @@ static const int coffer_av_end = AVERROR_EOF;
 static const int coffer_av_failure = AVERROR_EXTERNAL;
 static const int coffer_av_invalid = AVERROR_INVALIDDATA;
 static const int64_t coffer_av_no_time = AV_NOPTS_VALUE;
+
+// All that differs between FFmpeg 5.1 and 8 follows.
+
+/// The nine numbers with which a container turns or mirrors a stream's picture, or NULL.
+static inline const int32_t *coffer_av_display_matrix(const AVStream *stream) {
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)  // FFmpeg 6.1
+  const AVCodecParameters *codec = stream->codecpar;
+  const AVPacketSideData *found = av_packet_side_data_get(
+      codec->coded_side_data, codec->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
+  const uint8_t *data = found ? found->data : NULL;
+  size_t size = found ? found->size : 0;
+#else
+  size_t size = 0;
+  const uint8_t *data = av_stream_get_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, &size);
+#endif
+  return size >= 9 * sizeof(int32_t) ? (const int32_t *)data : NULL;
+}
+
+/// Whether a chain of filters must be told the colour space and range of its input beforehand. Told
+/// nothing, it takes them for unknown. Before FFmpeg 7 it reads them from each frame, and refuses
+/// to be told.
+static inline bool coffer_av_filters_need_colours(void) { return LIBAVFILTER_VERSION_MAJOR >= 10; }
+
+/// Gives a decoded frame a colour space that every version's filters take. Where it is rare or
+/// unknown, they guess before FFmpeg 7, and from then on they refuse the frame.
+static inline void coffer_av_settle_colours(AVFrame *frame) {
+  switch (frame->colorspace) {
+    case AVCOL_SPC_RGB:
+    case AVCOL_SPC_BT709:
+    case AVCOL_SPC_FCC:
+    case AVCOL_SPC_BT470BG:
+    case AVCOL_SPC_SMPTE170M:
+    case AVCOL_SPC_SMPTE240M:
+    case AVCOL_SPC_BT2020_NCL:
+      return;
+    default:
+      break;
+  }
+  bool is_wide = frame->colorspace == AVCOL_SPC_BT2020_CL ||
+                 frame->color_trc == AVCOL_TRC_ARIB_STD_B67 || frame->color_trc == AVCOL_TRC_SMPTE2084;
+  frame->colorspace = is_wide ? AVCOL_SPC_BT2020_NCL : AVCOL_SPC_UNSPECIFIED;
+}

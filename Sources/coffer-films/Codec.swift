@@ -84,7 +84,11 @@ final class Codec {
   /// A damaged packet is passed over, as players do.
   func decode(_ packet: Packet?, to body: (Frame) throws -> Void) throws {
     avcodec_send_packet(context, packet)
-    try drainFrames(from: { avcodec_receive_frame(context, $0) }, to: body)
+    let next = { avcodec_receive_frame(self.context, $0) }
+    try drainFrames(from: next) {
+      coffer_av_settle_colours($0)
+      try body($0)
+    }
   }
 
   func encode(_ frame: Frame?, to body: (Packet) throws -> Void) throws {

@@ -43,9 +43,7 @@ final class Film {
   func view(of frame: Frame) -> View {
     View(
       frame.pointee, aspect: av_guess_sample_aspect_ratio(context, video, frame),
-      matrix: av_stream_get_side_data(video, AV_PKT_DATA_DISPLAYMATRIX, nil).map {
-        UnsafeRawPointer($0).assumingMemoryBound(to: Int32.self)
-      })
+      matrix: video.flatMap { coffer_av_display_matrix($0) })
   }
 
   /// Its facts, and a JPEG of one frame.

@@ -18,6 +18,9 @@ final class Filters {
         ? "channel_layout=0x\(String(layout.u.mask, radix: 16))" : "channels=\(layout.nb_channels)"
     } else {
       input += "video_size=\(frame.width)x\(frame.height):pix_fmt=\(frame.format)"
+      if coffer_av_filters_need_colours() {
+        input += ":colorspace=\(frame.colorspace.rawValue):range=\(frame.color_range.rawValue)"
+      }
     }
     let buffer = isSound ? "abuffer" : "buffer"
     let whole = ["\(buffer)@in=\(input)"] + chain + ["\(buffer)sink@out"]

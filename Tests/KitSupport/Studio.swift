@@ -74,9 +74,12 @@ package struct Studio {
       "ffmpeg -v error -y -r 10 -loop 1 -i card.ppm -f lavfi -i sine -t 0.5 -pix_fmt yuv420p "
         + "\(options) out.\(type)")
     guard let turn else { return try script.bytes("cat out.\(type)") }
+    // FFmpeg 5 knows only the second way, and 7 only the first.
+    let copy = "-i out.\(type) -c copy"
     return try script.bytes(
-      "ffmpeg -v error -y -i out.\(type) -c copy -metadata:s:v rotate=\(turn) turned.\(type); "
-        + "cat turned.\(type)")
+      "ffmpeg -v quiet -y -display_rotation \(turn) \(copy) turned.\(type) || "
+        + "ffmpeg -v error -y \(copy) -metadata:s:v rotate=\(turn) turned.\(type); cat turned.\(type)"
+    )
   }
 
   /// What `command` prints, with `bytes` in the file `in`.

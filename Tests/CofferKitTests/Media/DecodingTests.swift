@@ -102,11 +102,42 @@ struct DecodingTests {
   }
 
   @Test func widePixelsAndHighDynamicRange() throws {
-    let hlg = "-color_trc arib-std-b67 -color_primaries bt2020 -colorspace bt2020nc"
-    let film = try studio.film("mov", "-c:v libx265 -pix_fmt yuv420p10le -vf setsar=2 \(hlg)")
+    let hlg =
+      "scale=out_color_matrix=bt2020,format=yuv420p10le,"
+      + "setparams=color_trc=arib-std-b67:color_primaries=bt2020:colorspace=bt2020nc"
+    let film = try studio.film("mov", "-c:v libx265 -pix_fmt yuv420p10le -vf setsar=2,\(hlg)")
     #expect(try vault.media(film).width == 128)
     #expect(try studio.quarters(of: vault.thumbnail()) == "RGBW")
     #expect(try studio.streams(of: vault.previewBytes()) == "h264,128,32 aac")
+    let tags = try studio.run(
+      "ffprobe -v error -select_streams v -of default=nw=1:nk=1 "
+        + "-show_entries stream=color_space,color_transfer,color_primaries in",
+      on: vault.previewBytes())
+    #expect(String(decoding: tags, as: UTF8.self) == "bt2020nc\narib-std-b67\nbt2020\n")
+  }
+
+  @Test(arguments: ["bt709", "smpte170m"], ["tv", "pc"])
+  func aFilmKeepsItsColours(matrix: String, range: String) throws {
+    // Pale colours, since a wrong range would leave pure ones as they are.
+    let filters =
+      "colorlevels=romin=0.1:gomin=0.1:bomin=0.1:romax=0.9:gomax=0.9:bomax=0.9,"
+      + "scale=640:320:out_color_matrix=\(matrix):out_range=\(range),format=yuv420p,"
+      + "setparams=colorspace=\(matrix):range=\(range)"
+    try vault.media(studio.film("mkv", "-an -vf \(filters)"))
+    let expected = [229, 26, 26, 26, 229, 26, 26, 26, 229, 229, 229, 229]
+    for shown in try [vault.thumbnail(), vault.previewBytes()] {
+      let pixels = try studio.pixels(of: shown, side: 6)
+      let middles = [7, 10, 25, 28].flatMap { pixels[(3 * $0)...].prefix(3) }.map { Int($0) }
+      #expect(zip(middles, expected).allSatisfy { abs($0 - $1) < 7 }, "\(middles)")
+    }
+  }
+
+  /// By the numbers of H.273: reserved, YCgCo, constant luminance, ICtCp, and unknown with PQ.
+  @Test(arguments: ["3", "8", "10", "14", "2:transfer_characteristics=16:colour_primaries=9"])
+  func aFilmInARareColourSpaceIsShown(matrix: String) throws {
+    try vault.media(studio.film("mkv", "-an -bsf:v h264_metadata=matrix_coefficients=\(matrix)"))
+    #expect(try studio.quarters(of: vault.thumbnail()) == "RGBW")
+    #expect(try studio.streams(of: vault.previewBytes()) == "h264,64,32")
   }
 
   /// Its index outgrows FFmpeg's buffer, and so is amended after it has been written.
