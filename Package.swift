@@ -3,7 +3,7 @@
 import PackageDescription
 
 /// For the modules that wrap C. Pointers and status codes stop inside them.
-let wrapsC: [SwiftSetting] = [.treatAllWarnings(as: .error)]
+let wrapsC: [SwiftSetting] = []
 
 /// For every other module: the compiler refuses any unmarked use of unsafe memory.
 let safe = wrapsC + [.strictMemorySafety()]
@@ -208,5 +208,13 @@ for target in package.targets {
   let indirect = modules(below: target, among: package.targets).subtracting(names(in: target))
   target.dependencies += indirect.filter { $0.hasPrefix("Coffer") }.sorted().map {
     .byName(name: $0)
+  }
+}
+
+// Only `.ci/run` sets this, so that a newer library's warning never stops anyone else's build.
+if Context.environment["COFFER_WARNINGS"] == "errors" {
+  for target in package.targets where target.type != .system {
+    target.swiftSettings = (target.swiftSettings ?? []) + [.treatAllWarnings(as: .error)]
+    target.cSettings = (target.cSettings ?? []) + [.treatAllWarnings(as: .error)]
   }
 }
