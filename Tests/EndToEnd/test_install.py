@@ -1,5 +1,6 @@
 """`make install`, `make demo`, the set-up script, the manual and the completions."""
 
+import json
 import os
 import re
 import shlex
@@ -189,8 +190,60 @@ def test_setup_does_nothing_when_all_is_there(setup):
 @needs_dpkg
 @pytest.mark.parametrize(("user", "program"), [(0, "apt-get"), (1000, "sudo")])
 def test_setup_installs_only_what_is_missing(setup, user, program):
-    update, install = setup("bash\nnot-installed\n", user)
+    update, install = setup("absent\nbash\nabsent-too\n", user)
     assert re.fullmatch(f"{program} .* update", update)
     assert re.fullmatch(
-        f"{program} .* install --yes --no-install-recommends not-installed", install
+        f"{program} .* satisfy --yes --no-install-recommends absent, absent-too", install
     )
+
+
+@needs_dpkg
+@pytest.mark.parametrize(
+    ("line", "is_there"),
+    [
+        ("liba1", True),
+        ("liba", True),
+        ("lib", False),
+        ("removed", False),
+        ("libb1", False),
+        ("absent | liba1t64", True),
+        ("absent | liba1t64 (<< 1.16)", True),
+        ("absent | liba1t64 (<< 1.9)", False),
+        ("liba1 (>= 1.15)", True),
+        ("liba (<< 1.16)", False),
+    ],
+)
+def test_setup_knows_renamed_packages_and_alternatives(device, setup, line, is_there):
+    packages = {
+        "liba1t64": ("install ok installed", "liba, liba1 (= 1.15-1)"),
+        "removed": ("deinstall ok config-files", "libb1"),
+    }
+    database = "".join(
+        f"Package: {name}\nStatus: {status}\nVersion: 1.15-1\nProvides: {provided}\n"
+        "Architecture: all\nMaintainer: Ann\nDescription: trial\n\n"
+        for name, (status, provided) in packages.items()
+    )
+    device.env["DPKG_ADMINDIR"] = str(device.write("dpkg/status", database).parent)
+    asked = [re.sub(".*(Timeout=300|recommends) ", "", call) for call in setup(line, user=1000)]
+    assert asked == ([] if is_there else ["update", line])
+
+
+@needs_dpkg
+def test_setup_finds_nothing_missing_once_it_has_run(setup):
+    """On a machine that builds and tests Coffer, whichever release it has."""
+    lists = [(REPOSITORY / "scripts/packages" / name).read_text() for name in ("build", "test")]
+    assert setup("".join(lists), user=1000) == []
+
+
+@pytest.mark.skipif(not shutil.which("swift"), reason="Swift is not on the PATH")
+def test_warnings_are_errors_only_when_asked_for(device):
+    def strict_targets(**env):
+        command = [shutil.which("swift"), "package", "--package-path", REPOSITORY]
+        dumped = run(
+            device, *command, "--scratch-path", device.home / "build", "dump-package", **env
+        )
+        targets = json.loads(dumped.text)["targets"]
+        return {one["name"] for one in targets if "treatAllWarnings" in json.dumps(one["settings"])}
+
+    assert strict_targets(CI="true") == set()
+    assert strict_targets(COFFER_WARNINGS="errors") >= {"CofferKit", "coffer-films", "CVips"}
