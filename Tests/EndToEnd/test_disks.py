@@ -81,6 +81,7 @@ def test_extract_names_the_character_that_a_disk_refuses(root, coffer, kind):
     ],
     ids=["space", "charset", "bytes"],
 )
+@pytest.mark.usefixtures("root")  # Nobody else may see the paths of a process that forbids tracing.
 def test_the_refusals_of_drivers_in_the_kernel_are_understood(direct, name, code, part):
     direct.write(f"in/{name}/inside", "text")
     direct("put", "in")

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 import struct
 from base64 import b64encode
 from urllib.parse import parse_qsl, quote, urlsplit
@@ -181,8 +182,9 @@ def zipped(device, name, content, *options):
     device.write("codes.html", "<html>")
     archive = device.home / "export.zip"
     archive.unlink(missing_ok=True)
+    program = shutil.which("7zz") or "7z"  # Its name from Debian 13 on is the second.
     output_of(
-        "7zz", "a", "-tzip", *options, archive, device.home / name, device.home / "codes.html"
+        program, "a", "-tzip", *options, archive, device.home / name, device.home / "codes.html"
     )
     return archive.read_bytes()
 
