@@ -11,12 +11,16 @@ TOOLS := .build/lint-tools
 PAGE_TOOLS := $(CURDIR)/.build/page-tools
 FOR_RELEASE := -c release -debug-info-format none
 # The quickest way to compile everything once.
-QUICKLY := -debug-info-format none -Xswiftc -whole-module-optimization -Xswiftc -num-threads -Xswiftc 1
+QUICKLY := -debug-info-format none -Xswiftc -whole-module-optimization -Xswiftc -num-threads -Xswiftc 1 \
+  -Xswiftc -disable-batch-mode
 # Its own folder lets it run beside the release build.
 FOR_TESTS := --scratch-path .build/tests $(QUICKLY)
 # The last release, which stores format 1.
 RELEASED_COMMIT := 5b514cee1a828a34d8afebd433f3af03b503ecdb
 RELEASED := .build/released
+# The release that try-readme and try-packages use, by its code name: make try-readme DEBIAN=trixie
+OWN_DEBIAN = $(shell . /etc/os-release && echo $$VERSION_CODENAME)
+DEBIAN = $(OWN_DEBIAN)
 SOURCES := Package.swift $(shell find Sources)
 
 LIB := $(DESTDIR)$(PREFIX)/lib/coffer
@@ -35,7 +39,7 @@ TIMER := $(UNITS)/coffer-fade.timer
 WANTED := $(UNITS)/timers.target.wants/coffer-fade.timer
 
 .PHONY: build demo test test-tools build-tests test-swift test-command released test-released lint
-.PHONY: bench deniability simulation fuzz races deb try-packages try-readme install uninstall clean
+.PHONY: bench deniability simulation fuzz races deb try-library try-packages try-readme install uninstall clean
 # SwiftPM and apt each take a lock, and SwiftPM uses every core by itself.
 .NOTPARALLEL:
 
@@ -74,7 +78,8 @@ test-command: $(if $(COFFER_BIN),,build) test-tools
 
 released: $(RELEASED)/$(RELEASED_COMMIT)
 
-# The stamp is named for the commit, so it is built again only if that changes.
+# The stamp is named for the commit, so it is built again only if that changes. That commit takes
+# warnings for errors, and expects a libzip whose header does not say which pointers may be null.
 $(RELEASED)/$(RELEASED_COMMIT):
 	@git cat-file -e $(RELEASED_COMMIT) 2>/dev/null || { \
 	  echo "released: Commit $(RELEASED_COMMIT) is not here. Use a clone with the whole history, or run 'git fetch --unshallow'." >&2; \
@@ -82,6 +87,8 @@ $(RELEASED)/$(RELEASED_COMMIT):
 	@scripts/setup build
 	rm -rf $(RELEASED) && mkdir -p $(RELEASED)/source
 	git archive $(RELEASED_COMMIT) | tar -x -C $(RELEASED)/source
+	sed -i 's/\.treatAllWarnings(as: \.error)//' $(RELEASED)/source/Package.swift
+	sed -i 's/^#include <zip.h>/#define _Nonnull\n#define _Nullable\n&/' $(RELEASED)/source/Sources/CZip/include/CZip.h
 	swift build --package-path $(RELEASED)/source $(QUICKLY) --product coffer
 	mv $(RELEASED)/source/.build/debug/coffer $(RELEASED)
 	rm -rf $(RELEASED)/source
@@ -146,15 +153,25 @@ deb: build
 	@$(MAKE) --silent install PREFIX=/usr DESTDIR=.build/deb/tree
 	@scripts/deb .build/deb/tree
 
-# Needs root.
-try-packages: deb test-tools
-	scripts/try-deb .build/deb/*.deb
+try-library: build test-tools
 	$(PYTHON) -m pytest -m packaging
+
+# Needs root. A package suits only the release on which it is built, so another's is built in a root.
+ifeq ($(DEBIAN),$(OWN_DEBIAN))
+try-packages: deb try-library
+	scripts/try-deb $(DEBIAN) .build/deb/*.deb
+else
+try-packages:
+	@scripts/setup deb
+	@mkdir -p .build
+	scripts/fresh-clone $(DEBIAN) 'make deb try-library >&2 && cat .build/deb/*.deb' >.build/coffer-$(DEBIAN).deb
+	scripts/try-deb $(DEBIAN) .build/coffer-$(DEBIAN).deb
+endif
 
 # Needs root.
 try-readme:
 	@scripts/setup deb
-	scripts/try-readme
+	scripts/fresh-clone $(DEBIAN) 'make demo && make test'
 
 install: build
 	@umask 022 && for file in "$(LIB)/." "$(LINK)" "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)" "$(WANTED)"; \
