@@ -27,7 +27,9 @@ struct ExclusiveRename {
     close(try attempt(action) { open(new.cString, flags, 0o600) })
     do { try replace() } catch {
       unlink(new.cString)
-      throw error
+      // A driver whose rename replaces nothing, such as fusefat 0.3, needs no empty file.
+      guard (error as? SystemError)?.code == EEXIST else { throw error }
+      try replace()
     }
   }
 
