@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 
 import pytest
 
@@ -64,6 +65,11 @@ def test_extract_names_the_character_that_a_disk_refuses(root, coffer, kind):
     for name in [*refused, "x|y/inside", "fine"]:
         coffer.write(f"in/{name}", "text")
     coffer("put", "in")
+    with mounted(kind) as top:
+        (top / "in").mkdir()
+        errors = subprocess.run(["mkdir", "in/x|y", "in/a:b"], cwd=top, env={}, capture_output=True)
+        if b"Input/output error" in errors.stderr:
+            pytest.skip("this driver takes a bad name for a broken disk, as fusefat 0.3 does")
     with mounted(kind) as top:
         said = coffer("extract", "in", "-o", top, code=8).err
         assert tree(top) == {"in/fine": b"text"}

@@ -51,7 +51,7 @@ def drafts(folder):
 @contextmanager
 def stopped_before_naming(device, arguments, folder):
     """The command, stopped when the file system has said that it lacks RENAME_NOREPLACE."""
-    tracer = device.start(*arguments, under=injecting("renameat2", "signal=STOP"))
+    tracer = device.start(*arguments, under=injecting("renameat2", "error=EINVAL:signal=STOP"))
     try:
         wait_until(lambda: any(draft.stat().st_size for draft in drafts(folder)))
         yield tracer
@@ -77,8 +77,14 @@ def test_killing_the_whole_job_leaves_no_draft(noted, disk, line):
 
 
 def test_a_kill_while_an_empty_file_holds_the_name_leaves_nothing(root, noted, line):
+    # Newer drivers of exFAT have RENAME_NOREPLACE, and then no empty file is needed.
+    under = [
+        *injecting(f"{RENAME},renameat2", "signal=KILL"),
+        "-e",
+        "inject=renameat2:error=EINVAL",
+    ]
     with mounted("exfat") as top:
-        noted(*line(top), under=injecting(RENAME, "signal=KILL"), code=-signal.SIGKILL)
+        noted(*line(top), under=under, code=-signal.SIGKILL)
         wait_until(lambda: not os.listdir(top))
 
 
