@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 
 import pytest
 
@@ -65,6 +66,11 @@ def test_extract_names_the_character_that_a_disk_refuses(root, coffer, kind):
         coffer.write(f"in/{name}", "text")
     coffer("put", "in")
     with mounted(kind) as top:
+        (top / "in").mkdir()
+        errors = subprocess.run(["mkdir", "in/x|y", "in/a:b"], cwd=top, env={}, capture_output=True)
+        if b"Input/output error" in errors.stderr:
+            pytest.skip("this driver takes a bad name for a broken disk, as fusefat 0.3 does")
+    with mounted(kind) as top:
         said = coffer("extract", "in", "-o", top, code=8).err
         assert tree(top) == {"in/fine": b"text"}
         said += coffer("export", "--format=json", "-o", top / "a*", WITH_PASSWORD, code=1).err
@@ -81,6 +87,7 @@ def test_extract_names_the_character_that_a_disk_refuses(root, coffer, kind):
     ],
     ids=["space", "charset", "bytes"],
 )
+@pytest.mark.usefixtures("root")  # Nobody else may see the paths of a process that forbids tracing.
 def test_the_refusals_of_drivers_in_the_kernel_are_understood(direct, name, code, part):
     direct.write(f"in/{name}/inside", "text")
     direct("put", "in")
