@@ -2,9 +2,9 @@ import { hidden } from "./core/events.js";
 import { watchPresence } from "./core/presence.js";
 import { call, forget, isRefusal, Refusal, setVisit } from "./core/server.js";
 import { watch } from "./core/watch.js";
+import { importFiles } from "./parts/import.js";
 import { toast } from "./parts/toast.js";
 import { showDoor, showStopped } from "./screens/door.js";
-import { importFiles } from "./screens/import.js";
 import { showNotices } from "./screens/notices.js";
 import { showShell } from "./screens/shell.js";
 

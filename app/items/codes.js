@@ -3,8 +3,8 @@ import { navigate } from "../core/events.js";
 import { keepFilled } from "../core/loading.js";
 import { call } from "../core/server.js";
 import { searchBox } from "../parts/fields.js";
+import { importFiles } from "../parts/import.js";
 import { row, summary } from "../parts/rows.js";
-import { importFiles } from "../screens/import.js";
 import { liveCode } from "./code.js";
 import { openEditor } from "./editor.js";
 

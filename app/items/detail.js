@@ -12,6 +12,7 @@ import { liveCode } from "./code.js";
 import { openEditor } from "./editor.js";
 import { showHistory } from "./history.js";
 import { kindsOf, textOf } from "./kinds.js";
+import { spelled } from "./spelled.js";
 
 const mask = "••••••••••••";
 
@@ -107,15 +108,6 @@ function sealedEntry(item, kind) {
     reveal,
     iconButton("copy", `Copy ${name}`, async () => copy(await fetch())),
   );
-}
-
-/** Tells digits and symbols from letters. @param {string} secret */
-export function spelled(secret) {
-  const runs = secret.length > 200 ? [secret] : secret.split(/(\d+|[!-/:-@[-`{-~]+)/);
-  const parts = runs.map((run, index) =>
-    index % 2 ? span(/\d/.test(run) ? "digit" : "symbol", run) : run,
-  );
-  return span("mono", ...parts);
 }
 
 /** @param {Item} item */

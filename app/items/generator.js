@@ -3,7 +3,7 @@ import { call } from "../core/server.js";
 import { ask, elementsOf, valuesOf } from "../parts/dialog.js";
 import { checkbox, input, labelled, meter, select } from "../parts/fields.js";
 import { copy } from "../parts/toast.js";
-import { spelled } from "./detail.js";
+import { spelled } from "./spelled.js";
 
 /** @type {(name: string, label: string, least: number, most: number, value: number) => Control} */
 function slider(name, label, least, most, value) {

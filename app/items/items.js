@@ -4,8 +4,8 @@ import { keepFilled } from "../core/loading.js";
 import { call, isRefusal } from "../core/server.js";
 import { menu } from "../parts/dialog.js";
 import { searchBox, select } from "../parts/fields.js";
+import { importFiles } from "../parts/import.js";
 import { row, whereabouts } from "../parts/rows.js";
-import { importFiles } from "../screens/import.js";
 import { detail } from "./detail.js";
 import { openEditor } from "./editor.js";
 

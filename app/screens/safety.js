@@ -4,10 +4,10 @@ import { keepFilled } from "../core/loading.js";
 import { call } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { show, working } from "../parts/dialog.js";
+import { importFiles } from "../parts/import.js";
 import { toast } from "../parts/toast.js";
 import { backupGroup } from "./backup.js";
 import { exportVault } from "./export.js";
-import { importFiles } from "./import.js";
 import { syncGroups } from "./sync.js";
 
 /** @type {View} */

@@ -3,9 +3,9 @@ import { div, h, note } from "../core/dom.js";
 import { changed } from "../core/events.js";
 import { count } from "../core/format.js";
 import { send } from "../core/server.js";
-import { ask, show } from "../parts/dialog.js";
-import { input, labelled, revealer, secretInput } from "../parts/fields.js";
-import { folderChoice } from "../parts/places.js";
+import { ask, show } from "./dialog.js";
+import { input, labelled, revealer, secretInput } from "./fields.js";
+import { folderChoice } from "./places.js";
 
 /** @typedef {{ place: string | null, title: string | null, reason: string }} Remark */
 
