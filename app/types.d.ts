@@ -85,15 +85,47 @@ interface BrowserRequest {
   origin: string;
   accounts: string[];
   verification: "discouraged" | "preferred" | "required";
+  secondsLeft: number;
 }
 
+/** What the vault says unasked. */
+type Notice =
+  | { kind: "kept"; message: string; count: number }
+  | { kind: "formerPassword" | "otherPassword"; message: string; folder: string }
+  | { kind: "trashWithheld" | "other"; message: string };
+
 interface News {
-  notices: string[];
+  notices: Notice[];
   progress: { done: number; total: number | null } | null;
   requests: BrowserRequest[];
 }
 
+/** Why the server has refused. Its message is only ever shown. */
+type ServerRefusalKind =
+  | "cancelled"
+  | "conflict"
+  | "damaged"
+  /** An import's text is neither UTF-8 nor marked as UTF-16. */
+  | "encodingNeeded"
+  | "failed"
+  /** A path leads through a locked folder. */
+  | "folderLocked"
+  | "invalid"
+  | "locked"
+  /** A wallet's phrase is not BIP39. It may be stored unchecked. */
+  | "notAPhrase"
+  | "notFound"
+  /** The vault has been locked since this page opened it. */
+  | "over"
+  /** It takes the vault's password, and no PIN or finger. */
+  | "passwordNeeded"
+  | "proofNeeded"
+  | "wrongPassword";
+
 // The page's own.
+
+/** The person may also decline, and the server may have stopped. */
+type RefusalKind = ServerRefusalKind | "declined" | "stopped";
 
 /** A call's arguments. True is a flag, a list repeats its name, and false or nothing is left out. */
 type Arguments = Record<string, string | number | boolean | string[] | undefined>;

@@ -83,7 +83,7 @@ def test_the_lock_screen_takes_a_password_or_a_pin(locked, tpm, open_app):
     tab = open_app(locked)
     tab.field("Password").fill("not it")
     tab.press("Unlock")
-    expect(tab.text("That password opens no vault here")).to_be_visible()
+    expect(tab.text("Wrong password")).to_be_visible()
     tab.unlock()
     tab.go("Settings")
     tab.page.locator(".setting", has_text="PIN").get_by_role("button", name="Set up").click()

@@ -79,7 +79,7 @@ def test_what_an_automatic_sync_kept_is_announced_when_the_tab_shows_again(two, 
     there("sync")
     tab.page.evaluate(
         """async () => (await import("/core/events.js")).news.on(({ notices }) => {
-            window.hasHeard ||= notices.some((notice) => notice.includes("own trash"));
+            window.hasHeard ||= notices.some((notice) => notice.kind === "kept");
         })"""
     )
     here("remote", "auto", there.home / "remote", "on")

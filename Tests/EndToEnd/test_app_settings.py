@@ -1,11 +1,10 @@
 """Exports, keys and hidden vaults, in Chromium."""
 
 import json
-import re
 
 from playwright.sync_api import expect
 
-from harness import NEW_PASSWORD, PASSWORD, REPOSITORY, WITH_PASSWORD, tree
+from harness import NEW_PASSWORD, PASSWORD, WITH_PASSWORD, tree
 
 CURRENT = {"The vault's password": PASSWORD}
 NEW = {"New password": NEW_PASSWORD, "Type it again": NEW_PASSWORD}
@@ -151,11 +150,3 @@ def test_the_auto_lock_time_holds_from_the_next_unlocking(vault, open_app):
     tab.press("Lock")
     tab.unlock()
     assert vault.json("status")["idleSeconds"] == 3600
-
-
-def test_all_advice_that_the_app_rewords_is_still_given():
-    source = "".join(path.read_text() for path in REPOSITORY.glob("Sources/Coffer*/**/*.swift"))
-    table = (REPOSITORY / "app/core/advice.js").read_text()
-    phrases = [json.loads(each) for each in re.findall(r'\[\s*("[^"]+"),', table)]
-    assert phrases
-    assert [phrase for phrase in phrases if phrase not in source] == []

@@ -1,18 +1,17 @@
 // Every way in which the page reaches the server.
 
-import { reworded } from "./advice.js";
-
 /** The server's refusal, with a message for the person. */
 export class Refusal extends Error {
-  /** @param {string} kind @param {string} message */
+  /** @param {RefusalKind} kind @param {string} message */
   constructor(kind, message) {
-    super(reworded(message));
+    super(message);
     this.kind = kind;
   }
 }
 
-/** @type {(error: unknown, kind: string) => boolean} */
-export const isRefusal = (error, kind) => error instanceof Refusal && error.kind === kind;
+/** @type {(error: unknown, ...kinds: RefusalKind[]) => boolean} */
+export const isRefusal = (error, ...kinds) =>
+  error instanceof Refusal && kinds.includes(error.kind);
 
 const stopped = () =>
   new Refusal("stopped", "Coffer is not running at this address. Start it again.");

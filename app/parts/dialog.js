@@ -1,4 +1,3 @@
-import { reworded } from "../core/advice.js";
 import { button, div, h, iconButton, note, span } from "../core/dom.js";
 import { hidden, news } from "../core/events.js";
 import { icon } from "../core/icons.js";
@@ -143,7 +142,7 @@ export const working = (title, submit) =>
   ask({ title, action: "Try again", isStarted: true, submit });
 
 /** One of the failures that the vault reports. @param {string} message */
-export const problemCallout = (message) => div("callout", reworded(message));
+export const problemCallout = (message) => div("callout", message);
 
 /** Shows something until it is closed or the tab is hidden.
  * @type {(title: string, ...content: Child[]) => HTMLDialogElement} */

@@ -1,4 +1,3 @@
-import { reworded } from "../core/advice.js";
 import { div, h, note } from "../core/dom.js";
 import { changed } from "../core/events.js";
 import { count } from "../core/format.js";
@@ -72,7 +71,7 @@ export async function importFiles() {
   const { imported, duplicates, failed, warnings } = answer.result;
   /** @param {Remark} remark */
   const line = ({ place, title, reason }) =>
-    note(h("b", {}, title ?? place ?? "The file"), ` ${reworded(reason)}`);
+    note(h("b", {}, title ?? place ?? "The file"), ` ${reason}`);
   show(
     `Imported ${count(imported, "item")}`,
     duplicates > 0 && note(`Left out ${count(duplicates, "duplicate")}.`),

@@ -2,7 +2,7 @@
 
 import { button, div, fill, h, note, root, span } from "../core/dom.js";
 import { icon } from "../core/icons.js";
-import { call, forget, isRefusal, Refusal, setVisit } from "../core/server.js";
+import { call, forget, setVisit } from "../core/server.js";
 import { tellOtherTabs } from "../core/watch.js";
 import {
   elementsOf,
@@ -179,14 +179,6 @@ function recover(back) {
 /** @param {State} state @param {"password" | "pin"} way */
 function lockScreen(state, way) {
   const name = way === "pin" ? "PIN" : "password";
-  /** @param {Arguments} values */
-  const unlock = (values) =>
-    entering("unlock")(values).catch((error) => {
-      const isWrong = way === "password" && isRefusal(error, "wrongPassword");
-      throw isWrong
-        ? new Refusal(error.kind, "That password opens no vault here. Try again.")
-        : error;
-    });
   const touch = () => {
     const waiting = form(
       [],
@@ -213,7 +205,7 @@ function lockScreen(state, way) {
   panel(
     "Coffer is locked",
     `Enter your ${name} to open it.`,
-    form([box], "Unlock", unlock),
+    form([box], "Unlock", entering("unlock")),
     others,
   );
 }

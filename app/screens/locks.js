@@ -11,9 +11,7 @@ import { newPassword, password } from "../parts/fields.js";
  * @type {(name: string, folder: Item, values?: Arguments) => Promise<unknown>}
  */
 const changeFolder = (name, { id, path, protected: isProtected }, values) =>
-  change(name, { folder: isProtected ? id : path, ...values }).catch((error) => {
-    throw Object.assign(error, { message: error.message.split(`'${id}'`).join(`'${path}'`) });
-  });
+  change(name, { folder: isProtected ? id : path, ...values });
 
 /** @type {(folder: Item, name: string, form: { title: string, text?: string, parts: Control[], action: string }) => Promise<unknown>} */
 const perform = (folder, name, form) =>

@@ -1,6 +1,5 @@
 // What the vault says unasked.
 
-import { reworded } from "../core/advice.js";
 import { changed, navigate, news } from "../core/events.js";
 import { count } from "../core/format.js";
 import { toast } from "../parts/toast.js";
@@ -39,18 +38,24 @@ function announce() {
   });
 }
 
-/** @param {string} notice */
+/** @param {Notice} notice */
 function hear(notice) {
-  const number = notice.match(/^Another device has purged, locked or taken for itself (\d+) /)?.[1];
-  if (number) {
-    announceKept(Number(number));
+  if (notice.kind === "kept") {
+    announceKept(notice.count);
     return changed.tell();
   }
-  // The trash has a row of its own for what it withholds.
-  if (document.hidden || notice.startsWith("This device's own trash also keeps ")) return;
-  const former = notice.match(/^The password that '(.+)' used to have still hides /)?.[1];
-  const folder = former ?? notice.match(/^A password that '(.+)' got on another device /)?.[1];
-  if (!folder) return toast(reworded(notice));
-  const run = () => enterOtherPassword(folder, { isFormer: Boolean(former) });
-  toast(reworded(notice), { action: { label: "Enter it", run }, dismissed: () => {} });
+  if (document.hidden) return;
+  switch (notice.kind) {
+    case "trashWithheld":
+      // The trash has a row of its own for that.
+      return;
+    case "formerPassword":
+    case "otherPassword": {
+      const isFormer = notice.kind === "formerPassword";
+      const run = () => enterOtherPassword(notice.folder, { isFormer });
+      return toast(notice.message, { action: { label: "Enter it", run }, dismissed: () => {} });
+    }
+    case "other":
+      return toast(notice.message);
+  }
 }

@@ -122,7 +122,7 @@ async function bringBack(name, values, whenOpen = values) {
   try {
     return await provenChange(name, values);
   } catch (error) {
-    if (!isRefusal(error, "locked")) throw error;
+    if (!isRefusal(error, "locked", "folderLocked")) throw error;
   }
   const answer = await ask({
     title: "That needs a folder's password",
