@@ -67,6 +67,8 @@ interface Revision extends Item {
 
 interface FieldKind {
   name: string;
+  /** Other names that mean this field. */
+  aliases: string[];
   masked: boolean;
   multiline: boolean;
 }

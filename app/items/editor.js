@@ -1,6 +1,6 @@
 import { button, div, iconButton } from "../core/dom.js";
 import { isInside, label } from "../core/format.js";
-import { call, Refusal, send } from "../core/server.js";
+import { call, isRefusal, Refusal, send } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { ask, valuesOf } from "../parts/dialog.js";
 import {
@@ -56,9 +56,8 @@ export async function openEditor({ type, id }) {
     textarea(item?.urls?.join("\n"), { rows: 2, placeholder: "One to a line" }),
   );
   const tags = slot("tags", input(item?.tags?.join(", "), { placeholder: "With commas between" }));
-  const sealed = (await kindsOf(type, item?.fields ?? {})).map((kind) =>
-    sealedSlot(kind, values.get(kind.name)),
-  );
+  const kinds = await kindsOf(type, item?.fields ?? {});
+  const sealed = kinds.map((kind) => sealedSlot(kind, values.get(kind.name)));
   const slots = [title, username, ...sealed];
 
   const custom = div("stack");
@@ -68,18 +67,22 @@ export async function openEditor({ type, id }) {
     custom.append(added.element);
     added.element.querySelector("input")?.focus();
   };
-  const placing = item ? [] : [await folderChoice(""), keeping()];
-  const option = new Map([
-    ["wallet", checkbox("unchecked", "The phrase is not BIP39: store it unchecked")],
-    ["card", checkbox("holdsCode", "Forget the security code when the vault locks")],
-  ]).get(type);
+  const [place, kept] = item ? [] : [await folderChoice(""), keeping()];
+  const holding =
+    type === "card" && checkbox("holdsCode", "Forget the security code when the vault locks");
+  const unchecking = checkbox("unchecked", "The phrase is not BIP39: store it unchecked");
+  unchecking.element.hidden = true;
 
-  /** @param {Arguments} options */
-  async function submit({ holdsCode, ...options }) {
-    const names = slots.map((each) => each.name().toLowerCase());
-    if (slots.slice(2 + sealed.length).some((each) => isTaken(each.name().toLowerCase(), names))) {
-      throw new Refusal("invalid", "Each new field needs a name that no other field has.");
-    }
+  async function submit() {
+    const {
+      holdsCode,
+      title: newFolder = [],
+      ...options
+    } = valuesOf([holding, unchecking, place, kept]);
+    await checkNames(
+      slots.slice(2 + sealed.length).map((each) => each.name()),
+      kinds,
+    );
     const code = holdsCode ? sealed.find((each) => each.name() === "code") : undefined;
     const edited = slots.filter((each) => each !== code && isChanged(each));
     const set = edited.filter((each) => each.box.value !== "" && (item || each !== title));
@@ -99,7 +102,17 @@ export async function openEditor({ type, id }) {
       ...{ addURL, removeURL, addTag, removeTag },
     };
     if (id) return (await change("edit", { id, ...changes }))[0];
-    return change("add", { type, title: title.box.value, ...changes });
+    return change("add", {
+      type,
+      title: [newFolder, title.box.value].flat().map(String),
+      ...changes,
+    });
+  }
+
+  /** @param {unknown} error @returns {never} */
+  function offerUnchecked(error) {
+    if (isRefusal(error, "notAPhrase")) unchecking.element.hidden = false;
+    throw error;
   }
 
   const discard = { title: "Discard your changes?", action: "Discard", cancel: "Keep editing" };
@@ -111,18 +124,20 @@ export async function openEditor({ type, id }) {
       title.element,
       (hasAccount || item?.username) && username.element,
       ...sealed.map(({ element }) => element),
-      option,
+      holding,
       custom,
       div("", button("Add a field", addField, { icon: "add", kind: "plain" })),
       (type === "login" || Boolean(item?.urls?.length)) && urls.element,
       tags.element,
-      ...placing,
+      place,
+      kept,
+      unchecking,
     ],
     action: "Save",
-    submit,
+    submit: () => submit().catch(offerUnchecked),
     // People switch tabs to fetch what they are entering.
     survives(folders) {
-      const path = item?.path ?? `${valuesOf(placing).folder}`;
+      const path = item?.path ?? `${place?.read().folder}`;
       return !folders.some((folder) => isInside(path, folder));
     },
     mayLeave: async () =>
@@ -131,10 +146,21 @@ export async function openEditor({ type, id }) {
   });
 }
 
-/** @type {(name: string, names: string[]) => boolean} */
-const isTaken = (name, names) =>
-  /^(|id|path|type|user|urls?|tags?|favou?rite)$/.test(name) ||
-  names.indexOf(name) !== names.lastIndexOf(name);
+/** Refuses a new field that would be taken for something else, and overwrite it.
+ * @param {string[]} added @param {FieldKind[]} kinds The fields that the form has anyway. */
+async function checkNames(added, kinds) {
+  if (added.length === 0) return;
+  const own = kinds.flatMap(({ name, aliases }) => [name, ...aliases]);
+  const taken = new Set(
+    [...(await call("reservedFields")), ...own].map((name) => name.toLowerCase()),
+  );
+  for (const name of added.map((each) => each.toLowerCase())) {
+    if (name === "" || taken.has(name)) {
+      throw new Refusal("invalid", "Each new field needs a name that no other field has.");
+    }
+    taken.add(name);
+  }
+}
 
 /** What the person added to a list, and what they took from it that is still there.
  * @type {(list: Slot, separator: RegExp, now?: string[]) => [string[], string[]]} */

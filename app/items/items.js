@@ -8,8 +8,7 @@ import { importFiles } from "../parts/import.js";
 import { row, whereabouts } from "../parts/rows.js";
 import { detail } from "./detail.js";
 import { openEditor } from "./editor.js";
-
-const types = ["login", "otp", "note", "card", "identity", "wallet", "ssh"];
+import { addableTypes } from "./kinds.js";
 
 /** @type {View} */
 export function items(place, signal) {
@@ -89,14 +88,27 @@ export function items(place, signal) {
     first.focus();
     if (event.key === "Enter") first.click();
   });
-  /** @type {[string, string][]} */
-  const kinds = types.map((type) => [type, label(type)]);
-  const filter = select([["", "Everything"], ["favorite", "Favourites"], ...kinds], place.filter, {
-    "aria-label": "Show",
-    change: () => narrow({ filter: filter.value }),
+  const filter = select(
+    [
+      ["", "Everything"],
+      ["favorite", "Favourites"],
+    ],
+    place.filter,
+    {
+      "aria-label": "Show",
+      change: () => narrow({ filter: filter.value }),
+    },
+  );
+  addableTypes().then((types) => {
+    for (const type of types)
+      filter.add(new Option(label(type), type, false, type === place.filter));
   });
-  const adding = menu(() => [
-    ...types.map((type) => ({ label: label(type), icon: type, run: () => add(type) })),
+  const adding = menu(async () => [
+    ...(await addableTypes()).map((type) => ({
+      label: label(type),
+      icon: type,
+      run: () => add(type),
+    })),
     { label: "Import…", icon: "download", run: importFiles },
   ]);
   return page(

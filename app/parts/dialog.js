@@ -155,14 +155,16 @@ export function show(title, ...content) {
   return dialog;
 }
 
+/** @typedef {(Choice | false | undefined)[]} Choices */
+
 /**
  * Has a button open a menu.
- * @param {() => (Choice | false | undefined)[]} choices
+ * @param {() => Choices | Promise<Choices>} choices
  * @returns {(event: MouseEvent) => void}
  */
-export const menu = (choices) => (event) => {
+export const menu = (choices) => async (event) => {
   const anchor = /** @type {HTMLElement} */ (event.currentTarget).getBoundingClientRect();
-  const entries = choices()
+  const entries = (await choices())
     .flatMap((choice) => choice || [])
     .map(({ label, icon: name, danger, run }) => {
       const click = () => [dialog.close(), run()];

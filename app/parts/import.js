@@ -46,7 +46,7 @@ export async function importFiles() {
       ),
     ],
     action: "Import",
-    submit({ folder }) {
+    submit(place) {
       // Secrets stay out of the address: the body is the password, the key file and the export.
       const [password, key, file] = [
         new Blob([secret.value]),
@@ -55,7 +55,7 @@ export async function importFiles() {
       ];
       const named = columns.filter(({ box }) => box.value.trim());
       const values = {
-        folder,
+        ...place,
         name: file?.name,
         passwordSize: password.size,
         keySize: key.size,

@@ -14,7 +14,7 @@ export async function folderOptions() {
   return folders.filter((each) => !each.locked).map(({ path }) => [path, pathName(path)]);
 }
 
-/** Gives `folder`: one that there is, or a new one inside it.
+/** Gives a `folder` that there is, and as `title` any new one inside it.
  * @param {string} current @returns {Promise<Control>} */
 export async function folderChoice(current) {
   const box = select([["", "Top of the vault"], ...(await folderOptions())], current);
@@ -24,10 +24,7 @@ export async function folderChoice(current) {
     naming.hidden = false;
     name.focus();
   });
-  const read = () => {
-    const parts = [box.value, name.value.trim().replace(/[/:\\]/g, "\\$&")];
-    return { folder: parts.filter(Boolean).join("/") };
-  };
+  const read = () => ({ folder: box.value, title: [name.value.trim()].filter(Boolean) });
   return { element: div("stack", labelled("Folder", box, more), naming), read };
 }
 

@@ -4,7 +4,7 @@ import { button, div, fill, h, iconButton, note, span } from "../core/dom.js";
 import { changed } from "../core/events.js";
 import { count, size } from "../core/format.js";
 import { keepOpen } from "../core/presence.js";
-import { isRefusal, send } from "../core/server.js";
+import { send } from "../core/server.js";
 import { ask, show } from "./dialog.js";
 import { input, keeping } from "./fields.js";
 import { toast } from "./toast.js";
@@ -60,7 +60,7 @@ async function work() {
   if (running === 0) finish();
 }
 
-/** Another file of the same name is never replaced: both are kept. @param {Job} job */
+/** @param {Job} job */
 async function store({ file, folders, values }) {
   let counted = 0;
   /** @param {number} sent */
@@ -70,18 +70,10 @@ async function store({ file, folders, values }) {
     showProgress();
   }
   const date = Math.max(0, Math.floor(file.lastModified / 1000));
-  for (let copy = 1; ; copy++) {
-    const name = copy === 1 ? file.name : file.name.replace(/(\.[^.]*)?$/, ` (${copy})$&`);
-    try {
-      const all = { ...values, title: [...folders, name], date };
-      const { identical } = await send("file", all, file, { progress, signal: stop.signal });
-      if (identical) run.identical += 1;
-      else if (copy > 1) run.renamed += 1;
-      break;
-    } catch (error) {
-      if (!isRefusal(error, "conflict") || copy === 20) throw error;
-    }
-  }
+  const all = { ...values, title: [...folders, file.name], date };
+  const { identical, renamed } = await send("file", all, file, { progress, signal: stop.signal });
+  if (identical) run.identical += 1;
+  else if (renamed) run.renamed += 1;
   run.done += 1;
   progress(file.size);
   if (Date.now() - lastShown < 3000) return;
