@@ -1,9 +1,9 @@
 // The settings that decide what opens the vault.
 
 import { button, div, group, setting } from "../core/dom.js";
-import { address, call, download, forget } from "../core/server.js";
+import { address, call, download, forget, Refusal } from "../core/server.js";
 import { change } from "../parts/actions.js";
-import { ask, show } from "../parts/dialog.js";
+import { ask, problemCallout, show } from "../parts/dialog.js";
 import { checkbox, newPassword, password, wordList } from "../parts/fields.js";
 import { toast } from "../parts/toast.js";
 
@@ -37,13 +37,29 @@ const changePassword = () =>
       checkbox("rotate", "Someone knows the old one: replace the vault's key too, and lock"),
     ],
     action: "Change",
-    submit: (values) =>
-      values.rotate
-        ? call("rotate", values).then(forget)
-        : change("changePassword", values).then(() => {
-            toast("The password is changed.");
-          }),
+    async submit({ rotate, ...passwords }) {
+      if (rotate) return replaceKey(passwords);
+      await change("changePassword", passwords);
+      toast("The password is changed.");
+    },
   });
+
+/** The server syncs first, and goes on after a sync with problems only if told to.
+ * @param {Arguments} passwords */
+async function replaceKey(passwords) {
+  const { problems } = await call("rotate", passwords);
+  if (problems.length === 0) return forget();
+  const replaced = await ask({
+    title: "Not everything is synced",
+    text: "Changes that have not arrived will come only if their device is given the new password. Replace the key?",
+    parts: problems.map(problemCallout),
+    action: "Replace the key",
+    danger: true,
+    submit: () => call("rotate", { ...passwords, anyway: true }),
+  });
+  if (!replaced) throw new Refusal("declined", "The password and the key are as they were.");
+  forget();
+}
 
 const setPIN = () =>
   withPassword(

@@ -92,13 +92,16 @@ async function addRemote() {
   if (added) await sync();
 }
 
-/** @returns {Promise<unknown>} */
 async function sync() {
-  /** @type {Report[] | undefined} */
-  const reports = (await working("Syncing", () => change("sync")))?.result;
-  if (!reports) return;
+  const synced = await working("Syncing", () => change("sync"));
+  if (synced) await conclude(synced.result);
+}
+
+/** Says what a sync came to, or asks for what it needs. @param {Report[]} reports @returns {Promise<unknown>} */
+async function conclude(reports) {
   announceKept(reports.reduce((sum, report) => sum + report.kept, 0));
-  if (reports.some((report) => report.needsNewPassword) && (await follow())) return sync();
+  const followed = reports.some((report) => report.needsNewPassword) && (await follow());
+  if (followed) return conclude(followed.result);
   const problems = reports.flatMap((report) => report.failed);
   if (problems.length > 0) {
     return show("Not everything is synced", ...problems.map(problemCallout));
@@ -115,7 +118,7 @@ const follow = () =>
     parts: [password("password", "The new password")],
     action: "Use it here too",
     cancel: "Later",
-    submit: (values) => call("follow", values),
+    submit: (values) => change("follow", values),
   });
 
 /** @param {Conflict} conflict */
