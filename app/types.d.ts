@@ -73,6 +73,38 @@ interface FieldKind {
   multiline: boolean;
 }
 
+/** A login, as an audit names it. */
+interface Audited {
+  id: string;
+  path: string;
+}
+
+/** What `coffer audit --json` prints, with its failures. */
+interface Audit {
+  checked: number;
+  weak: (Audited & { bits: number })[];
+  reused: Audited[][];
+  old: (Audited & { changed: string })[];
+  /** Null if that is not known. */
+  breached: (Audited & { count: number })[] | null;
+  /** Those for which the check for breaches failed. */
+  unchecked: Audited[];
+  /** The paths of folders that were left out. */
+  locked: string[];
+  failed: string[];
+}
+
+/** What `coffer verify --json` prints. */
+interface Verification {
+  ok: boolean;
+  items: number;
+  bytes: number;
+  catalogWhole: boolean;
+  damaged: (Item & { part: string })[];
+  files: { file: string; problem: string; repairable: boolean }[];
+  repaired: string[];
+}
+
 interface State {
   stage: "new" | "needsWords" | "locked" | "open";
   visit?: string;

@@ -1,5 +1,5 @@
 import { button, div, group, note, page, setting } from "../core/dom.js";
-import { count, size } from "../core/format.js";
+import { count, pathName, size } from "../core/format.js";
 import { keepFilled } from "../core/loading.js";
 import { call } from "../core/server.js";
 import { change } from "../parts/actions.js";
@@ -37,7 +37,7 @@ export function safety(_, signal) {
         "health",
         "Check for damage",
         "Reads everything in the vault",
-        button("Check", () => verify("verify")),
+        button("Check", verify),
       ),
       setting(
         "trash",
@@ -50,24 +50,36 @@ export function safety(_, signal) {
   return page("Backup and sync", [], body);
 }
 
-/** @param {"verify" | "repair"} name */
-async function verify(name) {
-  const answer = await working(name === "verify" ? "Checking the vault" : "Repairing", () =>
-    call(name),
-  );
-  if (!answer) return;
-  /** @type {{ items: number, bytes: number, problems: string[], repairable: boolean }} */
-  const { items, bytes, problems, repairable } = answer.result;
-  if (problems.length === 0)
-    return toast(`All is well: read ${count(items, "item")}, ${size(bytes)}.`);
-  const repair = button("Repair what has a second copy", () => [dialog.close(), verify("repair")], {
+async function verify() {
+  const answer = await working("Checking the vault", () => call("verify"));
+  if (answer) showVerification(answer.result);
+}
+
+async function repair() {
+  const answer = await working("Repairing", () => change("repair"));
+  if (answer) showVerification(answer.result);
+}
+
+/** @param {Verification} verification */
+function showVerification({ ok, items, bytes, catalogWhole, damaged, files, repaired }) {
+  const mended = repaired.length > 0 ? `Repaired ${count(repaired.length, "file")}. ` : "";
+  if (ok) return toast(`${mended}All is well: read ${count(items, "item")}, ${size(bytes)}.`);
+  const problems = [
+    ...(catalogWhole ? [] : ["Part of the catalog cannot be read, so items may be missing."]),
+    ...damaged.map(({ path, part }) => `${pathName(path)}: its ${part} cannot be read.`),
+    ...files.map(({ file, problem }) => `${file}: ${problem}`),
+  ];
+  const mend = button("Repair what has a second copy", () => [dialog.close(), repair()], {
     kind: "primary",
   });
   const dialog = show(
     "The store is damaged",
-    div("callout", "What cannot be repaired can come back from a backup or a synced copy."),
+    div(
+      "callout",
+      `${mended}What cannot be repaired can come back from a backup or a synced copy.`,
+    ),
     ...problems.slice(0, 500).map((problem) => note(problem)),
-    repairable && repair,
+    files.some(({ repairable }) => repairable) && mend,
   );
 }
 
