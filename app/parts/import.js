@@ -1,8 +1,9 @@
 import { div, h, note } from "../core/dom.js";
 import { changed } from "../core/events.js";
 import { count } from "../core/format.js";
-import { send } from "../core/server.js";
+import { isRefusal, send } from "../core/server.js";
 import { ask, show } from "./dialog.js";
+import { encodingChoice } from "./encodings.js";
 import { input, labelled, revealer, secretInput } from "./fields.js";
 import { folderChoice } from "./places.js";
 
@@ -21,6 +22,8 @@ export async function importFiles() {
   const columns = tableFields.map(([field, name]) => ({ field, name, box: input() }));
   const picker = input("", { type: "file", required: true });
   const [secret, keyFile] = [secretInput(), input("", { type: "file" })];
+  const encoding = encodingChoice();
+  picker.addEventListener("change", encoding.withdraw);
   const answer = await ask({
     title: "Import from another app",
     text: "Choose a file exported from KeePass, Bitwarden, 1Password, a browser, an authenticator or the like. What the vault has already is left out.",
@@ -44,9 +47,10 @@ export async function importFiles() {
           ...columns.map(({ name, box }) => labelled(`${name} column`, box)),
         ),
       ),
+      encoding,
     ],
     action: "Import",
-    submit(place) {
+    async submit(chosen) {
       // Secrets stay out of the address: the body is the password, the key file and the export.
       const [password, key, file] = [
         new Blob([secret.value]),
@@ -55,16 +59,21 @@ export async function importFiles() {
       ];
       const named = columns.filter(({ box }) => box.value.trim());
       const values = {
-        ...place,
-        name: file?.name,
+        ...chosen,
+        name: file?.name ?? "",
         passwordSize: password.size,
         keySize: key.size,
         field: named.map(({ field }) => field),
         column: named.map(({ box }) => box.value.trim()),
       };
-      return send("import", values, new Blob([password, key, file ?? ""])).finally(() =>
-        changed.tell(),
-      );
+      try {
+        return await send("import", values, new Blob([password, key, file ?? ""]));
+      } catch (error) {
+        if (isRefusal(error, "encodingNeeded")) encoding.offer();
+        throw error;
+      } finally {
+        changed.tell();
+      }
     },
   });
   if (!answer) return;
