@@ -1,6 +1,6 @@
 import { hidden } from "./core/events.js";
 import { watchPresence } from "./core/presence.js";
-import { call, forget, isRefusal, Refusal, setVisit } from "./core/server.js";
+import { call, forget, isRefusal, messageOf, Refusal, setVisit } from "./core/server.js";
 import { watch } from "./core/watch.js";
 import { importFiles } from "./parts/import.js";
 import { toast } from "./parts/toast.js";
@@ -12,7 +12,7 @@ import { showShell } from "./screens/shell.js";
 addEventListener("unhandledrejection", (event) => {
   if (event.reason instanceof Refusal) event.preventDefault();
   if (isRefusal(event.reason, "declined")) return;
-  toast(String(event.reason?.message ?? event.reason), { isError: true });
+  toast(messageOf(event.reason), { isError: true });
 });
 
 // A page that is left is emptied, and one that Back brings again starts afresh.
@@ -37,7 +37,6 @@ const stop = (/** @type {string} */ message) => {
 showNotices();
 
 try {
-  /** @type {State} */
   const state = await call("state");
   setVisit(state.visit ?? "");
   watch(stop);
@@ -46,5 +45,5 @@ try {
   showShell();
   if (wish === "import") importFiles();
 } catch (error) {
-  stop(error instanceof Error ? error.message : String(error));
+  stop(messageOf(error));
 }

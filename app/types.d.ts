@@ -50,7 +50,7 @@ interface Item extends Thing {
   urls?: string[];
   tags?: string[];
   conflicts?: string[];
-  attachments?: { name: Value; size: number }[];
+  attachments?: { name: Value; size: number; date: string }[];
 }
 
 interface Trash {
@@ -105,11 +105,103 @@ interface Verification {
   repaired: string[];
 }
 
+interface Strength {
+  bits: number;
+  weak: boolean;
+}
+
+/** A way to unlock besides the password. */
+type QuickWay = "pin" | "fingerprint";
+
 interface State {
   stage: "new" | "needsWords" | "locked" | "open";
   visit?: string;
-  ways?: string[];
+  ways?: QuickWay[];
   openElsewhere?: boolean;
+}
+
+/** The vault has been opened. */
+interface Entry {
+  visit: string;
+}
+
+interface DiskFolder {
+  path: string;
+  entries: { name: string; path: string; icon: "back" | "folder" | "file" }[];
+}
+
+interface Export {
+  file: string;
+  account: {
+    exported: number;
+    omitted: { what: string; items: string[] }[];
+    moved: { what: string; items: string[] }[];
+    furtherFiles: string[];
+  };
+  notices: string[];
+  failed: string[];
+}
+
+/** Something about one record of an import, or about its file. */
+interface Remark {
+  file: string;
+  place: string | null;
+  title: string | null;
+  reason: string;
+}
+
+interface ImportReport {
+  imported: number;
+  trashed: number;
+  duplicates: number;
+  failed: Remark[];
+  warnings: Remark[];
+}
+
+interface Remote {
+  target: string;
+  automatic: boolean;
+  behind: boolean;
+}
+
+interface SyncReport {
+  remote: string;
+  ok: boolean;
+  sent: number;
+  received: number;
+  changed: number;
+  kept: number;
+  conflicts: string[];
+  needsNewPassword: boolean;
+  failed: string[];
+}
+
+interface Conflict extends Item {
+  field: string;
+  values: { time: string; value: string | null; note: string | null }[];
+}
+
+interface Restoration {
+  way: "installed" | "added" | "merged";
+  returned: string[];
+  returnedLocked: number;
+  /** Locked folders that could not be looked into. */
+  unchecked: string[];
+  faded: number;
+  kept: number;
+  failed: string[];
+}
+
+interface Pairing {
+  id: string;
+  created: string;
+}
+
+interface Finding {
+  topic: string;
+  level: "ok" | "unknown" | "warning" | "problem";
+  finding: string;
+  advice: string | null;
 }
 
 interface BrowserRequest {
@@ -187,7 +279,28 @@ interface Choice {
 }
 
 /** A part of a form, and the arguments that it gives. */
-interface Control {
+interface Control<Values = unknown> {
   element: HTMLElement;
-  read: () => Arguments;
+  read: () => Values;
 }
+
+type Part = Child | Control;
+
+/** What a part gives. The arguments of one that may be absent are optional. */
+type ValuesOfPart<Each> = [Extract<Each, Control>] extends [never]
+  ? Nothing
+  : [Each] extends [Control<infer Values>]
+    ? Values
+    : [Extract<Each, Control>] extends [Control<infer Values>]
+      ? Partial<Values>
+      : never;
+
+/** What the parts of a form give together. Joining functions intersects their parameters. */
+type ValuesOf<Parts extends readonly Part[]> = {
+  [Index in keyof Parts]: (values: ValuesOfPart<Parts[Index]>) => void;
+}[number] extends (values: infer All) => void
+  ? Nothing & All
+  : never;
+
+/** A method's parameter is checked both ways, so this takes a listener for any kind of event. */
+type Listener = { listen(event: Event): unknown }["listen"];

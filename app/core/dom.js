@@ -8,7 +8,7 @@ export const root = /** @type {HTMLElement} */ (document.getElementById("root"))
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Record<string, string | number | boolean | undefined | ((event: any) => unknown)>} attributes
+ * @param {Record<string, string | number | boolean | undefined | Listener>} attributes
  *   A function listens for the event of that name.
  * @param {Child[]} children
  */

@@ -1,5 +1,6 @@
 import { button, empty, fill } from "./dom.js";
 import { changed } from "./events.js";
+import { messageOf } from "./server.js";
 
 /**
  * Fills an element with what `draw` makes of the vault, now and after each change. Of answers that
@@ -32,9 +33,9 @@ export function keepFilled(element, signal, draw) {
   return refresh;
 }
 
-/** @type {(error: Error, retry: () => unknown) => HTMLElement} */
+/** @type {(error: unknown, retry: () => unknown) => HTMLElement} */
 export const failure = (error, retry) =>
-  empty("warning", "This cannot be shown", error.message, button("Try again", retry));
+  empty("warning", "This cannot be shown", messageOf(error), button("Try again", retry));
 
 /** @param {Element} element @returns {HTMLElement[]} */
 const focusables = (element) => [

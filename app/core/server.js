@@ -13,6 +13,9 @@ export class Refusal extends Error {
 export const isRefusal = (error, ...kinds) =>
   error instanceof Refusal && kinds.includes(error.kind);
 
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
 const stopped = () =>
   new Refusal("stopped", "Coffer is not running at this address. Start it again.");
 
@@ -43,17 +46,24 @@ function encode(values) {
   return form;
 }
 
-/** @type {(status: number, text: string) => any} */
+/**
+ * The one place where a reply is taken to be what calls.d.ts says.
+ * @template Reply
+ * @param {number} status
+ * @param {string} text
+ * @returns {Reply}
+ */
 function understand(status, text) {
   if (status === 200) return JSON.parse(text);
   if (!text.startsWith("{")) throw stopped();
+  /** @type {{ kind: ServerRefusalKind, message: string }} */
   const { kind, message } = JSON.parse(text);
   if (kind === "over" && visit) forget();
   throw new Refusal(kind, message);
 }
 
-/** @type {(name: string, values?: Arguments) => Promise<Response>} */
-export const post = (name, values = {}) =>
+/** @type {(name: keyof Calls | keyof Streams, values?: Arguments) => Promise<Response>} */
+const post = (name, values = {}) =>
   fetch(`/api/${name}`, {
     method: "POST",
     headers: headers(),
@@ -62,23 +72,40 @@ export const post = (name, values = {}) =>
     keepalive: name === "hide",
   });
 
-/** @type {(name: string, values?: Arguments) => Promise<any>} */
-export async function call(name, values) {
+/** @type {Caller} */
+export const call = async (name, ...[values]) => {
   const [status, text] = await post(name, values)
     .then(async (response) => /** @type {const} */ ([response.status, await response.text()]))
     .catch(() => Promise.reject(stopped()));
   return understand(status, text);
+};
+
+/**
+ * Hears a stream to its end.
+ * @template {keyof Streams} Name
+ * @param {Name} name
+ * @param {(line: Streams[Name]["gives"]) => void} hear
+ * @returns {Promise<boolean>} Whether the server began it.
+ */
+export async function listen(name, hear) {
+  const response = await post(name);
+  if (!response.ok || !response.body) return false;
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    const lines = (rest + part.value).split("\n");
+    rest = lines.pop() ?? "";
+    for (const line of lines) hear(understand(response.status, line));
+  }
+  return true;
 }
 
 /**
- * Sends a file, which the browser reads as it goes.
- * @param {string} name
- * @param {Arguments} values They are in the address, so none may be a secret.
- * @param {Blob} body
- * @param {{ progress?: (sent: number) => void, signal?: AbortSignal }} options
- * @returns {Promise<any>}
+ * Sends a file, which the browser reads as it goes. The arguments are in the address, so none may
+ * be a secret.
+ * @type {Sender}
  */
-export async function send(name, values, body, { progress, signal } = {}) {
+export const send = async (name, values, body, { progress, signal } = {}) => {
   const request = new XMLHttpRequest();
   request.open("POST", `/put/${name}?${encode(values)}`);
   for (const [header, value] of Object.entries(headers())) request.setRequestHeader(header, value);
@@ -93,10 +120,10 @@ export async function send(name, values, body, { progress, signal } = {}) {
   if (signal?.aborted) throw new Refusal("cancelled", "Stopped.");
   if (request.status === 0) throw new Refusal("failed", "It could not be read or sent. Try again.");
   return understand(request.status, request.responseText);
-}
+};
 
-/** Where an element or a link finds something. @type {(name: string, values?: Arguments) => string} */
-export const address = (name, values = {}) => `/get/${name}?${encode({ ...values, visit })}`;
+/** Where an element or a link finds something. @type {Addresser} */
+export const address = (name, ...[values]) => `/get/${name}?${encode({ ...values, visit })}`;
 
 /** Has the browser save something. @type {(from: string, name: string) => void} */
 export function download(from, name) {

@@ -1,7 +1,7 @@
 // Hearing from the server: its news, and by the end of that stream, the lock.
 
 import { news } from "./events.js";
-import { call, forget, post, visit } from "./server.js";
+import { call, forget, listen, messageOf, visit } from "./server.js";
 
 // A browser has six connections to a server, so one tab listens for all.
 const tabs = new BroadcastChannel("coffer");
@@ -15,7 +15,7 @@ export function watch(stopped) {
   tabs.onmessage = (event) => hear(event.data);
   navigator.locks.request("watch", async () => {
     for (;;) {
-      const wasHeard = await listen().catch(() => false);
+      const wasHeard = await listen("watch", share).catch(() => false);
       share(null);
       await new Promise((resolve) => setTimeout(resolve, wasHeard ? 50 : 2000));
     }
@@ -24,19 +24,6 @@ export function watch(stopped) {
 
 /** Has the other tabs look whether they are still at the right side of the door. */
 export const tellOtherTabs = () => tabs.postMessage("entered");
-
-async function listen() {
-  const response = await post("watch");
-  if (!response.ok || !response.body) return false;
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let part = await reader.read(); !part.done; part = await reader.read()) {
-    const lines = (rest + part.value).split("\n");
-    rest = lines.pop() ?? "";
-    for (const line of lines) share(JSON.parse(line));
-  }
-  return true;
-}
 
 /** @param {News | null} message */
 function share(message) {
@@ -53,6 +40,6 @@ async function hear(message) {
   try {
     if ((await call("state")).visit !== known) forget();
   } catch (error) {
-    onStop(/** @type {Error} */ (error).message);
+    onStop(messageOf(error));
   }
 }

@@ -12,7 +12,7 @@ export class Reel {
   #pages = new Map();
   #scope;
 
-  /** @param {Arguments} scope */
+  /** @param {Pick<Place, "folder" | "favorites">} scope */
   constructor(scope) {
     this.#scope = scope;
   }
@@ -42,7 +42,7 @@ export class Reel {
     }
   }
 
-  /** @param {number} page @returns {Promise<{ tiles: Tile[], months: Month[] }>} */
+  /** @param {number} page */
   #fetch(page) {
     return call("timeline", { ...this.#scope, from: page * pageSize, count: pageSize });
   }

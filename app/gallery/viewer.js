@@ -2,7 +2,7 @@ import { button, div, empty, fill, h, iconButton, isTyping, span } from "../core
 import { changed } from "../core/events.js";
 import { duration, moment, parentOf, pathName, size, wallClock } from "../core/format.js";
 import { keepFilled } from "../core/loading.js";
-import { address, call } from "../core/server.js";
+import { address, call, messageOf } from "../core/server.js";
 import {
   badges,
   commonChoices,
@@ -153,7 +153,7 @@ function put(stage, thing) {
     if (!element.isConnected) return;
     const reason = await call("preview", { id: thing.id }).then(
       () => "The browser does not understand it. The original is unharmed.",
-      (refusal) => refusal.message,
+      messageOf,
     );
     const action = button("Download", () => save(thing), { icon: "download" });
     if (element.isConnected) fill(stage, empty("warning", "This cannot be shown", reason, action));

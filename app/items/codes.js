@@ -13,7 +13,6 @@ export function codes(place, signal) {
   const body = div("scroll narrow");
   const add = () => openEditor({ type: "otp" });
   const refresh = keepFilled(body, signal, async (shown) => {
-    /** @type {Item[]} */
     const items = await call("items", { query: place.query, withField: "otp" });
     if (items.length === 0 && place.query)
       return [empty("search", "No codes match", "Try fewer words.")];

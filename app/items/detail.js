@@ -1,11 +1,11 @@
 import { button, div, fill, h, iconButton, note, span } from "../core/dom.js";
 import { day, label, parentOf, pathName, size, webAddress } from "../core/format.js";
 import { icon } from "../core/icons.js";
-import { address, download } from "../core/server.js";
+import { address, call, download } from "../core/server.js";
 import { badges, change, commonChoices, favoriteButton } from "../parts/actions.js";
 import { ask, menu } from "../parts/dialog.js";
 import { diskPlace } from "../parts/places.js";
-import { provenCall } from "../parts/proof.js";
+import { proven } from "../parts/proof.js";
 import { avatar } from "../parts/rows.js";
 import { copy } from "../parts/toast.js";
 import { liveCode } from "./code.js";
@@ -90,7 +90,8 @@ function sealedEntry(item, kind) {
   const name = label(kind.name);
   const known = item.fields[kind.name];
   if (known !== null) return openEntry(name, textOf(known), textOf(known));
-  const fetch = async () => textOf(await provenCall("value", { id: item.id, field: kind.name }));
+  const fetch = async () =>
+    textOf(await proven((proof) => call("value", { id: item.id, field: kind.name, ...proof })));
   const value = span("", span("mask", mask));
   const reveal = iconButton("eye", `Reveal ${name}`, async () => {
     const isShown = reveal.ariaPressed !== "true";

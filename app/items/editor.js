@@ -2,7 +2,7 @@ import { button, div, iconButton } from "../core/dom.js";
 import { isInside, label } from "../core/format.js";
 import { call, isRefusal, Refusal, send } from "../core/server.js";
 import { change } from "../parts/actions.js";
-import { ask, valuesOf } from "../parts/dialog.js";
+import { ask } from "../parts/dialog.js";
 import {
   checkbox,
   input,
@@ -14,7 +14,7 @@ import {
   textarea,
 } from "../parts/fields.js";
 import { folderChoice } from "../parts/places.js";
-import { provenCall } from "../parts/proof.js";
+import { proven } from "../parts/proof.js";
 import { askForPassword } from "./generator.js";
 import { kindsOf } from "./kinds.js";
 
@@ -42,11 +42,11 @@ const isChanged = ({ box, first }) => box.value !== first;
 /**
  * Edits an item, or makes one of a type.
  * @param {{ type: string, id?: string }} subject
- * @returns {Promise<{ result: Item } | undefined>}
  */
 export async function openEditor({ type, id }) {
-  /** @type {Revision | undefined} */
-  const item = id ? await provenCall("item", { id, reveal: true }) : undefined;
+  const item = id
+    ? await proven((proof) => call("item", { id, reveal: true, ...proof }))
+    : undefined;
   const values = new Map(Object.entries(item?.fields ?? {}));
   const hasAccount = ["login", "otp"].includes(type);
   const title = slot("title", input(item?.title, { required: true }));
@@ -69,30 +69,28 @@ export async function openEditor({ type, id }) {
   };
   const [place, kept] = item ? [] : [await folderChoice(""), keeping()];
   const holding =
-    type === "card" && checkbox("holdsCode", "Forget the security code when the vault locks");
+    type === "card"
+      ? checkbox("holdsCode", "Forget the security code when the vault locks")
+      : undefined;
   const unchecking = checkbox("unchecked", "The phrase is not BIP39: store it unchecked");
   unchecking.element.hidden = true;
 
   async function submit() {
-    const {
-      holdsCode,
-      title: newFolder = [],
-      ...options
-    } = valuesOf([holding, unchecking, place, kept]);
     await checkNames(
       slots.slice(2 + sealed.length).map((each) => each.name()),
       kinds,
     );
-    const code = holdsCode ? sealed.find((each) => each.name() === "code") : undefined;
+    const code = holding?.read().holdsCode
+      ? sealed.find((each) => each.name() === "code")
+      : undefined;
     const edited = slots.filter((each) => each !== code && isChanged(each));
     const set = edited.filter((each) => each.box.value !== "" && (item || each !== title));
-    /** @type {Revision | undefined} */
     const now = id ? await call("item", { id }) : undefined;
     const present = [...Object.keys(now?.fields ?? {}), "username"];
     const [addURL, removeURL] = difference(urls, /\n/, now?.urls);
     const [addTag, removeTag] = difference(tags, /,/, now?.tags);
     const changes = {
-      ...options,
+      ...unchecking.read(),
       set: set.map((each) => each.name()),
       to: set.map((each) => each.box.value),
       clear: edited
@@ -102,11 +100,9 @@ export async function openEditor({ type, id }) {
       ...{ addURL, removeURL, addTag, removeTag },
     };
     if (id) return (await change("edit", { id, ...changes }))[0];
-    return change("add", {
-      type,
-      title: [newFolder, title.box.value].flat().map(String),
-      ...changes,
-    });
+    const { folder, title: newFolder = [] } = place?.read() ?? {};
+    const where = { folder, title: [...newFolder, title.box.value] };
+    return change("add", { type, ...where, ...kept?.read(), ...changes });
   }
 
   /** @param {unknown} error @returns {never} */
@@ -137,7 +133,7 @@ export async function openEditor({ type, id }) {
     submit: () => submit().catch(offerUnchecked),
     // People switch tabs to fetch what they are entering.
     survives(folders) {
-      const path = item?.path ?? `${place?.read().folder}`;
+      const path = item?.path ?? place?.read().folder ?? "";
       return !folders.some((folder) => isInside(path, folder));
     },
     mayLeave: async () =>

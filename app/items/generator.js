@@ -1,16 +1,16 @@
 import { button, div, fill, h, iconButton, page, span } from "../core/dom.js";
 import { call } from "../core/server.js";
 import { ask, elementsOf, valuesOf } from "../parts/dialog.js";
-import { checkbox, input, labelled, meter, select } from "../parts/fields.js";
+import { argument, checkbox, input, labelled, meter, select } from "../parts/fields.js";
 import { copy } from "../parts/toast.js";
 import { spelled } from "./spelled.js";
 
-/** @type {(name: string, label: string, least: number, most: number, value: number) => Control} */
+/** @type {<Name extends string>(name: Name, label: string, least: number, most: number, value: number) => Control<Record<Name, number>>} */
 function slider(name, label, least, most, value) {
   const box = input(`${value}`, { type: "range", min: least, max: most });
   const number = span("amount", box.value);
   box.addEventListener("input", () => fill(number, box.value));
-  return { element: labelled(label, box, number), read: () => ({ [name]: box.value }) };
+  return { element: labelled(label, box, number), read: () => argument(name, box.valueAsNumber) };
 }
 
 function recipe() {
@@ -26,26 +26,26 @@ function recipe() {
     "password",
   );
   const settings = div("stack");
-  const ofPassword = [
+  const ofPassword = /** @type {const} */ ([
     slider("length", "Length", 8, 64, 24),
     checkbox("uppercase", "Capital letters", true),
     checkbox("digits", "Digits", true),
     checkbox("symbols", "Symbols", true),
     checkbox("plain", "Leave out look-alikes, such as O and 0"),
-  ];
-  const ofPhrase = [slider("words", "Words", 4, 12, 6)];
-  const controls = () => (kind.value === "phrase" ? ofPhrase : ofPassword);
+  ]);
+  const words = slider("words", "Words", 4, 12, 6);
+  const isPhrase = () => kind.value === "phrase";
 
   async function generate() {
     const mine = ++asked;
-    const made = await call("generate", valuesOf(controls()));
+    const made = await call("generate", isPhrase() ? words.read() : valuesOf(ofPassword));
     if (mine !== asked) return;
     text = made.password;
     fill(shown, spelled(text));
     strength.set(made);
   }
 
-  const offer = () => fill(settings, ...elementsOf(controls()));
+  const offer = () => fill(settings, ...elementsOf(isPhrase() ? [words] : ofPassword));
   kind.addEventListener("change", offer);
   const result = div("card result", shown, iconButton("sync", "Make another", generate));
   const element = div("stack", result, strength.element, labelled("Kind", kind), settings);

@@ -3,7 +3,7 @@ import { label, moment } from "../core/format.js";
 import { call } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { show } from "../parts/dialog.js";
-import { provenCall } from "../parts/proof.js";
+import { proven } from "../parts/proof.js";
 import { toast } from "../parts/toast.js";
 import { textOf } from "./kinds.js";
 
@@ -41,7 +41,7 @@ export async function showHistory(item) {
   drawAll(await call("history", { id }));
   const reveal = button(
     "Reveal the secrets",
-    async () => drawAll(await provenCall("history", { id, reveal: true })),
+    async () => drawAll(await proven((proof) => call("history", { id, reveal: true, ...proof }))),
     { icon: "eye" },
   );
   const dialog = show(

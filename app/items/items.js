@@ -31,18 +31,18 @@ export function items(place, signal) {
   /** @param {string} type */
   async function add(type) {
     const made = await openEditor({ type });
-    if (made) await choose(made.result.id);
+    if (made?.result) await choose(made.result.id);
   }
 
   const showItem = keepFilled(pane, signal, async (shown) => {
-    const item = place.id && (await call("item", { id: place.id }).catch(noneIfGone));
-    if (!shown.aborted) split.classList.toggle("chosen", Boolean(item) && !item.trashed);
-    if (item && !item.trashed) return detail(item, choose, shown);
+    const item = place.id ? await call("item", { id: place.id }).catch(noneIfGone) : undefined;
+    const isLive = item !== undefined && !item.trashed;
+    if (!shown.aborted) split.classList.toggle("chosen", isLive);
+    if (isLive) return detail(item, choose, shown);
     return [empty("login", "Choose an item", "Press / to search, and the arrow keys to move.")];
   });
 
   const showList = keepFilled(list, signal, async (shown) => {
-    /** @type {Item[]} */
     const all = await call("items", { query: place.query });
     const found = all.filter(
       (item) =>
@@ -118,7 +118,7 @@ export function items(place, signal) {
   );
 }
 
-/** @param {unknown} error */
+/** @param {unknown} error @returns {undefined} */
 function noneIfGone(error) {
   if (!isRefusal(error, "notFound")) throw error;
 }

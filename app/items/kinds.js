@@ -5,7 +5,7 @@ let known;
 
 async function fieldsByType() {
   known ??= await call("types");
-  return known ?? {};
+  return known;
 }
 
 /** The types of item that can be added. */

@@ -11,8 +11,8 @@ import { diskPlace, folderChoice } from "./places.js";
 import { toast } from "./toast.js";
 
 /** Makes a call that changes the vault. Even one that fails may have done part of its work.
- * @type {(name: string, values?: Arguments) => Promise<any>} */
-export const change = (name, values) => call(name, values).finally(() => changed.tell());
+ * @type {Caller} */
+export const change = (name, ...values) => call(name, ...values).finally(() => changed.tell());
 
 /** The halves of a Live Photo go everywhere together. @param {Thing[]} things */
 const idsOf = (things) => [
@@ -60,7 +60,7 @@ export const rename = (item) =>
     title: "Rename",
     parts: [control("title", "Name", input(item.title, { required: true }))],
     action: "Rename",
-    submit: ({ title }) =>
+    submit: async ({ title }) =>
       title !== item.title && change("rename", { id: item.id, folder: parentOf(item.path), title }),
   });
 

@@ -2,7 +2,7 @@ import { button, div, h, iconButton, note, span } from "../core/dom.js";
 import { hidden, news } from "../core/events.js";
 import { icon } from "../core/icons.js";
 import { keepOpen } from "../core/presence.js";
-import { call, isRefusal } from "../core/server.js";
+import { call, isRefusal, messageOf } from "../core/server.js";
 import { raiseToasts } from "./toast.js";
 
 /** For the dialogs that may outlast the locking of some folders: whether they do.
@@ -61,7 +61,7 @@ export function workingForm(submit, content, buttons) {
     try {
       await submit(work.signal);
     } catch (error) {
-      problem.textContent = error instanceof Error ? error.message : String(error);
+      problem.textContent = messageOf(error);
       problem.scrollIntoView({ block: "nearest" });
       const secret = form.querySelector(".masked");
       if (isRefusal(error, "wrongPassword") && secret instanceof HTMLInputElement) secret.select();
@@ -78,23 +78,27 @@ export function workingForm(submit, content, buttons) {
 export const submitButton = (label, kind = "primary") =>
   h("button", { class: `button ${kind}`, type: "submit" }, label);
 
-/** @type {(part: Child | Control) => part is Control} */
+/** @type {(part: Part) => part is Control} */
 const isControl = (part) => typeof part === "object" && part !== null && "read" in part;
 
-/** @param {(Child | Control)[]} parts */
+/** @param {readonly Part[]} parts */
 export const elementsOf = (parts) => parts.map((part) => (isControl(part) ? part.element : part));
 
-/** @param {(Child | Control)[]} parts @returns {Arguments} */
-export const valuesOf = (parts) =>
-  Object.assign({}, ...parts.filter(isControl).map((part) => part.read()));
+/** @type {<const Parts extends readonly Part[]>(parts: Parts | undefined) => ValuesOf<Parts>} */
+export function valuesOf(parts) {
+  /** @type {readonly Part[]} */
+  const all = parts ?? [];
+  return Object.assign({}, ...all.filter(isControl).map((part) => part.read()));
+}
 
 /**
  * Asks for something, and does it.
  * @template Result
+ * @template {readonly Part[]} [const Parts=[]]
  * @param {object} options
  * @param {string} options.title
  * @param {string} [options.text]
- * @param {(Child | Control)[]} [options.parts]
+ * @param {Parts} [options.parts]
  * @param {string} options.action
  * @param {string} [options.cancel]
  * @param {boolean} [options.danger]
@@ -102,10 +106,10 @@ export const valuesOf = (parts) =>
  * @param {(folders: string[]) => boolean} [options.survives]
  * @param {() => Promise<boolean>} [options.mayLeave]
  * @param {AbortSignal} [options.until] Closes it.
- * @param {(values: Arguments) => Result | Promise<Result>} options.submit
+ * @param {(values: ValuesOf<Parts>) => Result | Promise<Result>} options.submit
  * @returns {Promise<{ result: Result } | undefined>} Nothing if it was cancelled.
  */
-export function ask({ title, text, parts = [], action, danger, submit, ...options }) {
+export function ask({ title, text, parts, action, danger, submit, ...options }) {
   return new Promise((resolve) => {
     async function leave() {
       if (form.classList.contains("working")) await call("stop");
@@ -117,7 +121,7 @@ export function ask({ title, text, parts = [], action, danger, submit, ...option
         resolve({ result: await submit(valuesOf(parts)) });
         dialog.close();
       },
-      [h("h2", {}, title), div("content", text && note(text), ...elementsOf(parts))],
+      [h("h2", {}, title), div("content", text && note(text), ...elementsOf(parts ?? []))],
       [cancel, submitButton(action, danger ? "danger" : "primary")],
     );
     const dialog = h("dialog", { class: "sheet", "aria-label": title }, form);
@@ -137,7 +141,7 @@ export function ask({ title, text, parts = [], action, danger, submit, ...option
 }
 
 /** Runs long work, with its progress and a way to stop it.
- * @type {(title: string, submit: () => Promise<any>) => Promise<{ result: any } | undefined>} */
+ * @type {<Result>(title: string, submit: () => Promise<Result>) => Promise<{ result: Result } | undefined>} */
 export const working = (title, submit) =>
   ask({ title, action: "Try again", isStarted: true, submit });
 

@@ -41,17 +41,26 @@ export function labelled(label, box, ...beside) {
   return div("field", h("label", { for: box.id }, label), div("beside", box, ...beside));
 }
 
-/** @type {(name: string, label: string, box: Box | HTMLSelectElement) => Control} */
+/**
+ * One argument. To tsc, an object with a computed key has every name.
+ * @template {string} Name
+ * @template Given
+ * @param {Name} name
+ * @param {Given} value
+ */
+export const argument = (name, value) => /** @type {Record<Name, Given>} */ ({ [name]: value });
+
+/** @type {<Name extends string>(name: Name, label: string, box: Box | HTMLSelectElement) => Control<Record<Name, string>>} */
 export const control = (name, label, box) => ({
   element: labelled(label, box),
-  read: () => ({ [name]: box.value }),
+  read: () => argument(name, box.value),
 });
 
-/** @type {(name: string, label: string, isOn?: boolean) => Control} */
+/** @type {<Name extends string>(name: Name, label: string, isOn?: boolean) => Control<Record<Name, boolean>>} */
 export function checkbox(name, label, isOn = false) {
   const box = input("on", { type: "checkbox", checked: isOn });
   const element = h("label", { class: "check" }, box, span("", label));
-  return { element, read: () => ({ [name]: box.checked }) };
+  return { element, read: () => argument(name, box.checked) };
 }
 
 /** @type {(label: string, value: string, change: (query: string) => unknown) => HTMLElement} */
@@ -79,17 +88,17 @@ hidden.on(() => {
   }
 });
 
-/** @type {(name: string, label: string) => Control} */
+/** @type {<Name extends string>(name: Name, label: string) => Control<Record<Name, string>>} */
 export function password(name, label) {
   const box = secretInput("", { required: true });
-  return { element: labelled(label, box, revealer(box)), read: () => ({ [name]: box.value }) };
+  return { element: labelled(label, box, revealer(box)), read: () => argument(name, box.value) };
 }
 
 /** A bar and a word for how hard something is to guess. */
 export function meter() {
   const word = h("span", { "aria-live": "polite" });
   const element = div("meter", span("bar"), word);
-  /** @param {{ bits: number, weak: boolean } | null} strength */
+  /** @param {Strength | null} strength */
   function set(strength) {
     const level = !strength ? "" : strength.weak ? "Weak" : strength.bits < 60 ? "Fair" : "Strong";
     element.dataset.level = level;
@@ -113,7 +122,7 @@ export function meterOf(box) {
 }
 
 /** A password that nobody can reset, so it is typed twice.
- * @type {(name: string, label: string, hasMeter?: boolean) => Control} */
+ * @type {<Name extends string>(name: Name, label: string, hasMeter?: boolean) => Control<Record<Name, string>>} */
 export function newPassword(name, label, hasMeter = true) {
   const box = secretInput("", { required: true });
   const again = secretInput("", { required: true });
@@ -122,7 +131,7 @@ export function newPassword(name, label, hasMeter = true) {
   return {
     element: div("stack", first, labelled("Type it again", again)),
     read() {
-      if (box.value === again.value) return { [name]: box.value };
+      if (box.value === again.value) return argument(name, box.value);
       throw new Refusal("invalid", "The two do not match. Type them again.");
     },
   };
@@ -132,7 +141,7 @@ export function newPassword(name, label, hasMeter = true) {
 export const wordList = (words) =>
   h("ol", { class: "word-list" }, ...words.map((word) => h("li", {}, word)));
 
-/** Where and how long something is kept. @param {Item} [item] @returns {Control} */
+/** Where and how long something is kept. @param {Item} [item] */
 export function keeping(item) {
   /** @type {[string, string][]} */
   const options = [

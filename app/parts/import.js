@@ -7,8 +7,6 @@ import { encodingChoice } from "./encodings.js";
 import { input, labelled, revealer, secretInput } from "./fields.js";
 import { folderChoice } from "./places.js";
 
-/** @typedef {{ place: string | null, title: string | null, reason: string }} Remark */
-
 /** @type {[string, string][]} */
 const tableFields = [
   ["title", "Title"],

@@ -5,17 +5,16 @@ import { pathName } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { call } from "../core/server.js";
 import { ask } from "./dialog.js";
-import { input, labelled, select } from "./fields.js";
+import { argument, input, labelled, select } from "./fields.js";
 
 /** The folders that are in sight and open, as options. @returns {Promise<[string, string][]>} */
 export async function folderOptions() {
-  /** @type {Item[]} */
   const folders = await call("folders");
   return folders.filter((each) => !each.locked).map(({ path }) => [path, pathName(path)]);
 }
 
 /** Gives a `folder` that there is, and as `title` any new one inside it.
- * @param {string} current @returns {Promise<Control>} */
+ * @param {string} current */
 export async function folderChoice(current) {
   const box = select([["", "Top of the vault"], ...(await folderOptions())], current);
   const name = input();
@@ -30,14 +29,14 @@ export async function folderChoice(current) {
 
 /**
  * A path on this computer, typed or found. A browser's own picker would not tell the path.
- * @type {(name: string, label: string, kind: "file" | "folder") => Control}
+ * @type {<Name extends string>(name: Name, label: string, kind: "file" | "folder") => Control<Record<Name, string>>}
  */
 export function diskPlace(name, label, kind) {
   const box = input("", { required: true });
   const find = button("Browse…", async () => {
     box.value = (await browse(kind))?.result ?? box.value;
   });
-  return { element: labelled(label, box, find), read: () => ({ [name]: box.value.trim() }) };
+  return { element: labelled(label, box, find), read: () => argument(name, box.value.trim()) };
 }
 
 /** @param {"file" | "folder"} kind */
@@ -47,7 +46,6 @@ async function browse(kind) {
   const list = div("card picker");
   /** @param {string} [path] */
   async function open(path) {
-    /** @type {{ path: string, entries: { name: string, path: string, icon: string }[] }} */
     const folder = await call("disk", { path, files: kind === "file" });
     [chosen, where.textContent] = [folder.path, folder.path];
     const rows = folder.entries.map((entry) => {

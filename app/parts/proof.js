@@ -4,18 +4,18 @@ import { ask } from "./dialog.js";
 import { labelled, password, select } from "./fields.js";
 
 /** The password, or whichever of the PIN and a finger are set up.
- * @param {string[]} ways @returns {Control} */
+ * @param {QuickWay[]} ways @returns {Control<Proof>} */
 export function proof(ways) {
-  /** @type {Record<string, Control>} */
+  const typed = password("password", "Password");
+  /** @type {Record<string, Control<Proof>>} */
   const controls = {
-    password: password("password", "Password"),
     pin: password("pin", "PIN"),
     fingerprint: {
       element: note("Press the button, then touch the reader."),
       read: () => ({ fingerprint: true }),
     },
   };
-  /** @type {[string, string][]} */
+  /** @type {[QuickWay | "password", string][]} */
   const all = [
     ["pin", "My PIN"],
     ["fingerprint", "My fingerprint"],
@@ -25,22 +25,25 @@ export function proof(ways) {
     all.filter(([name]) => name === "password" || ways.includes(name)),
     undefined,
   );
-  const slot = div("stack", controls[way.value]?.element);
-  way.addEventListener("change", () => fill(slot, controls[way.value]?.element));
+  const chosen = () => controls[way.value] ?? typed;
+  const slot = div("stack", chosen().element);
+  way.addEventListener("change", () => fill(slot, chosen().element));
   slot.querySelector("input")?.setAttribute("autofocus", "");
   return {
     element: div("stack", way.length > 1 && labelled("Use", way), slot),
-    read: () => controls[way.value]?.read() ?? {},
+    read: () => chosen().read(),
   };
 }
 
 /**
  * Makes a call, and asks for proof if it reaches something guarded.
- * @type {(name: string, values: Arguments) => Promise<any>}
+ * @template Reply
+ * @param {(proof: MaybeProof) => Promise<Reply>} attempt
+ * @returns {Promise<Reply>}
  */
-export async function provenCall(name, values) {
+export async function proven(attempt) {
   try {
-    return await call(name, values);
+    return await attempt({});
   } catch (error) {
     if (!isRefusal(error, "proofNeeded")) throw error;
   }
@@ -49,7 +52,7 @@ export async function provenCall(name, values) {
     text: "A wallet's secrets are shown only just after you have done so.",
     parts: [proof((await call("settings")).ways)],
     action: "Confirm",
-    submit: (given) => call(name, { ...values, ...given }),
+    submit: attempt,
   });
   if (!answer) throw new Refusal("declined", "Nothing was revealed.");
   return answer.result;

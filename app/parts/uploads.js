@@ -4,12 +4,15 @@ import { button, div, fill, h, iconButton, note, span } from "../core/dom.js";
 import { changed } from "../core/events.js";
 import { count, size } from "../core/format.js";
 import { keepOpen } from "../core/presence.js";
-import { send } from "../core/server.js";
+import { messageOf, send } from "../core/server.js";
 import { ask, show } from "./dialog.js";
 import { input, keeping } from "./fields.js";
 import { toast } from "./toast.js";
 
-/** @typedef {{ file: File, folders: string[], values: Arguments }} Job */
+/**
+ * @typedef {Keeping & { folder: string }} Destination
+ * @typedef {{ file: File, folders: string[], values: Destination }} Job
+ */
 
 const atOnce = 2;
 const tally = () => ({ files: 0, done: 0, bytes: 0, sent: 0, identical: 0, renamed: 0 });
@@ -53,7 +56,7 @@ async function work() {
     try {
       if (!stop.signal.aborted) await store(job);
     } catch (error) {
-      if (!stop.signal.aborted) failed.push({ job, reason: /** @type {Error} */ (error).message });
+      if (!stop.signal.aborted) failed.push({ job, reason: messageOf(error) });
     }
   }
   running -= 1;
@@ -114,7 +117,7 @@ function finish() {
   );
 }
 
-/** Opens the browser's picker. @type {(values: Arguments, isFolder?: boolean) => void} */
+/** Opens the browser's picker. @type {(values: Destination, isFolder?: boolean) => void} */
 export function chooseFiles(values, isFolder = false) {
   const picker = input("", { type: "file", multiple: true, webkitdirectory: isFolder });
   picker.addEventListener("change", () => {

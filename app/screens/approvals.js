@@ -38,7 +38,7 @@ async function consider({ id, kind, browser, origin, accounts, verification }, u
     register: ["Make a passkey?", `${origin} wants to register you${account}.`],
     signIn: ["Sign in with a passkey?", `${origin} wants to sign you in${account}.`],
   }[kind];
-  const parts = [
+  const parts = /** @type {const} */ ([
     accounts.length > 1 &&
       control(
         "account",
@@ -50,9 +50,7 @@ async function consider({ id, kind, browser, origin, accounts, verification }, u
       ),
     kind === "register" && checkbox("deviceOnly", "Keep it on this device only"),
     verification === "required" && proof((await call("settings")).ways),
-  ];
-  /** @param {Arguments} values */
-  const submit = (values) => call("approve", { request: id, account: 0, ...values });
+  ]);
   return until.aborted
     ? undefined
     : ask({
@@ -61,7 +59,8 @@ async function consider({ id, kind, browser, origin, accounts, verification }, u
         parts,
         action: "Allow",
         cancel: "Deny",
-        submit,
+        submit: ({ account = "0", ...values }) =>
+          call("approve", { request: id, account: Number(account), ...values }),
         until,
         survives: () => true,
       });

@@ -6,17 +6,6 @@ import { ask, problemCallout, show } from "../parts/dialog.js";
 import { checkbox, control, newPassword, password, secretInput } from "../parts/fields.js";
 import { diskPlace } from "../parts/places.js";
 
-/**
- * @typedef {object} Restoration
- * @property {string} way
- * @property {string[]} returned
- * @property {number} returnedLocked
- * @property {string[]} unchecked Locked folders that could not be looked into.
- * @property {number} faded
- * @property {number} kept
- * @property {string[]} failed
- */
-
 export const backupGroup = () =>
   group(
     "Backup",
@@ -72,7 +61,6 @@ async function restore() {
     submit: (values) => change("restore", values),
   });
   if (!answer) return;
-  /** @type {Restoration} */
   const done = answer.result;
   const isWhole = done.failed.length === 0 && done.unchecked.length === 0;
   const added = "Its vault is in this store now. Lock Coffer, and unlock it with the new password.";
@@ -84,7 +72,7 @@ async function restore() {
 }
 
 /** A password that few restores need, folded away.
- * @type {(summary: string, name: string, label: string) => Control} */
+ * @type {<Name extends string>(summary: string, name: Name, label: string) => Control<Record<Name, string>>} */
 function optional(summary, name, label) {
   const { element, read } = control(name, label, secretInput());
   return { element: h("details", {}, h("summary", {}, summary), element), read };

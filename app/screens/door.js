@@ -55,24 +55,27 @@ function panel(title, text, ...content) {
   (first instanceof HTMLElement ? first : heading).focus();
 }
 
-/** @type {(name: string, values?: Arguments) => Promise<void>} */
-async function enter(name, values) {
-  setVisit((await call(name, values)).visit);
+/** @param {Entry} entry */
+function begin({ visit }) {
+  setVisit(visit);
   tellOtherTabs();
 }
 
+/** @param {Entry} entry */
+function enter(entry) {
+  begin(entry);
+  entered();
+}
+
 /**
- * @param {(Child | Control)[]} parts
+ * @template {readonly Part[]} const Parts
+ * @param {Parts} parts
  * @param {string} action
- * @param {(values: Arguments) => Promise<unknown>} submit
+ * @param {(values: ValuesOf<Parts>) => Promise<unknown>} submit
  * @param {Child[]} others
  */
 const form = (parts, action, submit, ...others) =>
   workingForm(() => submit(valuesOf(parts)), elementsOf(parts), [submitButton(action), ...others]);
-
-/** @param {string} name */
-const entering = (name) => (/** @type {Arguments} */ values) =>
-  enter(name, values).then(() => entered());
 
 /** @type {(label: string, click: () => unknown) => HTMLElement} */
 const link = (label, click) => button(label, click, { kind: "plain" });
@@ -107,9 +110,9 @@ function welcome() {
 
 /** @param {"import"} [wish] */
 function create(wish) {
-  /** @param {Arguments} values */
-  async function submit(values) {
-    await enter("create", values);
+  /** @param {Entry} entry */
+  async function showWords(entry) {
+    begin(entry);
     const kept = checkbox("kept", "I have put the words somewhere safe");
     kept.element.querySelector("input")?.setAttribute("required", "");
     panel(
@@ -121,30 +124,37 @@ function create(wish) {
   panel(
     "Choose a password",
     "Nobody can reset it. Five unrelated words are strong, and easy to remember.",
-    form([newPassword("password", "Password")], "Create the vault", submit, link("Back", welcome)),
+    form(
+      [newPassword("password", "Password")],
+      "Create the vault",
+      (values) => call("create", values).then(showWords),
+      link("Back", welcome),
+    ),
   );
 }
 
 function join() {
-  const parts = [
+  const parts = /** @type {const} */ ([
     diskPlace("target", "Folder, or rclone:NAME:PATH", "folder"),
     words("Secret Key (12 words)"),
     password("password", "Password"),
-  ];
+  ]);
   const text =
     "Use the place that your other device syncs with, and the words on your emergency sheet.";
-  panel("Join a vault", text, form(parts, "Join", entering("join"), link("Back", welcome)));
+  panel(
+    "Join a vault",
+    text,
+    form(parts, "Join", (values) => call("join", values).then(enter), link("Back", welcome)),
+  );
 }
 
 function restore() {
-  const parts = [
+  const parts = /** @type {const} */ ([
     diskPlace("from", "Backup file", "file"),
     password("filePassword", "The backup's password"),
-  ];
-  /** @param {Arguments} values */
-  async function submit(values) {
-    /** @type {{ failed: string[] }} */
-    const { failed } = await call("restoreNew", values);
+  ]);
+  /** @param {Restoration} restoration */
+  function conclude({ failed }) {
     panel(
       failed.length > 0 ? "Part of your vault is back" : "Your vault is back",
       "It opens with the password that it had when the backup was made.",
@@ -153,26 +163,45 @@ function restore() {
     );
   }
   const text = "This brings a vault onto this computer, with all that the backup holds.";
-  panel("Restore a backup", text, form(parts, "Restore", submit, link("Back", welcome)));
+  panel(
+    "Restore a backup",
+    text,
+    form(
+      parts,
+      "Restore",
+      (values) => call("restoreNew", values).then(conclude),
+      link("Back", welcome),
+    ),
+  );
 }
 
 function remember() {
-  const parts = [words("Secret Key (12 words)"), password("password", "Password")];
+  const parts = /** @type {const} */ ([
+    words("Secret Key (12 words)"),
+    password("password", "Password"),
+  ]);
   const text =
     "There is a store here, but this device does not know its Secret Key. The words are on your emergency sheet.";
   const other = link("Use a recovery phrase", () => recover(remember));
-  panel("Enter your Secret Key", text, form(parts, "Unlock", entering("remember"), other));
+  panel(
+    "Enter your Secret Key",
+    text,
+    form(parts, "Unlock", (values) => call("remember", values).then(enter), other),
+  );
 }
 
 /** @param {() => void} back */
 function recover(back) {
-  const parts = [words("Recovery phrase"), newPassword("password", "New password")];
+  const parts = /** @type {const} */ ([
+    words("Recovery phrase"),
+    newPassword("password", "New password"),
+  ]);
   const text =
     "If you made a recovery phrase, it opens the vault. Without one, only the password does.";
   panel(
     "Recover your vault",
     text,
-    form(parts, "Recover", entering("recover"), link("Back", back)),
+    form(parts, "Recover", (values) => call("recover", values).then(enter), link("Back", back)),
   );
 }
 
@@ -183,7 +212,7 @@ function lockScreen(state, way) {
     const waiting = form(
       [],
       "Try again",
-      () => entering("unlock")({ fingerprint: true }),
+      () => call("unlock", { fingerprint: true }).then(enter),
       link("Back", () => call("stop").then(again)),
     );
     panel("Touch the reader", "Coffer is waiting for your fingerprint.", waiting);
@@ -193,7 +222,7 @@ function lockScreen(state, way) {
   const others = div(
     "links",
     state.openElsewhere &&
-      link("Open the vault that is already unlocked", () => entering("continue")({})),
+      link("Open the vault that is already unlocked", () => call("continue").then(enter)),
     state.ways?.includes("fingerprint") && link("Use my fingerprint", touch),
     way === "pin" && link("Use my password", () => lockScreen(state, "password")),
     way !== "pin" &&
@@ -201,11 +230,11 @@ function lockScreen(state, way) {
       link("Use my PIN", () => lockScreen(state, "pin")),
     way !== "pin" && link("Forgot the password?", () => recover(again)),
   );
-  const box = password(way, way === "pin" ? "PIN" : "Password");
+  const box = way === "pin" ? password("pin", "PIN") : password("password", "Password");
   panel(
     "Coffer is locked",
     `Enter your ${name} to open it.`,
-    form([box], "Unlock", entering("unlock")),
+    form([box], "Unlock", (values) => call("unlock", values).then(enter)),
     others,
   );
 }

@@ -25,7 +25,6 @@ const formats = [
 ];
 
 export async function exportVault() {
-  /** @type {Item[]} */
   const all = await call("folders");
   const locked = all
     .filter((each) => each.protected)
@@ -42,7 +41,6 @@ export async function exportVault() {
     submit: (values) => call("export", values),
   });
   if (!answer) return;
-  /** @type {{ file: string, failed: string[], notices: string[], account: { exported: number, omitted: { what: string, items: string[] }[] } }} */
   const { file, failed, notices, account } = answer.result;
   show(
     `Exported ${count(account.exported, "item")}`,
@@ -59,7 +57,7 @@ export async function exportVault() {
   );
 }
 
-/** The format, and a password if it takes one. @returns {Control} */
+/** The format, and a password if it takes one. */
 function formatChoice() {
   const box = select(formats, "kdbx");
   const [format, key] = [
@@ -76,7 +74,7 @@ function formatChoice() {
 }
 
 /** A folder with a lock is exported only with its password.
- * @param {(Item & { box: HTMLInputElement })[]} folders @returns {Control} */
+ * @param {(Item & { box: HTMLInputElement })[]} folders */
 function folderPasswords(folders) {
   const fields = folders.map(({ path, box }) =>
     labelled(`The password of “${pathName(path)}”, to include it`, box, revealer(box)),

@@ -3,7 +3,7 @@
 import { button, div, group, setting } from "../core/dom.js";
 import { address, call, download, forget, Refusal } from "../core/server.js";
 import { change } from "../parts/actions.js";
-import { ask, problemCallout, show } from "../parts/dialog.js";
+import { ask, problemCallout, show, valuesOf } from "../parts/dialog.js";
 import { checkbox, newPassword, password, wordList } from "../parts/fields.js";
 import { toast } from "../parts/toast.js";
 
@@ -16,15 +16,19 @@ export async function secretKey() {
 
 /**
  * Asks for the vault's password, which every change of keys takes.
- * @param {string} name
- * @param {{ title: string, text?: string, parts?: (Child | Control)[], action: string, danger?: boolean }} form
+ * @template {readonly Part[]} const Parts
+ * @param {{ title: string, text?: string, parts: Parts, action: string, danger?: boolean }} form
+ * @param {(values: { password: string } & ValuesOf<Parts>) => Promise<unknown>} submit
  * @param {string} done
- * @param {Arguments} [more]
  */
-async function withPassword(name, { parts = [], ...form }, done, more) {
-  const all = [password("password", "The vault's password"), ...parts];
-  if (await ask({ ...form, parts: all, submit: (values) => change(name, { ...values, ...more }) }))
-    toast(done);
+async function withPassword({ parts, ...form }, submit, done) {
+  const current = password("password", "The vault's password");
+  const answer = await ask({
+    ...form,
+    parts: [current, ...parts],
+    submit: () => submit({ ...current.read(), ...valuesOf(parts) }),
+  });
+  if (answer) toast(done);
 }
 
 const changePassword = () =>
@@ -45,7 +49,7 @@ const changePassword = () =>
   });
 
 /** The server syncs first, and goes on after a sync with problems only if told to.
- * @param {Arguments} passwords */
+ * @param {Calls["changePassword"]["takes"]} passwords */
 async function replaceKey(passwords) {
   const { problems } = await call("rotate", passwords);
   if (problems.length === 0) return forget();
@@ -63,56 +67,58 @@ async function replaceKey(passwords) {
 
 const setPIN = () =>
   withPassword(
-    "setPIN",
     {
       title: "Unlock with a PIN",
       text: "It works on this device only, and shows that this vault exists. Set none for a hidden vault.",
       parts: [newPassword("new", "New PIN", false)],
       action: "Set the PIN",
     },
+    (values) => change("setPIN", values),
     "The PIN is set.",
   );
 
 const setFingerprint = () =>
   withPassword(
-    "setFingerprint",
     {
       title: "Unlock with a fingerprint",
       text: "It uses the prints that your system knows, and shows that this vault exists. You will be asked to touch the reader.",
+      parts: [],
       action: "Turn on",
     },
+    (values) => change("setFingerprint", values),
     "A touch unlocks the vault now.",
   );
 
 async function setPhrase() {
-  /** @type {string[]} */
   const words = await call("newPhrase");
-  const form = {
-    title: "Make a recovery phrase",
-    text: "Write these words down before you go on. They open the vault with no password and no Secret Key, and replace any earlier phrase.",
-    parts: [wordList(words)],
-    action: "I have written it down",
-  };
-  await withPassword("setPhrase", form, "The recovery phrase is set.", { words: words.join(" ") });
+  await withPassword(
+    {
+      title: "Make a recovery phrase",
+      text: "Write these words down before you go on. They open the vault with no password and no Secret Key, and replace any earlier phrase.",
+      parts: [wordList(words)],
+      action: "I have written it down",
+    },
+    (values) => change("setPhrase", { ...values, words: words.join(" ") }),
+    "The recovery phrase is set.",
+  );
 }
 
 const dropPhrase = () =>
   withPassword(
-    "setPhrase",
-    { title: "Revoke the recovery phrase", action: "Revoke", danger: true },
+    { title: "Revoke the recovery phrase", parts: [], action: "Revoke", danger: true },
+    (values) => change("setPhrase", values),
     "No recovery phrase opens this store now.",
   );
 
-/** @param {string[]} ways */
+/** @param {QuickWay[]} ways */
 export function keyGroups(ways) {
-  /** @type {(way: string, name: string, setUp: () => unknown) => HTMLElement} */
+  /** @type {(way: QuickWay, name: string, setUp: () => unknown) => HTMLElement} */
   function quick(way, name, setUp) {
     const end = () =>
       withPassword(
-        "endQuickUnlock",
-        { title: `${name}: turn off`, action: "Turn off" },
+        { title: `${name}: turn off`, parts: [], action: "Turn off" },
+        (values) => change("endQuickUnlock", { ...values, way }),
         "It is off.",
-        { way },
       );
     const isOn = ways.includes(way);
     return setting(

@@ -6,16 +6,8 @@ import { change } from "../parts/actions.js";
 import { ask } from "../parts/dialog.js";
 import { newPassword, password } from "../parts/fields.js";
 
-/**
- * Two locked folders may have one path, so those go by their ids.
- * @type {(name: string, folder: Item, values?: Arguments) => Promise<unknown>}
- */
-const changeFolder = (name, { id, path, protected: isProtected }, values) =>
-  change(name, { folder: isProtected ? id : path, ...values });
-
-/** @type {(folder: Item, name: string, form: { title: string, text?: string, parts: Control[], action: string }) => Promise<unknown>} */
-const perform = (folder, name, form) =>
-  ask({ ...form, submit: (values) => changeFolder(name, folder, values) });
+/** Two locked folders may have one path, so those go by their ids. @param {Item} folder */
+const naming = (folder) => ({ folder: folder.protected ? folder.id : folder.path });
 
 /** The other locked folders that have a folder's path. @param {Item} folder @param {Item[]} all */
 export const twinsOf = (folder, all) =>
@@ -26,7 +18,7 @@ export async function openFolder(folder) {
   if (!folder.protected) return true;
   if (folder.locked && !(await unlockFolder(folder))) return false;
   for (const twin of twinsOf(folder, await call("folders"))) {
-    if (!twin.locked) await changeFolder("lockFolder", twin);
+    if (!twin.locked) await change("lockFolder", naming(twin));
   }
   return true;
 }
@@ -42,45 +34,51 @@ export const enterOtherPassword = (path, { isFormer }) =>
     parts: [password("password", "Folder password")],
     action: "Show the items",
     submit: (values) =>
-      change(isFormer ? "unprotect" : "unlockFolder", { folder: path, ...values }),
+      isFormer
+        ? change("unprotect", { folder: path, ...values })
+        : change("unlockFolder", { folder: path, ...values }),
   });
 
 /** @param {Item} folder */
 export const unlockFolder = (folder) =>
-  perform(folder, "unlockFolder", {
+  ask({
     title: `Unlock “${folder.title}”`,
     text: "It locks again when you leave this tab.",
     parts: [password("password", "Folder password")],
     action: "Unlock",
+    submit: (values) => change("unlockFolder", { ...naming(folder), ...values }),
   });
 
 /** @param {Item} folder @returns {Choice[]} */
 export function lockChoices(folder) {
   const protect = () =>
-    perform(folder, "protect", {
+    ask({
       title: `Lock “${folder.title}” with a password`,
       text: "Neither the vault's password nor the recovery phrase opens it. If you forget this one, what it holds is lost.",
       parts: [newPassword("password", "Folder password")],
       action: "Lock the folder",
+      submit: (values) => change("protect", { ...naming(folder), ...values }),
     });
   const changePassword = () =>
-    perform(folder, "folderPassword", {
+    ask({
       title: `Change the password of “${folder.title}”`,
       parts: [password("password", "Current password"), newPassword("new", "New password")],
       action: "Change",
+      submit: (values) => change("folderPassword", { ...naming(folder), ...values }),
     });
   const unprotect = () =>
-    perform(folder, "unprotect", {
+    ask({
       title: `Remove the password of “${folder.title}”`,
       text: "What it holds will open with the vault.",
       parts: [password("password", "Folder password")],
       action: "Remove the password",
+      submit: (values) => change("unprotect", { ...naming(folder), ...values }),
     });
   if (!folder.protected) return [{ label: "Lock with a password…", icon: "lock", run: protect }];
   return [
     folder.locked
       ? { label: "Unlock…", icon: "unlock", run: () => unlockFolder(folder) }
-      : { label: "Lock now", icon: "lock", run: () => changeFolder("lockFolder", folder) },
+      : { label: "Lock now", icon: "lock", run: () => change("lockFolder", naming(folder)) },
     { label: "Change its password…", icon: "login", run: changePassword },
     { label: "Remove its password…", icon: "close", run: unprotect },
   ];

@@ -73,13 +73,12 @@ function autoLock(seconds) {
     { "aria-label": "Lock when unused for" },
   );
   box.addEventListener("change", () =>
-    call("autoLock", { seconds: box.value }).then(() => toast("Saved.")),
+    call("autoLock", { seconds: Number(box.value) }).then(() => toast("Saved.")),
   );
   return box;
 }
 
 async function serveBrowsers() {
-  /** @type {string[]} */
   const taken = await call("serveBrowsers");
   if (taken.length > 0) {
     await ask({
@@ -98,17 +97,16 @@ async function serveBrowsers() {
   );
 }
 
-/** @param {{ id: string, created: string }} pairing */
+/** @param {Pairing} pairing */
 function browser({ id, created }) {
   const unpair = () => change("unpair", { pairing: id });
   return setting("passkey", id, `Paired ${day(created)}`, button("Unpair", unpair));
 }
 
 async function doctor() {
-  /** @type {{ level: string, finding: string, advice: string | null }[]} */
   const findings = await call("doctor");
   const rows = findings.map(({ level, finding, advice }) => {
-    const name = { ok: "check", unknown: "info" }[level] ?? "warning";
+    const name = { ok: "check", unknown: "info", warning: "warning", problem: "warning" }[level];
     return setting(name, finding, advice ?? "");
   });
   show(

@@ -10,14 +10,7 @@ import { toast } from "../parts/toast.js";
 import { unlockFolder } from "./locks.js";
 import { announceKept } from "./notices.js";
 
-/**
- * @typedef {{ target: string, automatic: boolean, behind: boolean }} Remote
- * @typedef {{ changed: number, kept: number, conflicts: string[], needsNewPassword: boolean, failed: string[] }} Report
- * @typedef {Item & { field: string, values: { time: string, value: string | null, note: string | null }[] }} Conflict
- */
-
 export async function syncGroups() {
-  /** @type {[Remote[], Conflict[], Trash]} */
   const [remotes, conflicts, trash] = await Promise.all([
     call("remotes"),
     call("conflicts"),
@@ -97,7 +90,8 @@ async function sync() {
   if (synced) await conclude(synced.result);
 }
 
-/** Says what a sync came to, or asks for what it needs. @param {Report[]} reports @returns {Promise<unknown>} */
+/** Says what a sync came to, or asks for what it needs.
+ * @param {SyncReport[]} reports @returns {Promise<unknown>} */
 async function conclude(reports) {
   announceKept(reports.reduce((sum, report) => sum + report.kept, 0));
   const followed = reports.some((report) => report.needsNewPassword) && (await follow());
@@ -151,7 +145,6 @@ function settle({ id, field, title, values }) {
     fill(list, ...rows);
   }
   async function reveal() {
-    /** @type {Conflict[]} */
     const all = await call("conflicts", { reveal: true });
     draw(all.find((each) => each.id === id && each.field === field)?.values ?? []);
     revealing.remove();

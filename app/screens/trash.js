@@ -10,7 +10,7 @@ import { describe } from "../parts/rows.js";
 import { toast } from "../parts/toast.js";
 import { forgetKept } from "./notices.js";
 
-/** @type {Record<string, string>} */
+/** @type {Record<NonNullable<Item["keptBecause"]>, string>} */
 const reasons = {
   purged: "Erased on another device",
   madeDeviceOnly: "Another device now keeps it for itself",
@@ -101,26 +101,26 @@ async function prove() {
 }
 
 /** Changes the trash, with the vault's password if that turns out to be needed.
- * @type {(name: string, values?: Arguments) => Promise<any>} */
-async function provenChange(name, values) {
+ * @type {Caller} */
+const provenChange = async (name, ...values) => {
   try {
-    return await change(name, values);
+    return await change(name, ...values);
   } catch (error) {
     if (!isRefusal(error, "passwordNeeded")) throw error;
   }
   if (!(await prove())) throw new Refusal("declined", "That needs the vault's password.");
-  return change(name, values);
-}
+  return change(name, ...values);
+};
 
 /**
  * Restores, with a folder's password too if that turns out to be needed.
- * @param {string} name
- * @param {Arguments} [values]
- * @param {Arguments} [whenOpen] What to ask for once the folder is open.
+ * @template Reply
+ * @param {(opening: InTrash) => Promise<Reply>} attempt
+ * @returns {Promise<Reply>}
  */
-async function bringBack(name, values, whenOpen = values) {
+async function bringBack(attempt) {
   try {
-    return await provenChange(name, values);
+    return await attempt({});
   } catch (error) {
     if (!isRefusal(error, "locked", "folderLocked")) throw error;
   }
@@ -129,7 +129,7 @@ async function bringBack(name, values, whenOpen = values) {
     text: "What is kept was in a locked folder. Enter the password that the folder had on this device.",
     parts: [password("folderPassword", "Folder password")],
     action: "Restore",
-    submit: (given) => provenChange(name, { ...whenOpen, ...given }),
+    submit: attempt,
   });
   if (!answer) throw new Refusal("declined", "Nothing was restored.");
   return answer.result;
@@ -139,19 +139,22 @@ async function bringBack(name, values, whenOpen = values) {
 async function restore({ id, path, title, locked }) {
   try {
     // A row that stands for a locked folder gives way to its items once that is open.
-    /** @type {[Item]} */
-    const [back] = await bringBack("untrash", { id }, { id: locked ? path : id });
-    const place = pathName(parentOf(back.path)) || "the top of the vault";
-    toast(
-      `Restored “${title}”${locked || parentOf(back.path) === parentOf(path) ? "" : ` to ${place}`}.`,
+    const [back] = await bringBack((opening) =>
+      provenChange("untrash", { id: locked && opening.folderPassword ? path : id, ...opening }),
     );
+    const folder = parentOf(back?.path ?? path);
+    const place = pathName(folder) || "the top of the vault";
+    toast(`Restored “${title}”${locked || folder === parentOf(path) ? "" : ` to ${place}`}.`);
   } catch (error) {
     if (!isRefusal(error, "conflict")) throw error;
     await ask({
       title: "That name is taken now",
       parts: [control("title", "Restore it as", input(`${title} (restored)`, { required: true }))],
       action: "Restore",
-      submit: (values) => bringBack("untrash", { id, folder: parentOf(path), ...values }),
+      submit: (values) =>
+        bringBack((opening) =>
+          provenChange("untrash", { id, folder: parentOf(path), ...values, ...opening }),
+        ),
     });
   }
 }
@@ -161,10 +164,9 @@ async function restoreAll() {
     title: "Restore all that this device has kept?",
     text: "It comes back on all your devices. What another device has locked comes back in the folder Restored, with no lock. A folder's earlier password comes back only if you restore that folder by itself.",
     action: "Restore all",
-    submit: () => bringBack("untrashKept"),
+    submit: () => bringBack((opening) => provenChange("untrashKept", opening)),
   });
   if (!answer) return;
-  /** @type {Trash} */
   const { items, withheld } = await call("trash");
   const isLeft = withheld || items.some((item) => item.keptBecause);
   toast(isLeft ? "Part of it is restored. Restore the rest one by one." : "All of it is restored.");
