@@ -78,7 +78,7 @@ export function workingForm(submit, content, buttons) {
 export const submitButton = (label, kind = "primary") =>
   h("button", { class: `button ${kind}`, type: "submit" }, label);
 
-/** @type {(part: Part) => part is Control} */
+/** @type {(part: Part) => part is Control<unknown>} */
 const isControl = (part) => typeof part === "object" && part !== null && "read" in part;
 
 /** @param {readonly Part[]} parts */
