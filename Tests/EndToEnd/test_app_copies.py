@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from harness import NEW_PASSWORD, PASSWORD
+from harness import NEW_PASSWORD, PASSWORD, damage
 
 CURRENT = {"The vault's password": PASSWORD}
 
@@ -81,6 +81,19 @@ def test_a_recovery_phrase_stands_in_for_a_forgotten_password(vault, open_app):
     tab.press("Recover")
     tab.go("Items")
     assert vault("ls", "--password-file", vault.write("new", NEW_PASSWORD)).code == 0
+
+
+def test_damage_is_found_and_repaired(vault, open_app):
+    header = min(vault.store.glob("header-*"))
+    damage(header)
+    tab = open_app(vault)
+    tab.go("Backup and sync")
+    tab.press("Check")
+    expect(tab.top).to_contain_text("The store is damaged")
+    expect(tab.top).to_contain_text(header.name)
+    tab.press("Repair what has a second copy")
+    expect(tab.text("Repaired 1 file. All is well")).to_be_visible()
+    assert vault.json("verify")["ok"]
 
 
 def test_an_encrypted_export_is_imported_and_the_vault_is_looked_after(direct, vault, open_app):

@@ -96,6 +96,22 @@ def test_a_dropped_folder_arrives_whole_and_replaces_nothing(vault, open_app):
     assert download.value.path().read_text() == "another"
 
 
+def test_uploads_of_one_name_are_both_kept_and_neither_is_kept_twice(vault, open_app):
+    tab = open_app(vault)
+    tab.go("Folders")
+    for content, outcome in [
+        (b"first", "Added 1 file."),
+        (b"second", "Added 1 file. 1 got a number, because the name was taken."),
+        (b"second", "Added 0 files. 1 already in the vault."),
+    ]:
+        with tab.page.expect_file_chooser() as chooser:
+            tab.press("Add", "Files…")
+        chooser.value.set_files({"name": "a.jpg", "mimeType": "image/jpeg", "buffer": content})
+        expect(tab.page.get_by_text(outcome, exact=True)).to_be_visible()
+    stored = {path: vault("cat", path).out for path in vault.paths()}
+    assert stored == {"a.jpg": b"first", "a (2).jpg": b"second"}
+
+
 def test_a_folder_is_made_renamed_and_erased(vault, open_app):
     vault("add", "Taken/Item", input="x")
     tab = open_app(vault)

@@ -11,6 +11,7 @@ from agents import is_unlocked
 from browsers import connected, refusal
 from harness import NEW_PASSWORD, PASSWORD, PROGRAM, WITH_PASSWORD
 from services import TPM, Reader
+from test_audit import service  # noqa: F401
 from test_passkeys import Site
 
 SEED = "JBSWY3DPEHPK3PXP"
@@ -177,15 +178,43 @@ def test_every_type_can_be_made_and_a_wallet_takes_proof(vault, open_app):
     assert "fades" not in vault.json("show", "Brief")
 
 
+def test_a_phrase_that_is_not_bip39_is_stored_only_on_request(vault, open_app):
+    phrase = "abandon " * 11 + "zebra"
+    tab = open_app(vault)
+    tab.go("Items")
+    tab.press("New", "Wallet")
+    tab.field("Title").fill("Coins")
+    tab.field("Recovery phrase").fill(phrase)
+    unchecked = tab.field("The phrase is not BIP39: store it unchecked")
+    expect(unchecked).to_be_hidden()
+    tab.press("Save")
+    expect(tab.top.get_by_role("alert")).to_contain_text("unchecked")
+    assert vault.paths() == []
+    unchecked.check()
+    tab.submit("Save")
+    assert vault("get", "Coins", WITH_PASSWORD).text == phrase
+
+
+def test_an_item_is_added_to_a_new_folder_of_any_name(vault, open_app):
+    tab = open_app(vault)
+    tab.go("Items")
+    tab.press("New", "Note", "New folder")
+    tab.submit("Save", {"Title": "Plan", "New folder inside it": "a/b"})
+    assert vault.paths() == [r"a\/b/Plan"]
+
+
 def test_a_card_takes_a_field_of_its_own_and_a_code_that_is_not_saved(vault, open_app):
     tab = open_app(vault)
     tab.go("Items")
     tab.press("New", "Card", "Add a field")
     tab.top.get_by_role("checkbox").check()
-    tab.field("Field name").fill("Number")
     tab.field("Title").fill("Visa")
-    tab.press("Save")
-    expect(tab.text("a name that no other field has")).to_be_visible()
+    # One of its fields, another name for one, and what every item has.
+    for name in ("Number", "CVV", "Tags"):
+        tab.field("Field name").fill(name)
+        with tab.page.expect_response("**/api/reservedFields"):
+            tab.press("Save")
+        expect(tab.text("a name that no other field has")).to_be_visible()
     tab.submit("Save", {"Field name": "Hotline", "Value": "0800", "Security code": "123"})
     assert vault.json("show", "Visa", "--reveal")["fields"] == {"Hotline": "0800", "code": "123"}
     assert vault.json("show", "Visa", "--reveal", WITH_PASSWORD)["fields"] == {"Hotline": "0800"}
@@ -229,6 +258,20 @@ def test_the_audit_leads_to_a_password_that_the_generator_replaces(vault, open_a
     tab.submit("Save")
     assert vault("get", "One").text == phrase
     assert SEED in vault("get", "One", "otp").text
+
+
+def test_breaches_are_looked_for_only_on_request(vault, service, open_app):  # noqa: F811
+    vault("add", "Mail", input="password1")
+    vault.env["COFFER_BREACH_URL"] = service.url
+    tab = open_app(vault)
+    tab.go("Password health")
+    expect(tab.row("Mail")).to_contain_text("Easy to guess")
+    assert service.requests == []
+    tab.press("Check for breaches")
+    tab.submit("Check")
+    expect(tab.page.locator(".figure").first).to_have_text("1Breached")
+    expect(tab.row("Mail").first).to_contain_text("Seen 2,413,945 times in breaches")
+    assert len(service.requests) == 1
 
 
 def test_a_browser_is_paired_answered_and_unpaired(vault, open_app):

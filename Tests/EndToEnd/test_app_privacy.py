@@ -1,6 +1,7 @@
 """What the page must never run, keep or show, in Chromium."""
 
 import threading
+import time
 from contextlib import closing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -8,6 +9,7 @@ from playwright.sync_api import expect
 
 from apps import CHROMIUM, CONTEXT, Tab
 from harness import NEW_PASSWORD, PASSWORD, tree, wait_until
+from services import X11
 
 MARKUP = "<img src=x onerror=alert(1)><b>bold"
 
@@ -92,6 +94,27 @@ def test_a_hidden_tab_is_covered_and_its_folders_lock(vault, open_app):
     tab.set_hidden(False)
     expect(tab.text("Hidden while you are away")).to_be_hidden()
     expect(tab.field("User name")).to_have_value("half typed")
+
+
+def test_locking_a_folder_clears_the_clipboard(vault, open_app):
+    vault("add", "Private/Diary", input="canary-copied")
+    vault("folder", "protect", "Private", "--new-password-file", vault.write("new", NEW_PASSWORD))
+    with X11() as display:
+        vault.env |= display.env
+        tab = open_app(vault)
+        tab.go("Folders")
+        tab.row("Private").click()
+        tab.submit("Unlock", {"Folder password": NEW_PASSWORD})
+        tab.row("Diary").click()
+        tab.press("Copy Password")
+        expect(tab.text("The clipboard clears in 30 seconds")).to_be_visible()
+        copied = time.monotonic()
+        assert display.paste() == "canary-copied"
+        tab.go("Folders")
+        tab.press("Vault", "More for Private", "Lock now")
+        expect(tab.row("Private")).to_contain_text("Locked")
+        assert display.paste() == ""
+        assert time.monotonic() - copied < 25, "It may have cleared by itself"
 
 
 def test_every_tab_forgets_on_a_lock_and_back_shows_nothing(vault, open_app):

@@ -4,6 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
+from agents import is_unlocked
 from harness import NEW_PASSWORD, PASSWORD, WITH_PASSWORD, tree
 
 CURRENT = {"The vault's password": PASSWORD}
@@ -73,6 +74,32 @@ def test_a_table_of_unknown_columns_is_imported_once_they_are_named(vault, open_
     assert vault("get", "Mail").text == "kept"
 
 
+def test_text_in_another_encoding_is_imported_once_that_is_chosen(vault, open_app):
+    rows = "name,url,username,password\nПочта,https://example.org,ann,пароль-7\n"  # noqa: RUF001
+    tab = open_app(vault)
+    tab.go("Backup and sync")
+    tab.press("Import")
+    tab.field("Exported file").set_input_files(vault.write("logins.csv", rows.encode("cp1251")))
+    choice = tab.field("The file's encoding")
+    expect(choice).to_be_hidden()
+    tab.press("Import")
+    expect(choice).to_be_visible()
+    expect(choice).to_have_value("")
+    expect(tab.top.get_by_role("alert")).to_contain_text("UTF-8")
+    expect(tab.top.get_by_role("alert")).not_to_contain_text("--")
+    assert vault.paths() == []
+
+    offered = choice.evaluate("(box) => [...box.options].slice(1).map(({ value }) => value)")
+    known = vault.run("iconv", "-l").text.lower().replace("//", "").split()
+    assert "windows-1252" in offered
+    assert [name for name in offered if name not in known] == []
+
+    choice.select_option("Cyrillic (Windows-1251)")
+    tab.submit("Import")
+    expect(tab.text("Imported 1 item")).to_be_visible()
+    assert vault("get", "Почта").text == "пароль-7"
+
+
 def test_a_file_is_attached(vault, open_app):
     vault("add", "Mail", input="kept")
     tab = open_app(vault)
@@ -112,6 +139,36 @@ def test_the_key_is_replaced_and_another_device_follows(vault, device, open_app)
     other.press("Use it here too")
     expect(other.text("Synced. 1 item changed here.")).to_be_visible(timeout=30_000)
     assert device("get", "Mail").text == "after"
+
+
+def test_replacing_the_key_asks_when_the_remote_is_out_of_reach(vault, open_app):
+    vault("add", "Mail", input="kept")
+    remote = vault.home / "drive/remote"
+    remote.parent.mkdir()
+    vault("remote", "add", remote, WITH_PASSWORD)
+    vault("sync")
+    remote.parent.rename(vault.home / "unplugged")
+    with_new = "--password-file", vault.write("new", NEW_PASSWORD)
+    tab = open_app(vault)
+    tab.go("Settings")
+    tab.press("Change")
+    tab.top.get_by_role("checkbox").check()
+    for label, text in (CURRENT | NEW).items():
+        tab.field(label).fill(text)
+
+    tab.press("Change")
+    expect(tab.top).to_contain_text("only if their device is given the new password")
+    expect(tab.top.locator(".callout")).to_contain_text([str(remote)])
+    tab.submit("Cancel")
+    expect(tab.top.get_by_role("alert")).to_have_text("The password and the key are as they were.")
+    assert is_unlocked(vault)
+    assert vault("get", "Mail", WITH_PASSWORD).text == "kept"
+    vault("ls", *with_new, code=6)
+
+    tab.press("Change", "Replace the key")
+    tab.unlock(NEW_PASSWORD)
+    assert vault("get", "Mail", *with_new).text == "kept"
+    vault("ls", WITH_PASSWORD, code=6)
 
 
 def test_cover_a_shuffle_and_a_destroyed_vault_leave_another_whole(vault, open_app):

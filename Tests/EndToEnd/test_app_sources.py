@@ -1,0 +1,65 @@
+"""What holds the page's modules to the server, and apart from each other."""
+
+import http.client
+import re
+from contextlib import closing, suppress
+from graphlib import TopologicalSorter
+
+from harness import REPOSITORY, wait_until
+from terminal import PATIENCE
+
+PAGE = REPOSITORY / "app"
+# How each group is reached, and the tables of app/calls.d.ts that describe it.
+GROUPS = {
+    ("POST", "api"): ["Calls", "Streams"],
+    ("POST", "put"): ["Uploads"],
+    ("GET", "get"): ["Downloads"],
+}
+
+
+def names_in(table):
+    source = (PAGE / "calls.d.ts").read_text()
+    body = re.search(rf"^interface {table} {{$(.+?)^}}", source, re.M | re.S)[1]
+    return set(re.findall(r"^  (\w+): {", body, re.M))
+
+
+def is_taken(app, method, path):
+    """A failed unlock has the server replace itself, and it closes connections meanwhile."""
+    answers = []
+
+    def ask():
+        connection = http.client.HTTPConnection("127.0.0.1", app.port, PATIENCE)
+        with closing(connection), suppress(ConnectionError):
+            connection.request(method, path, headers=app.credentials)
+            # A stream has no end to read to.
+            with connection.getresponse() as response:
+                answers.append(response.status != 404 or response.read() != b"")
+        return answers
+
+    wait_until(ask)
+    return answers[0]
+
+
+def test_the_page_has_types_for_exactly_the_names_that_the_server_takes(locked, start_app):
+    typed = {group: set().union(*map(names_in, tables)) for group, tables in GROUPS.items()}
+    source = "".join(
+        path.read_text() for path in REPOSITORY.glob("Sources/CofferWeb/Calls/*.swift")
+    )
+    # These include the keys of replies. The server says which are names, and of which group.
+    keys = set(re.findall(r'"(\w+)":', source))
+    assert {"state", "qr", "sheet"} <= keys
+    candidates = sorted(keys.union(*typed.values()))
+    app = start_app(locked).enter()
+    for (method, group), names in typed.items():
+        assert {name for name in candidates if is_taken(app, method, f"/{group}/{name}")} == names
+
+
+def test_the_folders_of_the_page_form_no_cycle():
+    needs = {}
+    for path in PAGE.glob("*/*.js"):
+        imported = re.findall(r'(?:from |import\(?\s*)"(\.[^"]+)"', path.read_text())
+        folders = {(path.parent / each).resolve().parent for each in imported}
+        needs.setdefault(path.parent, set()).update(folders - {path.parent})
+    # It raises an error that names the cycle, if there is one.
+    order = [folder.name for folder in TopologicalSorter(needs).static_order()]
+    assert (order[0], order[-1]) == ("core", "screens")
