@@ -98,10 +98,10 @@ $(RELEASED)/$(RELEASED_COMMIT):
 test-released: $(if $(COFFER_BIN),,build) $(if $(COFFER_RELEASED),,released) test-tools
 	$(PYTHON) -m pytest -m released Tests/EndToEnd/test_released.py $(ARGS)
 
-lint: $(TOOLS)/stamp $(PAGE_TOOLS)/stamp
+lint: $(TOOLS)/stamp $(PAGE_TOOLS)/stamp build-tests
 	@scripts/setup lint
 	swift format lint --strict --parallel --recursive Package.swift Sources Tests bench
-	$(PYTHON) scripts/layers.py
+	$(PYTHON) scripts/layers.py Sources .build/tests/debug/index/store
 	$(TOOLS)/bin/ruff check
 	$(TOOLS)/bin/ruff format --check
 	$(TOOLS)/bin/mypy --strict --exclude '^Tests/' .

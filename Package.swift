@@ -50,13 +50,13 @@ let package = Package(
     // Fronts
     .executableTarget(
       name: "coffer",
-      dependencies: ["CofferAgent", "CofferCommandLine", "CofferExchange", "CofferKit"],
+      dependencies: ["CofferCommandLine", "CofferFront"],
       swiftSettings: safe, linkerSettings: selfContained + [quickToStart]),
     .executableTarget(
       name: "coffer-browser", dependencies: ["CofferBrowser"], swiftSettings: safe,
       linkerSettings: selfContained),
     .target(
-      name: "CofferBrowser", dependencies: ["CofferAgent", "CofferExchange"], swiftSettings: safe),
+      name: "CofferBrowser", dependencies: ["CofferFront"], swiftSettings: safe),
     .executableTarget(
       name: "coffer-fingerprint", dependencies: ["CofferCommandLine", "CofferDevice"],
       swiftSettings: safe, linkerSettings: selfContained),
@@ -75,22 +75,23 @@ let package = Package(
       swiftSettings: safe, linkerSettings: selfContained),
     .target(
       name: "CofferWeb",
-      dependencies: ["CofferAgent", "CofferExchange", "CofferHTTP"],
+      dependencies: ["CofferFront", "CofferHTTP"],
       swiftSettings: safe),
 
     // Session
-    .target(name: "CofferAgent", dependencies: ["CofferKit", "CofferSync"], swiftSettings: safe),
-
-    // Services
-    .target(
-      name: "CofferExchange", dependencies: ["CofferCodecs", "CofferKit", "CQREncode"],
-      swiftSettings: safe),
-    .target(name: "CofferSync", dependencies: ["CofferKit"], swiftSettings: safe),
+    .target(name: "CofferFront", dependencies: ["CofferAgent"], swiftSettings: safe),
+    .target(name: "CofferAgent", dependencies: ["CofferKit"], swiftSettings: safe),
 
     // Library
     .target(
-      name: "CofferKit",
-      dependencies: ["CofferCatalog", "CofferCredentials", "CofferDevice"], swiftSettings: safe),
+      name: "CofferKit", dependencies: ["CofferDevice", "CofferExchange", "CofferSync"],
+      swiftSettings: safe),
+
+    // Services
+    .target(
+      name: "CofferExchange", dependencies: ["CofferCodecs", "CofferCredentials", "CQREncode"],
+      swiftSettings: safe),
+    .target(name: "CofferSync", dependencies: ["CofferCatalog"], swiftSettings: safe),
 
     // Engine
     .target(name: "CofferCatalog", dependencies: ["CofferLedger"], swiftSettings: safe),
@@ -105,10 +106,12 @@ let package = Package(
       swiftSettings: wrapsC),
     .target(name: "CofferCommandLine", dependencies: ["CofferSystem"], swiftSettings: safe),
     .target(
-      name: "CofferCredentials", dependencies: ["CofferCrypto", "CCurl", "CPSL", "CZxcvbn"],
+      name: "CofferCredentials",
+      dependencies: ["CofferCrypto", "CofferModel", "CCurl", "CPSL", "CZxcvbn"],
       swiftSettings: safe),
     .target(
-      name: "CofferDevice", dependencies: ["CofferCrypto", "CTSS", "CSecretService", "CSDBus"],
+      name: "CofferDevice",
+      dependencies: ["CofferCrypto", "CofferModel", "CTSS", "CSecretService", "CSDBus"],
       swiftSettings: wrapsC),
     .target(name: "CofferMedia", dependencies: ["CofferSystem"], swiftSettings: safe),
     .target(
@@ -170,6 +173,9 @@ let package = Package(
     .target(
       name: "CofferKitTestSupport", dependencies: ["CofferKit", "CofferTestSupport"],
       path: "Tests/KitSupport", swiftSettings: safe),
+    // The example of docs/library.md. It sees only what an outside package does.
+    .executableTarget(
+      name: "example", dependencies: ["CofferKit"], path: "Tests/Example", packageAccess: false),
     .testTarget(name: "CofferAgentTests", dependencies: ["CofferAgent", "CofferKitTestSupport"]),
     .testTarget(name: "CofferBlocksTests", dependencies: ["CofferBlocks", "CofferTestSupport"]),
     .testTarget(name: "CofferBrowserTests", dependencies: ["CofferBrowser", "CofferTestSupport"]),
@@ -181,7 +187,8 @@ let package = Package(
     .testTarget(
       name: "CofferExchangeTests", dependencies: ["CofferExchange", "CofferKitTestSupport"]),
     .testTarget(name: "CofferKitTests", dependencies: ["CofferKit", "CofferKitTestSupport"]),
-    .testTarget(name: "CofferDeviceTests", dependencies: ["CofferDevice", "CofferTestSupport"]),
+    .testTarget(name: "CofferDeviceTests", dependencies: ["coffer", "CofferTestSupport"]),
+    .testTarget(name: "WordingTests", dependencies: ["coffer", "CofferWeb"]),
     .testTarget(name: "CofferSyncTests", dependencies: ["CofferSync", "CofferKitTestSupport"]),
     .testTarget(name: "CofferSystemTests", dependencies: ["CofferSystem", "CofferTestSupport"]),
     .testTarget(name: "CofferTestSupportTests", dependencies: ["CofferTestSupport"]),

@@ -50,7 +50,7 @@ interface Item extends Thing {
   urls?: string[];
   tags?: string[];
   conflicts?: string[];
-  attachments?: { name: Value; size: number }[];
+  attachments?: { name: Value; size: number; date: string }[];
 }
 
 interface Trash {
@@ -67,15 +67,141 @@ interface Revision extends Item {
 
 interface FieldKind {
   name: string;
+  /** Other names that mean this field. */
+  aliases: string[];
   masked: boolean;
   multiline: boolean;
 }
 
+/** A login, as an audit names it. */
+interface Audited {
+  id: string;
+  path: string;
+}
+
+/** What `coffer audit --json` prints, with its failures. */
+interface Audit {
+  checked: number;
+  weak: (Audited & { bits: number })[];
+  reused: Audited[][];
+  old: (Audited & { changed: string })[];
+  /** Null if that is not known. */
+  breached: (Audited & { count: number })[] | null;
+  /** Those for which the check for breaches failed. */
+  unchecked: Audited[];
+  /** The paths of folders that were left out. */
+  locked: string[];
+  failed: string[];
+}
+
+/** What `coffer verify --json` prints. */
+interface Verification {
+  ok: boolean;
+  items: number;
+  bytes: number;
+  catalogWhole: boolean;
+  damaged: (Item & { part: string })[];
+  files: { file: string; problem: string; repairable: boolean }[];
+  repaired: string[];
+}
+
+interface Strength {
+  bits: number;
+  weak: boolean;
+}
+
+/** A way to unlock besides the password. */
+type QuickWay = "pin" | "fingerprint";
+
 interface State {
   stage: "new" | "needsWords" | "locked" | "open";
   visit?: string;
-  ways?: string[];
+  ways?: QuickWay[];
   openElsewhere?: boolean;
+}
+
+/** The vault has been opened. */
+interface Entry {
+  visit: string;
+}
+
+interface DiskFolder {
+  path: string;
+  entries: { name: string; path: string; icon: "back" | "folder" | "file" }[];
+}
+
+interface Export {
+  file: string;
+  account: {
+    exported: number;
+    omitted: { what: string; items: string[] }[];
+    moved: { what: string; items: string[] }[];
+    furtherFiles: string[];
+  };
+  notices: string[];
+  failed: string[];
+}
+
+/** Something about one record of an import, or about its file. */
+interface Remark {
+  file: string;
+  place: string | null;
+  title: string | null;
+  reason: string;
+}
+
+interface ImportReport {
+  imported: number;
+  trashed: number;
+  duplicates: number;
+  failed: Remark[];
+  warnings: Remark[];
+}
+
+interface Remote {
+  target: string;
+  automatic: boolean;
+  behind: boolean;
+}
+
+interface SyncReport {
+  remote: string;
+  ok: boolean;
+  sent: number;
+  received: number;
+  changed: number;
+  kept: number;
+  conflicts: string[];
+  needsNewPassword: boolean;
+  failed: string[];
+}
+
+interface Conflict extends Item {
+  field: string;
+  values: { time: string; value: string | null; note: string | null }[];
+}
+
+interface Restoration {
+  way: "installed" | "added" | "merged";
+  returned: string[];
+  returnedLocked: number;
+  /** Locked folders that could not be looked into. */
+  unchecked: string[];
+  faded: number;
+  kept: number;
+  failed: string[];
+}
+
+interface Pairing {
+  id: string;
+  created: string;
+}
+
+interface Finding {
+  topic: string;
+  level: "ok" | "unknown" | "warning" | "problem";
+  finding: string;
+  advice: string | null;
 }
 
 interface BrowserRequest {
@@ -85,15 +211,47 @@ interface BrowserRequest {
   origin: string;
   accounts: string[];
   verification: "discouraged" | "preferred" | "required";
+  secondsLeft: number;
 }
 
+/** What the vault says unasked. */
+type Notice =
+  | { kind: "kept"; message: string; count: number }
+  | { kind: "formerPassword" | "otherPassword"; message: string; folder: string }
+  | { kind: "trashWithheld" | "other"; message: string };
+
 interface News {
-  notices: string[];
+  notices: Notice[];
   progress: { done: number; total: number | null } | null;
   requests: BrowserRequest[];
 }
 
+/** Why the server has refused. Its message is only ever shown. */
+type ServerRefusalKind =
+  | "cancelled"
+  | "conflict"
+  | "damaged"
+  /** An import's text is neither UTF-8 nor marked as UTF-16. */
+  | "encodingNeeded"
+  | "failed"
+  /** A path leads through a locked folder. */
+  | "folderLocked"
+  | "invalid"
+  | "locked"
+  /** A wallet's phrase is not BIP39. It may be stored unchecked. */
+  | "notAPhrase"
+  | "notFound"
+  /** The vault has been locked since this page opened it. */
+  | "over"
+  /** It takes the vault's password, and no PIN or finger. */
+  | "passwordNeeded"
+  | "proofNeeded"
+  | "wrongPassword";
+
 // The page's own.
+
+/** The person may also decline, and the server may have stopped. */
+type RefusalKind = ServerRefusalKind | "declined" | "stopped";
 
 /** A call's arguments. True is a flag, a list repeats its name, and false or nothing is left out. */
 type Arguments = Record<string, string | number | boolean | string[] | undefined>;
@@ -121,7 +279,28 @@ interface Choice {
 }
 
 /** A part of a form, and the arguments that it gives. */
-interface Control {
+interface Control<Values = unknown> {
   element: HTMLElement;
-  read: () => Arguments;
+  read: () => Values;
 }
+
+type Part = Child | Control;
+
+/** What a part gives. The arguments of one that may be absent are optional. */
+type ValuesOfPart<Each> = [Extract<Each, Control>] extends [never]
+  ? Nothing
+  : [Each] extends [Control<infer Values>]
+    ? Values
+    : [Extract<Each, Control>] extends [Control<infer Values>]
+      ? Partial<Values>
+      : never;
+
+/** What the parts of a form give together. Joining functions intersects their parameters. */
+type ValuesOf<Parts extends readonly Part[]> = {
+  [Index in keyof Parts]: (values: ValuesOfPart<Parts[Index]>) => void;
+}[number] extends (values: infer All) => void
+  ? Nothing & All
+  : never;
+
+/** A method's parameter is checked both ways, so this takes a listener for any kind of event. */
+type Listener = { listen(event: Event): unknown }["listen"];

@@ -25,16 +25,13 @@ package enum AgentProcess {
     if let input = child.input { try ticket.handOver(to: input) { $0.values(folder, idleSeconds) } }
     // What ends here is the process that was started; the one that it leaves behind answers.
     _ = try child.wait(until: store.monitor.cancellation)
-    var answer = ByteReader(
-      try child.output?.readAll(limit: 1 << 20, until: store.monitor.cancellation)?[...] ?? [])
-    guard let notices = try? [String](from: &answer) else {
-      throw CofferError(
-        .failed,
-        "The agent ended as it started. Give the password with --password-file to do without it.")
+    let bytes = try child.output?.readAll(limit: 1 << 20, until: store.monitor.cancellation)
+    guard let answer = try? Wire.decode(Start.self, from: bytes?[...] ?? []) else {
+      throw CofferError(.failed, "The agent ended as it started.", remedy: .doWithoutAgent)
     }
-    notices.forEach(store.monitor.notice)
-    if let error: CofferError = try answer.value() { throw error }
-    return try answer.value()
+    answer.notices.forEach(store.monitor.tell)
+    if let failure = answer.failure { throw failure }
+    return answer.vault
   }
 
   /// Runs this process as an agent, until it locks.
@@ -43,14 +40,15 @@ package enum AgentProcess {
     CurrentProcess.raiseFileLimit()
     let stop = CurrentProcess.stopOnSignals()
     let notices = Notices()
-    let started = Result { try begin(Monitor(notice: notices.add)) }
-    var answer = ByteWriter()
+    let started = Result { try begin(Monitor(tell: notices.add)) }
+
     let failure: CofferError? =
       if case .failure(let error) = started { CofferError(error) } else { nil }
-    answer.values(notices.all, failure, (try? started.get().vaultID) ?? "")
+    let answer = Start(
+      notices: notices.all, failure: failure, vault: (try? started.get().vaultID) ?? "")
     let agent: Agent
     do {
-      try Descriptor.standardOutput.write(answer.bytes[...])
+      try Descriptor.standardOutput.write(Wire.encode(answer)[...])
       try CurrentProcess.releaseStandardStreams()
       agent = try started.get()
     } catch {
@@ -89,11 +87,18 @@ package enum AgentProcess {
   }
 }
 
+/// What an agent tells the process that has started it.
+private struct Start: Codable {
+  let notices: [Message]
+  let failure: CofferError?
+  let vault: String
+}
+
 /// What the vault had to say while it opened.
 private final class Notices: Sendable {
-  private let sentences = Mutex<[String]>([])
+  private let messages = Mutex<[Message]>([])
 
-  var all: [String] { sentences.withLock { $0 } }
+  var all: [Message] { messages.withLock { $0 } }
 
-  @Sendable func add(_ sentence: String) { sentences.withLock { $0.append(sentence) } }
+  @Sendable func add(_ message: Message) { messages.withLock { $0.append(message) } }
 }

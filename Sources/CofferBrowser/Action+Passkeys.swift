@@ -1,7 +1,9 @@
 import CofferAgent
 import CofferCredentials
 import CofferExchange
+import CofferFront
 import CofferKit
+import CofferLedger
 import CofferSystem
 
 /// WebAuthn's options and results, in the JSON that the extension passes between page and host.

@@ -42,7 +42,7 @@ enum Action: String, CaseIterable {
     case .generate: return .now([("password", .string(try agent.generatePassword()))])
     case .folders:
       try agent.requirePairing()
-      let top = Self.group("Coffer", at: "", children: [Self.group(Vault.browserFolder)])
+      let top = Self.group("Coffer", at: "", children: [Self.group(SiteLogins.folder)])
       return .now([("groups", ["groups": [top]])])
     case .newFolder:
       try agent.requirePairing()

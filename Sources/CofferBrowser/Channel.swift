@@ -1,5 +1,6 @@
 import CofferCrypto
 import CofferExchange
+import CofferKit
 import CofferSystem
 
 /// The encryption between the extension and the host, from one exchange of keys to the next.

@@ -1,6 +1,7 @@
 import CofferAgent
 import CofferDevice
 import CofferExchange
+import CofferFront
 import CofferKit
 import CofferSystem
 

@@ -2,7 +2,7 @@ internal import CMicroHTTPD
 
 // Requests out of libmicrohttpd's terms, and responses into them.
 
-extension Request {
+extension HTTPRequest {
   init(_ method: String, _ path: String, on connection: OpaquePointer) {
     var headers = Form(.HEADER_KIND, on: connection)
     headers.pairs = headers.pairs.map { ($0.name.lowercased(), $0.value) }

@@ -22,7 +22,7 @@ package struct Response: Sendable {
   ///
   /// - Parameter read: Returns the start of a range: at least a byte of it.
   package init(
-    to request: Request, type: String, size: Int,
+    to request: HTTPRequest, type: String, size: Int,
     read: @escaping @Sendable (Range<Int>) throws -> [UInt8]
   ) {
     let asked = request.header("range").flatMap { Self.range($0, in: size) }

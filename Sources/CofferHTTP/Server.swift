@@ -10,9 +10,9 @@ package protocol Site: Sendable {
   var commonHeaders: [String: String] { get }
 
   /// Looks at a request before any of its body is read. A response refuses it.
-  func screen(_ request: Request) -> Response?
+  func screen(_ request: HTTPRequest) -> Response?
 
-  func answer(_ request: Request, body: Body) -> Response
+  func answer(_ request: HTTPRequest, body: Body) -> Response
 }
 
 /// HTTP/1.1 on the connections that it is given, each on a thread of its own, so that a slow one
@@ -47,7 +47,7 @@ package final class Server: @unchecked Sendable {
           let exchange = Unmanaged<Exchange>.fromOpaque(known).takeUnretainedValue()
           return exchange.proceed(with: upload, on: connection)
         }
-        let request = Request(String(cString: method), String(cString: path), on: connection)
+        let request = HTTPRequest(String(cString: method), String(cString: path), on: connection)
         return Unmanaged<Server>.fromOpaque(server).takeUnretainedValue()
           .begin(request, on: connection, keepingIn: slot)
       },
@@ -75,7 +75,7 @@ package final class Server: @unchecked Sendable {
   package var isBusy: Bool { unanswered.load(ordering: .acquiring) > 0 }
 
   private func begin(
-    _ request: Request, on connection: OpaquePointer,
+    _ request: HTTPRequest, on connection: OpaquePointer,
     keepingIn slot: UnsafeMutablePointer<UnsafeMutableRawPointer?>
   ) -> MHD_Result {
     guard !isClosing.load(ordering: .acquiring) else { return .NO }
@@ -100,7 +100,7 @@ package final class Server: @unchecked Sendable {
     private let answer: () -> Response?
     private var isCounted = true
 
-    init(_ request: Request, of server: Server) {
+    init(_ request: HTTPRequest, of server: Server) {
       self.server = server
       server.unanswered.add(1, ordering: .releasing)
       let (body, site) = (body, server.site)

@@ -18,6 +18,6 @@ package func reading<Result>(_ subject: @autoclosure () -> String, _ body: () th
   do { return try body() } catch
     where error is BlockDamage || error is Unauthentic || error is Malformed
   {
-    throw CofferError(.damaged, "\(subject()) is damaged in the store. \(CofferError.verifyAdvice)")
+    throw CofferError(.damaged, .damaged(subject: subject()), remedy: .verify)
   }
 }

@@ -56,7 +56,7 @@ package struct SystemError: Error, CustomStringConvertible {
     case ELOOP: "Mend or remove the link."
     case ENAMETOOLONG: "Use a shorter name."
     case EFBIG: "Use a file system, or a limit, that allows larger files."
-    case EMFILE, ENFILE: "Raise the limit with 'ulimit -n', then try again."
+    case EMFILE, ENFILE: "Raise the limit on open files, then try again."
     default: "Mend the cause, then try again."
     }
   }

@@ -5,9 +5,6 @@ import CofferSystem
 
 /// Every address of the app.
 struct App: Site {
-  /// The most bytes in a call. An upload has no limit.
-  static let callLimit = 32 << 20
-
   let gate: Gate
   let session: Session
   let pages: Pages
@@ -25,22 +22,22 @@ struct App: Site {
     "X-Content-Type-Options": "nosniff",
   ]
 
-  func screen(_ request: Request) -> Response? {
+  func screen(_ request: HTTPRequest) -> Response? {
     guard gate.admits(request) else { return Self.refusal }
     guard ["GET", "HEAD", "POST"].contains(request.method) else { return Response(405) }
     guard request.header("transfer-encoding") == nil else { return Response(411) }
     let limit =
-      request.method != "POST" ? 0 : request.path.hasPrefix("/api/") ? Self.callLimit : .max
+      request.method != "POST" ? 0 : request.path.hasPrefix("/api/") ? Call.sizeLimit : .max
     guard let size = Int(request.header("content-length") ?? "0"), size <= limit else {
       var response = Response(
-        CofferError(.invalid, "That is over \(Self.callLimit >> 20) MiB. Store it as a file."))
+        CofferError(.invalid, "That is over \(Call.sizeLimit >> 20) MiB. Store it as a file."))
       response.status = 413
       return response
     }
     return nil
   }
 
-  func answer(_ request: Request, body: Body) -> Response {
+  func answer(_ request: HTTPRequest, body: Body) -> Response {
     let parts = request.path.split(separator: "/").map(String.init)
     let isPost = request.method == "POST"
     let visit =
@@ -51,14 +48,14 @@ struct App: Site {
       switch (isPost, group) {
       case (true, "api"):
         if name == "watch" { return session.news.stream(of: session) }
-        guard let perform = Self.calls[name] else { return Response(404) }
+        guard let perform = Call.calls[name] else { return Response(404) }
         return Response(
-          json: try perform(call(Form(decoding: body.readAll(limit: Self.callLimit)))))
+          json: try perform(call(Form(decoding: body.readAll(limit: Call.sizeLimit)))))
       case (true, "put"):
-        guard let upload = Self.uploads[name] else { return Response(404) }
+        guard let upload = Call.uploads[name] else { return Response(404) }
         return Response(json: try upload(call(request.query), body))
       case (false, "get"):
-        guard let download = Self.downloads[name] else { return Response(404) }
+        guard let download = Call.downloads[name] else { return Response(404) }
         var response = try download(call(request.query), request)
         // Whatever it holds, a browser that is sent to it saves it and runs nothing.
         response.headers["Content-Disposition"] = "attachment"
@@ -68,11 +65,11 @@ struct App: Site {
         return isPost ? Response(404) : try page(for: request)
       }
     } catch {
-      return Response(CofferError(error))
+      return Response(error)
     }
   }
 
-  private func page(for request: Request) throws -> Response {
+  private func page(for request: HTTPRequest) throws -> Response {
     if let (cookie, key) = gate.redeem(request) {
       var response = Pages.entrance(key: key)
       response.headers["Set-Cookie"] = cookie
@@ -85,12 +82,6 @@ struct App: Site {
   private static let refusal = Response(
     403, type: "text/plain",
     .bytes(Array("This address works once. Start Coffer again to get a new one.\n".utf8)))
-
-  private static let calls = [
-    doorCalls, itemCalls, trashCalls, folderCalls, mediaCalls, diskCalls, passwordCalls, copyCalls,
-    browserCalls, settingCalls,
-  ]
-  .reduce(Calls()) { $0.merging($1) { first, _ in first } }
 }
 
 extension Response {
@@ -98,7 +89,8 @@ extension Response {
     self.init(status, type: "application/json", .bytes(json.bytes))
   }
 
-  init(_ error: CofferError) {
+  init(_ thrown: any Error) {
+    let error = CofferError(thrown)
     let status =
       switch error.kind {
       case .invalid: 400
@@ -109,12 +101,15 @@ extension Response {
       case .failed, .damaged, .cancelled: 500
       }
     let kind =
-      switch error {
+      switch error.reason {
+      case _ where thrown is VisitOver: "over"
       case .proofNeeded: "proofNeeded"
-      case .passwordProofNeeded: "passwordNeeded"
-      case .visitOver: "over"
-      default: "\(error.kind)"
+      case .passwordNeeded: "passwordNeeded"
+      case .folderLocked: "folderLocked"
+      case .notAPhrase: "notAPhrase"
+      case .encodingNeeded: "encodingNeeded"
+      default: error.kind.rawValue
       }
-    self.init(status, json: ["kind": .string(kind), "message": .string(error.description)])
+    self.init(status, json: ["kind": .string(kind), "message": .string(error.forApp)])
   }
 }

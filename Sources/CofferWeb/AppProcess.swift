@@ -1,4 +1,5 @@
 import CofferAgent
+import CofferFront
 import CofferHTTP
 import CofferKit
 import CofferSystem

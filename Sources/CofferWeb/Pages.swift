@@ -21,7 +21,7 @@ struct Pages: Sendable {
       try DiskFiles().exists($0.appending("index.html"))
     }
     guard let found else {
-      throw CofferError(.failed, "The app's pages are not in \(beside). Run 'make install' again.")
+      throw CofferError(.failed, "The app's pages are not in \(beside). Install Coffer again.")
     }
     folder = found
   }

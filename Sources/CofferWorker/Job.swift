@@ -23,7 +23,7 @@ package struct Job {
   {
     var input = stat()
     guard fstat(0, &input) == 0, input.st_mode & S_IFMT == S_IFSOCK else {
-      try? Descriptor.standardError.write("This program is run by Coffer. Use 'coffer put FILE'.\n")
+      try? Descriptor.standardError.write("This program is run by Coffer. \n")
       CurrentProcess.exit(2)
     }
     do {

@@ -1,4 +1,5 @@
 import CofferCommandLine
+import CofferFront
 
 /// The whole command. Its parsing, help, completions and manual page all come from here.
 var program: Program {

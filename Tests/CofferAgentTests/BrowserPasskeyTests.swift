@@ -36,7 +36,7 @@ struct BrowserPasskeyTests {
     #expect(try browser.outcome(of: pending) == nil)
     try person.deny(browserRequest: person.browserRequests()[0].id)
     #expect(throws: BrowserRefusal.denied) { try browser.outcome(of: pending) }
-    #expect(try person.items(in: .top, recursively: true).isEmpty)
+    #expect(try person.perform(ListItems(in: .top, recursively: true)).isEmpty)
   }
 
   @Test(arguments: ["removed", "revoked"])
@@ -44,7 +44,7 @@ struct BrowserPasskeyTests {
     try register()
     let pending = try browser.signIn(for: request())
     if change == "removed" {
-      _ = try person.remove(["Browser"], recursively: true, purging: false)
+      _ = try person.perform(RemoveItems(["Browser"], recursively: true, purging: false))
       #expect(failure { try approve(as: person) }?.kind == .notFound)
     } else {
       try paired.running.device.store.pairings.revokeAll()
@@ -57,11 +57,11 @@ struct BrowserPasskeyTests {
 
   @Test func aFormerPasskeyStaysInTheHistory() throws {
     try register()
-    let first = try person.value(of: "passkey", in: "Browser/example.org")
+    let first = try person.perform(GetValue(of: "passkey", in: "Browser/example.org"))
     try register()
-    #expect(try person.value(of: "passkey", in: "Browser/example.org") != first)
-    _ = try person.restore(revision: 1, of: "Browser/example.org")
-    #expect(try person.value(of: "passkey", in: "Browser/example.org") == first)
+    #expect(try person.perform(GetValue(of: "passkey", in: "Browser/example.org")) != first)
+    _ = try person.perform(RestoreRevision(1, of: "Browser/example.org"))
+    #expect(try person.perform(GetValue(of: "passkey", in: "Browser/example.org")) == first)
   }
 
   private func request(_ verification: PasskeyRequest.Verification = .preferred) -> PasskeyRequest {

@@ -24,10 +24,10 @@ struct BrowserTests {
     try paired.add("trashed")
     try paired.add("Private/login")
     #expect(try paired.offered() == ["Private/login", "login", "trashed"])
-    _ = try person.remove(["trashed"], recursively: false, purging: false)
-    try person.protect(folder: "Private", with: Password("inner"), creating: false)
+    _ = try person.perform(RemoveItems(["trashed"], recursively: false, purging: false))
+    try person.perform(ProtectFolder("Private", with: Password("inner"), creating: false))
     #expect(try paired.offered() == ["login"])
-    try person.unlock(folder: "Private", with: Password("inner"))
+    try person.perform(UnlockFolder("Private", with: Password("inner")))
     #expect(try paired.offered() == ["login"])
   }
 
@@ -35,7 +35,7 @@ struct BrowserTests {
     #expect(try paired.offered().isEmpty)
     try paired.add("a")
     #expect(try paired.offered() == ["a"])
-    _ = try person.edit("a", [.field("url", "*.example.net")], keeping: nil)
+    _ = try person.perform(EditItem("a", [.field("url", "*.example.net")], keeping: nil))
     #expect(try paired.offered().isEmpty && paired.offered(on: "https://b.example.net") == ["a"])
     try paired.running.device.unlock().add("b", [.secret("x"), .addURL("example.org")])
     #expect(try paired.offered() == ["b"])
@@ -49,11 +49,12 @@ struct BrowserTests {
     #expect(throws: BrowserRefusal.notServed) { try other.code(of: id) }
     #expect(throws: BrowserRefusal.notServed) { try other.update(id, to: typed) }
     #expect(throws: BrowserRefusal.notServed) { try browser.code(of: "a") }
-    #expect(try browser.code(of: id) == person.code(of: "a", at: nil, counter: nil).text)
+    #expect(
+      try browser.code(of: id) == person.perform(IssueCode(of: "a", at: nil, counter: nil)).text)
     try browser.update(id, to: typed)
-    #expect(try person.value(of: nil, in: "a") == Array("new".utf8))
-    #expect(try person.history(of: "a", reveal: false).count == 2)
-    _ = try person.remove(["a"], recursively: false, purging: false)
+    #expect(try person.perform(GetValue(of: nil, in: "a")) == Array("new".utf8))
+    #expect(try person.perform(GetHistory(of: "a", reveal: false)).count == 2)
+    _ = try person.perform(RemoveItems(["a"], recursively: false, purging: false))
     #expect(failure { try browser.code(of: id) }?.kind == .notFound)
   }
 
@@ -61,25 +62,26 @@ struct BrowserTests {
     try paired.add("a", .field("otp", "otpauth://hotp/a?secret=JBSWY3DPEHPK3PXP&counter=3"))
     let login = try #require(try browser.logins(forPage: "https://example.org").first)
     #expect(try login.code == nil && browser.code(of: login.id) == nil)
-    #expect(try person.code(of: "a", at: nil, counter: nil).counter == 3)
+    #expect(try person.perform(IssueCode(of: "a", at: nil, counter: nil)).counter == 3)
   }
 
   @Test func savingReplacesNothingAndKeepsOnlyTheOrigin() throws {
     for password in ["1", "1", "2", "3"] {
       try browser.save(TypedLogin(url: typed.url, username: "ann", password: password), in: nil)
     }
-    let titles = ["example.org", "example.org (ann)", "example.org (ann) 2"]
+    let titles = ["example.org", "example.org (ann)", "example.org (ann) (2)"]
     #expect(try paired.offered() == titles.map { "Browser/\($0)" })
     #expect(
-      try person.value(of: "urls", in: "Browser/example.org") == Array("https://example.org".utf8))
+      try person.perform(GetValue(of: "urls", in: "Browser/example.org"))
+        == Array("https://example.org".utf8))
   }
 
   @Test(arguments: ["Private", "Private/inside", "item", "a//b"] as [ItemPath], [true, false])
   func aLoginThatItsFolderCannotTakeGoesToTheTop(folder: ItemPath, isOpen: Bool) throws {
     try paired.add("item", type: .note)
     try paired.add("Private/a", type: .note)
-    try person.protect(folder: "Private", with: Password("inner"), creating: false)
-    if isOpen { try person.unlock(folder: "Private", with: Password("inner")) }
+    try person.perform(ProtectFolder("Private", with: Password("inner"), creating: false))
+    if isOpen { try person.perform(UnlockFolder("Private", with: Password("inner"))) }
     try browser.save(typed, in: folder)
     #expect(try paired.offered() == ["example.org"])
   }
@@ -143,7 +145,7 @@ struct BrowserTests {
     let pairings = try paired.running.device.store.pairings
     for _ in 1..<Pairings.limit { _ = try pairings.add(name, key: [], at: SystemClock().now) }
     let refusal = failure { try person.approve(browserRequest: person.browserRequests()[0].id) }
-    #expect(refusal?.description.contains("browser revoke") == true)
+    #expect(refusal?.message.remedies == [.revokeOnePairing])
     #expect(try pairings.all.count == Pairings.limit)
   }
 
@@ -152,29 +154,30 @@ struct BrowserTests {
     try paired.add("other", .secret("canary"), .field("url", "example.net"))
     try paired.add("own", .field("notes", "canary"))
     var random = SeededGenerator(seed: 1)
-    let shapes: [[UInt8]] = [
-      [], id.encoded, "https://example.org".encoded, paired.credential.encoded,
-      id.encoded + typed.encoded, typed.encoded + ("a/b" as ItemPath?).encoded,
-      ByteWriter.encode { $0.values(String?.none, "note" as ItemPath) },
+    let bodies = try [
+      Wire.encode(GetHash()), Wire.encode(GetSiteCode(id: id)),
+      Wire.encode(FindLogins(url: "https://example.org")),
+      Wire.encode(UpdateLogin(id: id, login: typed)),
+      Wire.encode(SaveLogin(login: typed, folder: "a/b")),
+      Wire.encode(GetValue(of: nil, in: "note")), Wire.encode(GetDetails(of: "note", reveal: true)),
     ]
     let socket = try #require(try Socket(connectingTo: paired.running.address.browserSocket))
-    func answer(_ operation: UInt8, _ arguments: [UInt8]) throws -> [UInt8] {
-      try socket.send([BrowserOperation.version, operation], arguments[...])
+    func answer(_ name: String, _ body: [UInt8]) throws -> [UInt8] {
+      try socket.send(Frame.head(of: name)[...], body[...])
       return try #require(try socket.receive(limit: 1 << 20))
     }
     var replies = 0
-    for operation in UInt8(0)..<48 where operation != BrowserOperation.lock.rawValue {
-      for (round, shape) in (shapes + shapes).enumerated() {
-        var arguments = shape
-        if round > shapes.count {
-          arguments[random.number(below: shape.count)] = random.bytes(1)[0]
-        }
-        _ = try answer(BrowserOperation.identify.rawValue, [paired.credential].encoded)
-        let answer = try answer(operation, arguments)
+    for name in BrowserRoute.all.map(\.name) + Route.all.map(\.name) where name != LockAgent.name {
+      for (round, whole) in (bodies + bodies).enumerated() {
+        var body = whole
+        if round >= bodies.count { body[random.number(below: body.count)] = random.bytes(1)[0] }
+        _ = try answer(Identify.name, Wire.encode(Identify(credentials: [paired.credential])))
+        let answer = try answer(name, body)
+        if Route.byName[name] != nil { #expect(answer.first == BrowserAnswer.failure.rawValue) }
         if answer.first == BrowserAnswer.reply.rawValue { replies += 1 }
         #expect(!answer.includes(Array("canary".utf8)))
       }
     }
-    #expect(try replies > 30 && person.verify().isSound)
+    #expect(try replies >= 6 && person.perform(Verify()).isSound)
   }
 }

@@ -23,9 +23,10 @@ struct PairedBrowser {
 
   @discardableResult
   func add(_ path: ItemPath, type: ItemType = .login, _ changes: Change...) throws -> Item {
-    try person.add(
-      path, type: type, [.secret("pw"), .addURL("https://example.org")] + changes, keeping: .usual,
-      replacing: false)
+    try person.perform(
+      AddItem(
+        path, type: type, [.secret("pw"), .addURL("https://example.org")] + changes,
+        keeping: .usual, replacing: false))
   }
 
   func offered(on page: String = "https://example.org") throws -> [String] {

@@ -26,6 +26,6 @@ final class RunningAgent {
   }
 
   func ticket(_ password: String = TestDevice.password) throws -> Ticket {
-    try device.store.ticket(for: Password(password), at: device.store.doors(secretKey: nil))
+    try device.store.ticket(for: Password(password), at: device.store.keyedHeaders(secretKey: nil))
   }
 }

@@ -1,4 +1,5 @@
 import CofferCrypto
+import CofferKit
 import CofferSystem
 import CofferTestSupport
 import Testing
@@ -36,18 +37,18 @@ struct DayKeysTests {
   @Test func doctorSaysWhatKeepsTheTimerFromRunning() throws {
     var settings = DeviceSettings(stateFolder: "/state", keystore: .file)
     settings.unitFolders = ["/own", "/installed"]
-    func advice(afterWriting text: String, to path: FilePath) throws -> String? {
+    func advice(afterWriting text: String, to path: FilePath) throws -> [Remedy]? {
       try files.makeFolders(path.parent)
       try files.write(Array(text.utf8), to: path, replacing: true)
-      return DayKeys(settings, files: files, clock: clock).findings().last?.advice
+      return DayKeys(settings, files: files, clock: clock).findings().last?.advice?.remedies
     }
     let (timer, unit) = ("coffer-fade.timer", "[Timer]")
     #expect(
-      try advice(afterWriting: unit, to: FilePath("/installed/\(timer)"))?.contains("cron") == true)
-    #expect(try advice(afterWriting: "", to: "/run/systemd/system/x")?.contains("enable") == true)
+      try advice(afterWriting: unit, to: FilePath("/installed/\(timer)")) == [.scheduleFading])
+    #expect(try advice(afterWriting: "", to: "/run/systemd/system/x") == [.enableTimer])
     let link = FilePath("/installed/timers.target.wants/\(timer)")
     #expect(try advice(afterWriting: unit, to: link) == nil)
-    #expect(try advice(afterWriting: "", to: FilePath("/own/\(timer)"))?.contains("unmask") == true)
+    #expect(try advice(afterWriting: "", to: FilePath("/own/\(timer)")) == [.unmaskTimer])
   }
 
   @Test func withNoChainNothingIsMade() throws {

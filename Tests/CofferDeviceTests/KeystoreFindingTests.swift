@@ -24,7 +24,7 @@ struct KeystoreFindingTests {
     let device = try Device(with: .tpm)
     #expect(try device.keys(.file).add(text("secret"), named: "key"))
     #expect(findings(device, .keystore).map(\.level) == [.warning, .warning])
-    #expect(findings(device, .keystore).last?.advice == "Run 'coffer keystore move tpm'.")
+    #expect(findings(device, .keystore).last?.advice?.remedies == [.moveKeysToTPM])
     try device.keys().move(to: .tpm)
     #expect(findings(device, .keystore).map(\.level) == [.ok])
     #expect(findings(device, .keystore, .file).contains { $0.sentence.contains("COFFER_KEYSTORE") })

@@ -5,6 +5,7 @@ import Foundation
 import Testing
 
 @testable import CofferDevice
+@testable import coffer
 
 struct PINTests {
   let device: Device
@@ -76,7 +77,7 @@ struct PINTests {
   @Test func refusesATPMThatDoesNotLimitGuessesAndItsAdviceWorks() throws {
     func follow(_ error: PINError) throws {
       #expect(throws: error) { try pins.enroll(pin: text("1234")) }
-      let command = String(error.advice.split(separator: "'")[1])
+      let command = String(error.advice.forCommand.split(separator: "'")[1])
       try device.tpm.run("sh", "-c", command, input: "typed")
       _ = try pins.enroll(pin: text("1234"))
     }

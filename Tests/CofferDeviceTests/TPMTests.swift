@@ -74,7 +74,7 @@ struct TPMTests {
     let errors: [TPMError] = [.lockedOut(wait: .seconds(1000)), .unreachable(tcti: "x"), .otherTPM]
     for (error, phrase) in zip(errors, ["17 minutes", "cannot be reached", "no longer the TPM"]) {
       #expect(errors.filter { $0.description.contains(phrase) } == [error])
-      #expect(error.description.contains("--words-file"))
+      #expect(error.description.contains("with the 12 words"))
     }
   }
 

@@ -11,7 +11,8 @@ struct ThrottleTests {
 
   /// How many seconds pass before a password is judged.
   @discardableResult
-  func attempt(_ verdict: Bool?, store: String = "a", on other: SimulatedFiles? = nil) throws -> Int
+  func attempt(_ verdict: Throttle.Verdict, store: String = "a", on other: SimulatedFiles? = nil)
+    throws -> Int
   {
     let start = clock.uptime
     try Throttle(store: store, stateFolder: "/state", files: other ?? files, clock: clock)
@@ -21,25 +22,26 @@ struct ThrottleTests {
 
   @Test func delaysGrowToFiveMinutesUntilTheRightPassword() throws {
     #expect(
-      try (0..<13).map { _ in try attempt(false) }
+      try (0..<13).map { _ in try attempt(.wrong) }
         == [0, 0, 0, 2, 4, 8, 16, 32, 64, 128, 256, 300, 300])
-    #expect(try attempt(false, store: "b") == 0)
-    #expect(try attempt(true, on: files.afterPowerCut(.everythingUnsynced)) == 300)
-    try attempt(false)
-    #expect(try [attempt(nil), attempt(true), attempt(false), attempt(false)] == [300, 0, 0, 0])
+    #expect(try attempt(.wrong, store: "b") == 0)
+    #expect(try attempt(.right, on: files.afterPowerCut(.everythingUnsynced)) == 300)
+    try attempt(.wrong)
+    #expect(
+      try [attempt(.neutral), attempt(.right), attempt(.wrong), attempt(.wrong)] == [300, 0, 0, 0])
   }
 
   @Test func aClockThatIsSetBackNeitherEndsNorStretchesADelay() throws {
-    for _ in 0..<5 { try attempt(false) }
+    for _ in 0..<5 { try attempt(.wrong) }
     clock.now = clock.now.adding(seconds: -365 * 86_400)
-    #expect(try attempt(true) == 8)
+    #expect(try attempt(.right) == 8)
   }
 
   @Test func aFullDiskNeverKeepsTheRightPasswordOut() throws {
-    for _ in 0..<5 { try attempt(false) }
+    for _ in 0..<5 { try attempt(.wrong) }
     files.capacity = 0
     clock.now = clock.now.adding(seconds: -86_400)
-    #expect(try attempt(true) == 0)
+    #expect(try attempt(.right) == 0)
   }
 
   @Test func guessingInParallelGainsNothing() throws {
@@ -48,7 +50,7 @@ struct ThrottleTests {
     for _ in 0..<12 {
       try guessers.submit {
         // Each gives up when it is told to wait, so the clock stands still.
-        (try? throttle.judge(until: Cancellation { true }, waiting: { _ in }) { false }) != nil
+        (try? throttle.judge(until: Cancellation { true }, waiting: { _ in }) { .wrong }) != nil
       }
     }
     var judged = 0

@@ -21,7 +21,7 @@ struct JSONExportTests {
     var bytes: [UInt8] = []
     var options = Exporter.Options()
     options.includesFiles = includesFiles
-    let export = try Exporter(vault, as: .json, options) { bytes += $0 }
+    let export = try Exporter(Dump(of: vault).visit, as: .json, options) { bytes += $0 }.report
     let items = try #require(JSONSerialization.jsonObject(with: Data(bytes)) as? [Object])
     #expect(items.count == export.count)
     return (items, export.failures)
@@ -94,7 +94,7 @@ struct JSONExportTests {
   @Test func aSinkThatFailsFailsTheExport() throws {
     try vault.put(noise(100_000), at: "f")
     #expect(throws: (any Error).self) {
-      try Exporter(vault, as: .json, Exporter.Options()) { _ in
+      try Exporter(Dump(of: vault).visit, as: .json, Exporter.Options()) { _ in
         throw SystemError(code: ENOSPC, action: "write")
       }
     }

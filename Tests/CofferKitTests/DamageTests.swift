@@ -119,7 +119,7 @@ struct DamageTests {
     try vault.put(noise(500, seed: 9), at: "twin")
     let other = try vault.record(at: "twin").streams[0].extents
     let id = try vault.record(at: "b").id
-    try vault.write { try $0.relocate([id], on: .shared) { _, _ in other } }
+    try vault.catalog.write { try $0.relocate([id], on: .shared) { _, _ in other } }
     #expect(failure { try vault.bytes(of: "b") }?.kind == .damaged)
     #expect(try vault.verify().losses.map(\.item.path) == ["b"])
   }
@@ -154,7 +154,7 @@ struct DamageTests {
 
   /// Puts a changed header, under its right name, in place of both copies.
   private func replaceHeaders(_ change: (inout [UInt8]) -> Void) throws {
-    for (name, var bytes) in vault.door.header.copies {
+    for (name, var bytes) in vault.keyed.header.copies {
       try device.files.delete(TestDevice.folder.appending(name))
       change(&bytes)
       try device.files.put(bytes, at: TestDevice.folder.appending(Header.fileName(of: bytes)))
@@ -184,7 +184,7 @@ struct DamageTests {
   }
 
   @Test func aStoreWithoutHeadersIsDamagedAndNotVacant() throws {
-    for (name, _) in vault.door.header.copies {
+    for (name, _) in vault.keyed.header.copies {
       try device.files.delete(TestDevice.folder.appending(name))
     }
     #expect(failure { try device.unlock() }?.kind == .damaged)

@@ -137,7 +137,7 @@ struct FileTests {
     try vault.put([1], at: "folder/inner")
     try vault.put([2], at: "one")
     try vault.put([3], at: "two")
-    try vault.write { transaction in
+    try vault.catalog.write { transaction in
       for entry in Array(transaction.snapshot.tree.entries.values) where entry.title != "inner" {
         var record = try entry.record
         record.change([Value(field: Field.title, form: .open, data: title[...])], at: vault.now)

@@ -12,12 +12,13 @@ struct GitTests {
     try vault.add("Site", [.secret("site"), .username("ann"), .addURL("example.org/sign-in")])
   }
 
-  func login(_ path: String = "", _ user: String? = "ann", _ password: Name? = nil) -> GitLogin {
-    GitLogin(url: "https://example.org" + path, username: user, password: password)
+  func login(_ path: String = "", _ user: String? = "ann", _ password: String? = nil) -> GitLogin {
+    GitLogin(
+      url: "https://example.org" + path, username: user, password: password.map { Array($0.utf8) })
   }
 
-  func password(_ path: String = "", _ user: String? = nil) throws -> Name? {
-    try vault.gitLogin(for: login(path, user))?.password
+  func password(_ path: String = "", _ user: String? = nil) throws -> String? {
+    try vault.perform(FindGitLogin(for: login(path, user)))?.password?.text
   }
 
   @Test func onlyALiveLoginWithThatURLAndUserFits() throws {
@@ -29,18 +30,18 @@ struct GitTests {
   }
 
   @Test func aTokenServesItsOwnRepositoryAlone() throws {
-    try vault.approve(login("/team/one", "ann", "first"))
-    try vault.approve(login("/team/two", "ann", "second"))
+    try vault.perform(SaveGitLogin(login("/team/one", "ann", "first")))
+    try vault.perform(SaveGitLogin(login("/team/two", "ann", "second")))
     #expect(try password("/team/one") == "first" && password("/team/two") == "second")
     #expect(try password("/team/one-more") == "site")
   }
 
   @Test func aNewTokenReplacesTheOldAndARefusalTrashesOnlyThatOne() throws {
-    for token in ["old", "new", "new"] as [Name] { try vault.approve(login("", "ann", token)) }
+    for token in ["old", "new", "new"] { try vault.perform(SaveGitLogin(login("", "ann", token))) }
     #expect(try vault.history(of: "Git/example.org/ann", reveal: false).count == 2)
-    try vault.reject(login("", "ann", "old"))
+    try vault.perform(RejectGitLogin(login("", "ann", "old")))
     #expect(try password() == "new")
-    try vault.reject(login())
+    try vault.perform(RejectGitLogin(login()))
     #expect(try password() == "site" && vault.trash().count == 1)
   }
 }

@@ -26,7 +26,7 @@ struct HiddenVaultTests {
     _ = try device.files.syncVolume(of: TestDevice.folder)
     try first.put(noise(20_000), at: "film")
     try first.fold()
-    try first.setRecoveryPhrase(phrase)
+    try first.perform(SetRecoveryPhrase(phrase))
   }
 
   func expectOthersWhole(on device: TestDevice, _ comment: Comment? = nil) throws {
@@ -79,7 +79,7 @@ struct HiddenVaultTests {
 
   @Test(arguments: [false, true]) func destroyingReachesDeviceOnlyItems(frees: Bool) throws {
     try first.put(noise(20_000, seed: 3), at: "here")
-    _ = try first.edit("here", [], keeping: .deviceOnly)
+    _ = try first.perform(EditItem("here", [], keeping: .deviceOnly))
     let local = try #require(try first.catalog.localStorage())
     #expect(try local.findRoots().count == 2)
     try device.open().destroy(freeingBlocks: frees)
@@ -95,7 +95,7 @@ struct HiddenVaultTests {
       ("here", Keeping.deviceOnly), ("brief", .fading(device.clock.now.adding(seconds: 999_999))),
     ] {
       try third.put([1], at: ItemPath(name))
-      _ = try third.edit(ItemPath(name), [], keeping: keeping)
+      _ = try third.perform(EditItem(ItemPath(name), [], keeping: keeping))
     }
     #expect(device.files.snapshot(under: "/state") == before)
   }
@@ -148,7 +148,7 @@ struct HiddenVaultTests {
   @Test func quickUnlockEntriesGoWhicheverVaultTheyOpen() throws {
     let before = device.files.paths(under: "/state")
     for kind in ["pin", "fingerprint", "password-typed"] {
-      try device.files.put([1], at: FilePath("/state/\(kind)/\(first.door.header.id)"))
+      try device.files.put([1], at: FilePath("/state/\(kind)/\(first.keyed.header.id)"))
     }
     try first.destroy()
     #expect(device.afterPowerCut(.everythingUnsynced).files.paths(under: "/state") == before)

@@ -125,7 +125,7 @@ struct InterruptionTests {
       // A vault that was open all along does not pass through unlocking, which would settle it.
       let killed = device.copy()
       let open = Vault(
-        killed.store, at: writer.door, keyring: writer.storage.keyring,
+        killed.store, at: writer.keyed, keyring: writer.storage.keyring,
         opener: writer.state.opener.withLock { $0 }, Monitor())
       try open.edit("a", [.secret("new")])
       let after = try killed.afterPowerCut(.everythingUnsynced).open()

@@ -28,7 +28,8 @@ struct ItemTests {
     #expect(try opened.value(in: "x") == Array(text.utf8))
     #expect(try opened.value(of: "custom", in: "x") == [0xff, 0])
     #expect(try opened.value(of: "empty", in: "x") == [])
-    #expect(try opened.details(of: "x", reveal: false).fields.allSatisfy { $0.value == nil })
+    #expect(
+      try opened.perform(GetDetails(of: "x", reveal: false)).fields.allSatisfy { $0.value == nil })
   }
 
   @Test func urlsTagsAndFavourites() throws {

@@ -92,7 +92,7 @@ struct MergeTests {
     let vault = try merge(
       { vault in
         try vault.alter("A/item", [Value(field: "future", form: .open, data: [7])])
-        try vault.write { transaction in
+        try vault.catalog.write { transaction in
           var open = try transaction.startRecord(ItemType(rawValue: "hologram"), at: "new")
           try open.set(Field.secret("beam"), secret: [8])
           try transaction.save(open.finish(at: vault.now))

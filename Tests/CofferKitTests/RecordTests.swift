@@ -90,7 +90,7 @@ struct RecordTests {
       }
       for entry in root.records.rows.compactMap({ try? Entry(decoding: $0) }) {
         decoded += 1
-        _ = try? vault.history(of: entry, in: .top, reveal: true)
+        _ = try? Revision.all(of: entry, in: .top, vault.catalog.read { $0.keyring }, reveal: true)
       }
     }
     #expect((100..<1400).contains(decoded))

@@ -13,7 +13,7 @@ struct RecoveryTests {
   init() throws {
     let vault = try prepared.create()
     try vault.add("a", [.secret("kept")])
-    try vault.setRecoveryPhrase(old)
+    try vault.perform(SetRecoveryPhrase(old))
     _ = try prepared.files.syncVolume(of: "/")
   }
 
@@ -25,20 +25,22 @@ struct RecoveryTests {
 
   @Test(arguments: ["set", "replace", "revoke"])
   func aPowerCutAtAnyStepLeavesTheOldPhraseOrTheNew(change: String) throws {
-    if change == "set" { try prepared.open().setRecoveryPhrase(nil) }
+    if change == "set" { try prepared.open().perform(SetRecoveryPhrase(nil)) }
     let new = change == "revoke" ? nil : RecoveryPhrase()
     let (before, after) = ([change != "set", false], [false, new != nil])
     for step in 0... {
       let device = prepared.copy()
       let vault = try device.open()
       device.files.inject(.powerCut, atStep: device.files.steps + step)
-      let isSaved = failure { try vault.setRecoveryPhrase(new) } == nil
+      let isSaved = failure { try vault.perform(SetRecoveryPhrase(new)) } == nil
       for loss in [Loss.nothing, .everythingUnsynced, .seeded(step)] {
         let cut = device.afterPowerCut(loss)
         let state = try [opens(old, cut), opens(new, cut)]
         #expect(state == after || state == before && !isSaved, "step \(step), \(loss)")
         let reopened = try cut.open()
-        #expect(try reopened.hasRecoveryPhrase == state.contains(true), "step \(step), \(loss)")
+        #expect(
+          try reopened.perform(HasRecoveryPhrase()) == state.contains(true), "step \(step), \(loss)"
+        )
         #expect(try reopened.verify().isSound && reopened.paths() == ["a"], "step \(step), \(loss)")
         // Two copies each of the root and of every slot, and no orphan.
         #expect(cut.blocks.count == (state.contains(true) ? 6 : 4), "step \(step), \(loss)")
@@ -49,7 +51,7 @@ struct RecoveryTests {
 
   @Test func thePasswordRepairsARecoverySlotWithoutThePhrase() throws {
     let vault = try prepared.open()
-    let copies = try vault.read {
+    let copies = try vault.catalog.read {
       $0.shared.slots.filter { $0.purpose == .recovery }.flatMap(\.copies)
     }
     for copy in copies { try prepared.files.delete(vault.heap.path(of: copy)) }
@@ -61,16 +63,16 @@ struct RecoveryTests {
 
   @Test func aRevokedSlotThatComesBackFromABackupOpensNothing() throws {
     let backup = prepared.copy()
-    try prepared.open().setRecoveryPhrase(nil)
+    try prepared.open().perform(SetRecoveryPhrase(nil))
     try prepared.overlay(backup)
     #expect(try !opens(old, prepared))
   }
 
   @Test func aPhraseOpensItsOwnVaultAndNoOther() throws {
     let store = prepared.store
-    let other = try store.addVault(password: Password("another"), at: store.doors())
+    let other = try store.addVault(password: Password("another"), at: store.keyedHeaders())
     let phrase = RecoveryPhrase()
-    try other.setRecoveryPhrase(phrase)
+    try other.perform(SetRecoveryPhrase(phrase))
     #expect(try store.recover(with: phrase).id == other.id && opens(old, prepared))
   }
 }

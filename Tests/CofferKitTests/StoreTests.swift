@@ -37,7 +37,7 @@ struct StoreTests {
     let other = TestDevice()
     try other.overlay(device)
     let error = try #require(failure { try other.unlock() })
-    #expect(error.kind == .locked && error.description.contains("secret-key restore"))
+    #expect(error.kind == .locked && error.message.remedies == [.restoreSecretKey])
     let stranger = try TestDevice().create().secretKey
     #expect(failure { try other.store.remember(stranger) }?.kind == .wrongPassword)
     _ = try other.store.unlock(
@@ -98,9 +98,10 @@ struct StoreTests {
     var covered = device
     covered.adjust = { $0.initialFiller = { 5 } }
     let vault = try covered.create()
-    let keys = try device.store.keys(of: vault.door.ticket(for: Password("second")))
+    let keys = try device.store.keys(of: vault.keyed.ticket(for: Password("second").bytes))
     try vault.heap.writing(Monitor()) {
-      try Vault.create(in: vault.heap, with: keys, cipher: .preferred, $0)
+      let storage = Storage(heap: vault.heap, keyring: Keyring(), cipher: .preferred)
+      try device.store.createVault(from: Ledger(in: storage), with: keys, stamp: .zero, $0)
     }
     let second = try device.unlock("second")
     try second.put(noise(20_000), at: "theirs")

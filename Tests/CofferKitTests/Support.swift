@@ -21,7 +21,7 @@ extension Vault {
     return blocks.sorted().map(heap.path)
   }
 
-  func record(at path: ItemPath) throws -> Record { try read { try $0.item(path).record } }
+  func record(at path: ItemPath) throws -> Record { try catalog.read { try $0.item(path).record } }
 
   /// The files in the store that hold an item's content and attachments.
   func files(of path: ItemPath) throws -> [FilePath] {
@@ -29,11 +29,11 @@ extension Vault {
   }
 
   /// Moves all records out of the root and into segments.
-  func fold() throws { try write { try $0.renew(segments: true) } }
+  func fold() throws { try catalog.write { try $0.renew(segments: true) } }
 
   /// Changes a record as no public call can.
   func alter(_ path: ItemPath, _ values: [Value]) throws {
-    try write { transaction in
+    try catalog.write { transaction in
       var record = try transaction.snapshot.item(path).record
       record.change(values, at: now)
       try transaction.save(record)
@@ -42,7 +42,7 @@ extension Vault {
 
   /// Changes the shared ledger behind the back of its rules, as a faulty writer would.
   func tamper(_ change: (inout Table<Entry>) throws -> Void) throws {
-    try write { transaction in
+    try catalog.write { transaction in
       try transaction.change(.shared) {
         try change(&$0.records)
         $0.renew()
@@ -75,9 +75,9 @@ extension TestDevice {
   /// Unlocks without looking at the times of 256 folders, which is most of the work here.
   func open(_ password: String = password) throws -> Vault {
     let store = store
-    let door = try store.doors()[0]
-    let keys = try store.keys(of: door.ticket(for: Password(password)))
-    guard let vault = try Vault(opening: store, at: door, with: keys) else {
+    let keyed = try store.keyedHeaders()[0]
+    let keys = try store.keys(of: keyed.ticket(for: Password(password).bytes))
+    guard let vault = try store.open(keyed, with: keys) else {
       throw CofferError.wrongPassword
     }
     return vault

@@ -21,12 +21,13 @@ struct UpgradeTests {
   init() throws {
     prepared = try Format1Store.device()
     let store = prepared.copy().store
-    ticket = try store.doors()[0].ticket(for: Password(Format1Store.secret("password")))
+    ticket = try store.keyedHeaders()[0].ticket(
+      for: Password(Format1Store.secret("password")).bytes)
     // Git keeps no empty folders.
-    try prepared.store.heap(ticket.door.header.geometry).makeFolders()
+    try prepared.store.heap(ticket.keyed.header.geometry).makeFolders()
     _ = try prepared.files.syncVolume(of: "/")
-    let vault = try store.open(ticket).opening(
-      foldersWith: Password(Format1Store.secret("folder-password")))
+    let vault = try store.open(ticket).proceed(
+      OpenFolders(with: Password(Format1Store.secret("folder-password"))))
     (folderKeys, before) = (vault.catalog.openKeys, try vault.summary())
     let locked = try vault.text(in: "Private/Bank")
     try #require(before.count == 14 && locked == "locked")
@@ -40,7 +41,7 @@ struct UpgradeTests {
   /// How many sound copies of the header there are in format 1, and in format 2.
   private func headers(on device: TestDevice) -> [Int] {
     [1, 2].map { version in
-      ticket.door.header.copies(inFormat: version).count {
+      ticket.keyed.header.copies(inFormat: version).count {
         (try? device.files.contents(of: TestDevice.folder.appending($0.name))) == $0.bytes
       }
     }
@@ -54,20 +55,20 @@ struct UpgradeTests {
     let rehearsal = prepared.copy()
     let taken = Mutex<[Step.Kind]>([])
     rehearsal.files.onStep = { step in taken.withLock { $0.append(step.kind) } }
-    _ = try rehearsal.store.doors()
+    _ = try rehearsal.store.keyedHeaders()
     let kinds = taken.withLock { $0 }
     var (states, met) = (Set<[Int]>(), Set<[FilePath]>())
     // Dating one of the 256 folders is like doing so to any other.
     for step in kinds.indices where step < 3 || Set(kinds[step - 3...step]).count > 1 {
       let device = prepared.copy()
       device.files.inject(.powerCut, atStep: step)
-      _ = try? device.store.doors()
+      _ = try? device.store.keyedHeaders()
       for loss in [Loss.nothing, .everythingUnsynced, .seeded(step)] {
         let (after, note) = (device.afterPowerCut(loss), "step \(step), \(loss)" as Comment)
         let state = headers(on: after)
         #expect(state.contains(2), note)
         guard met.insert(after.files.paths()).inserted else { continue }
-        #expect(try after.store.doors().map(\.header) == [ticket.door.header], note)
+        #expect(try after.store.keyedHeaders().map(\.header) == [ticket.keyed.header], note)
         #expect(headers(on: after) == [0, 2], note)
         let now = after.files.snapshot(under: "/store/blocks")
         #expect(now.count == blocks.count + 2 && blocks.allSatisfy { now[$0] == $1 }, note)
@@ -81,13 +82,13 @@ struct UpgradeTests {
 
   @Test func aStoreThatCannotBeWrittenToOpensAsItIs() throws {
     prepared.files.inject(.errorFromThenOn(EROFS), atStep: prepared.files.steps)
-    #expect(try prepared.store.doors().count == 1)
+    #expect(try prepared.store.keyedHeaders().count == 1)
     #expect(try summary(of: prepared.store.open(ticket)) == before)
     #expect(headers(on: prepared) == [2, 0])
   }
 
   @Test func theFirstCommitLeavesTheOldVaultOrTheNew() throws {
-    _ = try prepared.store.doors()
+    _ = try prepared.store.keyedHeaders()
     _ = try prepared.files.syncVolume(of: "/")
     var (met, outcomes) = (Set<[FilePath]>(), Set<Bool>())
     for step in 0... {
@@ -106,7 +107,7 @@ struct UpgradeTests {
         let next = try after.afterPowerCut(.everythingUnsynced).store.open(ticket)
         #expect(try next.text(in: "new") == "fresh" && next.verify().isSound, note)
         #expect(try summary(of: next).filter { !$0.hasPrefix("new ") } == before, note)
-        let stored = try next.read { $0.shared.segments }.flatMap {
+        let stored = try next.catalog.read { $0.shared.segments }.flatMap {
           try $0.read(Entry.self, in: next.storage)
         }
         #expect(!stored.contains { $0.needsMigration }, note)

@@ -59,16 +59,16 @@ struct WalletTests {
   @Test func onlyAKeyOfThisVaultThatIsInForceIsAProof() throws {
     func proof(_ password: String) throws -> Proof {
       try Proof(
-        device.store.ticket(for: Password(password), at: device.store.doors(secretKey: nil)))
+        device.store.ticket(for: Password(password), at: device.store.keyedHeaders(secretKey: nil)))
     }
     let vault = try device.create()
     _ = try device.store.addVault(
-      password: Password("other"), at: device.store.doors(secretKey: nil))
+      password: Password("other"), at: device.store.keyedHeaders(secretKey: nil))
     let own = try Proof(decoding: proof(TestDevice.password).encoded[...])
-    try vault.check(own)
-    #expect(failure { try vault.check(proof("other")) }?.kind == .wrongPassword)
+    try vault.perform(CheckProof(own))
+    #expect(failure { try vault.perform(CheckProof(proof("other"))) }?.kind == .wrongPassword)
     try device.unlock().changePassword(to: Password("new"))
-    #expect(failure { try vault.check(own) }?.kind == .wrongPassword)
-    try vault.check(proof("new"))
+    #expect(failure { try vault.perform(CheckProof(own)) }?.kind == .wrongPassword)
+    try vault.perform(CheckProof(proof("new")))
   }
 }

@@ -1,5 +1,6 @@
 import CofferBlocks
 import CofferKitTestSupport
+import CofferSync
 import CofferSystem
 import CofferTestSupport
 import Synchronization
@@ -46,7 +47,7 @@ private final class AilingRemote: RemoteFiles {
     var options = SyncOptions()
     choose(&options)
     asked.withLock { $0 = [] }
-    let report = try vault.sync(options) { _ in self }[0]
+    let report = try Sync(options).run(in: vault) { _ in self }[0]
     return (report, asked.withLock { $0.filter { $0.hasPrefix("blocks") } })
   }
 }
@@ -62,7 +63,7 @@ struct AilingRemoteTests {
     try pair.a.put(noise(20_000), at: "new")
     let before = pair.remote.files
     let refused = try full.sync(pair.a).report
-    #expect(refused.failures.map { $0.description.contains("coffer sync --prune") } == [true])
+    #expect(refused.failures.map { $0.message.remedies.contains(.pruneIfFull) } == [true])
     #expect(!refused.isDone && pair.remote.files == before)
 
     #expect(try full.sync(pair.a) { $0.prunes = true }.report.problems == [])

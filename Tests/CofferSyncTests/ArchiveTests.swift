@@ -26,8 +26,10 @@ struct ArchiveTests {
   func archive(withDeviceOnly: Bool = false) throws -> [UInt8] {
     var bytes: [UInt8] = []
     #expect(
-      try vault.backUp(under: Password("archive"), withDeviceOnly: withDeviceOnly) { bytes += $0 }
-        .isSound)
+      try vault.perform(
+        WritePortableArchive(under: Password("archive"), withDeviceOnly: withDeviceOnly)
+      ) { bytes += $0 }
+      .isSound)
     return bytes
   }
 
@@ -35,7 +37,7 @@ struct ArchiveTests {
     -> ArchiveReader
   {
     try device.files.put(bytes, at: "/archive")
-    return try ArchiveReader(at: "/archive", for: device.store) { Password(password) }
+    return try device.store.openArchive(at: "/archive") { Password(password) }
   }
 
   @discardableResult
@@ -60,7 +62,7 @@ struct ArchiveTests {
       try restored.history(of: "Work/mail", reveal: true)
         == vault.history(of: "Work/mail", reveal: true))
     #expect(try restored.verify().isSound && restored.secretKey.words == vault.secretKey.words)
-    #expect(try other.blocks.count - restored.knownBlocks().count == 3)
+    #expect(try other.blocks.count - OwnBlocks(of: restored).all().count == 3)
   }
 
   @Test func aWrongPasswordIsRefusedByThePreambleAlone() throws {
@@ -116,10 +118,10 @@ struct ArchiveTests {
   }
 
   @Test func aDeviceArchiveNeedsTheDeviceAndThePassword() throws {
-    _ = try vault.add(
-      "here", type: .login, [.secret("here")], keeping: .deviceOnly, replacing: false)
+    _ = try vault.perform(
+      AddItem("here", type: .login, [.secret("here")], keeping: .deviceOnly, replacing: false))
     var bytes: [UInt8] = []
-    #expect(try vault.backUpForDevice { bytes += $0 })
+    #expect(try vault.perform(WriteDeviceArchive()) { bytes += $0 }.isSound)
     let stranger = TestDevice()
     try stranger.create()
     #expect(failure { try open(bytes, on: stranger) }?.kind == .locked)
@@ -136,8 +138,8 @@ struct ArchiveTests {
       ("here", Keeping.deviceOnly), ("too", .deviceOnly),
       ("fading", .fading(vault.now.adding(seconds: 3600))),
     ] {
-      _ = try vault.put(
-        at: ItemPath(names: [Name(title)]), keeping: keeping, replacing: false,
+      _ = try vault.perform(
+        PutStream(at: ItemPath(names: [Name(title)]), keeping: keeping, ifTaken: .refuse),
         from: source(of: noise(20_000)[...]))
     }
     let other = TestDevice()
@@ -178,7 +180,8 @@ struct ArchiveTests {
     try pair.a.sync(pair.remote)
     try pair.a.heap.remove(pair.a.blocks(of: "late"), durably: true)
     var bytes: [UInt8] = []
-    _ = try pair.a.backUp(under: Password("archive"), withDeviceOnly: false) { bytes += $0 }
+    _ = try pair.a.perform(WritePortableArchive(under: Password("archive"), withDeviceOnly: false))
+    { bytes += $0 }
     for device in [TestDevice(), pair.devices[1]] {
       let failures = try restore(bytes, on: device).failures
       #expect(failures.map { $0.description.hasPrefix("'late' is damaged") } == [true])
@@ -189,10 +192,13 @@ struct ArchiveTests {
 
   @Test func readingBackFindsAnyAlteredByte() throws {
     var bytes: [UInt8] = []
-    let backup = try vault.backUp(under: Password("archive"), withDeviceOnly: false) { bytes += $0 }
+    let backup = try vault.perform(
+      WritePortableArchive(under: Password("archive"), withDeviceOnly: false)
+    ) { bytes += $0 }
     func readBack() throws {
-      try ArchiveReader.readBack(
-        device.files.open("/archive"), backup, for: device.store, Monitor())
+      try ArchiveReader.readBack(device.files.open("/archive"), Monitor()) { _ in
+        try #require(backup.key)
+      }
     }
     try device.files.put(bytes, at: "/archive")
     try readBack()
@@ -232,8 +238,8 @@ struct ArchiveTests {
     for name in try [vault.blocks(of: "2")[0], vault.blocks(of: "film")[0]] {
       try device.files.delete(vault.heap.path(of: name))
     }
-    let (found, left) = try vault.repair(acceptingLoss: false, from: [open(bytes, on: device)])
-    #expect(found.losses.count >= 5 && left.isSound)
+    let report = try Repair(acceptingLoss: false).run(in: vault, from: [open(bytes, on: device)])
+    #expect(report.before.losses.count >= 5 && report.after.isSound)
     #expect(try vault.bytes(of: "2") == noise(500, seed: 2))
   }
 }

@@ -39,8 +39,8 @@ struct HostileRemoteTests {
     let pair = try Pair()
     let before = try pair.b.summary()
     try pair.a.put(noise(40_000, seed: 1), at: "new")
-    try pair.a.add(
-      logins: (0..<100).map { (ItemPath(names: ["Logins", Name("\($0)")]), [.secret("x")]) })
+    try pair.a.perform(
+      AddLogins((0..<100).map { (ItemPath(names: ["Logins", Name("\($0)")]), [.secret("x")]) }))
     try pair.a.sync(pair.remote)
     commit(deed, on: pair.paths(kind), at: pair.remote)
 
@@ -178,7 +178,8 @@ struct HostileRemoteTests {
     let blocks = try pair.a.blocks(of: "Pictures/photo").map(pair.a.heap.path)
     try pair.devices[0].files.delete(blocks[0])
     try pair.devices[0].files.flipByte(of: blocks[1], at: 9)
-    let (before, after) = try pair.a.repair(acceptingLoss: false, from: [pair.remote])
+    let report = try Repair(acceptingLoss: false).run(in: pair.a, from: [pair.remote])
+    let (before, after) = (report.before, report.after)
     #expect(before.losses.count == 1 && after.isSound)
     #expect(try pair.a.bytes(of: "Pictures/photo") == Pair.photo)
   }

@@ -115,12 +115,12 @@ struct MergingTests {
 
   @Test func anEditSendsOnlyARootOnceTheCatalogHasSegments() throws {
     let pair = try Pair()
-    try pair.a.add(
-      logins: (0..<300).map { (ItemPath(names: ["Logins", Name("\($0)")]), [.secret("x")]) })
+    try pair.a.perform(
+      AddLogins((0..<300).map { (ItemPath(names: ["Logins", Name("\($0)")]), [.secret("x")]) }))
     try pair.meet()
     #expect(pair.paths(.segment).count > 4)
     for (vault, other) in [(pair.a, pair.b), (pair.b, pair.a)] {
-      try vault.edit("Logins/7", [.secret(vault.id + "\(vault.door.header.id)")])
+      try vault.edit("Logins/7", [.secret(vault.id + "\(vault.keyed.header.id)")])
       let twoBlocks = 2 * vault.heap.geometry.blockSize
       #expect(try vault.sync(pair.remote).sent == twoBlocks)
       let report = try other.sync(pair.remote)
@@ -155,11 +155,11 @@ struct MergingTests {
   @Test func whatOneRemoteBringsGoesOnToTheOthers() throws {
     let pair = try Pair()
     let (first, disk) = (pair.remote, TestRemote("disk"))
-    try pair.a.removeRemote(Name(first.name))
+    try pair.a.perform(RemoveRemote(Name(first.name)))
     for remote in [disk, first] { try pair.a.add(remote) }
     try pair.b.add("b", [.secret("b")])
     try pair.b.sync(first)
-    let reports = try pair.a.sync(SyncOptions()) { $0 == "disk" ? disk : first }
+    let reports = try Sync().run(in: pair.a) { $0 == "disk" ? disk : first }
     #expect(reports.flatMap(\.problems) == [])
     let third = try TestDevice().join(disk, like: pair.a)
     try third.sync(disk)

@@ -15,9 +15,10 @@ struct OwnTrashTests {
 
   private func request(_ removal: Removal) throws {
     switch removal {
-    case .madeDeviceOnly: _ = try pair.a.edit(photo, [], keeping: .deviceOnly)
+    case .madeDeviceOnly: _ = try pair.a.perform(EditItem(photo, [], keeping: .deviceOnly))
     case .madeFading:
-      _ = try pair.a.edit(photo, [], keeping: .fading(pair.a.now.adding(seconds: 3600)))
+      _ = try pair.a.perform(
+        EditItem(photo, [], keeping: .fading(pair.a.now.adding(seconds: 3600))))
     case .locked: try pair.a.protect(folder: "Pictures", with: Password("folder"))
     default: try pair.a.remove([photo], purging: true)
     }
@@ -133,7 +134,7 @@ struct OwnTrashTests {
     if !isJoinedHere { try syncWithoutTheirFile() }
     try pair.b.compact()
     #expect(try pair.b.trash().map(\.keptBecause) == [.contentPending])
-    let opened = try pair.b.opening(foldersWith: mine)
+    let opened = try pair.b.proceed(OpenFolders(with: mine))
     #expect(try opened.bytes(of: opened.restore(photo, to: "copy").path) == Pair.photo)
   }
 
@@ -148,7 +149,7 @@ struct OwnTrashTests {
     try pair.a.changePassword(ofFolder: "Pictures", from: password, to: Password("new"))
     for vault in [pair.a, pair.b] { try vault.sync(pair.remote) }
     #expect(try pair.b.restore("Pictures").path == "Pictures")
-    let opened = try pair.b.opening(foldersWith: password)
+    let opened = try pair.b.proceed(OpenFolders(with: password))
     #expect(try opened.bytes(of: opened.restore(photo).path) == Pair.photo)
   }
 

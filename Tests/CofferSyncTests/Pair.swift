@@ -66,10 +66,10 @@ struct Pair {
 
 extension Vault {
   func blocks(of path: ItemPath) throws -> [BlockName] {
-    try read { try $0.item(path).record.streams.flatMap(\.blocks) }
+    try catalog.read { try $0.item(path).record.streams.flatMap(\.blocks) }
   }
 
   func follow(_ password: String, at remote: TestRemote) throws -> Vault {
-    try follow(Password(password)) { _ in remote }
+    try translatingErrors { try FollowPassword(Password(password)).run(in: self) { _ in remote } }
   }
 }

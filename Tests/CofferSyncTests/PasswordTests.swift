@@ -105,7 +105,7 @@ struct PasswordTests {
   @Test func aRecoveryPhraseReachesEveryStoreAndSoDoesItsEnd() throws {
     var pair = try Pair()
     let phrase = RecoveryPhrase()
-    try pair.a.setRecoveryPhrase(phrase)
+    try pair.a.perform(SetRecoveryPhrase(phrase))
     pair.a = try pair.a.rotateKey(newPassword: Password("second"))
     try pair.a.sync(pair.remote)
     pair.b = try pair.b.follow("second", at: pair.remote)
@@ -118,7 +118,7 @@ struct PasswordTests {
       #expect(try device.copy().store.recover(with: phrase).summary() == pair.a.summary())
     }
     let backup = pair.devices[0].copy()
-    try pair.a.setRecoveryPhrase(nil)
+    try pair.a.perform(SetRecoveryPhrase(nil))
     try pair.meet()
     try pair.devices[0].overlay(backup)
     for device in pair.devices {

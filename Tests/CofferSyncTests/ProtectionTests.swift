@@ -11,13 +11,13 @@ struct ProtectionTests {
   @Test func theRemoteHasNothingOfOtherVaultsOrOfLocalItems() throws {
     let pair = try Pair()
     let store = pair.devices[0].store
-    let hidden = try store.addVault(password: Password("hidden"), at: store.doors())
+    let hidden = try store.addVault(password: Password("hidden"), at: store.keyedHeaders())
     try hidden.put(noise(40_000), at: "theirs")
     for (title, keeping) in [
       ("here", Keeping.deviceOnly), ("fading", .fading(pair.a.now.adding(seconds: 3600))),
     ] {
-      _ = try pair.a.put(
-        at: ItemPath(names: [Name(title)]), keeping: keeping, replacing: false,
+      _ = try pair.a.perform(
+        PutStream(at: ItemPath(names: [Name(title)]), keeping: keeping, ifTaken: .refuse),
         from: source(of: noise(20_000)[...]))
     }
     try pair.a.sync(pair.remote)
@@ -60,7 +60,7 @@ struct ProtectionTests {
 
   @Test func anEditNeverUndoesAMoveToOneDevice() throws {
     let pair = try Pair()
-    _ = try pair.a.edit("mail", [], keeping: .deviceOnly)
+    _ = try pair.a.perform(EditItem("mail", [], keeping: .deviceOnly))
     try pair.b.edit("mail", [.field("pin", "1234")])
     for vault in [pair.a, pair.b, pair.a, pair.b] {
       #expect(try vault.sync(pair.remote).problems == [])
@@ -81,7 +81,9 @@ struct ProtectionTests {
     try pair.a.unlock(folder: "Pictures", with: folderPassword)
     #expect(try pair.a.bytes(of: "Pictures/Trip/two") == [2])
     #expect(
-      try pair.a.read { $0.tree.shelter(of: try $0.item("Pictures/Trip/two").id).lock != nil })
+      try pair.a.catalog.read {
+        $0.tree.protection(of: try $0.item("Pictures/Trip/two").id).lock != nil
+      })
   }
 
   @Test func aPurgedLockedFolderComesBackForAnItemAddedElsewhere() throws {

@@ -10,10 +10,10 @@ struct ThumbnailSyncTests {
     var pair = try Pair()
     try pair.a.put(Studio.photo(taken: "2021:04:11 15:47:53"), at: "photo")
     let item = try pair.a.item(at: "photo")
-    let thumbnails = try pair.a.thumbnails(of: [item.id])
+    let thumbnails = try pair.a.perform(GetThumbnails(of: [item.id]))
     try pair.meet()
     pair.b = try pair.b.rotateKey(newPassword: Password("second"))
-    #expect(try thumbnails != [nil] && pair.b.thumbnails(of: [item.id]) == thumbnails)
+    #expect(try thumbnails != [nil] && pair.b.perform(GetThumbnails(of: [item.id])) == thumbnails)
     #expect(try pair.b.item(at: "photo").media == item.media)
   }
 
@@ -25,11 +25,11 @@ struct ThumbnailSyncTests {
     try bare.unlock().put(Studio.photo(), at: "photo")
     try pair.meet()
     for vault in onBoth ? [pair.a, pair.b] : [pair.b] {
-      #expect(try vault.catchUpMedia(again: false).done == 1)
+      #expect(try vault.perform(MakeThumbnails(again: false)).done == 1)
     }
     #expect(try pair.meet().conflicts == [])
     let id = try pair.a.item(at: "photo").id
-    #expect(try pair.a.thumbnails(of: [id]) != [nil])
+    #expect(try pair.a.perform(GetThumbnails(of: [id])) != [nil])
     #expect(try pair.a.blocks(of: "photo") == pair.b.blocks(of: "photo"))
   }
 }

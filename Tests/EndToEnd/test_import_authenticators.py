@@ -313,13 +313,15 @@ def test_a_list_is_read_as_people_save_it(vault):
     for content in [
         f"\ufeff{first}\r\n\r\n  {second} ".encode(),
         f"{first}\r{second}".encode("utf-16"),
-        f"My codes\n\n{first}\n{second}".encode("cp1252"),
+        f"My codes\n\n{first}\n{second}",
         f'"{first}",\n,\n"{second}",\n',
         f"{first},{second}",
         f"{first}&digits=6.0\n{second}.0",
         f"{first.replace('otpauth', 'OTPAUTH')}\n{second}",
     ]:
         assert counts(run(vault, content)) == (0, 2, 0), content
+    western = f"{first}\n{second}".encode("cp1252")
+    assert counts(run(vault, western, "--encoding=windows-1252")) == (0, 2, 0)
 
 
 def field(number, value):

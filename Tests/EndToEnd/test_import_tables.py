@@ -32,7 +32,7 @@ def test_secrets_are_exact_however_the_file_was_saved(empty):
     assert [*field(empty).values()] == AWKWARD
     assert {*field(empty, "notes").values()} == {NOTE}
     for content in [
-        *(clean.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be")),
+        *(clean.encode(name) for name in ("utf-8-sig", "utf-16")),
         *(table([HEADINGS, *rows], delimiter=mark) for mark in ";\t|"),
         f"```csv\n{clean}```\n",
         "sep=;\n" + table([HEADINGS, *rows], delimiter=";"),
@@ -51,22 +51,27 @@ def test_secrets_are_exact_however_the_file_was_saved(empty):
         ("cp1251", "Банк", "plain"),
         ("cp1250", "Mail", "hasło"),
         ("cp1252", "Mail", "é€"),
+        ("cp1251", "Bank", "пароль-7"),
+        ("utf-16be", "Bank", "пароль-7"),
         ("shift_jis", "銀行口座", "plain"),
     ],
 )
-def test_a_guess_at_the_encoding_alters_no_secret(empty, encoding, title, password):
+def test_text_that_is_not_unicode_needs_its_encoding_named(empty, encoding, title, password):
     content = table([["title", "password"], ["First", "x"], [title, password]]).encode(encoding)
-    assert "Save it as UTF-8" in bring(empty, content, code=2)["failed"][0]["reason"]
+    reason = bring(empty, content, code=2)["failed"][0]["reason"]
+    assert "is not UTF-8" in reason
+    assert "--encoding" in reason
+    assert password not in reason
     assert field(empty) == {}
-    converted = empty.run("iconv", "-f", encoding, "-t", "utf-8", "in").out
-    empty("import", "-", input=converted)
+    bring(empty, content, "--encoding", encoding.replace("_", "-"))
     assert field(empty) == {"First": "x", title: password}
 
 
-def test_western_names_are_read_from_windows_1252(empty):
-    report = bring(empty, "title,password,notes\nCafé,x,Größe\n".encode("cp1252"))
-    assert "Windows-1252" in report["warnings"][0]["reason"]
-    assert field(empty, "notes") == {"Café": "Größe"}
+def test_a_wrong_encoding_imports_nothing(empty):
+    content = "title,password\nBank,пароль-7\n".encode("cp1251")
+    for name, cause in [("ascii", "Line 2 is not ascii"), ("klingon", "no encoding 'klingon'")]:
+        assert cause in bring(empty, content, "--encoding", name, code=2)["failed"][0]["reason"]
+    assert field(empty) == {}
 
 
 def test_a_record_is_not_lost_as_a_title_or_as_the_headings(empty):

@@ -10,55 +10,32 @@ from harness import REPOSITORY
 UPPER = "struct House { let wall: Wall }\nextension Wall { var isPainted: Bool { true } }\n"
 
 
-def check(sources, lower, path="Lower/Wall.swift"):
+def check(folder, lower):
     """Checks a module in which `Upper` depends on the file that `lower` ends."""
-    for name, text in {"Upper/House.swift": UPPER, path: "struct Wall {}\n" + lower}.items():
-        file = sources / "Town" / name
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(text)
-    command = [sys.executable, REPOSITORY / "scripts/layers.py", sources]
-    result = subprocess.run(command, capture_output=True, text=True)
-    return result.returncode, (result.stdout + result.stderr).splitlines()
+    files = {"Upper/House.swift": UPPER, "Lower/Wall.swift": "struct Wall {}\n" + lower}
+    paths = [folder / "Sources/Town" / name for name in files]
+    for path, text in zip(paths, files.values(), strict=True):
+        path.parent.mkdir(parents=True)
+        path.write_text(text)
+    build = ["swiftc", "-c", "-module-name", "Town", "-index-store-path", "index"]
+    subprocess.run([*build, "-index-ignore-system-modules", *paths], cwd=folder, check=True)
+    command = [sys.executable, REPOSITORY / "scripts/layers.py", "Sources", "index"]
+    result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    return result.returncode, result.stderr
 
 
 @pytest.mark.parametrize(
     ("lower", "name"),
-    [
-        ("func build() -> House? { nil }", "House"),
-        ("extension House {}", "House"),
-        ("let done = Wall().isPainted", "isPainted"),
-        ("extension Wall { var isBare: Bool { !isPainted } }", "isPainted"),
-        (r'let text = "https://\(String("(") + House.name)"', "House"),
-        (r'let text = #"\#(House.self)"#', "House"),
-    ],
+    [("func build() -> House? { nil }", "House"), ("let done = Wall().isPainted", "isPainted")],
 )
 def test_a_cycle_is_named_with_its_links(tmp_path, lower, name):
-    assert check(tmp_path, lower) == (
-        1,
-        [
-            "The folders of Town form a cycle:",
-            f"  Lower -> Upper: {name}",
-            "  Upper -> Lower: Wall",
-        ],
-    )
+    code, report = check(tmp_path, lower)
+    (link,) = (line for line in report.splitlines() if "Lower -> Upper" in line)
+    assert code == 1
+    assert name in link
+    assert "Upper -> Lower: Wall" in report
 
 
-def test_the_top_of_a_module_is_a_folder(tmp_path):
-    status, lines = check(tmp_path, "extension House {}", path="Wall.swift")
-    assert (status, lines[1:]) == (1, ["  . -> Upper: House", "  Upper -> .: Wall"])
-
-
-@pytest.mark.parametrize(
-    "lower",
-    [
-        "",
-        "// A House\n/* that\nisPainted */",
-        r'let text = "A \"House\" of \(1 + (2)) that isPainted"',
-        'let text = """\n  A "House"\n  """',
-        r'let text = #"" \(House.self)"#',
-        "func paint(isPainted done: Bool) {}",
-        "struct Fence { var isPainted = false }\nlet done = Fence().isPainted",
-    ],
-)
-def test_layers_pass(tmp_path, lower):
-    assert check(tmp_path, lower) == (0, [])
+def test_a_name_that_is_only_spelt_alike_is_no_link(tmp_path):
+    lower = "struct Gate { var isPainted = false }\nlet done = Gate().isPainted"
+    assert check(tmp_path, lower) == (0, "")

@@ -35,7 +35,7 @@ def test_what_another_device_takes_is_kept_here_and_comes_back(two, line, reason
 
     synced = here.unlock()("sync", "--json")
     assert synced.json[0]["kept"] == 1
-    assert "keeps it in its own trash for 30 days: see 'coffer trash'" in synced.err
+    assert "keeps it in its own trash for 30 days. See 'coffer trash'" in synced.err
     assert "is in the trash" in here("get", "Mail", code=3).err
     (row,) = here.json("trash")
     assert (row["path"], row["keptBecause"]) == ("Mail", reason)

@@ -359,22 +359,38 @@ def test_a_store_upgrades_with_no_password_and_a_hidden_vault_waits(old):
     assert old.json("verify", hidden, FOLDER)["ok"]
 
 
-@pytest.mark.parametrize("is_migrated", [False, True])
-def test_an_agent_of_the_release_does_no_harm(old, is_migrated):
+@pytest.fixture
+def earlier_agent(old):
+    old("rm", "Docs/Login")
     agent = Agent(old.unlock())
-    try:
-        assert "another version" in upgrade(old)("get", "mail", code=1).err
-        old(*(["edit", "mail"] if is_migrated else ["ls"]), WITH_PASSWORD, input="1")
-        assert versions(old.store) == {2}
-        # It goes on with a vault that is still in format 1, and stops at any other.
-        for line in ("add Late", "compact", "trash empty --yes"):
-            released(old)(*line.split(), input="2", code=7 if is_migrated else 0)
-        old("verify", "--repair", code=7)
-        upgrade(old).unlock()
-        agent.wait()
-    finally:
-        if not agent.has_ended():
-            agent.send_signal()
+    yield agent
+    if not agent.has_ended():
+        agent.send_signal()
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [("trash restore Docs/Login", 5), ("status", 5), ("lock", 0), (f"ls {WITH_PASSWORD}", 0)],
+)
+def test_an_agent_of_the_release_is_ended_and_does_nothing_else(old, earlier_agent, line, code):
+    upgrade(old)(*line.split(), code=code)
+    earlier_agent.wait()
+    assert not any(old.home.glob("run/coffer/*agent*"))
+    assert [item["path"] for item in old.json("trash", WITH_PASSWORD)] == ["Docs/Login"]
+
+
+@pytest.mark.parametrize("is_migrated", [False, True])
+def test_an_agent_of_the_release_that_is_out_of_reach_does_no_harm(old, earlier_agent, is_migrated):
+    (elsewhere := old.home / "elsewhere").mkdir(mode=0o700)
+    line = ["edit", "mail"] if is_migrated else ["ls"]
+    upgrade(old)(*line, WITH_PASSWORD, input="1", env={"XDG_RUNTIME_DIR": str(elsewhere)})
+    assert versions(old.store) == {2}
+    # It goes on with a vault that is still in format 1, and stops at any other.
+    for line in ("add Late", "compact", "trash empty --yes"):
+        released(old)(*line.split(), input="2", code=7 if is_migrated else 0)
+    old("verify", "--repair", code=7)
+    upgrade(old).unlock()
+    earlier_agent.wait()
     old.use_password(PASSWORD)
     assert_holds(old, {"mail": {"1"}} if is_migrated else {"Late": {"2"}})
     assert versions(old.store) == {2}

@@ -1,5 +1,6 @@
 import CofferCodecs
 import CofferCredentials
+import CofferKit
 import CofferKitTestSupport
 import CofferSystem
 import CofferTestSupport
@@ -58,7 +59,7 @@ extension Parser {
   /// The samples in a format, with the files of a ZIP archive also by themselves, each after its name.
   private static func seeds(of format: ImportFormat) throws -> [[UInt8]] {
     var own: [UInt8] = []
-    _ = try Exporter(stocked().vault, as: .json, Exporter.Options()) { own += $0 }
+    _ = try Exporter(Dump(of: stocked().vault).visit, as: .json, Exporter.Options()) { own += $0 }
     let folders = ["passwords", "authenticators"].compactMap { samplesFolder?.appending($0) }
     let all = try folders.flatMap { folder in
       try DiskFiles().list(folder).map { try DiskFiles().readAll(folder.appending($0)) }

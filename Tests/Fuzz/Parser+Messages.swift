@@ -47,24 +47,25 @@ private final class Counterpart: Sendable {
 
 extension Parser {
   static let messages = [
-    Parser("agent", seeds: agentSeeds()) { bytes in
-      guard bytes.first != Operation.lock.rawValue else { return }
+    Parser("agent", seeds: try agentSeeds()) { bytes in
+      guard !bytes.isEmpty else { return }
       try Counterpart.use { counterpart in
         let socket = try Socket(connectingTo: counterpart.address.socket)
-        try socket?.send([Operation.version], bytes[...])
+        try socket?.send(Frame.lockBytes[...], bytes[...])
         while let kind = try socket?.receive(limit: 1 << 26)?.first.flatMap(Answer.init) {
           if kind == .wantData { try socket?.send(bytes.dropFirst(2).prefix(64)) }
           if kind == .reply || kind == .failure { break }
         }
       }
     },
-    Parser("agent-for-browsers", seeds: browserAgentSeeds()) { bytes in
+    Parser("agent-for-browsers", seeds: try browserAgentSeeds()) { bytes in
       try Counterpart.use { counterpart in
         let socket = try Socket(connectingTo: counterpart.address.browserSocket)
         for request in [
-          [BrowserOperation.identify.rawValue] + [counterpart.credential].encoded, bytes,
+          try Identify.name.encoded + Wire.encode(Identify(credentials: [counterpart.credential])),
+          bytes,
         ] {
-          try socket?.send([BrowserOperation.version], request[...])
+          try socket?.send(Frame.lockBytes[...], request[...])
           _ = try socket?.receive(limit: 1 << 26)
         }
       }
@@ -83,22 +84,20 @@ extension Parser {
     },
   ]
 
-  private static func agentSeeds() -> [[UInt8]] {
-    let (path, changes) = ("Work/a" as ItemPath, [Change.secret("x"), .addURL("u")])
-    let shapes = [
-      ByteWriter.encode { $0.values(path, true) },
-      ByteWriter.encode { $0.values(path, changes, Keeping?.none) },
-      ByteWriter.encode { $0.values(Optional("otp"), path) },
-      ByteWriter.encode { $0.values(1, path) },
-      ByteWriter.encode { $0.values(path, ItemType.login, changes, Keeping.usual, true) },
-      ByteWriter.encode { $0.values([path], path, true) },
-    ]
-    return Operation.allCases.flatMap { operation in shapes.map { [operation.rawValue] + $0 } }
+  private static func agentSeeds() throws -> [[UInt8]] {
+    let empty = try Wire.encode(EmptyTrash())
+    return try sampleRequests().map { $0.name.encoded + $0.body }
+      + Route.all.map { $0.name.encoded + empty }
   }
 
-  private static func browserAgentSeeds() -> [[UInt8]] {
-    let arguments = ByteWriter.encode { $0.values("https://example.org", "ann", "secret", false) }
-    return BrowserOperation.allCases.map { [$0.rawValue] + arguments }
+  private static func browserAgentSeeds() throws -> [[UInt8]] {
+    let login = TypedLogin(url: "https://example.org", username: "ann", password: "secret")
+    let calls: [any BrowserCall] = [
+      GetHash(), FindLogins(url: login.url), GetSiteCode(id: "0"),
+      SaveLogin(login: login, folder: "a"),
+      UpdateLogin(id: "0", login: login), Pair(browser: "b", key: noise(32)), GetOutcome(id: "0"),
+    ]
+    return try calls.map { try type(of: $0).name.encoded + Wire.encode($0) }
   }
 
   private static let browserSeeds =

@@ -25,18 +25,20 @@ extension Parser {
     try vault.remove(["file"])
     try vault.add(remote)
     try vault.sync(remote)
-    try vault.removeRemote(Name(remote.name))
+    try vault.perform(RemoveRemote(Name(remote.name)))
     return (device, vault)
   }
 
-  private static let vault = Result { try stocked().vault.opening(foldersWith: Password("folder")) }
+  private static let vault = Result {
+    try stocked().vault.proceed(OpenFolders(with: Password("folder")))
+  }
   private static let format1 = Result {
-    try Format1Store.device().unlock(Format1Store.secret("password")).opening(
-      foldersWith: Password(Format1Store.secret("folder-password")))
+    try Format1Store.device().unlock(Format1Store.secret("password")).proceed(
+      OpenFolders(with: Password(Format1Store.secret("folder-password"))))
   }
 
   static let stored = [
-    Parser("header", seeds: [try vault.get().door.header.copies[0].bytes]) { bytes in
+    Parser("header", seeds: [try vault.get().keyed.header.copies[0].bytes]) { bytes in
       _ = HeaderFiles([Header.fileName(of: bytes): bytes]) { $0.reachesFloor }
     },
     Parser("slot", seeds: [Keyring().rotated().wrapped(under: kek)]) { bytes in
@@ -46,7 +48,9 @@ extension Parser {
     Parser("root-format-1", seeds: [try format1Root()]) { try load(root: $0, in: format1.get()) },
     Parser(
       "segment",
-      seeds: [try vault.get().read { $0.shared.entries.values.map { Name($0.bytes) }.encoded }]
+      seeds: [
+        try vault.get().catalog.read { $0.shared.entries.values.map { Name($0.bytes) }.encoded }
+      ]
     ) {
       try show(records(in: $0), in: vault.get())
     },
@@ -66,16 +70,19 @@ extension Parser {
     let (vault, remote) = (try stocked().vault, TestRemote())
     try vault.add(remote)
     try vault.sync(remote)
-    let inline = try vault.read { $0.shared.root.encoded }
-    try vault.write { try $0.renew(segments: true) }
-    return [inline, try vault.read { $0.shared.root.encoded }]
+    let inline = try vault.catalog.read { $0.shared.root.encoded }
+    try vault.catalog.write { try $0.renew(segments: true) }
+    return [inline, try vault.catalog.read { $0.shared.root.encoded }]
   }
 
   private static func archiveSeeds() throws -> [[UInt8]] {
     let key = Key<Role.Archive>(device: SecretBytes(copying: [1]), salt: [])
     let preamble = Preamble(
       cost: .standardArgon2id, salt: noise(32), inventoryChunks: 1, chunks: 9, key: key)
-    return try vault.get().withImage(withKeys: true, withDeviceOnly: false) {
+    let vault = try vault.get()
+    return try VaultImage.lend(
+      of: vault.local, withKeys: true, withDeviceOnly: false, opener: vault.opener
+    ) {
       [preamble.bytes.prefix(112) + $0.inventory.encoded(under: kek)]
     }
   }
@@ -103,12 +110,12 @@ extension Parser {
   }
 
   private static func sealedRecord() throws -> Record {
-    try vault.get().read { try $0.stored($0.item("Private/b").id)[0].record }
+    try vault.get().catalog.read { try $0.stored($0.item("Private/b").id)[0].record }
   }
 
   /// An envelope with its body in the clear.
   private static func envelopeSeeds() throws -> [[UInt8]] {
-    let inner = try vault.get().read { try $0.item("Private/b").record }
+    let inner = try vault.get().catalog.read { try $0.item("Private/b").record }
     return try sealedRecord().envelopes.map { $0.with(body: inner.encoded).encoded }
   }
 
@@ -123,7 +130,7 @@ extension Parser {
   }
 
   private static func memoSeeds() throws -> [[UInt8]] {
-    let (ledger, now) = (try vault.get().read { $0.shared }, try vault.get().now)
+    let (ledger, now) = (try vault.get().catalog.read { $0.shared }, try vault.get().now)
     let copies = ledger.entries.values.map {
       Memo(
         .random(), .copy(KeptCopy($0, since: now, cause: .purged, lock: nil, wasProtected: false)))
@@ -151,7 +158,7 @@ extension Parser {
   private static func show(
     _ records: [Record], in vault: Vault, after change: (inout Ledger) -> Void = { _ in }
   ) throws {
-    var ledger = try vault.read { $0.shared }
+    var ledger = try vault.catalog.read { $0.shared }
     let other = try Ledger(of: records, in: vault.storage)
     try ledger.merge([other], segments: []) { _ in true }
     change(&ledger)

@@ -1,4 +1,5 @@
 import CofferKit
+import CofferSync
 import CofferSystem
 import Synchronization
 
@@ -68,7 +69,8 @@ package final class TestRemote: RemoteFiles {
 
 extension Vault {
   package func add(_ remote: TestRemote, password: String = TestDevice.password) throws {
-    try addRemote(Name(remote.name), remote, password: Password(password), automatic: false)
+    try AddRemote.add(
+      Name(remote.name), remote, password: Password(password), automatic: false, to: self)
   }
 
   @discardableResult
@@ -78,7 +80,17 @@ extension Vault {
     var options = SyncOptions()
     options.targets = [Name(remote.name)]
     choose(&options)
-    return try sync(options) { _ in remote }[0]
+    return try Sync(options).run(in: self) { _ in remote }[0]
+  }
+
+  /// Replaces the key with no sync before it.
+  package func rotateKey(newPassword: Password) throws -> Vault {
+    guard
+      case .replaced(let vault) = try perform(ReplaceKey(newPassword: newPassword, anyway: true))
+    else {
+      preconditionFailure("it was told to go ahead")
+    }
+    return vault
   }
 }
 

@@ -24,7 +24,7 @@ extension Vault {
   /// each device keeps in its own trash.
   package func summary() throws -> [String] {
     var lines: [String] = []
-    let failures = try dump { dumped in
+    let failures = try Dump(of: self).visit { dumped in
       guard let current = dumped.revisions.last, !dumped.item.isProtected,
         dumped.item.keptBecause == nil
       else { return }

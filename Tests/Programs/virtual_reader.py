@@ -7,11 +7,16 @@ virtual_reader.py SOCKET enroll USER FINGER SKIN  FINGER is fprintd's name; SKIN
 import socket
 import subprocess
 import sys
+import time
 
 
 def send(path, command):
     with socket.socket(socket.AF_UNIX) as reader:
-        reader.connect(path)
+        deadline = time.monotonic() + 20
+        while reader.connect_ex(path):
+            if time.monotonic() > deadline:
+                sys.exit("Nobody has claimed the reader.")
+            time.sleep(0.05)
         reader.sendall(command.encode())
         reader.shutdown(socket.SHUT_WR)
         reader.recv(1)

@@ -3,8 +3,8 @@ import { navigate } from "../core/events.js";
 import { keepFilled } from "../core/loading.js";
 import { call } from "../core/server.js";
 import { searchBox } from "../parts/fields.js";
+import { importFiles } from "../parts/import.js";
 import { row, summary } from "../parts/rows.js";
-import { importFiles } from "../screens/import.js";
 import { liveCode } from "./code.js";
 import { openEditor } from "./editor.js";
 
@@ -13,7 +13,6 @@ export function codes(place, signal) {
   const body = div("scroll narrow");
   const add = () => openEditor({ type: "otp" });
   const refresh = keepFilled(body, signal, async (shown) => {
-    /** @type {Item[]} */
     const items = await call("items", { query: place.query, withField: "otp" });
     if (items.length === 0 && place.query)
       return [empty("search", "No codes match", "Try fewer words.")];

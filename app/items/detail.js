@@ -1,17 +1,18 @@
 import { button, div, fill, h, iconButton, note, span } from "../core/dom.js";
 import { day, label, parentOf, pathName, size, webAddress } from "../core/format.js";
 import { icon } from "../core/icons.js";
-import { address, download } from "../core/server.js";
+import { address, call, download } from "../core/server.js";
 import { badges, change, commonChoices, favoriteButton } from "../parts/actions.js";
 import { ask, menu } from "../parts/dialog.js";
 import { diskPlace } from "../parts/places.js";
-import { provenCall } from "../parts/proof.js";
+import { proven } from "../parts/proof.js";
 import { avatar } from "../parts/rows.js";
 import { copy } from "../parts/toast.js";
 import { liveCode } from "./code.js";
 import { openEditor } from "./editor.js";
 import { showHistory } from "./history.js";
 import { kindsOf, textOf } from "./kinds.js";
+import { spelled } from "./spelled.js";
 
 const mask = "••••••••••••";
 
@@ -89,7 +90,8 @@ function sealedEntry(item, kind) {
   const name = label(kind.name);
   const known = item.fields[kind.name];
   if (known !== null) return openEntry(name, textOf(known), textOf(known));
-  const fetch = async () => textOf(await provenCall("value", { id: item.id, field: kind.name }));
+  const fetch = async () =>
+    textOf(await proven((proof) => call("value", { id: item.id, field: kind.name, ...proof })));
   const value = span("", span("mask", mask));
   const reveal = iconButton("eye", `Reveal ${name}`, async () => {
     const isShown = reveal.ariaPressed !== "true";
@@ -107,15 +109,6 @@ function sealedEntry(item, kind) {
     reveal,
     iconButton("copy", `Copy ${name}`, async () => copy(await fetch())),
   );
-}
-
-/** Tells digits and symbols from letters. @param {string} secret */
-export function spelled(secret) {
-  const runs = secret.length > 200 ? [secret] : secret.split(/(\d+|[!-/:-@[-`{-~]+)/);
-  const parts = runs.map((run, index) =>
-    index % 2 ? span(/\d/.test(run) ? "digit" : "symbol", run) : run,
-  );
-  return span("mono", ...parts);
 }
 
 /** @param {Item} item */

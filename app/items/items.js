@@ -4,12 +4,11 @@ import { keepFilled } from "../core/loading.js";
 import { call, isRefusal } from "../core/server.js";
 import { menu } from "../parts/dialog.js";
 import { searchBox, select } from "../parts/fields.js";
+import { importFiles } from "../parts/import.js";
 import { row, whereabouts } from "../parts/rows.js";
-import { importFiles } from "../screens/import.js";
 import { detail } from "./detail.js";
 import { openEditor } from "./editor.js";
-
-const types = ["login", "otp", "note", "card", "identity", "wallet", "ssh"];
+import { addableTypes } from "./kinds.js";
 
 /** @type {View} */
 export function items(place, signal) {
@@ -32,18 +31,18 @@ export function items(place, signal) {
   /** @param {string} type */
   async function add(type) {
     const made = await openEditor({ type });
-    if (made) await choose(made.result.id);
+    if (made?.result) await choose(made.result.id);
   }
 
   const showItem = keepFilled(pane, signal, async (shown) => {
-    const item = place.id && (await call("item", { id: place.id }).catch(noneIfGone));
-    if (!shown.aborted) split.classList.toggle("chosen", Boolean(item) && !item.trashed);
-    if (item && !item.trashed) return detail(item, choose, shown);
+    const item = place.id ? await call("item", { id: place.id }).catch(noneIfGone) : undefined;
+    const isLive = item !== undefined && !item.trashed;
+    if (!shown.aborted) split.classList.toggle("chosen", isLive);
+    if (isLive) return detail(item, choose, shown);
     return [empty("login", "Choose an item", "Press / to search, and the arrow keys to move.")];
   });
 
   const showList = keepFilled(list, signal, async (shown) => {
-    /** @type {Item[]} */
     const all = await call("items", { query: place.query });
     const found = all.filter(
       (item) =>
@@ -89,14 +88,27 @@ export function items(place, signal) {
     first.focus();
     if (event.key === "Enter") first.click();
   });
-  /** @type {[string, string][]} */
-  const kinds = types.map((type) => [type, label(type)]);
-  const filter = select([["", "Everything"], ["favorite", "Favourites"], ...kinds], place.filter, {
-    "aria-label": "Show",
-    change: () => narrow({ filter: filter.value }),
+  const filter = select(
+    [
+      ["", "Everything"],
+      ["favorite", "Favourites"],
+    ],
+    place.filter,
+    {
+      "aria-label": "Show",
+      change: () => narrow({ filter: filter.value }),
+    },
+  );
+  addableTypes().then((types) => {
+    for (const type of types)
+      filter.add(new Option(label(type), type, false, type === place.filter));
   });
-  const adding = menu(() => [
-    ...types.map((type) => ({ label: label(type), icon: type, run: () => add(type) })),
+  const adding = menu(async () => [
+    ...(await addableTypes()).map((type) => ({
+      label: label(type),
+      icon: type,
+      run: () => add(type),
+    })),
     { label: "Import…", icon: "download", run: importFiles },
   ]);
   return page(
@@ -106,7 +118,7 @@ export function items(place, signal) {
   );
 }
 
-/** @param {unknown} error */
+/** @param {unknown} error @returns {undefined} */
 function noneIfGone(error) {
   if (!isRefusal(error, "notFound")) throw error;
 }

@@ -4,12 +4,15 @@ import { button, div, fill, h, iconButton, note, span } from "../core/dom.js";
 import { changed } from "../core/events.js";
 import { count, size } from "../core/format.js";
 import { keepOpen } from "../core/presence.js";
-import { isRefusal, send } from "../core/server.js";
+import { messageOf, send } from "../core/server.js";
 import { ask, show } from "./dialog.js";
 import { input, keeping } from "./fields.js";
 import { toast } from "./toast.js";
 
-/** @typedef {{ file: File, folders: string[], values: Arguments }} Job */
+/**
+ * @typedef {Keeping & { folder: string }} Destination
+ * @typedef {{ file: File, folders: string[], values: Destination }} Job
+ */
 
 const atOnce = 2;
 const tally = () => ({ files: 0, done: 0, bytes: 0, sent: 0, identical: 0, renamed: 0 });
@@ -53,14 +56,14 @@ async function work() {
     try {
       if (!stop.signal.aborted) await store(job);
     } catch (error) {
-      if (!stop.signal.aborted) failed.push({ job, reason: /** @type {Error} */ (error).message });
+      if (!stop.signal.aborted) failed.push({ job, reason: messageOf(error) });
     }
   }
   running -= 1;
   if (running === 0) finish();
 }
 
-/** Another file of the same name is never replaced: both are kept. @param {Job} job */
+/** @param {Job} job */
 async function store({ file, folders, values }) {
   let counted = 0;
   /** @param {number} sent */
@@ -70,18 +73,10 @@ async function store({ file, folders, values }) {
     showProgress();
   }
   const date = Math.max(0, Math.floor(file.lastModified / 1000));
-  for (let copy = 1; ; copy++) {
-    const name = copy === 1 ? file.name : file.name.replace(/(\.[^.]*)?$/, ` (${copy})$&`);
-    try {
-      const all = { ...values, title: [...folders, name], date };
-      const { identical } = await send("file", all, file, { progress, signal: stop.signal });
-      if (identical) run.identical += 1;
-      else if (copy > 1) run.renamed += 1;
-      break;
-    } catch (error) {
-      if (!isRefusal(error, "conflict") || copy === 20) throw error;
-    }
-  }
+  const all = { ...values, title: [...folders, file.name], date };
+  const { identical, renamed } = await send("file", all, file, { progress, signal: stop.signal });
+  if (identical) run.identical += 1;
+  else if (renamed) run.renamed += 1;
   run.done += 1;
   progress(file.size);
   if (Date.now() - lastShown < 3000) return;
@@ -122,7 +117,7 @@ function finish() {
   );
 }
 
-/** Opens the browser's picker. @type {(values: Arguments, isFolder?: boolean) => void} */
+/** Opens the browser's picker. @type {(values: Destination, isFolder?: boolean) => void} */
 export function chooseFiles(values, isFolder = false) {
   const picker = input("", { type: "file", multiple: true, webkitdirectory: isFolder });
   picker.addEventListener("change", () => {

@@ -10,14 +10,7 @@ import { toast } from "../parts/toast.js";
 import { unlockFolder } from "./locks.js";
 import { announceKept } from "./notices.js";
 
-/**
- * @typedef {{ target: string, automatic: boolean, behind: boolean }} Remote
- * @typedef {{ changed: number, kept: number, conflicts: string[], needsNewPassword: boolean, failed: string[] }} Report
- * @typedef {Item & { field: string, values: { time: string, value: string | null, note: string | null }[] }} Conflict
- */
-
 export async function syncGroups() {
-  /** @type {[Remote[], Conflict[], Trash]} */
   const [remotes, conflicts, trash] = await Promise.all([
     call("remotes"),
     call("conflicts"),
@@ -92,13 +85,17 @@ async function addRemote() {
   if (added) await sync();
 }
 
-/** @returns {Promise<unknown>} */
 async function sync() {
-  /** @type {Report[] | undefined} */
-  const reports = (await working("Syncing", () => change("sync")))?.result;
-  if (!reports) return;
+  const synced = await working("Syncing", () => change("sync"));
+  if (synced) await conclude(synced.result);
+}
+
+/** Says what a sync came to, or asks for what it needs.
+ * @param {SyncReport[]} reports @returns {Promise<unknown>} */
+async function conclude(reports) {
   announceKept(reports.reduce((sum, report) => sum + report.kept, 0));
-  if (reports.some((report) => report.needsNewPassword) && (await follow())) return sync();
+  const followed = reports.some((report) => report.needsNewPassword) && (await follow());
+  if (followed) return conclude(followed.result);
   const problems = reports.flatMap((report) => report.failed);
   if (problems.length > 0) {
     return show("Not everything is synced", ...problems.map(problemCallout));
@@ -115,7 +112,7 @@ const follow = () =>
     parts: [password("password", "The new password")],
     action: "Use it here too",
     cancel: "Later",
-    submit: (values) => call("follow", values),
+    submit: (values) => change("follow", values),
   });
 
 /** @param {Conflict} conflict */
@@ -148,7 +145,6 @@ function settle({ id, field, title, values }) {
     fill(list, ...rows);
   }
   async function reveal() {
-    /** @type {Conflict[]} */
     const all = await call("conflicts", { reveal: true });
     draw(all.find((each) => each.id === id && each.field === field)?.values ?? []);
     revealing.remove();

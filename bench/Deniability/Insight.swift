@@ -20,7 +20,7 @@ struct Insight {
       in: TestDevice.folder, geometry: copy.store.environment.geometry, files: copy.files)
     // What was tidied away was the vault's too.
     known = Set(device.blocks).subtracting(copy.blocks)
-      .union(try vault.knownBlocks().map(heap.path))
+      .union(try OwnBlocks(of: vault).all().map(heap.path))
     let verification = try vault.verify()
     (faults, items) = (verification.faults.count, verification.items)
     lastChange = try (vault.items(recursively: true) + vault.trash(recursively: true))

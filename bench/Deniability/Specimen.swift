@@ -126,23 +126,25 @@ struct Specimen {
     case .trash, .purge: if let item { try vault.remove([item], purging: session.work == .purge) }
     case .compact: try vault.compact()
     case .password: try vault.changePassword(to: Password(password + "+"))
-    case .recovery: try vault.setRecoveryPhrase(RecoveryPhrase())
-    case .deviceOnly: if let item { _ = try vault.edit(item, [], keeping: .deviceOnly) }
+    case .recovery: try vault.perform(SetRecoveryPhrase(RecoveryPhrase()))
+    case .deviceOnly:
+      if let item { _ = try vault.perform(EditItem(item, [], keeping: .deviceOnly)) }
     case .fade:
       let deadline = device.clock.now.adding(seconds: Int64(1 + dice.number(below: 400)) * 86_400)
-      if let item { _ = try vault.edit(item, [], keeping: .fading(deadline)) }
+      if let item { _ = try vault.perform(EditItem(item, [], keeping: .fading(deadline))) }
     }
   }
 
   private func addLogins(_ count: Int, to vault: Vault, _ dice: inout SeededGenerator) throws {
-    try vault.add(
-      logins: (0..<count).map { _ in
-        let site = dice.bytes(6).hex
-        return (
-          ItemPath("Web/\(site)"),
-          [.username("ann"), .secret(dice.bytes(10).hex), .addURL("https://\(site).example")]
-        )
-      })
+    try vault.perform(
+      AddLogins(
+        (0..<count).map { _ in
+          let site = dice.bytes(6).hex
+          return (
+            ItemPath("Web/\(site)"),
+            [.username("ann"), .secret(dice.bytes(10).hex), .addURL("https://\(site).example")]
+          )
+        }))
   }
 
   /// It asks a copy, so that asking leaves no trace.

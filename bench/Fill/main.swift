@@ -16,7 +16,7 @@ do {
         [.username(fields[1]), .secret(fields[2]), .addURL(fields[3])]
       ))
   }
-  try vault.add(logins: logins)
+  try vault.perform(AddLogins(logins))
 } catch {
   try? Descriptor.standardError.write("bench-fill: \(error)\n")
   CurrentProcess.exit(1)

@@ -40,7 +40,7 @@ extension Person {
     guard step.act != .phrase else {
       let phrase = random.number(below: 4) == 0 ? nil : RecoveryPhrase()
       world.phrases.append((phrase, step.device, isSet: false))
-      try vault.setRecoveryPhrase(phrase)
+      try vault.perform(SetRecoveryPhrase(phrase))
       world.phrases[world.phrases.count - 1].isSet = true
       return
     }
@@ -59,7 +59,9 @@ extension Person {
     let password = Password("archive")
     guard step.act == .restore else {
       var bytes: [UInt8] = []
-      _ = try vault.backUp(under: password, withDeviceOnly: random.number(below: 2) == 0) {
+      _ = try vault.perform(
+        WritePortableArchive(under: password, withDeviceOnly: random.number(below: 2) == 0)
+      ) {
         bytes += $0
       }
       return world.archives.append(
@@ -72,7 +74,7 @@ extension Person {
     try device.files.put(archive.bytes, at: "/archive")
     let own = Password(world.seats[index].password)
     _ = try device.store.restore(
-      ArchiveReader(at: "/archive", for: device.store) { password },
+      device.store.openArchive(at: "/archive") { password },
       RestorePasswords(present: { own }, new: { _ in own }))
   }
 }

@@ -23,12 +23,13 @@ struct Person {
 
   mutating func act() throws {
     switch step.act {
-    case .add, .addDeviceOnly, .addFading, .put, .importItem: try addItem()
+    case .add, .addDeviceOnly, .addFading, .put, .upload, .importItem: try addItem()
     case .replace, .attach, .edit, .favorite, .revert, .resolve: try changeItem()
     case .deviceOnly, .fade, .keep: try changeKeeping()
     case .move, .moveFolder: try move()
     case .rename: try rename()
     case .trash, .purge, .emptyTrash: try delete()
+    case .erase: try erase()
     case .untrash, .untrashAll: try untrash()
     case .protect, .unprotect, .folderPassword: try changeLock()
     case .openFolders:
@@ -63,11 +64,15 @@ struct Person {
     var item = Model.Item(changedOn: [step.device])
     if keeping != .usual { item.takenOn = [step.device] }
     world.model.items[step.number] = item
+    // An upload aims at the path of a file that is there, and must leave that as it is.
+    let files =
+      step.act == .upload ? try vault.items(recursively: true).filter { $0.type == .file } : []
+    let path = (files.isEmpty ? nil : pick(files))?.path ?? newPath
     try willSave(
-      step.act == .put ? "content" : "password", in: step.number, at: newPath,
+      [.put, .upload].contains(step.act) ? "content" : "password", in: step.number, at: path,
       isLocal: keeping != .usual)
     let isInOpenFolder = world.model.values[step.number]?.isLocked == true
-    do { try save(keeping: keeping) } catch let error as CofferError
+    do { try save(at: path, keeping: keeping) } catch let error as CofferError
       where error.kind == .conflict || error.kind == .locked && isInOpenFolder
     {
       throw CofferError(.failed, "A free path in an open folder is refused. \(error)")
@@ -75,13 +80,17 @@ struct Person {
     world.saved = step.number
   }
 
-  private func save(keeping: Keeping) throws {
+  private func save(at path: ItemPath, keeping: Keeping) throws {
     switch step.act {
-    case .put: try vault.put(Sighting.content(step.number), at: newPath)
-    case .importItem: try vault.import("\(step.number)", at: newPath)
+    case .put: try vault.put(Sighting.content(step.number), at: path)
+    case .upload:
+      let content = Sighting.content(step.number)
+      _ = try vault.perform(PutStream(at: path, ifTaken: .keepBoth), from: source(of: content[...]))
+    case .importItem: try vault.import("\(step.number)", at: path)
     default:
-      _ = try vault.add(
-        newPath, type: .login, [.secret("\(step.number)")], keeping: keeping, replacing: false)
+      _ = try vault.perform(
+        AddItem(path, type: .login, [.secret("\(step.number)")], keeping: keeping, replacing: false)
+      )
     }
   }
 
@@ -203,6 +212,18 @@ struct Person {
     for sighting in seen { world.model.values[sighting.value]?.purgedOn = step.device }
   }
 
+  /// By the id of something that is in the trash, or was when its list was drawn.
+  private mutating func erase() throws {
+    let trash = try vault.trash(recursively: true)
+    guard let item = pick(try trash + vault.items(recursively: true)) else { return }
+    if let meant = trash.first(where: { $0.id == item.id }) {
+      let seen = try world.contents(of: meant, on: step.device)
+      world.model.willDelete(
+        meant.isInOwnTrash ? seen.map(\.asKept) : seen, on: step.device, forGood: true)
+    }
+    try vault.perform(EraseFromTrash(id: item.id))
+  }
+
   /// By their path, which a live item may have too.
   private mutating func purge(_ trashed: [Item], at path: ItemPath) throws {
     for item in trashed {
@@ -264,12 +285,14 @@ struct Person {
 
 extension Vault {
   fileprivate func keep(_ path: ItemPath, _ keeping: Keeping) throws {
-    _ = try edit(path, [], keeping: keeping)
+    try perform(EditItem(path, [], keeping: keeping))
   }
 
   fileprivate func `import`(_ password: String, at path: ItemPath) throws {
     var item = IncomingItem(.login, IncomingItem.Version(title: Name(path.title)))
     (item.folder, item.current.fields) = (path.parent.names, [("password", Array(password.utf8))])
-    if case .failed(let error)? = try importItems([item], dryRun: false).first { throw error }
+    if case .failed(let error)? = try perform(ImportItems([item], dryRun: false)).first {
+      throw error
+    }
   }
 }

@@ -40,7 +40,7 @@ extension Vault {
   /// All that an export shows. Nothing but what a person can ask for is used.
   func sightings() throws -> [Sighting] {
     var all: [Sighting] = []
-    let failures = try dump { dumped in
+    let failures = try Dump(of: self).visit { dumped in
       let item = dumped.item
       var seen: Set<Int> = []
       func see(_ value: Int, in field: String, _ revision: Revision, isWhole: Bool = true) {
@@ -80,7 +80,7 @@ extension Vault {
     var (vault, opened) = (self, [String]())
     for password in passwords {
       do {
-        vault = try vault.opening(foldersWith: Password(password))
+        vault = try vault.proceed(OpenFolders(with: Password(password)))
         opened.append(password)
       } catch let error as CofferError where error.kind == .wrongPassword {}
       // The delay for wrong passwords is no part of a history.

@@ -3,9 +3,10 @@ import CofferTestSupport
 /// One thing that a person, or the world, does to one device.
 struct Step: Sendable, CustomStringConvertible {
   enum Act: CaseIterable, Sendable {
-    case add, addDeviceOnly, addFading, put, importItem
+    case add, addDeviceOnly, addFading, put, upload, importItem
     case replace, attach, edit, favorite, revert, resolve
-    case move, moveFolder, rename, trash, untrash, untrashAll, purge, emptyTrash, compact, repair
+    case move, moveFolder, rename, trash, untrash, untrashAll, purge, erase, emptyTrash, compact,
+      repair
     case protect, unprotect, folderPassword, openFolders, lockFolders
     case deviceOnly, fade, keep
     case password, rotate, phrase, backUp, restore
@@ -35,7 +36,7 @@ struct Step: Sendable, CustomStringConvertible {
 
   var description: String {
     let placing: [Act] = [
-      .add, .addDeviceOnly, .addFading, .put, .importItem, .move, .moveFolder, .protect,
+      .add, .addDeviceOnly, .addFading, .put, .upload, .importItem, .move, .moveFolder, .protect,
     ]
     let isPlacing = placing.contains(act)
     let details = [

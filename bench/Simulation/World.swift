@@ -1,6 +1,7 @@
 import CofferKit
 import CofferKitTestSupport
 import CofferLedger
+import CofferSync
 import CofferSystem
 import CofferTestSupport
 
@@ -120,7 +121,7 @@ struct World: Sendable {
     let store = device.copy().store
     let ticket =
       try seats[index].ticket.flatMap { $0.password == password ? $0.ticket : nil }
-      ?? store.ticket(for: Password(password), at: store.doors())
+      ?? store.ticket(for: Password(password), at: store.keyedHeaders())
     let survey = try Survey(of: device, ticket: ticket, folderPasswords: passwords)
     (seats[index].surveys[passwords], seats[index].ticket) = (survey, (password, ticket))
     return survey
@@ -168,15 +169,17 @@ struct World: Sendable {
   {
     let ways = remotes.map { $0[index] }
     let connect: Connector = { target in ways[target == "one" ? 0 : 1] }
-    let reports = try seats[index].vault.sync(options, through: connect)
+    let reports = try Sync(options).run(in: seats[index].vault, through: connect)
     guard following, reports.contains(where: { $0.lag != .none }) else { return reports }
     let start = seats[index].device.clock.now
     defer { seats[index].device.clock.now = start }
     for password in passwords.reversed() {
       do {
-        seats[index].vault = try seats[index].vault.follow(Password(password), through: connect)
+        seats[index].vault = try translatingErrors {
+          try FollowPassword(Password(password)).run(in: seats[index].vault, through: connect)
+        }
         seats[index].password = password
-        let again = try seats[index].vault.sync(options, through: connect)
+        let again = try Sync(options).run(in: seats[index].vault, through: connect)
         if !again.contains(where: { $0.lag == .key }) { return reports + again }
       } catch let error as CofferError where error.kind != .failed {}
     }

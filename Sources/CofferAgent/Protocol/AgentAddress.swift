@@ -39,3 +39,16 @@ package struct AgentAddress: Sendable {
 
   var unlockWish: FilePath { folder.appending("unlock-" + name) }
 }
+
+extension Socket {
+  /// Nil if no agent listens there.
+  convenience init?(toAgentAt path: FilePath) throws {
+    try self.init(connectingTo: path)
+    guard try peerUser == CurrentProcess.user else {
+      throw CofferError(
+        .failed,
+        "Another user is listening at \(path).", remedy: .setRuntimeFolder
+      )
+    }
+  }
+}

@@ -20,7 +20,7 @@ extension Transaction {
       let contents = keys.isEmpty ? [] : try snapshot.edits(under: keys, orOpenIn: hidden(by: keys))
       record.trash(as: deletion, at: time, with: contents.withoutRepeats)
       try save(record)
-      try noteDeletion(deletion, in: snapshot.tree.shelter(of: entry.id))
+      try noteDeletion(deletion, in: snapshot.tree.protection(of: entry.id))
     }
     return all.count { !$0.isFolder }
   }
@@ -46,7 +46,9 @@ extension Transaction {
       }
       snapshot.tree.remove(entry.id)
       snapshot.indexes.update(entry)
-      if !entry.locks.isEmpty || snapshot.tree.shelter(of: entry.id).lock != nil { isStale = true }
+      if !entry.locks.isEmpty || snapshot.tree.protection(of: entry.id).lock != nil {
+        isStale = true
+      }
     }
     return all.count { !$0.isFolder }
   }
@@ -62,12 +64,14 @@ extension Transaction {
   }
 
   /// The trash's 30 days begin when this device first sees a deletion, by this device's clock.
-  mutating func noteDeletion(_ id: Identifier, in shelter: Shelter) throws {
-    guard snapshot.ledger(shelter.side)?.memos[id] == nil else { return }
+  mutating func noteDeletion(_ id: Identifier, in protection: Protection) throws {
+    guard snapshot.ledger(protection.side)?.memos[id] == nil else { return }
     var since = snapshot.device.graceStart
     // It does not tell the hour at which a locked folder was used.
-    if shelter.lock != nil { since = Instant(seconds: (since.seconds / 86_400 + 1) * 86_400) }
-    try change(shelter.side) { $0.remember(Memo(id, .deletion(since: since, lock: shelter.lock))) }
+    if protection.lock != nil { since = Instant(seconds: (since.seconds / 86_400 + 1) * 86_400) }
+    try change(protection.side) {
+      $0.remember(Memo(id, .deletion(since: since, lock: protection.lock)))
+    }
     isFreeing = true
   }
 
@@ -97,13 +101,13 @@ extension Transaction {
       !going.contains($0.id) && $0.presence == .live
     }
     return keys.filter { key in
-      snapshot.sight.homes[key].map(going.contains) == true
+      snapshot.visibility.homes[key].map(going.contains) == true
         && !staying.contains { $0.locks.contains(key) }
     }
   }
 
   private func hidden(by keys: [Identifier]) -> [Identifier] {
     keys.isEmpty
-      ? [] : snapshot.sight.hidden.filter { $0.value.map(keys.contains) == true }.map(\.key)
+      ? [] : snapshot.visibility.hidden.filter { $0.value.map(keys.contains) == true }.map(\.key)
   }
 }

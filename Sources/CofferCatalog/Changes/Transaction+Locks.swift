@@ -34,7 +34,7 @@ extension Transaction {
       }
       var open = try snapshot.open(folder)
       open.clear(Field.lock)
-      try store(open.finish(at: now), in: Shelter(), isMoved: false)
+      try store(open.finish(at: now), in: Protection(), isMoved: false)
     }
     isStale = true
   }
@@ -65,7 +65,7 @@ extension Transaction {
   package mutating func tidy(budget: Int) throws -> Bool {
     if isStale { try refresh() }
     var left = budget
-    for entry in snapshot.sight.untidy.sorted().compactMap({ snapshot.tree.entries[$0] }) {
+    for entry in snapshot.visibility.untidy.sorted().compactMap({ snapshot.tree.entries[$0] }) {
       guard left > 0 else { return false }
       let record = try entry.record
       // A file that has yet to arrive cannot be taken into another ledger. Its item waits.
@@ -82,13 +82,13 @@ extension Transaction {
   /// - Returns: Whether all that can be done is done.
   package mutating func unseal(_ keys: [Identifier], budget: Int) throws -> Bool {
     if isStale { try refresh() }
-    let homes = keys.compactMap { snapshot.sight.homes[$0] }.withoutRepeats
+    let homes = keys.compactMap { snapshot.visibility.homes[$0] }.withoutRepeats
     guard homes.allSatisfy({ snapshot.tree.locks[$0] == nil }) else {
       throw CofferError.changedMeanwhile
     }
     var left = budget
     for entry in snapshot.tree.descendants(of: homes)
-    where snapshot.tree.shelter(of: entry.id).lock.map(keys.contains) == true {
+    where snapshot.tree.protection(of: entry.id).lock.map(keys.contains) == true {
       guard left > 0 else { return false }
       try reseal(entry, under: nil)
       left -= Self.cost(of: try entry.record)

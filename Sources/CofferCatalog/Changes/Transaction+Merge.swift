@@ -37,8 +37,8 @@ extension Transaction {
   mutating func keepWhatIsLost(of changed: Set<Identifier>, from before: Snapshot) throws -> Int {
     if isStale { try refresh() }
     // A lock hides what is in its folder without any change to those records.
-    let hidden = snapshot.sight.unsealed.values.joined().filter {
-      before.sight.hidden[$0] != snapshot.sight.hidden[$0]
+    let hidden = snapshot.visibility.unsealed.values.joined().filter {
+      before.visibility.hidden[$0] != snapshot.visibility.hidden[$0]
     }
     let since = snapshot.device.graceStart
     var kept = 0
@@ -100,8 +100,8 @@ extension Transaction {
 
   /// Where a merge has taken the folder of a key that is still in use, this device knows its name.
   private mutating func nameStandIns(after before: Snapshot) throws {
-    for (key, home) in snapshot.sight.homes where snapshot.sight.standIns.contains(home) {
-      guard let former = before.sight.homes[key], !before.sight.standIns.contains(former),
+    for (key, home) in snapshot.visibility.homes where snapshot.visibility.standIns.contains(home) {
+      guard let former = before.visibility.homes[key], !before.visibility.standIns.contains(former),
         let folder = before.tree.entries[former], let standIn = snapshot.tree.entries[home]
       else { continue }
       let isPurged = snapshot.shared.entries[former]?.presence == .purged
@@ -119,11 +119,12 @@ extension Transaction {
   }
 
   private func announceNewPassword(of key: Identifier) {
-    guard let folder = snapshot.sight.homes[key].flatMap({ snapshot.tree.entries[$0] }) else {
+    guard let folder = snapshot.visibility.homes[key].flatMap({ snapshot.tree.entries[$0] }) else {
       return
     }
-    monitor.notice(
-      "'\(snapshot.tree.path(of: folder))' got a new password on another device. Until that is given here, and for 30 days at most, 'coffer trash restore' brings the old one back."
-    )
+    monitor.tell(
+      Message(
+        "'\(snapshot.tree.path(of: folder))' got a new password on another device.",
+        remedy: .restoreOldPassword))
   }
 }

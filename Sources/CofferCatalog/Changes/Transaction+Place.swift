@@ -44,39 +44,39 @@ extension Transaction {
   /// of a locked folder, it is sealed or unsealed with all that it holds.
   package mutating func move(_ entry: Entry, to parent: Identifier, title: Name) throws {
     try pinOutermostFolder(above: entry)
-    var shelter = snapshot.tree.shelter(of: entry.id)
+    var protection = snapshot.tree.protection(of: entry.id)
     let keys = snapshot.tree.keys(inside: parent)
-    let lock = keys.first { $0 == shelter.lock } ?? keys.first
+    let lock = keys.first { $0 == protection.lock } ?? keys.first
     let inside = entry.isFolder ? snapshot.tree.descendants(of: [entry.id]) : []
     try requireDepth(of: entry, holding: inside, in: parent)
     guard lock == nil || !([entry] + inside).contains(where: { snapshot.tree.locks[$0.id] != nil })
     else { throw CofferError.nestedLock(snapshot.tree.path(of: entry)) }
-    let isCrossing = lock != (shelter.lock ?? snapshot.gates(of: entry.id).first)
+    let isCrossing = lock != (protection.lock ?? snapshot.gates(of: entry.id).first)
 
     var open = try snapshot.open(entry)
     open.set(Field.title, open: title.bytes)
     open.set(Field.parent, open: parent.encoded)
-    shelter.lock = lock
-    try store(open.finish(at: now), in: shelter, isMoved: true)
+    protection.lock = lock
+    try store(open.finish(at: now), in: protection, isMoved: true)
     if entry.isFolder && !snapshot.tree.locks.isEmpty { isStale = true }
     for entry in inside where isCrossing { try reseal(entry, under: lock) }
   }
 
   /// Stores an entry under a folder's key or none, in the folder in which it shows.
   mutating func reseal(_ entry: Entry, under lock: Identifier?) throws {
-    var shelter = snapshot.tree.shelter(of: entry.id)
+    var protection = snapshot.tree.protection(of: entry.id)
     var open = try snapshot.open(entry)
     let parent = snapshot.tree.parent(of: entry)
     // It showed there for its key's sake, which will no longer hold it.
-    let isPinned = shelter.lock != nil && shelter.lock != lock && parent != entry.parent
+    let isPinned = protection.lock != nil && protection.lock != lock && parent != entry.parent
     var record = open.record
     if isPinned {
       open.set(Field.parent, open: parent.encoded)
       record = open.finish(at: now)
       if case .trashed(_, let time) = entry.presence { record.trash(as: .random(), at: time) }
     }
-    shelter.lock = lock
-    try store(record, in: shelter, isMoved: isPinned)
+    protection.lock = lock
+    try store(record, in: protection, isMoved: isPinned)
   }
 
   private func start(_ type: ItemType, titled title: Name, in parent: Identifier) -> OpenRecord {
@@ -93,7 +93,7 @@ extension Transaction {
     else { return }
     var open = try snapshot.open(outermost)
     open.set(Field.parent, open: Tree.top.encoded)
-    try store(open.finish(at: now), in: snapshot.tree.shelter(of: outermost.id), isMoved: true)
+    try store(open.finish(at: now), in: snapshot.tree.protection(of: outermost.id), isMoved: true)
   }
 
   private func requireDepth(of entry: Entry, holding inside: [Entry], in parent: Identifier) throws

@@ -9,32 +9,33 @@ extension Transaction {
   /// Stores a record where it is, or if it is new, as its folder and `keeping` ask.
   /// ``move(_:to:title:)`` changes the folder of one that is there.
   @discardableResult
-  package mutating func save(_ record: Record, keeping: Shelter = Shelter()) throws -> Entry {
+  package mutating func save(_ record: Record, keeping: Protection = Protection()) throws -> Entry {
     let old = snapshot.tree.entries[record.id].flatMap { $0.isPlaced ? $0 : nil }
-    var shelter = old == nil ? keeping : snapshot.tree.shelter(of: record.id)
-    if shelter.lock == nil {
+    var protection = old == nil ? keeping : snapshot.tree.protection(of: record.id)
+    if protection.lock == nil {
       let parent = old.map(snapshot.tree.parent) ?? record.parent
-      shelter.lock = snapshot.tree.keys(inside: parent).first
+      protection.lock = snapshot.tree.keys(inside: parent).first
     }
-    return try store(record, in: shelter, isMoved: old == nil)
+    return try store(record, in: protection, isMoved: old == nil)
   }
 
   /// Stores an item as device-only or fading, or as neither, with all its history.
   @discardableResult
-  package mutating func keep(_ record: Record, as keeping: Shelter) throws -> Entry {
-    var shelter = keeping
-    shelter.lock = snapshot.tree.shelter(of: record.id).lock ?? snapshot.gates(of: record.id).first
-    return try store(record, in: shelter, isMoved: false)
+  package mutating func keep(_ record: Record, as keeping: Protection) throws -> Entry {
+    var protection = keeping
+    protection.lock =
+      snapshot.tree.protection(of: record.id).lock ?? snapshot.gates(of: record.id).first
+    return try store(record, in: protection, isMoved: false)
   }
 
   /// Every record that is shown reaches its ledger through here. It is merged there, never put in
   /// place of what is stored, so an envelope that cannot be opened now loses nothing.
   @discardableResult
-  mutating func store(_ shown: Record, in shelter: Shelter, isMoved: Bool) throws -> Entry {
-    let (id, before) = (shown.id, snapshot.tree.shelter(of: shown.id))
-    let old = try snapshot.ledger(shelter.side)?.entries[id]?.record
-    let isCrossing = snapshot.tree.entries[id]?.isPlaced == true && before.side != shelter.side
-    var record = try withFiles(of: shown, fitFor: shelter, over: old)
+  mutating func store(_ shown: Record, in protection: Protection, isMoved: Bool) throws -> Entry {
+    let (id, before) = (shown.id, snapshot.tree.protection(of: shown.id))
+    let old = try snapshot.ledger(protection.side)?.entries[id]?.record
+    let isCrossing = snapshot.tree.entries[id]?.isPlaced == true && before.side != protection.side
+    var record = try withFiles(of: shown, fitFor: protection, over: old)
     if isCrossing {
       record = record.withoutErasures
       record.overrule(old?.edits.filter(\.isErasing).map(\.id) ?? [])
@@ -46,30 +47,33 @@ extension Transaction {
       if case .trashed(_, let time) = wasTrashed { record.trash(as: .random(), at: time) }
     }
 
-    let stored = try placed(record, in: shelter, over: old)
-    let saved = try change(shelter.side) { try $0.save(stored) }
+    let stored = try placed(record, in: protection, over: old)
+    let saved = try change(protection.side) { try $0.save(stored) }
     // The shared ledger commits first. The other way, it is upkeep that erases the copy there.
     if isCrossing && before.side == .local { try leaveLocalLedger(shown) }
 
     let entry = saved.hasEnvelopes ? Entry(record) : saved
     let hadParts = old.map { $0.envelopes.count > (before.seal == nil ? 0 : 1) } ?? false
-    if hadParts, let old { try keepContent(of: old, on: shelter.side, joinedAs: saved) }
-    if isCrossing || hadParts || snapshot.sight.untidy.remove(id) != nil || !entry.locks.isEmpty
-      || old != nil && before != shelter
+    if hadParts, let old { try keepContent(of: old, on: protection.side, joinedAs: saved) }
+    if isCrossing || hadParts || snapshot.visibility.untidy.remove(id) != nil
+      || !entry.locks.isEmpty
+      || old != nil && before != protection
     {
       isStale = true
     }
-    snapshot.tree.update(entry, in: shelter, isMoved: isMoved)
+    snapshot.tree.update(entry, in: protection, isMoved: isMoved)
     snapshot.indexes.update(entry)
-    if let lock = shelter.lock { snapshot.sight.keysInUse.insert(lock) }
-    if let deadline = shelter.fade?.deadline {
-      snapshot.sight.nextFade = min(snapshot.sight.nextFade ?? deadline, deadline)
+    if let lock = protection.lock { snapshot.visibility.keysInUse.insert(lock) }
+    if let deadline = protection.fade?.deadline {
+      snapshot.visibility.nextFade = min(snapshot.visibility.nextFade ?? deadline, deadline)
     }
     return entry
   }
 
-  private func placed(_ record: Record, in shelter: Shelter, over old: Record?) throws -> Record {
-    guard let seal = shelter.seal else { return record.placedInTheOpen(over: old) }
+  private func placed(_ record: Record, in protection: Protection, over old: Record?) throws
+    -> Record
+  {
+    guard let seal = protection.seal else { return record.placedInTheOpen(over: old) }
     var keys: [Key<Role.Sealing>] = []
     if let fade = seal.fade {
       guard case .there(let key) = snapshot.device.dayKey(for: fade) else {
@@ -80,8 +84,7 @@ extension Transaction {
     if let lock = seal.lock {
       guard let key = snapshot.folderKeys[lock], snapshot.shared.entries[lock] != nil else {
         throw CofferError(
-          .locked,
-          "The folder has been locked meanwhile. Run 'coffer folder unlock', then try again.")
+          .locked, "The folder has been locked meanwhile.", remedy: .unlockFolderAgain)
       }
       keys.append(key)
     }
@@ -114,25 +117,26 @@ extension Transaction {
 
   /// A file is encrypted anew when it goes to another ledger, whose blocks are its own, and when it
   /// goes into an envelope, so that the key that lay in the open is worth nothing.
-  private func withFiles(of record: Record, fitFor shelter: Shelter, over old: Record?) throws
+  private func withFiles(of record: Record, fitFor protection: Protection, over old: Record?) throws
     -> Record
   {
-    guard !record.streams.isEmpty, let keys = snapshot.ledger(shelter.side)?.storage.keys else {
+    guard !record.streams.isEmpty, let keys = snapshot.ledger(protection.side)?.storage.keys else {
       return record
     }
     let known = Set(try snapshot.stored(record.id).flatMap(\.record.streams).map(\.id))
-    let sealed = Set((old?.envelopes ?? []).filter { $0.seal == shelter.seal }.flatMap(\.streams))
+    let sealed = Set(
+      (old?.envelopes ?? []).filter { $0.seal == protection.seal }.flatMap(\.streams))
     func isOnSide(_ stream: StoredStream) -> Bool {
       stream.blocks.prefix(1).allSatisfy { keys.recognize($0, as: [.data]) != nil }
     }
     func fits(_ stream: StoredStream) -> Bool {
       isOnSide(stream)
-        && (shelter.seal == nil || sealed.contains(stream.id) || !known.contains(stream.id))
+        && (protection.seal == nil || sealed.contains(stream.id) || !known.contains(stream.id))
     }
     guard !record.streams.allSatisfy(fits) else { return record }
     return try OpenRecord(record, keyring: snapshot.keyring).replacingFiles { file in
       guard !fits(file.stream) else { return nil }
-      let order = FileCopies.Order(stream: file.stream.id, side: shelter.side)
+      let order = FileCopies.Order(stream: file.stream.id, side: protection.side)
       switch copies.made[order] {
       case .success(let copy):
         copies.used.append(copy)

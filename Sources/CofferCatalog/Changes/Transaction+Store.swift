@@ -69,7 +69,8 @@ extension Transaction {
       try commit()
     } catch let cause where !(cause is UnsettledCommit) {
       do { try heap.remove(names, durably: true) } catch {
-        monitor.notice("An unused key slot stays in the store until the next unlock. \(error)")
+        monitor.tell(
+          Message("An unused key slot stays in the store until the next unlock.", because: error))
       }
       throw cause
     }

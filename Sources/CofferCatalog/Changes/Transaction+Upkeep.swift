@@ -20,26 +20,26 @@ extension Transaction {
   }
 
   private mutating func doChores() throws {
-    let sight = snapshot.sight
-    guard sight.hasChores else { return }
+    let visibility = snapshot.visibility
+    guard visibility.hasChores else { return }
     // The shared copy goes only now, when the local one is durable.
-    for id in sight.withdrawn {
+    for id in visibility.withdrawn {
       guard let own = try snapshot.ledger(.local)?.entries[id]?.record,
         let copy = try snapshot.shared.entries[id]?.record,
         let (kind, edits) = own.withdrawal(from: copy)
       else { continue }
       try erase(edits, of: copy, on: .shared, as: kind)
     }
-    for id in sight.faded {
+    for id in visibility.faded {
       guard let (side, record) = try snapshot.stored(id).last else { continue }
       let fading = record.envelopes.filter { $0.seal.fade != nil }
       try erase(fading.flatMap(record.unsettled), of: record, on: side, as: .fading)
     }
     for (side, id, copy) in snapshot.keptCopies
-    where side == .local && sight.faded.contains(copy.entry.id) {
+    where side == .local && visibility.faded.contains(copy.entry.id) {
       try forget(copy: id)
     }
-    for (side, record) in sight.spent {
+    for (side, record) in visibility.spent {
       guard let stored = try snapshot.ledger(side)?.entries[record.id]?.record else { continue }
       // The merge that brought the purge could not tell that it would take the item.
       let copy = KeptCopy(
@@ -48,10 +48,11 @@ extension Transaction {
       try change(side) { $0.remember(Memo(.random(), .copy(copy))) }
       try erase(stored.allEdits, of: stored, on: side)
     }
-    if !sight.spent.isEmpty {
-      monitor.notice(
-        "Another device has purged something in a locked folder. This device keeps it in its own trash for 30 days: see 'coffer trash'."
-      )
+    if !visibility.spent.isEmpty {
+      monitor.tell(
+        Message(
+          "Another device has purged something in a locked folder. This device keeps it in its own trash for 30 days.",
+          remedy: .seeOwnTrash))
     }
     try reviveLockedFolders()
     isStale = true
@@ -60,7 +61,7 @@ extension Transaction {
   /// One that holds something new would else fall back into the trash, with all that it holds, once
   /// that had gone.
   mutating func reviveLockedFolders() throws {
-    for entry in snapshot.sight.revived.compactMap({ snapshot.tree.entries[$0] }) {
+    for entry in snapshot.visibility.revived.compactMap({ snapshot.tree.entries[$0] }) {
       try save(snapshot.open(entry).finish(at: now))
     }
   }
@@ -71,16 +72,18 @@ extension Transaction {
     for entry in snapshot.tree.trashed.compactMap({ snapshot.tree.entries[$0] }) {
       holding.formUnion(entry.deletions)
       for deletion in entry.deletions {
-        try noteDeletion(deletion, in: snapshot.tree.shelter(of: entry.id))
+        try noteDeletion(deletion, in: snapshot.tree.protection(of: entry.id))
       }
     }
-    guard snapshot.isComplete, snapshot.sight.fadeProblem == nil else { return }
+    guard snapshot.isComplete, snapshot.visibility.fadeProblem == nil else { return }
     for side in snapshot.ledgers.map(\.side) {
       let over = snapshot.ledger(side)?.memos.values.filter { memo in
         guard case .deletion(_, let lock) = memo.content, !holding.contains(memo.id) else {
           return false
         }
-        return lock.map { snapshot.folderKeys[$0] != nil || !snapshot.sight.keysInUse.contains($0) }
+        return lock.map {
+          snapshot.folderKeys[$0] != nil || !snapshot.visibility.keysInUse.contains($0)
+        }
           ?? true
       }
       for memo in over ?? [] { try change(side) { $0.forget(memo: memo.id) } }

@@ -4,7 +4,7 @@ import CofferLedger
 import CofferModel
 import CofferSystem
 
-/// The only way to change a vault. ``Catalog/write(_:copies:_:)`` lends one, and commits all that
+/// The only way to change a vault. ``Catalog/write(_:)`` lends one, and commits all that
 /// it has changed or none of it.
 package struct Transaction: ~Copyable {
   /// The vault with the changes so far.
@@ -65,8 +65,9 @@ package struct Transaction: ~Copyable {
       leftover = try snapshot.ledgers[index].ledger.commit(access)
     }
     guard let leftover else { return }
-    monitor.notice(
-      "Saved, but what it replaces stays in the store until the next unlock. \(leftover)")
+    monitor.tell(
+      Message(
+        "Saved, but what it replaces stays in the store until the next unlock.", because: leftover))
   }
 
   mutating func refresh() throws {

@@ -39,15 +39,15 @@ package struct Tree: Sendable {
   /// Of the protected folders, by their ids.
   package internal(set) var locks: [Identifier: Lock] = [:]
   /// Of the records that have more than the usual one.
-  private var shelters: [Identifier: Shelter]
+  private var protections: [Identifier: Protection]
 
   /// - Parameter alive: Folders that are live even if they have been trashed.
   init(
-    _ entries: [Identifier: Entry] = [:], shelters: [Identifier: Shelter] = [:],
+    _ entries: [Identifier: Entry] = [:], protections: [Identifier: Protection] = [:],
     places: [Identifier: Identifier] = [:], alive: Set<Identifier> = []
   ) {
     self.entries = entries
-    self.shelters = shelters
+    self.protections = protections
     self.places = places
     findAdrift()
     for entry in entries.values { index(entry) }
@@ -112,13 +112,13 @@ package struct Tree: Sendable {
     return found
   }
 
-  package func shelter(of id: Identifier) -> Shelter { shelters[id] ?? Shelter() }
+  package func protection(of id: Identifier) -> Protection { protections[id] ?? Protection() }
 
   /// The ids of the keys, any of which guards what is in a folder. Those at hand come first.
   package func keys(inside folder: Identifier) -> [Identifier] {
-    guard !locks.isEmpty || !shelters.isEmpty, let entry = entries[folder] else { return [] }
+    guard !locks.isEmpty || !protections.isEmpty, let entry = entries[folder] else { return [] }
     for holder in sequence(first: entry, next: { entries[parent(of: $0)] }) {
-      if let key = shelters[holder.id]?.lock { return [key] }
+      if let key = protections[holder.id]?.lock { return [key] }
       guard let lock = locks[holder.id] else { continue }
       return lock.keys.filter { $0 == lock.openKey } + lock.keys.filter { $0 != lock.openKey }
     }
@@ -137,13 +137,13 @@ package struct Tree: Sendable {
   }
 
   /// - Parameter isMoved: Whether it has been put in the folder that it names.
-  mutating func update(_ entry: Entry, in shelter: Shelter, isMoved: Bool) {
+  mutating func update(_ entry: Entry, in protection: Protection, isMoved: Bool) {
     let (wasAdrift, place) = (adrift.contains(entry.id), places[entry.id])
     remove(entry.id)
     if wasAdrift && !isMoved { adrift.insert(entry.id) }
     places[entry.id] = isMoved ? nil : place
     entries[entry.id] = entry
-    shelters[entry.id] = shelter == Shelter() ? nil : shelter
+    protections[entry.id] = protection == Protection() ? nil : protection
     index(entry)
   }
 

@@ -11,10 +11,10 @@ import CofferSystem
 /// - Every key in use has a folder. If its own has gone, another stands in.
 /// - What lies unsealed in a locked folder is hidden with the rest.
 struct Arrangement {
-  private(set) var sight: Sight
+  private(set) var visibility: Visibility
   private let snapshot: Snapshot
-  private let shelters: [Identifier: Shelter]
-  private let strays: [Entry]
+  private let protections: [Identifier: Protection]
+  private let revivedMoves: [Entry]
   private var entries: [Identifier: Entry]
   private var lockedFolders: [Entry]
   private var places: [Identifier: Identifier] = [:]
@@ -22,12 +22,14 @@ struct Arrangement {
   private var owners: [Identifier: Entry] = [:]
 
   init(_ shown: consuming Unsealing, of snapshot: Snapshot) {
-    (self.snapshot, sight, shelters) = (snapshot, shown.sight, shown.shelters)
-    (entries, lockedFolders, strays) = (shown.entries, shown.lockedFolders, shown.strays)
+    (self.snapshot, visibility, protections) = (snapshot, shown.visibility, shown.protections)
+    (entries, lockedFolders, revivedMoves) = (
+      shown.entries, shown.lockedFolders, shown.revivedMoves
+    )
   }
 
   mutating func finish() throws -> Tree {
-    var tree = Tree(entries, shelters: shelters)
+    var tree = Tree(entries, protections: protections)
     // Each correction can call for another, but only as many as there are rules.
     for _ in 0..<8 {
       findOwners(in: tree)
@@ -35,29 +37,29 @@ struct Arrangement {
       let moves = try misplaced(in: tree).filter { places[$0.key] != $0.value }
       if moves.isEmpty && isWhole { break }
       places.merge(moves) { $1 }
-      tree = Tree(entries, shelters: shelters, places: places)
+      tree = Tree(entries, protections: protections, places: places)
     }
 
     // A folder that has given up its lock stays for as long as something under its key does.
-    var alive = Set(sight.homes.values.filter { owners[$0] == nil })
-    sight.revived = try revivedFolders(in: tree)
-    alive.formUnion(sight.revived)
+    var alive = Set(visibility.homes.values.filter { owners[$0] == nil })
+    visibility.revived = try revivedFolders(in: tree)
+    alive.formUnion(visibility.revived)
     let locks = owners.mapValues { folder in
-      let isLive = folder.presence == .live || sight.revived.contains(folder.id)
+      let isLive = folder.presence == .live || visibility.revived.contains(folder.id)
       let open = folder.locks.first { isLive && snapshot.folderKeys[$0] != nil }
       return Tree.Lock(keys: folder.locks, openKey: open)
     }
     if try hide(in: tree, behind: locks)
       || alive.contains(where: { entries[$0]?.presence != .live })
     {
-      tree = Tree(entries, shelters: shelters, places: places, alive: alive)
+      tree = Tree(entries, protections: protections, places: places, alive: alive)
     }
     tree.locks = locks
     let holders = locks.filter(\.value.isOpen).keys + alive.filter { owners[$0] == nil }
-    for entry in tree.descendants(of: holders) where shelters[entry.id]?.lock == nil {
-      if !tree.keys(inside: tree.parent(of: entry)).isEmpty { sight.untidy.insert(entry.id) }
+    for entry in tree.descendants(of: holders) where protections[entry.id]?.lock == nil {
+      if !tree.keys(inside: tree.parent(of: entry)).isEmpty { visibility.untidy.insert(entry.id) }
     }
-    sight.untidy = sight.untidy.filter { entries[$0] != nil }
+    visibility.untidy = visibility.untidy.filter { entries[$0] != nil }
     return tree
   }
 
@@ -76,7 +78,7 @@ struct Arrangement {
           $0.title == folder.title && $0.presence == folder.presence
         }
       for twin in near
-      where twin.isFolder && owners[twin.id] == nil && shelters[twin.id]?.lock == nil {
+      where twin.isFolder && owners[twin.id] == nil && protections[twin.id]?.lock == nil {
         owners[twin.id] = folder
       }
     }
@@ -84,23 +86,25 @@ struct Arrangement {
 
   /// Returns false if it had to add a folder.
   private mutating func findHomes(in tree: Tree) throws -> Bool {
-    sight.homes = [:]
+    visibility.homes = [:]
     for folder in lockedFolders.filter({ $0.presence == .live }) + lockedFolders {
-      for key in folder.locks where sight.homes[key] == nil { sight.homes[key] = folder.id }
+      for key in folder.locks where visibility.homes[key] == nil {
+        visibility.homes[key] = folder.id
+      }
     }
     var isWhole = true
-    for key in sight.keysInUse.sorted() where sight.homes[key] == nil {
+    for key in visibility.keysInUse.sorted() where visibility.homes[key] == nil {
       let former = try snapshot.shared.entries[key]?.record.identifier(Field.home)
       if let folder = former.flatMap({ entries[$0] }), folder.isFolder, folder.isPlaced,
         owners[folder.id] == nil, !isGuarded(folder, in: tree)
       {
-        sight.homes[key] = folder.id
+        visibility.homes[key] = folder.id
         continue
       }
       let folder = Entry(snapshot.standIn(for: key))
-      (entries[folder.id], sight.homes[key], isWhole) = (folder, folder.id, false)
+      (entries[folder.id], visibility.homes[key], isWhole) = (folder, folder.id, false)
       lockedFolders.append(folder)
-      sight.standIns.insert(folder.id)
+      visibility.standIns.insert(folder.id)
     }
     return isWhole
   }
@@ -109,7 +113,7 @@ struct Arrangement {
   private func isGuarded(_ entry: Entry, in tree: Tree) -> Bool {
     let above = Array(tree.ancestors(of: entry))
     return ([entry] + above).contains {
-      shelters[$0.id]?.lock != nil || sight.hidden[tree.wantedParent(of: $0)] != nil
+      protections[$0.id]?.lock != nil || visibility.hidden[tree.wantedParent(of: $0)] != nil
     } || above.contains { owners[$0.id] != nil }
   }
 
@@ -121,19 +125,21 @@ struct Arrangement {
     for entry in tree.adrift.compactMap({ entries[$0] }) where places[entry.id] == nil {
       if let heir = heir(of: entry.parent) { moves[entry.id] = heir }
     }
-    for entry in strays {
+    for entry in revivedMoves {
       let heir = try heir(of: entry.id).flatMap { try snapshot.stored($0).last?.record }
-      if let key = heir?.envelopesInForce.first?.seal.lock { moves[entry.id] = sight.homes[key] }
+      if let key = heir?.envelopesInForce.first?.seal.lock {
+        moves[entry.id] = visibility.homes[key]
+      }
     }
     for folder in lockedFolders where isGuarded(folder, in: tree) { moves[folder.id] = Tree.top }
 
     var fitting: [[Identifier]: Bool] = [:]
-    for (id, shelter) in shelters {
-      guard let key = shelter.lock, let entry = entries[id], moves[id] == nil else { continue }
+    for (id, protection) in protections {
+      guard let key = protection.lock, let entry = entries[id], moves[id] == nil else { continue }
       let parent = tree.parent(of: entry)
       let fits = fitting[[parent, key]] ?? holds(parent, key, in: tree)
       fitting[[parent, key]] = fits
-      if !fits { moves[id] = sight.homes[key] }
+      if !fits { moves[id] = visibility.homes[key] }
     }
     return moves
   }
@@ -150,12 +156,12 @@ struct Arrangement {
   private func holds(_ folder: Identifier, _ key: Identifier, in tree: Tree) -> Bool {
     guard let start = entries[folder] else { return false }
     for holder in [start] + tree.ancestors(of: start) {
-      if let lock = shelters[holder.id]?.lock { return lock == key }
+      if let lock = protections[holder.id]?.lock { return lock == key }
       if let owner = owners[holder.id] {
         return owner.locks.contains(key)
-          && (owner.presence == .live || sight.homes[key] == owner.id)
+          && (owner.presence == .live || visibility.homes[key] == owner.id)
       }
-      if sight.homes[key] == holder.id { return true }
+      if visibility.homes[key] == holder.id { return true }
     }
     return false
   }
@@ -167,10 +173,10 @@ struct Arrangement {
     try Set(
       lockedFolders.filter { folder in
         guard folder.presence != .live else { return false }
-        let keys = folder.locks.filter { sight.homes[$0] == folder.id }
+        let keys = folder.locks.filter { visibility.homes[$0] == folder.id }
         let parts = owners.filter { $0.value.id == folder.id }.map(\.key)
         let behind = tree.adrift.compactMap { entries[$0] }.filter { entry in
-          keys.contains { sight.hidden[tree.wantedParent(of: entry)] == $0 }
+          keys.contains { visibility.hidden[tree.wantedParent(of: entry)] == $0 }
         }
         let inside = behind + tree.descendants(of: parts + behind.map(\.id))
         let edits = try snapshot.edits(under: keys, orOpenIn: inside.map(\.id))
@@ -185,14 +191,16 @@ struct Arrangement {
       going.append((tree.descendants(of: [id]), lock.keys[0]))
     }
     for entry in tree.adrift.compactMap({ entries[$0] }) {
-      guard let key = sight.hidden[tree.wantedParent(of: entry)] else { continue }
+      guard let key = visibility.hidden[tree.wantedParent(of: entry)] else { continue }
       going.append(([entry] + tree.descendants(of: [entry.id]), key))
     }
     for (inside, key) in going {
       for entry in inside {
-        (entries[entry.id], sight.hidden[entry.id]) = (nil, .some(shelters[entry.id]?.lock ?? key))
-        if let key, shelters[entry.id]?.lock == nil {
-          sight.unsealed[key, default: []].insert(entry.id)
+        (entries[entry.id], visibility.hidden[entry.id]) = (
+          nil, .some(protections[entry.id]?.lock ?? key)
+        )
+        if let key, protections[entry.id]?.lock == nil {
+          visibility.unsealed[key, default: []].insert(entry.id)
         }
       }
     }

@@ -12,9 +12,9 @@ extension Snapshot {
       item.expires = Timestamp(since.graceEnd)
     }
     item.media = tree.media(of: entry)
-    let (shelter, lock) = (tree.shelter(of: entry.id), tree.locks[entry.id])
+    let (protection, lock) = (tree.protection(of: entry.id), tree.locks[entry.id])
     (item.isDeviceOnly, item.fades) = (
-      shelter.side == .local, shelter.fade.map { Timestamp($0.deadline) }
+      protection.side == .local, protection.fade.map { Timestamp($0.deadline) }
     )
     (item.isProtected, item.isLocked) = (lock != nil, lock?.isOpen == false)
     return item
@@ -36,7 +36,7 @@ extension Item {
     }
     for value in record.values {
       if value.field == Field.username {
-        username = Name(value.data).text
+        username = value.data.text
       } else if value.field == Field.urls {
         urls = CofferLedger.urls(in: value).map(\.text)
       } else if value.field == Field.favorite {

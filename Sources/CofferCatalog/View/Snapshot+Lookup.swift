@@ -91,8 +91,7 @@ extension Snapshot {
     let items = entry(withID: path) == nil ? entries(at: path).filter { !$0.isFolder } : []
     guard let entry = try items.count == 1 ? items.first : target(path).first, !entry.isFolder
     else {
-      throw CofferError(
-        .invalid, "'\(path)' is a folder. Run 'coffer ls' on it, and name an item inside.")
+      throw CofferError(.invalid, "'\(path)' is a folder.", remedy: .listFolder)
     }
     return entry
   }
@@ -145,10 +144,8 @@ extension Snapshot {
   }
 
   /// The first of `path`, "path (2)" and so on that is free.
-  package func freePath(like path: ItemPath) -> ItemPath {
-    let title = path.names.last?.bytes ?? []
-    let others = (2...).lazy.map { path.parent.appending(Name(title + " (\($0))".utf8)) }
-    return entries(at: path).isEmpty ? path : others.first { entries(at: $0).isEmpty } ?? path
+  package func freePath(like path: ItemPath, isFile: Bool = false) -> ItemPath {
+    (1...).lazy.map { path.numbered($0, isFile: isFile) }.first { entries(at: $0).isEmpty } ?? path
   }
 
   /// Of folders that share a path, the one that new items go into: an open locked one before any.
@@ -166,7 +163,7 @@ extension Snapshot {
       if !locks.isEmpty && !locks.contains(where: \.isOpen) {
         throw CofferError(
           .locked,
-          "'\(ItemPath(names: Array(folder.names[...depth])))' is a locked folder. Run 'coffer folder unlock' on it, or give --folder-password-file."
+          .folderLocked(ItemPath(names: Array(folder.names[...depth]))), remedy: .unlockFolder
         )
       }
     }
@@ -183,11 +180,9 @@ extension Snapshot {
   // MARK: Errors
 
   package static func taken(_ path: ItemPath, byFolder: Bool) -> CofferError {
-    CofferError(
-      .conflict,
-      byFolder
-        ? "'\(path)' is a folder already. Choose another name."
-        : "'\(path)' is already there. Choose another name, or replace it with --force.")
+    byFolder
+      ? CofferError(.conflict, "'\(path)' is a folder already. Choose another name.")
+      : CofferError(.conflict, "'\(path)' is already there.", remedy: .replaceItem)
   }
 
   package static func notAFolder(_ path: ItemPath) -> CofferError {
@@ -207,21 +202,17 @@ extension Snapshot {
   package func notFound(_ path: ItemPath) -> CofferError {
     guard isComplete else {
       return CofferError(
-        .damaged,
-        "'\(path)' is not in the part of the catalog that can be read. \(CofferError.verifyAdvice)")
+        .damaged, "'\(path)' is not in the part of the catalog that can be read.", remedy: .verify)
     }
     guard trashed(at: path).isEmpty,
       (try? OwnTrash(self, isProven: false).rows(at: path))?.isEmpty != false
     else {
-      return CofferError(
-        .notFound, "'\(path)' is in the trash. Bring it back with 'coffer trash restore'.")
+      return CofferError(.notFound, "'\(path)' is in the trash.", remedy: .restoreFromTrash)
     }
     let close = guesses(for: path).map { "'\($0)'" }
-    return CofferError(
-      .notFound,
-      "There is nothing at '\(path)'. "
-        + (close.isEmpty
-          ? "Look for it with 'coffer find'." : "Did you mean \(close.alternatives)?"))
+    let error = CofferError(.notFound, "There is nothing at '\(path)'.")
+    return close.isEmpty
+      ? error.adding(remedy: .findItem) : error.adding("Did you mean \(close.alternatives)?")
   }
 
   /// The paths of the items whose titles are nearest to the one asked for.

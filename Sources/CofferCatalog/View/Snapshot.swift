@@ -20,7 +20,7 @@ package struct Snapshot: Sendable {
   // All that follows is drawn from the above by `refresh()`.
 
   package internal(set) var tree = Tree()
-  package internal(set) var sight = Sight()
+  package internal(set) var visibility = Visibility()
   var indexes = Indexes()
 
   package init(
@@ -36,7 +36,7 @@ package struct Snapshot: Sendable {
   mutating func refresh() throws {
     tree = Tree()
     var arrangement = Arrangement(try Unsealing(self), of: self)
-    (tree, sight, indexes) = (try arrangement.finish(), arrangement.sight, Indexes())
+    (tree, visibility, indexes) = (try arrangement.finish(), arrangement.visibility, Indexes())
   }
 
   package var shared: Ledger { ledgers[0].ledger }
@@ -87,13 +87,13 @@ package struct Snapshot: Sendable {
 
   /// The keys, any of which must be at hand before the folder of a record can be looked into.
   package func gates(of id: Identifier) -> [Identifier] {
-    if let key = sight.hidden[id] { return key.map { [$0] } ?? [] }
+    if let key = visibility.hidden[id] { return key.map { [$0] } ?? [] }
     return tree.entries[id].map { tree.keys(inside: tree.parent(of: $0)) } ?? []
   }
 
   /// When this device had seen all the deletions that have put an entry in the trash.
   func trashedSince(_ entry: Entry) -> Instant? {
-    let memos = ledger(tree.shelter(of: entry.id).side)?.memos ?? [:]
+    let memos = ledger(tree.protection(of: entry.id).side)?.memos ?? [:]
     var latest: Instant?
     for deletion in entry.deletions {
       guard case .deletion(let since, _)? = memos[deletion]?.content else { return nil }

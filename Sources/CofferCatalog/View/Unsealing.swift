@@ -14,11 +14,11 @@ struct Unsealing {
   }
 
   private(set) var entries: [Identifier: Entry]
-  private(set) var shelters: [Identifier: Shelter] = [:]
-  private(set) var sight = Sight()
+  private(set) var protections: [Identifier: Protection] = [:]
+  private(set) var visibility = Visibility()
   /// The folders that have a lock, and the records that format 1 moved and an edit has revived.
   private(set) var lockedFolders: [Entry] = []
-  private(set) var strays: [Entry] = []
+  private(set) var revivedMoves: [Entry] = []
 
   private let snapshot: Snapshot
   private let vault: Identifier
@@ -35,16 +35,16 @@ struct Unsealing {
     let local = snapshot.ledger(.local)?.entries.filter { $0.value.presence != .purged } ?? [:]
     for entry in snapshot.shared.entries.values where entry.isPlaced && local[entry.id] == nil {
       if entry.hasEnvelopes {
-        try show(entry.record, on: .shared, before: nil)
+        try add(entry.record, on: .shared, sharedCopy: nil)
         continue
       }
       if !entry.locks.isEmpty { lockedFolders.append(entry) }
-      if entry.successor != nil { strays.append(entry) }
+      if entry.successor != nil { revivedMoves.append(entry) }
     }
     for (id, entry) in local {
       let (own, copy) = (try entry.record, try snapshot.shared.entries[id]?.record)
-      if copy.flatMap(own.withdrawal(from:)) != nil { sight.withdrawn.insert(id) }
-      try show(own, on: .local, before: copy?.presence == .purged ? nil : copy)
+      if copy.flatMap(own.withdrawal(from:)) != nil { visibility.withdrawn.insert(id) }
+      try add(own, on: .local, sharedCopy: copy?.presence == .purged ? nil : copy)
     }
     lockedFolders.sort { $0.id < $1.id }
   }
@@ -52,14 +52,14 @@ struct Unsealing {
   mutating func open(_ stored: Record) -> Parts {
     var (contents, opened, closed) = ([Record](), [Envelope](), [Envelope]())
     for envelope in stored.envelopes {
-      if let lock = envelope.seal.lock { sight.keysInUse.insert(lock) }
+      if let lock = envelope.seal.lock { visibility.keysInUse.insert(lock) }
       if let keys = keys(for: envelope.seal) {
         if let content = try? stored.open(envelope, with: keys, vault: vault) {
           contents.append(content)
           opened.append(envelope)
           continue
         }
-        sight.altered += 1
+        visibility.altered += 1
       }
       closed.append(envelope)
     }
@@ -69,54 +69,73 @@ struct Unsealing {
     return Parts(record: record, opened: opened, closed: closed)
   }
 
-  /// - Parameter copy: The shared ledger's, if another device has changed an item that this one has
-  ///   taken for itself.
-  private mutating func show(_ stored: Record, on side: Side, before copy: Record?) throws {
+  /// Puts a record that has envelopes, or is local, where it belongs: among the faded, the hidden,
+  /// the purged or the entries.
+  ///
+  /// - Parameter sharedCopy: The shared ledger's, if another device has changed an item that this
+  ///   one has taken for itself.
+  private mutating func add(_ stored: Record, on side: Side, sharedCopy: Record?) throws {
     let (id, inForce) = (stored.id, stored.envelopesInForce)
     entries[id] = nil
-    for case let fade? in inForce.map(\.seal.fade) {
-      guard case .gone = dayKey(for: fade) else {
-        sight.nextFade = min(sight.nextFade ?? fade.deadline, fade.deadline)
-        continue
-      }
-      sight.faded.insert(id)
+    if hasFaded(inForce) {
+      visibility.faded.insert(id)
       return
     }
-    let (own, other) = (open(stored), copy.map { open($0) })
+
+    let own = open(stored)
+    let shared = sharedCopy.map { open($0) }
     let leading = inForce.first(where: own.opened.contains)
-    guard inForce.isEmpty || leading != nil else {
-      sight.hidden[id] = .some(inForce[0].seal.lock)
-      if stored.isScattered || copy != nil || inForce[0].hasConflict { contest(id, own.closed) }
+    if let first = inForce.first, leading == nil {
+      hide(id, behind: first)
+      if stored.isScattered || sharedCopy != nil || first.hasConflict { contest(id, own.closed) }
       return
     }
 
     var record = own.record
-    let ownEdits = record.openEdits.count
-    if let other, other.record.hasOpenChanges { record.absorb(other.record) }
-    let shown = Set(record.openEdits + record.overruled)
-    let waiting = (own.closed + (other?.closed ?? [])).filter {
-      !stored.unsettled(in: $0).allSatisfy(shown.contains)
+    if let shared, shared.record.hasOpenChanges { record.absorb(shared.record) }
+    let hasAbsorbed = record.openEdits.count > own.record.openEdits.count
+    let known = Set(record.openEdits + record.overruled)
+    let withUnknownEdits = (own.closed + (shared?.closed ?? [])).filter {
+      !stored.unsettled(in: $0).allSatisfy(known.contains)
     }
-    contest(id, waiting)
-    guard record.presence != .purged else {
-      if let envelope = waiting.first {
-        sight.hidden[id] = .some(envelope.seal.lock)
+    contest(id, withUnknownEdits)
+
+    if record.presence == .purged {
+      // An edit that the purge has not seen outlives it, even one that cannot be opened now.
+      if let envelope = withUnknownEdits.first {
+        hide(id, behind: envelope)
       } else {
-        sight.spent.append((side, record))
+        visibility.spent.append((side, record))
       }
       return
     }
-    entries[id] = Entry(record)
-    var shelter = Shelter(side: side, lock: leading?.seal.lock, fade: leading?.seal.fade)
+
+    var protection = Protection(side: side, lock: leading?.seal.lock, fade: leading?.seal.fade)
     // A change that was made in a locked folder does not leave it by being taken in.
-    if shelter.lock == nil, record.openEdits.count > ownEdits, let other {
-      shelter.lock = copy?.envelopesInForce.first(where: other.opened.contains)?.seal.lock
+    if protection.lock == nil, hasAbsorbed, let shared {
+      protection.lock = sharedCopy?.envelopesInForce.first(where: shared.opened.contains)?.seal.lock
     }
-    if shelter != Shelter() { shelters[id] = shelter }
-    if record.openEdits.count > ownEdits || isUntidy(stored, own) { sight.untidy.insert(id) }
-    if shelter.lock == nil, let entry = entries[id], !entry.locks.isEmpty {
-      lockedFolders.append(entry)
+    add(Entry(record), under: protection)
+    if hasAbsorbed || isUntidy(stored, own) { visibility.untidy.insert(id) }
+  }
+
+  private mutating func add(_ entry: Entry, under protection: Protection) {
+    entries[entry.id] = entry
+    if protection != Protection() { protections[entry.id] = protection }
+    if protection.lock == nil, !entry.locks.isEmpty { lockedFolders.append(entry) }
+  }
+
+  private mutating func hide(_ id: Identifier, behind envelope: Envelope) {
+    visibility.hidden.updateValue(envelope.seal.lock, forKey: id)
+  }
+
+  /// Whether the key of any of their days is gone. It notes when the next one goes.
+  private mutating func hasFaded(_ envelopes: [Envelope]) -> Bool {
+    for case let fade? in envelopes.map(\.seal.fade) {
+      if case .gone = dayKey(for: fade) { return true }
+      visibility.nextFade = min(visibility.nextFade ?? fade.deadline, fade.deadline)
     }
+    return false
   }
 
   /// An item that two devices have each locked, and nobody has changed, stays under both passwords.
@@ -128,7 +147,9 @@ struct Unsealing {
   }
 
   private mutating func contest(_ id: Identifier, _ envelopes: [Envelope]) {
-    for case let key? in envelopes.map(\.seal.lock) { sight.contested[key, default: []].insert(id) }
+    for case let key? in envelopes.map(\.seal.lock) {
+      visibility.contested[key, default: []].insert(id)
+    }
   }
 
   private mutating func keys(for seal: Seal) -> [Key<Role.Sealing>]? {
@@ -144,7 +165,7 @@ struct Unsealing {
   private mutating func dayKey(for fade: Fade) -> DayKey {
     if let known = days[fade] { return known }
     let key = snapshot.device.dayKey(for: fade)
-    if case .withheld(let problem) = key { sight.fadeProblem = problem }
+    if case .withheld(let problem) = key { visibility.fadeProblem = problem }
     days[fade] = key
     return key
   }

@@ -24,7 +24,7 @@ package struct PasswordHash: Hashable, Comparable, Sendable {
   package static func < (a: Self, b: Self) -> Bool { a.digits.lexicographicallyPrecedes(b.digits) }
 }
 
-extension PasswordHash: BinaryCoded, CustomStringConvertible, CustomReflectable {
+extension PasswordHash: Packed, CustomStringConvertible, CustomReflectable {
   package init(from reader: inout ByteReader) throws {
     digits = Array(try reader.blob())
     guard digits.count == 40 else { throw Malformed() }

@@ -1,3 +1,4 @@
+import CofferModel
 import CofferSystem
 
 /// The range API of Pwned Passwords, or a mirror of it. It is told five digits of each hash.
@@ -32,7 +33,7 @@ package struct RangeService: BreachSource {
     // The service refuses a client with no name. Padding hides the prefix from anyone who sees only
     // the size of the answer.
     guard let client = WebClient(userAgent: "Coffer", header: "Add-Padding: true") else {
-      throw BreachError("Asking about breaches takes libcurl. Install it, or use --hash-list.")
+      throw CofferError(.failed, "Asking about breaches takes libcurl.", remedy: .installCurl)
     }
     for group in hashes.byPrefix {
       let text = try fetch(group[0].prefix, by: client)

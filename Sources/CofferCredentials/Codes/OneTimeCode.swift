@@ -1,4 +1,5 @@
 import CofferCrypto
+import CofferModel
 import CofferSystem
 
 /// All that makes an account's one-time codes: TOTP (RFC 6238), HOTP (RFC 4226) or Steam Guard.
@@ -104,7 +105,7 @@ package enum OneTimeCodeError: Error, Equatable, CustomStringConvertible {
     case .notOTPAuth:
       "That is not an otpauth:// URI. Give one of those, or the base32 secret alone."
     case .migration:
-      "That is an export of Google Authenticator. Read it with 'coffer import'."
+      "That is an export of Google Authenticator."
     case .kind:
       "The kind of one-time code is not TOTP, HOTP or Steam, which are all that work here."
     case .noSecret: "The one-time code's secret is missing or too short. Copy it again, whole."
@@ -122,5 +123,22 @@ package enum OneTimeCodeError: Error, Equatable, CustomStringConvertible {
     case .contradiction: "The URI gives one setting two different values. Remove the wrong one."
     case .time: "There are no codes before 1970. Check the time."
     }
+  }
+}
+
+extension OneTimeCodeError: Classified {
+  package var classified: CofferError {
+    CofferError(.invalid, description, remedy: self == .migration ? .importCodes : nil)
+  }
+}
+
+extension OneTimeCode {
+  /// With the item's title and user name, unless it has a label of its own.
+  package func named(after item: Item) -> OneTimeCode {
+    guard label == AccountLabel() else { return self }
+    var code = self
+    code.label = AccountLabel(
+      issuer: item.path.names.last?.text ?? "", account: item.username ?? "")
+    return code
   }
 }

@@ -1,4 +1,5 @@
 import CofferCrypto
+import CofferModel
 import CofferSystem
 
 /// A WebAuthn credential. A login keeps one in its sealed field ``field``, as ``uri``.
@@ -103,4 +104,8 @@ package enum PasskeyError: Error, Equatable, CustomStringConvertible {
       }
     return "\(flaw) Import it again, or make a new one at the site."
   }
+}
+
+extension PasskeyError: Classified {
+  package var classified: CofferError { CofferError(.invalid, "\(self)") }
 }

@@ -1,4 +1,5 @@
 import CofferCrypto
+import CofferModel
 import CofferSystem
 
 /// Why an SSH key cannot be used.
@@ -14,8 +15,7 @@ package enum SSHKeyError: Error, Equatable, CustomStringConvertible {
   case libraryMissing
 
   package var description: String {
-    let removal = "remove the passphrase from a copy of the key with 'ssh-keygen -p -f COPY'"
-    return switch self {
+    switch self {
     case .notAPrivateKey:
       "This is not a private key in OpenSSH or PEM format. "
         + "Use a file such as ~/.ssh/id_ed25519, not the one that ends in .pub."
@@ -27,17 +27,16 @@ package enum SSHKeyError: Error, Equatable, CustomStringConvertible {
       "This kind of SSH key is not supported. Use Ed25519, ECDSA (P-256, P-384 or P-521) or RSA."
     case .unsupportedSize(let bits):
       "The RSA key has \(bits) bits, and SSH takes \(SSHPublicKey.rsaBits.lowerBound) to "
-        + "\(SSHPublicKey.rsaBits.upperBound). Make a new key with 'ssh-keygen'."
+        + "\(SSHPublicKey.rsaBits.upperBound). Make a new key."
     case .needsPassphrase:
-      "The SSH key is protected by a passphrase. Give the passphrase, or \(removal)."
+      "The SSH key is protected by a passphrase. Give the passphrase."
     case .wrongPassphrase:
       "The passphrase does not open the SSH key. Check it, then try again."
     case .unsupportedProtection:
       "In OpenSSH's format, Coffer opens a protected key only if it is Ed25519 or ECDSA, under "
-        + "AES-CTR or AES-CBC with up to \(OpenSSHFile.roundLimit) rounds. To use this one, "
-        + "\(removal)."
+        + "AES-CTR or AES-CBC with up to \(OpenSSHFile.roundLimit) rounds."
     case .libraryMissing:
-      "Opening a protected OpenSSH key needs libssh. Install it (libssh-4 on Debian), or \(removal)."
+      "Opening a protected OpenSSH key needs libssh. Install it (libssh-4 on Debian)."
     }
   }
 
@@ -55,5 +54,12 @@ package enum SSHKeyError: Error, Equatable, CustomStringConvertible {
       case .wrongPassphrase: throw wrongPassphrase
       }
     }
+  }
+}
+
+extension SSHKeyError: Classified {
+  package var classified: CofferError {
+    let isForPassphrase = [.needsPassphrase, .unsupportedProtection, .libraryMissing].contains(self)
+    return CofferError(.invalid, description, remedy: isForPassphrase ? .dropKeyPassphrase : nil)
   }
 }

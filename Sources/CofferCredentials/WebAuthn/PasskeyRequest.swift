@@ -1,9 +1,9 @@
 import CofferSystem
 
 /// What a page asks of `navigator.credentials`. Nothing in it has been checked.
-package struct PasskeyRequest: Sendable {
+package struct PasskeyRequest: Codable, Sendable {
   /// Whether the site wants the password, the PIN or a finger.
-  package enum Verification: UInt8, Sendable { case discouraged, preferred, required }
+  package enum Verification: String, Codable, Sendable { case discouraged, preferred, required }
 
   package let origin: String
   /// Nil for the origin's own host.
@@ -23,7 +23,7 @@ package struct PasskeyRequest: Sendable {
 }
 
 /// Whom a site wants a passkey made for.
-package struct PasskeyAccount: Sendable {
+package struct PasskeyAccount: Codable, Sendable {
   /// The most bytes that are kept of each name.
   package static let nameLimit = 256
 
@@ -47,7 +47,7 @@ package struct PasskeyAccount: Sendable {
 }
 
 /// What a site gets of a new passkey.
-package struct Attestation: Sendable {
+package struct Attestation: Codable, Sendable {
   package let credentialID, clientData, authenticatorData, object: [UInt8]
   /// SubjectPublicKeyInfo, in DER.
   package let publicKey: [UInt8]
@@ -55,68 +55,8 @@ package struct Attestation: Sendable {
 }
 
 /// What a site gets at a sign-in.
-package struct Assertion: Sendable {
+package struct Assertion: Codable, Sendable {
   package let credentialID, clientData, authenticatorData, signature, userHandle: [UInt8]
-}
-
-extension PasskeyRequest: BinaryCoded {
-  package init(from reader: inout ByteReader) throws {
-    self.init(
-      origin: try reader.value(), relyingParty: try reader.value() as String?,
-      challenge: try reader.copiedBlob(), credentials: try reader.list { try $0.copiedBlob() },
-      verification: try reader.choice())
-  }
-
-  package func write(to writer: inout ByteWriter) {
-    writer.values(origin, relyingParty)
-    writer.blob(challenge)
-    writer.list(credentials) { $0.blob($1) }
-    writer.byte(verification.rawValue)
-  }
-}
-
-extension PasskeyAccount: BinaryCoded {
-  package init(from reader: inout ByteReader) throws {
-    self.init(
-      handle: try reader.copiedBlob(), name: try reader.value(), displayName: try reader.value(),
-      siteName: try reader.value(), algorithms: try reader.value())
-  }
-
-  package func write(to writer: inout ByteWriter) {
-    writer.blob(handle)
-    writer.values(name, displayName, siteName, algorithms)
-  }
-}
-
-extension Attestation: BinaryCoded {
-  package init(from reader: inout ByteReader) throws {
-    self.init(
-      credentialID: try reader.copiedBlob(), clientData: try reader.copiedBlob(),
-      authenticatorData: try reader.copiedBlob(), object: try reader.copiedBlob(),
-      publicKey: try reader.copiedBlob(), algorithm: try reader.value())
-  }
-
-  package func write(to writer: inout ByteWriter) {
-    for part in [credentialID, clientData, authenticatorData, object, publicKey] {
-      writer.blob(part)
-    }
-    writer.value(algorithm)
-  }
-}
-
-extension Assertion: BinaryCoded {
-  package init(from reader: inout ByteReader) throws {
-    self.init(
-      credentialID: try reader.copiedBlob(), clientData: try reader.copiedBlob(),
-      authenticatorData: try reader.copiedBlob(), signature: try reader.copiedBlob(),
-      userHandle: try reader.copiedBlob())
-  }
-
-  package func write(to writer: inout ByteWriter) {
-    for part in [credentialID, clientData, authenticatorData, signature, userHandle] {
-      writer.blob(part)
-    }
-  }
 }
 
 extension ByteReader {

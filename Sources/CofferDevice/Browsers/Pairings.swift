@@ -1,4 +1,5 @@
 import CofferCrypto
+import CofferModel
 import CofferSystem
 
 /// A browser that may ask for logins and passkeys.
@@ -14,16 +15,17 @@ package struct Pairing: Equatable, Sendable {
   }
 }
 
-package enum PairingError: Error, CustomStringConvertible {
+package enum PairingError: Classified {
   case tooMany
   case damaged(FilePath)
 
-  package var description: String {
+  package var classified: CofferError {
     switch self {
     case .tooMany:
-      "A store can be paired with \(Pairings.limit) browsers. Make room with 'coffer browser revoke'."
-    case .damaged(let path):
-      "\(path) is damaged. Run 'coffer browser revoke --all', and pair each browser again."
+      CofferError(
+        .failed, "A store can be paired with \(Pairings.limit) browsers.", remedy: .revokeOnePairing
+      )
+    case .damaged(let path): CofferError(.failed, "\(path) is damaged.", remedy: .revokeAllPairings)
     }
   }
 }

@@ -1,3 +1,4 @@
+import CofferModel
 import CofferSystem
 
 extension DayKeys {
@@ -17,20 +18,21 @@ extension DayKeys {
       kind == .tpm
         ? Finding(
           .fading, .ok,
-          "Today's key for fading items is in the TPM's own memory, so no old copy of the disk "
-            + "revives them.")
+          "Today's key for fading items is in the TPM's own memory, so no old copy of the disk revives them."
+        )
         : Finding(
           .fading, .warning,
           "Today's key for fading items is in \(kind.phrase). An old copy of that revives them.",
-          advice: "Keep \(kind == .file ? "\(record.folder)" : "the keyring") out of backups and "
-            + "snapshots, or run 'coffer keystore move tpm'.")
+          advice: Message(
+            "Keep \(kind == .file ? "\(record.folder)" : "the keyring") out of backups and snapshots.",
+            remedy: .moveKeysIfTPM))
     }
     if let days = chains.compactMap({ $0.jump(to: clock.now) }).max() {
       findings.append(
         Finding(
           .fading, .warning,
           "The clock has jumped \(days) days ahead, so the keys of fading items are being kept.",
-          advice: "If the clock is right, run 'coffer fade'."))
+          advice: Message(.confirmDate)))
     }
     return findings
   }
@@ -41,24 +43,23 @@ extension DayKeys {
     }
     return Finding(
       .fading, .warning,
-      "No timer destroys the keys of faded items. They last until Coffer next runs, and the device "
-        + "shows when it last did.",
+      "No timer destroys the keys of faded items. They last until Coffer next runs, and the device shows when it last did.",
       advice: advice)
   }
 
   /// What would make the timer run. Nil if it does.
-  private var timerAdvice: String? {
+  private var timerAdvice: Message? {
     func first(_ name: String) -> FileStatus? {
       settings.unitFolders.lazy
         .compactMap { try? files.status(of: $0.appending(name), followingLinks: true) }.first
     }
     // The first folder is systemd's own sign that it runs.
     guard (try? files.exists("/run/systemd/system")) == true, let unit = first(Self.timer) else {
-      return "Have cron run 'coffer fade' every hour."
+      return Message(.scheduleFading)
     }
     // A masked unit is empty, or a link to /dev/null.
-    guard unit.size > 0 else { return "Run 'systemctl --user unmask \(Self.timer)'." }
+    guard unit.size > 0 else { return Message(.unmaskTimer) }
     return first("timers.target.wants/\(Self.timer)") == nil
-      ? "Run 'systemctl --user enable --now \(Self.timer)'." : nil
+      ? Message(.enableTimer) : nil
   }
 }

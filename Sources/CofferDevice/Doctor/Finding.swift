@@ -1,3 +1,4 @@
+import CofferModel
 import CofferSystem
 
 /// One fact about what protects this device, or fails to.
@@ -20,9 +21,9 @@ package struct Finding: Equatable, Sendable {
   package let level: Level
   package let sentence: String
   /// What to do about it. Nil if nothing needs doing.
-  package let advice: String?
+  package let advice: Message?
 
-  package init(_ topic: Topic, _ level: Level, _ sentence: String, advice: String? = nil) {
+  package init(_ topic: Topic, _ level: Level, _ sentence: String, advice: Message? = nil) {
     self.topic = topic
     self.level = level
     self.sentence = sentence
@@ -33,7 +34,7 @@ package struct Finding: Equatable, Sendable {
     let failure = error as? any DeviceFailure
     self.init(
       topic, level, failure?.cause ?? "\(error)",
-      advice: failure?.advice ?? "Run 'coffer doctor' again afterwards.")
+      advice: failure?.advice ?? Message(.checkDeviceAgain))
   }
 }
 

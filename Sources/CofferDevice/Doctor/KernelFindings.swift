@@ -1,8 +1,9 @@
+import CofferModel
 import CofferSystem
 
 extension Kernel {
   func swapFindings() -> [Finding] {
-    let check = "Check it with 'swapon --show' and 'lsblk'."
+    let check = Message(.checkSwap)
     guard let rows = table("swaps"), rows.first?.first == "Filename" else {
       return [Finding(.swap, .unknown, "Whether there is swap is unknown.", advice: check)]
     }
@@ -20,9 +21,8 @@ extension Kernel {
       case .plain:
         Finding(
           .swap, .problem,
-          "The \(swap) is not encrypted. What an open vault shows can end up there, and its keys "
-            + "too if the device hibernates.",
-          advice: "Encrypt it (see 'man crypttab'), replace it with zram, or turn it off.")
+          "The \(swap) is not encrypted. What an open vault shows can end up there, and its keys too if the device hibernates.",
+          advice: Message(.encryptSwap))
       }
     }
   }
@@ -37,13 +37,12 @@ extension Kernel {
     case .plain:
       Finding(
         .disk, .warning,
-        "The disk under \(folder) is not encrypted with dm-crypt, so whoever takes the device can "
-          + "read its files. Vaults stay sealed under their passwords.",
+        "The disk under \(folder) is not encrypted with dm-crypt, so whoever takes the device can read its files. Vaults stay sealed under their passwords.",
         advice: "Encrypt the disk with LUKS, unless the drive or the file system encrypts itself.")
     case .unknown, nil:
       Finding(
         .disk, .unknown, "Whether the disk under \(folder) is encrypted is unknown.",
-        advice: "Check it with 'findmnt --target' and 'lsblk'.")
+        advice: Message(.checkDisk))
     }
   }
 
@@ -54,7 +53,7 @@ extension Kernel {
     else {
       return Finding(
         .memory, .unknown, "How much memory Coffer may lock is unknown.",
-        advice: "Check it with 'ulimit -l'.")
+        advice: Message(.checkMemoryLimit))
     }
     return bytes >= 1 << 20
       ? Finding(.memory, .ok, "Coffer may lock enough memory to keep its keys out of swap.")
@@ -70,8 +69,7 @@ extension Kernel {
     case "0":
       Finding(
         .tracing, .warning,
-        "Your programs can trace one another. Coffer forbids that for itself, but not for the "
-          + "terminal or browser that shows your secrets.",
+        "Your programs can trace one another. Coffer forbids that for itself, but not for the terminal or browser that shows your secrets.",
         advice: "Set kernel.yama.ptrace_scope = 1 in a file in /etc/sysctl.d.")
     default:
       Finding(

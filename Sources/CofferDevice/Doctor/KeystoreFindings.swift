@@ -1,3 +1,5 @@
+import CofferModel
+
 extension DeviceKeys {
   func findings() -> [Finding] {
     let choice: Choice?
@@ -14,19 +16,19 @@ extension DeviceKeys {
         Finding(
           .keystore, .warning,
           "COFFER_KEYSTORE asks for \(kind.phrase), which hides the keys in \(choice.kind.phrase).",
-          advice: "Unset it, or run 'coffer keystore move \(kind.rawValue)'."))
+          advice: Message("Unset it, or move the keys there.", remedy: kind.moveRemedy)))
     }
     if let choice, let old = choice.leaving.first {
       findings.append(
         Finding(
           .keystore, .warning, "A move was interrupted, and may have left keys in \(old.phrase).",
-          advice: "Run 'coffer keystore move \(choice.kind.rawValue)' to finish it."))
+          advice: Message(choice.kind.moveRemedy)))
     }
     if let better = KeystoreKind.allCases.prefix(while: { $0 != kind }).first(where: isAvailable) {
       findings.append(
         Finding(
           .keystore, .warning, "A better keystore is available: \(better.phrase).",
-          advice: "Run 'coffer keystore move \(better.rawValue)'."))
+          advice: Message(better.moveRemedy)))
     }
     return findings
   }
@@ -50,12 +52,11 @@ extension DeviceKeys {
     if !lockout.isCounting { return Finding(.tpm, level, PINError.unlimitedGuessing) }
 
     let sentence =
-      "The TPM has a lockout password. It takes \(lockout.limit) wrong PINs (\(lockout.failures) "
-      + "used), then one more every \(Duration.seconds(lockout.secondsToForget).phrase)."
+      "The TPM has a lockout password. It takes \(lockout.limit) wrong PINs (\(lockout.failures) used), then one more every \(Duration.seconds(lockout.secondsToForget).phrase)."
     let guessesInADay = lockout.limit + 86400 / lockout.secondsToForget
     return guessesInADay <= 200
       ? Finding(.tpm, .ok, sentence)
-      : Finding(.tpm, .warning, "\(sentence) That is lax.", advice: Advice.limitGuesses)
+      : Finding(.tpm, .warning, "\(sentence) That is lax.", advice: Message(.limitGuesses))
   }
 
   /// Reads every secret, since a keystore that answers may still be unable to open them.
@@ -71,13 +72,13 @@ extension DeviceKeys {
     case .tpm:
       Finding(
         .keystore, .ok,
-        "Keys are sealed by the TPM, so a copy of the disk cannot open them. Someone who has this "
-          + "whole device and can read its disk can.")
+        "Keys are sealed by the TPM, so a copy of the disk cannot open them. Someone who has this whole device and can read its disk can."
+      )
     case .secretService:
       Finding(
         .keystore, .ok,
-        "Keys are in the desktop keyring, as safe as its password. While it is unlocked, any "
-          + "program of yours can read them.")
+        "Keys are in the desktop keyring, as safe as its password. While it is unlocked, any program of yours can read them."
+      )
     case .file: weak("Keys are in plain files.")
     }
   }
@@ -96,6 +97,16 @@ extension DeviceKeys {
       return true
     } catch {
       return error as? TPMError == .otherTPM
+    }
+  }
+}
+
+extension KeystoreKind {
+  fileprivate var moveRemedy: Remedy {
+    switch self {
+    case .tpm: .moveKeysToTPM
+    case .secretService: .moveKeysToKeyring
+    case .file: .moveKeysToFiles
     }
   }
 }

@@ -1,4 +1,5 @@
 import CofferCrypto
+import CofferModel
 import CofferSystem
 
 /// One store's fingerprint unlock: 256 bits that `coffer-fingerprint` derives after each touch.
@@ -82,7 +83,7 @@ package struct FingerprintEntry: Sendable {
     do {
       try checkReader()
       return Finding(
-        .fingerprint, .ok, "Fingerprint unlock is off; 'coffer fingerprint' sets it up.")
+        .fingerprint, .ok, "Fingerprint unlock is off.", advice: Message(.tryFingerprint))
     } catch {
       let cause = Finding(.fingerprint, .ok, error).sentence
       return Finding(.fingerprint, .ok, "Fingerprint unlock is off. \(cause)")

@@ -1,3 +1,4 @@
+import CofferModel
 import CofferSystem
 
 /// Why a fingerprint released nothing. The numbers are those that the helper sends.
@@ -20,6 +21,14 @@ package enum FingerprintError: UInt8, Error, CaseIterable, DeviceFailure {
   case notRoot = 14
   case notEnrolled = 15
   case damaged = 16
+
+  package var kind: CofferError.Kind {
+    switch self {
+    case .noMatch: .wrongPassword
+    case .notEnrolled, .printsChanged, .timedOut: .locked
+    default: .failed
+    }
+  }
 
   package var cause: String {
     switch self {
@@ -44,29 +53,28 @@ package enum FingerprintError: UInt8, Error, CaseIterable, DeviceFailure {
   }
 
   /// It is installed beside the command, in a folder that is on nobody's `PATH`.
-  private static var helper: String {
+  package static var helper: String {
     let name = "coffer-fingerprint"
     return (try? CurrentProcess.sibling(name))?.description ?? name
   }
 
-  package var advice: String {
+  package var advice: Message {
     switch self {
     case .noService: "Install fprintd, or unlock with your password."
     case .noReader: "Connect one, or unlock with your password."
-    case .noPrints: "Unlock with your password; 'fprintd-enroll' enrols a finger."
+    case .noPrints: Message(.enrolFinger)
     case .noMatch, .timedOut, .busy: "Try again, or unlock with your password."
-    case .readerFailed: "Unlock with your password; 'fprintd-verify' tests the reader."
+    case .readerFailed: Message(.testReader)
     case .printsChanged:
-      "Unlock with your password, check the fingers with 'fprintd-list $USER', then run "
-        + "'coffer fingerprint' again."
-    case .helperReset, .damaged: "Unlock with your password, then run 'coffer fingerprint' again."
+      Message(.checkFingers)
+    case .helperReset, .damaged: Message(.setFingerprintAgain)
     case .printsHidden:
-      "Unlock with your password; '\(Self.helper) serve --prints' names their folder."
-    case .helperFailed: "Unlock with your password; 'journalctl -u coffer-fingerprint' says why."
+      Message(.namePrintsFolder)
+    case .helperFailed: Message(.readHelperLog)
     case .notUnderstood, .notInstalled:
-      "Run 'sudo \(Self.helper) install', or unlock with your password."
+      Message(.installHelper)
     case .notRoot: "Check COFFER_FINGERPRINT_SOCKET, and unlock with your password."
-    case .notEnrolled: "Unlock with your password; 'coffer fingerprint' sets it up."
+    case .notEnrolled: Message(.setFingerprint)
     }
   }
 }

@@ -1,3 +1,4 @@
+import CofferModel
 import CofferSystem
 
 /// What can go wrong with any keystore, or with the choice of one.
@@ -12,6 +13,10 @@ package enum KeystoreError: Error, Equatable, DeviceFailure {
   case conflict(name: String, KeystoreKind, KeystoreKind)
   /// A secret did not come back as it was written.
   case badCopy(name: String, KeystoreKind)
+
+  package var kind: CofferError.Kind {
+    if case .unknownKind = self { .invalid } else { .failed }
+  }
 
   package var cause: String {
     switch self {
@@ -29,20 +34,19 @@ package enum KeystoreError: Error, Equatable, DeviceFailure {
     }
   }
 
-  package var advice: String {
+  package var advice: Message {
     switch self {
     case .unknownKind: "Set it to tpm, secret-service or file, or unset it."
     case .badName: "Use 1 to 128 lower-case letters, digits and hyphens."
     case .badSize: "Use 1 to \(keystoreSecretLimit) bytes."
     case .damaged:
-      "Put it back from a backup. Otherwise move it away, then \(Advice.startAfresh) "
-        + Advice.words
-    case .newerFormat: "Update Coffer. \(Advice.words)"
+      Message("Put it back from a backup, or else move it away.", remedy: .startKeystoreAfresh)
+        .adding(remedy: .useWords)
+    case .newerFormat: Message("Update Coffer.", remedy: .useWords)
     case .busy: "Let it finish or end it, then try again."
     case .conflict:
-      "Set COFFER_KEYSTORE to each in turn to see which opens your vault and its device-only "
-        + "items, then run 'coffer keystore switch' with that one."
-    case .badCopy: "Run 'coffer doctor', or choose another keystore."
+      Message(.switchKeystore)
+    case .badCopy: Message(.checkKeystore)
     }
   }
 }

@@ -1,3 +1,5 @@
+import CofferModel
+
 /// Why a PIN was not set or not accepted. The TPM's own troubles are a ``TPMError``.
 package enum PINError: Error, Equatable, DeviceFailure {
   /// `triesLeft` is how many more the TPM takes now, if that is known.
@@ -11,6 +13,15 @@ package enum PINError: Error, Equatable, DeviceFailure {
   case otherTPM
   case damaged
 
+  package var kind: CofferError.Kind {
+    switch self {
+    case .wrongPIN: .wrongPassword
+    case .notEnrolled: .locked
+    case .tooShort, .sameAsBackup: .invalid
+    default: .failed
+    }
+  }
+
   package var cause: String {
     switch self {
     case .wrongPIN(nil): "Wrong PIN."
@@ -20,8 +31,7 @@ package enum PINError: Error, Equatable, DeviceFailure {
     case .tooShort: "That PIN is too short."
     case .sameAsBackup: "The PIN and the backup PIN are the same."
     case .noLockoutPassword:
-      "The TPM has no lockout password, so anyone could reset its count of wrong PINs and go on "
-        + "guessing."
+      "The TPM has no lockout password, so anyone could reset its count of wrong PINs and go on guessing."
     case .unlimitedGuessing:
       "The TPM's dictionary-attack protection is off, so a PIN could be guessed."
     case .otherTPM:
@@ -30,17 +40,17 @@ package enum PINError: Error, Equatable, DeviceFailure {
     }
   }
 
-  package var advice: String {
+  package var advice: Message {
     switch self {
     case .wrongPIN(0): "Unlock with your password."
     case .wrongPIN: "Try again, or unlock with your password."
-    case .notEnrolled: "Unlock with your password; 'coffer pin' sets a PIN."
+    case .notEnrolled: Message(.setPIN)
     case .tooShort: "Use at least \(PINEntries.shortestPIN) digits or letters."
     case .sameAsBackup: "Choose two different PINs."
-    case .noLockoutPassword: Advice.setLockoutPassword
-    case .unlimitedGuessing: Advice.limitGuesses
+    case .noLockoutPassword: Message(.setLockoutPassword)
+    case .unlimitedGuessing: Message(.limitGuesses)
     case .otherTPM, .damaged:
-      "Unlock with your password, then set the PIN again with 'coffer pin'. \(Advice.words)"
+      Message(.setPINAgain).adding(remedy: .useWords)
     }
   }
 }

@@ -1,3 +1,5 @@
+import CofferModel
+
 /// Why the Secret Service did not do what was asked.
 package enum KeyringError: Error, Equatable, DeviceFailure {
   case notInstalled
@@ -24,18 +26,18 @@ package enum KeyringError: Error, Equatable, DeviceFailure {
     }
   }
 
-  package var advice: String { "\(step) \(Advice.words)" }
+  package var advice: Message { step.adding(remedy: .useWords) }
 
-  private var step: String {
+  private var step: Message {
     switch self {
     case .notInstalled: "Install it (on Debian, the package libsecret-1-0)."
     case .noBus: "Run Coffer from your desktop, or set DBUS_SESSION_BUS_ADDRESS to a unix: address."
     case .unreachable: "Run Coffer from your desktop, with its keyring service running."
     case .locked: "Unlock it in your keyring manager or by logging in again, then try again."
     case .noLastingKeyring: "Make one in your keyring manager, or use another keystore."
-    case .gone: "If it is gone for good, \(Advice.startAfresh)"
+    case .gone: Message(.startKeystoreAfresh)
     case .altered:
-      "Delete it in your keyring manager, then run 'coffer secret-key restore --words-file FILE'."
+      Message(.replaceKeyringEntry)
     }
   }
 }

@@ -1,3 +1,4 @@
+import CofferModel
 import CofferSystem
 import Dispatch
 import Synchronization
@@ -68,7 +69,7 @@ package final class SessionWatcher: Sendable {
 
 extension SessionWatcher.Status {
   package var finding: Finding {
-    let advice = "Run 'coffer lock' before you leave, and keep the idle time short."
+    let advice = Message(.lockByHand)
     return switch self {
     case .watching:
       Finding(.session, .ok, "Vaults lock on suspend, and when logind reports a locked screen.")

@@ -1,3 +1,5 @@
+import CofferModel
+
 /// Why the TPM did not do what was asked.
 package enum TPMError: Error, Equatable, DeviceFailure {
   case notInstalled
@@ -10,6 +12,10 @@ package enum TPMError: Error, Equatable, DeviceFailure {
   case ownerPasswordSet
   case memoryFull
   case failed(command: String, code: UInt32)
+
+  package var kind: CofferError.Kind {
+    if case .lockedOut = self { .locked } else { .failed }
+  }
 
   package var cause: String {
     switch self {
@@ -27,25 +33,23 @@ package enum TPMError: Error, Equatable, DeviceFailure {
     }
   }
 
-  package var advice: String { "\(step) \(Advice.words)" }
+  package var advice: Message { step.adding(remedy: .useWords) }
 
-  var step: String {
+  var step: Message {
     switch self {
     case .notInstalled: "Install them (on Debian, the package tpm2-tools brings them)."
     case .badTCTI: "Give it a value such as \(DeviceSettings.defaultTCTI), or unset it."
     case .unreachable:
-      "Check that it is turned on in the firmware, that you may use it (the group tss), and "
-        + "COFFER_TCTI if you set that."
-    case .otherTPM: "If the old one is gone for good, \(Advice.startAfresh)"
+      "Check that it is turned on in the firmware, that you may use it (the group tss), and COFFER_TCTI if you set that."
+    case .otherTPM: Message(.startKeystoreAfresh)
     case .lockedOut(let wait?):
       "Unlock with your password, or leave the device running for up to \(wait.phrase)."
     case .lockedOut(nil):
-      "Unlock with your password, or end the lockout with "
-        + "'tpm2_dictionarylockout --clear-lockout --auth=file:-'."
+      Message(.endLockout)
     case .ownerPasswordSet:
-      "Remove it with 'tpm2_changeauth -c owner -p file:-', or use another keystore."
-    case .memoryFull: "See what fills it with 'tpm2_nvreadpublic', or use another keystore."
-    case .failed: "Try again; 'tpm2_rc_decode' explains the code."
+      Message(.removeOwnerPassword)
+    case .memoryFull: Message(.freeTPMMemory)
+    case .failed: Message(.decodeTPMError)
     }
   }
 }

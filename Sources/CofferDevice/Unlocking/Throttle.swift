@@ -6,6 +6,16 @@ import CofferSystem
 /// the keyboard: code that runs as the user can delete the file. It never keeps the right password
 /// out, so a file that cannot be read or written counts for nothing.
 package struct Throttle: Sendable {
+  /// What trying a password has shown.
+  package enum Verdict: Sendable {
+    /// It opens a vault, as was meant. The count starts again.
+    case right
+    /// It was a wrong guess, or has told as much as one would.
+    case wrong
+    /// It neither adds to the count nor forgives it.
+    case neutral
+  }
+
   private struct Count: BinaryCoded {
     var failures = 0
     var last = Instant(seconds: 0)
@@ -42,11 +52,9 @@ package struct Throttle: Sendable {
   /// Waits out any delay, and then lets `verdict` say whether a password is right. Processes take
   /// turns at this, so guessing in parallel gains nothing.
   ///
-  /// - Parameters:
-  ///   - waiting: Told how many seconds are left, before a wait.
-  ///   - verdict: Nil leaves the count as it is.
+  /// - Parameter waiting: Told how many seconds are left, before a wait.
   package func judge(
-    until stop: Cancellation, waiting: (Int64) -> Void, _ verdict: () throws -> Bool?
+    until stop: Cancellation, waiting: (Int64) -> Void, _ verdict: () throws -> Verdict
   ) throws {
     while true {
       let left = try takingTurns { () -> Int64 in
@@ -60,13 +68,13 @@ package struct Throttle: Sendable {
         let end = count.last.adding(seconds: Self.delay(after: count.failures))
         if end > now { return max(1, end.seconds - now.seconds) }
         switch try verdict() {
-        case true?: if count.failures > 0 { forget() }
-        case false?:
+        case .right: if count.failures > 0 { forget() }
+        case .wrong:
           count.failures = min(count.failures + 1, 1 << 20)
           // A slip that earns no delay need not show when the store was in use.
           if Self.delay(after: count.failures) > 0 { count.last = clock.now }
           _ = save(count)
-        case nil: break
+        case .neutral: break
         }
         return 0
       }

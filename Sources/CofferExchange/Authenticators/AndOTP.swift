@@ -1,6 +1,6 @@
 import CofferCredentials
 import CofferCrypto
-import CofferKit
+import CofferModel
 import CofferSystem
 
 extension ImportFormat {
@@ -61,14 +61,12 @@ private enum AndOTP {
       where !isNewer && importer.options.format == nil
       && [.locked, .wrongPassword].contains(error.kind)
     {
-      let andOTP =
+      let text = "It is not an export that Coffer knows by its content."
+      let unknown =
         error.kind == .locked
-        ? "If it is a backup of andOTP, give --file-password-file"
-        : "If it is a backup of andOTP, the password is wrong"
-      throw CofferError(
-        error.kind == .locked ? .invalid : .wrongPassword,
-        "It is not an export that Coffer knows by its content. \(andOTP); if of VivoPay, add '--format vivopay'. Any file can be stored as it is with 'coffer put'."
-      )
+        ? CofferError(.invalid, text, remedy: .giveAndOTPPassword)
+        : CofferError(.wrongPassword, "\(text) If it is a backup of andOTP, the password is wrong.")
+      throw unknown.adding(remedy: .nameFormat).adding(remedy: .storeAsItIs)
     }
   }
 }
@@ -77,7 +75,7 @@ extension ImportFile {
   /// Whether it is small and begins as random bytes would: with many values, of both halves.
   fileprivate var looksEncrypted: Bool {
     let head = bytes.prefix(256)
-    return (ForeignSeal.overhead...(16 << 20)).contains(bytes.count) && !isZip && start.isEmpty
+    return (ForeignSeal.overhead...(16 << 20)).contains(bytes.count) && !isZip && !mayBeText
       && 2 * Set(head).count > head.count && 4 * head.count(where: { $0 >= 128 }) > head.count
   }
 }

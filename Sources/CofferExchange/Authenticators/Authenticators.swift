@@ -1,6 +1,6 @@
 import CofferCredentials
 import CofferCrypto
-import CofferKit
+import CofferModel
 import CofferSystem
 
 // What the formats of authenticators share. Each account becomes an item of the type `otp`. What an
@@ -21,8 +21,7 @@ extension ImportFormat {
     guard !inner.isZip, let format = importer.formats.first(where: { $0.recognizes(inner) }) else {
       try inner.requireSound()
       throw CofferError(
-        .invalid,
-        "The JSON file in it is not an export that Coffer knows. See 'coffer help import'.")
+        .invalid, "The JSON file in it is not an export that Coffer knows.", remedy: .seeFormats)
     }
     try format.read(inner, importer)
   }

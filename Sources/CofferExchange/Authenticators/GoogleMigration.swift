@@ -1,5 +1,5 @@
 import CofferCredentials
-import CofferKit
+import CofferModel
 import CofferSystem
 
 extension Importer {
@@ -8,7 +8,7 @@ extension Importer {
     guard let text = try? uri.parameter("data", plusIsSpace: false),
       // A space is a plus sign that some program has taken for one.
       let bytes = [UInt8](base64: String(text.map { $0 == " " ? "+" : $0 })),
-      let payload = try? Message(bytes[...]), !payload.all(1).isEmpty
+      let payload = try? Protobuf(bytes[...]), !payload.all(1).isEmpty
     else {
       return try record(place) {
         throw CofferError.damagedFile(
@@ -16,7 +16,7 @@ extension Importer {
       }
     }
     for (index, bytes) in payload.all(1).enumerated() {
-      let account = try? Message(bytes)
+      let account = try? Protobuf(bytes)
       try record("\(place), account \(index + 1)", titled: account?[text: 2]) {
         guard let account else { throw Malformed() }
         return ImportedRecord(try OneTimeCode(migrating: account))
@@ -28,7 +28,7 @@ extension Importer {
 
 extension OneTimeCode {
   /// From the message `OtpParameters`. In each of its enumerations, 0 is the usual value.
-  fileprivate init(migrating account: Message) throws {
+  fileprivate init(migrating account: Protobuf) throws {
     func choice(_ field: Int, _ names: String...) -> String {
       names.indices.contains(account[field]) ? names[account[field]] : "?"
     }
@@ -44,7 +44,7 @@ extension OneTimeCode {
 }
 
 /// A message in the wire format of Protocol Buffers. A field that is not there is 0 or empty.
-private struct Message {
+private struct Protobuf {
   private var numbers: [Int: Int] = [:]
   private var blobs: [Int: [ArraySlice<UInt8>]] = [:]
 

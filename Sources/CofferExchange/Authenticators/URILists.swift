@@ -1,6 +1,6 @@
 import CofferCredentials
 import CofferCrypto
-import CofferKit
+import CofferModel
 import CofferSystem
 
 extension ImportFormat {
@@ -41,8 +41,7 @@ extension ImportFormat {
     let all = try QRPicture.codes(in: file.bytes[...], until: importer.options.stop)
     guard all.contains(where: \.isCodeURI) else {
       throw CofferError(
-        .invalid, "Its QR code is not that of a one-time code. Store it as it is with 'coffer put'."
-      )
+        .invalid, "Its QR code is not that of a one-time code.", remedy: .storeAsItIs)
     }
     for (index, text) in all.enumerated() {
       if text.isCodeURI {

@@ -1,6 +1,6 @@
 import CofferCredentials
 import CofferCrypto
-import CofferKit
+import CofferModel
 import CofferSystem
 
 /// An item as Bitwarden has it.

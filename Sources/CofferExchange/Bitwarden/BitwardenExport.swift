@@ -1,4 +1,4 @@
-import CofferKit
+import CofferModel
 import CofferSystem
 
 extension ExportFormat {
@@ -7,7 +7,8 @@ extension ExportFormat {
     guard files.count == 1 || exporter.options.furtherFiles != nil else {
       throw CofferError(
         .invalid,
-        "It is more than Bitwarden imports at once, so it takes \(files.count) files. Name the first with -o."
+        "It is more than Bitwarden imports at once, so it takes \(files.count) files.",
+        remedy: .exportToFiles
       )
     }
     for (index, file) in files.enumerated() {

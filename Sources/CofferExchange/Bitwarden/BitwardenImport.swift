@@ -1,7 +1,7 @@
 import CofferCodecs
 import CofferCredentials
 import CofferCrypto
-import CofferKit
+import CofferModel
 import CofferSystem
 
 extension ImportFormat {
@@ -44,7 +44,7 @@ extension ImportFormat {
       }
     }
     for entry in files.values.joined().sorted(by: { $0.path < $1.path }) {
-      try importer.stray(entry, from: file)
+      try importer.takeAsFile(entry, from: file)
     }
     for group in groups { importer.folder(group.path.folderNames()) }
   }

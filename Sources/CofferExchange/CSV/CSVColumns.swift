@@ -1,4 +1,4 @@
-import CofferKit
+import CofferModel
 import CofferSystem
 
 /// What each column of a table holds, going by its heading and by what the person said.

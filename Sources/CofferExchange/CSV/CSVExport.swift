@@ -1,4 +1,4 @@
-import CofferKit
+import CofferModel
 import CofferSystem
 
 extension ExportFormat {

@@ -1,5 +1,5 @@
 import CofferCodecs
-import CofferKit
+import CofferModel
 import CofferSystem
 
 extension ImportFormat {
@@ -23,7 +23,7 @@ extension ImportFormat {
       if csv.recognizes(part) {
         try CSVTable(part.text(), mapping: []).read(into: importer, called: entry.name + ", ")
       } else {
-        try importer.stray(entry, from: file)
+        try importer.takeAsFile(entry, from: file)
       }
     }
   }
@@ -36,7 +36,7 @@ private struct CSVTable {
 
   private var reader: CSVReader
   private let columns: CSVColumns
-  private var warning: String?
+  private var warning: Message?
   /// The lines above the headings that are as wide as a record. Sorting a sheet leaves some there.
   private var misplaced: [Int] = []
 
@@ -76,17 +76,17 @@ private struct CSVTable {
     if let missing = columns.missing {
       let named = CSVColumns(cells, mapping: mapping).missing ?? missing
       throw CofferError(
-        .invalid,
-        "It has no column '\(named.utf8.printable)'. Give '--map' a heading, or a number from 1.")
+        .invalid, "It has no column '\(named.utf8.printable)'.", remedy: .nameKnownColumn)
     }
     reader = before
     warning =
-      "No headings were recognised, so its first row was read as a record. If that row is the headings, give '--map' one of them."
+      Message(
+        "No headings were recognised, so its first row was read as a record.",
+        remedy: .nameByHeading)
   }
 
   private static let unknownColumns = CofferError(
-    .invalid,
-    "Its columns are not recognised. Name them, as in '--map title=1 --map password=3'.")
+    .invalid, "Its columns are not recognised.", remedy: .nameColumns)
 
   /// The next row, under each delimiter that gives it no flaw.
   private static func readings(from start: CSVReader) -> [(row: CSVReader.Row, after: CSVReader)] {

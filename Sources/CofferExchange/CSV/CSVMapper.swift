@@ -1,5 +1,5 @@
 import CofferCredentials
-import CofferKit
+import CofferModel
 import CofferSystem
 
 /// Makes a record of each row of a table.

@@ -1,4 +1,4 @@
-import CofferKit
+import CofferModel
 import CofferSystem
 
 /// Reads rows as RFC 4180 has them, with any delimiter and any line ends. No cell is trimmed, and

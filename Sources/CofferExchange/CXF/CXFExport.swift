@@ -1,6 +1,6 @@
 import CofferCredentials
 import CofferCrypto
-import CofferKit
+import CofferModel
 import CofferSystem
 
 extension ExportFormat {

@@ -1,7 +1,7 @@
 import CofferCodecs
 import CofferCredentials
 import CofferCrypto
-import CofferKit
+import CofferModel
 import CofferSystem
 
 extension ImportFormat {

@@ -1,5 +1,5 @@
 import CofferCredentials
-import CofferKit
+import CofferModel
 import CofferSystem
 
 /// One state of an item, as text, on its way to another program. A format takes the fields that it

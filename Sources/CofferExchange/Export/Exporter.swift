@@ -1,10 +1,13 @@
 import CofferCrypto
-import CofferKit
+import CofferModel
 import CofferSystem
 
 /// Writes a vault out, and accounts for all that the format has no room for.
 package final class Exporter {
   package typealias Sink = (ArraySlice<UInt8>) throws -> Void
+
+  /// Passes on every item of the vault, and returns what could not be read.
+  package typealias Items = ((DumpedItem) throws -> Void) throws -> [CofferError]
 
   package struct Options {
     package var includesFiles = true
@@ -22,12 +25,12 @@ package final class Exporter {
   /// What not every format can hold.
   enum Part { case files, history, trash, emptyFolders }
 
-  let vault: Vault
+  let items: Items
   let options: Options
   /// How many items were written.
-  package internal(set) var count = 0
+  var count = 0
   /// The damaged items and files.
-  package internal(set) var failures: [CofferError] = []
+  var failures: [CofferError] = []
 
   private var sink: Sink
   private var pending: [UInt8] = []
@@ -37,47 +40,27 @@ package final class Exporter {
   private var moved: [String: [String: String]] = [:]
 
   /// Does the whole export.
-  package init(_ vault: Vault, as format: ExportFormat, _ options: Options, to sink: @escaping Sink)
+  package init(
+    _ items: @escaping Items, as format: ExportFormat, _ options: Options, to sink: @escaping Sink
+  )
     throws
   {
-    self.vault = vault
+    self.items = items
     self.options = options
     self.sink = sink
     try format.write(self)
     try flush()
   }
 
-  /// Each kind of thing that was left out, and the items that had it.
-  package var omissions: [(what: String, paths: [String])] { Self.sorted(omitted) }
-
-  /// Sentences about what was written in another shape, with nothing left out.
-  package var notices: [String] {
-    let moves = Self.sorted(moved).map { what, paths in
-      let more = paths.count > 3 ? " and \(paths.count - 3) more" : ""
-      return "\(what): '\(paths.prefix(3).joined(separator: "', '"))'\(more)."
+  package var report: ExportReport {
+    func remarks(_ kinds: [String: [String: String]]) -> [ExportReport.Remark] {
+      kinds.sorted { $0.key < $1.key }.map { .init(what: $0.key, paths: $0.value.values.sorted()) }
     }
-    guard !furtherPaths.isEmpty else { return moves }
-    return moves + [
-      "It is more than Bitwarden imports at once, and goes on in \(furtherPaths.joined(separator: ", ")). Import each file, and then delete them all."
-    ]
-  }
-
-  package var json: JSON {
-    func list(_ kinds: [String: [String: String]]) -> JSON {
-      .array(Self.sorted(kinds).map { ["what": .string($0), "items": JSON(strings: $1)] })
-    }
-    return [
-      "exported": .int(count), "omitted": list(omitted), "moved": list(moved),
-      "furtherFiles": JSON(strings: furtherPaths),
-    ]
-  }
-
-  private var furtherPaths: [String] { options.furtherFiles?.drafts.map { "\($0.path)" } ?? [] }
-
-  private static func sorted(_ kinds: [String: [String: String]])
-    -> [(what: String, paths: [String])]
-  {
-    kinds.sorted { $0.key < $1.key }.map { ($0.key, $0.value.values.sorted()) }
+    var report = ExportReport()
+    (report.count, report.failures) = (count, failures)
+    (report.omissions, report.moves) = (remarks(omitted), remarks(moved))
+    report.furtherFiles = options.furtherFiles?.drafts.map { "\($0.path)" } ?? []
+    return report
   }
 
   // MARK: For the formats
@@ -85,7 +68,7 @@ package final class Exporter {
   /// Passes on each item, without the parts that the format cannot hold.
   func each(keeping parts: Set<Part>, _ body: (ExportedItem) throws -> Void) throws {
     let hasFiles = parts.contains(.files) && options.includesFiles
-    let unreadable = try vault.dump { dumped in
+    let unreadable = try items { dumped in
       guard var item = ExportedItem(dumped) else { return }
       if item.isTrashed && !parts.contains(.trash) { return omit("what is in the trash", of: item) }
       if item.item.isProtected { omit("the locks on folders", of: item) }

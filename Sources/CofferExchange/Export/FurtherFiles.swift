@@ -1,4 +1,4 @@
-import CofferKit
+import CofferModel
 import CofferSystem
 
 /// The files of an export after its first: `vault-2.json` after `vault.json`, and so on.

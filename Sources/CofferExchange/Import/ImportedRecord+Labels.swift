@@ -1,5 +1,5 @@
 import CofferCredentials
-import CofferKit
+import CofferModel
 import CofferSystem
 
 /// A value of another program's record.
@@ -119,8 +119,9 @@ extension ImportedRecord {
     if let bytes { return attach(name, bytes) }
     add("missing attachment", name)
     warnings.append(
-      "The attachment '\((name ?? "").utf8.printable)' is not in the export. Add it with 'coffer edit --attach'."
-    )
+      Message(
+        "The attachment '\((name ?? "").utf8.printable)' is not in the export.", remedy: .attachFile
+      ))
   }
 
   private static func table(_ synonyms: [String: String]) -> [String: String] {

@@ -1,5 +1,5 @@
 import CofferCredentials
-import CofferKit
+import CofferModel
 import CofferSystem
 
 /// One record of another program, being put in Coffer's terms.
@@ -22,8 +22,8 @@ package struct ImportedRecord {
   package var history: [ImportedRecord] = []
   /// Earlier passwords, each with when it was replaced, for a program that keeps no more than that.
   package var oldPasswords: [(password: String, until: Instant?)] = []
-  /// Sentences about what did not come along as it was.
-  package var warnings: [String] = []
+  /// What did not come along as it was.
+  package var warnings: [Message] = []
 
   /// Those beyond the first, each as a login of its own.
   private(set) var morePasskeys: [ImportedRecord] = []
@@ -124,7 +124,8 @@ package struct ImportedRecord {
   /// Keeps what cannot be used as it was meant in a custom field, and warns of that.
   package mutating func keep(_ value: String, as name: String, because error: any Error) {
     add(name, value)
-    warnings.append("\(CofferError(reading: error)) The value is kept in the field '\(name)'.")
+    warnings.append(
+      CofferError(reading: error).message.adding("The value is kept in the field '\(name)'."))
   }
 
   package mutating func attach(_ name: String?, _ bytes: [UInt8]) {

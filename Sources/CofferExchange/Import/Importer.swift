@@ -1,6 +1,6 @@
 import CofferCodecs
 import CofferCrypto
-import CofferKit
+import CofferModel
 import CofferSystem
 
 /// Reads other programs' files, and accounts for every record in them.
@@ -10,6 +10,8 @@ package final class Importer {
     package var format: ImportFormat?
     /// The folder of the vault that everything goes into.
     package var folder = ItemPath.top
+    /// That of any text that has no byte order mark, as iconv names it. Nil for UTF-8.
+    package var encoding: String?
     /// The bytes of a KeePass key file.
     package var keyFile: [UInt8]?
     /// For a CSV file: which column, by its heading or its number, fills which field.
@@ -50,7 +52,8 @@ package final class Importer {
     (fileName, zipPassword) = (name, nil)
     do {
       let file = try open()
-      try read(file, as: options.format ?? format(of: file))
+      file.encoding = options.encoding
+      try (options.format ?? format(of: file)).read(file, self)
     } catch  where CofferError(error).kind != .cancelled {
       items.removeLast(items.count - count)
       places.removeLast(places.count - count)
@@ -101,7 +104,7 @@ package final class Importer {
 
   /// Like ``record(_:titled:_:)``, for what is in a vault's terms already.
   func item(
-    _ place: String, titled title: String?, _ make: () throws -> (IncomingItem, warnings: [String])
+    _ place: String, titled title: String?, _ make: () throws -> (IncomingItem, warnings: [Message])
   ) throws {
     if items.count.isMultiple(of: 256) { try options.stop.check() }
     guard items.count + report.failures.count < Self.recordLimit else {
@@ -129,8 +132,8 @@ package final class Importer {
   }
 
   /// Says something of the file as a whole.
-  func warn(_ sentence: String) {
-    report.warnings.append((ImportReport.Place(file: fileName), sentence))
+  func warn(_ message: Message) {
+    report.warnings.append((ImportReport.Place(file: fileName), message))
   }
 
   /// Runs `open` with the file's password, and again with another while it finds that one wrong.
@@ -155,9 +158,7 @@ package final class Importer {
     if let refusal { throw refusal }
     if mayBeEmpty, let opened = try attempt(SecretBytes(copying: [])) { return opened }
     throw CofferError(
-      .locked,
-      "It is encrypted, and there is no terminal to ask for its password. Give it with --file-password-file."
-    )
+      .locked, "It is encrypted, and needs its password.", remedy: .giveFilePassword)
   }
 
   /// Like ``withPassword(mayBeEmpty:_:)``, where a seal that does not open means a wrong password.
@@ -170,18 +171,17 @@ package final class Importer {
   /// One file of a ZIP archive. An archive's password is asked for once.
   func unpack(_ entry: ZipArchive.PackedFile, from file: ImportFile) throws -> ImportFile {
     let archive = try file.zip()
-    guard entry.isEncrypted, zipPassword == nil else {
-      return ImportFile(name: entry.path, bytes: try archive.read(entry, password: zipPassword))
+    func read(with password: SecretBytes?) throws -> ImportFile {
+      let part = ImportFile(name: entry.path, bytes: try archive.read(entry, password: password))
+      (part.encoding, zipPassword) = (options.encoding, password)
+      return part
     }
-    return try withPassword { password in
-      let bytes = try archive.read(entry, password: password)
-      zipPassword = password
-      return ImportFile(name: entry.path, bytes: bytes)
-    }
+    return try entry.isEncrypted && zipPassword == nil
+      ? withPassword(read) : read(with: zipPassword)
   }
 
   /// Takes a file of a ZIP archive that belongs to no record, as a file of its own.
-  func stray(_ entry: ZipArchive.PackedFile, from file: ImportFile) throws {
+  func takeAsFile(_ entry: ZipArchive.PackedFile, from file: ImportFile) throws {
     try record(entry.path) {
       var record = ImportedRecord(.file, title: entry.name)
       record.folder = entry.path.folderNames().dropLast()
@@ -198,14 +198,6 @@ package final class Importer {
     places.append(place)
   }
 
-  private func read(_ file: ImportFile, as format: ImportFormat) throws {
-    let count = items.count
-    try format.read(file, self)
-    guard file.isEncodingGuessed else { return }
-    try GuessedText.check(items[count...].flatMap { $0.history + [$0.current] })
-    warn(GuessedText.warning)
-  }
-
   private func format(of file: ImportFile) throws -> ImportFormat {
     if let format = formats.first(where: { $0.recognizes(file) }) { return format }
     try file.requireSound()
@@ -213,13 +205,11 @@ package final class Importer {
       throw CofferError.damagedFile("It is empty.")
     }
     guard options.columns.isEmpty else { return tableFormat }
-    let advice =
+    let mayBeTable =
       file.outline.isNull
-        && file.start.prefix(while: { $0 != 10 }).contains(where: ",;\t".utf8.contains)
-      ? "If it is a table, name its columns, as in '--map title=1 --map password=3'."
-      : "See 'coffer help import' for those. 'coffer restore' reads Coffer's archives, and 'coffer put' stores any file as it is."
+      && file.start.prefix(while: { $0 != 10 }).contains(where: ",;\t".utf8.contains)
     throw CofferError(
-      .invalid, "It is not an export that Coffer knows. \(advice)"
-    )
+      .invalid, "It is not an export that Coffer knows.",
+      remedy: mayBeTable ? .nameColumnsIfTable : .seeFormats)
   }
 }

@@ -1,3 +1,5 @@
+import CofferModel
+
 /// Which parts of each export of Google Authenticator have been seen, in whatever files and order.
 struct MigrationBatches {
   private struct Batch: Hashable {
@@ -15,7 +17,7 @@ struct MigrationBatches {
     seen[Batch(id: id, size: size), default: (file, [])].indices.insert(index)
   }
 
-  var warnings: [(place: ImportReport.Place, sentence: String)] {
+  var warnings: [(place: ImportReport.Place, message: Message)] {
     seen.sorted { $0.key.id < $1.key.id }.compactMap { batch, parts in
       var missing = (0..<batch.size).filter { !parts.indices.contains($0) }.map { "\($0 + 1)" }
       guard let last = missing.popLast() else { return nil }

@@ -1,5 +1,5 @@
 import CofferCredentials
-import CofferKit
+import CofferModel
 import CofferSystem
 
 /// Where another program offers a login, given one of its URLs.
@@ -41,8 +41,9 @@ extension ImportedRecord {
     case .pattern:
       add("URL pattern", url)
       warnings.append(
-        "Coffer matches no patterns, so one is kept in the field 'URL pattern'. Add its sites with 'coffer edit --url'."
-      )
+        Message(
+          "Coffer matches no patterns, so one is kept in the field 'URL pattern'.",
+          remedy: .addSites))
     case .never: add("URL never offered", url)
     }
   }

@@ -1,4 +1,4 @@
-import CofferKit
+import CofferModel
 import CofferSystem
 
 // How items look in JSON, in listings and in exports alike.

@@ -1,6 +1,6 @@
 import CofferCodecs
 import CofferCrypto
-import CofferKit
+import CofferModel
 import CofferSystem
 
 /// What a KeePass database holds under its encryption.

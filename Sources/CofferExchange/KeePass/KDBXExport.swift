@@ -1,6 +1,6 @@
 import CofferCredentials
 import CofferCrypto
-import CofferKit
+import CofferModel
 import CofferSystem
 
 extension ExportFormat {
@@ -67,9 +67,8 @@ private struct KeePassWriter {
   }
 
   private static let tooLarge = CofferError(
-    .invalid,
-    "A KeePass database may hold at most \(fileLimit >> 30) GiB of files. Export with '--without-files', and get those with 'coffer extract'."
-  )
+    .invalid, "A KeePass database may hold at most \(fileLimit >> 30) GiB of files.",
+    remedy: .exportWithoutFiles)
 
   mutating func finish() throws -> KDBXContent {
     let bin = Random.bytes(16).base64

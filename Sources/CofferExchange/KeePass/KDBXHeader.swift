@@ -1,5 +1,5 @@
 import CofferCrypto
-import CofferKit
+import CofferModel
 import CofferSystem
 
 /// The clear start of a KeePass database, of version 3 or 4.

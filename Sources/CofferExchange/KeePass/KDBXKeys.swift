@@ -1,6 +1,6 @@
 import CofferCodecs
 import CofferCrypto
-import CofferKit
+import CofferModel
 import CofferSystem
 
 /// The keys of one KeePass database.

@@ -1,6 +1,6 @@
 import CofferCodecs
 import CofferCredentials
-import CofferKit
+import CofferModel
 import CofferSystem
 
 /// The names that KeePass and its kin give to what is not one of the five standard fields.

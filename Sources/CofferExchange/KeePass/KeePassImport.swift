@@ -1,6 +1,6 @@
 import CofferCodecs
 import CofferCrypto
-import CofferKit
+import CofferModel
 import CofferSystem
 
 extension ImportFormat {
@@ -19,11 +19,9 @@ extension ImportFormat {
           where error as? CofferError == .wrongFilePassword
         {}
       }
-      throw CofferError(
-        .wrongPassword,
-        keyFile == nil
-          ? "That password does not open it. Check it, and if there is a key file, give it with --key-file."
-          : "That password and key file do not open it. Check both.")
+      throw keyFile == nil
+        ? CofferError(.wrongPassword, "That password does not open it.", remedy: .giveKeyFile)
+        : CofferError(.wrongPassword, "That password and key file do not open it. Check both.")
     }
     try KeePassDatabase(content, until: importer.options.stop).read(into: importer)
   }

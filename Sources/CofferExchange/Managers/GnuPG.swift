@@ -1,6 +1,6 @@
 import CofferCodecs
 import CofferCrypto
-import CofferKit
+import CofferModel
 import CofferSystem
 
 /// Opens OpenPGP messages with the person's own `gpg`, and so with their keys, over pipes.
@@ -50,6 +50,6 @@ final class GnuPG {
       throw CofferError.wrongFilePassword
     }
     guard status.contains("NO_SECKEY") else { throw CofferError.damagedFile("gpg cannot read it.") }
-    throw CofferError(.failed, "gpg has no secret key for it. Import that key with 'gpg --import'.")
+    throw CofferError(.failed, "gpg has no secret key for it.", remedy: .importGnuPGKey)
   }
 }

@@ -1,5 +1,5 @@
 import CofferCodecs
-import CofferKit
+import CofferModel
 import CofferSystem
 
 extension ImportFormat {

@@ -1,4 +1,4 @@
-import CofferKit
+import CofferModel
 import CofferSystem
 
 extension ImportFormat {
@@ -11,7 +11,7 @@ extension ImportFormat {
     for (names, name, path) in try PassStore(folder).files {
       let place = (names + [name]).joined(separator: "/")
       guard name.hasSuffix(".gpg") else {
-        importer.warn("'\(place.utf8.printable)' is not an entry. Store it with 'coffer put'.")
+        importer.warn(Message("'\(place.utf8.printable)' is not an entry.", remedy: .storeAsItIs))
         continue
       }
       try importer.record(place) {

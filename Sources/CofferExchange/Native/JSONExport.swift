@@ -1,4 +1,4 @@
-import CofferKit
+import CofferModel
 import CofferSystem
 
 extension ExportFormat {
@@ -13,7 +13,7 @@ private struct JSONExport {
 
   func write() throws {
     try exporter.write("[")
-    let unreadable = try exporter.vault.dump { dumped in
+    let unreadable = try exporter.items { dumped in
       try exporter.write(exporter.count == 0 ? "\n  " : ",\n  ")
       try write(dumped)
       exporter.count += 1

@@ -1,4 +1,4 @@
-import CofferKit
+import CofferModel
 import CofferSystem
 
 extension ImportFormat {
@@ -18,7 +18,7 @@ extension ImportFormat {
 }
 
 private struct ItemReader {
-  private(set) var warnings: [String] = []
+  private(set) var warnings: [Message] = []
   /// A file's bytes stand once, in the last revision that has them. Nil names the item's content.
   private var later: [Name?: IncomingItem.File] = [:]
 
@@ -29,7 +29,7 @@ private struct ItemReader {
     var item = IncomingItem(ItemType(rawValue: type), try version(json))
     guard item.type != .file || item.current.content != nil else {
       throw CofferError(
-        .invalid, "The file's bytes are not in the export. Export again without '--without-files'.")
+        .invalid, "The file's bytes are not in the export.", remedy: .exportWithFiles)
     }
     item.folder = path.parent.names
     item.history = try json["history"].elements.reversed().map { try version($0) }.reversed()
@@ -37,7 +37,7 @@ private struct ItemReader {
     item.keeping =
       json["fades"].date.map { .fading($0) } ?? (json["deviceOnly"].isTrue ? .deviceOnly : .usual)
     if json["protected"].isTrue {
-      warnings.append("It was a locked folder. Lock it again with 'coffer folder protect'.")
+      warnings.append(Message("It was a locked folder.", remedy: .protectFolderAgain))
     }
     return item
   }
@@ -61,7 +61,7 @@ private struct ItemReader {
     }
     guard let text = json["content"].text else {
       let what = name.map { "the attachment '\($0.bytes.printable)'" } ?? "an old version"
-      let warning = "The bytes of \(what) are not in the export."
+      let warning: Message = "The bytes of \(what) are not in the export."
       if !warnings.contains(warning) { warnings.append(warning) }
       return nil
     }

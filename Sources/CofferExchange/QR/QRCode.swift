@@ -1,5 +1,5 @@
 internal import CQREncode
-import CofferKit
+import CofferModel
 
 /// A QR code, as libqrencode draws it.
 package struct QRCode {

@@ -1,6 +1,6 @@
 import CofferCredentials
-import CofferKit
 import CofferMedia
+import CofferModel
 import CofferSystem
 
 /// Reads QR codes from a picture, in the sandbox of the media worker.
@@ -40,11 +40,12 @@ package enum QRPicture {
     // Pages that show an account's code often show one for an app store too.
     let accounts = all.filter { CodeURI($0)?.holdsCodes == true }
     guard accounts.count == 1 else {
-      throw CofferError(
-        .invalid,
-        accounts.isEmpty
-          ? "The picture's QR code is not that of a one-time code. Look for the site's setup key."
-          : "The picture has \(accounts.count) QR codes. Crop it to one, or use 'coffer import'.")
+      throw accounts.isEmpty
+        ? CofferError(
+          .invalid,
+          "The picture's QR code is not that of a one-time code. Look for the site's setup key.")
+        : CofferError(
+          .invalid, "The picture has \(accounts.count) QR codes.", remedy: .cropOrImport)
     }
     return accounts[0]
   }

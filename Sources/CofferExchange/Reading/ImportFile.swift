@@ -1,6 +1,6 @@
 import CofferCodecs
 import CofferCrypto
-import CofferKit
+import CofferModel
 import CofferSystem
 
 /// A file or a folder that is to be imported. Each way of reading it is tried at most once.
@@ -13,7 +13,12 @@ package final class ImportFile {
   /// Where it is, if it is a folder.
   package let folder: FilePath?
 
-  private lazy var decoded = Result { [bytes] in try DecodedText(bytes) }
+  /// That of its text, if the person has named one.
+  var encoding: String?
+
+  private lazy var decoded = Result { [bytes, encoding] in
+    try DecodedText(bytes, encoding: encoding)
+  }
   private lazy var parsed = Result { try JSON(parsing: text()) }
   private lazy var archive = Result { [bytes] in try ZipArchive(bytes) }
 
@@ -45,10 +50,19 @@ package final class ImportFile {
     self.init(name: "\(input.name)", bytes: bytes)
   }
 
+  /// The bytes of a KeePass key file.
+  package static func key(at path: FilePath, until stop: Cancellation) throws -> [UInt8] {
+    do {
+      let file = try ImportFile(at: path, until: stop)
+      guard file.folder == nil else { throw CofferError(.invalid, "It is a folder. Name a file.") }
+      return file.bytes
+    } catch let error as CofferError { throw error.introduced(by: "\(path):") }
+  }
+
   /// Its text, in UTF-8.
   package func text() throws -> [UInt8] {
-    guard let text = try decoded.get() else { throw CofferError.notThatFormat }
-    return text.bytes
+    guard mayBeText else { throw CofferError.notThatFormat }
+    return try decoded.get().bytes
   }
 
   package func json() throws -> JSON { try parsed.get() }
@@ -70,11 +84,15 @@ package final class ImportFile {
 
   var isZip: Bool { ZipArchive.recognizes(bytes) }
 
-  var isEncodingGuessed: Bool { (try? decoded.get())?.isGuessed == true }
+  /// Whether it is text in some encoding, as far as control codes tell. Half of UTF-16 is zeros.
+  var mayBeText: Bool {
+    bytes.prefix(10).count { $0 == 0 } >= 4 || (try? decoded.get()) != nil
+      || !bytes.prefix(4096).contains { $0 < 9 || (14..<26).contains($0) }
+  }
 
   /// Throws if it is text, JSON or a ZIP archive with a flaw, which is then why no format knows it.
   func requireSound() throws {
-    if isZip { _ = try zip() } else { _ = try decoded.get() }
+    if isZip { _ = try zip() } else if mayBeText { _ = try text() }
     if isJSON { _ = try json() }
   }
 
@@ -88,7 +106,7 @@ extension CofferError {
   }
 
   package static let notThatFormat = CofferError(
-    .invalid, "It is not in that format. Leave out '--format' to have its format detected.")
+    .invalid, "It is not in that format.", remedy: .detectFormat)
 
   static let notARecord = damagedFile("It is not a record of this format.")
 

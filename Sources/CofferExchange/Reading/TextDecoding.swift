@@ -1,57 +1,52 @@
-import CofferKit
+import CofferModel
 import CofferSystem
 
-/// Text as people's programs save it, in UTF-8.
+/// A file's text, in UTF-8 and without a byte order mark.
 package struct DecodedText {
-  /// What Windows-1252 has in place of Latin-1's control codes.
-  private static let windowsLetters = Array(
-    "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ".unicodeScalars)
+  private static let marks: [(bytes: [UInt8], encoding: String)] = [
+    ([0xef, 0xbb, 0xbf], "UTF-8"), ([0xff, 0xfe, 0, 0], "UTF-32LE"),
+    ([0, 0, 0xfe, 0xff], "UTF-32BE"), ([0xff, 0xfe], "UTF-16LE"), ([0xfe, 0xff], "UTF-16BE"),
+  ]
 
-  /// Without a byte order mark.
   package let bytes: [UInt8]
-  /// Whether it was taken for Windows-1252, which cannot be told from other old encodings.
-  package private(set) var isGuessed = false
 
-  /// Nil if the file is not text. Throws if it is text with a flaw that would alter its meaning.
-  package init?(_ file: [UInt8]) throws {
-    if let isBigEndian = Self.utf16Order(of: file) {
-      let units = stride(from: 0, to: file.count - 1, by: 2).map {
-        UInt16(file[$0 + (isBigEndian ? 0 : 1)]) << 8 | UInt16(file[$0 + (isBigEndian ? 1 : 0)])
-      }
-      guard !units.prefix(8).contains(0) else { return nil }
-      guard file.count.isMultiple(of: 2),
-        let text = String(validating: units.drop { $0 == 0xfeff }, as: UTF16.self)
-      else { throw CofferError.damagedFile("Its UTF-16 text is damaged or cut short.") }
-      bytes = Self.unfenced(Array(text.utf8))
-      return
-    }
-    guard !file.prefix(8).contains(0) else { return nil }
-    var body = file[...]
-    while body.starts(with: [0xef, 0xbb, 0xbf]) { body = body.dropFirst(3) }
-    if String(validating: body, as: UTF8.self) != nil {
-      bytes = Self.unfenced(body.count == file.count ? file : Array(body))
-      return
-    }
-    guard !file.prefix(4096).contains(where: { $0 < 9 || (14..<26).contains($0) }) else {
-      return nil
-    }
-    let scalars = String(decoding: body, as: UTF8.self).unicodeScalars
-    let (bad, beyondASCII) = (scalars.count { $0 == "\u{fffd}" }, scalars.count { !$0.isASCII })
-    guard body.count == file.count, 2 * bad > beyondASCII else {
-      let line = scalars.prefix { $0 != "\u{fffd}" }.count { $0 == "\n" } + 1
+  /// Nothing is guessed: a file is in the encoding that its mark says, or else in the one that is
+  /// named, or else in UTF-8.
+  package init(_ file: [UInt8], encoding named: String? = nil) throws {
+    let marked = Self.marks.first { file.starts(with: $0.bytes) }?.encoding
+    let encoding = marked ?? named ?? "UTF-8"
+    guard let decoded = file.decoded(from: encoding) else {
       throw CofferError(
-        .invalid,
-        "It is UTF-8 text, but line \(line) is not. Correct that line, or export it again."
+        .invalid, "There is no encoding '\(encoding.utf8.printable)'.", remedy: .chooseKnownEncoding
       )
     }
-    var text: [UInt8] = []
-    for byte in body {
-      let isOwn = (0x80..<0xa0).contains(byte)
-      UTF8.encode(isOwn ? Self.windowsLetters[Int(byte - 0x80)] : Unicode.Scalar(byte)) {
-        text.append($0)
+    // No text begins with zero bytes, but UTF-16 does if it is read as anything else.
+    let sound = decoded.text.prefix(8).contains(0) ? [] : decoded.text[...]
+    guard decoded.isWhole, sound.count == decoded.text.count else {
+      let line = sound.count { $0 == 10 } + 1
+      if marked != nil {
+        throw CofferError.damagedFile("Line \(line) is not \(encoding), though the rest is.")
       }
+      guard named != nil else {
+        throw CofferError(.invalid, .encodingNeeded(line: line), remedy: .chooseEncoding)
+      }
+      throw CofferError(
+        .invalid, "Line \(line) is not \(encoding.utf8.printable).", remedy: .chooseOtherEncoding)
     }
-    (bytes, isGuessed) = (Self.unfenced(text), true)
+    // One name may have been given for several files.
+    if marked == nil, decoded.text != file, Self.isUTF8BeyondASCII(file) {
+      throw CofferError(
+        .invalid, "The text is good UTF-8, which reads differently as \(encoding.utf8.printable).",
+        remedy: .nameNoEncoding)
+    }
+    var text = sound
+    while text.starts(with: Self.marks[0].bytes) { text = text.dropFirst(3) }
+    bytes = Self.unfenced(text.count == sound.count ? decoded.text : Array(text))
+  }
+
+  private static func isUTF8BeyondASCII(_ file: [UInt8]) -> Bool {
+    file.contains { $0 > 127 } && !file.contains(0)
+      && String(validating: file, as: UTF8.self) != nil
   }
 
   /// Without the lines of backquotes around what was copied from a chat or from Markdown.
@@ -63,21 +58,6 @@ package struct DecodedText {
     else { return text }
     return Array(text[start...end])
   }
-
-  /// Without a mark, UTF-16 shows by the zero half of each of its first characters.
-  private static func utf16Order(of file: [UInt8]) -> Bool? {
-    if file.starts(with: [0xff, 0xfe]) { return false }
-    if file.starts(with: [0xfe, 0xff]) { return true }
-    return [true, false].first { isBigEndian in
-      file.count >= 8
-        && (0..<8).allSatisfy { (file[$0] == 0) == ($0.isMultiple(of: 2) == isBigEndian) }
-    }
-  }
-}
-
-extension ArraySlice<UInt8> {
-  /// The bytes as text, with U+FFFD for any that are not UTF-8.
-  package var text: String { String(decoding: self, as: UTF8.self) }
 }
 
 extension String {

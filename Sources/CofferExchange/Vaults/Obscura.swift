@@ -1,5 +1,5 @@
 import CofferCrypto
-import CofferKit
+import CofferModel
 import CofferSystem
 
 extension ImportFormat {
@@ -58,7 +58,7 @@ private enum Obscura {
         do { return try unwrap(password) } catch is Unauthentic {
           throw CofferError(
             .wrongPassword,
-            "The vault within it has another password. Import it at a terminal, and give that one second."
+            "The vault within it has another password.", remedy: .giveInnerPassword
           )
         }
       }

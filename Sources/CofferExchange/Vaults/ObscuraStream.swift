@@ -1,5 +1,5 @@
 import CofferCrypto
-import CofferKit
+import CofferModel
 import CofferSystem
 
 /// The outer layer of an Obscura export, as its makers' `FORMATS.md` has it: numbered records,

@@ -1,7 +1,5 @@
-import CofferSystem
-
 /// All that a browser is told of a login.
-package struct SiteLogin: Equatable, Sendable {
+package struct SiteLogin: Equatable, Codable, Sendable {
   package let id: String
   package let path: ItemPath
   package let username: String
@@ -11,7 +9,7 @@ package struct SiteLogin: Equatable, Sendable {
 }
 
 /// A login that was typed into a page.
-package struct TypedLogin: Sendable {
+package struct TypedLogin: Codable, Sendable {
   package let url: String
   package let username: String
   package let password: String
@@ -21,24 +19,4 @@ package struct TypedLogin: Sendable {
     self.username = username
     self.password = password
   }
-}
-
-extension SiteLogin: BinaryCoded {
-  package init(from reader: inout ByteReader) throws {
-    self.init(
-      id: try reader.value(), path: try reader.value(), username: try reader.value(),
-      password: try reader.value(), code: try reader.value() as String?)
-  }
-
-  package func write(to writer: inout ByteWriter) {
-    writer.values(id, path, username, password, code)
-  }
-}
-
-extension TypedLogin: BinaryCoded {
-  package init(from reader: inout ByteReader) throws {
-    self.init(url: try reader.value(), username: try reader.value(), password: try reader.value())
-  }
-
-  package func write(to writer: inout ByteWriter) { writer.values(url, username, password) }
 }

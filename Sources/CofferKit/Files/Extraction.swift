@@ -1,4 +1,5 @@
 import CofferBlocks
+import CofferCatalog
 import CofferLedger
 import CofferSystem
 
@@ -22,7 +23,7 @@ final class Extraction {
     self.plan = plan
     self.vault = vault
     self.replacing = replacing
-    reader = vault.reader()
+    reader = vault.catalog.reader()
     meter = Meter(vault.monitor, total: plan.size)
   }
 
@@ -61,7 +62,7 @@ final class Extraction {
       try carryingOn(past: path) { try setDate(ofFolder: path, to: date) }
     }
     if !keptAllDates {
-      vault.monitor.notice(
+      vault.monitor.tell(
         "That disk does not let you set dates, so what was extracted is dated today.")
     }
     if !plan.isComplete {
@@ -101,9 +102,8 @@ final class Extraction {
             file, SourceFile(planned.destination, in: vault.files).read, meter: meter)
         else {
           throw CofferError(
-            .conflict,
-            "\(planned.destination) is already there with other content. Extract elsewhere, or replace it with --force."
-          )
+            .conflict, "\(planned.destination) is already there with other content.",
+            remedy: .replaceOnDisk)
         }
         outcome.identical += 1
         return
@@ -147,8 +147,8 @@ final class Extraction {
     guard try identity(of: draft).map(written.contains) != true else {
       throw CofferError(
         .conflict,
-        "This disk takes \(draft.path) for the name of another file that was just extracted, as "
-          + "those that ignore case do. Extract this one by itself, into another folder.")
+        "This disk takes \(draft.path) for the name of another file that was just extracted, as those that ignore case do. Extract this one by itself, into another folder."
+      )
     }
     try draft.name(replacing: true)
   }

@@ -1,5 +1,4 @@
 import CofferCatalog
-import CofferCrypto
 import CofferLedger
 import CofferSystem
 
@@ -49,8 +48,7 @@ struct ExtractionPlan: Sendable {
     }
     guard !files.isEmpty || !folders.isEmpty || path.names.isEmpty else {
       throw CofferError(
-        .invalid,
-        "'\(path)' is not a file and has no attachments. Use 'coffer get' or 'coffer export'.")
+        .invalid, "'\(path)' is not a file and has no attachments.", remedy: .getOrExport)
     }
   }
 
@@ -81,14 +79,8 @@ struct ExtractionPlan: Sendable {
   private mutating func claim(_ title: Name, in folder: FilePath) -> FilePath {
     var name = title.bytes.map { $0 == .slash || $0 == 0 ? UInt8(ascii: "_") : $0 }
     if name.isEmpty || name.isDotOrDotDot { name = Array("_".utf8) + name }
-    let dot =
-      name.suffix(16).lastIndex(of: UInt8(ascii: ".")).flatMap { $0 > 0 ? $0 : nil } ?? name.count
     for number in 1... {
-      let ending = Array((number == 1 ? "" : " (\(number))").utf8) + name[dot...]
-      var end = min(dot, 255 - ending.count)
-      // A cut falls between characters. Going back further than one could leave just `..`.
-      for _ in 0..<3 where end < dot && name[end] & 0xc0 == 0x80 { end -= 1 }
-      let path = folder.appending(name[..<end] + ending)
+      let path = folder.appending(Name(name).numbered(number, isFile: true, limit: 255).bytes)
       if used.insert(path).inserted { return path }
     }
     return folder

@@ -1,5 +1,4 @@
-import CofferBlocks
-import CofferCrypto
+import CofferCatalog
 import CofferLedger
 import CofferMedia
 import CofferSystem
@@ -11,7 +10,9 @@ struct SourceFault: Classified, CustomStringConvertible {
   var classified: CofferError { error }
   var description: String { error.description }
 
-  init(_ kind: CofferError.Kind, _ description: String) { error = CofferError(kind, description) }
+  init(_ error: CofferError) { self.error = error }
+
+  init(_ kind: CofferError.Kind, _ text: String) { self.init(CofferError(kind, text)) }
 
   init(_ cause: SystemError) { self.init(cause.isMissing ? .notFound : .failed, cause.description) }
 
@@ -55,44 +56,10 @@ final class SourceFile {
   }
 }
 
-extension StreamReader {
-  func read(
-    _ file: StoredFile, range: Range<Int>? = nil, meter: Meter?,
-    to sink: (ArraySlice<UInt8>) throws -> Void
-  ) throws {
-    try read(file.stream, under: file.key, range: range) { bytes in
-      try meter?.advance(by: bytes.count)
-      try sink(bytes)
-    }
-  }
-
-  /// Whether `source` gives exactly the bytes of `file`.
-  func matches(_ file: StoredFile, _ source: StreamPacker.Source, meter: Meter?) throws -> Bool {
-    struct Differs: Error {}
-    var buffer = [UInt8](repeating: 0, count: 1)
-    defer { buffer.wipe() }
-    do {
-      try read(file, meter: meter) { stored in
-        if buffer.count < stored.count { buffer = [UInt8](repeating: 0, count: stored.count) }
-        let count = try source(&buffer, 0..<stored.count)
-        guard buffer[..<count].compare(stored) == 0 else { throw Differs() }
-      }
-    } catch is Differs {
-      return false
-    }
-    return try source(&buffer, 0..<1) == 0
-  }
-}
-
-extension OpenRecord {
-  /// A file's content, or one of an item's attachments.
-  func file(attachment name: Name?, at path: ItemPath) throws -> StoredFile {
-    guard let value = try name.map({ try attachment($0, at: path) }) ?? self[Field.content] else {
-      throw CofferError(
-        .invalid,
-        "'\(path)' is a \(record.type.rawValue.utf8.printable), not a file. "
-          + "Use 'coffer get', or name an attachment with --attachment.")
-    }
-    return try reading("'\(path)'") { try file(in: value) }
+extension ContentWriter {
+  func take(_ source: SourceFile, for side: Side) throws -> StoredFile {
+    let file = try take(date: source.status.modified, for: side, from: source.read)
+    try source.requireUnchanged()
+    return file
   }
 }

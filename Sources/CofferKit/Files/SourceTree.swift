@@ -90,9 +90,7 @@ struct SourceTree {
       )
     case .other:
       throw CofferError(
-        .failed,
-        "\(node.source) is a pipe, socket or device, and was left out. To store what it gives, use 'coffer put -'."
-      )
+        .failed, "\(node.source) is a pipe, socket or device, and was left out.", remedy: .pipeItIn)
     }
   }
 

@@ -1,5 +1,5 @@
 import CofferBlocks
-import CofferSystem
+import CofferCatalog
 
 /// What makes a vault hard to prove: more vaults, more filler, and no order among the blocks.
 extension Store {
@@ -10,7 +10,9 @@ extension Store {
   ///
   /// - Parameter secretKey: Needed only on a device that does not have the store's Secret Key.
   public func addVault(password: Password, secretKey: SecretKey? = nil) throws -> Vault {
-    try translatingErrors { try addVault(password: password, at: doors(secretKey: secretKey)) }
+    try translatingErrors {
+      try addVault(password: password, at: keyedHeaders(secretKey: secretKey))
+    }
   }
 
   /// Adds filler: blocks that no key opens. It needs no password and no Secret Key.
@@ -47,12 +49,6 @@ extension Store {
     }
   }
 
-  static func validate(cover size: Int) throws {
-    guard (0...1 << 44).contains(size) else {
-      throw CofferError(.invalid, "Cover may be from 0 to 16 TiB. Choose a size in that range.")
-    }
-  }
-
   private func shuffle(_ heap: Heap) throws -> Outcome {
     let size = heap.geometry.blockSize
     var outcome = Outcome()
@@ -64,15 +60,15 @@ extension Store {
       } left: { path, error in
         let cause =
           (error as? BlockDamage).map {
-            CofferError(.damaged, "\(path) \($0.cause.rawValue). \(CofferError.verifyAdvice)")
+            CofferError(.damaged, "\(path) \($0.cause.rawValue).", remedy: .verify)
           } ?? CofferError(error)
         outcome.fail(path, cause.adding("It is left as it was."))
       }
     } catch let damage as BlockDamage {
       throw CofferError(
         .damaged,
-        "The disk does not keep what is written to it: \(heap.path(of: damage.name)) reads back "
-          + "wrong. Copy the store to another disk, and run 'coffer verify' there.")
+        "The disk does not keep what is written to it: \(heap.path(of: damage.name)) reads back wrong.",
+        remedy: .copyToOtherDisk)
     } catch {
       throw CofferError(error).adding("Nothing is lost, but the shuffle has to be run again.")
     }

@@ -1,6 +1,7 @@
 import CofferBlocks
 import CofferCatalog
 import CofferCrypto
+import CofferDevice
 import CofferLedger
 import CofferMedia
 import CofferSystem
@@ -19,7 +20,7 @@ final class Examination {
   /// What one job works with.
   ///
   /// It is `Sendable` because it is handed to a job and not touched until the job returns it.
-  private final class Bench: @unchecked Sendable {
+  private final class Examiner: @unchecked Sendable {
     let reader: StreamReader
     let worker: MediaWorker
 
@@ -42,7 +43,9 @@ final class Examination {
   private final class Flag: Sendable { let isSet = Atomic(false) }
 
   private typealias Finding = (facts: MediaFacts, thumbnail: [UInt8])
-  private typealias Done = (bench: Bench, subject: Subject, finding: Result<Finding?, any Error>)
+  private typealias Done = (
+    examiner: Examiner, subject: Subject, finding: Result<Finding?, any Error>
+  )
 
   /// A commit is due after this many files, or this long.
   private static let checkpoint = (files: 5000, time: Duration.seconds(30))
@@ -55,9 +58,9 @@ final class Examination {
   private let settings: MediaWorker.Settings
   private let subjects: [Subject]
   private let meter: Meter
-  private let intake: Intake
+  private let contentWriter: ContentWriter
   private let isOver = Flag()
-  private var benches: [Bench] = []
+  private var examiners: [Examiner] = []
   private var examined: [Subject] = []
   private var lastCommit = SystemClock().uptime
   /// Why a kind of file could not be examined at all, which is no fault of any one file.
@@ -68,7 +71,7 @@ final class Examination {
     self.subjects = subjects
     settings = try vault.store.environment.workerSettings
     meter = Meter(vault.monitor, total: subjects.reduce(0) { $0 + $1.file.stream.size })
-    intake = Intake(vault, total: nil)
+    contentWriter = ContentWriter(vault.catalog, total: nil)
   }
 
   func run() throws {
@@ -76,7 +79,7 @@ final class Examination {
       try commit()
       throw Cancelled()
     } catch  where !CofferError(error).mayBeSaved {
-      try intake.discardingOnError { throw error }
+      try contentWriter.discardingOnError { throw error }
     }
     try commit()
     if let outage { throw outage }
@@ -87,7 +90,7 @@ final class Examination {
     defer {
       isOver.isSet.store(true, ordering: .relaxed)
       pipeline.abandon()
-      benches = []
+      examiners = []
     }
     func collect() throws {
       if let done = try pipeline.next(until: vault.monitor.cancellation) { try take(done) }
@@ -96,25 +99,25 @@ final class Examination {
       if index >= Self.width { try collect() }
       // Without the worker for films there are still pictures to be done, but not the other way.
       if case .unavailable(_, .picture)? = outage { break }
-      let bench = benches.popLast() ?? makeBench()
-      try pipeline.submit { (bench, subject, Result { try bench.examine(subject) }) }
+      let examiner = examiners.popLast() ?? makeExaminer()
+      try pipeline.submit { (examiner, subject, Result { try examiner.examine(subject) }) }
     }
     while !pipeline.isEmpty { try collect() }
   }
 
-  private func makeBench() -> Bench {
+  private func makeExaminer() -> Examiner {
     let stop = Cancellation { [isOver] in isOver.isSet.load(ordering: .relaxed) }
-    return Bench(reader: vault.reader(), worker: MediaWorker(settings, until: stop))
+    return Examiner(reader: vault.catalog.reader(), worker: MediaWorker(settings, until: stop))
   }
 
   private func take(_ done: Done) throws {
-    benches.append(done.bench)
+    examiners.append(done.examiner)
     var subject = done.subject
     switch done.finding {
     case .success(let finding):
       if let finding {
         subject.file.facts = finding.facts
-        try intake.take(thumbnail: finding.thumbnail, of: &subject.file, for: subject.side)
+        try contentWriter.take(thumbnail: finding.thumbnail, of: &subject.file, for: subject.side)
       }
       examined.append(subject)
     case .failure(let error):
@@ -136,7 +139,7 @@ final class Examination {
 
   private func commit() throws {
     guard !examined.isEmpty else { return }
-    outcome.done += try intake.commit { transaction in
+    outcome.done += try contentWriter.commit { transaction in
       var used: [StoredFile] = []
       for subject in examined {
         // It may have been moved, replaced or purged meanwhile.

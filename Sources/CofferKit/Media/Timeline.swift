@@ -25,7 +25,7 @@ package struct Timeline: Equatable, Sendable {
   package let months: [Month]
 }
 
-extension Timeline: BinaryCoded {
+extension Timeline: Packed {
   package init(from reader: inout ByteReader) throws {
     tiles = try reader.list {
       Tile(

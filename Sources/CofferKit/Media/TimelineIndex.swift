@@ -1,7 +1,6 @@
 import CofferCatalog
 import CofferCrypto
 import CofferLedger
-import CofferMedia
 import CofferSystem
 
 /// The order of a timeline. It is kept until the catalog changes, so a page costs only its tiles.

@@ -1,7 +1,6 @@
 import CofferCatalog
 import CofferCrypto
 import CofferLedger
-import CofferSystem
 
 /// The open text of each item, without case or accents. It is built at the first search.
 struct SearchIndex: Index {

@@ -2,7 +2,6 @@ import CofferCatalog
 import CofferCredentials
 import CofferCrypto
 import CofferLedger
-import CofferSystem
 
 /// The logins by the sites that they name, so that a look-up does not grow with the vault. It is
 /// built at the first look-up.

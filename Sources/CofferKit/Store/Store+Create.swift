@@ -18,54 +18,79 @@ extension Store {
       try requireVacant()
       let secret = StoreSecret()
       let header = Header(geometry: environment.geometry, cost: derivation.cost, secret: secret)
-      let door = Door(header: header, secret: secret)
-      let keys = keys(of: try door.ticket(for: password))
-      try found(door, cover: cover) {
-        try Vault.create(in: $0, with: keys, cipher: environment.cipher, $1)
-      }
-      guard let vault = try Vault(opening: self, at: door, with: keys) else { throw Malformed() }
+      let keyed = KeyedHeader(header: header, secret: secret)
+      let keys = keys(of: try keyed.ticket(for: password.bytes))
+      try build(keyed, cover: cover) { try createVault(in: $0, with: keys, $1) }
+      guard let vault = try open(keyed, with: keys) else { throw Malformed() }
       return vault
     }
   }
 
   /// Makes the store. It is one only once `populate` has put its first blocks in.
-  func found(_ door: Door, cover: Int, populate: (Heap, WriteAccess) throws -> Void) throws {
-    let heap = heap(door.header.geometry)
+  func build(_ keyed: KeyedHeader, cover: Int, populate: (Heap, WriteAccess) throws -> Void) throws
+  {
+    let heap = heap(keyed.header.geometry)
     try files.makeFolders(folder)
     try heap.writing(monitor) { access in
       try requireVacant()
-      try remember(door)
+      try remember(keyed)
       try files.write([], to: unfinishedMark, replacing: true)
       try heap.makeFolders()
       try addFiller(cover, plus: environment.initialFiller(), to: heap)
-      try reserve(door.header).fill()
+      try reserve(keyed.header).fill()
       try populate(heap, access)
-      try door.header.write(in: folder, files: files)
+      try keyed.header.write(in: folder, files: files)
     }
-    try removeUnfinishedMark(door.header)
+    try removeUnfinishedMark(keyed.header)
   }
 
-  /// Makes one more vault behind doors that are already at hand.
-  package func addVault(password: Password, at doors: [Door]) throws -> Vault {
+  /// Makes one more vault under headers that are already at hand.
+  package func addVault(password: Password, at keyedHeaders: [KeyedHeader]) throws -> Vault {
     try translatingErrors {
       try password.validate()
-      let (ticket, fitting) = try judge(password, at: doors, isGuess: false)
-      let (heap, keys) = (heap(ticket.door.header.geometry), keys(of: ticket))
+      let ticket = try choose(password, at: keyedHeaders)
+      let (heap, keys) = (heap(ticket.keyed.header.geometry), keys(of: ticket))
       try heap.writing(monitor) { access in
-        guard fitting == nil, try keys.find(in: heap).isEmpty else {
+        guard try keys.find(in: heap).isEmpty else {
           throw CofferError(.conflict, "That password is in use. Choose another.")
         }
-        try Vault.create(in: heap, with: keys, cipher: environment.cipher, access)
+        try createVault(in: heap, with: keys, access)
       }
       return try open(ticket)
     }
+  }
+
+  static func validate(cover size: Int) throws {
+    guard (0...1 << 44).contains(size) else {
+      throw CofferError(.invalid, "Cover may be from 0 to 16 TiB. Choose a size in that range.")
+    }
+  }
+
+  private func createVault(in heap: Heap, with keys: SlotKeys, _ access: WriteAccess) throws {
+    let storage = Storage(heap: heap, keyring: Keyring(), cipher: environment.cipher)
+    try createVault(from: Ledger(in: storage), with: keys, stamp: .zero, access)
+  }
+
+  /// Writes the root of a ledger that no password leads to, and then the slot of one.
+  func createVault(
+    from start: Ledger, with keys: SlotKeys, stamp: Identifier, _ access: WriteAccess
+  )
+    throws
+  {
+    let copies = keys.mint()
+    var ledger = start
+    ledger.retireSlots(of: [keys.purpose])
+    ledger.add(Slot(purpose: keys.purpose, copies: copies.map(\.name), stamp: stamp))
+    _ = try ledger.commit(access)
+    try ledger.storage.writeBeacons()
+    try keys.write(ledger.storage.keyring, as: copies, in: ledger.storage.heap)
   }
 
   /// Throws unless a store can be made here.
   package func requireVacant() throws {
     guard try isVacant else {
       throw CofferError(
-        .conflict, "There is a store at \(folder) already. Use it, or name another with --store.")
+        .conflict, "There is a store at \(folder) already.", remedy: .useOrNameStore)
     }
   }
 
@@ -74,7 +99,7 @@ extension Store {
     get throws {
       guard let status = try files.status(of: folder, followingLinks: true) else { return true }
       guard status.kind == .folder else {
-        throw CofferError(.conflict, "\(folder) is not a folder. Name another place with --store.")
+        throw CofferError(.conflict, "\(folder) is not a folder.", remedy: .nameOtherPlace)
       }
       let hasBlocks = try files.exists(folder.appending(Heap.folderName))
       return try readHeaders().isEmpty && (!hasBlocks || files.exists(unfinishedMark))

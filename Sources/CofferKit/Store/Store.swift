@@ -1,5 +1,4 @@
 import CofferBlocks
-import CofferCrypto
 import CofferDevice
 import CofferLedger
 import CofferSystem
@@ -40,31 +39,30 @@ public struct Store: Sendable {
   /// - Parameter secretKey: Needed only on a device that does not have the store's Secret Key.
   ///   It is used this once and not remembered.
   public func unlock(with password: Password, secretKey: SecretKey? = nil) throws -> Vault {
-    try translatingErrors { try unlock(with: password, at: doors(secretKey: secretKey)) }
+    try translatingErrors { try unlock(with: password, at: keyedHeaders(secretKey: secretKey)) }
   }
 
   /// Has this device remember the store's Secret Key, after checking that it is the right one.
   public func remember(_ secretKey: SecretKey) throws {
     try translatingErrors {
-      for door in try doors(secretKey: secretKey) { try remember(door) }
+      for keyed in try keyedHeaders(secretKey: secretKey) { try remember(keyed) }
     }
   }
 
-  package func unlock(with password: Password, at doors: [Door]) throws -> Vault {
-    try open(ticket(for: password, at: doors))
+  package func unlock(with password: Password, at keyedHeaders: [KeyedHeader]) throws -> Vault {
+    try open(ticket(for: password, at: keyedHeaders))
   }
 
   /// What the person has chosen for this device.
   package var preferences: Preferences {
     do { return try Preferences(in: environment.stateFolder, files: files) } catch {
-      monitor.notice(
-        "The auto-lock time cannot be read, so the usual one holds. Set it again with 'coffer auto-lock'."
-      )
+      monitor.tell(
+        Message("The auto-lock time cannot be read, so the usual one holds.", remedy: .setAutoLock))
       return Preferences(idleSeconds: Preferences.usualIdleSeconds)
     }
   }
 
-  var files: any FileLayer { environment.files }
+  package var files: any FileLayer { environment.files }
 
   func heap(_ geometry: Geometry) -> Heap { Heap(in: folder, geometry: geometry, files: files) }
 

@@ -33,7 +33,9 @@ struct ThisDevice: Device {
           ?? .gone
       case .uncertain:
         return .withheld(
-          "The clock has jumped ahead, so fading items are hidden but not destroyed. If it is right, run 'coffer fade'."
+          Message(
+            "The clock has jumped ahead, so fading items are hidden but not destroyed.",
+            remedy: .confirmDate)
         )
       case .unknownChain:
         guard fade.deadline > now else { return .gone }
@@ -41,7 +43,7 @@ struct ThisDevice: Device {
           "Some fading items cannot be opened, because this device no longer has their keys.")
       }
     } catch {
-      return .withheld("Fading items cannot be opened now. \(error)")
+      return .withheld(Message("Fading items cannot be opened now.", because: error))
     }
   }
 }

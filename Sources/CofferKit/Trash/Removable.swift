@@ -1,7 +1,5 @@
 import CofferCatalog
-import CofferCrypto
 import CofferLedger
-import CofferSystem
 
 /// What one request to remove things means.
 struct Removable: Sendable {
@@ -32,14 +30,14 @@ struct Removable: Sendable {
           || !(isLocked || !below.isEmpty || contents.contains { purging || tree.isLive($0) })
       else {
         throw CofferError(
-          .invalid, "'\(path)' is a folder with items in it. Add -r to remove them all.")
+          .invalid, "'\(path)' is a folder with items in it.", remedy: .removeRecursively)
       }
       entries += found
       kept += rows + below
     }
     lockedFolders = tree.protectedFolders(among: entries).filter { purging || tree.isLive($0) }.map(
       tree.path)
-    isShared = entries.contains { tree.shelter(of: $0.id).side == .shared }
+    isShared = entries.contains { tree.protection(of: $0.id).side == .shared }
     // A purge leaves no copy of the same item behind.
     guard let own, !own.rows.isEmpty else { return }
     let ids = Set(
@@ -52,7 +50,7 @@ struct Removable: Sendable {
     let tree = snapshot.tree
     (entries, kept) = (tree.trashed.compactMap { tree.entries[$0] }, own.rows)
     isNamed = false
-    isShared = entries.contains { tree.shelter(of: $0.id).side == .shared }
+    isShared = entries.contains { tree.protection(of: $0.id).side == .shared }
   }
 
   /// Returns how many items it erased.
@@ -77,7 +75,7 @@ struct Removable: Sendable {
     guard !rows.isEmpty || !trashed.isEmpty else {
       do { return (try snapshot.target(path), []) } catch let error as CofferError
         where own.withheld > 0 && (error.kind == .notFound || error.kind == .locked)
-      { throw CofferError.passwordProofNeeded }
+      { throw CofferError.passwordNeeded }
     }
     let live = snapshot.entries(at: path)
     guard live.isEmpty else {

@@ -1,11 +1,10 @@
 import CofferCatalog
 import CofferCrypto
 import CofferLedger
-import CofferSystem
 
 /// One request to take something out of the trash.
 struct Restoring {
-  private(set) var notices: [String] = []
+  private(set) var notices: [Message] = []
   private let path: ItemPath
   private let destination: ItemPath?
   private let isProven: Bool
@@ -34,8 +33,8 @@ struct Restoring {
   private mutating func describe(_ id: Identifier, _ transaction: inout Transaction) throws -> Item
   {
     if let item = try transaction.describe(id) { return item }
-    let sight = transaction.snapshot.sight
-    guard let home = (sight.hidden[id] ?? nil).flatMap({ sight.homes[$0] }),
+    let visibility = transaction.snapshot.visibility
+    guard let home = (visibility.hidden[id] ?? nil).flatMap({ visibility.homes[$0] }),
       let folder = try transaction.describe(home)
     else { throw CofferError.changedMeanwhile }
     notices.append("It is back in '\(folder.path)', which is locked. Unlock that to see it.")
@@ -80,32 +79,34 @@ struct Restoring {
     // A password that was given up returns only to someone who names its folder, and has the vault's.
     let inside = below.compactMap(\.withoutFormerPassword)
     if named.contains(where: \.hasFormerPassword) {
-      guard isProven else { throw CofferError.passwordProofNeeded }
+      guard isProven else { throw CofferError.passwordNeeded }
       notices.append(
-        "The earlier password of '\(place)' opens it again, on every device. 'coffer folder passwd' leaves only one."
+        Message(
+          "The earlier password of '\(place)' opens it again, on every device.",
+          remedy: .keepOneFolderPassword)
       )
     }
     if own.withheld > 0 {
       let whole = try OwnTrash(transaction.snapshot, isProven: true).rows(inside: place)
       guard !(named + inside).isEmpty, whole.count == below.count else {
-        throw CofferError.passwordProofNeeded
+        throw CofferError.passwordNeeded
       }
     }
     if named.isEmpty, inside.isEmpty, let folder = below.first {
       throw CofferError(
         .notFound,
-        "This device keeps only the earlier password of '\(folder.path)'. To bring that back, name that folder."
+        "This device keeps only the earlier password of '\(folder.path)'.",
+        remedy: .restoreFolderItself
       )
     }
     guard let first = (named + inside).first else {
       let problem =
         path == .top ? "Nothing is in this device's own trash" : "'\(path)' is not in the trash"
-      throw CofferError(.notFound, "\(problem). See what is with 'coffer trash'.")
+      throw CofferError(.notFound, "\(problem).", remedy: .seeTrash)
     }
     guard destination == nil || first.isCopy && !named.isEmpty else {
       let subject = path == .top ? "The top" : "'\(path)'"
-      throw CofferError(
-        .invalid, "\(subject) is a live folder. Leave out --to, or name one thing in it.")
+      throw CofferError(.invalid, "\(subject) is a live folder.", remedy: .restoreInPlace)
     }
     if let row = named.first, !row.entry.isFolder, destination == nil,
       !transaction.snapshot.entries(at: transaction.snapshot.reachable(place), .exact).isEmpty
@@ -125,12 +126,17 @@ struct Restoring {
       wanted.contains($0.entry.id) && $0.withoutFormerPassword != nil
     }
     let subject = place == .top ? "locked folders" : "'\(place)'"
-    let advice =
-      "needs the password that its folder had. Give that with --folder-password-file, and run this again."
+    let need = "needs the password that its folder had."
     guard transaction.snapshot.isChanged else {
-      throw CofferError(.locked, "What this device keeps of \(subject) \(advice)")
+      throw CofferError(
+        .locked, "What this device keeps of \(subject) \(need)", remedy: .giveFormerFolderPassword)
     }
-    if !left.isEmpty { notices.append("Some of what this device keeps of \(subject) \(advice)") }
+    if !left.isEmpty {
+      notices.append(
+        Message(
+          "Some of what this device keeps of \(subject) \(need)", remedy: .giveFormerFolderPassword)
+      )
+    }
     if case let count = inside.count(where: { !$0.entry.isFolder }), count > 1 {
       notices.append("\(count) items came back from this device's own trash.")
     }
@@ -155,7 +161,7 @@ struct Restoring {
         case let old = transaction.snapshot.tree.path(of: entry),
         transaction.snapshot.entries(at: old, .exact).count > 1
       else { continue }
-      let new = transaction.snapshot.freePath(like: old)
+      let new = transaction.snapshot.freePath(like: old, isFile: entry.type == .file)
       try transaction.move(
         entry, to: transaction.snapshot.tree.parent(of: entry), title: new.names.last ?? "")
       notices.append("'\(old)' is taken now, so that item is back as '\(new)'.")
@@ -192,6 +198,6 @@ struct Restoring {
   }
 
   private static func taken(_ path: ItemPath) -> CofferError {
-    CofferError(.conflict, "'\(path)' is taken now. Restore it elsewhere with --to.")
+    CofferError(.conflict, "'\(path)' is taken now.", remedy: .restoreElsewhere)
   }
 }

@@ -2,7 +2,6 @@ import CofferBlocks
 import CofferCatalog
 import CofferCrypto
 import CofferLedger
-import CofferSystem
 
 /// One reading of every byte that belongs to a vault. Its user holds the blocks lock.
 final class Inspection {
@@ -22,8 +21,8 @@ final class Inspection {
     // What is in memory says nothing of what the disk holds now.
     vault.catalog.forget()
     var quiet = vault
-    quiet.monitor.notice = { _ in }
-    let snapshot = try quiet.read { snapshot in
+    quiet.monitor.tell = { _ in }
+    let snapshot = try quiet.catalog.read { snapshot in
       try checkStructure(of: snapshot)
       return snapshot
     }
@@ -39,7 +38,7 @@ final class Inspection {
         Verification.Loss(
           item: try snapshot.describe(waiting.folder), part: "its key, and so all that it holds"))
     }
-    guard snapshot.sight.altered > 0, let root = snapshot.shared.roots.first else { return }
+    guard snapshot.visibility.altered > 0, let root = snapshot.shared.roots.first else { return }
     report.faults.append(
       Verification.Fault(
         file: root.path, description: "leads to a locked or fading item that has been altered",
@@ -48,7 +47,7 @@ final class Inspection {
 
   private func checkHeaders() throws {
     let found = try vault.store.readHeaders()
-    let lost = found.lostCopies(of: vault.door.header)
+    let lost = found.lostCopies(of: vault.keyed.header)
     for name in Set(lost).union(found.faults.keys).sorted() {
       let state = found.faults[name] == nil ? "is missing" : "has been altered"
       report.faults.append(
@@ -65,7 +64,7 @@ final class Inspection {
     report.isCatalogWhole = snapshot.isComplete
     for slot in snapshot.shared.slots {
       // A slot that another key opens can be checked only from the outside.
-      let keys = try vault.slotKeys(for: slot, in: snapshot)
+      let keys = try slot.keys(atHandIn: vault, snapshot)
       for name in slot.copies {
         try check(
           name, as: keys?.recognize(name), .slot,
@@ -121,7 +120,7 @@ final class Inspection {
     let places = files.map { place(of: $0.file) }
     let order = files.indices.sorted { places[$0] < places[$1] }
     let meter = Meter(vault.monitor, total: files.reduce(0) { $0 + $1.file.stream.size })
-    let reader = vault.reader(fromDisk: true)
+    let reader = vault.catalog.reader(fromDisk: true)
     var proven: [BlockName: Int] = [:]
     var suspects: Set<BlockName> = []
     for index in order {
@@ -161,7 +160,7 @@ final class Inspection {
   /// named, and nothing of them is counted.
   private func checkHidden(in snapshot: Snapshot) throws {
     var streams: [Identifier?: [StoredStream]] = [:]
-    for (id, key) in snapshot.sight.hidden {
+    for (id, key) in snapshot.visibility.hidden {
       streams[key, default: []] += try snapshot.stored(id).flatMap(\.record.streams)
     }
     let reader = ExtentReader(vault.heap, keys: vault.catalog.blockKeys)
@@ -175,7 +174,7 @@ final class Inspection {
     func isSound(_ extent: Extent) -> Bool {
       damaged[.data]?.contains(extent.block) != true || (try? reader.bytes(of: [extent])) != nil
     }
-    for (key, id) in snapshot.sight.homes
+    for (key, id) in snapshot.visibility.homes
     where streams[key]?.allSatisfy({ $0.isCovered(by: isSound) }) == false {
       guard let folder = snapshot.tree.entries[id] else { continue }
       report.losses.append(
@@ -211,5 +210,14 @@ final class Inspection {
           file: name.path,
           description: "\(damage.cause.rawValue) (\(holds))", isRepairable: isRepairable()))
     }
+  }
+}
+
+extension Slot {
+  /// The keys at hand that can check and write it: those that opened the vault, or the recovery
+  /// phrase's.
+  func keys(atHandIn vault: Vault, _ snapshot: Snapshot) throws -> SlotKeys? {
+    let keys = purpose == .recovery ? try snapshot.recoveryKeys(at: vault.keyed) : vault.opener
+    return copies.allSatisfy { keys?.recognize($0) != nil } ? keys : nil
   }
 }

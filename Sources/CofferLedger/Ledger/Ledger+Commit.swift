@@ -9,12 +9,13 @@ package struct UnsettledCommit: Classified, CustomStringConvertible {
 
   package init(cause: any Error) { self.cause = cause }
 
-  package var description: String {
-    "\(cause) The change may have been saved; nothing else is affected."
-  }
+  package var description: String { classified.description }
 
   package var classified: CofferError {
-    var error = CofferError(.failed, description)
+    var error = CofferError(
+      .failed,
+      message: Message(CofferError(cause).description).adding(
+        "The change may have been saved; nothing else is affected."))
     error.mayBeSaved = true
     return error
   }

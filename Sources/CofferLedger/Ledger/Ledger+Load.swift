@@ -127,11 +127,8 @@ extension Ledger {
 }
 
 extension CofferError {
-  package static let noRoot = CofferError(
-    .damaged,
-    "The password is right, but both copies of the vault's root are damaged or missing. "
-      + "Copy the store's files back from a backup.")
+  package static let noRoot = CofferError(.damaged, .noRoot)
 
   package static let rekeyed = CofferError(
-    .locked, "The vault has been given a new key. Run 'coffer unlock' with its new password.")
+    .locked, .rekeyed, remedy: .unlockWithNewPassword)
 }

@@ -16,7 +16,7 @@ package struct Remote: Equatable, Sendable {
 
   package init(_ target: Name, ticket: Ticket, keyring: Keyring) throws {
     self.target = target
-    header = ticket.door.header
+    header = ticket.keyed.header
     keys = try Self.wrap(ticket, in: keyring)
   }
 
@@ -26,7 +26,7 @@ package struct Remote: Equatable, Sendable {
     let secret = try kek.unwrapStoreSecret(
       Array(reader.blob()), in: Self.context("remote-secret-v1", keyring))
     return Ticket(
-      door: Door(header: header, secret: secret), purpose: .password,
+      keyed: KeyedHeader(header: header, secret: secret), purpose: .password,
       master: try kek.unwrap(Array(reader.blob()), in: Self.context("remote-master-v1", keyring)))
   }
 
@@ -37,7 +37,7 @@ package struct Remote: Equatable, Sendable {
   private static func wrap(_ ticket: Ticket, in keyring: Keyring) throws -> Sealed {
     let kek = try keyring.key(of: keyring.epoch).catalog
     let bytes = ByteWriter.encode {
-      $0.blob(kek.wrap(ticket.door.secret, in: context("remote-secret-v1", keyring)))
+      $0.blob(kek.wrap(ticket.keyed.secret, in: context("remote-secret-v1", keyring)))
       $0.blob(kek.wrap(ticket.master, in: context("remote-master-v1", keyring)))
     }
     return Sealed(epoch: keyring.epoch, bytes: bytes)

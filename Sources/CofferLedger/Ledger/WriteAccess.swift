@@ -13,7 +13,7 @@ extension Heap {
   ) throws -> Result {
     try holding(
       lock, exclusively: exclusively, until: monitor.cancellation,
-      waiting: { monitor.notice("Waiting for another program that is using the store.") }, body)
+      waiting: { monitor.tell("Waiting for another program that is using the store.") }, body)
   }
 
   package func writing<Result>(_ monitor: Monitor, _ body: (WriteAccess) throws -> Result) throws

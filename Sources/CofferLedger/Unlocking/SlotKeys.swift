@@ -26,9 +26,9 @@ package struct SlotKeys: Sendable {
     wrapping = .kek(master.kek)
   }
 
-  package init(_ recipient: RecoveryRecipient, at door: Door, cipher: Cipher) {
-    self.init(recipient.master(salt: door.header.salt), purpose: .recovery, cipher: cipher)
-    wrapping = .recipient(recipient, door.secret)
+  package init(_ recipient: RecoveryRecipient, at keyed: KeyedHeader, cipher: Cipher) {
+    self.init(recipient.master(salt: keyed.header.salt), purpose: .recovery, cipher: cipher)
+    wrapping = .recipient(recipient, keyed.secret)
   }
 
   package init(_ key: RecoveryKey, salt: [UInt8], cipher: Cipher) {
@@ -66,11 +66,11 @@ package struct SlotKeys: Sendable {
     guard var chosen = sound.first else {
       throw CofferError(
         .damaged,
-        "The \(purpose.name) is right, but both copies of its key slot are damaged. "
-          + "Copy the store's files back from a backup.")
+        "The \(purpose.name) is right, but both copies of its key slot are damaged. Copy the store's files back from a backup."
+      )
     }
     if sound.count < found.count {
-      monitor.notice("One copy of the key slot is damaged. Run 'coffer verify --repair'.")
+      monitor.tell(Message("One copy of the key slot is damaged.", remedy: .repair))
     }
     // Around a change of key there are slots of both. A key is in force once a root lists its slot.
     if sound.contains(where: { $0.keyring.epoch != chosen.keyring.epoch }) {
@@ -118,5 +118,11 @@ package struct SlotKeys: Sendable {
     case .recipient:
       throw Unauthentic()
     }
+  }
+}
+
+extension SlotKeys {
+  package init(_ ticket: Ticket, cipher: Cipher) {
+    self.init(ticket.master, purpose: ticket.purpose, cipher: cipher)
   }
 }

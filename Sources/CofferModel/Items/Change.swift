@@ -1,8 +1,8 @@
 import CofferSystem
 
 /// One thing to set on an item. Fields that no change names are left as they are.
-public struct Change: Sendable {
-  package enum Action: Sendable {
+public struct Change: Codable, Sendable {
+  package enum Action: Codable, Sendable {
     /// A nil field is the item's main one; a nil value removes it.
     case set(field: String?, value: [UInt8]?)
     case setUnchecked(field: String?, value: [UInt8])
@@ -54,4 +54,12 @@ extension Change: CustomStringConvertible, CustomReflectable {
   /// It says nothing, because a change may hold a secret.
   public var description: String { "(change)" }
   public var customMirror: Mirror { Mirror(self, children: []) }
+}
+
+extension Change {
+  /// The same change, but a wallet's phrase is kept exactly, whatever its scheme.
+  package var unchecked: Change {
+    guard case .set(let field, let value?) = action else { return self }
+    return Change(.setUnchecked(field: field, value: value))
+  }
 }

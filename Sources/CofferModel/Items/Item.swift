@@ -1,9 +1,9 @@
 import CofferSystem
 
 /// What can be told of an item or a folder without opening its secrets.
-public struct Item: Equatable, Sendable {
+public struct Item: Equatable, Codable, Sendable {
   /// A file's content, or an attachment.
-  public struct File: Equatable, Sendable {
+  public struct File: Equatable, Codable, Sendable {
     package let fileName: Name
     public let size: Int
     /// The modification time that it had when it was stored.
@@ -33,7 +33,7 @@ public struct Item: Equatable, Sendable {
   /// Its content, if it is a file.
   public package(set) var content: File?
   public package(set) var attachments: [File] = []
-  /// The fields that were changed in two places at once. `coffer conflicts` shows each value.
+  /// The fields that were changed in two places at once. ``Vault/conflicts(reveal:)`` has each value.
   public package(set) var conflicts: [String] = []
   /// Whether it opens only with this device's key. Every fading item does.
   public package(set) var isDeviceOnly = false
@@ -60,7 +60,7 @@ extension Item {
 }
 
 /// What another device did to an item, that would have taken it from this one.
-package enum Removal: UInt8, Sendable {
+package enum Removal: UInt8, Codable, Sendable {
   case purged, madeDeviceOnly, madeFading
   /// It is under a folder's password that has not been given on this device.
   case locked

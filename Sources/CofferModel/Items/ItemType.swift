@@ -1,5 +1,5 @@
 /// What kind of thing an item is. A vault may hold types that this version does not know.
-public struct ItemType: RawRepresentable, Hashable, Sendable, CustomStringConvertible {
+public struct ItemType: RawRepresentable, Hashable, Codable, Sendable, CustomStringConvertible {
   public static let login = ItemType(rawValue: "login")
   public static let note = ItemType(rawValue: "note")
   public static let card = ItemType(rawValue: "card")

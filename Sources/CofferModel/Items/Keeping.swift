@@ -1,7 +1,7 @@
 import CofferSystem
 
 /// Where an item may go, and for how long it stays.
-package enum Keeping: Equatable, Sendable {
+package enum Keeping: Equatable, Codable, Sendable {
   /// Like any item.
   case usual
   /// It opens only with this device's key, and is lost with that key.

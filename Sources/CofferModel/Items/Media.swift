@@ -23,25 +23,17 @@ package struct Media: Equatable, Sendable {
 }
 
 /// A picture or a film in a form that browsers show: the file itself, or a conversion of it.
-package struct Preview: Equatable, Sendable {
+package struct Preview: Equatable, Codable, Sendable {
   package let mimeType: String
   package let size: Int
 
   package init(mimeType: String, size: Int) { (self.mimeType, self.size) = (mimeType, size) }
 }
 
-extension Media: BinaryCoded {
+extension Media: Packed {
   package init(from reader: inout ByteReader) throws {
     self.init(facts: try reader.value(), otherHalf: try reader.value() as String?)
   }
 
   package func write(to writer: inout ByteWriter) { writer.values(facts, otherHalf) }
-}
-
-extension Preview: BinaryCoded {
-  package init(from reader: inout ByteReader) throws {
-    self.init(mimeType: try reader.value(), size: try reader.value())
-  }
-
-  package func write(to writer: inout ByteWriter) { writer.values(mimeType, size) }
 }

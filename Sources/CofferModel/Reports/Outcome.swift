@@ -1,8 +1,8 @@
 import CofferSystem
 
 /// What came of work on many files, where one that fails does not stop the rest.
-public struct Outcome: Equatable, Sendable {
-  public struct Failure: Equatable, Sendable {
+public struct Outcome: Equatable, Codable, Sendable {
+  public struct Failure: Equatable, Codable, Sendable {
     /// The file or the item, as it is safe to print.
     public let subject: String
     public let error: CofferError
@@ -16,6 +16,8 @@ public struct Outcome: Equatable, Sendable {
   public package(set) var identical = 0
   /// How many originals were deleted.
   public package(set) var removed = 0
+  /// How many got a number, because their names were taken.
+  package var renamed = 0
   public package(set) var failures: [Failure] = []
 
   package init(done: Int = 0, bytes: Int = 0, identical: Int = 0) {
@@ -42,6 +44,6 @@ public struct Outcome: Equatable, Sendable {
   package func interrupted(by error: any Error, done verb: String) -> CofferError {
     guard done > 0 else { return CofferError(error) }
     let count = done == 1 ? "1 file was" : "\(done) files were"
-    return CofferError(error).adding("\(count) \(verb); run the same command again for the rest.")
+    return CofferError(error).adding("\(count) \(verb).", remedy: .repeatForRest)
   }
 }

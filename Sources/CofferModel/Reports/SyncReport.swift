@@ -1,7 +1,5 @@
-import CofferSystem
-
 /// How to sync.
-package struct SyncOptions: Equatable, Sendable {
+package struct SyncOptions: Equatable, Codable, Sendable {
   /// By default every remote.
   package var targets: [Name] = []
   /// Only finds out what would be done.
@@ -15,9 +13,9 @@ package struct SyncOptions: Equatable, Sendable {
 }
 
 /// What a sync with one remote came to.
-package struct SyncReport: Equatable, Sendable {
+public struct SyncReport: Equatable, Codable, Sendable {
   /// What another device has done that this one has yet to follow.
-  package enum Lag: UInt8, Sendable {
+  package enum Lag: String, Codable, Sendable {
     case none
     /// It has changed the password. Items sync all the same.
     case password
@@ -25,48 +23,49 @@ package struct SyncReport: Equatable, Sendable {
     case key
   }
 
-  package let remote: String
+  public let remote: String
   /// In bytes.
-  package var sent = 0
-  package var received = 0
+  public package(set) var sent = 0
+  public package(set) var received = 0
   /// How many items were added or changed here. Those in locked folders do not count.
-  package var changed = 0
+  public package(set) var changed = 0
   /// Those of them that were changed here too.
-  package var conflicts: [ItemPath] = []
+  public package(set) var conflicts: [ItemPath] = []
   /// How many items it would have taken from this device, and put in its own trash instead.
-  package var kept = 0
+  public package(set) var kept = 0
   package var failures: [CofferError] = []
   package var lag = Lag.none
   /// Whether the vault and the remote have met, even if something failed.
-  package var isDone = false
+  public package(set) var isDone = false
 
   package init(remote: String) { self.remote = remote }
 
+  /// Whether another device has changed the password. ``Vault/follow(_:)`` takes the new one.
+  public var needsNewPassword: Bool { lag != .none }
+
   /// What the person must be told if ``kept`` is not zero.
-  package var keptNotice: String? {
-    guard kept > 0 else { return nil }
-    return
-      "Another device has purged, locked or taken for itself \(kept == 1 ? "1 item" : "\(kept) items"). "
-      + "This device keeps \(kept == 1 ? "it" : "them") in its own trash for 30 days: see 'coffer trash'."
+  package var keptNotice: Message? {
+    kept > 0 ? Message(.keptInOwnTrash(count: kept), remedy: .seeOwnTrash) : nil
   }
 
-  /// The failures, and any lag as one more.
-  package var problems: [CofferError] {
-    let advice = "Run 'coffer sync' at a terminal, or give the new one with --new-password-file."
-    return switch lag {
+  /// What has gone wrong, a new password that has yet to be followed included.
+  public var problems: [CofferError] {
+    switch lag {
     case .none: failures
     case .password:
       failures + [
         CofferError(
           .locked,
-          "The password was changed on another device, and this one still opens with the old one. \(advice)"
+          "The password was changed on another device, and this one still opens with the old one.",
+          remedy: .followPassword
         )
       ]
     case .key:
       failures + [
         CofferError(
           .locked,
-          "Another device has replaced the vault's key and password, and \(remote) does not sync until this one follows. \(advice)"
+          "Another device has replaced the vault's key and password, and \(remote) does not sync until this one follows.",
+          remedy: .followPassword
         )
       ]
     }
@@ -85,48 +84,15 @@ package struct SyncReport: Equatable, Sendable {
 }
 
 /// A remote, as a store knows it without reaching it.
-package struct RemoteStatus: Equatable, Sendable {
+public struct RemoteStatus: Equatable, Codable, Sendable {
   package let target: Name
-  package let isAutomatic: Bool
+  /// A folder, or `rclone:NAME:PATH`.
+  public var name: String { target.text }
+  public let isAutomatic: Bool
   /// Whether the vault has changed since it was last sent there, or never was.
-  package let isBehind: Bool
+  public let isBehind: Bool
 
   package init(target: Name, isAutomatic: Bool, isBehind: Bool) {
     (self.target, self.isAutomatic, self.isBehind) = (target, isAutomatic, isBehind)
   }
-}
-
-extension SyncOptions: BinaryCoded {
-  package init(from reader: inout ByteReader) throws {
-    (targets, isDryRun) = (try reader.value(), try reader.value())
-    (checks, prunes) = (try reader.value(), try reader.value())
-  }
-
-  package func write(to writer: inout ByteWriter) {
-    writer.values(targets, isDryRun, checks, prunes)
-  }
-}
-
-extension SyncReport: BinaryCoded {
-  package init(from reader: inout ByteReader) throws {
-    self.init(remote: try reader.value())
-    (sent, received, changed) = (try reader.value(), try reader.value(), try reader.value())
-    (conflicts, kept, failures) = (try reader.value(), try reader.value(), try reader.value())
-    (lag, isDone) = (try reader.choice(), try reader.value())
-  }
-
-  package func write(to writer: inout ByteWriter) {
-    writer.values(remote, sent, received, changed, conflicts, kept, failures)
-    writer.byte(lag.rawValue)
-    writer.flag(isDone)
-  }
-}
-
-extension RemoteStatus: BinaryCoded {
-  package init(from reader: inout ByteReader) throws {
-    self.init(
-      target: try reader.value(), isAutomatic: try reader.value(), isBehind: try reader.value())
-  }
-
-  package func write(to writer: inout ByteWriter) { writer.values(target, isAutomatic, isBehind) }
 }

@@ -1,7 +1,7 @@
 /// What ``Vault/verify()`` found.
-public struct Verification: Equatable, Sendable {
+public struct Verification: Equatable, Codable, Sendable {
   /// Something of an item that cannot be read.
-  public struct Loss: Equatable, Sendable {
+  public struct Loss: Equatable, Codable, Sendable {
     public let item: Item
     /// What of it, in words for people, such as `attachment scan.pdf`. They may change.
     public let part: String
@@ -10,7 +10,7 @@ public struct Verification: Equatable, Sendable {
   }
 
   /// A file of the store that is not as it was written.
-  public struct Fault: Equatable, Sendable {
+  public struct Fault: Equatable, Codable, Sendable {
     /// Its path inside the store.
     public let file: String
     /// What is wrong with it, and what it holds.

@@ -1,6 +1,6 @@
 import CofferBlocks
 import CofferCrypto
-import CofferKit
+import CofferModel
 import CofferSystem
 import Synchronization
 
@@ -12,21 +12,13 @@ package final class ArchiveReader: ArchiveSource {
   private let positions: [String: Int]
   private let damage: Atomic<Bool>
 
-  /// - Parameter password: Asked for only if the archive is a portable one.
-  package convenience init(at path: FilePath, for store: Store, password: () throws -> Password)
-    throws
-  {
-    let file = try Self.open(path, store)
-    try self.init(file, name: path.description) { preamble in
-      guard let cost = preamble.cost else { return try store.archiveKey(salt: preamble.salt) }
-      guard cost.isWithinCeiling, store.environment.isCostlyEnough(cost) else {
-        throw CofferError(
-          .damaged,
-          "\(path) asks for a key derivation that Coffer never uses, so it has been altered. Use another copy."
-        )
-      }
-      return try Key(archivePassword: password().bytes, salt: preamble.salt, cost: cost)
-    }
+  /// - Parameter key: Gives the archive's key for its salt, and the cost of its password if it has
+  ///   one.
+  package convenience init(
+    at path: FilePath, in files: any FileLayer,
+    key: ([UInt8], PasswordCost?) throws -> Key<Role.Archive>
+  ) throws {
+    try self.init(Self.open(path, in: files), name: path.description) { try key($0.salt, $0.cost) }
   }
 
   private init(_ file: any ReadableFile, name: String, key: (Preamble) throws -> Key<Role.Archive>)
@@ -68,21 +60,21 @@ package final class ArchiveReader: ArchiveSource {
   }
 
   /// Whether a file is an archive that has a password of its own.
-  package static func hasPassword(at path: FilePath, for store: Store) throws -> Bool {
+  package static func hasPassword(at path: FilePath, in files: any FileLayer) throws -> Bool {
     try translatingErrors {
-      try store.environment.files.status(of: path, followingLinks: true)?.kind != .folder
-        && preamble(of: open(path, store), name: path.description).0.cost != nil
+      try files.status(of: path, followingLinks: true)?.kind != .folder
+        && preamble(of: open(path, in: files), name: path.description).0.cost != nil
     }
   }
 
   /// Reads every byte of an archive that has just been written from the disk, and throws unless all
   /// is as it should be.
-  static func readBack(
-    _ file: any ReadableFile, _ backup: Backup, for store: Store, _ monitor: Monitor
+  package static func readBack(
+    _ file: any ReadableFile, _ monitor: Monitor, key: (_ salt: [UInt8]) throws -> Key<Role.Archive>
   ) throws {
     file.evict()
     let reader = try ArchiveReader(file, name: "The archive") {
-      try backup.key ?? store.archiveKey(salt: $0.salt)
+      try key($0.salt)
     }
     let (chunks, count) = (reader.chunks, reader.chunks.preamble.chunks)
     let meter = Meter(monitor, total: count * Preamble.chunkSize)
@@ -121,13 +113,9 @@ package final class ArchiveReader: ArchiveSource {
     }
   }
 
-  private static func open(_ path: FilePath, _ store: Store) throws -> any ReadableFile {
-    let files = store.environment.files
+  private static func open(_ path: FilePath, in files: any FileLayer) throws -> any ReadableFile {
     guard let status = try files.status(of: path, followingLinks: true) else {
-      throw CofferError(
-        .notFound,
-        "There is no archive \(path). Check the path. For a deleted item, run 'coffer trash restore'."
-      )
+      throw CofferError(.notFound, "There is no archive \(path).", remedy: .checkArchivePath)
     }
     guard status.kind == .file else {
       throw CofferError(
@@ -152,9 +140,7 @@ package final class ArchiveReader: ArchiveSource {
       throw ends.contains(where: Preamble.isStart)
         ? CofferError(
           .damaged, "\(name) is damaged at both its start and its end. Use another copy.")
-        : CofferError(
-          .invalid,
-          "\(name) is not a Coffer archive. For another program's export, run 'coffer import'.")
+        : CofferError(.invalid, "\(name) is not a Coffer archive.", remedy: .importInstead)
     }
     return (first, copies == [first, first] && size == first.fileSize)
   }

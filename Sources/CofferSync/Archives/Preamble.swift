@@ -1,5 +1,5 @@
 import CofferCrypto
-import CofferKit
+import CofferModel
 import CofferSystem
 
 /// The only clear bytes of an archive: how to come by its key, and how its chunks are laid out.

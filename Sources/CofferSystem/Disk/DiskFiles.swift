@@ -140,12 +140,6 @@ package struct DiskFiles: FileLayer {
 }
 
 extension Descriptor: ReadableFile, FileLock {
-  package func status() throws -> FileStatus {
-    var info = stat()
-    try attempt("look at \(name)") { fstat(raw, &info) }
-    return FileStatus(info)
-  }
-
   package func read(into buffer: inout [UInt8], _ range: Range<Int>, at offset: Int) throws -> Int {
     try buffer.withUnsafeMutableBytes { whole in
       let target = UnsafeMutableRawBufferPointer(rebasing: whole[range])
@@ -165,21 +159,6 @@ extension Descriptor: ReadableFile, FileLock {
   package func evict() {
     posix_fadvise(raw, 0, 0, POSIX_FADV_DONTNEED)
     bypassCache()
-  }
-}
-
-extension FileStatus {
-  fileprivate init(_ info: stat) {
-    let kind: Kind =
-      switch info.st_mode & S_IFMT {
-      case S_IFREG: .file
-      case S_IFDIR: .folder
-      case S_IFLNK: .link
-      default: .other
-      }
-    self.init(
-      kind: kind, size: Int(info.st_size), modified: Instant(info.st_mtim),
-      identity: Identity(device: UInt64(info.st_dev), inode: UInt64(info.st_ino)))
   }
 }
 

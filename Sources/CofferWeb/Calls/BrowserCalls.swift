@@ -1,10 +1,11 @@
 import CofferAgent
 import CofferDevice
 import CofferExchange
+import CofferFront
 import CofferKit
 import CofferSystem
 
-extension App {
+extension Call {
   /// The browsers that fill logins and use passkeys.
   static let browserCalls: Calls = [
     "pairings": { call in
@@ -34,19 +35,4 @@ extension App {
     },
     "deny": done { try $0.vault.deny(browserRequest: $0.text("request")) },
   ]
-}
-
-extension Session {
-  /// What browsers are waiting to have approved. Asking is no use of the vault.
-  var browserRequests: JSON {
-    let waiting = token.flatMap { try? vault(for: Array($0.text.utf8)).browserRequests() }
-    return .array(
-      (waiting ?? []).map {
-        [
-          "id": .string($0.id), "kind": "\($0.kind)", "browser": .string($0.browser),
-          "origin": .string($0.origin), "accounts": .array($0.accounts.map(JSON.string)),
-          "verification": "\($0.verification)",
-        ]
-      })
-  }
 }

@@ -1,10 +1,11 @@
 import CofferAgent
 import CofferCrypto
 import CofferExchange
+import CofferFront
 import CofferKit
 import CofferSystem
 
-extension App {
+extension Call {
   /// What has to do with this computer's own files.
   static let diskCalls: Calls = [
     // A browser's own picker gives a page no path. A first run needs one too, so this takes no visit.
@@ -18,62 +19,52 @@ extension App {
           let path = folder.appending(name)
           let isFolder = (try? DiskFiles().status(of: path, followingLinks: true))?.kind == .folder
           guard isFolder || call.has("files") else { return nil }
-          return entry(Name(name).text, at: path, icon: isFolder ? "folder" : "file")
+          return entry(name.text, at: path, icon: isFolder ? "folder" : "file")
         }
-      return ["path": .string(Name(folder.bytes).text), "entries": .array(up + inside)]
+      return ["path": .string(folder.bytes.text), "entries": .array(up + inside)]
     },
     "export": { try $0.export() },
     "extract": { call in
       let (vault, folder) = (try call.watchedVault, try call.diskPath("to"))
       let outcomes = try call.ids.map {
-        try vault.extract($0, intoFolder: folder, replacing: false)
+        try vault.perform(Extract($0, into: folder, replacing: false))
       }
       let written = outcomes.reduce(0) { $0 + $1.done + $1.identical }
       let failures = outcomes.flatMap(\.failures)
       guard let first = failures.first else { return .int(written) }
-      throw CofferError(
-        first.error.kind,
-        "\(written) saved, \(failures.count) not. \(first.subject): \(first.error)")
+      throw first.error.introduced(by: "\(written) saved, \(failures.count) not. \(first.subject):")
     },
   ]
 
   private static func entry(_ name: String, at path: FilePath, icon: String) -> JSON {
-    ["name": .string(name), "path": .string(Name(path.bytes).text), "icon": .string(icon)]
+    ["name": .string(name), "path": .string(path.bytes.text), "icon": .string(icon)]
   }
 }
 
 extension Call {
   /// A new file in the folder `to`, named after the time.
-  func datedDraft(_ stem: String, suffix: String) throws -> any DraftFile {
+  func datedFile(_ stem: String, suffix: String) throws -> OutputFile {
     let time = SystemClock().now.rfc3339.filter { $0 != ":" }
-    let folder = try diskPath("to")
-    DiskFiles().removeAbandonedDrafts(in: folder)
-    return try DiskFiles().outputDraft(folder.appending("\(stem)-\(time).\(suffix)"))
+    return try OutputFile(diskPath("to").appending("\(stem)-\(time).\(suffix)"), replacing: false)
   }
 
   fileprivate func export() throws -> JSON {
-    let name = try text("format")
-    guard let format = ExportFormat.all.first(where: { $0.name == name }) else {
-      throw Self.misuse("format")
-    }
+    let format = try ExportFormat(named: text("format"))
     var options = Exporter.Options()
-    options.stop = session.watchedStore.monitor.cancellation
+
     options.password = format.isEncrypted ? try secret("filePassword") : nil
-    guard options.password?.count != 0 else { throw Self.misuse("filePassword") }
+
     let vault = try vaultByPassword()
     // The page gives each locked folder's id and password. With an empty one, it is left out.
     for (folder, typed) in zip(ids, form.all("folderPassword")) where !typed.isEmpty {
-      try vault.unlock(folder: folder, with: Password(SecretBytes(copying: typed)))
+      try vault.perform(UnlockFolder(folder, with: Password(SecretBytes(copying: typed))))
     }
-    let draft = try datedDraft("export", suffix: format.suffix)
-    options.furtherFiles = FurtherFiles(after: draft.path, replacing: false)
-    let export = try Exporter(vault, as: format, options, to: draft.write)
-    try options.furtherFiles?.publish()
-    try draft.finish(time: nil)
-    try DiskFiles().publish([draft], replacing: false)
+    let file = try datedFile("export", suffix: format.suffix)
+    let export = try Export(as: format, options).write(to: file, from: vault)
     return [
-      "file": "\(draft.path)", "account": export.json, "notices": JSON(strings: export.notices),
-      "failed": JSON(strings: export.failures.map(\.description)),
+      "file": "\(file.draft.path)", "account": export.json,
+      "notices": JSON(strings: export.notices.map(\.forApp)),
+      "failed": JSON(export.failures, \.forApp),
     ]
   }
 }

@@ -1,81 +1,98 @@
 import CofferAgent
 import CofferCredentials
 import CofferExchange
+import CofferFront
 import CofferKit
 import CofferSystem
 
-extension App {
+extension Call {
   static let itemCalls: Calls = [
     "types": { _ in
       .object(ItemType.addable.map { ($0.rawValue, .array($0.fields.map(\.json))) })
     },
+    "reservedFields": { _ in JSON(strings: NamedField.reservedNames) },
     "items": { call in
       let query = call.texts("query").joined()
       let found =
         try query.isEmpty
-        ? call.vault.items(ofTypes: ItemType.addable)
-        : call.vault.search(query).filter { ItemType.addable.contains($0.type) }
+        ? call.vault.perform(ListItemsOfTypes(ItemType.addable))
+        : call.vault.perform(SearchItems(query)).filter { ItemType.addable.contains($0.type) }
       return JSON(found.filter { call.texts("withField").allSatisfy($0.fields.contains) })
     },
-    "search": { JSON(try $0.vault.search($0.text("query"))) },
-    "item": { try $0.provenVault().details(of: $0.path(), reveal: $0.has("reveal")).json },
-    "history": {
-      .array(try $0.provenVault().history(of: $0.path(), reveal: $0.has("reveal")).map(\.json))
+    "search": { JSON(try $0.vault.perform(SearchItems($0.text("query")))) },
+    "item": {
+      try $0.provenVault().perform(GetDetails(of: $0.path(), reveal: $0.has("reveal"))).json
     },
-    "value": { JSON(exactly: try $0.provenVault().value(of: $0.text("field"), in: $0.path())) },
+    "history": {
+      .array(
+        try $0.provenVault().perform(GetHistory(of: $0.path(), reveal: $0.has("reveal"))).map(
+          \.json))
+    },
+    "value": {
+      JSON(exactly: try $0.provenVault().perform(GetValue(of: $0.text("field"), in: $0.path())))
+    },
     "copy": done { call in
       _ = try call.vault
       try Clipboard.copy(call.bytes("text"))
     },
-    "code": { .string(try $0.vault.code(of: $0.path(), at: nil, counter: nil).text) },
+    "code": { .string(try $0.vault.perform(IssueCode(of: $0.path(), at: nil, counter: nil)).text) },
     // With a time given, a code that follows a counter is refused and not used up.
     "timedCode": { call in
       let (vault, now) = (try call.vault, Int(SystemClock().now.seconds))
-      let code = try vault.code(of: call.path(), at: now, counter: nil)
+      let code = try vault.perform(IssueCode(of: call.path(), at: now, counter: nil))
       let ends = now + (code.secondsLeft ?? 0)
-      let next = try vault.code(of: call.path(), at: ends, counter: nil)
+      let next = try vault.perform(IssueCode(of: call.path(), at: ends, counter: nil))
       return [
         "code": .string(code.text), "ends": .int(ends), "period": .int(next.secondsLeft ?? 1),
       ]
     },
     "add": { call in
-      let item = try call.vault.add(
-        call.place, type: ItemType(rawValue: call.text("type")), call.changes,
-        keeping: call.keeping, replacing: false)
+      let item = try call.vault.perform(
+        AddItem(
+          call.place, type: ItemType(rawValue: call.text("type")), call.changes,
+          keeping: call.keeping, replacing: false))
       return try call.holdingCode(for: item).json
     },
     "edit": { call in
-      try call.forEachID { try call.holdingCode(for: $0.edit($1, call.changes, keeping: nil)) }
+      try call.forEachID {
+        try call.holdingCode(for: $0.perform(EditItem($1, call.changes, keeping: nil)))
+      }
     },
     "attach": { call in
-      try call.forEachID { try $0.edit($1, [Change(.attach(call.diskPath("from")))], keeping: nil) }
+      try call.forEachID {
+        try $0.perform(EditItem($1, [Change(.attach(call.diskPath("from")))], keeping: nil))
+      }
     },
-    "keep": { call in try call.forEachID { try $0.edit($1, [], keeping: call.keeping) } },
-    "revert": { try $0.vault.restore(revision: $0.number("revision"), of: $0.path()).json },
+    "keep": { call in try call.forEachID { try $0.perform(EditItem($1, [], keeping: call.keeping)) }
+    },
+    "revert": { try $0.vault.perform(RestoreRevision($0.number("revision"), of: $0.path())).json },
     "move": { call in
       let folder = ItemPath(names: call.place.names, isFolderOnly: true)
-      return JSON(try call.watchedVault.move(call.ids, to: folder, replacing: false))
+      return JSON(try call.watchedVault.perform(MoveItems(call.ids, to: folder, replacing: false)))
     },
     "rename": { call in
       let vault = try call.vault
       // To the name of a folder, it would move into that folder.
-      try vault.checkVacancy(of: call.place, replacing: false)
-      return JSON(try vault.move([call.path()], to: call.place, replacing: false))
+      try vault.perform(CheckVacancy(of: call.place, replacing: false))
+      return JSON(try vault.perform(MoveItems([call.path()], to: call.place, replacing: false)))
     },
   ]
 
   static let folderCalls: Calls = [
-    "folders": { JSON(try $0.vault.items(ofTypes: [.folder])) },
-    "list": { JSON(try $0.vault.items(in: $0.place, recursively: false)) },
-    "makeFolder": done { try $0.vault.makeFolder($0.place) },
+    "folders": { JSON(try $0.vault.perform(ListItemsOfTypes([.folder]))) },
+    "list": { JSON(try $0.vault.perform(ListItems(in: $0.place, recursively: false))) },
+    "makeFolder": done { try $0.vault.perform(MakeFolder($0.place)) },
     "protect": done {
-      try $0.watchedVault.protect(folder: $0.place, with: $0.password(), creating: false)
+      try $0.watchedVault.perform(ProtectFolder($0.place, with: $0.password(), creating: false))
     },
-    "unprotect": done { try $0.watchedVault.unprotect(folder: $0.place, with: $0.password()) },
-    "unlockFolder": done { try $0.vault.unlock(folder: $0.place, with: $0.password()) },
-    "lockFolder": done { try $0.vault.lock(folder: $0.place) },
+    "unprotect": done {
+      try $0.watchedVault.perform(UnprotectFolder($0.place, with: $0.password()))
+    },
+    "unlockFolder": done { try $0.vault.perform(UnlockFolder($0.place, with: $0.password())) },
+    "lockFolder": done { try $0.flows.lock(folder: $0.place, in: $0.vault) },
     "folderPassword": done {
-      try $0.vault.changePassword(ofFolder: $0.place, from: $0.password(), to: $0.password("new"))
+      try $0.vault.perform(
+        ChangeFolderPassword(of: $0.place, from: $0.password(), to: $0.password("new")))
     },
   ]
 }
@@ -87,7 +104,7 @@ extension Call {
   }
 
   fileprivate func holdingCode(for card: Item) throws -> Item {
-    try form["heldCode"].map { try vault.hold(code: $0, for: ItemPath(card.id)) } ?? card
+    try form["heldCode"].map { try vault.perform(HoldCode($0, for: ItemPath(card.id))) } ?? card
   }
 
   /// The page names only what the person changed, so a stale form reverts nothing else.
@@ -109,6 +126,9 @@ extension JSON {
 
 extension FieldKind {
   fileprivate var json: JSON {
-    ["name": .string(name), "masked": .bool(isMasked), "multiline": .bool(isMultiline)]
+    [
+      "name": .string(name), "masked": .bool(isMasked), "multiline": .bool(isMultiline),
+      "aliases": JSON(strings: aliases),
+    ]
   }
 }

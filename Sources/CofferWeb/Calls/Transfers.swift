@@ -1,22 +1,23 @@
 import CofferAgent
 import CofferCrypto
 import CofferExchange
+import CofferFront
 import CofferHTTP
 import CofferKit
 import CofferSystem
 
-extension App {
+extension Call {
   /// What an element or a link fetches. It cannot send a header, so the visit is in the address.
-  static let downloads: [String: @Sendable (Call, Request) throws -> Response] = [
+  static let downloads: [String: @Sendable (Call, HTTPRequest) throws -> Response] = [
     "file": { try $0.file(for: $1) },
     "thumbnail": { call, _ in
-      let found = try call.vault.thumbnails(of: [call.text("id")]).compactMap(\.self)
+      let found = try call.vault.perform(GetThumbnails(of: [call.text("id")])).compactMap(\.self)
       return found.first.map { Response(type: "image/jpeg", .bytes($0)) } ?? Response(404)
     },
     "preview": { try $0.preview(for: $1) },
     "sheet": { call, _ in
       let sheet = emergencySheet(
-        words: try call.vault.storeSecretKey().words, store: call.store.folder,
+        words: try call.vault.perform(GetSecretKey()), store: call.store.folder,
         made: SystemClock().now)
       return Response(type: "application/pdf", .bytes(sheet))
     },
@@ -26,15 +27,16 @@ extension App {
   static let uploads: [String: @Sendable (Call, Body) throws -> JSON] = [
     "file": { call, body in
       let date = try call.has("date") ? Instant(seconds: Int64(call.number("date"))) : nil
-      let outcome = try call.vault.put(
-        at: call.place, keeping: call.keeping, date: date.map(Timestamp.init), replacing: false,
-        from: body.read)
-      return ["identical": .bool(outcome.identical > 0)]
+      let request = PutStream(
+        at: call.place, keeping: try call.keeping, date: date.map(Timestamp.init),
+        ifTaken: .keepBoth)
+      let outcome = try call.vault.perform(request, from: body.read)
+      return ["identical": .bool(outcome.identical > 0), "renamed": .bool(outcome.renamed > 0)]
     },
     "import": { try $0.importing($1) },
     "qr": { call, body in
       let stop = try call.vault.monitor.cancellation
-      return .string(try QRPicture.onlyCode(in: body.readAll(limit: callLimit)[...], until: stop))
+      return .string(try QRPicture.onlyCode(in: body.readAll(limit: sizeLimit)[...], until: stop))
     },
   ]
 }
@@ -43,26 +45,26 @@ extension Call {
   private static let partSize = 1 << 20
 
   /// A file or an attachment.
-  fileprivate func file(for request: Request) throws -> Response {
+  fileprivate func file(for request: HTTPRequest) throws -> Response {
     let (id, name) = (try path(), form["attachment"].map { Name($0) })
     let size = try stored(in: vault).size
     return try serve(request, type: "application/octet-stream", size: size) {
-      try $0.read(id, attachmentNamed: name, range: $1, to: $2)
+      try $0.perform(ReadFile(id, attachment: name, range: $1), to: $2)
     }
   }
 
-  fileprivate func preview(for request: Request) throws -> Response {
+  fileprivate func preview(for request: HTTPRequest) throws -> Response {
     let id = try path()
-    let preview = try vault.preview(of: id)
+    let preview = try vault.perform(GetPreview(of: id))
     return try serve(request, type: preview.mimeType, size: preview.size) {
-      try $0.readPreview(of: id, range: $1, to: $2)
+      try $0.perform(ReadPreview(of: id, range: $1), to: $2)
     }
   }
 
   /// Each part is a request of its own to the agent, so a paused film holds no lock of the store
   /// and does not keep the vault open.
   private func serve(
-    _ request: Request, type: String, size: Int,
+    _ request: HTTPRequest, type: String, size: Int,
     read: @escaping @Sendable (AgentClient, Range<Int>, (ArraySlice<UInt8>) -> Void) throws -> Void
   ) throws -> Response {
     let first = try stored(in: vault)
@@ -78,7 +80,7 @@ extension Call {
   }
 
   private func stored(in vault: AgentClient) throws -> Item.File {
-    let item = try vault.details(of: path(), reveal: false).item
+    let item = try vault.perform(GetDetails(of: path(), reveal: false)).item
     let name = form["attachment"].map { Name($0) }
     guard
       let file = name == nil ? item.content : item.attachments.first(where: { $0.fileName == name })
@@ -103,11 +105,12 @@ extension Call {
       (String(decoding: $0, as: UTF8.self), String(decoding: $1, as: UTF8.self))
     }
     options.folder = place
+    options.encoding = form["encoding"]?.printable
     options.stop = vault.monitor.cancellation
     let importer = Importer(options)
     try importer.read(name) { ImportFile(name: name, bytes: Array(rest)) }
-    let report = importer.report(try vault.importItems(importer.items, dryRun: false))
-    if let whole = report.failures.first(where: { $0.place.record == nil }) { throw whole.error }
-    return report.json
+    let report = try importer.finish { vault }
+    if let error = report.fileFailure { throw error }
+    return report.json(\.forApp)
   }
 }

@@ -4,44 +4,39 @@ import CofferKit
 import CofferLedger
 import CofferSystem
 
-extension App {
+extension Call {
   /// The trash, with what this device alone keeps.
   static let trashCalls: Calls = [
-    "remove": { .int(try $0.vault.remove($0.ids, recursively: true, purging: false)) },
+    "remove": {
+      .int(try $0.vault.perform(RemoveItems($0.ids, recursively: true, purging: false)))
+    },
     "trash": { call in
       let vault = try call.vaultForTrash()
       return [
-        "items": JSON(try vault.trash(recursively: false)),
-        "withheld": .bool(try vault.isTrashWithheld()),
+        "items": JSON(try vault.perform(ListTrash(recursively: false))),
+        "withheld": .bool(try vault.perform(IsTrashWithheld())),
       ]
     },
     // It takes the password alone: a PIN or a finger is no way round a folder's password.
     "proveForTrash": done { call in
       let (vault, store) = (try call.vault, call.session.watchedStore)
-      let ticket = try store.ticket(for: call.password(), at: store.doors())
+      let ticket = try store.ticket(for: call.password(), at: store.keyedHeaders())
       try vault.prove(ticket)
       call.session.trashProof.hold(ticket)
     },
     "untrash": { call in
       let vault = try call.vaultForTrash()
       return JSON(
-        try call.ids.map { try vault.restore($0, to: call.has("title") ? call.place : nil) })
+        try call.ids.map {
+          try vault.perform(RestoreFromTrash($0, to: call.has("title") ? call.place : nil))
+        })
     },
-    "untrashKept": done { _ = try $0.vaultForTrash().restore(.top, to: nil) },
-    "erase": { call in
-      let (vault, id) = (try call.vaultForTrash(), try call.text("id"))
-      // An item has the same id when it is live, and the page's list may be out of date.
-      guard try vault.trash(recursively: true).contains(where: { $0.id == id }) else {
-        throw try vault.isTrashWithheld()
-          ? CofferError.passwordProofNeeded
-          : CofferError(.notFound, "That is no longer in the trash, and nothing was erased.")
-      }
-      return .int(try vault.remove([ItemPath(id)], recursively: true, purging: true))
-    },
+    "untrashKept": done { _ = try $0.vaultForTrash().perform(RestoreFromTrash(.top)) },
+    "erase": { .int(try $0.vaultForTrash().perform(EraseFromTrash(id: $0.text("id")))) },
     "emptyTrash": { call in
       let vault = try call.vaultForTrash()
-      if try vault.isTrashWithheld() { throw CofferError.passwordProofNeeded }
-      return .int(try vault.emptyTrash())
+      if try vault.perform(IsTrashWithheld()) { throw CofferError.passwordNeeded }
+      return .int(try vault.perform(EmptyTrash()))
     },
   ]
 }
@@ -60,6 +55,6 @@ extension Call {
       }
     }
     return try has("folderPassword")
-      ? vault.opening(foldersWith: password("folderPassword")) : vault
+      ? vault.proceed(OpenFolders(with: password("folderPassword"))) : vault
   }
 }

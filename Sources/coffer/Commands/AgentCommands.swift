@@ -1,6 +1,7 @@
 import CofferAgent
 import CofferCommandLine
 import CofferDevice
+import CofferFront
 import CofferKit
 import CofferSystem
 
@@ -19,8 +20,8 @@ extension Command {
       _ = try call.quickUnlock()
       let store = try call.store
       let seconds = try call.seconds(time) ?? store.preferences.idleSeconds
-      let doors = try store.doors(secretKey: call.givenSecretKey())
-      let ticket = try call.chosenTicket(for: store, at: doors)
+      let keyedHeaders = try store.keyedHeaders(secretKey: call.givenSecretKey())
+      let ticket = try call.chosenTicket(for: store, at: keyedHeaders)
       try AgentProcess.start(for: store, with: ticket, idleSeconds: seconds)
       try call.report(
         Human.unlocked(for: seconds),
@@ -37,32 +38,7 @@ extension Command {
       details: "Work that is under way is finished first; nothing new is begun.",
       options: [hard, all]
     ) { call in
-      let store = try call.store
-      let addresses = try call[all] ? AgentAddress.all() : [AgentAddress(of: store)]
-      // Nothing that fails may keep the rest from locking.
-      var failures: [CofferError] = []
-      func attempt(_ step: () throws -> Void) {
-        do { try step() } catch { failures.append(CofferError(error)) }
-      }
-      var ending: [AgentConnection] = []
-      for address in addresses {
-        attempt {
-          guard let agent = try AgentConnection(to: address) else { return }
-          if try agent.lock(store.monitor) > 0 {
-            Console.say("Waiting for work that is under way.")
-          }
-          ending.append(agent)
-        }
-      }
-      if call[hard] && call[all] {
-        attempt {
-          try QuickUnlockLease.suspendAll(in: store.environment.stateFolder, files: DiskFiles())
-        }
-      } else if call[hard] {
-        attempt(store.suspendQuickUnlock)
-      }
-      attempt(Clipboard.clear)
-      for agent in ending { attempt { try agent.waitForEnd(until: Console.stop) } }
+      let failures = try Flows(for: call.store).lock(hard: call[hard], everyStore: call[all])
       try ExitCode.check(failures, someDone: false)
       try call.report(
         call[hard] ? "Locked. Only the password opens it now." : "Locked.",
@@ -122,13 +98,5 @@ extension Command {
         seconds == 0
           ? "Vaults lock immediately." : "Vaults lock after \(Human.span(seconds)) unused.")
     }
-  }
-}
-
-extension Human {
-  static func unlocked(for seconds: Int) -> String {
-    seconds == 0
-      ? "That opens the vault, which locked again at once."
-      : "Unlocked until it is unused for \(span(seconds)), or 'coffer lock'."
   }
 }

@@ -1,5 +1,6 @@
 import CofferAgent
 import CofferCommandLine
+import CofferFront
 import CofferKit
 import CofferSystem
 
@@ -17,7 +18,8 @@ extension Command {
     ) { call in
       let store = try call.store
       if call.hasPasswordSource, try !store.isVacant {
-        let ticket = try call.ticket(for: store, at: store.doors(secretKey: call.givenSecretKey()))
+        let ticket = try call.ticket(
+          for: store, at: store.keyedHeaders(secretKey: call.givenSecretKey()))
         try AgentProcess.start(for: store, with: ticket, idleSeconds: store.appIdleSeconds)
       }
       try AppLaunch(

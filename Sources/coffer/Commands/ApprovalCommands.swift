@@ -1,5 +1,6 @@
 import CofferAgent
 import CofferCommandLine
+import CofferFront
 import CofferKit
 import CofferSystem
 
@@ -39,7 +40,7 @@ extension Command {
       _ = try call.quickUnlock()
       let seconds = try call.seconds(wait) ?? 10
       let store = try call.store
-      guard let agent = try AgentClient(at: AgentAddress(of: store), monitor: store.monitor) else {
+      guard let agent = try store.agent else {
         return try call.unlockForBrowser(store)
       }
       let request = try call.request(at: agent, waiting: seconds)
@@ -55,8 +56,8 @@ extension Command {
         throw CofferError(.cancelled, "Refused.")
       }
       if try call.verifies(for: request) {
-        let doors = try store.doors(secretKey: call.givenSecretKey())
-        try agent.prove(call.chosenTicket(for: store, at: doors))
+        let keyedHeaders = try store.keyedHeaders(secretKey: call.givenSecretKey())
+        try agent.prove(call.chosenTicket(for: store, at: keyedHeaders))
       }
       let keeping: Keeping = call[.deviceOnly] ? .deviceOnly : .usual
       try agent.approve(browserRequest: request.id, account: index, keeping: keeping)
@@ -68,7 +69,7 @@ extension Command {
   static var browserDeny: Command {
     Command("deny", "Refuse what a browser asks", arguments: [.request]) { call in
       let store = try call.store
-      guard let agent = try AgentClient(at: AgentAddress(of: store), monitor: store.monitor) else {
+      guard let agent = try store.agent else {
         throw CofferError.noBrowserRequest
       }
       let request = try call.request(at: agent, waiting: 0)
@@ -85,7 +86,7 @@ extension Call {
       throw CofferError(
         .locked, "The vault is locked. Run 'coffer unlock', then try again in the browser.")
     }
-    let ticket = try chosenTicket(for: store, at: store.doors(secretKey: givenSecretKey()))
+    let ticket = try chosenTicket(for: store, at: store.keyedHeaders(secretKey: givenSecretKey()))
     let seconds = store.appIdleSeconds
     try AgentProcess.start(for: store, with: ticket, idleSeconds: seconds)
     try report(Human.unlocked(for: seconds), json: ["kind": "unlock"])

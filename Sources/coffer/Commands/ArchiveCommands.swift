@@ -1,6 +1,7 @@
 import CofferAgent
 import CofferCommandLine
 import CofferExchange
+import CofferFront
 import CofferKit
 import CofferSync
 import CofferSystem
@@ -37,10 +38,9 @@ extension Command {
         ?? ArchiveSink(expect: Descriptor.standardOutput.expect, write: call.output.write)
       let backup =
         try call[device]
-        ? Backup(
-          isSound: call.openVault(withFolders: false).showing("Writing") {
-            try $0.backUpForDevice(to: sink.write)
-          })
+        ? call.openVault(withFolders: false).showing("Writing") {
+          try $0.perform(WriteDeviceArchive(), to: sink.write)
+        }
         : call.backUpPortably(withDeviceOnly: call[deviceOnly], to: sink.write)
       try call.output.flush()
       if let target { try call.keep(backup, in: target, isPortable: !call[device]) }
@@ -48,12 +48,7 @@ extension Command {
         Console.say(
           "The archive carries the Secret Key: its password alone opens all that is in it.")
       }
-      guard backup.isSound else {
-        throw CofferError(
-          .damaged,
-          "The store is damaged, and so the archive is too. Run 'coffer verify --repair', then back up again."
-        )
-      }
+      try backup.requireSound()
     }
   }
 
@@ -72,8 +67,7 @@ extension Command {
     ) { call in
       let store = try call.store
       let archive = try call.retrying(unless: call.has(.filePasswordFile)) {
-        try ArchiveReader(
-          at: FilePath(bytes: call[file]), for: store, password: call.archivePassword)
+        try store.openArchive(at: FilePath(bytes: call[file]), password: call.archivePassword)
       }
       var passwords = RestorePasswords(
         present: { try call.withPassword { $0 } },
@@ -90,7 +84,7 @@ extension Command {
       let done = try store.showing("Restoring") {
         try $0.restore(archive, secretKey: call.givenSecretKey(), passwords)
       }
-      try call.report(done.summary(store.folder), json: done.json)
+      try call.report(done.summary(store.folder), json: done.json(\.forCommand))
       try call.output.flush()
       try ExitCode.check(done.failures, someDone: true)
     }
@@ -110,19 +104,14 @@ extension Call {
       given: secret(from: .filePasswordFile, prompt: "New password for the archive", isNew: true),
       option: "--file-password-file")
     return try vault.showing("Writing") {
-      try $0.backUp(under: password, withDeviceOnly: withDeviceOnly, to: sink)
+      try $0.perform(
+        WritePortableArchive(under: password, withDeviceOnly: withDeviceOnly), to: sink)
     }
   }
 
   fileprivate func keep(_ backup: Backup, in file: OutputFile, isPortable: Bool) throws {
-    guard try backup.isSound || !DiskFiles().exists(file.draft.path) else {
-      throw CofferError(
-        .damaged,
-        "The store is damaged, so \(file.draft.path) is not replaced: it may have what is lost. Run 'coffer verify --repair --from' with it."
-      )
-    }
     let size = try store.showing("Reading back") {
-      try backup.publish(file.draft, replacing: file.replacing, for: $0)
+      try backup.keep(in: file, for: $0)
     }
     try report(
       "Wrote \(file.draft.path) (\(Human.size(size))), and read it back."

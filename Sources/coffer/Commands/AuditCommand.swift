@@ -1,6 +1,7 @@
 import CofferAgent
 import CofferCommandLine
 import CofferCredentials
+import CofferFront
 import CofferKit
 import CofferSystem
 
@@ -27,22 +28,19 @@ extension Command {
       examples: ["coffer audit --breaches", "coffer audit --hash-list pwnedpasswords.txt"]
     ) { call in
       let (source, age) = (try call.breachSource(), try call.seconds(.olderThan))
-      let audit = try call.openVault().audit(withHashes: source != nil)
+      let audit = try call.openVault().perform(AuditPasswords(withHashes: source != nil))
       if source is RangeService && Descriptor.standardError.isTerminal {
         Console.say("Asking about \(Human.count(audit.logins.count, "password"))…")
       }
-      let breaches = try source.map(audit.breaches)
-      let report = Report(
-        audit: audit, old: audit.older(thanSeconds: age ?? Audit.standardAge),
-        breached: breaches?.found, unchecked: breaches?.unchecked ?? [])
+      let report = try AuditReport(audit, olderThan: age, breachesIn: source)
       if call[.json] {
         try call.output.json(report.json)
       } else {
         try report.write(to: call.output)
       }
       try call.output.flush()
-      for folder in audit.lockedFolders { Console.warn(Vault.leftOut(locked: folder)) }
-      try ExitCode.check(audit.failures + [breaches?.failure].compactMap { $0 }, someDone: true)
+      for folder in audit.lockedFolders { Console.warn(Message.leftOut(locked: folder)) }
+      try ExitCode.check(report.failures, someDone: true)
     }
   }
 }
@@ -56,7 +54,7 @@ extension Call {
       return HashList(at: FilePath(bytes: list), in: DiskFiles(), until: Console.stop)
     }
     guard has(.breaches) else { return nil }
-    let address = self[.breachURL].map { Name($0).text } ?? RangeService.usualAddress
+    let address = self[.breachURL].map { $0.text } ?? RangeService.usualAddress
     guard let service = RangeService(at: address, clock: SystemClock(), until: Console.stop) else {
       throw misuse("The breach service's address must be an https:// or http:// URL with no query.")
     }
@@ -64,34 +62,8 @@ extension Call {
   }
 }
 
-private struct Report {
-  let audit: Audit
-  let old: [Audit.Login]
-  /// Nil if nobody was asked.
-  let breached: [(login: Audit.Login, count: Int)]?
-  let unchecked: [Audit.Login]
-
-  /// An empty list of breaches is given only if it is the whole truth.
-  private var known: [(login: Audit.Login, count: Int)]? {
-    breached?.isEmpty == true && !unchecked.isEmpty ? nil : breached
-  }
-
-  var json: JSON {
-    func row(_ login: Audit.Login, _ more: (key: String, value: JSON)...) -> JSON {
-      .object([("id", .string(login.item.id)), ("path", .string("\(login.item.path)"))] + more)
-    }
-    return [
-      "checked": .int(audit.logins.count),
-      "weak": .array(audit.weak.map { row($0, ("bits", .int($0.bits))) }),
-      "reused": .array(audit.reused.map { .array($0.map { row($0) }) }),
-      "old": .array(old.map { row($0, ("changed", .string($0.changed.rfc3339))) }),
-      "breached": known.map { .array($0.map { row($0, ("count", .int($1))) }) } ?? .null,
-      "unchecked": .array(unchecked.map { row($0) }),
-      "locked": .array(audit.lockedFolders.map { .string("\($0)") }),
-    ]
-  }
-
-  func write(to output: Output) throws {
+extension AuditReport {
+  fileprivate func write(to output: Output) throws {
     func section(_ title: String, _ rows: [(Audit.Login, String)]) throws {
       guard !rows.isEmpty else { return }
       try output.line(output.style.bold(title))

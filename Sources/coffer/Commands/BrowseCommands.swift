@@ -1,6 +1,7 @@
 import CofferAgent
 import CofferCommandLine
 import CofferExchange
+import CofferFront
 import CofferKit
 import CofferSystem
 
@@ -18,7 +19,7 @@ extension Command {
       examples: ["coffer get Work/GitHub", "coffer get Work/GitHub username"]
     ) { call in
       let name = try call[field].map { try call.text($0, "FIELD") }
-      let value = try call.revealing { try $0.value(of: name, in: call.path) }
+      let value = try call.revealing { try $0.perform(GetValue(of: name, in: call.path)) }
       if call[.copy] { return try call.copy(value) }
       if call[.json] { return try call.output.json(["value": JSON(exactly: value)]) }
       try call.output.writeContent(value[...])
@@ -31,7 +32,9 @@ extension Command {
       "show", "Show an item, with its secrets masked", arguments: [.path],
       options: [.reveal] + Option.quickUnlock
     ) { call in
-      let revision = try call.revealing { try $0.details(of: call.path, reveal: call[.reveal]) }
+      let revision = try call.revealing {
+        try $0.perform(GetDetails(of: call.path, reveal: call[.reveal]))
+      }
       if call[.json] { return try call.output.json(revision.json) }
       let item = revision.item
       try call.output.line(call.output.style.bold(item.label) + (item.isFavorite ? " ★" : ""))
@@ -57,7 +60,7 @@ extension Command {
       "ls", "List a folder", aliases: ["list"], arguments: [folder], options: [recursive, folders]
     ) { call in
       let path = ItemPath(parsing: call[folder] ?? [])
-      let items = try call.openVault().items(in: path, recursively: call[recursive])
+      let items = try call.openVault().perform(ListItems(in: path, recursively: call[recursive]))
       try call.list(
         call[recursive] && !call[folders] ? items.filter { $0.type != .folder } : items,
         none: "Nothing is here yet. Start with 'coffer add' or 'coffer put'.")
@@ -76,7 +79,7 @@ extension Command {
     ) { call in
       let words = String(decoding: Array(call[query].joined(separator: [32])), as: UTF8.self)
       try call.list(
-        call.openVault().search(words),
+        call.openVault().perform(SearchItems(words)),
         none: "Nothing matches. Secrets, notes and locked folders are not searched.")
     }
   }
@@ -91,10 +94,12 @@ extension Command {
       examples: ["coffer history Work/GitHub --restore 1"]
     ) { call in
       if let number = try call.number(restore) {
-        let item = try call.openVault().restore(revision: number, of: call.path)
+        let item = try call.openVault().perform(RestoreRevision(number, of: call.path))
         return try call.report("\(item.path) is as it was in revision \(number).", json: item.json)
       }
-      let revisions = try call.revealing { try $0.history(of: call.path, reveal: call[.reveal]) }
+      let revisions = try call.revealing {
+        try $0.perform(GetHistory(of: call.path, reveal: call[.reveal]))
+      }
       if call[.json] { return try call.output.jsonArray(revisions, \.json) }
       for revision in revisions {
         let what = revision.number == 1 ? "created" : revision.changed.joined(separator: ", ")

@@ -1,6 +1,7 @@
 import CofferCommandLine
 import CofferDevice
 import CofferExchange
+import CofferFront
 import CofferKit
 import CofferSystem
 

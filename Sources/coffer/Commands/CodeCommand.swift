@@ -2,6 +2,7 @@ import CofferAgent
 import CofferCommandLine
 import CofferCredentials
 import CofferExchange
+import CofferFront
 import CofferKit
 import CofferSystem
 
@@ -29,7 +30,8 @@ extension Command {
         return try call.showQRCode()
       }
       let (seconds, position) = (try call.number(at), try call.number(counter))
-      let code = try call.openVault().code(of: call.path, at: seconds, counter: position)
+      let code = try call.openVault().perform(
+        IssueCode(of: call.path, at: seconds, counter: position))
       let lasts = seconds == nil ? code.secondsLeft.map { "It lasts \(Human.span($0)) more." } : nil
       if call[.copy] { return try call.copy(Array(code.text.utf8), adding: lasts) }
       guard !call[.json] else {
@@ -46,7 +48,7 @@ extension Command {
 
 extension Call {
   fileprivate func showQRCode() throws {
-    let uri = try openVault().codeURI(of: path)
+    let uri = try openVault().perform(GetCodeURI(of: path))
     if self[.json] { return try output.json(["uri": .string(uri)]) }
     let lines = try QRCode(uri).lines
     if let width = output.width, width < lines[0].count {

@@ -1,6 +1,7 @@
 import CofferCommandLine
 import CofferDevice
 import CofferExchange
+import CofferFront
 import CofferKit
 import CofferSystem
 
@@ -14,18 +15,19 @@ extension Command {
     let options: [Option] = [.pinFile, backup, backupPIN, backupPassword]
     let set: @Sendable (Call) throws -> Void = { call in
       let store = try call.store
-      let doors = try store.doors(secretKey: call.givenSecretKey())
-      try store.checkDevice(for: .pin, at: doors[0])
-      let vault = try store.open(call.ticket(for: store, at: doors))
+      let keyedHeaders = try store.keyedHeaders(secretKey: call.givenSecretKey())
+      try store.checkDevice(for: .pin, at: keyedHeaders[0])
+      let vault = try store.open(call.ticket(for: store, at: keyedHeaders))
       let pin = try call.secret(from: .pinFile, prompt: "New PIN", isNew: true)
       if call[backup] || call.has(backupPIN) || call.has(backupPassword) {
         let password = Password(
           try call.secret(from: backupPassword, prompt: "The other vault's password"))
-        let other = try store.unlock(with: password, at: doors)
-        try vault.setPIN(
-          pin, backup: (call.secret(from: backupPIN, prompt: "Backup PIN", isNew: true), other))
+        let other = try store.unlock(with: password, at: keyedHeaders)
+        try vault.perform(
+          SetPIN(
+            pin, backup: (call.secret(from: backupPIN, prompt: "Backup PIN", isNew: true), other)))
       } else {
-        try vault.setPIN(pin)
+        try vault.perform(SetPIN(pin))
       }
       try call.reportSetUp(.pin)
     }
@@ -44,9 +46,10 @@ extension Command {
   static var fingerprint: Command {
     let set: @Sendable (Call) throws -> Void = { call in
       let store = try call.store
-      let doors = try store.doors(secretKey: call.givenSecretKey())
-      try store.checkDevice(for: .fingerprint, at: doors[0])
-      try store.open(call.ticket(for: store, at: doors)).setFingerprint { Console.say("\($0)") }
+      let keyedHeaders = try store.keyedHeaders(secretKey: call.givenSecretKey())
+      try store.checkDevice(for: .fingerprint, at: keyedHeaders[0])
+      try store.open(call.ticket(for: store, at: keyedHeaders)).perform(
+        SetFingerprint { Console.say("\($0)") })
       try call.reportSetUp(.fingerprint)
     }
     return Command(
@@ -103,7 +106,7 @@ extension Command {
       details: "It changes nothing, and needs no password."
     ) { call in
       let findings = try call.store.findings()
-      if call[.json] { return try call.output.jsonArray(findings, \.json) }
+      if call[.json] { return try call.output.jsonArray(findings) { $0.json(\.forCommand) } }
       let style = call.output.style
       try call.output.table(
         findings.flatMap { finding in
@@ -111,7 +114,9 @@ extension Command {
           let mark =
             finding.level == .problem
             ? style.red(level) : finding.level == .ok ? level : style.yellow(level)
-          let lines = [finding.sentence, finding.advice].compactMap { $0?.utf8.printable }.joined(
+          let lines = [finding.sentence, finding.advice?.forCommand].compactMap {
+            $0?.utf8.printable
+          }.joined(
             separator: " "
           )
           .wrapped(to: min(call.output.width ?? 100, 100) - 10)
@@ -122,7 +127,7 @@ extension Command {
 
   private static func remove(_ method: QuickUnlock) -> Command {
     Command("remove", "Stop unlocking this way", aliases: ["off"]) { call in
-      try call.unlockWithPassword().end(method)
+      try call.unlockWithPassword().perform(EndQuickUnlock(method))
       try call.report(
         "The \(method.word) no longer unlocks this store.",
         json: .object([(method.rawValue, .bool(false))]))

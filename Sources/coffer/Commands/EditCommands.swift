@@ -1,6 +1,8 @@
 import CofferAgent
 import CofferCommandLine
+import CofferCredentials
 import CofferExchange
+import CofferFront
 import CofferKit
 import CofferSystem
 
@@ -62,13 +64,13 @@ extension Command {
         "coffer add Recipes/Bread --type note < bread.txt",
       ]
     ) { call in
-      let type = call[.type].map { ItemType(rawValue: Name($0).text) } ?? .login
+      let type = call[.type].map { ItemType(rawValue: $0.text) } ?? .login
       var changes = try call.optionChanges(for: type)
       let generated = try call.generatedPassword()
       let keeping = try call.keeping() ?? .usual
       try call.checkOptions(type: type, field: .sealed(type.fields[0]))
       let vault = try call.openVault()
-      try vault.checkVacancy(of: call.path, replacing: call[force])
+      try vault.perform(CheckVacancy(of: call.path, replacing: call[force]))
       let main = type.fields[0]
       let secret =
         try generated
@@ -78,7 +80,8 @@ extension Command {
       changes = [.field(main.name, bytes: secret)] + (try call.otherFields(of: type)) + changes
       if call[.unchecked] { changes = changes.map(\.unchecked) }
       let item = try call.saving(in: vault) {
-        try $0.add(call.path, type: type, changes, keeping: keeping, replacing: call[force])
+        try $0.perform(
+          AddItem(call.path, type: type, changes, keeping: keeping, replacing: call[force]))
       }
       if secret.isEmpty { Console.warn("No \(main.name) was given. Set it with 'coffer edit'.") }
       let how = generated == nil ? "." : " with a random \(main.name). 'coffer get' prints it."
@@ -112,9 +115,9 @@ extension Command {
       }
       let keeping = try call.keeping()
       let vault = try call.openVault()
-      let before = try vault.details(of: call.path, reveal: false)
+      let before = try vault.perform(GetDetails(of: call.path, reveal: false))
       let type = before.item.type
-      guard type != .folder, call[.type].map({ Name($0).text == type.rawValue }) != false else {
+      guard type != .folder, call[.type].map({ $0.text == type.rawValue }) != false else {
         throw call.misuse(
           type == .folder ? "A folder has no fields." : "An item's type cannot be changed.")
       }
@@ -141,7 +144,9 @@ extension Command {
         changes.append(Change(.set(field: name, value: value)))
       }
       if call[.unchecked] { changes = changes.map(\.unchecked) }
-      let item = try call.saving(in: vault) { try $0.edit(call.path, changes, keeping: keeping) }
+      let item = try call.saving(in: vault) {
+        try $0.perform(EditItem(call.path, changes, keeping: keeping))
+      }
       defer { keeping?.explain() }
       if before.item.fades != nil, item.fades == nil { Console.warn("It no longer fades.") }
       for added in item.fields
@@ -213,7 +218,7 @@ extension Call {
       throw misuse("'--until-lock' does not go with '\(other.long)'.")
     }
     let store = try store
-    guard let agent = try AgentClient(at: AgentAddress(of: store), monitor: store.monitor) else {
+    guard let agent = try store.agent else {
       throw CofferError(
         .locked, "No agent is running to keep the code. Run 'coffer unlock', then try again.")
     }
@@ -222,10 +227,10 @@ extension Call {
         "Given a password, a command does without the agent, which alone would know the code. "
           + "Leave out --password-file, --password-command and COFFER_PASSWORD_FILE.")
     }
-    let card = try agent.details(of: path, reveal: false).item
+    let card = try agent.perform(GetDetails(of: path, reveal: false)).item
     guard card.isCode(name) else { throw CofferError.notACardCode }
     let code = try SecretInput.value(of: .sealed(.code), called: "code for \(card.path)")
-    let item = try agent.hold(code: code, for: path)
+    let item = try agent.perform(HoldCode(code, for: path))
     try report(
       "The code of \(item.path) is kept until the vault locks, and is not saved.", json: item.json)
   }

@@ -1,6 +1,7 @@
 import CofferCommandLine
 import CofferCrypto
 import CofferExchange
+import CofferFront
 import CofferKit
 import CofferSystem
 
@@ -38,23 +39,22 @@ extension Command {
       guard target != nil || !format.isEncrypted || !call.output.isTerminal else {
         throw call.misuse("\(format.name) is not text. Name a file with -o.")
       }
-      let draft = target?.draft
+
       let vault = try call.offeringFolders(of: call.openingFolders(in: call.unlockWithPassword()))
       var options = Exporter.Options()
-      (options.includesFiles, options.stop) = (!call[withoutFiles], Console.stop)
+      options.includesFiles = !call[withoutFiles]
       options.password = format.isEncrypted ? try call.newFilePassword() : nil
-      options.furtherFiles = draft.map { FurtherFiles(after: $0.path, replacing: call[force]) }
-      let export = try vault.showing(draft == nil ? nil : "Exporting") {
-        try Exporter($0, as: format, options, to: draft?.write ?? call.output.write)
-      }
-      try options.furtherFiles?.publish()
-      try target?.publish()
+      let request = Export(as: format, options)
+      let export =
+        try target.map { file in
+          try vault.showing("Exporting") { try request.write(to: file, from: $0) }
+        }
+        ?? vault.perform(request, to: call.output.write)
       for notice in export.notices { Console.warn(notice) }
-      for (what, paths) in export.omissions {
-        let more = paths.count > 3 ? " and \(Human.number(paths.count - 3)) more" : ""
-        Console.warn("Left out \(what): '\(paths.prefix(3).joined(separator: "', '"))'\(more).")
+      for omission in export.omissions {
+        Console.warn("Left out \(omission.what): \(omission.examples).")
       }
-      if let draft {
+      if let draft = target?.draft {
         let caution = format.isEncrypted ? "" : " It is not encrypted: delete it when you are done."
         try call.report(
           "Wrote \(Human.count(export.count, "item")) to \(draft.path).\(caution)",
@@ -70,11 +70,11 @@ extension Call {
   fileprivate func offeringFolders(of vault: Vault) throws -> Vault {
     guard !has(.folderPasswordFile), !self[.yes], Console.canAsk, let terminal = Terminal.current
     else { return vault }
-    for folder in try vault.items(ofTypes: [.folder]) where folder.isLocked {
+    for folder in try vault.perform(ListItemsOfTypes([.folder])) where folder.isLocked {
       try retrying(unless: false) {
         let typed = try SecretInput.ask(
           "Password of \(folder.path) (Enter to leave it out)", at: terminal)
-        if typed.count > 0 { try vault.unlock(folder: folder.path, with: Password(typed)) }
+        if typed.count > 0 { try vault.perform(UnlockFolder(folder.path, with: Password(typed))) }
       }
     }
     return vault
@@ -82,9 +82,7 @@ extension Call {
 
   fileprivate func newFilePassword() throws -> SecretBytes {
     let given = try self[.filePasswordFile].map { try SecretInput.read(file: $0, "A password") }
-    let password = try SecretInput.newSecret(
+    return try SecretInput.newSecret(
       "Password for the file", given: given, option: "--file-password-file")
-    guard password.count > 0 else { throw misuse("The file's password is empty. Choose one.") }
-    return password
   }
 }

@@ -1,5 +1,6 @@
 import CofferAgent
 import CofferCommandLine
+import CofferFront
 import CofferKit
 import CofferSystem
 
@@ -43,16 +44,18 @@ extension Command {
         let input = paths[0] == "-" ? .standardInput : try Descriptor(reading: paths[0])
         input.widenPipe()
         outcome = try call.openVault().showing(input.isTerminal ? nil : "Storing") { vault in
-          try vault.put(at: target, keeping: keeping, date: nil, replacing: call[force]) {
+          try vault.perform(
+            PutStream(at: target, keeping: keeping, ifTaken: call[force] ? .replace : .refuse)
+          ) {
             try input.read(into: &$0, $1, until: Console.stop)
           }
         }
       } else {
         outcome = try call.openVault().showing("Storing") { vault in
-          try vault.put(
-            paths.map { ($0, target?.names.last) }, in: target?.parent ?? folder, keeping: keeping,
-            moving: call[move],
-            replacing: call[force])
+          try vault.perform(
+            PutFiles(
+              paths.map { .init($0, title: target?.names.last) }, in: target?.parent ?? folder,
+              keeping: keeping, moving: call[move], replacing: call[force]))
         }
       }
       defer { if outcome.done > 0 { keeping.explain(count: outcome.done) } }
@@ -75,8 +78,9 @@ extension Command {
       let isQuiet = try call.output.descriptor.status().kind != .file
       try call.openVault().showing(isQuiet ? nil : "Reading") { vault in
         try call.output.writeContent { sink in
-          try vault.read(
-            call.path, attachmentNamed: call[attachment].map(Name.init), range: range, to: sink)
+          try vault.perform(
+            ReadFile(call.path, attachment: call[attachment].map(Name.init), range: range), to: sink
+          )
         }
       }
     }
@@ -99,9 +103,10 @@ extension Command {
         throw call.misuse("PATH and DIR cannot be empty.")
       }
       let outcome = try call.openVault().showing("Extracting") { vault in
-        try vault.extract(
-          call.path, intoFolder: call[folder].map(FilePath.init(bytes:)) ?? ".",
-          replacing: call[force])
+        try vault.perform(
+          Extract(
+            call.path, into: call[folder].map(FilePath.init(bytes:)) ?? ".", replacing: call[force])
+        )
       }
       try call.report(outcome, as: "extracted")
     }
@@ -118,10 +123,10 @@ extension Command {
       options: [again]
     ) { call in
       let outcome = try call.openVault().showing("Making thumbnails") {
-        try $0.catchUpMedia(again: call[again])
+        try $0.perform(MakeThumbnails(again: call[again]))
       }
       let errors = outcome.failures.map {
-        CofferError($0.error.kind, "'\($0.subject)' has no thumbnail. \($0.error)")
+        $0.error.introduced(by: "'\($0.subject)' has no thumbnail.")
       }
       let verdict = Result { try ExitCode.check(errors, someDone: outcome.done > 0) }
       try call.report(
@@ -158,6 +163,6 @@ extension Call {
 
 extension Outcome {
   fileprivate var failuresJSON: JSON {
-    .array(failures.map { ["path": .string($0.subject), "error": "\($0.error)"] })
+    .array(failures.map { ["path": .string($0.subject), "error": .string($0.error.forCommand)] })
   }
 }

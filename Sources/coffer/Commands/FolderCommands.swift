@@ -1,5 +1,6 @@
 import CofferAgent
 import CofferCommandLine
+import CofferFront
 import CofferKit
 import CofferSystem
 
@@ -32,11 +33,12 @@ extension Command {
     ) { call in
       let vault = try call.openVault(withFolders: false)
       let isResumed: Bool
-      do { isResumed = try vault.checkFolder(call.folder, for: .protecting) } catch let error
+      do { isResumed = try vault.perform(CheckFolder(call.folder, for: .protecting)) } catch let
+        error
         as CofferError
         where error.kind == .notFound && call[create]
       {
-        try vault.checkVacancy(of: ItemPath(names: call.folder.names), replacing: false)
+        try vault.perform(CheckVacancy(of: ItemPath(names: call.folder.names), replacing: false))
         isResumed = false
       }
       let file = try (call[.newPasswordFile] ?? call[.folderPasswordFile]).map {
@@ -47,7 +49,7 @@ extension Command {
         ? try file.map(Password.init) ?? call.folderPassword()
         : try SecretInput.newPassword(given: file, option: "--folder-password-file")
       try vault.showing("Encrypting") {
-        try $0.protect(folder: call.folder, with: password, creating: call[create])
+        try $0.perform(ProtectFolder(call.folder, with: password, creating: call[create]))
       }
       let advice =
         call[create]
@@ -67,9 +69,9 @@ extension Command {
     ) { call in
       let vault = try call.openVault(withFolders: false)
       let agent = try call.agent(holding: vault)
-      _ = try vault.checkFolder(call.folder, for: .opening)
+      _ = try vault.perform(CheckFolder(call.folder, for: .opening))
       try call.retrying(unless: call.has(.folderPasswordFile)) {
-        try (agent ?? vault).unlock(folder: call.folder, with: call.folderPassword())
+        try (agent ?? vault).perform(UnlockFolder(call.folder, with: call.folderPassword()))
       }
       guard agent != nil else {
         throw CofferError(
@@ -88,10 +90,8 @@ extension Command {
     return Command("lock", "Have the agent drop a folder's key", arguments: [path]) { call in
       let store = try call.store
       try store.requireExisting()
-      // With no agent no folder is open, and locking never asks for a password.
-      try AgentClient(at: AgentAddress(of: store), monitor: store.monitor)?.lock(
-        folder: call[path].map(ItemPath.init(parsing:)))
-      try Clipboard.clear()
+      // Locking never asks for a password.
+      try Flows(for: store).lock(folder: call[path].map(ItemPath.init(parsing:)), in: store.agent)
       try call.report("Locked.", json: ["locked": true])
     }
   }
@@ -102,9 +102,9 @@ extension Command {
       arguments: [.folder], options: [.newPasswordFile]
     ) { call in
       let vault = try call.openVault(withFolders: false)
-      _ = try vault.checkFolder(call.folder, for: .opening)
-      try vault.changePassword(
-        ofFolder: call.folder, from: call.folderPassword(), to: call.newPassword())
+      _ = try vault.perform(CheckFolder(call.folder, for: .opening))
+      try vault.perform(
+        ChangeFolderPassword(of: call.folder, from: call.folderPassword(), to: call.newPassword()))
       try call.report("The folder's password is changed.", json: ["changed": true])
     }
   }
@@ -115,10 +115,12 @@ extension Command {
       arguments: [.folder]
     ) { call in
       let vault = try call.openVault(withFolders: false)
-      _ = try vault.checkFolder(call.folder, for: .unprotecting)
+      _ = try vault.perform(CheckFolder(call.folder, for: .unprotecting))
       try call.retrying(unless: call.has(.folderPasswordFile)) {
         let password = try call.folderPassword()
-        try vault.showing("Decrypting") { try $0.unprotect(folder: call.folder, with: password) }
+        try vault.showing("Decrypting") {
+          try $0.perform(UnprotectFolder(call.folder, with: password))
+        }
       }
       try call.report(
         "\(call.folder) is an ordinary folder again.", json: ["protected": false, "locked": false])
@@ -137,7 +139,7 @@ extension Call {
   fileprivate func agent(holding vault: any VaultAccess) throws -> (any VaultAccess)? {
     if vault is AgentClient { return vault }
     let store = try store
-    return try AgentClient(at: AgentAddress(of: store), monitor: store.monitor).flatMap {
+    return try store.agent.flatMap {
       $0.id == vault.id ? $0 : nil
     }
   }

@@ -1,5 +1,6 @@
 import CofferCommandLine
 import CofferCredentials
+import CofferFront
 import CofferKit
 import CofferSystem
 
@@ -53,7 +54,7 @@ extension Command {
       }
       let bits = generator.bits
       func json() -> JSON {
-        ["password": .string(Name(generator.next()).text), "bits": .int(bits)]
+        ["password": .string(generator.next().text), "bits": .int(bits)]
       }
       if !call[.json] {
         for _ in 0..<(number ?? 1) { try call.output.writeContent((generator.next() + [10])[...]) }
@@ -91,7 +92,7 @@ extension Call {
       let generator = Generator(
         length: try number(.length, in: Generator.lengths) ?? Generator.standardLength,
         classes: Option.omissions.filter { !has($0.option) }.map(\.kind),
-        excluding: Name(self[.exclude] ?? []).text
+        excluding: (self[.exclude] ?? []).text
           + (has(.noLookalikes) ? Generator.lookalikes : ""))
     else {
       throw misuse("That leaves no characters, or none of a class that is still asked for.")

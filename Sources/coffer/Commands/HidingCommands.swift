@@ -1,5 +1,6 @@
 import CofferAgent
 import CofferCommandLine
+import CofferFront
 import CofferKit
 import CofferSystem
 
@@ -53,8 +54,8 @@ extension Command {
       options: [.newPasswordFile]
     ) { call in
       let store = try call.store
-      let doors = try store.doors(secretKey: call.givenSecretKey())
-      _ = try store.addVault(password: call.newPassword(), at: doors)
+      let keyedHeaders = try store.keyedHeaders(secretKey: call.givenSecretKey())
+      _ = try store.addVault(password: call.newPassword(), at: keyedHeaders)
       try call.report(
         "Created a vault. Its password opens it, with the store's Secret Key.",
         json: ["created": true])
@@ -78,14 +79,13 @@ extension Command {
     ) { call in
       let vault = try call.unlockWithPassword(prompt: "Password of the vault to destroy")
       // A vault has no name, so this count is the only sign that it is the one that was meant.
-      let items = try vault.items(recursively: true)
+      let items = try vault.perform(ListItems(in: .top, recursively: true))
       let locked = items.count(where: \.isLocked)
       let contents =
         Human.count(items.count { $0.type != .folder }, "item")
         + (locked > 0 ? " and \(Human.count(locked, "locked folder"))" : "")
       try Console.confirm("Destroy this vault with its \(contents) for good?", call)
-      try call.store.lockAgent(of: vault)
-      let freed = try vault.destroy(freeingBlocks: call[free])
+      let freed = try Flows(for: call.store).destroy(vault, freeingBlocks: call[free])
       let space =
         call[free] ? "Freed \(Human.size(freed))." : "Its blocks stay in the store as cover."
       try call.report(
@@ -106,7 +106,7 @@ extension Command {
         device shows its items again.
         """
     ) { call in
-      let count = try call.unlockWithPassword().forgetOtherDevices()
+      let count = try call.unlockWithPassword().perform(ForgetOtherDevices())
       try call.report(
         count == 0
           ? "No other device keeps items in this vault."

@@ -2,6 +2,7 @@ import CofferAgent
 import CofferCommandLine
 import CofferCrypto
 import CofferExchange
+import CofferFront
 import CofferKit
 import CofferSystem
 
@@ -15,6 +16,8 @@ extension Command {
     let keyFile = Option.value("key-file", "FILE", "A KeePass key file", values: .file)
     let map = Option.list(
       "map", "FIELD=COLUMN", "Fill FIELD from the CSV column of that heading or number")
+    let encoding = Option.value(
+      "encoding", "NAME", "The encoding of text that is not UTF-8, such as windows-1252")
     let dryRun = Option.flag("dry-run", "Say what would happen, and change nothing")
     return Command(
       "import", "Bring in what another password manager or authenticator exported",
@@ -23,7 +26,7 @@ extension Command {
         is counted as imported, duplicate or failed. What the vault has already is left out, so an \
         import can be made again. If some records fail, the rest are imported and it exits with 8.
         """,
-      arguments: [files], options: [format, to, .filePasswordFile, keyFile, map, dryRun],
+      arguments: [files], options: [format, to, .filePasswordFile, keyFile, map, encoding, dryRun],
       examples: [
         "coffer import Passwords.kdbx --key-file Passwords.keyx",
         "coffer import bitwarden_export.json --dry-run",
@@ -33,7 +36,10 @@ extension Command {
       var options = Importer.Options()
       options.format = ImportFormat.all.first { Array($0.name.utf8) == call[format] }
       options.folder = ItemPath(parsing: call[to] ?? [])
-      options.keyFile = try call[keyFile].map(read(keyFile:))
+      options.keyFile = try call[keyFile].map {
+        try ImportFile.key(at: FilePath(bytes: $0), until: Console.stop)
+      }
+      options.encoding = call[encoding]?.printable
       options.columns = try call[map].map { pair in
         let parts = try call.text(pair, "'--map'").split(separator: "=", maxSplits: 1)
         guard parts.count == 2 else { throw call.misuse("'--map' takes FIELD=COLUMN.") }
@@ -45,20 +51,9 @@ extension Command {
       for path in call[files].map(FilePath.init(bytes:)) {
         try importer.read("\(path)") { try ImportFile(at: path, until: Console.stop) }
       }
-      let arrivals =
-        try importer.items.isEmpty
-        ? [] : call.openVault().importItems(importer.items, dryRun: call[dryRun])
-      try call.report(importer.report(arrivals), isDryRun: call[dryRun])
+      let report = try importer.finish(dryRun: call[dryRun]) { try call.openVault() }
+      try call.report(report, isDryRun: call[dryRun])
     }
-  }
-
-  private static func read(keyFile path: [UInt8]) throws -> [UInt8] {
-    let path = FilePath(bytes: path)
-    do {
-      let file = try ImportFile(at: path, until: Console.stop)
-      guard file.folder == nil else { throw CofferError(.invalid, "It is a folder. Name a file.") }
-      return file.bytes
-    } catch let error as CofferError { throw CofferError(error.kind, "\(path): \(error)") }
   }
 }
 
@@ -75,7 +70,7 @@ extension Call {
   }
 
   fileprivate func report(_ account: ImportReport, isDryRun: Bool) throws {
-    for (place, sentence) in account.warnings { Console.warn("\(place): \(sentence)") }
+    for (place, message) in account.warnings { Console.warn(message.introduced(by: "\(place):")) }
     let hasRecords =
       account.imported + account.duplicates > 0
       || account.failures.contains { $0.place.record != nil }
@@ -89,16 +84,18 @@ extension Call {
     }
     if !account.failures.isEmpty { sentence += "; \(Human.number(account.failures.count)) failed" }
     if self[.json] || hasRecords || account.failures.isEmpty {
-      try report(sentence + ".", json: account.json)
+      try report(sentence + ".", json: account.json(\.forCommand))
     }
     try output.flush()
+    // A locked folder stops every record, and is named once.
     if account.imported + account.duplicates == 0, let error = account.failures.first?.error,
-      error.kind == .locked, account.failures.allSatisfy({ $0.error == error })
+      case .folderLocked = error.reason,
+      account.failures.allSatisfy({ $0.error.reason == error.reason })
     {
       throw error
     }
     try ExitCode.check(
-      account.failures.map { CofferError($0.error.kind, "\($0.place): \($0.error)") },
+      account.failures.map { $0.error.introduced(by: "\($0.place):") },
       someDone: hasRecords)
   }
 }

@@ -1,7 +1,7 @@
 import CofferAgent
 import CofferCommandLine
+import CofferFront
 import CofferKit
-import CofferSync
 import CofferSystem
 
 extension Option {
@@ -73,13 +73,13 @@ extension Command {
       options: [.newPasswordFile, rotate]
     ) { call in
       let vault = try call.unlockWithPassword(prompt: "Current password")
-      let (password, hasRemotes) = (try call.newPassword(), try !vault.remotes().isEmpty)
+      let (password, hasRemotes) = (
+        try call.newPassword(), try !vault.perform(ListRemotes()).isEmpty
+      )
       if call[rotate] {
-        try call.syncBeforeRotating(vault)
-        _ = try vault.rotateKey(newPassword: password)
-        try call.store.lockAgent(of: vault)
+        try call.replaceKey(of: vault, newPassword: password)
       } else {
-        try vault.changePassword(to: password)
+        try vault.perform(ChangePassword(to: password))
       }
       try call.report(
         (call[rotate]
@@ -96,13 +96,17 @@ extension Call {
     return try SecretInput.newPassword(given: given, option: "--new-password-file")
   }
 
-  fileprivate func syncBeforeRotating(_ vault: Vault) throws {
-    let problems = try vault.showing("Syncing") { try $0.syncForRotation() }
+  fileprivate func replaceKey(of vault: Vault, newPassword: Password) throws {
+    let flows = Flows(for: try store)
+    let problems = try vault.showing("Syncing") {
+      try flows.replaceKey(of: $0, newPassword: newPassword, anyway: false)
+    }
     guard !problems.isEmpty else { return }
-    for problem in problems { Console.warn(problem.description) }
+    for problem in problems { Console.warn(problem.message) }
     try Console.confirm(
       "Changes that have not arrived will come only if their device is given the new password. Replace the key?",
       self)
+    _ = try flows.replaceKey(of: vault, newPassword: newPassword, anyway: true)
   }
 
   /// Prints the words: numbered on a terminal, and otherwise as one line that `--words-file` reads.

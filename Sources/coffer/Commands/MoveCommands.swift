@@ -1,6 +1,7 @@
 import CofferAgent
 import CofferCommandLine
 import CofferExchange
+import CofferFront
 import CofferKit
 import CofferSystem
 
@@ -18,9 +19,10 @@ extension Command {
       aliases: ["move", "rename"], arguments: [sources, destination], options: [force],
       examples: ["coffer mv GitHub Work/", "coffer mv Work Job"]
     ) { call in
-      let items = try call.openVault().move(
-        call[sources].map(ItemPath.init(parsing:)), to: ItemPath(parsing: call[destination]),
-        replacing: call[force])
+      let items = try call.openVault().perform(
+        MoveItems(
+          call[sources].map(ItemPath.init(parsing:)), to: ItemPath(parsing: call[destination]),
+          replacing: call[force]))
       try call.report(
         items.map { "Moved to \($0.label)" }.joined(separator: "\n"),
         json: .array(items.map(\.json)))
@@ -39,11 +41,12 @@ extension Command {
       let count = try call.proving { vault in
         // A script that names what to purge has said all that a question could ask.
         if call[purge] && Descriptor.standardInput.isTerminal {
-          try vault.checkPurge(of: targets, recursively: call[recursive])
+          try vault.perform(CheckPurge(of: targets, recursively: call[recursive]))
           let what = targets.count == 1 ? "'\(targets[0])'" : "these \(targets.count)"
           try Console.confirm("Erase \(what) for good?", call)
         }
-        return try vault.remove(targets, recursively: call[recursive], purging: call[purge])
+        return try vault.perform(
+          RemoveItems(targets, recursively: call[recursive], purging: call[purge]))
       }
       let what = count == 0 ? "the folder" : Human.count(count, "item")
       try call.report(
@@ -64,7 +67,7 @@ extension Command {
       options: [recursive, wholeTrash], subcommands: [trashRestore, trashEmpty]
     ) { call in
       let items = try call.proving(always: call[wholeTrash]) {
-        try $0.trash(recursively: call[recursive])
+        try $0.perform(ListTrash(recursively: call[recursive]))
       }
       try call.list(items, none: "The trash is empty.")
     }
@@ -86,7 +89,7 @@ extension Command {
       examples: ["coffer trash restore Work/GitHub", "coffer trash restore /"]
     ) { call in
       let item = try call.proving {
-        try $0.restore(call.path, to: call[to].map(ItemPath.init(parsing:)))
+        try $0.perform(RestoreFromTrash(call.path, to: call[to].map(ItemPath.init(parsing:))))
       }
       try call.report("Restored \(item.label)", json: item.json)
     }
@@ -95,7 +98,7 @@ extension Command {
   private static var trashEmpty: Command {
     Command("empty", "Erase all that is in the trash, for good", options: [wholeTrash]) { call in
       let (count, erased, isPart, isEmpty) = try call.proving(always: call[wholeTrash]) { vault in
-        let waiting = try vault.trash(recursively: true)
+        let waiting = try vault.perform(ListTrash(recursively: true))
         func what(items: Int) -> String {
           [(items, "item"), (waiting.count(where: \.isProtected), "locked folder")]
             .filter { $0.0 > 0 }.map { Human.count($0, $1) }.joined(separator: " and ")
@@ -103,10 +106,14 @@ extension Command {
         if case let all = what(items: waiting.count { $0.type != .folder }), !all.isEmpty {
           try Console.confirm("Erase \(all) for good?", call)
         }
-        let count = try vault.emptyTrash()
+        let count = try vault.perform(EmptyTrash())
         let isPart =
-          try vault.isTrashWithheld() || vault.items(ofTypes: [.folder]).contains(where: \.isLocked)
-        return (count, what(items: count), isPart, try vault.trash(recursively: false).isEmpty)
+          try vault.perform(IsTrashWithheld())
+          || vault.perform(ListItemsOfTypes([.folder])).contains(where: \.isLocked)
+        return (
+          count, what(items: count), isPart,
+          try vault.perform(ListTrash(recursively: false)).isEmpty
+        )
       }
       let nothing = isEmpty && !isPart ? "The trash is empty." : "Nothing was erased."
       let rest = isPart ? " What has been trashed in a locked folder waits until that is open." : ""

@@ -2,6 +2,7 @@ import CofferAgent
 import CofferCommandLine
 import CofferCrypto
 import CofferExchange
+import CofferFront
 import CofferKit
 import CofferSystem
 
@@ -16,7 +17,7 @@ extension Command {
       examples: ["coffer secret-key --sheet emergency.pdf"]
     ) { call in
       let file = try call[sheet].map { try OutputFile(FilePath(bytes: $0), replacing: call[force]) }
-      let words = try call.openVault().storeSecretKey().words
+      let words = try call.openVault().perform(GetSecretKey())
       guard let file else { return try call.print(words: words) }
       try file.draft.write(
         emergencySheet(words: words, store: call.store.folder.absolute(), made: SystemClock().now)[
@@ -39,7 +40,7 @@ extension Command {
       options: [force], subcommands: [recoveryUse, recoveryRevoke]
     ) { call in
       let vault = try call.unlockWithPassword()
-      guard try call[force] || !vault.hasRecoveryPhrase else {
+      guard try call[force] || !vault.perform(HasRecoveryPhrase()) else {
         throw CofferError(
           .conflict,
           "The vault has a recovery phrase already. Replace it with --force, or run 'coffer recovery revoke'."
@@ -48,7 +49,7 @@ extension Command {
       // It is shown first, so that the old phrase never gives way to one that nobody has seen.
       let phrase = RecoveryPhrase()
       try call.print(words: phrase.words)
-      do { try vault.setRecoveryPhrase(phrase) } catch {
+      do { try vault.perform(SetRecoveryPhrase(phrase)) } catch {
         throw CofferError(error).adding("Do not rely on the words above.")
       }
       Console.say(
@@ -81,7 +82,7 @@ extension Command {
       let store = try call.store
       try store.requireExisting()
       let vault = try store.recover(with: call.words(count: 24, RecoveryPhrase.init(words:)))
-      try vault.changePassword(to: call.newPassword())
+      try vault.perform(ChangePassword(to: call.newPassword()))
       try call.report(
         "The password is set. 'coffer secret-key' shows the store's 12 words.",
         json: ["changed": true])
@@ -94,8 +95,8 @@ extension Command {
       details: "Copies of the store made earlier still open with it.", aliases: ["remove"]
     ) { call in
       let vault = try call.unlockWithPassword()
-      let had = try vault.hasRecoveryPhrase
-      try vault.setRecoveryPhrase(nil)
+      let had = try vault.perform(HasRecoveryPhrase())
+      try vault.perform(SetRecoveryPhrase(nil))
       try call.report(
         had ? "The recovery phrase is revoked." : "The vault has no recovery phrase.",
         json: ["revoked": .bool(had)])

@@ -1,6 +1,7 @@
 import CofferAgent
 import CofferCommandLine
 import CofferExchange
+import CofferFront
 import CofferKit
 import CofferSync
 import CofferSystem
@@ -35,15 +36,15 @@ extension Command {
       let target = try Target(call[.target])
       let store = try call.store
       let secretKey = try call.words(count: 12, SecretKey.init(words:))
-      try store.lockAgentIfVacant()
-      let vault = try call.withPassword { password in
+      let (vault, report) = try call.withPassword { password in
         try store.showing("Joining") {
-          try $0.join(target, password: password, secretKey: secretKey, automatic: call[.auto])
+          try Flows(for: $0).join(
+            target, password: password, secretKey: secretKey, automatic: call[.auto])
         }
       }
       var options = SyncOptions()
       options.targets = [target.name]
-      try call.sync(vault, options)
+      try call.finishSync([report], options, in: vault)
       Console.say("This device has the vault now. 'coffer sync' keeps it up to date.")
     }
   }
@@ -64,9 +65,11 @@ extension Command {
     ) { call in
       let target = try Target(call[.target])
       let store = try call.store
-      let doors = try store.doors(secretKey: call.givenSecretKey())
-      let (vault, password) = try call.withPassword { (try store.unlock(with: $0, at: doors), $0) }
-      try vault.addRemote(target, password: password, automatic: call[.auto])
+      let keyedHeaders = try store.keyedHeaders(secretKey: call.givenSecretKey())
+      let (vault, password) = try call.withPassword {
+        (try store.unlock(with: $0, at: keyedHeaders), $0)
+      }
+      try vault.perform(AddRemote(target, password: password, automatic: call[.auto]))
       try call.report(
         "Added \(target.name.bytes.printable). Run 'coffer sync' to fill it.\n"
           + "Whoever finds a remote can tell that its vault exists, and how large it is.",
@@ -85,7 +88,7 @@ extension Command {
       aliases: ["rm"], arguments: [.target]
     ) { call in
       let name = try Target(call[.target]).name
-      try call.openVault(withFolders: false).removeRemote(name)
+      try call.openVault(withFolders: false).perform(RemoveRemote(name))
       try call.report(
         "\(name.bytes.printable) is no longer a remote. What it holds stays there.",
         json: ["removed": .string(name.text)])
@@ -101,7 +104,7 @@ extension Command {
       arguments: [.target, choice], examples: ["coffer remote auto /media/usb/coffer on"]
     ) { call in
       let (name, isOn) = (try Target(call[.target]).name, call[choice].elementsEqual("on".utf8))
-      try call.openVault(withFolders: false).setAutomatic(isOn, for: name)
+      try call.openVault(withFolders: false).perform(SetAutomaticSync(isOn, for: name))
       try call.report(
         isOn
           ? "The agent syncs with it while the vault is unlocked."
@@ -111,7 +114,7 @@ extension Command {
   }
 
   @Sendable private static func listRemotes(_ call: Call) throws {
-    let remotes = try call.openVault(withFolders: false).remotes()
+    let remotes = try call.openVault(withFolders: false).perform(ListRemotes())
     if call[.json] { return try call.output.jsonArray(remotes, \.json) }
     if remotes.isEmpty { Console.say("There is no remote. Add one with 'coffer remote add'.") }
     try call.output.table(

@@ -1,5 +1,6 @@
 import CofferAgent
 import CofferCommandLine
+import CofferFront
 import CofferKit
 import CofferSystem
 
@@ -22,7 +23,7 @@ extension Command {
       }
       try call.revealing { vault in
         for (name, path, field) in wanted {
-          let value = try vault.value(of: field, in: path)
+          let value = try vault.perform(GetValue(of: field, in: path))
           guard !value.contains(0) else {
             throw CofferError(
               .invalid,
@@ -50,17 +51,20 @@ extension Command {
       examples: ["git config --global credential.helper '!coffer git-credential'"]
     ) { call in
       // git's protocol has a helper ignore what it does not know.
-      let verb = Name(call[action]).text
+      let verb = call[action].text
       guard ["get", "store", "erase"].contains(verb),
         let login = try GitLogin(readingFrom: .standardInput)
       else { return }
       let vault = try call.openVault()
       guard verb == "get" else {
-        return try verb == "store" ? vault.approve(login) : vault.reject(login)
+        return try verb == "store"
+          ? vault.perform(SaveGitLogin(login)) : vault.perform(RejectGitLogin(login))
       }
-      guard let found = try vault.gitLogin(for: login) else { return }
-      let lines = [("username", found.username.map { Name($0) }), ("password", found.password)]
-        .compactMap { key, value in value.map { Array("\(key)=".utf8) + $0.bytes } }
+      guard let found = try vault.perform(FindGitLogin(for: login)) else { return }
+      let lines = [
+        ("username", found.username.map { Array($0.utf8) }), ("password", found.password),
+      ]
+      .compactMap { key, value in value.map { Array("\(key)=".utf8) + $0 } }
       guard !lines.joined().contains(where: { $0 == 0 || $0 == 10 || $0 == 13 }) else {
         throw CofferError(
           .invalid,
@@ -131,6 +135,6 @@ extension GitLogin {
     let path = values["path"].map { "/" + $0.text } ?? ""
     self.init(
       url: "\(scheme)://\(host)\(path)", username: values["username"]?.text,
-      password: values["password"])
+      password: values["password"].map { Array($0.bytes) })
   }
 }

@@ -1,6 +1,7 @@
 import CofferAgent
 import CofferCommandLine
 import CofferExchange
+import CofferFront
 import CofferKit
 import CofferSync
 import CofferSystem
@@ -30,7 +31,8 @@ extension Command {
           "Changes that another device is sending now must be sent again, and those of a lost device are given up. Prune?",
           call)
       }
-      try call.sync(vault, options)
+      let reports = try vault.showing("Syncing") { try $0.perform(Sync(options)) }
+      try call.finishSync(reports, options, in: vault)
     }
   }
 
@@ -40,7 +42,7 @@ extension Command {
       details: "Value 1 is in use. Editing the field settles it too.", options: [.reveal],
       subcommands: [conflictsResolve]
     ) { call in
-      let all = try call.openVault().conflicts(reveal: call[.reveal])
+      let all = try call.openVault().perform(ListConflicts(reveal: call[.reveal]))
       if call[.json] { return try call.output.jsonArray(all, \.json) }
       let style = call.output.style
       for conflict in all {
@@ -72,26 +74,28 @@ extension Command {
     ) { call in
       let choice = try call.number(keep, in: 1...Int.max) ?? 1
       let name = try call[field].map { try call.text($0, "The field") }
-      let count = try call.openVault().resolve(call.path, field: name, choice: choice)
+      let count = try call.openVault().perform(
+        ResolveConflict(call.path, field: name, choice: choice))
       try call.report("Settled \(Human.count(count, "conflict")).", json: ["resolved": .int(count)])
     }
   }
 }
 
 extension Call {
-  /// Syncs, follows a change of password if the new one can be had, and reports.
-  func sync(_ vault: some VaultAccess, _ options: SyncOptions) throws {
-    var reports = try vault.showing("Syncing") { try $0.sync(options) }
-    if !options.isDryRun, reports.contains(where: { $0.lag != .none }),
-      let followed = try follow(vault)
-    {
-      Console.say("This device opens with the new password now.")
-      reports = try zip(followed.showing("Syncing") { try $0.sync(options) }, reports).map {
-        $0.after($1)
+  /// Follows a change of password that a sync has met, if the new one can be had, and reports.
+  func finishSync(_ first: [SyncReport], _ options: SyncOptions, in vault: some VaultAccess) throws
+  {
+    var reports = first
+    if !options.isDryRun, reports.contains(where: \.needsNewPassword) {
+      try withNewPassword { password in
+        reports = try vault.showing("Syncing") {
+          try FollowPassword(password).resume(options, after: first, in: $0).reports
+        }
+        Console.say("This device opens with the new password now.")
       }
     }
     if self[.json] {
-      try output.jsonArray(reports, \.json)
+      try output.jsonArray(reports) { $0.json(\.forCommand) }
       try output.flush()
     } else {
       for report in reports where report.isDone {
@@ -110,21 +114,20 @@ extension Call {
     try ExitCode.check(reports.flatMap(\.problems), someDone: reports.contains(where: \.isDone))
   }
 
-  /// Nil if the new password is neither given nor typed.
-  private func follow<Access: VaultAccess>(_ vault: Access) throws -> Access? {
+  /// Runs `use` on the new password, if it is given or typed.
+  private func withNewPassword(_ use: (Password) throws -> Void) throws {
     if let file = self[.newPasswordFile] {
-      return try vault.follow(Password(SecretInput.read(file: file, "A password")))
+      return try use(Password(SecretInput.read(file: file, "A password")))
     }
-    guard let terminal = Terminal.current else { return nil }
+    guard let terminal = Terminal.current else { return }
     Console.say("The password was changed on another device.")
     while case let typed = try SecretInput.ask("New password (Enter to skip)", at: terminal),
       typed.count > 0
     {
-      do { return try vault.follow(Password(typed)) } catch let error as CofferError
+      do { return try use(Password(typed)) } catch let error as CofferError
         where error.kind == .wrongPassword
       { Console.report(error) }
     }
-    return nil
   }
 }
 

@@ -1,5 +1,6 @@
 import CofferAgent
 import CofferCommandLine
+import CofferFront
 import CofferKit
 import CofferSync
 import CofferSystem
@@ -23,20 +24,18 @@ extension Command {
         throw call.misuse("'\(option.long)' goes with '--repair'.")
       }
       let source = call[from].map(FilePath.init(bytes:))
-      let hasPassword = try source.map { try ArchiveReader.hasPassword(at: $0, for: call.store) }
+      let hasPassword = try source.map { try ArchiveReader.hasPassword(at: $0, in: DiskFiles()) }
       let password = hasPassword == true ? try call.archivePassword() : nil
-      let (before, after) = try call.openVault().showing("Verifying") { vault in
-        call[repair]
-          ? try vault.repair(acceptingLoss: call[force], from: source, password: password)
-          : try { ($0, $0) }(vault.verify())
+      let report = try call.openVault().showing("Verifying") { vault in
+        try call[repair]
+          ? vault.perform(Repair(acceptingLoss: call[force], from: source, password: password))
+          : Repair.Report(vault.perform(Verify()))
       }
-      let repaired = before.faults.filter { fault in
-        !after.faults.contains { $0.file == fault.file }
-      }
+      let after = report.after
       if call[.json] {
-        try call.output.json(after.json(repaired: repaired))
+        try call.output.json(report.json)
       } else {
-        try call.output.print(after, repaired: repaired)
+        try call.output.print(after, repaired: report.repaired)
       }
       try call.output.flush()
       guard after.isSound else { throw CofferError(.damaged, after.advice) }
@@ -49,7 +48,7 @@ extension Command {
       details:
         "The trash and the history of each item are kept; 'coffer trash empty' and 'coffer rm --purge' erase those."
     ) { call in
-      let freed = try call.openVault().showing("Compacting") { try $0.compact() }
+      let freed = try call.openVault().showing("Compacting") { try $0.perform(Compact()) }
       try call.report(
         freed == 0 ? "There is no space to give back." : "Freed \(Human.size(freed)).",
         json: ["freed": .int(freed)])
@@ -73,22 +72,6 @@ extension Verification {
       + (isCatalogWhole
         ? "put the originals again with --force. A damaged earlier version goes only with its item: extract that, purge it, and put it again."
         : "give that part up with 'coffer verify --repair --force'.")
-  }
-
-  fileprivate func json(repaired: [Fault]) -> JSON {
-    [
-      "ok": .bool(isSound), "items": .int(items), "bytes": .int(bytes),
-      "catalogWhole": .bool(isCatalogWhole),
-      "damaged": .array(losses.map { $0.item.json(adding: [("part", .string($0.part))]) }),
-      "files": .array(
-        faults.map {
-          [
-            "file": .string($0.file), "problem": .string($0.description),
-            "repairable": .bool($0.isRepairable),
-          ]
-        }),
-      "repaired": JSON(strings: repaired.map(\.file)),
-    ]
   }
 }
 

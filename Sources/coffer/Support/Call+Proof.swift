@@ -22,13 +22,15 @@ extension Call {
     return usesPIN ? .pin : has(.fingerprint) ? .fingerprint : nil
   }
 
-  func chosenTicket(for store: Store, at doors: [Door], prompt: String = "Vault password") throws
+  func chosenTicket(
+    for store: Store, at keyedHeaders: [KeyedHeader], prompt: String = "Vault password"
+  ) throws
     -> Ticket
   {
     switch try quickUnlock() {
-    case .pin: try store.ticket(at: doors[0]) { try secret(from: .pinFile, prompt: "PIN") }
-    case .fingerprint: try store.ticket(at: doors[0]) { Console.say("\($0)") }
-    case nil: try ticket(for: store, at: doors, prompt: prompt)
+    case .pin: try store.ticket(at: keyedHeaders[0]) { try secret(from: .pinFile, prompt: "PIN") }
+    case .fingerprint: try store.ticket(at: keyedHeaders[0]) { Console.say("\($0)") }
+    case nil: try ticket(for: store, at: keyedHeaders, prompt: prompt)
     }
   }
 
@@ -36,11 +38,13 @@ extension Call {
   func revealing<Result>(_ read: (any VaultAccess) throws -> Result) throws -> Result {
     let way = try quickUnlock()
     let vault = try openVault()
-    do { return try read(vault) } catch let error as CofferError where error == .proofNeeded {
+    do { return try read(vault) } catch let error as CofferError where error.reason == .proofNeeded
+    {
       guard let agent = vault as? AgentClient, way != nil || Console.canAsk else { throw error }
       let store = try store
-      let doors = try store.doors(secretKey: givenSecretKey())
-      try agent.prove(chosenTicket(for: store, at: doors, prompt: "Vault password, to reveal this"))
+      let keyedHeaders = try store.keyedHeaders(secretKey: givenSecretKey())
+      try agent.prove(
+        chosenTicket(for: store, at: keyedHeaders, prompt: "Vault password, to reveal this"))
       return try read(vault)
     }
   }
@@ -54,13 +58,13 @@ extension Call {
   {
     let vault = try openVault()
     func prove() throws {
-      guard let agent = vault as? AgentClient else { throw CofferError.passwordProofNeeded }
+      guard let agent = vault as? AgentClient else { throw CofferError.passwordNeeded }
       let store = try store
-      try agent.prove(ticket(for: store, at: store.doors(secretKey: givenSecretKey())))
+      try agent.prove(ticket(for: store, at: store.keyedHeaders(secretKey: givenSecretKey())))
     }
-    if always, try vault.isTrashWithheld() { try prove() }
+    if always, try vault.perform(IsTrashWithheld()) { try prove() }
     do { return try work(vault) } catch let error as CofferError
-      where error == .passwordProofNeeded && Console.canAsk
+      where error.reason == .passwordNeeded && Console.canAsk
     {
       try prove()
       return try work(vault)

@@ -1,6 +1,7 @@
 import CofferAgent
 import CofferCommandLine
 import CofferCrypto
+import CofferFront
 import CofferKit
 import CofferLedger
 import CofferSystem
@@ -39,7 +40,8 @@ extension Call {
 
   func openingFolders<Access: VaultAccess>(in vault: Access) throws -> Access {
     guard let file = self[.folderPasswordFile] else { return vault }
-    return try vault.opening(foldersWith: Password(SecretInput.read(file: file, "A password")))
+    return try vault.proceed(
+      OpenFolders(with: Password(SecretInput.read(file: file, "A password"))))
   }
 
   /// The vault: opened here if a password is given, or else the agent's. With no agent, it asks at
@@ -49,21 +51,21 @@ extension Call {
     let store = try store
     let address = try AgentAddress(of: store)
     if let agent = try AgentClient(at: address, monitor: store.monitor) { return agent }
-    let doors = try store.doors(secretKey: givenSecretKey())
+    let keyedHeaders = try store.keyedHeaders(secretKey: givenSecretKey())
     guard try Console.canAsk || quickUnlock() != nil else {
       throw CofferError(
         .locked,
         "The vault is locked, and there is no terminal to ask for its password. "
           + "Run 'coffer unlock' first, or give it with --password-file or --password-command.")
     }
-    let ticket = try chosenTicket(for: store, at: doors)
+    let ticket = try chosenTicket(for: store, at: keyedHeaders)
     let seconds = store.preferences.idleSeconds
     guard seconds > 0 else { return try store.open(ticket) }
     let started: String
     do {
       started = try AgentProcess.start(for: store, with: ticket, idleSeconds: seconds)
     } catch let error as CofferError where error.kind == .failed {
-      Console.warn("The vault will not stay unlocked. \(error)")
+      Console.warn(Message("The vault will not stay unlocked.", because: error))
       return try store.open(ticket)
     }
     Console.say(Human.unlocked(for: seconds))
@@ -80,15 +82,17 @@ extension Call {
   /// Opens the vault with its password, even if an agent holds it.
   func unlockWithPassword(prompt: String = "Vault password") throws -> Vault {
     let store = try store
+    try store.endEarlierAgent()
     return try store.open(
-      ticket(for: store, at: store.doors(secretKey: givenSecretKey()), prompt: prompt))
+      ticket(for: store, at: store.keyedHeaders(secretKey: givenSecretKey()), prompt: prompt))
   }
 
   /// Checks the password that is given, or else asks for it.
-  func ticket(for store: Store, at doors: [Door], prompt: String = "Vault password") throws
+  func ticket(for store: Store, at keyedHeaders: [KeyedHeader], prompt: String = "Vault password")
+    throws
     -> Ticket
   {
-    try withPassword(prompt: prompt) { try store.ticket(for: $0, at: doors) }
+    try withPassword(prompt: prompt) { try store.ticket(for: $0, at: keyedHeaders) }
   }
 
   /// Runs `use` on the password that is given, or else on one that is typed, in up to three tries.
@@ -122,7 +126,7 @@ extension Call {
   /// of the same vault, so that the typing is not lost.
   func saving(in vault: any VaultAccess, _ work: (any VaultAccess) throws -> Item) throws -> Item {
     do { return try vault.showing("Storing", work) } catch let error as CofferError
-      where (error.kind == .locked || error == .agentEnded) && vault is AgentClient
+      where (error.kind == .locked || error.reason == .agentEnded) && vault is AgentClient
       && Terminal.current != nil
     {
       Console.say("The vault locked meanwhile. Give its password to save this.")
@@ -144,10 +148,10 @@ extension Call {
   /// The vault with the locked folder open that an item is in, if it is in one.
   private func openingFolder(of item: ItemPath, in vault: Vault) throws -> Vault {
     var opened = vault
-    while try opened.isInLockedFolder(item), let terminal = Terminal.current {
+    while try opened.perform(IsInLockedFolder(item)), let terminal = Terminal.current {
       do {
         let typed = try SecretInput.ask("Folder password", at: terminal)
-        opened = try opened.opening(foldersWith: Password(typed))
+        opened = try opened.proceed(OpenFolders(with: Password(typed)))
       } catch let error as CofferError where error.kind == .wrongPassword {
         Console.say("Wrong password.")
       }

@@ -29,8 +29,10 @@ enum Console {
     }
   }
 
+  static func warn(_ message: Message) { warn(message.forCommand) }
+
   static func report(_ error: any Error) {
-    if !(error is ExitCode) { label(style.red("coffer:"), CofferError(error).description) }
+    if !(error is ExitCode) { label(style.red("coffer:"), CofferError(error).forCommand) }
   }
 
   /// Asks before something that cannot be undone, and throws unless the answer is yes.
@@ -59,9 +61,13 @@ extension Monitor {
     let stop = Console.stop
     let monitor = Monitor(
       progress: { done, total in bar?.update(done: done, total: total) },
-      notice: { message in
+      tell: { message in
         bar?.clear()
-        Console.warn(message)
+        if message.reason == .finishingWork {
+          Console.say(message.forCommand)
+        } else {
+          Console.warn(message)
+        }
       },
       isCancelled: { (try? stop.check()) == nil })
     return (monitor, bar)
@@ -76,5 +82,13 @@ extension Monitored {
     watched.monitor = monitor
     defer { bar?.finish() }
     return try work(watched)
+  }
+}
+
+extension Human {
+  static func unlocked(for seconds: Int) -> String {
+    seconds == 0
+      ? "That opens the vault, which locked again at once."
+      : "Unlocked until it is unused for \(span(seconds)), or 'coffer lock'."
   }
 }

@@ -1,5 +1,6 @@
 import CofferCommandLine
 import CofferExchange
+import CofferFront
 import CofferKit
 import CofferSystem
 

@@ -1,4 +1,5 @@
 import CofferCommandLine
+import CofferFront
 import CofferKit
 import CofferSystem
 

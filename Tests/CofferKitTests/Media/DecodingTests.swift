@@ -29,7 +29,9 @@ struct DecodingTests {
     #expect(try studio.quarters(of: vault.thumbnail("a.txt")) == "RGBW")
     #expect(try studio.streams(of: vault.thumbnail("a.txt")) == "mjpeg,480,240")
     #expect(media.facts.suitsBrowsers != (type == "heic") && media.taken == nil)
-    #expect(try vault.preview(of: "a.txt").mimeType == "image/\(type == "heic" ? "jpeg" : type)")
+    #expect(
+      try vault.perform(GetPreview(of: "a.txt")).mimeType
+        == "image/\(type == "heic" ? "jpeg" : type)")
   }
 
   @Test func whatIsTransparentIsWhiteAndDeepColourIsKept() throws {
@@ -88,7 +90,7 @@ struct DecodingTests {
     #expect(try studio.quarters(of: vault.thumbnail()) == "RGBW")
     let shown = try vault.previewBytes()
     let preview = Preview(mimeType: type == "webm" ? mimeType : "video/mp4", size: shown.count)
-    #expect(try vault.preview(of: "file") == preview)
+    #expect(try vault.perform(GetPreview(of: "file")) == preview)
     #expect(try isConverted ? studio.streams(of: shown) == "h264,64,32 aac" : shown == film)
   }
 
@@ -160,15 +162,15 @@ struct DecodingTests {
       let said = try vault.notices { try $0.put(bytes, at: path) }
       #expect(said.contains("is stored, but has no thumbnail. It is damaged, too large"))
       #expect(try vault.bytes(of: path) == bytes && vault.item(at: path).media == nil)
-      #expect(failure { try vault.preview(of: path) }?.kind == .invalid)
+      #expect(failure { try vault.perform(GetPreview(of: path)) }?.kind == .invalid)
     }
-    #expect(try vault.catchUpMedia(again: false).failures.isEmpty)
-    #expect(try vault.catchUpMedia(again: true).failures.count == 3)
+    #expect(try vault.perform(MakeThumbnails(again: false)).failures.isEmpty)
+    #expect(try vault.perform(MakeThumbnails(again: true)).failures.count == 3)
   }
 
   @Test func markupIsNoPicture() throws {
     try vault.put(Array("<svg xmlns='http://www.w3.org/2000/svg'/>".utf8), at: "a.png")
-    #expect(try vault.catchUpMedia(again: true).done == 0 && vault.tiles().isEmpty)
+    #expect(try vault.perform(MakeThumbnails(again: true)).done == 0 && vault.tiles().isEmpty)
   }
 
   @Test func noMutationCrashesAWorker() throws {

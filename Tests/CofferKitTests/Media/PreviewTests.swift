@@ -87,7 +87,7 @@ struct PreviewTests {
     let vault = try device.create()
     let film = try Studio().film("mp4") + [0, 0, 0, 0] + Array("free".utf8) + noise(4 * chunk)
     try vault.media(film)
-    let file = try vault.storage.open(vault.read { try $0.item("file") }).file(
+    let file = try vault.storage.open(vault.catalog.read { try $0.item("file") }).file(
       attachment: nil, at: .top)
     try device.files.remove(vault.heap.path(of: file.stream.extents[0].block))
     let range = 3 * chunk - 5..<3 * chunk + 5

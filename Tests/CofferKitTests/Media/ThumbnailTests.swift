@@ -40,11 +40,11 @@ struct ThumbnailTests {
     #expect(try vault.bytes(of: "file") == photo && vault.thumbnail() == nil)
     let before = try vault.item(at: "file")
     device.clock.advance(seconds: 100)
-    #expect(try vault.catchUpMedia(again: false).done == 1 && vault.thumbnail() != nil)
+    #expect(try vault.perform(MakeThumbnails(again: false)).done == 1 && vault.thumbnail() != nil)
     #expect(try vault.item(at: "file").modified == before.modified)
     #expect(try vault.history(of: "file", reveal: false).count == 1)
     let blocks = device.blocks
-    #expect(try vault.catchUpMedia(again: false).done == 0 && device.blocks == blocks)
+    #expect(try vault.perform(MakeThumbnails(again: false)).done == 0 && device.blocks == blocks)
   }
 
   @Test func twoDevicesThatCatchUpKeepOneThumbnailAndADeleteStands() throws {
@@ -53,7 +53,7 @@ struct ThumbnailTests {
     }
     let other = device.copy()
     try vault.remove(["gone"])
-    for side in [device, other] { _ = try side.open().catchUpMedia(again: false) }
+    for side in [device, other] { _ = try side.open().perform(MakeThumbnails(again: false)) }
     try device.overlay(other)
     let merged = try device.open()
     #expect(try merged.paths() == ["file"] && merged.item(at: "file").conflicts.isEmpty)
@@ -67,13 +67,15 @@ struct ThumbnailTests {
     #expect(try vault.compact() > 0 && device.open().thumbnail() == thumbnail)
     for path in ["file", "a", "b", "c"] as [ItemPath] { try vault.remove([path], purging: true) }
     _ = try vault.compact()
-    #expect(try vault.thumbnails(of: [id, "no id"]) == [nil, nil] && vault.files(.data).isEmpty)
+    #expect(
+      try vault.perform(GetThumbnails(of: [id, "no id"])) == [nil, nil]
+        && vault.files(.data).isEmpty)
   }
 
   @Test func damageToOneIsReportedAndRepaired() throws {
     try vault.media(photo)
     let thumbnail = try vault.thumbnail()
-    let file = try vault.storage.open(vault.read { try $0.item("file") }).file(
+    let file = try vault.storage.open(vault.catalog.read { try $0.item("file") }).file(
       attachment: nil, at: .top)
     try device.files.remove(vault.heap.path(of: #require(file.thumbnail?.blocks.first)))
     #expect(try vault.thumbnail() == nil)
@@ -90,10 +92,11 @@ struct ThumbnailTests {
     try vault.protect(folder: "Private", with: PrivateFolder.password)
     let opened = try vault.opened
     let id = try opened.item(at: "Private/file").id
-    #expect(try opened.thumbnails(of: [id]) == [thumbnail] && opened.tiles() == ["file"])
+    #expect(
+      try opened.perform(GetThumbnails(of: [id])) == [thumbnail] && opened.tiles() == ["file"])
     #expect(try Set(opened.files(of: "Private/file")).isDisjoint(with: old))
     try opened.media(photo, at: "Private/new")
-    #expect(try vault.thumbnails(of: [id]) == [nil] && vault.tiles().isEmpty)
+    #expect(try vault.perform(GetThumbnails(of: [id])) == [nil] && vault.tiles().isEmpty)
     #expect(try opened.verify().isSound)
   }
 

@@ -18,7 +18,7 @@ struct TimelineTests {
     try vault.put(noise(100), at: "other.jpg")
     #expect(try vault.tiles() == ["undated", "late", "early", "january"])
     #expect(try vault.tiles(in: "A") == ["late", "january"])
-    let page = try vault.timeline(in: .top, favoritesOnly: false, range: 2..<9)
+    let page = try vault.perform(ListTimeline(in: .top, favoritesOnly: false, range: 2..<9))
     #expect(
       page.tiles.map(\.time) == [1_580_515_200, 1_580_515_199]
         && page.months.map(\.count).reduce(0, +) == 4)

@@ -12,17 +12,18 @@ extension Vault {
   }
 
   func thumbnail(_ path: ItemPath = "file") throws -> [UInt8]? {
-    try thumbnails(of: [item(at: path).id])[0]
+    try perform(GetThumbnails(of: [item(at: path).id]))[0]
   }
 
   func previewBytes(_ path: ItemPath = "file", range: Range<Int>? = nil) throws -> [UInt8] {
     var bytes: [UInt8] = []
-    try readPreview(of: path, range: range) { bytes += $0 }
+    try perform(ReadPreview(of: path, range: range)) { bytes += $0 }
     return bytes
   }
 
   /// The titles on the timeline.
   func tiles(in folder: ItemPath = .top, favoritesOnly: Bool = false) throws -> [String] {
-    try timeline(in: folder, favoritesOnly: favoritesOnly, range: 0..<100).tiles.map(\.title)
+    try perform(ListTimeline(in: folder, favoritesOnly: favoritesOnly, range: 0..<100)).tiles.map(
+      \.title)
   }
 }

@@ -1,0 +1,178 @@
+import CofferCredentials
+import CofferDevice
+import CofferKit
+import CofferSystem
+import Dispatch
+import Synchronization
+
+/// Holds one open vault, and serves it to its own user until it locks.
+package final class Agent: Sendable {
+  /// Connections beyond this many can only lock.
+  static let connectionLimit = 128
+
+  let state: LockState
+  let vaultID: String
+  private let clock: any TimeSource
+  private let listeners: Mutex<[Listener]>
+  private let connections = Atomic(0)
+  private let watcher = Mutex<SessionWatcher?>(nil)
+  private let changed = DispatchSemaphore(value: 0)
+
+  /// Locks the store's previous agent, takes its place, and starts to serve.
+  package init(_ vault: Vault, at address: AgentAddress, idleSeconds: Int, clock: any TimeSource)
+    throws
+  {
+    try makePrivateFolder(address.folder)
+    var turn = try DiskFiles().tryLock(address.folder, exclusive: true)
+    while turn == nil {
+      pause(for: .milliseconds(5))
+      turn = try DiskFiles().tryLock(address.folder, exclusive: true)
+    }
+    try AgentConnection(to: address)?.lock(Monitor())
+    let (own, ssh) = (try Listener(at: address.socket), try Listener(at: address.sshSocket))
+    let browsers = try Listener(at: address.browserSocket)
+    withExtendedLifetime(turn) {}
+    state = LockState(vault, idleSeconds: idleSeconds, clock: clock)
+    vaultID = vault.id
+    self.clock = clock
+    // A successor starts as soon as the agent's own socket has gone, so that one goes last.
+    listeners = Mutex([browsers, ssh, own])
+    accept(on: own, serve, whenFull: serveOnlyLock)
+    accept(on: ssh, serveSSH) { _ in }
+    accept(on: browsers, serveBrowser) { _ in }
+  }
+
+  /// From now on it locks when the screen does, and before the machine sleeps.
+  package func watchSession(_ settings: DeviceSettings) {
+    let started = SessionWatcher(settings: settings) { [weak self] event in
+      self?.lock()
+      // Sleep is held off until this returns or the process ends, and the end is what wipes.
+      if event == .suspend { pause(for: .seconds(5)) }
+    }
+    watcher.withLock { $0 = started }
+  }
+
+  private var watchesSession: Bool {
+    if case .unreachable? = watcher.withLock({ $0?.status }) { false } else { true }
+  }
+
+  /// Takes no more requests. Returns how many are still under way.
+  @discardableResult
+  package func lock() -> Int {
+    let running = state.lock()
+    // The files go first and only once, so that a successor's are never the ones removed.
+    listeners.withLock { listeners in
+      for listener in listeners { try? DiskFiles().remove(listener.path) }
+      for listener in listeners { listener.shutDown() }
+      listeners = []
+    }
+    changed.signal()
+    return running
+  }
+
+  /// Returns once the agent has locked and its work is done. The process should end then.
+  ///
+  /// - Parameter onLock: Called when it locks, which may be well before that.
+  package func wait(until stop: Cancellation, onLock: () -> Void) {
+    // This wait does not count time asleep, so it is kept short.
+    while let left = state.timeLeft, (try? stop.check()) != nil {
+      _ = changed.wait(
+        timeout: .now() + .milliseconds(1 + Int(min(left, .seconds(1)) / .milliseconds(1))))
+    }
+    if state.timeLeft != nil { lock() }
+    onLock()
+    // After idleness the socket stays until the work is done, so that 'coffer lock' can wait too.
+    while !state.isOver {
+      if (try? stop.check()) == nil { lock() }
+      pause(for: .milliseconds(5))
+    }
+    lock()
+  }
+
+  private func accept(
+    on listener: Listener, _ serve: @escaping @Sendable (Socket) throws -> Void,
+    whenFull: @escaping @Sendable (Socket) throws -> Void
+  ) {
+    inBackground { [self] in
+      while true {
+        do {
+          guard let socket = try listener.accept() else { return }
+          guard try socket.peerUser == CurrentProcess.user else { continue }
+          guard connections.load(ordering: .relaxed) < Self.connectionLimit else {
+            try? whenFull(socket)
+            continue
+          }
+          connections.add(1, ordering: .relaxed)
+          inBackground { [self] in
+            // A client that breaks the protocol loses its connection, and nothing else happens.
+            try? serve(socket)
+            connections.subtract(1, ordering: .relaxed)
+          }
+        } catch {
+          // Out of files or memory for the moment. The clients already here are still served.
+          pause(for: .milliseconds(50))
+        }
+      }
+    }
+  }
+
+  @Sendable private func serve(_ socket: Socket) throws {
+    let exchange = Exchange(on: socket, state: state, clock: clock)
+    var patience: Duration? = Frame.patience
+    while var frame = try socket.receive(limit: Frame.limit, patience: patience) {
+      defer { frame.wipe() }
+      patience = nil
+      try answer(Frame(frame), on: exchange)
+    }
+  }
+
+  private func answer(_ frame: Frame, on exchange: Exchange) throws {
+    switch frame {
+    case .lock: try exchange.send(.locked, lock().encoded[...])
+    case .otherVersion: try exchange.send(.refused, Answer.refusal.dropFirst())
+    case .greeting:
+      guard let left = state.timeLeft else { return try exchange.send(.agentLocked) }
+      let status = AgentStatus(
+        process: CurrentProcess.id, vault: vaultID, idleSeconds: state.idleSeconds,
+        secondsLeft: Int((left / .seconds(1)).rounded(.up)), watchesSession: watchesSession)
+      try exchange.send(.reply, Wire.encode(status)[...])
+    case .request(let name, let body):
+      guard let route = Route.byName[name] else { return try exchange.send(.unknownRequest) }
+      try exchange.serve(route, body: body)
+    }
+  }
+
+  /// A client takes a closed connection for an agent that has locked, so a crowd is told the truth.
+  @Sendable private func serveOnlyLock(_ socket: Socket) throws {
+    let frame = try socket.receive(limit: Frame.greetingBytes.count, patience: .seconds(1))
+    let exchange = Exchange(on: socket, state: state, clock: clock)
+    guard case .lock? = try frame.map(Frame.init) else {
+      return try exchange.send(
+        CofferError(
+          .failed,
+          "The agent has \(Self.connectionLimit) clients already. Run fewer at once, or try again.")
+      )
+    }
+    try answer(.lock, on: exchange)
+    // The client learns of the agent's end from the end of this connection.
+    _ = try socket.receive(limit: 0)
+  }
+
+  @Sendable private func serveBrowser(_ socket: Socket) throws {
+    try BrowserExchange(state: state, clock: clock) { self.lock() }.serve(on: socket)
+  }
+
+  @Sendable private func serveSSH(_ socket: Socket) throws {
+    var patience: Duration? = Frame.patience
+    while let request = try socket.receive(limit: SSHAgentProtocol.messageLimit, patience: patience)
+    {
+      patience = nil
+      // Every ssh lists the keys, wherever it is going. Only a signature is a use of the vault.
+      let isUse = SSHAgentProtocol.asksForSignature(request)
+      let reply = SSHAgentProtocol.reply(to: request) {
+        try state.withVault(isUse: isUse) { try $0.perform(ListSSHKeys()) }
+      }
+      try socket.send(reply[...], patience: Frame.patience)
+    }
+  }
+}

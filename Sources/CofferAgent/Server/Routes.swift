@@ -1,0 +1,93 @@
+import CofferKit
+
+extension Route {
+  /// Every request that the agent takes on its own socket.
+  static let all = [
+    // Items
+    Route(GetItem.self),
+    Route(ListItems.self),
+    Route(ListItemsOfTypes.self),
+    Route(SearchItems.self),
+    Route(GetValue.self),
+    Route(GetDetails.self),
+    Route(GetHistory.self),
+    Route(AddItem.self),
+    Route(EditItem.self),
+    Route(HoldCode.self),
+    Route(RestoreRevision.self),
+    Route(CheckVacancy.self),
+    Route(MoveItems.self),
+    Route(IssueCode.self),
+    Route(GetCodeURI.self),
+
+    // Folders
+    Route(MakeFolder.self),
+    Route(ProtectFolder.self),
+    Route(UnprotectFolder.self),
+    Route(UnlockFolder.self),
+    Route(LockFolder.self),
+    Route(ChangeFolderPassword.self),
+    Route(CheckFolder.self),
+    Route(OpenFolders.self),
+
+    // Trash
+    Route(RemoveItems.self),
+    Route(CheckPurge.self),
+    Route(ListTrash.self),
+    Route(RestoreFromTrash.self),
+    Route(EraseFromTrash.self),
+    Route(EmptyTrash.self),
+    Route(IsTrashWithheld.self),
+
+    // Files
+    Route(PutFiles.self),
+    Route(PutStream.self),
+    Route(ReadFile.self),
+    Route(Extract.self),
+
+    // Media
+    Route(ListTimeline.self),
+    Route(GetThumbnails.self),
+    Route(GetPreview.self),
+    Route(ReadPreview.self),
+    Route(DropPreviews.self),
+    Route(MakeThumbnails.self),
+
+    // Logins
+    Route(AuditPasswords.self),
+    Route(FindGitLogin.self),
+    Route(SaveGitLogin.self),
+    Route(RejectGitLogin.self),
+
+    // Transfer
+    Route(ImportItems.self),
+
+    // Sync
+    Route(Sync.self),
+    Route(ListRemotes.self),
+    Route(RemoveRemote.self),
+    Route(SetAutomaticSync.self),
+    Route(FollowPassword.self),
+    Route(ListConflicts.self),
+    Route(ResolveConflict.self),
+
+    // Archives
+    Route(WriteDeviceArchive.self),
+
+    // Upkeep
+    Route(Compact.self),
+    Route(Verify.self),
+    Route(Repair.self),
+
+    // Keys
+    Route(GetSecretKey.self),
+
+    // The connection
+    Route(Prove.self),
+    Route(ListBrowserRequests.self),
+    Route(ApproveBrowserRequest.self),
+    Route(DenyBrowserRequest.self),
+  ]
+
+  static let byName = Dictionary(uniqueKeysWithValues: all.map { ($0.name, $0) })
+}

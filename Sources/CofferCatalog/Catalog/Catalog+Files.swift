@@ -1,0 +1,79 @@
+import CofferBlocks
+import CofferCrypto
+import CofferLedger
+import CofferModel
+import CofferSystem
+
+/// Work that reads or writes the content of files.
+extension Catalog {
+  package func reader(fromDisk: Bool = false) -> StreamReader {
+    StreamReader(heap, keys: blockKeys, fromDisk: fromDisk)
+  }
+
+  /// Commits what `body` changes. If it throws, nothing has changed.
+  ///
+  /// If a file turns out to need encrypting anew, `body` runs again.
+  package func write<Result: Sendable>(_ body: (inout Transaction) throws -> Result) throws
+    -> Result
+  {
+    let copies = FileCopies()
+    do { return try write(using: copies, body) } catch let error as CofferError
+      where error.reason == .changedMeanwhile && !copies.wanted.isEmpty
+    {
+      return try writeCopying(body)
+    }
+  }
+
+  /// The same for a change of protection, where that is to be expected.
+  package func writeCopying<Result: Sendable>(_ body: (inout Transaction) throws -> Result) throws
+    -> Result
+  {
+    try holdingBlocks { try ContentWriter(self, total: nil).commit { (try body(&$0), []) } }
+  }
+
+  /// Runs `body` while no block can be moved or swept, or with `exclusively`, while nothing else
+  /// reads or writes data blocks.
+  package func holdingBlocks<Result>(exclusively: Bool = false, _ body: () throws -> Result) throws
+    -> Result
+  {
+    try translatingErrors { try heap.holding(.blocks, exclusively: exclusively, monitor, body) }
+  }
+
+  /// Removes those of `names` that are a ledger's and that nothing in it refers to. The caller
+  /// holds the blocks lock exclusively, so none belongs to work under way.
+  package func sweep(_ names: [BlockName], of side: Side) throws {
+    try write { try $0.sweep(names, of: side) }
+  }
+
+  /// The shared ledger as it stands, with its segments and slots readable whatever is committed
+  /// meanwhile. The caller holds the blocks lock, which does the same for its data blocks.
+  package func pinnedLedger(to action: String) throws -> Ledger {
+    try read { snapshot in
+      guard snapshot.shared.isComplete else { throw CofferError.unsafe(to: action) }
+      return try snapshot.shared.pinned()
+    }
+  }
+
+  /// Seals and joins what other devices have left unsealed or in parts, as far as the keys at hand
+  /// reach. If that fails, it only waits for the next time.
+  ///
+  /// - Parameter releasing: Whether to let go too of what this device's own trash no longer needs.
+  package func tidy(releasing: Bool = false) throws {
+    do {
+      while try read({ !$0.visibility.untidy.isEmpty }),
+        try !writeCopying({ try $0.tidy(budget: roundSize) })
+      {
+        try monitor.cancellation.check()
+      }
+      if try releasing && read({ try !$0.needlessCopies().isEmpty }) {
+        try write { try $0.releaseOwnTrash() }
+      }
+    } catch let error as CofferError where error.kind != .cancelled {
+      monitor.tell(
+        Message("Some changes from another device are not sealed or joined yet.", because: error))
+    }
+  }
+
+  /// How many bytes a change of protection moves between commits.
+  package var roundSize: Int { 1024 * heap.geometry.blockSize }
+}

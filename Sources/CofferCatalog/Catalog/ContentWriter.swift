@@ -1,0 +1,134 @@
+import CofferBlocks
+import CofferCrypto
+import CofferLedger
+import CofferModel
+import CofferSystem
+
+/// Takes file contents into new blocks, and leaves none of those blocks behind that the catalog
+/// does not come to name. Its user holds the blocks lock.
+package final class ContentWriter {
+  /// Each ledger's content goes in blocks of its own, and so do its thumbnails.
+  private enum Shelf: Hashable {
+    case content(Side)
+    case thumbnails(Side)
+  }
+
+  package private(set) var meter: Meter
+  private let catalog: Catalog
+  private var packers: [Shelf: StreamPacker] = [:]
+
+  package init(_ catalog: Catalog, total: Int?) {
+    self.catalog = catalog
+    meter = Meter(catalog.monitor, total: total)
+  }
+
+  /// Seals all that `source` gives, under a new key.
+  package func take(date: Instant, for side: Side, from source: StreamPacker.Source) throws
+    -> StoredFile
+  {
+    let key = Key<Role.Content>.random()
+    let stream = try packer(for: side, .content(side)).pack(under: key) { buffer, range in
+      let count = try source(&buffer, range)
+      try meter.advance(by: count)
+      return count
+    }
+    return StoredFile(stream: stream, key: key, date: date)
+  }
+
+  package func take(thumbnail: [UInt8], of file: inout StoredFile, for side: Side) throws {
+    file.thumbnail = try packer(for: side, .thumbnails(side))
+      .pack(under: file.key, from: source(of: thumbnail[...]))
+  }
+
+  /// Commits what `body` changes, once all that was taken is durable.
+  ///
+  /// - Parameter body: Returns its result, and the files that it put in the catalog. It must not
+  ///   commit: it runs while the last blocks are still on their way to the disk. If a change of
+  ///   protection needs files encrypted anew, that is done outside the catalog lock, and it runs
+  ///   again.
+  package func commit<Result: Sendable>(
+    _ body: (inout Transaction) throws -> (Result, used: [StoredFile])
+  )
+    throws -> Result
+  {
+    let copies = FileCopies()
+    var used: [StoredFile] = []
+    func attempt(triesLeft: Int) throws -> Result {
+      do {
+        return try catalog.write(using: copies) { transaction in
+          let done = try body(&transaction)
+          used = done.used
+          for packer in packers.values where copies.wanted.isEmpty { try packer.finish() }
+          return done.0
+        }
+      } catch let error as CofferError
+        where error.reason == .changedMeanwhile && !copies.wanted.isEmpty && triesLeft > 0
+      {
+        try translatingErrors { try make(copies) }
+        return try attempt(triesLeft: triesLeft - 1)
+      }
+    }
+    do {
+      let result = try attempt(triesLeft: 3)
+      discard(keeping: Set((used + copies.used).flatMap(\.blocks)))
+      return result
+    } catch let error as CofferError where !error.mayBeSaved {
+      discard(keeping: [])
+      throw error
+    }
+  }
+
+  /// Puts all that was taken on the disk, so that it can be read back before a commit.
+  package func finish() throws { for packer in packers.values { try packer.finish() } }
+
+  /// Gives up all that was taken and not committed.
+  package func discard() { discard(keeping: []) }
+
+  package func discardingOnError<Result>(_ body: () throws -> Result) throws -> Result {
+    do { return try body() } catch {
+      discard(keeping: [])
+      throw error
+    }
+  }
+
+  private func make(_ copies: FileCopies) throws {
+    meter = Meter(
+      catalog.monitor, total: copies.wanted.values.reduce(0) { $0 + $1.file.stream.size })
+    let reader = catalog.reader()
+    for (order, (file, path)) in copies.wanted {
+      do {
+        copies.made[order] = .success(
+          try reading("'\(path)'") { try copy(file, for: order.side, with: reader) })
+      } catch let error as CofferError where error.kind == .damaged {
+        copies.made[order] = .failure(error)
+      }
+    }
+    copies.wanted = [:]
+  }
+
+  private func copy(_ file: StoredFile, for side: Side, with reader: StreamReader) throws
+    -> StoredFile
+  {
+    var copy = try take(date: file.date, for: side, from: reader.content(of: file))
+    // A damaged thumbnail is left behind with the facts, so that both are made again.
+    if let thumbnail = try reader.thumbnail(of: file) {
+      copy.facts = file.facts
+      try take(thumbnail: thumbnail, of: &copy, for: side)
+    }
+    return copy
+  }
+
+  private func discard(keeping kept: Set<BlockName>) {
+    for packer in packers.values { packer.discard(keeping: kept) }
+  }
+
+  private func packer(for side: Side, _ shelf: Shelf) throws -> StreamPacker {
+    if let packer = packers[shelf] { return packer }
+    guard let storage = side == .shared ? catalog.storage : try catalog.localStorage() else {
+      throw Malformed()
+    }
+    let packer = StreamPacker(catalog.heap, keys: storage.keys, kind: .data)
+    packers[shelf] = packer
+    return packer
+  }
+}

@@ -1,0 +1,85 @@
+import CofferAgent
+import CofferDevice
+import CofferKit
+import CofferSync
+import CofferSystem
+
+/// What a person asks for that concerns a store's agent or the clipboard as well as a vault.
+package struct Flows {
+  private let store: Store
+
+  package init(for store: Store) { self.store = store }
+
+  /// Ends the agent, clears a copied secret, and waits until the agent's memory is gone.
+  ///
+  /// - Parameters:
+  ///   - hard: Whether to refuse the PIN and the fingerprint too, until the password is given.
+  ///   - everyStore: Whether to do so for all of this user's stores.
+  /// - Returns: The failures. None keeps the rest from locking.
+  package func lock(hard: Bool, everyStore: Bool = false) throws -> [CofferError] {
+    var failures: [CofferError] = []
+    func attempt(_ step: () throws -> Void) {
+      do { try step() } catch { failures.append(CofferError(error)) }
+    }
+    // It comes first, because the app's process ends with its agent.
+    if hard && everyStore {
+      attempt {
+        try QuickUnlockLease.suspendAll(in: store.environment.stateFolder, files: store.files)
+      }
+    } else if hard {
+      attempt(store.suspendQuickUnlock)
+    }
+    var ending: [AgentConnection] = []
+    for address in try everyStore ? AgentAddress.all() : [AgentAddress(of: store)] {
+      attempt {
+        guard let agent = try AgentConnection(to: address) else { return }
+        try store.lock(agent)
+        ending.append(agent)
+      }
+    }
+    attempt(Clipboard.clear)
+    for agent in ending { attempt { try agent.waitForEnd(until: store.monitor.cancellation) } }
+    return failures
+  }
+
+  /// Drops a folder's key, or with nil, every folder's, and clears a copied secret.
+  ///
+  /// - Parameter agent: With none, no folder is open.
+  package func lock(folder path: ItemPath?, in agent: AgentClient?) throws {
+    try agent?.perform(LockFolder(path))
+    try Clipboard.clear()
+  }
+
+  /// Destroys a vault, and then ends an agent that holds it, even if only part of that was done.
+  ///
+  /// - Returns: How many bytes smaller the store is.
+  package func destroy(_ vault: Vault, freeingBlocks: Bool) throws -> Int {
+    let freed = Result { try vault.perform(DestroyVault(freeingBlocks: freeingBlocks)) }
+    let locked = Result { try store.lockAgent(of: vault) }
+    let size = try freed.get()
+    try locked.get()
+    return size
+  }
+
+  /// Does ``ReplaceKey``, and ends an agent that holds the old key.
+  ///
+  /// - Returns: What the sync before it failed at. If anything, the key has not been replaced.
+  package func replaceKey(of vault: Vault, newPassword: Password, anyway: Bool) throws
+    -> [CofferError]
+  {
+    switch try vault.perform(ReplaceKey(newPassword: newPassword, anyway: anyway)) {
+    case .unsynced(let problems): return problems
+    case .replaced:
+      try store.lockAgent(of: vault)
+      return []
+    }
+  }
+
+  /// Brings a remote's vault into the store, and syncs.
+  package func join(_ target: Target, password: Password, secretKey: SecretKey, automatic: Bool)
+    throws -> (vault: Vault, report: SyncReport)
+  {
+    try store.lockAgentIfVacant()
+    return try store.join(target, password: password, secretKey: secretKey, automatic: automatic)
+  }
+}

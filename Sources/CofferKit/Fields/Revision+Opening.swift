@@ -1,0 +1,32 @@
+import CofferLedger
+
+extension Revision {
+  /// - Parameter reveal: Whether to open the masked fields too.
+  init(_ open: OpenRecord, number: Int, in folder: ItemPath, reveal: Bool) throws {
+    let record = open.record
+    let item = try Item(open, at: folder.appending(Name(record[Field.title]?.data ?? [])))
+    let fields = try record.values.compactMap { value -> OpenField? in
+      guard let name = Field.secret.member(value.field)?.text else { return nil }
+      let isShown = reveal || !record.type.kind(of: name).isMasked
+      return OpenField(name: name, value: isShown ? try open.shownText(of: value) : nil)
+    }
+    let set = record.edits.last { !$0.values.isEmpty }?.values.map(\.field) ?? []
+    let changed = set.filter { $0 != Field.created }.map(Field.label).withoutRepeats
+    self.init(number: number, item: item, fields: fields, changed: changed)
+  }
+
+  /// Every state that an entry has been in, oldest first.
+  static func all(of entry: Entry, in folder: ItemPath, _ keyring: Keyring, reveal: Bool) throws
+    -> [Revision]
+  {
+    try entry.record.revisions.enumerated().map { index, record in
+      try Revision(
+        OpenRecord(record, keyring: keyring), number: index + 1, in: folder, reveal: reveal)
+    }
+  }
+
+  /// Whether it shows a field that an open vault alone is not enough for.
+  var revealsGuardedField: Bool {
+    fields.contains { $0.value != nil && item.type.kind(of: $0.name).isGuarded }
+  }
+}

@@ -1,0 +1,127 @@
+/// Items, their history and the trash.
+extension Vault {
+  /// The item or folder at a path.
+  public func item(at path: ItemPath) throws -> Item {
+    try perform(GetItem(at: path))
+  }
+
+  /// What is in a folder, sorted by title with folders first. For an item's path, just that item.
+  ///
+  /// - Parameter recursively: Whether each folder is followed by what it holds.
+  public func items(in folder: ItemPath = .top, recursively: Bool = false) throws -> [Item] {
+    try perform(ListItems(in: folder, recursively: recursively))
+  }
+
+  /// The items that have every word of `query` in their path, user name, URLs, tags or attachment
+  /// names, whatever the case or accents. Sealed fields are not searched.
+  public func search(_ query: String) throws -> [Item] {
+    try perform(SearchItems(query))
+  }
+
+  /// One field's exact bytes.
+  ///
+  /// - Parameter field: A sealed field, or `username`, `url`, `urls`, `tags`, `favorite`, `title`,
+  ///   `path`, `type` or `id`. By default the item's ``ItemType/mainField``.
+  public func value(of field: String? = nil, in path: ItemPath) throws -> [UInt8] {
+    try perform(GetValue(of: field, in: path))
+  }
+
+  /// Adds an item, and any folders above it.
+  ///
+  /// ```swift
+  /// try vault.add("Work/GitHub", [.username("ann"), .secret("hunter2"), .addTag("code")])
+  /// ```
+  ///
+  /// - Parameter replacing: Whether an item at that path goes to the trash. If not, a taken path
+  ///   is an error and nothing changes.
+  @discardableResult
+  public func add(
+    _ path: ItemPath, type: ItemType = .login, _ changes: [Change], replacing: Bool = false
+  ) throws -> Item {
+    try perform(AddItem(path, type: type, changes, replacing: replacing))
+  }
+
+  /// Changes an item. What it replaces stays in its history.
+  @discardableResult
+  public func edit(_ path: ItemPath, _ changes: [Change]) throws -> Item {
+    try perform(EditItem(path, changes))
+  }
+
+  /// Renames an item or a folder, or moves any number into a folder. All move, or none does.
+  ///
+  /// - Parameters:
+  ///   - destination: It is a folder to move into if it is one already, ends in a slash, or is
+  ///     given several paths. Otherwise it is the new path.
+  ///   - replacing: Whether an item in the way goes to the trash. One that is moved too never does.
+  /// - Returns: What moved, in its new place.
+  @discardableResult
+  public func move(_ paths: [ItemPath], to destination: ItemPath, replacing: Bool = false) throws
+    -> [Item]
+  {
+    try perform(MoveItems(paths, to: destination, replacing: replacing))
+  }
+
+  /// Every state that an item has been in, oldest first.
+  ///
+  /// - Parameter reveal: Whether to open the masked fields too.
+  public func history(of path: ItemPath, reveal: Bool = false) throws -> [Revision] {
+    try perform(GetHistory(of: path, reveal: reveal))
+  }
+
+  /// Gives an item's fields the values that they had in one of its revisions, as a new change.
+  /// Its title and folder stay as they are.
+  @discardableResult
+  public func restore(revision number: Int, of path: ItemPath) throws -> Item {
+    try perform(RestoreRevision(number, of: path))
+  }
+
+  /// An item's one-time code, from its field `otp`. An HOTP counter has moved on, durably, by the
+  /// time that this returns.
+  ///
+  /// - Parameters:
+  ///   - seconds: The time since 1970 to use in place of the clock's.
+  ///   - counter: The HOTP counter to use and go on from, even if it is behind the item's.
+  public func code(of path: ItemPath, at seconds: Int? = nil, counter: Int? = nil) throws
+    -> IssuedCode
+  {
+    try perform(IssueCode(of: path, at: seconds, counter: counter))
+  }
+
+  /// Moves items to the trash, which keeps them for 30 days. All go, or none does.
+  ///
+  /// - Parameters:
+  ///   - recursively: Whether a folder may go with all that it holds.
+  ///   - purging: Whether to erase them for good, history and keys included, in place of trashing
+  ///     them. A path may then be one in the trash, unless it is a live one too. ``compact()``
+  ///     gives the space back.
+  /// - Returns: How many items went, not counting folders.
+  @discardableResult
+  public func remove(_ paths: [ItemPath], recursively: Bool = false, purging: Bool = false) throws
+    -> Int
+  {
+    try perform(RemoveItems(paths, recursively: recursively, purging: purging))
+  }
+
+  /// What is in the trash, under the paths that it had.
+  ///
+  /// - Parameter recursively: Whether to list too what went there inside a folder.
+  public func trash(recursively: Bool = false) throws -> [Item] {
+    try perform(ListTrash(recursively: recursively))
+  }
+
+  /// Takes an item out of the trash, or a folder with all that went there with it. For a live
+  /// folder, it brings back all that this device's own trash has from there.
+  ///
+  /// - Parameter destination: Its new path. By default the one that it had.
+  @discardableResult
+  public func restore(_ path: ItemPath, to destination: ItemPath? = nil) throws -> Item {
+    try perform(RestoreFromTrash(path, to: destination))
+  }
+
+  /// Erases all that is in the trash, for good. Returns how many items that was. The only whole
+  /// form of a file that the vault still has stays.
+  @discardableResult
+  public func emptyTrash() throws -> Int {
+    try perform(EmptyTrash())
+  }
+}

@@ -1,0 +1,49 @@
+import CofferSystem
+
+// A listing can have 100,000 items, for which the coding that the compiler writes is too slow.
+
+extension Item: BinaryCoded {
+  @usableFromInline
+  package init(from reader: inout ByteReader) throws {
+    self.init(
+      id: try reader.value(), path: try reader.value(), type: try reader.value(),
+      created: try reader.value(),
+      modified: try reader.value(), trashed: try reader.value(), username: try reader.value(),
+      urls: try reader.value(), tags: try reader.value(), isFavorite: try reader.value(),
+      fields: try reader.value(),
+      content: try reader.value(), attachments: try reader.value(), conflicts: try reader.value(),
+      isDeviceOnly: try reader.value(), fades: try reader.value(), isProtected: try reader.value(),
+      isLocked: try reader.value(), media: try reader.value() as Media?,
+      expires: try reader.value(), keptBecause: try reader.value() as Removal?)
+  }
+
+  @usableFromInline
+  package func write(to writer: inout ByteWriter) {
+    writer.values(
+      id, path, type, created, modified, trashed, username, urls, tags, isFavorite, fields, content,
+      attachments, conflicts, isDeviceOnly, fades, isProtected, isLocked, media, expires,
+      keptBecause)
+  }
+}
+
+extension Item.File: BinaryCoded {
+  @usableFromInline
+  package init(from reader: inout ByteReader) throws {
+    self.init(fileName: try reader.value(), size: try reader.value(), date: try reader.value())
+  }
+
+  @usableFromInline
+  package func write(to writer: inout ByteWriter) { writer.values(fileName, size, date) }
+}
+
+extension ItemType: BinaryCoded {
+  @usableFromInline
+  package init(from reader: inout ByteReader) throws { self.init(rawValue: try reader.text()) }
+  @usableFromInline
+  package func write(to writer: inout ByteWriter) { writer.text(rawValue) }
+}
+
+extension Removal: BinaryCoded {
+  package init(from reader: inout ByteReader) throws { self = try reader.choice() }
+  package func write(to writer: inout ByteWriter) { writer.byte(rawValue) }
+}

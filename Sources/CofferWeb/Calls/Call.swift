@@ -1,0 +1,141 @@
+import CofferAgent
+import CofferCrypto
+import CofferFront
+import CofferHTTP
+import CofferKit
+import CofferLedger
+import CofferSystem
+
+typealias Calls = [String: @Sendable (Call) throws -> JSON]
+
+/// One thing that the page asks for, with its arguments.
+struct Call: Sendable {
+  /// The most bytes in a call. An upload has no limit.
+  static let sizeLimit = 32 << 20
+
+  /// Every call that the app takes.
+  static let calls = [
+    unlockCalls, itemCalls, trashCalls, folderCalls, mediaCalls, diskCalls, passwordCalls,
+    copyCalls,
+    browserCalls, settingCalls,
+  ]
+  .reduce(Calls()) { $0.merging($1) { first, _ in first } }
+
+  let form: Form
+  let session: Session
+  let visit: [UInt8]
+
+  var store: Store { session.store }
+
+  var flows: Flows { Flows(for: store) }
+
+  var vault: AgentClient {
+    get throws { try session.vault(for: visit) }
+  }
+
+  /// The vault, with its progress shown on the page.
+  var watchedVault: AgentClient {
+    get throws {
+      var vault = try vault
+      vault.monitor = session.watchedStore.monitor
+      return vault
+    }
+  }
+
+  func has(_ name: String) -> Bool { form[name] != nil }
+
+  func bytes(_ name: String) throws -> [UInt8] {
+    guard let value = form[name] else { throw Self.misuse(name) }
+    return value
+  }
+
+  func text(_ name: String) throws -> String { (try bytes(name)).text }
+
+  func texts(_ name: String) -> [String] { form.all(name).map { $0.text } }
+
+  func number(_ name: String) throws -> Int {
+    guard let number = Int(try text(name)), (0..<1 << 53).contains(number) else {
+      throw Self.misuse(name)
+    }
+    return number
+  }
+
+  /// A path on this computer.
+  func diskPath(_ name: String) throws -> FilePath {
+    let path = FilePath(bytes: try bytes(name))
+    guard path.isAbsolute else {
+      throw CofferError(.invalid, "Give the whole path, which starts with /, or press Browse.")
+    }
+    return path
+  }
+
+  func secret(_ name: String) throws -> SecretBytes { SecretBytes(copying: try bytes(name)) }
+
+  func password(_ name: String = "password") throws -> Password { Password(try secret(name)) }
+
+  /// A path or an id.
+  func path(_ name: String = "id") throws -> ItemPath { ItemPath(parsing: try bytes(name)) }
+
+  var ids: [ItemPath] { form.all("id").map(ItemPath.init(parsing:)) }
+
+  /// `folder`, and below it each `title`, in which no character is special.
+  var place: ItemPath {
+    ItemPath(
+      names: ItemPath(parsing: form["folder"] ?? []).names + form.all("title").map { Name($0) })
+  }
+
+  /// `fade` is in seconds from now.
+  var keeping: Keeping {
+    get throws {
+      guard has("fade") else { return has("deviceOnly") ? .deviceOnly : .usual }
+      return .fading(SystemClock().now.adding(seconds: Int64(try number("fade"))))
+    }
+  }
+
+  /// Checks the password, the PIN or a finger, whichever the call offers.
+  func ticket() throws -> Ticket {
+    let store = session.watchedStore
+    let keyedHeaders = try store.keyedHeaders()
+    if has("pin") { return try store.ticket(at: keyedHeaders[0], pin: { try secret("pin") }) }
+    guard has("fingerprint") else { return try store.ticket(for: password(), at: keyedHeaders) }
+    return try store.ticket(at: keyedHeaders[0], touch: { session.news.add("\($0)") })
+  }
+
+  /// The vault, ready to show guarded fields if the call offers a proof.
+  func provenVault() throws -> AgentClient {
+    let vault = try vault
+    if ["password", "pin", "fingerprint"].contains(where: has) { try vault.prove(ticket()) }
+    return vault
+  }
+
+  /// The vault opened anew with the call's password, for what an agent does not do.
+  func vaultByPassword() throws -> Vault {
+    let id = try vault.id
+    let opened = try session.watchedStore.unlock(with: password())
+    guard opened.id == id else { throw CofferError.wrongPassword }
+    return opened
+  }
+
+  /// Runs what may end the agent. That ends this process too, which is no failure of the work.
+  func ending<Result>(_ work: (Flows) throws -> Result) throws -> Result {
+    var store = store
+    store.monitor.isCancelled = { false }
+    return try work(Flows(for: store))
+  }
+
+  static func misuse(_ name: String) -> CofferError {
+    CofferError(.invalid, "The request lacks a proper '\(name)'. Reload the page.")
+  }
+}
+
+extension Call {
+  /// A call with nothing to return.
+  static func done(_ work: @escaping @Sendable (Call) throws -> Void)
+    -> @Sendable (Call) throws -> JSON
+  {
+    { call in
+      try work(call)
+      return .null
+    }
+  }
+}

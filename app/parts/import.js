@@ -1,0 +1,91 @@
+import { div, h, note } from "../core/dom.js";
+import { changed } from "../core/events.js";
+import { count } from "../core/format.js";
+import { isRefusal, send } from "../core/server.js";
+import { ask, show } from "./dialog.js";
+import { encodingChoice } from "./encodings.js";
+import { input, labelled, revealer, secretInput } from "./fields.js";
+import { folderChoice } from "./places.js";
+
+/** @type {[string, string][]} */
+const tableFields = [
+  ["title", "Title"],
+  ["username", "User name"],
+  ["password", "Password"],
+  ["url", "Website"],
+  ["notes", "Notes"],
+];
+
+export async function importFiles() {
+  const columns = tableFields.map(([field, name]) => ({ field, name, box: input() }));
+  const picker = input("", { type: "file", required: true });
+  const [secret, keyFile] = [secretInput(), input("", { type: "file" })];
+  const encoding = encodingChoice();
+  picker.addEventListener("change", encoding.withdraw);
+  const answer = await ask({
+    title: "Import from another app",
+    text: "Choose a file exported from KeePass, Bitwarden, 1Password, a browser, an authenticator or the like. What the vault has already is left out.",
+    parts: [
+      labelled("Exported file", picker),
+      labelled("The file's password, if it has one", secret, revealer(secret)),
+      await folderChoice(""),
+      h(
+        "details",
+        {},
+        h("summary", {}, "It has a key file"),
+        div("stack", labelled("KeePass key file", keyFile)),
+      ),
+      h(
+        "details",
+        {},
+        h("summary", {}, "It is a table"),
+        div(
+          "stack",
+          note("If its columns are not recognised, give their headings or numbers."),
+          ...columns.map(({ name, box }) => labelled(`${name} column`, box)),
+        ),
+      ),
+      encoding,
+    ],
+    action: "Import",
+    async submit(chosen) {
+      // Secrets stay out of the address: the body is the password, the key file and the export.
+      const [password, key, file] = [
+        new Blob([secret.value]),
+        keyFile.files?.[0] ?? new Blob(),
+        picker.files?.[0],
+      ];
+      const named = columns.filter(({ box }) => box.value.trim());
+      const values = {
+        ...chosen,
+        name: file?.name ?? "",
+        passwordSize: password.size,
+        keySize: key.size,
+        field: named.map(({ field }) => field),
+        column: named.map(({ box }) => box.value.trim()),
+      };
+      try {
+        return await send("import", values, new Blob([password, key, file ?? ""]));
+      } catch (error) {
+        if (isRefusal(error, "encodingNeeded")) encoding.offer();
+        throw error;
+      } finally {
+        changed.tell();
+      }
+    },
+  });
+  if (!answer) return;
+  const { imported, duplicates, failed, warnings } = answer.result;
+  /** @param {Remark} remark */
+  const line = ({ place, title, reason }) =>
+    note(h("b", {}, title ?? place ?? "The file"), ` ${reason}`);
+  show(
+    `Imported ${count(imported, "item")}`,
+    duplicates > 0 && note(`Left out ${count(duplicates, "duplicate")}.`),
+    failed.length > 0 &&
+      div("callout", `${count(failed.length, "record")} could not be imported. Keep the export.`),
+    ...[...failed, ...warnings].slice(0, 500).map(line),
+    failed.length === 0 &&
+      note("If the export is not encrypted, delete it once you have checked your items."),
+  );
+}
