@@ -4,7 +4,7 @@ import { call, forget, isRefusal, messageOf, Refusal, setVisit } from "./core/se
 import { watch } from "./core/watch.js";
 import { importFiles } from "./parts/import.js";
 import { toast } from "./parts/toast.js";
-import { showDoor, showStopped } from "./screens/door.js";
+import { showEntrance, showStopped } from "./screens/entrance.js";
 import { showNotices } from "./screens/notices.js";
 import { showShell } from "./screens/shell.js";
 
@@ -41,7 +41,7 @@ try {
   setVisit(state.visit ?? "");
   watch(stop);
   watchPresence();
-  const wish = state.visit ? undefined : await showDoor(state);
+  const wish = state.visit ? undefined : await showEntrance(state);
   showShell();
   if (wish === "import") importFiles();
 } catch (error) {

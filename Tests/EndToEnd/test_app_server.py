@@ -169,7 +169,7 @@ def test_a_page_of_one_unlocking_cannot_reach_the_next(app):
     app.device("vault", "new", "--new-password-file", app.device.write("other", NEW_PASSWORD))
     app.call("lock")
     assert not is_unlocked(app.device)
-    wait_until(lambda: is_at_the_door(app))
+    wait_until(lambda: is_locked(app))
     visit = app.call("unlock", password=NEW_PASSWORD)["visit"]
     assert app.call("add", status=423, type="note", title="astray")["kind"] == "over"
     app.visit = visit
@@ -182,11 +182,11 @@ def test_locking_leaves_no_secret_in_the_server(root, app):
     app.call("edit", id="Bank", set="notes", to="canary-note " * 10_000)
     assert holds(process, b"canary-note")
     app.device("lock")
-    wait_until(lambda: is_at_the_door(app) and not holds(process, b"canary-note"))
+    wait_until(lambda: is_locked(app) and not holds(process, b"canary-note"))
     assert not holds(process, b"canary-typed")
 
 
-def is_at_the_door(app):
+def is_locked(app):
     """The server closes the connections that reach it while it replaces itself."""
     with suppress(ConnectionError):
         return app.call("state")["stage"] == "locked"

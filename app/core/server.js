@@ -19,7 +19,7 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
 const stopped = () =>
   new Refusal("stopped", "Coffer is not running at this address. Start it again.");
 
-/** Names this unlocking of the vault. Empty at the door. */
+/** Names this unlocking of the vault. Empty while it is locked. */
 export let visit = "";
 
 /** @param {string} token */

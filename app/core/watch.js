@@ -22,7 +22,7 @@ export function watch(stopped) {
   });
 }
 
-/** Has the other tabs look whether they are still at the right side of the door. */
+/** Has the other tabs look whether the vault is still as they show it, locked or open. */
 export const tellOtherTabs = () => tabs.postMessage("entered");
 
 /** @param {News | null} message */

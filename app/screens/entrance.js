@@ -19,7 +19,7 @@ import { secretKey } from "./keys.js";
 let entered;
 
 /** @param {State} state @returns {Promise<"import" | undefined>} What the person came to do. */
-export function showDoor(state) {
+export function showEntrance(state) {
   const cover = () => document.documentElement.classList.toggle("covered", document.hidden);
   document.addEventListener("visibilitychange", cover);
   return new Promise((resolve) => {
@@ -50,7 +50,7 @@ export function showStopped(message) {
 function panel(title, text, ...content) {
   const logo = h("img", { src: "/icon.svg", alt: "", width: 64, height: 64 });
   const heading = h("h1", { tabindex: -1 }, title);
-  fill(root, h("main", { class: "door" }, div("panel", logo, heading, note(text), ...content)));
+  fill(root, h("main", { class: "entrance" }, div("panel", logo, heading, note(text), ...content)));
   const first = root.querySelector("input:not([type=checkbox]), textarea");
   (first instanceof HTMLElement ? first : heading).focus();
 }
