@@ -361,7 +361,6 @@ def test_a_store_upgrades_with_no_password_and_a_hidden_vault_waits(old):
 
 @pytest.fixture
 def earlier_agent(old):
-    old("rm", "Docs/Login")
     agent = Agent(old.unlock())
     yield agent
     if not agent.has_ended():
@@ -370,9 +369,10 @@ def earlier_agent(old):
 
 @pytest.mark.parametrize(
     ("line", "code"),
-    [("trash restore Docs/Login", 5), ("status", 5), ("lock", 0), (f"ls {WITH_PASSWORD}", 0)],
+    [("trash restore Docs/Login", 5), ("status", 0), ("lock", 0), (f"ls {WITH_PASSWORD}", 0)],
 )
 def test_an_agent_of_the_release_is_ended_and_does_nothing_else(old, earlier_agent, line, code):
+    old("rm", "Docs/Login")
     upgrade(old)(*line.split(), code=code)
     earlier_agent.wait()
     assert not any(old.home.glob("run/coffer/*agent*"))

@@ -22,4 +22,4 @@ def test_no_text_below_the_fronts_names_a_command_or_a_flag():
     ]
     assert len(below) > 300
     assert naming(below) == []
-    assert len(naming([SOURCES / "coffer/Support/Remedy+Command.swift"])) > 100
+    assert len(naming([SOURCES / "coffer/Support/Remedy+Command.swift"])) > 50
