@@ -18,7 +18,9 @@ def test_the_example_is_the_one_that_is_compiled_with_the_tests():
 
 
 @pytest.mark.packaging
-def test_another_package_does_what_the_command_does(device):
+def test_another_package_does_what_the_command_does(device, monkeypatch):
+    monkeypatch.delenv("COFFER_WARNINGS", raising=False)  # It is for Coffer's own builds.
+
     def run(*command, folder):
         subprocess.run(command, cwd=folder, check=True, timeout=900)
 
