@@ -112,6 +112,7 @@ interface Calls {
 
   // This computer's own files.
   disk: { takes: { path?: string; files?: boolean }; gives: DiskFolder };
+  exportFormats: { takes: Nothing; gives: ExportFormats };
   export: {
     /** Each `id` is of a locked folder, whose password has its place in `folderPassword`. */
     takes: {

@@ -130,6 +130,9 @@ interface DiskFolder {
   entries: { name: string; path: string; icon: "back" | "folder" | "file" }[];
 }
 
+/** By their names. */
+type ExportFormats = Record<string, { encrypted: boolean }>;
+
 interface Export {
   file: string;
   account: {

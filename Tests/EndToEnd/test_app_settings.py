@@ -34,7 +34,7 @@ def test_an_export_has_a_locked_folder_only_with_its_password(
     assert "outside" in text
     assert "inside" not in text
     expect(tab.text("was left out. Give its password to include it.")).to_be_visible()
-    expect(tab.text("Left out the locked folder “Private”.")).to_be_visible()
+    expect(tab.text("Private")).to_have_count(1)
     expect(tab.text("It is not encrypted")).to_be_visible()
     tab.press("Close")
 
@@ -43,6 +43,20 @@ def test_an_export_has_a_locked_folder_only_with_its_password(
     other = new_device().become(empty_original)
     other("import", file, "--file-password-file", other.write("file", PASSWORD))
     assert [other("get", path).text for path in ("Mail", "Private/Bank")] == ["outside", "inside"]
+
+
+def test_the_app_offers_every_format_of_export_and_a_password_where_one_is_taken(vault, open_app):
+    tab = open_app(vault)
+    tab.go("Backup and sync")
+    with tab.page.expect_response("**/api/exportFormats") as answer:
+        tab.press("Export")
+    formats = answer.value.json()
+    assert [name for name in formats if formats[name]["encrypted"]] == ["kdbx"]
+    expect(tab.field("Format").get_by_role("option")).to_have_count(len(formats))
+    for name, format in formats.items():
+        tab.field("Format").select_option(name)
+        expect(tab.field("A password for the file")).to_have_count(int(format["encrypted"]))
+        expect(tab.text("Whoever gets this file")).to_have_count(int(not format["encrypted"]))
 
 
 def test_an_export_for_bitwarden_names_its_parts(vault, open_app):

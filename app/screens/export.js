@@ -13,8 +13,8 @@ import {
 } from "../parts/fields.js";
 import { diskPlace } from "../parts/places.js";
 
-/** @type {[string, string][]} */
-const formats = [
+/** What the formats are called, in the order in which they are offered. @type {[string, string][]} */
+const formatLabels = [
   ["kdbx", "KeePass, encrypted"],
   ["bitwarden", "Bitwarden"],
   ["cxf", "Credential Exchange Format"],
@@ -25,51 +25,50 @@ const formats = [
 ];
 
 export async function exportVault() {
-  const all = await call("folders");
+  const [all, formats] = await Promise.all([call("folders"), call("exportFormats")]);
   const locked = all
     .filter((each) => each.protected)
     .map((each) => ({ ...each, box: secretInput() }));
   const answer = await ask({
     title: "Export for another app",
     parts: [
-      formatChoice(),
+      formatChoice(formats),
       diskPlace("to", "Folder", "folder"),
       password("password", "The vault's password"),
       locked.length > 0 && folderPasswords(locked),
     ],
     action: "Export",
-    submit: (values) => call("export", values),
+    submit: async (values) => ({ ...(await call("export", values)), format: values.format }),
   });
   if (!answer) return;
-  const { file, failed, notices, account } = answer.result;
+  const { file, format, failed, notices, account } = answer.result;
   show(
     `Exported ${count(account.exported, "item")}`,
     h("p", { class: "mono" }, file),
-    !file.endsWith(".kdbx") && div("callout", "It is not encrypted. Delete it when you are done."),
+    !formats[format]?.encrypted &&
+      div("callout", "It is not encrypted. Delete it when you are done."),
     ...notices.map((notice) => div("callout", notice)),
     ...failed.slice(0, 500).map(problemCallout),
-    ...locked.map(
-      ({ path, box }) => !box.value && note(`Left out the locked folder “${pathName(path)}”.`),
-    ),
     ...account.omitted.map(({ what, items }) =>
       note(`Left out ${what} (${count(items.length, "item")}).`),
     ),
   );
 }
 
-/** The format, and a password if it takes one. */
-function formatChoice() {
-  const box = select(formats, "kdbx");
+/** The format, and a password if it takes one. @param {ExportFormats} formats */
+function formatChoice(formats) {
+  const box = select(formatLabels, "kdbx");
+  const isEncrypted = () => formats[box.value]?.encrypted === true;
   const [format, key] = [
     control("format", "Format", box),
     newPassword("filePassword", "A password for the file"),
   ];
   const warning = div("callout", "Whoever gets this file can read it.");
   const slot = div("stack", key.element);
-  box.addEventListener("change", () => fill(slot, box.value === "kdbx" ? key.element : warning));
+  box.addEventListener("change", () => fill(slot, isEncrypted() ? key.element : warning));
   return {
     element: div("stack", format.element, slot),
-    read: () => ({ ...format.read(), ...(box.value === "kdbx" && key.read()) }),
+    read: () => ({ ...format.read(), ...(isEncrypted() && key.read()) }),
   };
 }
 

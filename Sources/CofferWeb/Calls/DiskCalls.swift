@@ -23,6 +23,9 @@ extension Call {
         }
       return ["path": .string(folder.bytes.text), "entries": .array(up + inside)]
     },
+    "exportFormats": { _ in
+      .object(ExportFormat.all.map { ($0.name, ["encrypted": .bool($0.isEncrypted)]) })
+    },
     "export": { try $0.export() },
     "extract": { call in
       let (vault, folder) = (try call.watchedVault, try call.diskPath("to"))
@@ -51,7 +54,6 @@ extension Call {
   fileprivate func export() throws -> JSON {
     let format = try ExportFormat(named: text("format"))
     var options = Exporter.Options()
-
     options.password = format.isEncrypted ? try secret("filePassword") : nil
 
     let vault = try vaultByPassword()
