@@ -77,7 +77,7 @@ struct ItemTests {
     #expect(try vault.text(in: "y") == "one")
     #expect(try vault.bytes(of: "y", attachment: "scan.pdf") == noise(900))
     let history = try vault.history(of: "y", reveal: true)
-    #expect(history.map { Name($0.fields[0].value ?? []) } == ["one", "two", "two", "one"])
+    #expect(history.map { ByteString($0.fields[0].value ?? []) } == ["one", "two", "two", "one"])
     for number in [0, 5] {
       #expect(failure { try vault.restore(revision: number, of: "y") }?.kind == .notFound)
     }

@@ -54,7 +54,7 @@ struct MergeTests {
       }, { try $0.edit("A/item", [.secret("right")]) })
     #expect(try vault.item(at: "A/item").conflicts == ["password"])
     let history = try vault.history(of: "A/item", reveal: true).compactMap { $0.fields[0].value }
-    #expect(Set(history.map { Name($0).text }) == ["base", "left", "right"])
+    #expect(Set(history.map { ByteString($0).text }) == ["base", "left", "right"])
     let winner = try vault.text(in: "A/item")
     #expect(winner == (editsBefore == 0 ? "right" : "left"))
     #expect(try vault.edit("A/item", [.secret(winner)]).conflicts.isEmpty)

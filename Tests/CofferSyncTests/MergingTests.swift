@@ -35,7 +35,9 @@ struct MergingTests {
     try pair.b.edit("mail", [.secret("from b")])
     #expect(try pair.meet().conflicts == ["mail"])
     #expect(try pair.a.conflicts(reveal: false)[0].choices.map(\.value) == [nil, nil])
-    let values = try pair.a.conflicts(reveal: true)[0].choices.map { Name($0.value ?? []).text }
+    let values = try pair.a.conflicts(reveal: true)[0].choices.map {
+      ByteString($0.value ?? []).text
+    }
     #expect(values.sorted() == ["from a", "from b"])
     #expect(failure { try pair.a.resolve("mail", field: nil, choice: 3) }?.kind == .invalid)
     #expect(try pair.a.resolve("mail", field: "password", choice: 2) == 1)

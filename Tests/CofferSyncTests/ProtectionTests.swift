@@ -53,7 +53,7 @@ struct ProtectionTests {
     try pair.meet()
     #expect(try pair.b.conflicts(reveal: true) == [])
     let history = try pair.b.history(of: "Private/mail", reveal: true)
-    #expect(Set(history.map { Name($0.fields[0].value ?? []).text }) == ["meanwhile", "old"])
+    #expect(Set(history.map { ByteString($0.fields[0].value ?? []).text }) == ["meanwhile", "old"])
     #expect(try pair.a.text(in: "Private/mail") == "meanwhile")
     #expect(try pair.b.paths().filter { $0.hasSuffix("mail") } == ["Private/mail"])
   }

@@ -49,7 +49,9 @@ extension Parser {
     Parser(
       "segment",
       seeds: [
-        try vault.get().catalog.read { $0.shared.entries.values.map { Name($0.bytes) }.encoded }
+        try vault.get().catalog.read {
+          $0.shared.entries.values.map { ByteString($0.bytes) }.encoded
+        }
       ]
     ) {
       try show(records(in: $0), in: vault.get())
@@ -105,7 +107,7 @@ extension Parser {
       try $0.rows(keyring: storage.keyring, reader: storage.reader())
     }
     let old = try (stored + root.records.rows.map(Entry.init(decoding:))).filter(\.needsMigration)
-      .map { Name($0.bytes) }
+      .map { ByteString($0.bytes) }
     return old.map { [$0].encoded } + (old.isEmpty ? [] : [old.encoded])
   }
 
@@ -151,7 +153,7 @@ extension Parser {
   }
 
   private static func records(in segment: [UInt8]) throws -> [Record] {
-    try [Name](decoding: segment[...]).map { try Record(decoding: $0.bytes) }
+    try [ByteString](decoding: segment[...]).map { try Record(decoding: $0.bytes) }
   }
 
   /// Takes records as far as a migration, a merge, a listing and one more edit.

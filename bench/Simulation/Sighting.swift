@@ -54,7 +54,9 @@ extension Vault {
       }
       for revision in dumped.revisions.reversed() {
         for field in revision.fields {
-          if let value = Int(Name(field.value ?? []).text) { see(value, in: field.name, revision) }
+          if let value = Int(ByteString(field.value ?? []).text) {
+            see(value, in: field.name, revision)
+          }
         }
         let files =
           revision.item.attachments.map { ($0, Optional($0)) }

@@ -205,7 +205,7 @@ extension Tree {
   /// others of its name and lock.
   package func listing(of folders: [Identifier]) -> [[Entry]] {
     let sorted = children(of: folders).filter(isLive).map {
-      (key: Name($0.title.bytes.folded), entry: $0)
+      (key: ByteString($0.title.bytes.folded), entry: $0)
     }
     .sorted { a, b in
       if a.entry.isFolder != b.entry.isFolder { return a.entry.isFolder }

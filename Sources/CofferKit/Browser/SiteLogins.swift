@@ -30,7 +30,8 @@ package struct SiteLogins {
     }
     try vault.catalog.write { transaction in
       let isKnown = try logins(for: page, in: transaction.snapshot).contains {
-        Name($0.username) == Name(login.username) && Name($0.password) == Name(login.password)
+        ByteString($0.username) == ByteString(login.username)
+          && ByteString($0.password) == ByteString(login.password)
       }
       guard !isKnown else { return }
       var open = try startLogin(of: login.username, at: page, in: folder, of: &transaction)

@@ -13,7 +13,7 @@ extension OpenRecord {
 
   /// The bytes of the field that a person calls `name`.
   func value(named name: String?, at path: ItemPath) throws -> [UInt8] {
-    func lines(_ names: [Name]) -> [UInt8] { Array(names.map(\.bytes).joined(separator: [10])) }
+    func lines(_ each: [ArraySlice<UInt8>]) -> [UInt8] { Array(each.joined(separator: [10])) }
     if name == nil && record.type == .file {
       throw CofferError(.invalid, "'\(path)' is a file.", remedy: .readAsFile)
     }
@@ -25,8 +25,8 @@ extension OpenRecord {
       case .title: self[Field.title].map { Array($0.data) }
       case .username: self[Field.username].map { Array($0.data) }
       case .url: urls(in: self[Field.urls]).first.map { Array($0.bytes) }
-      case .urls: lines(urls(in: self[Field.urls]))
-      case .tags: lines(members(of: Field.tag))
+      case .urls: lines(urls(in: self[Field.urls]).map(\.bytes))
+      case .tags: lines(members(of: Field.tag).map(\.bytes))
       case .favorite: Array("\(self[Field.favorite] != nil)".utf8)
       case .sealed(let kind):
         try self[Field.secret(Name(kind.name))].map { value in
@@ -46,14 +46,12 @@ extension OpenRecord {
     case .setUnchecked(let name, let value):
       try set(name, to: value, at: path)
     case .url(let text, let isPresent):
-      let all = urls(in: self[Field.urls])
-      guard isPresent || all.contains(Name(text)) else {
-        throw missing("URL", Name(text), at: path)
-      }
-      try setURLs(isPresent ? all + [Name(text)] : all.filter { $0 != Name(text) })
+      let (all, url) = (urls(in: self[Field.urls]), ByteString(text))
+      guard isPresent || all.contains(url) else { throw missing("URL", url.bytes, at: path) }
+      try setURLs(isPresent ? all + [url] : all.filter { $0 != url })
     case .tag(let text, let isPresent):
       let known = members(of: Field.tag).first { $0.text == text }
-      guard isPresent || known != nil else { throw missing("tag", Name(text), at: path) }
+      guard isPresent || known != nil else { throw missing("tag", Name(text).bytes, at: path) }
       let field = Field.tag(try known ?? Self.checked(Name(text), as: "A tag"))
       if isPresent { set(field, open: []) } else { clear(field) }
     case .detach(let name):
@@ -65,13 +63,13 @@ extension OpenRecord {
 
   func attachment(_ name: Name, at path: ItemPath) throws -> Value {
     guard let value = self[Field.attachment(name)] else {
-      throw missing("attachment", name, at: path)
+      throw missing("attachment", name.bytes, at: path)
     }
     return value
   }
 
   private mutating func set(_ name: String?, to value: [UInt8]?, at path: ItemPath) throws {
-    let lines = (value ?? []).split { $0 == 10 || $0 == 13 }.map(Name.init)
+    let lines = (value ?? []).split { $0 == 10 || $0 == 13 }
     switch field(named: name) {
     case .id, .path, .type:
       throw CofferError(.invalid, "An item's id and type are fixed.", remedy: .moveItem)
@@ -82,10 +80,10 @@ extension OpenRecord {
       try Self.check(value.count, of: "A user name")
       set(Field.username, open: value)
     case .url, .urls:
-      try setURLs(lines)
+      try setURLs(lines.map(ByteString.init))
     case .tags:
       for tag in members(of: Field.tag) { clear(Field.tag(tag)) }
-      for tag in lines { set(Field.tag(try Self.checked(tag, as: "A tag")), open: []) }
+      for tag in lines { set(Field.tag(try Self.checked(Name(tag), as: "A tag")), open: []) }
     case .favorite:
       switch (value ?? []).text.lowercased() {
       case "true", "yes": set(Field.favorite, open: [])
@@ -104,8 +102,8 @@ extension OpenRecord {
     }
   }
 
-  private mutating func setURLs(_ all: [Name]) throws {
-    var seen: Set<Name> = [""]
+  private mutating func setURLs(_ all: [ByteString]) throws {
+    var seen: Set<ByteString> = [""]
     let unique = all.filter { seen.insert($0).inserted }
     for url in unique { try Self.check(url.bytes.count, of: "A URL") }
     if unique.isEmpty { return clear(Field.urls) }
@@ -139,8 +137,9 @@ extension OpenRecord {
       : error.adding("Ask for \(has.map(\.utf8.printable).alternatives).")
   }
 
-  private func missing(_ what: String, _ name: Name, at path: ItemPath) -> CofferError {
-    CofferError(.notFound, "'\(path)' has no \(what) '\(name.bytes.printable)'.", remedy: .showItem)
+  private func missing(_ what: String, _ asked: ArraySlice<UInt8>, at path: ItemPath) -> CofferError
+  {
+    CofferError(.notFound, "'\(path)' has no \(what) '\(asked.printable)'.", remedy: .showItem)
   }
 }
 

@@ -8,7 +8,7 @@ import CofferLedger
 ///
 /// It only narrows the search: an item stays filed under a URL that it has lost.
 struct SiteIndex: Index {
-  private var bySite: [Name: [Identifier]] = [:]
+  private var bySite: [ByteString: [Identifier]] = [:]
   private var withPasskey: Set<Identifier> = []
   private var stale: Set<Identifier>?
 
@@ -17,7 +17,7 @@ struct SiteIndex: Index {
   /// Among these are all the logins for a page.
   mutating func candidates(for page: WebAddress, in tree: Tree) throws -> Set<Identifier> {
     try catchUp(with: tree)
-    return Set(SiteRule.keys(for: page).flatMap { bySite[Name($0)] ?? [] })
+    return Set(SiteRule.keys(for: page).flatMap { bySite[ByteString($0)] ?? [] })
   }
 
   /// Among these are all the logins that have a passkey.
@@ -33,7 +33,7 @@ struct SiteIndex: Index {
       let record = try entry.record
       for url in urls(in: record[Field.urls]) {
         guard let rule = SiteRule(url.text, domains: domains) else { continue }
-        bySite[Name(rule.key), default: []].append(entry.id)
+        bySite[ByteString(rule.key), default: []].append(entry.id)
       }
       if record[Field.passkey] != nil { withPasskey.insert(entry.id) }
     }

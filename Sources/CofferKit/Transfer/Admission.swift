@@ -27,7 +27,7 @@ struct Admission {
     }
     let parent = try folder(item.folder, in: &transaction)
     var record = Record(id: .random(), type: item.type)
-    var stored: [(bytes: Name, file: StoredFile)] = []
+    var stored: [(bytes: ByteString, file: StoredFile)] = []
     for version in item.history + [item.current] {
       let isFirst = record.edits.isEmpty
       let time = version.time ?? (isFirst ? item.created : nil) ?? now
@@ -43,13 +43,13 @@ struct Admission {
       for (field, file) in version.files {
         kept.append(field)
         // A file that a version leaves as it was is stored once.
-        let known = stored.first { $0.bytes == Name(file.bytes) }?.file
+        let known = stored.first { $0.bytes == ByteString(file.bytes) }?.file
         if let known, try open[field].map(open.file)?.stream.id == known.stream.id { continue }
         let new =
           try known
           ?? contentWriter.take(
             date: file.date ?? time, for: protection.side, from: source(of: file.bytes))
-        if known == nil, !item.history.isEmpty { stored.append((Name(file.bytes), new)) }
+        if known == nil, !item.history.isEmpty { stored.append((ByteString(file.bytes), new)) }
         files.append(new)
         try open.set(field, file: new)
       }
@@ -79,7 +79,9 @@ extension OpenRecord {
   fileprivate mutating func set(_ version: IncomingItem.Version) throws -> [Name] {
     var plain: [(field: Name, bytes: [UInt8])] = []
     if !version.username.isEmpty { plain.append((Field.username, Array(version.username.utf8))) }
-    if !version.urls.isEmpty { plain.append((Field.urls, version.urls.map { Name($0) }.encoded)) }
+    if !version.urls.isEmpty {
+      plain.append((Field.urls, version.urls.map { ByteString($0) }.encoded))
+    }
     if version.isFavorite { plain.append((Field.favorite, [])) }
     plain += version.tags.map { (Field.tag(Name($0)), []) }
     for (field, bytes) in plain { set(field, open: bytes) }

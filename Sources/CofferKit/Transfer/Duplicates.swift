@@ -14,9 +14,9 @@ struct Duplicates {
     let files: [StoredFile]
   }
 
-  private var held: [Name: [Held]] = [:]
+  private var held: [ByteString: [Held]] = [:]
   /// The files of each incoming item that has been admitted.
-  private var admitted: [Name: [[Name]]] = [:]
+  private var admitted: [ByteString: [[ByteString]]] = [:]
   private let reader: StreamReader
 
   /// Opens only the items that have, or once had, one of the incoming titles.
@@ -45,7 +45,7 @@ struct Duplicates {
 
   /// Whether the item is new. If so, the next one like it is not.
   mutating func admit(_ item: IncomingItem) throws -> Bool {
-    func likeness(_ version: Version) -> Name {
+    func likeness(_ version: Version) -> ByteString {
       Self.likeness(
         item.type, item.folder, version, version.files.map { ($0.field, $0.file.bytes.count) })
     }
@@ -56,9 +56,9 @@ struct Duplicates {
       if try zip(other.files, files).allSatisfy({ try holds($0, $1) }) { return false }
     }
     let whole = ByteWriter.encode { $0.values(item.isTrashed, own, item.history.map(likeness)) }
-    let files = (item.history + [item.current]).flatMap(\.files).map { Name($0.file.bytes) }
-    guard admitted[Name(whole)]?.contains(files) != true else { return false }
-    admitted[Name(whole), default: []].append(files)
+    let files = (item.history + [item.current]).flatMap(\.files).map { ByteString($0.file.bytes) }
+    guard admitted[ByteString(whole)]?.contains(files) != true else { return false }
+    admitted[ByteString(whole), default: []].append(files)
     return true
   }
 
@@ -89,8 +89,8 @@ struct Duplicates {
   /// a favourite and the order of things do not count.
   private static func likeness(
     _ type: ItemType, _ folder: [Name], _ version: Version, _ sizes: [(field: Name, size: Int)]
-  ) -> Name {
-    Name(
+  ) -> ByteString {
+    ByteString(
       ByteWriter.encode(capacity: 256) { writer in
         writer.text(type.rawValue)
         writer.list(folder)

@@ -98,11 +98,11 @@ final class Inspection {
       try vault.monitor.cancellation.check()
       report.items += 1
       let open = try vault.storage.open(entry)
-      var seen: Set<[Name]> = []
+      var seen: Set<[ByteString]> = []
       let current = open.record.values
       for value in current + open.record.edits.flatMap(\.values)
       where (value.form == .sealed || value.form == .file)
-        && seen.insert([value.field, Name(value.data)]).inserted
+        && seen.insert([ByteString(value.field.bytes), ByteString(value.data)]).inserted
       {
         let part = (current.contains(value) ? "" : "earlier ") + Field.label(value.field)
         do {

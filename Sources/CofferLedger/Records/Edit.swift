@@ -71,11 +71,11 @@ package struct Edit: Equatable, Sendable {
   /// then the one whose files were encrypted last.
   func merging(_ other: Edit) -> Edit {
     guard self != other else { return self }
-    func rank(_ edit: Edit) -> (Int, Int, Int, Name) {
+    func rank(_ edit: Edit) -> (Int, Int, Int, ByteString) {
       let files = edit.values.filter { $0.form == .file }
       let generations = files.compactMap { try? FileReference(decoding: $0.data).generation }
       let bytes = edit.encoded
-      return (edit.values.count, generations.max() ?? 0, bytes.count, Name(bytes))
+      return (edit.values.count, generations.max() ?? 0, bytes.count, ByteString(bytes))
     }
     var best = rank(self) < rank(other) ? other : self
     if best.isDeletion { best.saw = Set(saw + other.saw).sorted() }

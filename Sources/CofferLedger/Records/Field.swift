@@ -66,7 +66,7 @@ package enum Field {
 }
 
 /// The URLs in an item's ``Field/urls``.
-package func urls(in value: Value?) -> [Name] {
+package func urls(in value: Value?) -> [ByteString] {
   var reader = ByteReader(value?.data ?? [])
   return (try? reader.list()) ?? []
 }

@@ -20,7 +20,9 @@ package struct MediaNote: Equatable, Sendable {
 
   /// Of two notes on one content, every device keeps the same.
   func beats(_ other: MediaNote) -> Bool {
-    (thumbnail ?? .zero, Name(encodedFacts)) > (other.thumbnail ?? .zero, Name(other.encodedFacts))
+    (thumbnail ?? .zero, ByteString(encodedFacts)) > (
+      other.thumbnail ?? .zero, ByteString(other.encodedFacts)
+    )
   }
 }
 

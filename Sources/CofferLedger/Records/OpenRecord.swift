@@ -133,11 +133,11 @@ package struct OpenRecord {
   private mutating func rewrite(_ data: (inout OpenRecord, Value) throws -> ArraySlice<UInt8>)
     throws
   {
-    var done: [[Name]: ArraySlice<UInt8>] = [:]
+    var done: [[ByteString]: ArraySlice<UInt8>] = [:]
     for (index, edit) in record.edits.enumerated() {
       for (place, value) in edit.values.enumerated()
       where value.form == .sealed || value.form == .file {
-        let old = [value.field, Name(value.data)]
+        let old = [ByteString(value.field.bytes), ByteString(value.data)]
         let new = try done[old] ?? data(&self, value)
         (done[old], record.edits[index].values[place].data) = (new, new)
       }

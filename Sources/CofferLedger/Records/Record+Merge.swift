@@ -83,10 +83,10 @@ extension Record {
   /// An envelope goes if a fuller one under the same keys holds all that it does. One that is
   /// overruled also goes if the parts in force hold that between them.
   private mutating func dropCoveredEnvelopes() {
-    func rank(_ envelope: Envelope) -> (Int, Int, Int, Name) {
+    func rank(_ envelope: Envelope) -> (Int, Int, Int, ByteString) {
       (
         unsettled(in: envelope).count, isInForce(envelope) ? 1 : 0, envelope.level,
-        Name(envelope.body)
+        ByteString(envelope.body)
       )
     }
     let inForce = Set(openEdits + envelopes.filter(isInForce).flatMap(\.edits))

@@ -74,10 +74,12 @@ extension Record {
     }
     let replaced = Set(all.flatMap(\.value.replaces))
     // Edits rank in the order of the history, so that each value wins in its own revision.
-    func rank(_ head: (edit: Edit, value: Value)) -> (Int, Name, Int, Instant, Identifier) {
+    func rank(_ head: (edit: Edit, value: Value)) -> (Int, ByteString, Int, Instant, Identifier) {
       let count = head.value.form == .counter ? head.value.data : []
       let edit = head.edit
-      return (head.value.form == .cleared ? 0 : 1, Name(count), edit.number, edit.time, edit.id)
+      return (
+        head.value.form == .cleared ? 0 : 1, ByteString(count), edit.number, edit.time, edit.id
+      )
     }
     return all.filter { !replaced.contains($0.edit.id) }.sorted { rank($0) < rank($1) }
       .map { ($0.edit.id, $0.value) }

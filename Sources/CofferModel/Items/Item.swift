@@ -80,7 +80,9 @@ package enum Removal: UInt8, Codable, Sendable {
 
 extension [Item] {
   package var sortedByPath: [Item] {
-    let keys = map { Name(Swift.Array($0.path.names.map(\.bytes).joined(separator: [0])).folded) }
+    let keys = map {
+      ByteString(Swift.Array($0.path.names.map(\.bytes).joined(separator: [0])).folded)
+    }
     return indices.sorted { keys[$0] != keys[$1] ? keys[$0] < keys[$1] : self[$0].id < self[$1].id }
       .map { self[$0] }
   }

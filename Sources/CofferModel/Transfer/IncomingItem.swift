@@ -101,7 +101,7 @@ extension IncomingItem.File: BinaryCoded {
   }
 
   package func write(to writer: inout ByteWriter) {
-    writer.values(name, Name(bytes), date.map(Timestamp.init))
+    writer.values(name, ByteString(bytes), date.map(Timestamp.init))
   }
 }
 

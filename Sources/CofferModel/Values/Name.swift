@@ -1,28 +1,24 @@
 import CofferSystem
 
-/// A title or a field's name. It is bytes: a file's name need not be UTF-8, and `String` would
-/// take two names that differ only in how an accent is encoded for one.
+/// What an item, a field, a tag, an attachment or a remote is called. It is bytes: a file's name need
+/// not be UTF-8, and `String` would take two names that differ only in how an accent is encoded for one.
 package struct Name: Hashable, Comparable, Sendable, Packed, ExpressibleByStringLiteral {
-  package let bytes: ArraySlice<UInt8>
+  private let string: ByteString
 
-  package init(_ bytes: ArraySlice<UInt8>) { self.bytes = bytes }
-  package init(_ bytes: [UInt8]) { self.bytes = bytes[...] }
-  package init(_ text: String) { self.init(Array(text.utf8)) }
+  package init(_ bytes: ArraySlice<UInt8>) { string = ByteString(bytes) }
+  package init(_ bytes: [UInt8]) { string = ByteString(bytes) }
+  package init(_ text: String) { string = ByteString(text) }
   package init(stringLiteral text: String) { self.init(text) }
 
-  package init(from reader: inout ByteReader) throws { bytes = try reader.blob() }
-  package func write(to writer: inout ByteWriter) { writer.blob(bytes) }
+  package init(from reader: inout ByteReader) throws { string = try ByteString(from: &reader) }
+  package func write(to writer: inout ByteWriter) { string.write(to: &writer) }
+
+  package var bytes: ArraySlice<UInt8> { string.bytes }
 
   /// The name as text, with U+FFFD for bytes that are not UTF-8.
-  package var text: String { String(decoding: bytes, as: UTF8.self) }
+  package var text: String { string.text }
 
-  package static func == (a: Self, b: Self) -> Bool {
-    a.bytes.count == b.bytes.count && a.bytes.compare(b.bytes) == 0
-  }
-
-  package static func < (a: Self, b: Self) -> Bool { a.bytes.compare(b.bytes) < 0 }
-
-  package func hash(into hasher: inout Hasher) { bytes.feed(&hasher) }
+  package static func < (a: Self, b: Self) -> Bool { a.string < b.string }
 }
 
 extension Name {

@@ -41,16 +41,17 @@ extension Inventory {
 
   static func seal(_ records: [Record], in keyring: Keyring) throws -> Sealed {
     let bytes = try keyring.key(of: keyring.epoch).catalog.seal(
-      records.map { Name($0.encoded) }.encoded, in: context(keyring))
+      records.map { ByteString($0.encoded) }.encoded, in: context(keyring))
     return Sealed(epoch: keyring.epoch, bytes: bytes)
   }
 
   package func deviceOnlyRecords(in keyring: Keyring) throws -> [Record] {
     guard let deviceOnly else { return [] }
     let key = try keyring.key(of: deviceOnly.epoch).catalog
-    return try [Name](decoding: key.open(deviceOnly.bytes, in: Self.context(keyring))[...]).map {
-      try Record(decoding: $0.bytes)
-    }
+    return try [ByteString](decoding: key.open(deviceOnly.bytes, in: Self.context(keyring))[...])
+      .map {
+        try Record(decoding: $0.bytes)
+      }
   }
 
   private static func context(_ keyring: Keyring) -> Context {

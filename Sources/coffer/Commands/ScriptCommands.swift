@@ -124,10 +124,11 @@ extension GitLogin {
       }
       text += byte
     }
-    var values: [Name: Name] = [:]
+    var values: [ByteString: ByteString] = [:]
     for line in text.split(separator: 10) {
       guard let equals = line.firstIndex(of: UInt8(ascii: "=")) else { continue }
-      values[Name(line[..<equals])] = Name(line[(equals + 1)...].dropLast(line.last == 13 ? 1 : 0))
+      values[ByteString(line[..<equals])] = ByteString(
+        line[(equals + 1)...].dropLast(line.last == 13 ? 1 : 0))
     }
     guard let scheme = values["protocol"]?.text, let host = values["host"]?.text,
       !(scheme + host).utf8.contains(where: #"/\@?# "#.utf8.contains)

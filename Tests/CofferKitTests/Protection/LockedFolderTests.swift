@@ -104,9 +104,10 @@ struct LockedFolderTests {
   }
 
   @Test func aNewPasswordRewrapsOneKeyAndErasesTheOldWrap() throws {
-    func stored() throws -> [Name] {
+    func stored() throws -> [ByteString] {
       try vault.catalog.read {
-        $0.shared.entries.values.filter { $0.type != .folderKey }.map { Name($0.bytes) }.sorted()
+        $0.shared.entries.values.filter { $0.type != .folderKey }.map { ByteString($0.bytes) }
+          .sorted()
       }
     }
     func wraps(in device: TestDevice) throws -> Bool {
