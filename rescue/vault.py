@@ -106,6 +106,8 @@ def skip_remote(reader: Reader, is_format_2: bool) -> None:
     reader.each(lambda r: (r.time(), r.each(Reader.word)))
     if is_format_2:
         reader.time()
+        if reader.byte():
+            reader.time()
 
 
 def skip_head(reader: Reader) -> None:

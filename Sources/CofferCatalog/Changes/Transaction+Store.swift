@@ -20,6 +20,10 @@ extension Transaction {
     try change(.shared) { $0.setRemotes(remotes) }
   }
 
+  package mutating func setState(_ state: (some StoreState)?) throws {
+    try change(.shared) { try $0.setState(state) }
+  }
+
   /// Has the commit write a root, and with `segments` every segment too, whatever has changed.
   package mutating func renew(_ side: Side = .shared, segments: Bool = false) throws {
     try change(side) { $0.renew(segments: segments) }

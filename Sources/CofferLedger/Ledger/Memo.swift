@@ -12,6 +12,8 @@ package final class Memo: Row {
     case deletion(since: Instant, lock: Identifier?)
     /// The password of the wrap that has the memo's id has been given on this device.
     case knownWrap
+    /// A ``StoreState``, encoded.
+    case state(ArraySlice<UInt8>)
   }
 
   package let id: Identifier
@@ -32,6 +34,9 @@ package final class Memo: Row {
           writer.time(since)
           writer.value(lock)
         case .knownWrap: writer.byte(2)
+        case .state(let bytes):
+          writer.byte(3)
+          writer.blob(bytes)
         }
       }[...]
   }
@@ -43,6 +48,7 @@ package final class Memo: Row {
     case 0: content = .copy(try reader.value())
     case 1: content = .deletion(since: try reader.time(), lock: try Identifier?(from: &reader))
     case 2: content = .knownWrap
+    case 3: content = .state(try reader.blob())
     default: throw Malformed()
     }
     guard reader.isAtEnd else { throw Malformed() }

@@ -77,6 +77,8 @@ package struct RemoteView: Equatable, Sendable {
   package var idle: [Idle] = []
   /// When some of the blocks there were last read back.
   package var checked = Instant(seconds: 0)
+  /// When a sync last ended well. It may be up to an hour early, since noting it takes a commit.
+  package var synced: Instant?
 }
 
 extension RemoteView.Head {
@@ -100,7 +102,8 @@ extension Remote {
     view.idle = try reader.list {
       RemoteView.Idle(since: try $0.time(), blocks: try $0.list { try $0.word() })
     }
-    if !isFormat1 { view.checked = try reader.time() }
+    guard !isFormat1 else { return }
+    (view.checked, view.synced) = (try reader.time(), try Timestamp?(from: &reader)?.instant)
   }
 
   func write(to writer: inout ByteWriter) {
@@ -117,5 +120,6 @@ extension Remote {
       $0.list($1.blocks) { $0.word($1) }
     }
     writer.time(view.checked)
+    writer.value(view.synced.map(Timestamp.init))
   }
 }

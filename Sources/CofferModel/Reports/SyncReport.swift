@@ -91,8 +91,11 @@ public struct RemoteStatus: Equatable, Codable, Sendable {
   public let isAutomatic: Bool
   /// Whether the vault has changed since it was last sent there, or never was.
   public let isBehind: Bool
+  /// When a sync with it last ended well, to within an hour.
+  public let lastSynced: Timestamp?
 
-  package init(target: Name, isAutomatic: Bool, isBehind: Bool) {
+  package init(target: Name, isAutomatic: Bool, isBehind: Bool, lastSynced: Timestamp?) {
     (self.target, self.isAutomatic, self.isBehind) = (target, isAutomatic, isBehind)
+    self.lastSynced = lastSynced
   }
 }

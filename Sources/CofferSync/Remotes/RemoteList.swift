@@ -20,7 +20,8 @@ package struct RemoteList {
       return snapshot.shared.remotes.map {
         RemoteStatus(
           target: $0.target, isAutomatic: $0.isAutomatic,
-          isBehind: $0.view.heads.filter(\.isMerged).map(\.digest) != [digest])
+          isBehind: $0.view.heads.filter(\.isMerged).map(\.digest) != [digest],
+          lastSynced: $0.view.synced.map(Timestamp.init))
       }
     }
   }

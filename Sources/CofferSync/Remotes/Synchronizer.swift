@@ -127,7 +127,12 @@ package struct Synchronizer {
         "\(replica.name) has lost blocks, or they have not arrived. They are sent again.")
     }
     try push.run(pruning: options.prunes, at: catalog.now)
-    try catalog.write { try $0.changeRemote(remote.target) { $0.view = push.view } }
+    var view = push.view
+    let isRecent = view.synced.map { ($0..<$0.adding(seconds: 3600)).contains(catalog.now) } == true
+    if report.failures.isEmpty, push.damaged.isEmpty, view != earlier.view || !isRecent {
+      view.synced = catalog.now
+    }
+    try catalog.write { try $0.changeRemote(remote.target) { $0.view = view } }
     report.isDone = true
     if !push.damaged.isEmpty {
       report.failures.append(
