@@ -147,9 +147,13 @@ interface Calls {
   addRemote: { takes: { target: string; password: string; automatic: boolean }; gives: null };
   removeRemote: { takes: { target: string }; gives: null };
   automatic: { takes: { target: string; automatic: boolean }; gives: null };
-  sync: { takes: Nothing; gives: SyncReport[] };
+  /** Each `take` is one of the `roots` of an offer. */
+  sync: { takes: { take?: string[]; prune?: boolean }; gives: SyncReport[] };
   /** It takes over a password that another device has set, and syncs again. */
-  follow: { takes: { password: string }; gives: SyncReport[] };
+  follow: { takes: { password: string; words?: string }; gives: SyncReport[] };
+  offers: { takes: Nothing; gives: Offer[] };
+  devices: { takes: Nothing; gives: Device[] };
+  renameDevice: { takes: { name: string }; gives: null };
   join: { takes: { target: string; words: string; password: string }; gives: Entry };
   conflicts: { takes: { reveal?: boolean }; gives: Conflict[] };
   resolve: { takes: One & { field: string; choice: number }; gives: null };
@@ -173,20 +177,21 @@ interface Calls {
   autoLock: { takes: { seconds: number }; gives: null };
   doctor: { takes: Nothing; gives: Finding[] };
   words: { takes: Nothing; gives: string[] };
-  changePassword: { takes: { password: string; new: string }; gives: null };
-  /** With problems, which are those of its sync, nothing has changed. Without, the vault is locked. */
-  rotate: {
-    takes: { password: string; new: string; anyway?: boolean };
-    gives: { problems: string[] };
-  };
+  changePassword: { takes: PhraseDecisions & { password: string; new: string }; gives: KeyChange };
+  shutOut: { takes: { password: string; new: string }; gives: KeyChange };
+  newWords: { takes: Nothing; gives: string[] };
+  /** The vault is locked afterwards. */
+  replaceWords: { takes: PhraseDecisions & { password: string; words: string }; gives: KeyChange };
   destroy: { takes: { password: string; free?: boolean }; gives: null };
   checkDevice: { takes: { way: QuickWay }; gives: null };
   setPIN: { takes: { password: string; new: string }; gives: null };
   setFingerprint: { takes: { password: string }; gives: null };
   endQuickUnlock: { takes: { password: string; way: QuickWay }; gives: null };
   newPhrase: { takes: Nothing; gives: string[] };
-  /** Without words, it revokes the phrase. */
-  setPhrase: { takes: { password: string; words?: string }; gives: null };
+  phrases: { takes: Nothing; gives: Phrase[] };
+  addPhrase: { takes: { password: string; words: string }; gives: null };
+  /** With words, that phrase takes their place. */
+  revokePhrases: { takes: { password: string; words?: string }; gives: KeyChange };
   newVault: { takes: { new: string }; gives: null };
   cover: { takes: { size: number }; gives: number };
   shuffle: { takes: Nothing; gives: null };

@@ -165,6 +165,48 @@ interface Remote {
   target: string;
   automatic: boolean;
   behind: boolean;
+  lastSynced: string | null;
+  /** Whether it holds changes under an earlier key. */
+  offered: boolean;
+}
+
+interface Device {
+  name: string;
+  lastSeen: string | null;
+  isThis: boolean;
+  hasPresentKey: boolean;
+}
+
+interface OfferedChange {
+  kind: "added" | "changed" | "trashed" | "restored" | "erased" | "locked" | "inside";
+  path: string;
+  fields: string[];
+  device: string | null;
+}
+
+interface Offer {
+  remote: string;
+  roots: string[];
+  changes: OfferedChange[];
+}
+
+interface Phrase {
+  id: string;
+  made: string;
+  device: string | null;
+  /** Whether it was made, used or agreed to on this device. */
+  confirmed: boolean;
+}
+
+/** The ids of phrases that were made on other devices. */
+type PhraseDecisions = { keep?: string[]; end?: string[] };
+
+interface KeyChange {
+  /** The remotes that have the new key, and why each other does not. */
+  sent: string[];
+  unsent: string[];
+  warnings: string[];
+  offered: boolean;
 }
 
 interface SyncReport {
@@ -176,12 +218,15 @@ interface SyncReport {
   kept: number;
   conflicts: string[];
   needsNewPassword: boolean;
+  offered: boolean;
+  /** Whether the remote also has the vault under a key that was made without this device's. */
+  rival: boolean;
   failed: string[];
 }
 
 interface Conflict extends Item {
   field: string;
-  values: { time: string; value: string | null; note: string | null }[];
+  values: { time: string; value: string | null; note: string | null; device: string | null }[];
 }
 
 interface Restoration {
@@ -244,6 +289,8 @@ type ServerRefusalKind =
   /** A wallet's phrase is not BIP39. It may be stored unchecked. */
   | "notAPhrase"
   | "notFound"
+  | "newWordsNeeded"
+  | "unconfirmedPhrases"
   /** The vault has been locked since this page opened it. */
   | "over"
   /** It takes the vault's password, and no PIN or finger. */

@@ -36,16 +36,21 @@ class Opener:
         self.keys: dict[bytes, bytes] = {}
 
     def unwrap(self, wraps: list[bytes], passwords: Iterable[bytes]) -> None:
-        """Takes a key in, if one of the passwords opens one of its wraps."""
+        """Takes keys in, if one of the passwords opens one of the wraps."""
         for password in passwords:
             for wrap in map(Reader, wraps):
                 try:
                     id, kdf, salt = wrap.id(), Kdf.read(wrap), wrap.take(16)
                     kek = kdf.stretch(frame(b"folder-kek-v1", password), salt)
-                    self.keys[id] = unseal(kek, wrap.blob(), b"folder-key-v1", self.vault_id, id)
+                    key = self.keys[id] = self._unseal(kek, wrap.blob(), id)
+                    for former, box in wrap.each(Reader.sealed) if wrap.has_more() else []:
+                        self.keys[former] = self._unseal(key, box, former)
                     return
                 except Damaged:
                     continue
+
+    def _unseal(self, under: bytes, box: bytes, id: bytes) -> bytes:
+        return unseal(under, box, b"folder-key-v1", self.vault_id, id)
 
     def view(self, shared: dict[bytes, Record], local: dict[bytes, Record]) -> View:
         view = View()

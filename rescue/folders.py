@@ -10,9 +10,13 @@ from tree import Tree
 
 
 def wraps(key: bytes, records: list[Record]) -> list[bytes]:
-    own = (record for record in records if (record.id, record.type) == (key, FOLDER_KEY))
-    heads = (head for record in own for head in record.heads().get(b"wrap", []))
-    return list(dict.fromkeys(head.data for head in heads if head.data))
+    """Those of a key, and of the keys that have replaced it."""
+    line, found = [key], []
+    for id in line:
+        for heads in (each.heads() for each in records if (each.id, each.type) == (id, FOLDER_KEY)):
+            found += [head.data for head in heads.get(b"wrap", []) if head.data]
+            line += [head.data for head in heads.get(b"successor", []) if head.data not in line]
+    return list(dict.fromkeys(found))
 
 
 def name(key: bytes, tree: Tree) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -71,16 +72,26 @@ def open_store(folder: Path, secrets: Secrets, problems: Problems) -> Vault:
     heap: Heap = {}
     for name, path in named(folder, "blocks/*/*", "([0-9a-f]{64})"):
         heap.setdefault(name, []).append(partial(read_range, path))
-    return unlock(list(dict.fromkeys(headers)), heap, secrets, problems)
+    former: dict[bytes, list[Path]] = {}
+    for id, path in named(folder, "former-*", "former-([0-9a-f]{32})"):
+        former.setdefault(id, []).append(path)
+    return unlock(list(dict.fromkeys(headers)), heap, secrets, problems, former)
 
 
-def unlock(headers: list[Header], heap: Heap, secrets: Secrets, problems: Problems) -> Vault:
+def unlock(
+    headers: list[Header],
+    heap: Heap,
+    secrets: Secrets,
+    problems: Problems,
+    former: dict[bytes, list[Path]] | None = None,
+) -> Vault:
+    """`former` has the files of former Secret Keys, by the ids of their headers."""
     words = secrets.words()
     if len(words) == 32:
         ways = by_recovery_phrase(headers, words)
         wrong = "That recovery phrase opens no vault here. It may have been revoked."
     else:
-        ways = by_password(headers, words, secrets)
+        ways = by_password(headers, words, secrets, former or {})
         wrong = "That password opens no vault here."
     failure = Failure(wrong, WRONG_SECRET)
     for header, master, open_slot in ways:
@@ -88,6 +99,7 @@ def unlock(headers: list[Header], heap: Heap, secrets: Secrets, problems: Proble
         blocks = Blocks(heap, header.block_size, naming, {bytes(16): key}, problems)
         if slots := [open_slot(slot) for slot in blocks.messages(SLOT)]:
             # Around a rotation they differ, and a reader has use for every epoch.
+            slots.sort(key=lambda slot: -len(slot.epochs))
             for slot in slots:
                 slots[0].epochs.update(slot.epochs)
             return Vault(slots[0], heap, header.block_size)
@@ -101,14 +113,27 @@ def unlock(headers: list[Header], heap: Heap, secrets: Secrets, problems: Proble
 Way = tuple[Header, bytes, Callable[[Reader], Keys]]
 
 
-def by_password(headers: list[Header], secret_key: bytes, secrets: Secrets) -> Iterator[Way]:
-    ours = [
-        each for each in headers if mac(secret_key, b"header-check-v1", each.checked) == each.check
-    ]
+def former_keys(
+    header: Header, secret_key: bytes, copies: list[Path]
+) -> list[tuple[Header, bytes]]:
+    kek = derive(secret_key, b"former-keys-v1", salt=header.salt)
+    for path in copies:
+        with suppress(Damaged, OSError):
+            listed = Reader(path.read_bytes()).each(lambda r: (Header.read(r.blob()), r.blob()))
+            return [(old, unseal(kek, box, b"former-key-v1", old.salt)) for old, box in listed]
+    return []
+
+
+def by_password(
+    headers: list[Header], words: bytes, secrets: Secrets, former: dict[bytes, list[Path]]
+) -> Iterator[Way]:
+    ours = [(h, words) for h in headers if mac(words, b"header-check-v1", h.checked) == h.check]
+    for header, _ in list(ours):
+        ours += former_keys(header, words, former.get(short_hash(header.salt), []))
     if not ours:
         raise Failure("Those 12 words belong to another store.", WRONG_SECRET)
     password = secrets.password()
-    for header in ours:
+    for header, secret_key in ours:
         framed = frame(b"vault-master-v1", header.salt, secret_key, password)
         master = header.kdf.stretch(framed, header.salt[:16])
         yield header, master, partial(Keys.from_slot, kek=derive(master, b"vault-kek-v1"))

@@ -109,12 +109,23 @@ class Tree:
         for id in sorted(self.locks, key=lambda id: (self.records[id].is_trashed(), id)):
             self.homes = dict.fromkeys(self.locks[id], id) | self.homes
         for key in {*self.view.edits, *self.view.sealed.values()} - self.homes.keys():
+            live = (id for id in sorted(self.locks) if not self.records[id].is_trashed())
+            if kin := next((id for id in live if self._has_kin(id, key)), None):
+                self.homes[key] = kin
+                continue
             former = self.shared[key].present().get(b"folder") if key in self.shared else None
             id = former.data if former else b""
             if id not in self.folders or id in self.owners or self._is_guarded(id):
                 self._add(folder := stand_in(key, self.shared))
                 id = self.owners[folder.id] = folder.id
             self.homes[key] = id
+
+    def _first_key(self, key: bytes) -> bytes:
+        first = self.shared[key].present().get(b"first-key") if key in self.shared else None
+        return first.data if first else key
+
+    def _has_kin(self, folder: bytes, key: bytes) -> bool:
+        return self._first_key(key) in map(self._first_key, self.locks[folder])
 
     def _is_guarded(self, id: bytes) -> bool:
         """Whether it is sealed, or inside a folder that is locked or sealed."""
@@ -137,10 +148,10 @@ class Tree:
         """Whether a record lies where things that are sealed under a key may."""
         for folder in reversed(self.lineage(id)[:-1]):
             if folder in self.view.sealed:
-                return self.view.sealed[folder] == key
+                return self._first_key(self.view.sealed[folder]) == self._first_key(key)
             if owner := self.owners.get(folder):
                 is_live = not self.records[owner].is_trashed()
-                return key in self.locks[owner] and (is_live or self.homes[key] == owner)
+                return self._has_kin(owner, key) and (is_live or self.homes[key] == owner)
             if self.homes[key] == folder:
                 return True
         return False

@@ -81,6 +81,7 @@ class Root:
     marks: list[bytes]
     records: Table
     memos: Table
+    is_of_remote: bool
 
     @staticmethod
     def read(reader: Reader, blocks: Blocks) -> "Root":
@@ -89,11 +90,13 @@ class Root:
         copies, _, retires = reader.each(Reader.name), reader.number(), reader.each(Reader.name)
         reader.each(skip_entry)
         marks = reader.each(Reader.id)
-        reader.each(lambda r: skip_remote(r, is_format_2))
+        remotes = reader.each(lambda r: skip_remote(r, is_format_2))
         reader.each(Reader.name)
+        peers = reader.each(skip_peer) if is_format_2 else []
         records = Table.read(reader, blocks)
         memos = Table.read(reader, blocks) if is_format_2 else Table([], [])
-        return Root(copies, retires, marks, records, memos)
+        is_of_remote = bool(peers) and not (remotes or marks or memos.segments or memos.rows)
+        return Root(copies, retires, marks, records, memos, is_of_remote)
 
 
 def skip_entry(reader: Reader) -> None:
@@ -105,9 +108,12 @@ def skip_remote(reader: Reader, is_format_2: bool) -> None:
     reader.each(skip_head), reader.each(Reader.name), reader.number()
     reader.each(lambda r: (r.time(), r.each(Reader.word)))
     if is_format_2:
-        reader.time()
-        if reader.byte():
-            reader.time()
+        reader.time(), reader.optional(Reader.time), reader.optional(skip_peer)
+        reader.byte(), reader.each(Reader.blob)
+
+
+def skip_peer(reader: Reader) -> None:
+    reader.take(4), reader.number(), reader.blob(), reader.time(), reader.id()
 
 
 def skip_head(reader: Reader) -> None:
@@ -122,7 +128,12 @@ class Ledger:
         self.keys, self.problems = keys, problems
         by_epoch = {epoch: derive(key, b"vault-blocks-v1") for epoch, key in keys.epochs.items()}
         self.blocks = Blocks(vault.heap, vault.block_size, keys.naming, by_epoch, problems)
-        found = (Root.read(message, self.blocks) for message in self.blocks.messages(ROOT))
+        present = dict([next(iter(by_epoch.items()))])
+        latest = Blocks(vault.heap, vault.block_size, keys.naming, present, problems)
+        found = [Root.read(message, self.blocks) for message in latest.messages(ROOT)]
+        # At a remote, a root of an earlier epoch may be a thief's.
+        if not found or not all(root.is_of_remote for root in found):
+            found = [Root.read(message, self.blocks) for message in self.blocks.messages(ROOT)]
         roots = {min(root.copies): root for root in found}
         self.retired = {name for root in roots.values() for name in root.retires}
         self.roots = [root for root in roots.values() if self.retired.isdisjoint(root.copies)]
@@ -191,7 +202,7 @@ class Ledger:
 def read_shared(vault: Vault, problems: Problems) -> Ledger:
     shared = Ledger(vault, vault.keys, problems)
     if shared.is_outdated():
-        problems.add("The vault's key was replaced. Later changes need the newer password.")
+        problems.add("The vault has another key too. What is under that needs its password.")
     if not shared.roots:
         raise Failure("No root of this vault can be read. Try another copy of it.", DAMAGED)
     return shared

@@ -105,6 +105,8 @@ extension Response {
       case _ where thrown is VisitOver: "over"
       case .proofNeeded: "proofNeeded"
       case .passwordNeeded: "passwordNeeded"
+      case .unconfirmedPhrases: "unconfirmedPhrases"
+      case .newWordsNeeded: "newWordsNeeded"
       case .folderLocked: "folderLocked"
       case .notAPhrase: "notAPhrase"
       case .encodingNeeded: "encodingNeeded"

@@ -26,7 +26,7 @@ var program: Program {
           .export,
         ]),
       CommandGroup(
-        "Backup and sync", [.backup, .restoreArchive, .remote, .sync, .join, .conflicts]),
+        "Backup and sync", [.backup, .restoreArchive, .remote, .sync, .join, .devices, .conflicts]),
       CommandGroup("This device", [.doctor, .keystore, .fade]),
       CommandGroup("Other programs", [.browser, .run, .gitCredential, .sshAgent]),
     ],

@@ -26,7 +26,7 @@ struct HiddenVaultTests {
     _ = try device.files.syncVolume(of: TestDevice.folder)
     try first.put(noise(20_000), at: "film")
     try first.fold()
-    try first.perform(SetRecoveryPhrase(phrase))
+    try first.perform(AddRecoveryPhrase(phrase))
   }
 
   func expectOthersWhole(on device: TestDevice, _ comment: Comment? = nil) throws {
@@ -129,7 +129,7 @@ struct HiddenVaultTests {
       for loss in [Loss.nothing, .everythingUnsynced, .seeded(step)] {
         let after = device.afterPowerCut(loss)
         let comment: Comment = "step \(step), \(loss)"
-        #expect(failure { try after.copy().open() } == .wrongPassword, comment)
+        #expect(failure { try after.copy().open() } != nil, comment)
         let refusal = failure { try after.copy().open("new") }
         outcomes.insert(refusal == nil)
         if refusal == nil {

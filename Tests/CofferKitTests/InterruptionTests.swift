@@ -126,7 +126,7 @@ struct InterruptionTests {
       let killed = device.copy()
       let open = Vault(
         killed.store, at: writer.keyed, keyring: writer.storage.keyring,
-        opener: writer.state.opener.withLock { $0 }, Monitor())
+        opener: writer.opener, Monitor())
       try open.edit("a", [.secret("new")])
       let after = try killed.afterPowerCut(.everythingUnsynced).open()
       #expect(try after.text(in: "a") == "new", "step \(step)")

@@ -40,17 +40,18 @@ struct LibraryTests {
     #expect(try reports.flatMap(\.problems) == [] && followed.text(in: "b") == "two")
   }
 
-  @Test func theKeyStaysUntilSomeoneGoesAheadWithoutASync() throws {
+  @Test func aNewPasswordHoldsThoughARemoteIsOutOfReachAndEveryCopyGoesOn() throws {
     try vault.addRemote("/usb/r", password: password)
+    _ = try vault.sync()
     for path in device.files.paths(under: "/usb/r") { try device.files.remove(path) }
-    guard
-      case .unsynced(let problems) = try vault.perform(
-        ReplaceKey(newPassword: Password("second"), anyway: false))
-    else {
-      Issue.record("The key was replaced.")
-      return
-    }
-    #expect(try problems.count == 1 && device.unlock().text(in: "a") == "one")
+    let (copy, elsewhere, notices) = (vault, try device.unlock(), Notices())
+    var watched = vault
+    watched.monitor = notices.monitor
+    try watched.changePassword(to: Password("second"))
+    #expect(notices.all.count == 1 && notices.all[0].hasPrefix("/usb/r still lacks the change"))
+    try copy.add("b", [.secret("two")])
+    #expect(try device.unlock("second").text(in: "b") == "two")
+    #expect(failure { try elsewhere.paths() } == .rekeyed)
   }
 
   @Test func anArchiveOfADamagedStoreReplacesNone() throws {

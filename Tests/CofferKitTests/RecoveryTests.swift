@@ -13,7 +13,7 @@ struct RecoveryTests {
   init() throws {
     let vault = try prepared.create()
     try vault.add("a", [.secret("kept")])
-    try vault.perform(SetRecoveryPhrase(old))
+    try vault.perform(AddRecoveryPhrase(old))
     _ = try prepared.files.syncVolume(of: "/")
   }
 
@@ -25,25 +25,34 @@ struct RecoveryTests {
 
   @Test(arguments: ["set", "replace", "revoke"])
   func aPowerCutAtAnyStepLeavesTheOldPhraseOrTheNew(change: String) throws {
-    if change == "set" { try prepared.open().perform(SetRecoveryPhrase(nil)) }
+    if change == "set" { try prepared.open().revoke() }
     let new = change == "revoke" ? nil : RecoveryPhrase()
     let (before, after) = ([change != "set", false], [false, new != nil])
     for step in 0... {
       let device = prepared.copy()
       let vault = try device.open()
       device.files.inject(.powerCut, atStep: device.files.steps + step)
-      let isSaved = failure { try vault.perform(SetRecoveryPhrase(new)) } == nil
+      let error = failure {
+        if let new, change == "set" {
+          try vault.perform(AddRecoveryPhrase(new))
+        } else {
+          try vault.revoke(for: new)
+        }
+      }
+      let isSaved = error == nil
       for loss in [Loss.nothing, .everythingUnsynced, .seeded(step)] {
         let cut = device.afterPowerCut(loss)
         let state = try [opens(old, cut), opens(new, cut)]
         #expect(state == after || state == before && !isSaved, "step \(step), \(loss)")
         let reopened = try cut.open()
         #expect(
-          try reopened.perform(HasRecoveryPhrase()) == state.contains(true), "step \(step), \(loss)"
+          try reopened.perform(ListRecoveryPhrases()).isEmpty != state.contains(true),
+          "step \(step), \(loss)"
         )
         #expect(try reopened.verify().isSound && reopened.paths() == ["a"], "step \(step), \(loss)")
-        // Two copies each of the root and of every slot, and no orphan.
-        #expect(cut.blocks.count == (state.contains(true) ? 6 : 4), "step \(step), \(loss)")
+        // Two copies each of the root and of every slot, the signs, and no orphan.
+        let signs = reopened.storage.signs.own.count
+        #expect(cut.blocks.count == (state.contains(true) ? 6 : 4) + signs, "step \(step), \(loss)")
       }
       if !device.files.faultFired { return #expect(isSaved && step > 5) }
     }
@@ -63,7 +72,7 @@ struct RecoveryTests {
 
   @Test func aRevokedSlotThatComesBackFromABackupOpensNothing() throws {
     let backup = prepared.copy()
-    try prepared.open().perform(SetRecoveryPhrase(nil))
+    try prepared.open().revoke()
     try prepared.overlay(backup)
     #expect(try !opens(old, prepared))
   }
@@ -72,7 +81,14 @@ struct RecoveryTests {
     let store = prepared.store
     let other = try store.addVault(password: Password("another"), at: store.keyedHeaders())
     let phrase = RecoveryPhrase()
-    try other.perform(SetRecoveryPhrase(phrase))
+    try other.perform(AddRecoveryPhrase(phrase))
     #expect(try store.recover(with: phrase).id == other.id && opens(old, prepared))
+  }
+}
+
+extension Vault {
+  fileprivate func revoke(for replacement: RecoveryPhrase? = nil) throws {
+    try changeKey(
+      by: RevokeRecoveryPhrases(password: Password(TestDevice.password), replacement: replacement))
   }
 }

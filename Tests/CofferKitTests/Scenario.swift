@@ -107,7 +107,9 @@ struct Trial {
     if isSaved == true { #expect(state == new, note) }
     if scenario == .changePassword {
       #expect(isSaved == nil || isSaved == hasNewPassword, note)
-      let owned = try [BlockKind.slot, .root, .data].flatMap(vault.files)
+      let owned =
+        try [BlockKind.slot, .root, .data].flatMap(vault.files)
+        + vault.storage.signs.own.map(vault.heap.path(of:))
       #expect(Set(device.blocks) == Set(owned), "an orphan slot: \(note)")
     } else if isSaved == false && old != new {
       #expect(state == old, note)

@@ -16,7 +16,7 @@ extension Vault {
   func files(_ kind: BlockKind) throws -> [FilePath] {
     let blocks =
       kind == .slot
-      ? try state.opener.withLock { $0 }.find(in: heap).map(\.name)
+      ? try opener.find(in: heap).map(\.name)
       : try heap.names().filter { storage.keys.recognize($0, as: [kind]) != nil }
     return blocks.sorted().map(heap.path)
   }

@@ -67,7 +67,7 @@ struct WalletTests {
     let own = try Proof(decoding: proof(TestDevice.password).encoded[...])
     try vault.perform(CheckProof(own))
     #expect(failure { try vault.perform(CheckProof(proof("other"))) }?.kind == .wrongPassword)
-    try device.unlock().changePassword(to: Password("new"))
+    try vault.changePassword(to: Password("new"))
     #expect(failure { try vault.perform(CheckProof(own)) }?.kind == .wrongPassword)
     try vault.perform(CheckProof(proof("new")))
   }

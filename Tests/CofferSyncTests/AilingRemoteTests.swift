@@ -111,7 +111,9 @@ struct AilingRemoteTests {
       pair.devices[0].clock.advance(seconds: 1)
       let (report, read) = try remote.sync(pair.a)
       #expect(read.count == 4 && Set(read).intersection(pair.paths(.data)).count == 4)
-      #expect(report.problems == [] && report.sent == 0 && report.received == 0)
+      // All that it sends is the root in which the device says that it has been there.
+      #expect(report.problems == [] && report.received == 0)
+      #expect(report.sent == 2 * pair.a.heap.geometry.blockSize)
     }
     #expect(pair.notices.all == [])
   }

@@ -90,7 +90,7 @@ struct ArchiveTests {
     try vault.remove(["Work"], recursively: true)
     try vault.add("later", [.secret("later")])
     try vault.changePassword(to: Password("second"))
-    let done = try restore(bytes, on: device)
+    let done = try restore(bytes, on: device, present: "second")
     #expect(done.way == .merged && done.returned == ["Restored/Work/mail", "Restored/film"])
     #expect(try vault.bytes(of: "Restored/film") == noise(200_000))
     #expect(try vault.text(in: "later") == "later" && vault.verify().isSound)

@@ -103,7 +103,8 @@ struct OwnTrashTests {
   }
 
   @Test func restoringEverythingNamesAFolderOfWhichOnlyAPasswordIsKept() throws {
-    try request(.locked)
+    try pair.a.move([photo], to: .top)
+    try pair.a.protect(folder: "Pictures", with: Password("folder"))
     try pair.meet()
     try pair.b.unlock(folder: "Pictures", with: Password("folder"))
     try pair.a.changePassword(ofFolder: "Pictures", from: Password("folder"), to: Password("new"))

@@ -18,6 +18,7 @@ struct Pair {
     try vault.add(remote)
     try vault.sync(remote)
     try second.join(remote, like: vault).sync(remote)
+    try vault.sync(remote)
     return (devices: [first, second], files: remote.files)
   }
 
@@ -56,6 +57,15 @@ struct Pair {
     }
   }
 
+  /// A device on which the remote's files have been put where the store goes.
+  func copyOfRemote() throws -> TestDevice {
+    let bare = TestDevice()
+    for (path, bytes) in remote.files {
+      try bare.files.put(bytes, at: TestDevice.folder.appending(path))
+    }
+    return bare
+  }
+
   /// A new device that has joined and synced.
   func newcomer(password: String = TestDevice.password) throws -> Vault {
     let vault = try TestDevice().join(remote, like: a, password: password)
@@ -69,7 +79,11 @@ extension Vault {
     try catalog.read { try $0.item(path).record.streams.flatMap(\.blocks) }
   }
 
-  func follow(_ password: String, at remote: TestRemote) throws -> Vault {
-    try translatingErrors { try FollowPassword(Password(password)).run(in: self) { _ in remote } }
+  @discardableResult
+  func follow(_ password: String, words: SecretKey? = nil, at remote: TestRemote) throws -> Vault {
+    try translatingErrors {
+      try FollowPassword(Password(password), secretKey: words).run(
+        in: self, through: [remote].connector)
+    }
   }
 }

@@ -7,26 +7,67 @@ import Testing
 @testable import CofferKit
 
 struct PasswordTests {
-  @Test func aNewPasswordReachesTheRemoteAndTheOtherDevice() throws {
-    var pair = try Pair()
-    try pair.a.changePassword(to: Password("second"))
-    try pair.a.sync(pair.remote)
+  @Test func aNewPasswordIsSentAtOnceAndTheOtherDeviceWaitsWithItsWork() throws {
+    let pair = try Pair()
+    try pair.b.add("sent before", [.secret("b")])
+    try pair.b.sync(pair.remote)
+    let report = try pair.a.changeKey(by: ChangePassword(to: Password("second")), at: [pair.remote])
+    #expect(
+      try report.sent == ["remote"] && report.warnings == []
+        && pair.a.text(in: "sent before") == "b")
     #expect(failure { try pair.newcomer() }?.kind == .wrongPassword)
-    try pair.b.add("b", [.secret("b")])
-    let report = try pair.b.sync(pair.remote)
-    #expect(report.lag == .password && report.isDone && report.problems.count == 1)
-    #expect(failure { try pair.newcomer() }?.kind == .wrongPassword)
+    try pair.b.add("unsent", [.secret("b")])
+    let files = pair.remote.files
+    #expect(try pair.b.sync(pair.remote).problems == [.outdated] && pair.remote.files == files)
+    #expect(
+      failure { try pair.b.changeKey(by: ChangePassword(to: Password("third"))) } == .outdated)
     #expect(failure { try pair.b.follow("guess", at: pair.remote) }?.kind == .wrongPassword)
-    pair.b = try pair.b.follow("second", at: pair.remote)
+    try pair.b.follow("second", at: pair.remote)
     try pair.meet()
     #expect(failure { try pair.devices[1].unlock() }?.kind == .wrongPassword)
+    #expect(try pair.newcomer(password: "second").text(in: "unsent") == "b")
+    #expect(pair.notices.all == [] && pair.remote.files.keys.count { $0.hasPrefix("header-") } == 2)
+  }
+
+  @Test func aChangeOfKeyReadsAndWritesNoFile() throws {
+    func sent(withFile size: Int) throws -> Int {
+      let pair = try Pair()
+      try pair.a.put(noise(size), at: "film")
+      try pair.a.sync(pair.remote)
+      let blocks = try pair.a.blocks(of: "film")
+      // Nothing can have read what is not there.
+      for block in blocks { try pair.devices[0].files.delete(pair.a.heap.path(of: block)) }
+      let report = try pair.a.changeKey(
+        by: ChangePassword(to: Password("second")), at: [pair.remote])
+      #expect(try report.sent == ["remote"] && pair.a.blocks(of: "film") == blocks)
+      return report.reports[0].sent
+    }
+    #expect(try sent(withFile: 10_000) == sent(withFile: 500_000))
+  }
+
+  @Test func oneSignStopsEveryRemoteAndIsRemembered() throws {
+    let (pair, other) = (try Pair(), TestRemote("other"))
+    try pair.b.add(other)
+    try pair.b.sync(other)
+    let before = pair.remote.files
+    try pair.a.changeKey(by: ChangePassword(to: Password("second")), at: [pair.remote])
+    try pair.b.add("b", [.secret("b")])
+    var options = SyncOptions()
+    options.targets = ["other"]
+    let files = other.files
     #expect(
-      try pair.devices[1].unlock("second").summary() == pair.newcomer(password: "second").summary())
+      try Sync(options).run(in: pair.b, through: [pair.remote, other].connector).map(\.lag) == [
+        .key
+      ])
+    pair.remote.files = before
+    let again = try pair.devices[1].unlock()
+    #expect(try again.sync(pair.remote).lag == .key && again.sync(other).lag == .key)
+    #expect(other.files == files && pair.remote.files == before)
   }
 
   @Test func afterARotationTheOldKeysOpenNothingNew() throws {
     var pair = try Pair()
-    let (stale, old) = (pair.a, pair.devices[0].copy())
+    let (stale, old) = (try pair.devices[0].unlock(), pair.devices[0].copy())
     let content = try pair.a.blocks(of: "Pictures/photo")
     pair.a = try pair.a.rotateKey(newPassword: Password("second"))
     let before = Set(try pair.a.heap.names())
@@ -72,7 +113,10 @@ struct PasswordTests {
     try pair.a.add("a", [.secret("a")])
     try pair.b.add("b", [.secret("b")])
     try pair.a.sync(pair.remote)
-    #expect(try pair.b.sync(pair.remote).lag == .key)
+    #expect(try pair.b.sync(pair.remote).isDone)
+    // Each has taken the remote back once, and neither stops the other.
+    try pair.a.sync(pair.remote)
+    #expect(try pair.b.sync(pair.remote).hasRival && pair.a.sync(pair.remote).hasRival)
     pair.b = try pair.b.follow("from a", at: pair.remote)
     try pair.b.sync(pair.remote)
     #expect(try pair.a.sync(pair.remote).lag == .key)
@@ -99,30 +143,6 @@ struct PasswordTests {
       try next.unlock(working[0]).edit("mail", [.addTag("later")])
       #expect(try next.unlock(working[0]).summary() == before, "step \(step)")
       if !device.files.faultFired { return #expect(working == ["second"]) }
-    }
-  }
-
-  @Test func aRecoveryPhraseReachesEveryStoreAndSoDoesItsEnd() throws {
-    var pair = try Pair()
-    let phrase = RecoveryPhrase()
-    try pair.a.perform(SetRecoveryPhrase(phrase))
-    pair.a = try pair.a.rotateKey(newPassword: Password("second"))
-    try pair.a.sync(pair.remote)
-    pair.b = try pair.b.follow("second", at: pair.remote)
-    try pair.meet()
-    let bare = TestDevice()
-    for (path, bytes) in pair.remote.files {
-      try bare.files.put(bytes, at: TestDevice.folder.appending(path))
-    }
-    for device in pair.devices + [bare] {
-      #expect(try device.copy().store.recover(with: phrase).summary() == pair.a.summary())
-    }
-    let backup = pair.devices[0].copy()
-    try pair.a.perform(SetRecoveryPhrase(nil))
-    try pair.meet()
-    try pair.devices[0].overlay(backup)
-    for device in pair.devices {
-      #expect(failure { try device.store.recover(with: phrase) }?.kind == .wrongPassword)
     }
   }
 }

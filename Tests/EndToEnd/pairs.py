@@ -14,7 +14,7 @@ def pair_up(here, there):
     """Fills the empty vault of `there`, and has `here` join it. Neither syncs by itself."""
     for path, secret in ITEMS.items():
         there("add", path, input=secret)
-    there("remote", "add", remote := there.home / "remote")
+    there("remote", "add", remote := there.home / "remote", "--manual")
     there("sync")
     here.use_password(PASSWORD)
     here("join", remote, "--words-file", here.write("words", there.words))

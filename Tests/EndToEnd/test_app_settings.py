@@ -4,7 +4,6 @@ import json
 
 from playwright.sync_api import expect
 
-from agents import is_unlocked
 from harness import NEW_PASSWORD, PASSWORD, WITH_PASSWORD, tree
 
 CURRENT = {"The vault's password": PASSWORD}
@@ -137,11 +136,7 @@ def test_the_key_is_replaced_and_another_device_follows(vault, device, open_app)
     tab = open_app(vault)
     tab.go("Settings")
     tab.press("Change")
-    tab.top.get_by_role("checkbox").check()
-    for label, text in (CURRENT | NEW).items():
-        tab.field(label).fill(text)
-    tab.press("Change")
-    tab.unlock(NEW_PASSWORD)
+    tab.submit("Change", CURRENT | NEW)
     vault("edit", "Mail", "password", input="after")
     vault("sync")
 
@@ -153,36 +148,6 @@ def test_the_key_is_replaced_and_another_device_follows(vault, device, open_app)
     other.press("Use it here too")
     expect(other.text("Synced. 1 item changed here.")).to_be_visible(timeout=30_000)
     assert device("get", "Mail").text == "after"
-
-
-def test_replacing_the_key_asks_when_the_remote_is_out_of_reach(vault, open_app):
-    vault("add", "Mail", input="kept")
-    remote = vault.home / "drive/remote"
-    remote.parent.mkdir()
-    vault("remote", "add", remote, WITH_PASSWORD)
-    vault("sync")
-    remote.parent.rename(vault.home / "unplugged")
-    with_new = "--password-file", vault.write("new", NEW_PASSWORD)
-    tab = open_app(vault)
-    tab.go("Settings")
-    tab.press("Change")
-    tab.top.get_by_role("checkbox").check()
-    for label, text in (CURRENT | NEW).items():
-        tab.field(label).fill(text)
-
-    tab.press("Change")
-    expect(tab.top).to_contain_text("only if their device is given the new password")
-    expect(tab.top.locator(".callout")).to_contain_text([str(remote)])
-    tab.submit("Cancel")
-    expect(tab.top.get_by_role("alert")).to_have_text("The password and the key are as they were.")
-    assert is_unlocked(vault)
-    assert vault("get", "Mail", WITH_PASSWORD).text == "kept"
-    vault("ls", *with_new, code=6)
-
-    tab.press("Change", "Replace the key")
-    tab.unlock(NEW_PASSWORD)
-    assert vault("get", "Mail", *with_new).text == "kept"
-    vault("ls", WITH_PASSWORD, code=6)
 
 
 def test_cover_a_shuffle_and_a_destroyed_vault_leave_another_whole(vault, open_app):

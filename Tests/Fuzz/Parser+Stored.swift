@@ -41,7 +41,7 @@ extension Parser {
     Parser("header", seeds: [try vault.get().keyed.header.copies[0].bytes]) { bytes in
       _ = HeaderFiles([Header.fileName(of: bytes): bytes]) { $0.reachesFloor }
     },
-    Parser("slot", seeds: [Keyring().rotated().wrapped(under: kek)]) { bytes in
+    Parser("slot", seeds: [Keyring().rotated(as: .plain).wrapped(under: kek)]) { bytes in
       _ = try Keyring(unwrapping: bytes, under: kek).blockKeys(cipher: .aes256GCM).beacons
     },
     Parser("root", seeds: try rootSeeds()) { try load(root: $0, in: vault.get()) },

@@ -17,7 +17,8 @@ package func sampleRequests() throws -> [(name: String, body: [UInt8])] {
     ResolveConflict("Work/a", field: nil, choice: .min),
     ListTimeline(in: .top, favoritesOnly: false, range: .min ..< .max),
     SaveGitLogin(GitLogin(url: "https://example.org/a", username: "ann", password: [112])),
-    UnlockFolder("Work", with: Password("guess")), Sync(), RestoreFromTrash("Work/a", to: "b"),
+    UnlockFolder("Work", with: Password("guess")), Sync(), RenameDevice(to: "desk"),
+    RestoreFromTrash("Work/a", to: "b"),
     RemoveItems(["new"], recursively: false, purging: false),
   ]
   return try requests.map { (type(of: $0).name, try Wire.encode($0)) }

@@ -80,17 +80,32 @@ extension Vault {
     var options = SyncOptions()
     options.targets = [Name(remote.name)]
     choose(&options)
-    return try Sync(options).run(in: self) { _ in remote }[0]
+    return try Sync(options).run(in: self, through: [remote].connector)[0]
   }
 
-  /// Replaces the key with no sync before it.
+  /// - Parameter remotes: Those that are in reach.
+  @discardableResult
+  package func changeKey(by change: some KeyChange, at remotes: [TestRemote] = []) throws
+    -> KeyChangeReport
+  {
+    try translatingErrors { try ChangeKey(change).run(in: self, through: remotes.connector) }
+  }
+
+  /// Replaces the key as for a lost device, and reaches no remote.
   package func rotateKey(newPassword: Password) throws -> Vault {
-    guard
-      case .replaced(let vault) = try perform(ReplaceKey(newPassword: newPassword, anyway: true))
-    else {
-      preconditionFailure("it was told to go ahead")
+    try changeKey(by: ShutOutDevice(newPassword: newPassword))
+    return self
+  }
+}
+
+extension [TestRemote] {
+  package var connector: Connector {
+    { target in
+      guard let remote = first(where: { Name($0.name) == target }) else {
+        throw CofferError(.failed, "\(target.text) is out of reach.")
+      }
+      return remote
     }
-    return vault
   }
 }
 

@@ -1,11 +1,12 @@
 // The settings that decide what opens the vault.
 
 import { button, div, group, setting } from "../core/dom.js";
-import { address, call, download, forget, Refusal } from "../core/server.js";
+import { address, call, download } from "../core/server.js";
 import { change } from "../parts/actions.js";
-import { ask, problemCallout, show, valuesOf } from "../parts/dialog.js";
-import { checkbox, newPassword, password, wordList } from "../parts/fields.js";
+import { ask, show, valuesOf } from "../parts/dialog.js";
+import { newPassword, password, wordList } from "../parts/fields.js";
 import { toast } from "../parts/toast.js";
+import { changePassword, phraseSetting, replaceSecretKey, shutOut } from "./rekey.js";
 
 /** The words, and the way to the sheet that has them. */
 export async function secretKey() {
@@ -29,40 +30,6 @@ async function withPassword({ parts, ...form }, submit, done) {
     submit: () => submit({ ...current.read(), ...valuesOf(parts) }),
   });
   if (answer) toast(done);
-}
-
-const changePassword = () =>
-  ask({
-    title: "Change the password",
-    text: "Copies of the store that exist already still open with the old one.",
-    parts: [
-      password("password", "The vault's password"),
-      newPassword("new", "New password"),
-      checkbox("rotate", "Someone knows the old one: replace the vault's key too, and lock"),
-    ],
-    action: "Change",
-    async submit({ rotate, ...passwords }) {
-      if (rotate) return replaceKey(passwords);
-      await change("changePassword", passwords);
-      toast("The password is changed.");
-    },
-  });
-
-/** The server syncs first, and goes on after a sync with problems only if told to.
- * @param {Calls["changePassword"]["takes"]} passwords */
-async function replaceKey(passwords) {
-  const { problems } = await call("rotate", passwords);
-  if (problems.length === 0) return forget();
-  const replaced = await ask({
-    title: "Not everything is synced",
-    text: "Changes that have not arrived will come only if their device is given the new password. Replace the key?",
-    parts: problems.map(problemCallout),
-    action: "Replace the key",
-    danger: true,
-    submit: () => call("rotate", { ...passwords, anyway: true }),
-  });
-  if (!replaced) throw new Refusal("declined", "The password and the key are as they were.");
-  forget();
 }
 
 const setPIN = () =>
@@ -89,29 +56,8 @@ const setFingerprint = () =>
     "A touch unlocks the vault now.",
   );
 
-async function setPhrase() {
-  const words = await call("newPhrase");
-  await withPassword(
-    {
-      title: "Make a recovery phrase",
-      text: "Write these words down before you go on. They open the vault with no password and no Secret Key, and replace any earlier phrase.",
-      parts: [wordList(words)],
-      action: "I have written it down",
-    },
-    (values) => change("setPhrase", { ...values, words: words.join(" ") }),
-    "The recovery phrase is set.",
-  );
-}
-
-const dropPhrase = () =>
-  withPassword(
-    { title: "Revoke the recovery phrase", parts: [], action: "Revoke", danger: true },
-    (values) => change("setPhrase", values),
-    "No recovery phrase opens this store now.",
-  );
-
-/** @param {QuickWay[]} ways */
-export function keyGroups(ways) {
+/** @param {QuickWay[]} ways @param {Phrase[]} phrases */
+export function keyGroups(ways, phrases) {
   /** @type {(way: QuickWay, name: string, setUp: () => unknown) => HTMLElement} */
   function quick(way, name, setUp) {
     const end = () =>
@@ -149,14 +95,15 @@ export function keyGroups(ways) {
         "note",
         "Secret Key",
         "The 12 words that another device needs",
+        button("Replace", replaceSecretKey, { kind: "plain" }),
         button("Show", showKey),
       ),
+      phraseSetting(phrases),
       setting(
-        "history",
-        "Recovery phrase",
-        "Stands in for a forgotten password",
-        button("Revoke", dropPhrase, { kind: "plain" }),
-        button("Make one", setPhrase),
+        "device",
+        "I lost a device",
+        "Shut it out of all that comes after",
+        button("Shut it out", shutOut),
       ),
     ),
   ];

@@ -1,20 +1,22 @@
 import { button, div, fill, group, iconButton, setting, span } from "../core/dom.js";
 import { navigate } from "../core/events.js";
 import { count, label, moment, pathName } from "../core/format.js";
-import { call } from "../core/server.js";
+import { call, isRefusal, Refusal } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { ask, menu, problemCallout, show, working } from "../parts/dialog.js";
-import { checkbox, password } from "../parts/fields.js";
+import { checkbox, control, input, password, textarea } from "../parts/fields.js";
 import { diskPlace } from "../parts/places.js";
 import { toast } from "../parts/toast.js";
 import { unlockFolder } from "./locks.js";
 import { announceKept } from "./notices.js";
+import { reviewOffers } from "./offers.js";
 
 export async function syncGroups() {
-  const [remotes, conflicts, trash] = await Promise.all([
+  const [remotes, conflicts, trash, devices] = await Promise.all([
     call("remotes"),
     call("conflicts"),
     call("trash"),
+    call("devices"),
   ]);
   const hasKept = trash.withheld || trash.items.some((item) => item.keptBecause);
   const add = button("Add a place", addRemote);
@@ -24,6 +26,14 @@ export async function syncGroups() {
     group(
       "Sync",
       ...remotes.map(remoteRow),
+      remotes.some((remote) => remote.offered) &&
+        setting(
+          "warning",
+          "Changes made under an earlier password",
+          "From a device that has not been given the new one, or from a thief",
+          button("Give them up", giveUp, { kind: "plain" }),
+          button("Review", reviewOffers),
+        ),
       hasKept &&
         setting(
           "trash",
@@ -41,8 +51,40 @@ export async function syncGroups() {
             button("Sync now", sync, { kind: "primary" }),
           ),
     ),
+    remotes.length > 0 && group("Devices", ...devices.map(deviceRow)),
   ];
 }
+
+/** @param {Device} device */
+function deviceRow({ name, lastSeen, isThis, hasPresentKey }) {
+  const rename = () =>
+    ask({
+      title: "Rename this device",
+      parts: [control("name", "Name", input(name, { required: true }))],
+      action: "Rename",
+      submit: (values) => change("renameDevice", values),
+    });
+  const facts = [
+    isThis && "This device",
+    lastSeen ? `Synced ${moment(lastSeen)}` : "Never synced",
+    !hasPresentKey && "Has an earlier password",
+  ];
+  return setting(
+    "device",
+    name,
+    facts.filter(Boolean).join(" · "),
+    isThis && button("Rename", rename, { kind: "plain" }),
+  );
+}
+
+const giveUp = () =>
+  ask({
+    title: "Give up those changes?",
+    text: "A device that still has them sends them again once it is given the new password. Otherwise they are lost.",
+    action: "Give them up",
+    danger: true,
+    submit: () => change("sync", { prune: true }),
+  });
 
 /** @param {Remote} remote */
 function remoteRow({ target, automatic, behind }) {
@@ -94,7 +136,9 @@ async function sync() {
  * @param {SyncReport[]} reports @returns {Promise<unknown>} */
 async function conclude(reports) {
   announceKept(reports.reduce((sum, report) => sum + report.kept, 0));
-  const followed = reports.some((report) => report.needsNewPassword) && (await follow());
+  const isOutdated = reports.some((report) => report.needsNewPassword);
+  const followed =
+    (isOutdated || reports.some((report) => report.rival)) && (await follow(!isOutdated));
   if (followed) return conclude(followed.result);
   const problems = reports.flatMap((report) => report.failed);
   if (problems.length > 0) {
@@ -106,14 +150,32 @@ async function conclude(reports) {
   else toast(isQuiet ? "Synced. Nothing changed here." : "Synced.");
 }
 
-const follow = () =>
+/** @param {boolean} isRival Whether it was set without having heard of this device's, as a thief's is. */
+const follow = (isRival) =>
   ask({
     title: "The password was changed on another device",
+    text: isRival
+      ? "That device had not heard of the change here. Go on only if it is yours, and you set that password yourself."
+      : "If only a recovery phrase or the Secret Key was, it is the same as here. If that was not you, choose I lost a device under Settings.",
     parts: [password("password", "The new password")],
     action: "Use it here too",
     cancel: "Later",
-    submit: (values) => change("follow", values),
+    submit: (values) => change("follow", values).catch((error) => followWithWords(values, error)),
   });
+
+/** @param {{ password: string }} given @param {unknown} error */
+async function followWithWords(given, error) {
+  if (!isRefusal(error, "newWordsNeeded")) throw error;
+  const followed = await ask({
+    title: "The Secret Key was replaced too",
+    parts: [control("words", "The new 12 words", textarea("", { required: true, class: "mono" }))],
+    action: "Use them here too",
+    submit: (values) => change("follow", { ...given, ...values }),
+  });
+  if (!followed)
+    throw new Refusal("declined", "Nothing syncs until this device has the new words.");
+  return followed.result;
+}
 
 /** @param {Conflict} conflict */
 function conflictRow(conflict) {
@@ -135,10 +197,10 @@ function settle({ id, field, title, values }) {
   const list = div("card");
   /** @param {Conflict["values"]} values */
   function draw(values) {
-    const rows = values.map(({ time, value, note }, index) => {
+    const rows = values.map(({ time, value, note, device }, index) => {
       const keep = () =>
         change("resolve", { id, field, choice: index + 1 }).then(() => dialog.close());
-      const when = `${moment(time)}${index === 0 ? " · In use" : ""}`;
+      const when = `${moment(time)}${device ? ` · ${device}` : ""}${index === 0 ? " · In use" : ""}`;
       const words = div("words", div("value", note ?? value ?? "••••••••"), span("note", when));
       return div("setting", words, button("Keep this", keep));
     });

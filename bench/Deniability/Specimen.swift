@@ -126,7 +126,10 @@ struct Specimen {
     case .trash, .purge: if let item { try vault.remove([item], purging: session.work == .purge) }
     case .compact: try vault.compact()
     case .password: try vault.changePassword(to: Password(password + "+"))
-    case .recovery: try vault.perform(SetRecoveryPhrase(RecoveryPhrase()))
+    case .recovery:
+      if try vault.perform(ListRecoveryPhrases()).isEmpty {
+        try vault.perform(AddRecoveryPhrase(RecoveryPhrase()))
+      }
     case .deviceOnly:
       if let item { _ = try vault.perform(EditItem(item, [], keeping: .deviceOnly)) }
     case .fade:

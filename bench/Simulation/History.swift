@@ -34,6 +34,12 @@ struct History {
     do { return try settle() } catch { return ["settling fails: \(error)"] }
   }
 
+  /// Goes on from a history that has come to rest with the theft of a device.
+  func rob(seed: Int) -> [String] {
+    var theft = Theft(in: world, seed: seed)
+    do { return try theft.run() } catch { return ["the theft fails: \(error)"] }
+  }
+
   private mutating func take(_ steps: [Step]) -> [String] {
     for step in steps {
       do {
@@ -53,10 +59,10 @@ struct History {
     )
     // A person here may have fewer passwords than their owner has in all.
     let given = world.seats[index].given
-    let isMerge =
-      [.sync, .prune, .restore].contains(step.act) && given.count < world.folderPasswords.count
+    let merges = step.act.isSync || step.act == .restore
+    let isMerge = merges && given.count < world.folderPasswords.count
     let within = isMerge ? try world.survey(index, with: given).all : []
-    if [.sync, .prune, .restore].contains(step.act) {
+    if merges {
       let now = world.seats[index].device.clock.now
       world.model.willMerge(into: isMerge ? within : before + bare, on: index, at: now)
     }
@@ -79,7 +85,7 @@ struct History {
     if let failure, !hasFailed,
       failure.kind == .failed
         || failure.kind == .damaged && before.allSatisfy(\.isWhole)
-          && ![.sync, .prune].contains(step.act)
+          && !step.act.isSync
     {
       throw failure
     }
@@ -105,7 +111,7 @@ struct History {
       world.model.values[step.number] = nil
     }
     // Unprotecting says that it is done, and that a second password is needed.
-    if failure != nil, !hasFailed, ![.unprotect, .sync, .prune].contains(step.act),
+    if failure != nil, !hasFailed, step.act != .unprotect, !step.act.isSync,
       Set(before) != Set(after)
     {
       faults.append("a request that failed has changed something")
@@ -162,7 +168,8 @@ struct History {
     var reports: [SyncReport] = []
     var faults: [String] = []
     var isMoving: Bool {
-      reports.isEmpty || reports.contains { $0.sent > 0 || $0.changed > 0 || $0.lag != .none }
+      reports.isEmpty
+        || reports.contains { $0.sent > 0 || $0.changed > 0 || $0.lag != .none || $0.hasRival }
     }
     for round in 0..<12 where isMoving && faults.isEmpty {
       reports = []
@@ -209,17 +216,20 @@ struct History {
       + unsound.map { _ in "a store is damaged" }
   }
 
-  /// One password opens every device, and so does the last recovery phrase, and no earlier one.
+  /// One password opens every device. A recovery phrase opens all or none: none if it was revoked, and all
+  /// unless somebody ended phrases.
   private func keyFaults() throws -> [String] {
     var faults =
       Set(world.seats.map(\.password)).count > 1 ? ["the devices have different passwords"] : []
-    guard let last = world.phrases.last, last.isSet, !world.hasRotated,
-      world.phrases.allSatisfy({ $0.device == last.device })
-    else { return faults }
-    for (number, (phrase, _, _)) in world.phrases.enumerated() {
-      guard let phrase else { continue }
-      let opened = world.seats.count { (try? $0.device.copy().store.recover(with: phrase)) != nil }
-      if opened != (number == world.phrases.count - 1 ? world.seats.count : 0) {
+    for (number, phrase) in world.phrases.enumerated() {
+      let opened = world.seats.count {
+        (try? $0.device.copy().store.recover(with: phrase.words)) != nil
+      }
+      let allowed =
+        phrase.isRevoked
+        ? [0]
+        : world.revocations == phrase.revocations ? [world.seats.count] : [0, world.seats.count]
+      if !allowed.contains(opened) {
         faults.append("recovery phrase \(number) opens \(opened) devices")
       }
     }

@@ -44,6 +44,19 @@ enum Meeting {
       on(0, .put, in: "Work"), sync(0), sync(1), on(1, .purge, "Work"), sync(1), sync(0),
       on(0, .rotate),
     ],
+    "a folder gets a new password while another device adds to it and changes it": [
+      on(0, .protect, in: "Private"), open(0), on(0, .put, in: "Private/Deep"), sync(0), sync(1),
+      open(1),
+      on(1, .add, in: "Private/Deep"), on(1, .edit, "Private/Deep/i3"),
+      on(0, .folderPassword, "Private"),
+      sync(1), sync(0),
+    ],
+    "two devices change the password out of reach of each other": [
+      on(0, .add), on(1, .add), on(0, .phrase), on(1, .phrase), on(0, .password), on(1, .password),
+    ],
+    "the words are replaced while a device has unsent work": [
+      on(1, .put), on(1, .addDeviceOnly), on(1, .phrase), on(0, .newWords, "all"), sync(1),
+    ],
     "two devices make a locked folder of one name": [
       on(0, .protect, in: "Private"), open(0), on(0, .add, in: "Private"),
       on(1, .protect, in: "Private"),

@@ -29,30 +29,71 @@ extension Person {
     for old in world.folderPasswords where old != new {
       do {
         world.give(old, on: step.device)
-        return try step.act == .unprotect
-          ? vault.unprotect(folder: item.byID, with: Password(old))
-          : vault.changePassword(ofFolder: item.byID, from: Password(old), to: Password(new))
+        guard step.act == .folderPassword else {
+          return try vault.unprotect(folder: item.byID, with: Password(old))
+        }
+        let request = ChangeFolderPassword(of: item.byID, from: Password(old), to: Password(new))
+        let ways = waysInReach()
+        _ = try translatingErrors { try request.run(in: vault, through: ways.connector) }
+        return
       } catch let error as CofferError where error.kind == .wrongPassword {}
     }
   }
 
-  mutating func changeKeys() throws {
-    guard step.act != .phrase else {
-      let phrase = random.number(below: 4) == 0 ? nil : RecoveryPhrase()
-      world.phrases.append((phrase, step.device, isSet: false))
-      try vault.perform(SetRecoveryPhrase(phrase))
-      world.phrases[world.phrases.count - 1].isSet = true
-      return
+  mutating func addPhrase() throws {
+    guard try vault.perform(ListRecoveryPhrases()).isEmpty else { return }
+    let phrase = RecoveryPhrase()
+    try vault.perform(AddRecoveryPhrase(phrase))
+    world.phrases.append(World.Phrase(words: phrase, device: step.device))
+  }
+
+  mutating func changeKey() throws {
+    let (old, new) = (world.seats[step.device].password, "password \(step.number)")
+    let (ways, keeps) = (waysInReach(), random.number(below: 3) > 0)
+    let replacement = step.act == .revoke && keeps ? RecoveryPhrase() : nil
+    let (start, key) = (device.clock.now, vault.epoch)
+    // The delay for a password that is in use is no part of a history.
+    defer { device.clock.now = start }
+    func change(_ decisions: PhraseDecisions) throws {
+      switch step.act {
+      case .password:
+        try vault.changeKey(by: ChangePassword(to: Password(new), phrases: decisions), at: ways)
+      case .rotate: try vault.changeKey(by: ShutOutDevice(newPassword: Password(new)), at: ways)
+      case .revoke:
+        try vault.changeKey(
+          by: RevokeRecoveryPhrases(password: Password(old), replacement: replacement), at: ways)
+      default:
+        world.words.append(SecretKey())
+        try vault.changeKey(
+          by: ReplaceSecretKey(
+            with: world.words[world.words.count - 1], password: Password(old), phrases: decisions),
+          at: ways)
+      }
     }
-    let new = "password \(step.number)"
-    world.passwords.append(new)
-    if step.act == .rotate {
-      world.hasRotated = true
-      world.seats[step.device].vault = try vault.rotateKey(newPassword: Password(new))
-    } else {
-      try vault.changePassword(to: Password(new))
+    let isRevoking = step.act == .rotate || step.act == .revoke
+    if step.act == .password || step.act == .rotate { world.passwords.append(new) }
+    if isRevoking { world.revocations += 1 }
+    do { try change([:]) } catch let error as CofferError where error.reason == .unconfirmedPhrases
+    {
+      guard vault.epoch == key else {
+        throw CofferError(.failed, "The key has changed before the question.")
+      }
+      if !keeps { world.revocations += 1 }
+      try change(Dictionary(vault.perform(ListRecoveryPhrases()).map { ($0.id, keeps) }) { $1 })
     }
-    world.seats[step.device].password = new
+    if step.act == .password || step.act == .rotate { world.seats[step.device].password = new }
+    for index in world.phrases.indices
+    where isRevoking && world.phrases[index].device == step.device {
+      world.phrases[index].isRevoked = true
+    }
+    if let replacement {
+      world.phrases.append(World.Phrase(words: replacement, device: step.device, revocations: 1))
+    }
+  }
+
+  /// A change of key is made with both remotes in reach, one or none.
+  private mutating func waysInReach() -> [TestRemote] {
+    world.ways(from: step.device).filter { _ in step.path != nil || random.number(below: 3) > 0 }
   }
 
   mutating func useArchive() throws {

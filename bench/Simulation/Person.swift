@@ -39,7 +39,9 @@ struct Person {
     case .lockFolders: try vault.lock()
     case .compact: try vault.compact()
     case .repair: _ = try vault.repair()
-    case .password, .rotate, .phrase: try changeKeys()
+    case .password, .rotate, .revoke, .newWords: try changeKey()
+    case .phrase: try addPhrase()
+    case .takeOffers: try world.takeOffers(on: step.device)
     case .backUp, .restore: try useArchive()
     case .sync, .prune:
       try world.sync(

@@ -9,8 +9,14 @@ struct Step: Sendable, CustomStringConvertible {
       repair
     case protect, unprotect, folderPassword, openFolders, lockFolders
     case deviceOnly, fade, keep
-    case password, rotate, phrase, backUp, restore
-    case sync, prune, wait, setClock
+    case password, rotate, phrase, revoke, newWords, backUp, restore
+    case sync, prune, takeOffers, wait, setClock
+
+    /// Whether it takes in what other devices have done, and may so do some of its work and fail.
+    var isSync: Bool {
+      [.sync, .prune, .takeOffers, .password, .rotate, .revoke, .newWords, .folderPassword]
+        .contains(self)
+    }
   }
 
   enum Mishap: Sendable {

@@ -10,7 +10,10 @@ struct Trial: Sendable {
     func run(_ steps: [Step]) throws -> (faults: [String], log: [String]) {
       var history = try History(from: start, late: seed % 3)
       defer { last = history }
-      return (history.run(steps), history.log)
+      let faults = history.run(steps)
+      return (
+        faults.isEmpty && seed.isMultiple(of: 4) ? history.rob(seed: seed) : faults, history.log
+      )
     }
     // Most faults take few steps, and some take a vault with a past.
     let length = seed.isMultiple(of: 10) ? 50 : 16

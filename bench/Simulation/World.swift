@@ -20,17 +20,30 @@ struct World: Sendable {
     /// By the folders' passwords that they had. They stand until the store or the clock changes.
     fileprivate var surveys: [[String]: Survey] = [:]
     fileprivate var surveyed: (blocks: [FilePath], time: Instant, isSynchronized: Bool)?
-    fileprivate var ticket: (password: String, ticket: Ticket)?
+    fileprivate var ticket: (secrets: [String], ticket: Ticket)?
 
     init(device: TestDevice, vault: Vault) { (self.device, self.vault) = (device, vault) }
+  }
+
+  struct Phrase {
+    let words: RecoveryPhrase
+    let device: Int
+    /// How many revocations it came with.
+    var revocations = 0
+    /// Whether its own device has revoked it.
+    var isRevoked = false
   }
 
   var seats: [Seat]
   var model = Model()
   var passwords = [TestDevice.password]
   private(set) var folderPasswords: [String] = []
-  var phrases: [(phrase: RecoveryPhrase?, device: Int, isSet: Bool)] = []
-  var hasRotated = false
+  private let firstWords: SecretKey
+  /// The Secret Keys that were to replace those.
+  var words: [SecretKey] = []
+  var phrases: [Phrase] = []
+  /// How often anyone has set out to end phrases.
+  var revocations = 0
   var archives: [(bytes: [UInt8], seen: [Sighting])] = []
   /// The value that the present step has saved.
   var saved: Int?
@@ -44,6 +57,7 @@ struct World: Sendable {
       (0..<3).map { _ in TestDevice() }, [TestRemote("one"), TestRemote("two")]
     )
     let first = try devices[0].create()
+    firstWords = first.secretKey
     for remote in both {
       try first.add(remote)
       try first.sync(remote)
@@ -119,11 +133,12 @@ struct World: Sendable {
     }
     if let known = seats[index].surveys[passwords] { return known }
     let store = device.copy().store
+    let secrets = [password] + seats[index].vault.secretKey.words
     let ticket =
-      try seats[index].ticket.flatMap { $0.password == password ? $0.ticket : nil }
+      try seats[index].ticket.flatMap { $0.secrets == secrets ? $0.ticket : nil }
       ?? store.ticket(for: Password(password), at: store.keyedHeaders())
     let survey = try Survey(of: device, ticket: ticket, folderPasswords: passwords)
-    (seats[index].surveys[passwords], seats[index].ticket) = (survey, (password, ticket))
+    (seats[index].surveys[passwords], seats[index].ticket) = (survey, (secrets, ticket))
     return survey
   }
 
@@ -160,28 +175,44 @@ struct World: Sendable {
 
   /// With every file delivered.
   mutating func sync(_ index: Int) throws -> [SyncReport] {
-    for carrier in carriers { carrier.carryAll() }
+    deliverAll()
     return try sync(index, SyncOptions(), following: true)
+  }
+
+  func ways(from index: Int) -> [TestRemote] { remotes.map { $0[index] } }
+
+  func deliverAll() { for carrier in carriers { carrier.carryAll() } }
+
+  mutating func takeOffers(on index: Int) throws {
+    var options = SyncOptions()
+    let (vault, connect) = (seats[index].vault, ways(from: index).connector)
+    options.taking = try translatingErrors { try ListOffers().run(in: vault, through: connect) }
+      .flatMap(\.roots)
+    _ = try sync(index, options, following: false)
   }
 
   private mutating func sync(_ index: Int, _ options: SyncOptions, following: Bool) throws
     -> [SyncReport]
   {
-    let ways = remotes.map { $0[index] }
-    let connect: Connector = { target in ways[target == "one" ? 0 : 1] }
-    let reports = try Sync(options).run(in: seats[index].vault, through: connect)
-    guard following, reports.contains(where: { $0.lag != .none }) else { return reports }
+    let (vault, connect) = (seats[index].vault, ways(from: index).connector)
+    let reports = try Sync(options).run(in: vault, through: connect)
+    guard following, reports.contains(where: { $0.lag != .none || $0.hasRival }) else {
+      return reports
+    }
     let start = seats[index].device.clock.now
     defer { seats[index].device.clock.now = start }
     for password in passwords.reversed() {
-      do {
-        seats[index].vault = try translatingErrors {
-          try FollowPassword(Password(password)).run(in: seats[index].vault, through: connect)
-        }
-        seats[index].password = password
-        let again = try Sync(options).run(in: seats[index].vault, through: connect)
-        if !again.contains(where: { $0.lag == .key }) { return reports + again }
-      } catch let error as CofferError where error.kind != .failed {}
+      for secretKey in words.isEmpty ? [nil] : words.reversed().map(Optional.some) + [firstWords] {
+        do {
+          _ = try translatingErrors {
+            try FollowPassword(Password(password), secretKey: secretKey).run(
+              in: vault, through: connect)
+          }
+          seats[index].password = password
+          let again = try Sync(options).run(in: vault, through: connect)
+          if !again.contains(where: { $0.lag == .key }) { return reports + again }
+        } catch let error as CofferError where error.kind != .failed {}
+      }
     }
     return reports
   }

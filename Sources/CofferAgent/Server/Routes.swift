@@ -68,6 +68,9 @@ extension Route {
     Route(RemoveRemote.self),
     Route(SetAutomaticSync.self),
     Route(FollowPassword.self),
+    Route(ListOffers.self),
+    Route(ListDevices.self),
+    Route(RenameDevice.self),
     Route(ListConflicts.self),
     Route(ResolveConflict.self),
 
@@ -81,6 +84,8 @@ extension Route {
 
     // Keys
     Route(GetSecretKey.self),
+    Route(ListRecoveryPhrases.self),
+    Route(Reopen.self),
 
     // The connection
     Route(Prove.self),

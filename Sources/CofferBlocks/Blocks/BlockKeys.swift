@@ -82,8 +82,8 @@ package struct BlockKeys: Sendable {
   }
 }
 
-/// A beacon is filler whose name says that the vault has been given a new key. The naming key
-/// outlasts every epoch, so a holder of an older key sees it, and knows not to write.
+/// A beacon is filler whose name says that the vault has an epoch. The naming key outlasts every
+/// epoch, so a holder of any of the vault's keys can see one, and can make one too.
 extension BlockKeys {
   /// Two for each epoch but the oldest, in the folders of the roots.
   package var beacons: [BlockName] {
@@ -100,10 +100,18 @@ extension BlockKeys {
     naming.isValid(name.tag.encoded, for: Self.beacon(name.random))
   }
 
-  /// Whether there is a beacon of an epoch that these keys lack.
-  package func isBehind(among names: some Sequence<BlockName>) -> Bool {
+  /// The beacons of epochs that these keys lack.
+  package func unknownBeacons(among names: some Sequence<BlockName>) -> [BlockName] {
     let (folders, known) = (folders(for: .root), beacons)
-    return names.contains { folders.contains($0.folder) && !known.contains($0) && isBeacon($0) }
+    return names.filter { folders.contains($0.folder) && !known.contains($0) && isBeacon($0) }
+  }
+
+  /// A name in the first folder of the roots, which takes `key` to come by.
+  package func sign(under key: Key<Role.Naming>) -> BlockName {
+    var random = Identifier(bytes: key.mac(Context("sign-v1")))
+    random.firstByte = folders(for: .root)[0]
+    let tag = key.mac(Context("sign-name-v1", random.encoded))
+    return BlockName(random: random, tag: Identifier(bytes: tag))
   }
 
   private static func beacon(_ random: Identifier) -> Context {

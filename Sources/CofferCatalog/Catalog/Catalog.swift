@@ -14,7 +14,7 @@ package struct Catalog: Sendable {
     /// Nil until it is read, and after a failure that may have left it ahead of the disk.
     let held = Mutex<Snapshot?>(nil)
     /// The keys of the locked folders that are open. They outlast any one reading of the ledgers.
-    let folderKeys = Mutex<[Identifier: Key<Role.Sealing>]>([:])
+    let folderKeys = Mutex<FolderKeyring>([:])
     /// Where the local ledger is, once the device has been asked.
     let local = Mutex<Storage?>(nil)
   }
@@ -62,6 +62,7 @@ package struct Catalog: Sendable {
         try memory.held.withLock { held in
           let snapshot = try current(held.take())
           held = snapshot
+          memory.folderKeys.withLock { $0 = snapshot.folderKeys }
           return try body(snapshot)
         }
       }
@@ -123,10 +124,10 @@ package struct Catalog: Sendable {
 
   // MARK: Keys
 
-  package var openKeys: [Identifier: Key<Role.Sealing>] { memory.folderKeys.withLock { $0 } }
+  package var openKeys: FolderKeyring { memory.folderKeys.withLock { $0 } }
 
   /// Opens locked folders. It touches no file.
-  package func admit(_ keys: [Identifier: Key<Role.Sealing>]) {
+  package func admit(_ keys: FolderKeyring) {
     memory.held.withLock { _ in memory.folderKeys.withLock { $0.merge(keys) { $1 } } }
   }
 

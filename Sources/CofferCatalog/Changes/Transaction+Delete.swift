@@ -80,8 +80,9 @@ extension Transaction {
     if isStale && !snapshot.tree.locks.isEmpty && entries.contains(where: \.isFolder) {
       try refresh()
     }
-    let keys = snapshot.tree.protectedFolders(among: entries).flatMap(\.locks)
-    if keys.contains(where: { snapshot.folderKeys[$0] != nil }) {
+    let locks = snapshot.tree.protectedFolders(among: entries).flatMap(\.locks)
+    let keys = snapshot.keysAtHand(kinTo: locks)
+    if !keys.isEmpty {
       for key in keys { snapshot.folderKeys[key] = nil }
       try refresh()
     }

@@ -39,15 +39,48 @@ extension Transaction {
     isStale = true
   }
 
-  /// Puts a key under a new password, and erases its earlier wraps.
-  package mutating func replaceWraps(with wrap: FolderWrap) throws {
-    guard var record = try snapshot.shared.entries[wrap.key]?.record else {
+  /// Gives locked folders the key of `wrap` in place of those that it holds, whose own wraps are
+  /// erased. The keys stay at hand, and ``tidy(budget:)`` seals the items again.
+  package mutating func replaceKeys(_ keys: FolderKeyring, with wrap: FolderWrap) throws {
+    let former = Array(wrap.keys.dropFirst())
+    let first = snapshot.firstKey(of: former[0])
+    let homes = Set(former.compactMap { snapshot.visibility.homes[$0] })
+    guard let home = homes.min().flatMap({ snapshot.tree.entries[$0] }) else {
       throw CofferError.changedMeanwhile
     }
-    for old in record.wraps { try change(.shared) { $0.forget(memo: old.id) } }
-    record.change([wrap.value], at: now)
-    try change(.shared) { try $0.save(record) }
+    var own = Record(id: wrap.key, type: .folderKey)
+    own.change([wrap.value, Self.home(home), Self.link(Field.firstKey, first)], at: now)
+    try change(.shared) { try $0.save(own) }
+    for key in former {
+      guard var record = try snapshot.shared.entries[key]?.record, !record.wraps.isEmpty else {
+        continue
+      }
+      for old in record.wraps { try change(.shared) { $0.forget(memo: old.id) } }
+      record.change([Value(field: Field.wrap, form: .cleared, data: [])], at: now)
+      record.change([Self.link(Field.successor, wrap.key)], at: now, replacing: false)
+      try change(.shared) { try $0.save(record) }
+    }
     try remember([wrap])
+    for folder in snapshot.tree.locks.keys.sorted().compactMap({ snapshot.tree.entries[$0] })
+    where folder.locks.contains(where: former.contains) && snapshot.tree.isLive(folder) {
+      // A second password that another device gave it goes too, unless something needs it.
+      let kept = folder.locks.filter {
+        former.contains($0) || snapshot.firstKey(of: $0) != first || isNeeded($0)
+      }
+      var record = try folder.record
+      let dropsSome = kept.count < folder.locks.count
+      record.change([Self.link(Field.lock, wrap.key)], at: now, replacing: dropsSome)
+      for key in kept where dropsSome {
+        record.change([Self.link(Field.lock, key)], at: now, replacing: false)
+      }
+      try save(record)
+    }
+    snapshot.folderKeys.merge(keys) { $1 }
+    try refresh()
+  }
+
+  private func isNeeded(_ key: Identifier) -> Bool {
+    snapshot.visibility.contested[key] != nil || snapshot.visibility.hidden.values.contains(key)
   }
 
   /// Notes that the password of some wraps has been given on this device.
@@ -97,7 +130,7 @@ extension Transaction {
   }
 
   /// Has some keys at hand from now on.
-  package mutating func admit(_ keys: [Identifier: Key<Role.Sealing>]) throws {
+  package mutating func admit(_ keys: FolderKeyring) throws {
     guard keys.keys.contains(where: { snapshot.folderKeys[$0] == nil }) else { return }
     snapshot.folderKeys.merge(keys) { $1 }
     try refresh()
@@ -107,7 +140,9 @@ extension Transaction {
     record.streams.reduce(StoredStream.chunkSize) { $0 + $1.size }
   }
 
-  private static func home(_ folder: Entry) -> Value {
-    Value(field: Field.home, form: .open, data: folder.id.encoded[...])
+  private static func home(_ folder: Entry) -> Value { link(Field.home, folder.id) }
+
+  private static func link(_ field: Name, _ id: Identifier) -> Value {
+    Value(field: field, form: .open, data: id.encoded[...])
   }
 }

@@ -80,7 +80,7 @@ extension Transaction {
   }
 
   private func start(_ type: ItemType, titled title: Name, in parent: Identifier) -> OpenRecord {
-    var open = OpenRecord(Record(id: .random(), type: type), keyring: snapshot.keyring)
+    var open = snapshot.open(Record(id: .random(), type: type))
     open.set(Field.title, open: title.bytes)
     open.set(Field.parent, open: parent.encoded)
     return open

@@ -31,7 +31,9 @@ extension Transaction {
   /// Every record that is shown reaches its ledger through here. It is merged there, never put in
   /// place of what is stored, so an envelope that cannot be opened now loses nothing.
   @discardableResult
-  mutating func store(_ shown: Record, in protection: Protection, isMoved: Bool) throws -> Entry {
+  mutating func store(_ shown: Record, in wanted: Protection, isMoved: Bool) throws -> Entry {
+    var protection = wanted
+    protection.lock = wanted.lock.map { snapshot.newestKeys[$0] ?? $0 }
     let (id, before) = (shown.id, snapshot.tree.protection(of: shown.id))
     let old = try snapshot.ledger(protection.side)?.entries[id]?.record
     let isCrossing = snapshot.tree.entries[id]?.isPlaced == true && before.side != protection.side
@@ -124,8 +126,12 @@ extension Transaction {
       return record
     }
     let known = Set(try snapshot.stored(record.id).flatMap(\.record.streams).map(\.id))
-    let sealed = Set(
-      (old?.envelopes ?? []).filter { $0.seal == protection.seal }.flatMap(\.streams))
+    // A folder's new password seals its items again, and leaves their files as they are.
+    func isAlike(_ seal: Seal) -> Bool {
+      seal.fade == protection.fade
+        && seal.lock.map(snapshot.firstKey) == protection.lock.map(snapshot.firstKey)
+    }
+    let sealed = Set((old?.envelopes ?? []).filter { isAlike($0.seal) }.flatMap(\.streams))
     func isOnSide(_ stream: StoredStream) -> Bool {
       stream.blocks.prefix(1).allSatisfy { keys.recognize($0, as: [.data]) != nil }
     }

@@ -20,6 +20,8 @@ extension Transaction {
     try change(.shared) { $0.setRemotes(remotes) }
   }
 
+  package mutating func hear(of peer: Peer) throws { try change(.shared) { $0.hear(of: [peer]) } }
+
   package mutating func setState(_ state: (some StoreState)?) throws {
     try change(.shared) { try $0.setState(state) }
   }
@@ -40,7 +42,7 @@ extension Transaction {
 
   /// Writes a new slot for each of `all`, and retires the others of its purpose.
   ///
-  /// The first commit records the new names as retired, so that a crash leaves no slot or beacon
+  /// The first commit records the new names as retired, so that a crash leaves no slot or sign
   /// that the root does not know. The second is the switch.
   ///
   /// - Parameters:
@@ -56,16 +58,16 @@ extension Transaction {
     let next = Storage(heap: heap, keyring: newKeys ?? storage.keyring, cipher: storage.keys.cipher)
     let stamp = stamp ?? snapshot.shared.passwordStamp
     let new = all.map { (keys: $0, copies: $0.mint()) }
-    let known = storage.keys.beacons
-    let names = new.flatMap(\.copies).map(\.name) + next.keys.beacons.filter { !known.contains($0) }
+    let known = storage.signs.own
+    let names = new.flatMap(\.copies).map(\.name) + next.signs.own.filter { !known.contains($0) }
     try change(.shared) { $0.retire(names) }
     try commit()
     do {
       try change(.shared) { $0.reinstate(names) }
-      try next.writeBeacons()
+      try next.writeSigns()
+      try retireSlots(of: all.map(\.purpose))
       for (keys, copies) in new {
         try keys.write(next.keyring, as: copies, in: heap)
-        try retireSlots(of: [keys.purpose])
         let stamp = keys.recipient?.stamp(in: next.keyring.epoch) ?? stamp
         try add(Slot(purpose: keys.purpose, copies: copies.map(\.name), stamp: stamp))
       }
@@ -112,6 +114,11 @@ extension Transaction {
   }
 
   // MARK: Blocks
+
+  /// Notes the digests of blocks, each in a record that has a stream there.
+  package mutating func note(_ digests: [Identifier: [BlockDigest]]) throws {
+    for (owner, own) in digests { try change(.shared) { try $0.note(own, in: owner) } }
+  }
 
   /// Gives each stream of some records the extents that `place` returns. It needs no folder's key.
   package mutating func relocate(

@@ -46,8 +46,10 @@ struct Arrangement {
     alive.formUnion(visibility.revived)
     let locks = owners.mapValues { folder in
       let isLive = folder.presence == .live || visibility.revived.contains(folder.id)
-      let open = folder.locks.first { isLive && snapshot.folderKeys[$0] != nil }
-      return Tree.Lock(keys: folder.locks, openKey: open)
+      let open =
+        isLive ? folder.locks.lazy.compactMap { [snapshot] in snapshot.newestKeys[$0] }.first : nil
+      return Tree.Lock(
+        keys: (folder.locks + [open].compactMap(\.self)).withoutRepeats, openKey: open)
     }
     if try hide(in: tree, behind: locks)
       || alive.contains(where: { entries[$0]?.presence != .live })
@@ -94,6 +96,11 @@ struct Arrangement {
     }
     var isWhole = true
     for key in visibility.keysInUse.sorted() where visibility.homes[key] == nil {
+      let kin = lockedFolders.first { $0.presence == .live && $0.locks.contains { isKin($0, key) } }
+      if let kin {
+        visibility.homes[key] = kin.id
+        continue
+      }
       let former = try snapshot.shared.entries[key]?.record.identifier(Field.home)
       if let folder = former.flatMap({ entries[$0] }), folder.isFolder, folder.isPlaced,
         owners[folder.id] == nil, !isGuarded(folder, in: tree)
@@ -107,6 +114,11 @@ struct Arrangement {
       visibility.standIns.insert(folder.id)
     }
     return isWhole
+  }
+
+  /// Whether two keys have come of one protection, by changes of its password.
+  private func isKin(_ a: Identifier, _ b: Identifier) -> Bool {
+    a == b || snapshot.firstKey(of: a) == snapshot.firstKey(of: b)
   }
 
   /// Whether it is sealed, or inside a folder that is locked, sealed or hidden.
@@ -156,9 +168,9 @@ struct Arrangement {
   private func holds(_ folder: Identifier, _ key: Identifier, in tree: Tree) -> Bool {
     guard let start = entries[folder] else { return false }
     for holder in [start] + tree.ancestors(of: start) {
-      if let lock = protections[holder.id]?.lock { return lock == key }
+      if let lock = protections[holder.id]?.lock { return isKin(lock, key) }
       if let owner = owners[holder.id] {
-        return owner.locks.contains(key)
+        return owner.locks.contains { isKin($0, key) }
           && (owner.presence == .live || visibility.homes[key] == owner.id)
       }
       if visibility.homes[key] == holder.id { return true }

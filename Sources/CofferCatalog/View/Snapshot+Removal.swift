@@ -18,7 +18,7 @@ extension Snapshot {
   /// - Parameter lock: The key of the locked folder that hid `old`.
   func removal(of old: Record, behind lock: Identifier?) throws -> Removal? {
     if old.type == .folderKey {
-      let wraps = try wraps(of: old.id).map(\.id)
+      let wraps = try ownWraps(of: old.id).map(\.id)
       return try old.wraps.map(\.id).allSatisfy(wraps.contains) || isKnown(old.id) ? nil : .locked
     }
     let stored = try stored(old.id).map(\.record)

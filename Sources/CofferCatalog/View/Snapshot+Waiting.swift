@@ -38,11 +38,14 @@ extension Snapshot {
         all.append(
           Waiting(folder: folder, path: tree.path(of: folder), reason: reason, records: records))
       }
-      guard try !wraps(of: key).isEmpty else {
+      guard try !wraps(of: [key]).isEmpty else {
         add(.lostKey, hidden[key])
         continue
       }
-      if try tree.isLive(folder) && wraps(of: key).count > 1 { add(.twoPasswords, [key]) }
+      let kin = folder.locks.filter { firstKey(of: $0) == firstKey(of: key) }
+      if try tree.isLive(folder) && key == kin.first && kin.flatMap(ownWraps).count > 1 {
+        add(.twoPasswords, [key])
+      }
       guard tree.isLive(folder), folderKeys[key] == nil else { continue }
       add(.contested, visibility.contested[key])
       add(.unsealed, visibility.unsealed[key])
@@ -72,6 +75,9 @@ extension Snapshot {
   package func tellOfWaiting(to monitor: Monitor) throws -> [Waiting] {
     let (all, said) = (try waiting(), try warnings())
     for message in all.map(\.message) where !said.contains(message) { monitor.tell(message) }
+    for remote in shared.remotes where !remote.view.heads.allSatisfy(\.isMerged) {
+      monitor.tell(Message(.offered(remote: remote.target.bytes.printable), remedy: .reviewOffered))
+    }
     return all
   }
 }

@@ -14,7 +14,7 @@ package struct Snapshot: Sendable {
   /// Why items that the store has cannot be seen here, if there are any.
   package internal(set) var absence: CofferError?
   /// The keys of the locked folders that are open, by the keys' ids.
-  package internal(set) var folderKeys: [Identifier: Key<Role.Sealing>]
+  package internal(set) var folderKeys: FolderKeyring
   let device: any Device
 
   // All that follows is drawn from the above by `refresh()`.
@@ -22,10 +22,12 @@ package struct Snapshot: Sendable {
   package internal(set) var tree = Tree()
   package internal(set) var visibility = Visibility()
   var indexes = Indexes()
+  /// For each key at hand, the one that has replaced it, or else itself.
+  var newestKeys: [Identifier: Identifier] = [:]
 
   package init(
     of ledgers: [(side: Side, ledger: Ledger)], absence: CofferError? = nil,
-    folderKeys: [Identifier: Key<Role.Sealing>], on device: any Device
+    folderKeys: FolderKeyring, on device: any Device
   ) throws {
     (self.ledgers, self.absence, self.folderKeys, self.device) = (
       ledgers, absence, folderKeys, device
@@ -35,6 +37,8 @@ package struct Snapshot: Sendable {
 
   mutating func refresh() throws {
     tree = Tree()
+    try dropReplacedKeys()
+    newestKeys = Dictionary(uniqueKeysWithValues: folderKeys.keys.map { ($0, newestKey(for: $0)) })
     var arrangement = Arrangement(try Unsealing(self), of: self)
     (tree, visibility, indexes) = (try arrangement.finish(), arrangement.visibility, Indexes())
   }
@@ -57,8 +61,11 @@ package struct Snapshot: Sendable {
     guard isComplete else { throw CofferError.unsafe(to: action) }
   }
 
-  package func open(_ entry: Entry) throws -> OpenRecord {
-    OpenRecord(try entry.record, keyring: keyring)
+  package func open(_ entry: Entry) throws -> OpenRecord { open(try entry.record) }
+
+  /// What is changed through it bears this device's id.
+  package func open(_ record: Record) -> OpenRecord {
+    OpenRecord(record, keyring: keyring, author: shared.ownDevice)
   }
 
   /// A record as each ledger that has not purged it has it, whether or not it can be opened. The
@@ -72,17 +79,6 @@ package struct Snapshot: Sendable {
   /// Whether all of a stream is in this store.
   func isAtHand(_ stream: StoredStream) -> Bool {
     stream.isCovered { (try? shared.storage.heap.contains($0.block)) == true }
-  }
-
-  /// The wraps of a folder's key.
-  package func wraps(of key: Identifier) throws -> [FolderWrap] {
-    guard let entry = shared.entries[key], entry.type == .folderKey else { return [] }
-    return try entry.record.wraps
-  }
-
-  /// The keys of which the password has been given on this device.
-  func isKnown(_ key: Identifier) throws -> Bool {
-    try wraps(of: key).contains { shared.memos[$0.id] != nil }
   }
 
   /// The keys, any of which must be at hand before the folder of a record can be looked into.

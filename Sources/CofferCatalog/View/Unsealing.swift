@@ -116,7 +116,10 @@ struct Unsealing {
       protection.lock = sharedCopy?.envelopesInForce.first(where: shared.opened.contains)?.seal.lock
     }
     add(Entry(record), under: protection)
-    if hasAbsorbed || isUntidy(stored, own) { visibility.untidy.insert(id) }
+    let isUnderReplacedKey = own.opened.compactMap(\.seal.lock).contains {
+      snapshot.newestKeys[$0] != $0
+    }
+    if hasAbsorbed || isUnderReplacedKey || isUntidy(stored, own) { visibility.untidy.insert(id) }
   }
 
   private mutating func add(_ entry: Entry, under protection: Protection) {

@@ -20,6 +20,13 @@ package struct StoreSecret: Sendable, Equatable, Authenticating {
   }
 }
 
+extension StoreSecret {
+  /// Wraps the Secret Keys that the store of a header with this salt had before this one.
+  package func formerKeysKEK(salt: [UInt8]) -> Key<Role.Sealing> {
+    Key<Role.Master>(bytes: bytes).derive("former-keys-v1", salt: salt)
+  }
+}
+
 extension Key where Purpose == Role.Master {
   /// The slow step. libsodium's Argon2id takes 16 bytes of salt, so the whole salt goes into the
   /// input as well.
@@ -47,6 +54,9 @@ extension Key where Purpose == Role.Vault {
   package var blocks: Key<Role.Blocks> { derive("vault-blocks-v1") }
   /// Wraps the keys of the catalog's segments.
   package var catalog: Key<Role.Sealing> { derive("vault-catalog-v1") }
+
+  /// Marks what only a holder of this very key can have made.
+  package var marks: Key<Role.Naming> { derive("vault-marks-v1") }
 
   /// Seals one item's secret fields and wraps its file keys.
   package func item(_ id: Identifier, type: String) -> Key<Role.Sealing> {

@@ -37,6 +37,13 @@ enum OpenSSL {
     precondition(isDone, "libcrypto was misused")
   }
 
+  static func sha256(_ message: [UInt8]) -> [UInt8] {
+    var digest = [UInt8](repeating: 0, count: 32)
+    let status = EVP_Q_digest(library, "SHA256", nil, message, message.count, &digest, nil)
+    precondition(status == 1, "libcrypto was misused")
+    return digest
+  }
+
   /// HKDF with SHA-256: extract, then expand.
   static func hkdfSHA256(_ key: SecretBytes, salt: [UInt8], info: [UInt8], count: Int)
     -> SecretBytes
@@ -172,3 +179,6 @@ enum OpenSSL {
     private func require(_ status: Int32) { precondition(status == 1, "libcrypto was misused") }
   }
 }
+
+/// SHA-256 with the processor's own instructions, which pay off for more than a few kilobytes.
+package func bulkSHA256(_ message: [UInt8]) -> [UInt8] { OpenSSL.sha256(message) }

@@ -61,18 +61,22 @@ package struct Flows {
     return size
   }
 
-  /// Does ``ReplaceKey``, and ends an agent that holds the old key.
-  ///
-  /// - Returns: What the sync before it failed at. If anything, the key has not been replaced.
-  package func replaceKey(of vault: Vault, newPassword: Password, anyway: Bool) throws
-    -> [CofferError]
-  {
-    switch try vault.perform(ReplaceKey(newPassword: newPassword, anyway: anyway)) {
-    case .unsynced(let problems): return problems
-    case .replaced:
-      try store.lockAgent(of: vault)
-      return []
+  /// Changes a vault's key. An agent that holds the vault goes on under the new one.
+  package func changeKey(of vault: Vault, by change: some KeyChange) throws -> KeyChangeReport {
+    let secret = vault.secretKey.secret
+    var store = store
+    store.monitor.isCancelled = { false }
+    let report = try vault.perform(
+      ChangeKey(change) {
+        guard let agent = try? store.agent, agent.id == vault.id else { return }
+        // One that cannot follow has the old key, and says so to whoever asks it.
+        _ = try? agent.proceed(Reopen(vault.proof))
+      })
+    // Whichever vault an agent holds, it has the former words.
+    if vault.secretKey.secret != secret {
+      for failure in try Flows(for: store).lock(hard: false) { store.monitor.tell(failure.message) }
     }
+    return report
   }
 
   /// Brings a remote's vault into the store, and syncs.

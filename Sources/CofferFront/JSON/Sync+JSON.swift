@@ -8,14 +8,19 @@ extension SyncReport {
       "remote": .string(remote), "ok": .bool(isDone && problems.isEmpty), "sent": .int(sent),
       "received": .int(received), "changed": .int(changed), "kept": .int(kept),
       "conflicts": JSON(strings: conflicts.map(\.description)),
-      "needsNewPassword": .bool(needsNewPassword), "failed": JSON(problems, word),
+      "needsNewPassword": .bool(needsNewPassword), "offered": .bool(hasOffer),
+      "rival": .bool(hasRival),
+      "failed": JSON(problems, word),
     ]
   }
 }
 
 extension RemoteStatus {
   package var json: JSON {
-    ["target": .string(target.text), "automatic": .bool(isAutomatic), "behind": .bool(isBehind)]
+    [
+      "target": .string(target.text), "automatic": .bool(isAutomatic), "behind": .bool(isBehind),
+      "lastSynced": lastSynced.map { .string($0.description) } ?? .null, "offered": .bool(hasOffer),
+    ]
   }
 }
 
@@ -26,6 +31,7 @@ extension Conflict {
         "time": .string(choice.time.instant.rfc3339),
         "value": choice.value.map { .string($0.text) } ?? .null,
         "note": choice.note.map(JSON.string) ?? .null,
+        "device": choice.device.map(JSON.string) ?? .null,
       ]
     }
     return item.json(adding: [("field", .string(field)), ("values", .array(values))])

@@ -33,7 +33,7 @@ package struct Passkeys {
         protection.side == .local
         ? nil : try login(toHold: passkey, ceremony, in: transaction.snapshot)
       var open =
-        try home.map { try vault.storage.open($0) }
+        try home.map { try transaction.snapshot.open($0) }
         ?? SiteLogins(of: vault).startLogin(
           of: account.name, at: ceremony.page, in: folder, of: &transaction)
       try open.set(Field.passkey, secret: Array(passkey.uri.utf8))
@@ -48,7 +48,7 @@ package struct Passkeys {
     /// With the record that holds the new count, if the passkey has one.
     func sign(in snapshot: Snapshot) throws -> (assertion: Assertion, counted: Record?) {
       let entry = try snapshot.loginForBrowsers(id)
-      var open = try vault.storage.open(entry)
+      var open = try snapshot.open(entry)
       guard var passkey = try open.passkey else { throw WebAuthnRefusal.noPasskey }
       if passkey.counter > 0 {
         passkey.counter += passkey.counter < .max ? 1 : 0

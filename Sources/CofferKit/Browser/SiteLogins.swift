@@ -47,7 +47,7 @@ package struct SiteLogins {
       throw CofferError(.invalid, "The new password is empty, so the old one stays.")
     }
     try vault.catalog.write { transaction in
-      var open = try vault.storage.open(transaction.snapshot.loginForBrowsers(id))
+      var open = try transaction.snapshot.open(transaction.snapshot.loginForBrowsers(id))
       try open.apply(Change.secret(login.password).action, at: .top)
       if !login.username.isEmpty {
         try open.apply(Change.username(login.username).action, at: .top)

@@ -1,3 +1,4 @@
+import CofferBlocks
 import CofferDevice
 
 extension Store {
@@ -5,9 +6,12 @@ extension Store {
   package var pairings: Pairings {
     get throws {
       try translatingErrors {
-        Pairings(
-          store: try soundHeaders().headers.map(\.id).min() ?? "",
-          stateFolder: environment.stateFolder, files: files)
+        // The store's first header stays whatever words it is given.
+        let first = try soundHeaders().headers.filter {
+          try !FormerKeys.exist(for: $0, in: folder, files: files)
+        }
+        return Pairings(
+          store: first.map(\.id).min() ?? "", stateFolder: environment.stateFolder, files: files)
       }
     }
   }

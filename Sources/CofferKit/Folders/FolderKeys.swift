@@ -5,15 +5,23 @@ import CofferSystem
 
 /// The keys of a vault's locked folders: getting them from a password, and letting them go.
 struct FolderKeys {
-  typealias Opened = [(wrap: FolderWrap, key: Key<Role.Sealing>)]
+  /// The wraps that a password has opened, and all the keys in them.
+  struct Opened {
+    var wraps: [FolderWrap] = []
+    var keys: FolderKeyring = [:]
+  }
 
   let vault: Vault
 
-  func wrap(_ key: Key<Role.Sealing>, id: Identifier, under password: Password) throws
+  func wrap(
+    _ key: Key<Role.Sealing>, id: Identifier, replacing former: FolderKeyring = [:],
+    under password: Password
+  ) throws
     -> FolderWrap
   {
     try FolderWrap(
-      key, id: id, password: password.bytes, cost: vault.store.environment.sideCost,
+      key, id: id, replacing: former, password: password.bytes,
+      cost: vault.store.environment.sideCost,
       vault: vault.storage.keyring.vault)
   }
 
@@ -25,12 +33,18 @@ struct FolderKeys {
         $0.cost.isWithinCeiling && vault.store.environment.isCostlyEnough($0.cost)
       })
     else { throw Malformed() }
-    let opened = try wraps.compactMap { wrap in
-      try wrap.unwrap(with: password.bytes, vault: vault.storage.keyring.vault).map { (wrap, $0) }
+    var opened = Opened()
+    for wrap in wraps {
+      guard let keys = try wrap.unwrap(with: password.bytes, vault: vault.storage.keyring.vault)
+      else { continue }
+      opened.wraps.append(wrap)
+      opened.keys.merge(keys) { first, _ in first }
     }
     // Anyone who holds the vault can make a folder of their own, so a right one forgives nothing.
-    try vault.store.throttled(at: vault.keyed, vault.monitor) { opened.isEmpty ? .wrong : .neutral }
-    guard !opened.isEmpty else {
+    try vault.store.throttled(at: vault.keyed, vault.monitor) {
+      opened.wraps.isEmpty ? .wrong : .neutral
+    }
+    guard !opened.wraps.isEmpty else {
       throw CofferError(.wrongPassword, "Wrong folder password. Check Caps Lock, then try again.")
     }
     return opened
@@ -43,13 +57,13 @@ struct FolderKeys {
 
   /// Opens folders for every copy of the vault.
   func admit(_ opened: Opened) throws {
-    vault.catalog.admit(Dictionary(opened.map { ($0.wrap.key, $0.key) }) { first, _ in first })
+    vault.catalog.admit(opened.keys)
     let isDue = try vault.catalog.read { snapshot in
-      opened.contains { snapshot.shared.memos[$0.wrap.id] == nil } || snapshot.hasTrashToNote
+      opened.wraps.contains { snapshot.shared.memos[$0.id] == nil } || snapshot.hasTrashToNote
     }
     if isDue {
       // A store that cannot be written to still opens. It only keeps copies for longer.
-      do { try vault.catalog.write { try $0.remember(opened.map(\.wrap)) } } catch let error
+      do { try vault.catalog.write { try $0.remember(opened.wraps) } } catch let error
         as CofferError
         where error.kind == .failed
       {}

@@ -12,7 +12,9 @@ package struct LockFolder: VaultRequest, WireRequest {
 
   package func run(in vault: Vault) throws {
     let keys = try path.map { path in
-      try vault.catalog.read { try $0.wraps(at: path, for: .opening).map(\.key) }
+      try vault.catalog.read {
+        try $0.keysAtHand(kinTo: $0.wraps(at: path, for: .opening).map(\.key))
+      }
     }
     FolderKeys(vault: vault).close { keys?.contains($0) != false }
   }

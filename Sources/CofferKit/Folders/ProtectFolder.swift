@@ -25,27 +25,27 @@ package struct ProtectFolder: VaultRequest, WireRequest {
       try creating && snapshot.folders(at: path).isEmpty
         ? [] : snapshot.wraps(at: path, for: .protecting)
     }
-    let new = Key<Role.Sealing>.random()
-    let (wrap, key) =
+    let (id, key) = (Identifier.random(), Key<Role.Sealing>.random())
+    let opened =
       try present.isEmpty
-      ? (folders.wrap(new, id: .random(), under: password), new)
-      : folders.open(present, with: password)[0]
-    defer { folders.close { $0 == wrap.key } }
+      ? FolderKeys.Opened(wraps: [folders.wrap(key, id: id, under: password)], keys: [id: key])
+      : folders.open(present, with: password)
+    defer { folders.close { opened.keys[$0] != nil } }
     var hadItems = false
     try vault.catalog.inRounds(to: "protect a folder") { transaction in
       if creating, transaction.snapshot.folders(at: path).isEmpty {
         try transaction.snapshot.requireFree(ItemPath(names: path.names))
         try transaction.makeFolders(path)
       }
-      if transaction.snapshot.shared.entries[wrap.key] == nil {
+      if present.isEmpty, transaction.snapshot.shared.entries[id] == nil {
         guard try transaction.snapshot.wraps(at: path, for: .protecting).isEmpty else {
           throw CofferError.changedMeanwhile
         }
-        try transaction.lock(transaction.snapshot.folder(path)[0], with: wrap, key)
+        try transaction.lock(transaction.snapshot.folder(path)[0], with: opened.wraps[0], key)
         hadItems = !transaction.snapshot.visibility.untidy.isEmpty
       }
-      try transaction.remember([wrap])
-      try transaction.admit([wrap.key: key])
+      try transaction.remember(opened.wraps)
+      try transaction.admit(opened.keys)
       return try transaction.tidy(budget: vault.catalog.roundSize)
     }
     if hadItems { try Removal.locked.tellOfCopies(in: vault) }

@@ -25,7 +25,7 @@ extension Snapshot {
     guard work == .protecting || !keys.isEmpty else {
       throw CofferError(.invalid, "'\(path)' has no password of its own.", remedy: .protectFolder)
     }
-    let wraps = try keys.flatMap(wraps(of:))
+    let wraps = try wraps(of: keys)
     guard keys.isEmpty || !wraps.isEmpty else {
       throw CofferError(
         .damaged,
@@ -40,7 +40,7 @@ extension Snapshot {
     let kept = try keptCopies.map(\.copy).flatMap { copy in
       try copy.entry.record.envelopes.compactMap(\.seal.lock) + [copy.lock].compactMap(\.self)
     }
-    return try Set(visibility.homes.keys).union(kept).sorted().flatMap(wraps(of:))
+    return try wraps(of: Set(visibility.homes.keys).union(kept).sorted())
   }
 
   private func requireProtectable(

@@ -18,11 +18,11 @@ package struct UnprotectFolder: VaultRequest, WireRequest {
   package func run(in vault: Vault) throws {
     let folders = FolderKeys(vault: vault)
     let opened = try folders.open(at: path, for: .unprotecting, with: password)
-    let keys = Dictionary(opened.map { ($0.wrap.key, $0.key) }) { first, _ in first }
+    let keys = opened.keys
     defer { folders.close { keys[$0] != nil } }
     var (folder, renamed) = (Tree.top, ItemPath?.none)
     try vault.catalog.inRounds(to: "give up a folder's key") { transaction in
-      try transaction.remember(opened.map(\.wrap))
+      try transaction.remember(opened.wraps)
       try transaction.admit(keys)
       if folder == Tree.top || transaction.snapshot.tree.locks[folder] != nil {
         (folder, renamed) = try Self.removeLocks(

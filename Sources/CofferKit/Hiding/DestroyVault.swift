@@ -16,7 +16,7 @@ package struct DestroyVault: VaultRequest {
         // All is found first, so that nothing but a removal can fail once the first slot is gone.
         let opening = try vault.opener.find(in: vault.heap).map(\.name)
         let others = own.slotNames(in: snapshot.shared).filter { !opening.contains($0) }
-        let roots = try own.marked(as: [.root]) + own.beacons()
+        let roots = try own.marked(as: [.root]) + own.signs()
         let rest = freeingBlocks ? try own.marked(as: [.segment, .data]) : []
         let count =
           try (opening + others).count(where: vault.heap.contains) + roots.count + rest.count

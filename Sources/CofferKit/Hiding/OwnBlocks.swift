@@ -11,7 +11,7 @@ package struct OwnBlocks {
   /// Every one. It is for the tests and the experiment that look for a second vault.
   package func all() throws -> Set<BlockName> {
     try vault.catalog.read {
-      try Set(slotNames(in: $0.shared) + marked(as: [.root, .segment, .data]) + beacons())
+      try Set(slotNames(in: $0.shared) + marked(as: [.root, .segment, .data]) + signs())
         .union(vault.catalog.reserve.names.filter(vault.heap.contains))
     }
   }
@@ -25,8 +25,8 @@ package struct OwnBlocks {
     return try vault.heap.names().filter { keys.recognize($0, as: kinds) != nil }
   }
 
-  func beacons() throws -> [BlockName] {
-    try vault.storage.keys.beacons.filter(vault.heap.contains)
+  func signs() throws -> [BlockName] {
+    try vault.storage.signs.own.filter(vault.heap.contains)
   }
 
   /// A slot bears the mark of what opens it, so only the root knows it. Retired ones count, even

@@ -30,7 +30,7 @@ package struct EditItem: VaultRequest, WireRequest {
     let item = try editor.write(attaching: changes, for: side) { transaction, attachments in
       let entry = try transaction.snapshot.item(path)
       let place = transaction.snapshot.tree.path(of: entry)
-      var open = try vault.storage.open(entry)
+      var open = try transaction.snapshot.open(entry)
       id = entry.id
       let stored = sparing(heldCodeOf: open, in: vault)
       endsHeldCode = stored.endsHeldCode

@@ -49,7 +49,7 @@ package struct IssueCode: VaultRequest, WireRequest {
     guard code.kind == .hotp else { return try issue(code) }
     return try vault.catalog.write { transaction in
       // It is read again under the writers' lock, so that no two callers get one counter.
-      var open = try vault.storage.open(transaction.snapshot.item(path))
+      var open = try transaction.snapshot.open(transaction.snapshot.item(path))
       let current = try open.oneTimeCode(at: path)
       guard current.kind == .hotp else { throw CofferError.changedMeanwhile }
       let used = try current.with(counter: counter ?? current.counter)

@@ -17,7 +17,7 @@ package struct RestoreRevision: VaultRequest, WireRequest {
   package func run(in vault: Vault) throws -> Item {
     try vault.catalog.write { transaction in
       let entry = try transaction.snapshot.item(path)
-      var open = try vault.storage.open(entry)
+      var open = try transaction.snapshot.open(entry)
       let revisions = open.record.revisions
       guard number >= 1, number <= revisions.count else {
         throw CofferError(

@@ -6,8 +6,9 @@ import CofferSystem
 /// The part of a ``Ticket`` that shows a vault, open already, that its password, PIN or finger has
 /// been given again.
 package struct Proof: Sendable, BinaryCoded {
-  fileprivate let master: Key<Role.Master>
+  let master: Key<Role.Master>
 
+  init(master: Key<Role.Master>) { self.master = master }
   package init(_ ticket: Ticket) { master = ticket.master }
 
   package init(from reader: inout ByteReader) throws { master = try Key(handedOverBy: &reader) }

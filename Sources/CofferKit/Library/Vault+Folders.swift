@@ -25,8 +25,9 @@ extension Vault {
     try perform(LockFolder(path))
   }
 
-  /// Wraps the folder's key under a new password, and erases the old wrap. No item is touched.
+  /// Gives a folder a new password and a new key, and sends the change to the remotes. Its items are
+  /// sealed again, and no file is.
   public func changePassword(ofFolder path: ItemPath, from old: Password, to new: Password) throws {
-    try perform(ChangeFolderPassword(of: path, from: old, to: new))
+    try perform(ChangeFolderPassword(of: path, from: old, to: new)).tell(monitor)
   }
 }

@@ -9,7 +9,7 @@ extension Vault {
   /// - Parameters:
   ///   - password: The vault's, which will open the remote too.
   ///   - automatic: Whether the command's agent syncs with it by itself.
-  public func addRemote(_ target: String, password: Password, automatic: Bool = false) throws {
+  public func addRemote(_ target: String, password: Password, automatic: Bool = true) throws {
     try perform(AddRemote(Target(naming: target), password: password, automatic: automatic))
   }
 
@@ -24,11 +24,16 @@ extension Vault {
 
   /// Takes the password that another device has given the vault, and syncs.
   ///
-  /// - Returns: The vault to go on with. If the other device has replaced the key too, this value no
-  ///   longer works.
-  public func follow(_ newPassword: Password) throws -> (vault: Vault, reports: [SyncReport]) {
-    try FollowPassword(newPassword).resume(SyncOptions(), in: self)
+  /// - Parameter secretKey: The new words, if the other device has replaced those too.
+  /// - Returns: The vault, with its locked folders closed, and what the sync came to.
+  public func follow(_ newPassword: Password, secretKey: SecretKey? = nil) throws -> (
+    vault: Vault, reports: [SyncReport]
+  ) {
+    try FollowPassword(newPassword, secretKey: secretKey).resume(SyncOptions(), in: self)
   }
+
+  /// The devices that have synced the vault, this one first.
+  public func devices() throws -> [DeviceStatus] { try perform(ListDevices()) }
 
   /// The fields that two devices changed at once, by path.
   ///
@@ -55,7 +60,7 @@ extension Store {
   ///
   /// - Parameter secretKey: That of the other device's store.
   public func join(
-    _ target: String, password: Password, secretKey: SecretKey, automatic: Bool = false
+    _ target: String, password: Password, secretKey: SecretKey, automatic: Bool = true
   ) throws -> (vault: Vault, report: SyncReport) {
     try join(Target(naming: target), password: password, secretKey: secretKey, automatic: automatic)
   }

@@ -2,13 +2,25 @@ import CofferCatalog
 
 /// The vault as a whole.
 extension Vault {
-  /// Gives the vault a new password. No item or file is touched, and whenever this is cut short,
-  /// exactly one of the two passwords opens the vault.
+  /// Gives the vault a new password and a new key, and sends the change to its remotes. What cannot be
+  /// sent goes to ``Monitor/notice``. No file is encrypted again, and whenever this is cut short, exactly
+  /// one of the two passwords opens the vault.
   ///
-  /// It ends PIN and fingerprint unlock. Copies of the store made earlier still open with the old
-  /// password. Remotes change at the next sync.
+  /// Every copy of this value goes on working. Wherever else the vault is open, it has to be unlocked
+  /// again. It ends PIN and fingerprint unlock. A copy of the store made earlier still opens with the old
+  /// password, and that opens nothing that is written from now on.
+  ///
+  /// It throws an error of the kind `conflict` if a recovery phrase was made on another device, which
+  /// ``changePassword(to:keepingOtherPhrases:)`` settles.
   public func changePassword(to password: Password) throws {
-    try perform(ChangePassword(to: password))
+    try perform(ChangeKey(ChangePassword(to: password))).tell(monitor)
+  }
+
+  /// The same, keeping or ending the recovery phrases that this device knows of and has not made.
+  public func changePassword(to password: Password, keepingOtherPhrases isKept: Bool) throws {
+    let phrases = try perform(ListRecoveryPhrases()).map { ($0.id, isKept) }
+    try perform(ChangeKey(ChangePassword(to: password, phrases: Dictionary(phrases) { $1 }))).tell(
+      monitor)
   }
 
   /// Reads everything that belongs to this vault from the disk, history and trash included, and

@@ -20,7 +20,7 @@ package struct SaveGitLogin: VaultRequest, WireRequest {
       guard !known.contains(where: { $0.password == password }) else { return }
       var open: OpenRecord
       if let own = known.last, own.item.tags.contains(GitLogin.tag) {
-        open = try vault.storage.open(own.entry)
+        open = try transaction.snapshot.open(own.entry)
       } else {
         let host = Name(address.host + (address.port.map { ":\($0)" } ?? "").utf8)
         let title = Name(username.isEmpty ? "token" : username)

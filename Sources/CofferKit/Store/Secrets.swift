@@ -35,6 +35,9 @@ public struct SecretKey: Sendable {
 
   init(_ secret: StoreSecret) { self.secret = secret }
 
+  /// New words.
+  package init() { secret = StoreSecret() }
+
   /// Reads the twelve words, in any case and with any numbering. A mistyped word is named by its
   /// position in the error.
   public init(words: String) throws { try self.init(words: SecretBytes(copying: words.utf8)) }
@@ -65,6 +68,19 @@ public struct KeyDerivation: Hashable, Sendable {
   package let cost: PasswordCost
 
   package init(cost: PasswordCost) { self.cost = cost }
+}
+
+extension SecretKey: BinaryCoded {
+  @usableFromInline
+  package init(from reader: inout ByteReader) throws {
+    guard let secret = StoreSecret(SecretBytes(copying: try reader.blob())) else {
+      throw Malformed()
+    }
+    self.secret = secret
+  }
+
+  @usableFromInline
+  package func write(to writer: inout ByteWriter) { secret.bytes.withCopy { writer.blob($0) } }
 }
 
 extension Password: BinaryCoded {

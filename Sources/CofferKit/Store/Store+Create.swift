@@ -82,7 +82,7 @@ extension Store {
     ledger.retireSlots(of: [keys.purpose])
     ledger.add(Slot(purpose: keys.purpose, copies: copies.map(\.name), stamp: stamp))
     _ = try ledger.commit(access)
-    try ledger.storage.writeBeacons()
+    try ledger.storage.writeSigns()
     try keys.write(ledger.storage.keyring, as: copies, in: ledger.storage.heap)
   }
 

@@ -7,9 +7,22 @@ extension Store {
   /// Checks a password, after any delay that wrong ones have earned.
   package func ticket(for password: Password, at keyedHeaders: [KeyedHeader]) throws -> Ticket {
     try translatingErrors {
-      let tickets = try derive(password, at: keyedHeaders)
-      guard let ticket = try find(among: tickets, ifFound: .right, otherwise: .wrong) else {
-        throw CofferError.wrongPassword
+      let (present, former) = try sort(keyedHeaders)
+      var tickets = try derive(password, at: present)
+      let current = tickets[0]
+      // Only a vault that has not moved on pays for the former words, and a wrong password.
+      if try !former.isEmpty && !tickets.contains(where: opensVault) {
+        tickets = try derive(password, at: former) + tickets
+      }
+      guard var ticket = try find(among: tickets, ifFound: .right, otherwise: .wrong) else {
+        throw try hasSuccessor(present + former)
+          ? CofferError.wrongPassword.adding(
+            "If it is right, the words are the former ones: the store has been given new ones.",
+            remedy: .restoreSecretKey)
+          : CofferError.wrongPassword
+      }
+      if former.contains(where: { $0.header == ticket.keyed.header }) {
+        ticket = try moveOn(ticket, to: current)
       }
       renewQuickUnlock(at: ticket.keyed)
       return ticket
@@ -19,8 +32,20 @@ extension Store {
   /// The ticket of a password that is being chosen. If it turns out to open a vault, that counts as
   /// a wrong password, or choosing would be a way to guess for free.
   func choose(_ password: Password, at keyedHeaders: [KeyedHeader]) throws -> Ticket {
-    let tickets = try derive(password, at: keyedHeaders)
+    let (present, former) = try sort(keyedHeaders)
+    let tickets = try derive(password, at: present + former)
     return try find(among: tickets, ifFound: .wrong, otherwise: .neutral) ?? tickets[0]
+  }
+
+  /// Some headers and all that their Secret Keys have replaced, apart.
+  func sort(_ keyedHeaders: [KeyedHeader]) throws -> (present: [KeyedHeader], former: [KeyedHeader])
+  {
+    var former: [KeyedHeader] = []
+    for keyed in try keyedHeaders.flatMap(formerHeaders)
+    where !former.contains(where: { $0.header == keyed.header }) {
+      former.append(keyed)
+    }
+    return (keyedHeaders.filter { keyed in !former.contains { $0.header == keyed.header } }, former)
   }
 
   /// Lets `verdict` say whether a password is right, after any delay that wrong ones have earned.
@@ -41,6 +66,12 @@ extension Store {
   }
 
   func keys(of ticket: Ticket) -> SlotKeys { SlotKeys(ticket, cipher: environment.cipher) }
+
+  private func opensVault(_ ticket: Ticket) throws -> Bool {
+    var quiet = self
+    quiet.monitor.tell = { _ in }
+    return try quiet.open(ticket.keyed, with: keys(of: ticket)) != nil
+  }
 
   /// One for each header, so that the time taken does not depend on which one opens.
   private func derive(_ password: Password, at keyedHeaders: [KeyedHeader]) throws -> [Ticket] {

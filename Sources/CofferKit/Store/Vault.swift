@@ -11,24 +11,31 @@ import Synchronization
 /// the call returns. Calls block, and throw only ``CofferError``. The keys are wiped when the last
 /// copy of the value goes.
 public struct Vault: Sendable {
-  /// What all copies of a ``Vault`` share, besides the catalog.
-  final class State: Sendable {
+  /// What a change of key replaces.
+  struct Opening {
+    let keyed: KeyedHeader
     /// The keys of the slot through which the vault was opened.
-    let opener: Mutex<SlotKeys>
-    let previews = PreviewCache()
+    let opener: SlotKeys
+    let catalog: Catalog
+  }
+
+  /// What all copies of a ``Vault`` share.
+  final class State: Sendable {
+    let opening: Mutex<Opening>
+    let previews: PreviewCache
     let codes: HeldCodes
 
-    init(opener: SlotKeys, codes: HeldCodes) {
-      self.opener = Mutex(opener)
-      self.codes = codes
+    init(_ opening: Opening, previews: PreviewCache, codes: HeldCodes) {
+      self.opening = Mutex(opening)
+      (self.previews, self.codes) = (previews, codes)
     }
   }
 
   /// How whoever uses this copy has shown who they are.
   package var assurance: Assurance
   package let store: Store
-  let keyed: KeyedHeader
-  private(set) var catalog: Catalog
+  /// Follows the work that is done through this copy.
+  public var monitor: Monitor
   let state: State
 
   /// - Parameters:
@@ -38,25 +45,24 @@ public struct Vault: Sendable {
     _ store: Store, at keyed: KeyedHeader, keyring: Keyring, opener: SlotKeys?, _ monitor: Monitor,
     codes: HeldCodes = HeldCodes()
   ) {
-    let cipher = store.environment.cipher
-    let state = State(
-      opener: opener ?? SlotKeys(.random(), purpose: .password, cipher: cipher), codes: codes)
-    (self.store, self.keyed, self.state) = (store, keyed, state)
+    let previews = PreviewCache()
+    let opening = Opening(
+      keyed: keyed,
+      opener: opener ?? SlotKeys(.random(), purpose: .password, cipher: store.environment.cipher),
+      catalog: store.catalog(at: keyed, keyring, previews, codes))
+    (self.store, self.monitor) = (store, monitor)
+    state = State(opening, previews: previews, codes: codes)
     assurance = opener.map { Assurance(of: $0.purpose) } ?? .unproven
-    catalog = Catalog(
-      in: Storage(heap: store.heap(keyed.header.geometry), keyring: keyring, cipher: cipher),
-      reserve: store.reserve(keyed.header),
-      on: ThisDevice(of: store, usesKeystore: keyed.isRemembered), monitor
-    ) { tree in
-      state.previews.drop { tree.entries[$0]?.isPlaced != true }
-      state.codes.drop { tree.entries[$0].map(tree.isLive) != true }
-    }
   }
 
-  /// Follows the work that is done through this copy.
-  public var monitor: Monitor {
-    get { catalog.monitor }
-    set { catalog.monitor = newValue }
+  /// Has every copy go on with new keys.
+  ///
+  /// - Parameter folderKeys: Those of the locked folders that are to stay open.
+  func reopen(at keyed: KeyedHeader, keyring: Keyring, opener: SlotKeys, folderKeys: FolderKeyring)
+  {
+    let catalog = store.catalog(at: keyed, keyring, state.previews, state.codes)
+    catalog.admit(folderKeys)
+    state.opening.withLock { $0 = Opening(keyed: keyed, opener: opener, catalog: catalog) }
   }
 
   /// The store's Secret Key.
@@ -68,19 +74,41 @@ public struct Vault: Sendable {
   /// Tells the vault's present key from its earlier and later ones.
   package var epoch: String { storage.keyring.epoch.description }
 
-  var storage: Storage { catalog.storage }
+  var catalog: Catalog {
+    var catalog = state.opening.withLock { $0.catalog }
+    catalog.monitor = monitor
+    return catalog
+  }
+
+  var keyed: KeyedHeader { state.opening.withLock { $0.keyed } }
+  package var storage: Storage { state.opening.withLock { $0.catalog.storage } }
   var heap: Heap { storage.heap }
   var files: any FileLayer { heap.files }
   var now: Instant { catalog.now }
-  var opener: SlotKeys { state.opener.withLock { $0 } }
+  var opener: SlotKeys { state.opening.withLock { $0.opener } }
 
   /// Only then does this device's own trash show what another device has put in a locked folder.
   var isProven: Bool { assurance == .password }
 
   var local: LocalVault {
     LocalVault(
-      catalog, at: keyed, clock: store.environment.clock,
+      catalog, at: keyed, deviceName: Name(CurrentProcess.hostName), clock: store.environment.clock,
       isCostlyEnough: store.environment.isCostlyEnough)
+  }
+}
+
+extension Store {
+  fileprivate func catalog(
+    at keyed: KeyedHeader, _ keyring: Keyring, _ previews: PreviewCache, _ codes: HeldCodes
+  ) -> Catalog {
+    Catalog(
+      in: Storage(heap: heap(keyed.header.geometry), keyring: keyring, cipher: environment.cipher),
+      reserve: reserve(keyed.header), on: ThisDevice(of: self, usesKeystore: keyed.isRemembered),
+      Monitor()
+    ) { tree in
+      previews.drop { tree.entries[$0]?.isPlaced != true }
+      codes.drop { tree.entries[$0].map(tree.isLive) != true }
+    }
   }
 }
 

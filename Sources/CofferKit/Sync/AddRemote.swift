@@ -23,7 +23,7 @@ package struct AddRemote: VaultRequest {
     _ name: Name, _ files: any RemoteFiles, password: Password, automatic: Bool, to vault: Vault
   ) throws {
     // Any other password would leave a remote that the vault's does not open.
-    _ = try vault.perform(CheckProof(Proof(vault.store.ticket(for: password, at: [vault.keyed]))))
+    try vault.check(password)
     try RemoteList(of: vault.local).add(name, files, password: password.bytes, automatic: automatic)
   }
 }

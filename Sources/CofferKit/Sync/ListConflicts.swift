@@ -23,8 +23,10 @@ package struct ListConflicts: VaultRequest, WireRequest {
           Conflict(
             item: try snapshot.describe(entry), field: Field.label(field),
             choices: try entry.heads(of: field, in: tree).map {
-              try choice(
+              var choice = try choice(
                 $0, of: open, in: tree, at: vault.now, reveal: reveal && entry.type != .wallet)
+              choice.device = snapshot.shared.name(of: DeviceID(leading: $0.edit))
+              return choice
             })
         }
       }

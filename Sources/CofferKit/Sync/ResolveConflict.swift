@@ -21,7 +21,7 @@ package struct ResolveConflict: VaultRequest, WireRequest {
     try vault.catalog.writeCopying { transaction in
       var count = 0
       for entry in try transaction.snapshot.target(path) {
-        var open = try vault.storage.open(entry)
+        var open = try transaction.snapshot.open(entry)
         let fields = open.conflicts.filter { field == nil || Field.label($0) == field }
         guard fields.count <= 1 || choice == 1 || field != nil else {
           throw CofferError(

@@ -31,7 +31,7 @@ struct Admission {
     for version in item.history + [item.current] {
       let isFirst = record.edits.isEmpty
       let time = version.time ?? (isFirst ? item.created : nil) ?? now
-      var open = OpenRecord(record, keyring: transaction.snapshot.keyring)
+      var open = transaction.snapshot.open(record)
       open.set(Field.title, open: version.title.bytes)
       if isFirst {
         open.set(Field.parent, open: parent.encoded)

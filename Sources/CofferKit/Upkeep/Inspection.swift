@@ -11,6 +11,8 @@ final class Inspection {
   /// The notes whose thumbnails cannot be read, by item. They are no loss, as they can be made again.
   private(set) var spoiledNotes: [Identifier: [MediaNote]] = [:]
 
+  /// Those of the damaged blocks that open all the same, and must not be copied from.
+  private var forged: Set<BlockName> = []
   private let vault: Vault
   private let blocks: BlockReader
 
@@ -18,6 +20,7 @@ final class Inspection {
     self.vault = vault
     blocks = BlockReader(vault.heap, fromDisk: true)
     try checkHeaders()
+    try checkFormerKeys()
     // What is in memory says nothing of what the disk holds now.
     vault.catalog.forget()
     var quiet = vault
@@ -26,9 +29,24 @@ final class Inspection {
       try checkStructure(of: snapshot)
       return snapshot
     }
+    try checkDigests(in: snapshot)
     try checkItems(in: snapshot)
     try checkHidden(in: snapshot)
     try checkEnvelopes(in: snapshot)
+  }
+
+  /// A block of an earlier key opens even if a holder of that key has sealed other bytes in its place.
+  private func checkDigests(in snapshot: Snapshot) throws {
+    let ledger = snapshot.shared
+    forged = try ledger.forgedBlocks(among: ledger.dataBlocks(), vault.monitor)
+    for name in forged.sorted() {
+      damaged[.data, default: []].insert(name)
+      report.faults.append(
+        Verification.Fault(
+          file: name.path,
+          description: "has been sealed anew with an earlier key (content of files)",
+          isRepairable: false))
+    }
   }
 
   /// An envelope whose key has no wrap, or that does not open with its keys, is damage.
@@ -57,6 +75,17 @@ final class Inspection {
             ? "\(state) (a copy of the header)"
             : "is not a sound header; if no store needs it, delete it",
           isRepairable: lost.contains(name)))
+    }
+  }
+
+  private func checkFormerKeys() throws {
+    let keys = vault.store.formerKeys(of: vault.keyed)
+    for path in try keys.damagedCopies() {
+      report.faults.append(
+        Verification.Fault(
+          file: path.name.printable,
+          description: "is missing or altered (a copy of the former Secret Keys)",
+          isRepairable: try keys.read() != nil))
     }
   }
 
@@ -126,6 +155,7 @@ final class Inspection {
     for index in order {
       let (entry, part, file) = files[index]
       do {
+        guard forged.isDisjoint(with: file.stream.blocks) else { throw Unauthentic() }
         try reader.read(file, meter: meter) { _ in }
         report.bytes += file.stream.size
         // Where there are copies, reading the stream does not show that each is sound.
@@ -172,7 +202,9 @@ final class Inspection {
         isRepairable: (try? reader.bytes(of: extents)) != nil)
     }
     func isSound(_ extent: Extent) -> Bool {
-      damaged[.data]?.contains(extent.block) != true || (try? reader.bytes(of: [extent])) != nil
+      guard !forged.contains(extent.block) else { return false }
+      return damaged[.data]?.contains(extent.block) != true
+        || (try? reader.bytes(of: [extent])) != nil
     }
     for (key, id) in snapshot.visibility.homes
     where streams[key]?.allSatisfy({ $0.isCovered(by: isSound) }) == false {
@@ -214,10 +246,10 @@ final class Inspection {
 }
 
 extension Slot {
-  /// The keys at hand that can check and write it: those that opened the vault, or the recovery
+  /// The keys at hand that can check and write it: those that opened the vault, or a recovery
   /// phrase's.
   func keys(atHandIn vault: Vault, _ snapshot: Snapshot) throws -> SlotKeys? {
-    let keys = purpose == .recovery ? try snapshot.recoveryKeys(at: vault.keyed) : vault.opener
-    return copies.allSatisfy { keys?.recognize($0) != nil } ? keys : nil
+    let all = purpose == .recovery ? try snapshot.recoveryKeys(at: vault.keyed) : [vault.opener]
+    return all.first { keys in copies.allSatisfy { keys.recognize($0) != nil } }
   }
 }

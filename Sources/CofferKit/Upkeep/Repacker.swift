@@ -32,9 +32,11 @@ struct Repacker {
   /// rounds, so it needs little room.
   ///
   /// - Returns: The blocks that stay because something in them cannot be read.
-  func repack(_ blocks: [BlockName: [Resident]], of side: Side) throws -> Set<BlockName> {
+  func repack(_ all: [BlockName: [Resident]], of side: Side) throws -> Set<BlockName> {
+    // A copy of a forged block would pass for the real thing.
+    var damaged = try vault.catalog.read(\.shared).forgedBlocks(among: Set(all.keys), vault.monitor)
+    let blocks = all.filter { !damaged.contains($0.key) }
     let meter = Meter(vault.monitor, total: blocks.values.reduce(0) { $0 + $1.size })
-    var damaged: Set<BlockName> = []
     // The emptiest come first, since they free the most.
     var waiting = blocks.keys.sorted { (blocks[$0]?.size ?? 0, $0) < (blocks[$1]?.size ?? 0, $1) }[
       ...]

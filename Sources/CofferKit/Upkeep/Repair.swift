@@ -49,6 +49,10 @@ package struct Repair: VaultRequest, WireRequest {
         found = try Inspection(of: vault)
       }
       try vault.keyed.header.write(in: vault.store.folder, files: vault.files)
+      let former = vault.store.formerKeys(of: vault.keyed)
+      if try !former.damagedCopies().isEmpty, let keys = try former.read() {
+        try former.write(keys)
+      }
       vault.heap.resetTimes()
       try repairCatalog(found.damaged, of: vault)
       if let blocks = found.damaged[.data], try vault.catalog.read({ $0.isComplete }) {
@@ -90,7 +94,10 @@ package struct Repair: VaultRequest, WireRequest {
         && damaged[.slot]?.isDisjoint(with: slot.copies) == false
       {
         if let keys = try slot.keys(atHandIn: vault, transaction.snapshot) {
-          try transaction.replaceSlots(with: [keys])
+          let all =
+            slot.purpose == .recovery
+            ? try transaction.snapshot.recoveryKeys(at: vault.keyed) : [keys]
+          try transaction.replaceSlots(with: all)
         }
       }
     }

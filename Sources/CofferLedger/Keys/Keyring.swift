@@ -24,6 +24,23 @@ package struct Sealed: Equatable, Sendable, BinaryCoded {
 
 /// What a slot holds: a vault's id, its naming key, and the vault key of each of its epochs.
 package struct Keyring: Sendable {
+  /// How an epoch came about. Its id is a MAC of this under its key, so nobody else can say otherwise.
+  package enum Origin: UInt8, CaseIterable, Sendable {
+    /// With the vault, or with a change that asked nothing of the recovery phrases.
+    case plain = 0
+    /// With a change that ended recovery phrases, and so ends all that it did not know of.
+    case revocation = 1
+
+    fileprivate func id(of key: Key<Role.Vault>) -> Identifier {
+      Identifier(bytes: key.marks.mac(Context("epoch-id-v1", [rawValue])))
+    }
+
+    fileprivate func newEpoch() -> (id: Identifier, key: Key<Role.Vault>) {
+      let key = Key<Role.Vault>.random()
+      return (id(of: key), key)
+    }
+  }
+
   package let vault: Identifier
   private let naming: Key<Role.Naming>
   /// The present one first.
@@ -33,13 +50,13 @@ package struct Keyring: Sendable {
   package init() {
     vault = .random()
     naming = .random()
-    epochs = [(.random(), .random())]
+    epochs = [Origin.plain.newEpoch()]
   }
 
   /// With a new epoch, above these and those of `other`. The oldest stays last.
-  package func rotated(with other: Keyring? = nil) -> Keyring {
+  package func rotated(as origin: Origin, with other: Keyring? = nil) -> Keyring {
     let theirs = other?.epochs.filter { id, _ in !epochs.contains { $0.id == id } } ?? []
-    return Keyring(vault: vault, naming: naming, epochs: [(.random(), .random())] + theirs + epochs)
+    return Keyring(vault: vault, naming: naming, epochs: [origin.newEpoch()] + theirs + epochs)
   }
 
   /// Whether it has every epoch of `other`.
@@ -47,7 +64,20 @@ package struct Keyring: Sendable {
     other.epochs.allSatisfy { id, _ in epochs.contains { $0.id == id } }
   }
 
+  /// Whether any of its epochs that `other` lacks came with a revocation.
+  package func revokes(since other: Keyring) -> Bool {
+    epochs.contains { id, key in
+      id == Origin.revocation.id(of: key) && !other.epochs.contains { $0.id == id }
+    }
+  }
+
+  /// Whether format 1 made the present epoch, and so gave it a random id.
+  package var isOfFormat1: Bool { !Origin.allCases.contains { $0.id(of: epochs[0].key) == epoch } }
+
   package var epochCount: Int { epochs.count }
+
+  /// Of each epoch, the present one first.
+  var marks: [Key<Role.Naming>] { epochs.map(\.key.marks) }
 
   /// The keys of the local ledger: each of these, joined with the device's key.
   package func bound(to device: SecretBytes) -> Keyring {

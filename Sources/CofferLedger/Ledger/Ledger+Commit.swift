@@ -52,7 +52,7 @@ extension Ledger {
   var root: Root {
     Root(
       copies: roots, generation: generation, retired: retired, slots: slots, devices: devices,
-      remotes: remotes, records: records.listing, memos: memoTable.listing)
+      remotes: remotes, peers: peers, records: records.listing, memos: memoTable.listing)
   }
 
   private mutating func writeRoot() throws {

@@ -10,8 +10,13 @@ extension Ledger {
     self.init(in: storage)
     let blocks = try storage.findRoots()
     listing = blocks.map(\.name)
-    let all = try readRoots(blocks)
-    let obsolete = Set(all.flatMap(\.retired))
+    // A remote that has been copied to be a store may hold roots that a thief has written.
+    var all = try readRoots(blocks.filter { $0.epoch == storage.keyring.epoch })
+    let isOfRemote = !all.isEmpty && all.allSatisfy(\.isOfRemote)
+    let earlier = blocks.filter { $0.epoch != storage.keyring.epoch }
+    if !isOfRemote { all += try readRoots(earlier) }
+    let ignored = isOfRemote ? earlier.map(\.name) : []
+    let obsolete = Set(all.flatMap(\.retired) + ignored)
     let heads = all.filter { obsolete.isDisjoint(with: $0.copies) }
       .sorted { $0.generation > $1.generation }
     guard try !storage.isBehind(ignoring: obsolete) else { throw CofferError.rekeyed }
@@ -55,10 +60,10 @@ extension Ledger {
   /// a fingerprint that has been ended since must stay so. Returns their blocks.
   private mutating func dropRevokedSlots(newest: Root) throws -> [BlockName] {
     guard isComplete else { return [] }
-    let stamp = try recoveryRecipient?.stamp(in: storage.keyring.epoch)
+    let stamps = try phrases.map { $0.recipient.stamp(in: storage.keyring.epoch) }
     let revoked = slots.filter {
       $0.purpose == .recovery
-        ? $0.stamp != stamp : $0.purpose != .password && !newest.slots.contains($0)
+        ? !stamps.contains($0.stamp) : $0.purpose != .password && !newest.slots.contains($0)
     }
     slots.removeAll(where: revoked.contains)
     return revoked.flatMap(\.copies)
@@ -80,6 +85,7 @@ extension Ledger {
 
   /// - Parameter older: Roots that a crash left behind may still have what a lost segment held.
   private mutating func assemble(_ heads: [Root], orElse older: [Root]) throws {
+    peers = Peer.merged(heads.flatMap(\.peers))
     var contents = try records.readSegments(of: heads.map(\.records), in: storage, noting: &damage)
     records.lost = heads.flatMap(\.segments).filter { contents[$0.stream.id] == nil }
     let sources = (records.lost.isEmpty ? heads : older).map(\.records)

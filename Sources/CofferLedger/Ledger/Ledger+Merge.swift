@@ -19,26 +19,29 @@ extension Ledger {
         if try merge(theirs, isAtHand: isAtHand) { changed.insert(id) }
       }
     }
+    hear(of: others.flatMap(\.peers))
     for other in others where other.segmentBlocks.isSubset(of: segments) { try rebase(on: other) }
     return changed
   }
 
-  /// The same ledger without its settings, so that a merge leaves those of the store as they are.
+  /// The same ledger without its settings and its list of devices, so that a merge leaves those of the store as they are.
   package var withoutSettings: Ledger {
     var ledger = self
-    ledger.records.rows[storage.keyring.vault] = nil
+    (ledger.records.rows[storage.keyring.vault], ledger.peers) = (nil, [])
     return ledger
   }
 
-  /// Returns whether the record changed.
+  /// Returns whether the record changed in more than its digests.
   private mutating func merge(_ theirs: Entry, isAtHand: (BlockName) -> Bool) throws -> Bool {
     guard let mine = entries[theirs.id] else {
       put(theirs, erasing: false)
       return true
     }
     let before = try mine.record
-    let merged = before.merging(try theirs.record, isAtHand: isAtHand)
-    return !put(Entry(merged), erasing: merged.hasErased(from: before)).isSame(as: mine)
+    var merged = before.merging(try theirs.record, isAtHand: isAtHand)
+    put(Entry(merged), erasing: merged.hasErased(from: before))
+    merged.digests = before.digests
+    return merged != before
   }
 
   /// Takes the segments of `other`, which has been merged, in place of its own, if that leaves less
@@ -50,7 +53,7 @@ extension Ledger {
       ids.reduce(0) { $0 + (entries[$1]?.bytes.count ?? 0) }
     }
     guard other.isComplete, !other.records.needsRewrite, !records.needsRewrite,
-      other.records.erased.isEmpty, ids(self) != ids(other)
+      other.records.erased.isEmpty, !other.hasSegmentsOfEarlierKey, ids(self) != ids(other)
     else { return }
     let differing = entries.values.filter { !$0.isSame(as: other.entries[$0.id]) }
     let carried = other.records.recent.union(differing.map(\.id))
@@ -83,6 +86,7 @@ extension Record {
         merged.streams[index] = latest[0]
       }
     }
+    merged.dropUnusedDigests()
     return merged
   }
 }

@@ -16,6 +16,7 @@ package struct Ledger: Sendable {
   /// The marks of the devices that keep a local ledger in this store.
   package internal(set) var devices: [Identifier] = []
   package internal(set) var remotes: [Remote] = []
+  package internal(set) var peers: [Peer] = []
   var generation = 0
 
   /// Both copies of each root in force.
@@ -67,7 +68,7 @@ package struct Ledger: Sendable {
 
   /// A root for a remote or an archive: without all that is this store's alone.
   package func exportedRoot(as copies: [Block], slots: [Slot]) -> Root {
-    Root(copies: copies.map(\.name), slots: slots, records: records.listing)
+    Root(copies: copies.map(\.name), slots: slots, peers: peers, records: records.listing)
   }
 
   /// Every stream that a record names, from its history or the trash too. It takes no folder's key.
@@ -78,6 +79,9 @@ package struct Ledger: Sendable {
   }
 
   package func dataBlocks() throws -> Set<BlockName> { Set(try streams().flatMap(\.stream.blocks)) }
+
+  /// Whether a holder of an earlier key could seal another segment in place of one of these.
+  package var hasSegmentsOfEarlierKey: Bool { records.hasSegments(before: storage.keyring.epoch) }
 
   /// The blocks that hold files of this device's own trash.
   package func keptBlocks() throws -> Set<BlockName> {
@@ -116,7 +120,16 @@ package struct Ledger: Sendable {
     for index in record.streams.indices {
       record.streams[index].relocate(to: try place(record.streams[index]))
     }
+    record.dropUnusedDigests()
     if record != old { put(Entry(record), erasing: false) }
+  }
+
+  /// Notes digests of blocks in which the streams of a record lie. This is not an edit.
+  package mutating func note(_ digests: [BlockDigest], in owner: Identifier) throws {
+    guard var record = try entries[owner]?.record else { return }
+    record.add(digests)
+    record.dropUnusedDigests()
+    put(Entry(record), erasing: false)
   }
 
   package mutating func remember(_ memo: Memo) {

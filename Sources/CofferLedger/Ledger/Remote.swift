@@ -8,7 +8,9 @@ package struct Remote: Equatable, Sendable {
   package let target: Name
   /// Whether the agent syncs with it unasked.
   package var isAutomatic = false
-  package let header: Header
+  package private(set) var header: Header
+  /// The headers that it had under earlier keys, until they have been removed there.
+  package var formerHeaders: [Header] = []
   /// The remote's Secret Key, and the master key of the password there, so that its slots can be
   /// written without asking.
   private var keys: Sealed
@@ -32,6 +34,9 @@ package struct Remote: Equatable, Sendable {
 
   package mutating func setTicket(_ ticket: Ticket, in keyring: Keyring) throws {
     keys = try Self.wrap(ticket, in: keyring)
+    // Of a run of changes that have not reached it, it is the first whose header is there.
+    formerHeaders = Array((formerHeaders + [header]).filter { $0 != ticket.keyed.header }.prefix(4))
+    header = ticket.keyed.header
   }
 
   private static func wrap(_ ticket: Ticket, in keyring: Keyring) throws -> Sealed {
@@ -57,7 +62,7 @@ package struct RemoteView: Equatable, Sendable {
     package let digest: Identifier
     package let slots: [Slot]
     package let wanted: [BlockName]
-    /// False if it is of an older epoch, and so waits for the device that wrote it.
+    /// False if it is of an older epoch, and so waits for its device, or for a person to take it.
     package let isMerged: Bool
   }
 
@@ -79,6 +84,10 @@ package struct RemoteView: Equatable, Sendable {
   package var checked = Instant(seconds: 0)
   /// When a sync last ended well. It may be up to an hour early, since noting it takes a commit.
   package var synced: Instant?
+  /// What this device had last said of itself in a root that it wrote there.
+  package var announced: Peer?
+  /// Whether the next sync is to clear away the beacons of keys that were made without this one.
+  package var isToBeTakenBack = false
 }
 
 extension RemoteView.Head {
@@ -103,7 +112,9 @@ extension Remote {
       RemoteView.Idle(since: try $0.time(), blocks: try $0.list { try $0.word() })
     }
     guard !isFormat1 else { return }
-    (view.checked, view.synced) = (try reader.time(), try Timestamp?(from: &reader)?.instant)
+    (view.checked, view.synced) = (try reader.time(), try Instant?(from: &reader))
+    (view.announced, view.isToBeTakenBack) = (try Peer?(from: &reader), try reader.flag())
+    formerHeaders = try reader.list()
   }
 
   func write(to writer: inout ByteWriter) {
@@ -119,7 +130,6 @@ extension Remote {
       $0.time($1.since)
       $0.list($1.blocks) { $0.word($1) }
     }
-    writer.time(view.checked)
-    writer.value(view.synced.map(Timestamp.init))
+    writer.values(view.checked, view.synced, view.announced, view.isToBeTakenBack, formerHeaders)
   }
 }

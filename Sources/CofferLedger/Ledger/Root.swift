@@ -28,6 +28,7 @@ package struct Root: Sendable {
   var remotes: [Remote] = []
   /// At a remote: blocks found altered or missing there, for a device that has them to send again.
   package var wanted: [BlockName] = []
+  var peers: [Peer] = []
   var records: Listing
   var memos = Listing()
 
@@ -38,6 +39,9 @@ package struct Root: Sendable {
     !remotes.isEmpty || !devices.isEmpty || !memos.segments.isEmpty || !memos.rows.isEmpty
       || slots.contains { $0.purpose != .password && $0.purpose != .recovery }
   }
+
+  /// Whether a sync has written it, or it was made for an archive of a vault that syncs.
+  var isOfRemote: Bool { !isOfWorkingStore && !peers.isEmpty }
 
   /// The same for two roots just if they hold the same records in the same way, in one epoch.
   package func digest(in epoch: Identifier) -> Identifier { records.digest(in: epoch) }
@@ -62,7 +66,8 @@ extension Root: BinaryCoded {
       copies: try reader.list(), generation: try reader.number(), retired: try reader.list(),
       slots: try reader.list(), devices: try reader.list(),
       remotes: try reader.list { try Remote(from: &$0, isFormat1: isFormat1) },
-      wanted: try reader.list(), records: try reader.value(),
+      wanted: try reader.list(), peers: isFormat1 ? [] : try reader.list(),
+      records: try reader.value(),
       memos: isFormat1 ? Listing() : try reader.value())
     guard generation < 1 << 48 else { throw Malformed() }
   }
@@ -73,7 +78,7 @@ extension Root: BinaryCoded {
     writer.number(generation)
     writer.values(retired, slots, devices)
     writer.list(remotes) { $1.write(to: &$0) }
-    writer.values(wanted, records, memos)
+    writer.values(wanted, peers, records, memos)
   }
 }
 

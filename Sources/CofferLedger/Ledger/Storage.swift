@@ -27,15 +27,17 @@ package struct Storage: Sendable {
     Storage(heap: heap, keyring: keyring, cipher: keys.cipher)
   }
 
+  package var signs: Signs { Signs(of: keyring, keys) }
+
   /// Whether the store has the vault under a newer key.
   package func isBehind(ignoring retired: Set<BlockName>) throws -> Bool {
-    keys.isBehind(
-      among: try heap.names(in: keys.folders(for: .root)).filter { !retired.contains($0) })
+    let names = try heap.names(in: keys.folders(for: .root)).filter { !retired.contains($0) }
+    return signs.verdict(among: names) == .replaced
   }
 
-  package func writeBeacons() throws {
+  package func writeSigns() throws {
     try heap.install { install in
-      for name in keys.beacons where try !heap.contains(name) {
+      for name in signs.own where try !heap.contains(name) {
         try install(name, Filler.bytes(for: heap.geometry))
       }
     }

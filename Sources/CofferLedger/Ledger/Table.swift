@@ -39,6 +39,10 @@ struct Table<Element: Row>: Sendable {
     )
   }
 
+  func hasSegments(before epoch: Identifier) -> Bool {
+    segments.contains { $0.segment.key.epoch != epoch }
+  }
+
   /// How many bytes the root spends on rows.
   var recentSize: Int { recent.reduce(0) { $0 + (rows[$1]?.bytes.count ?? 0) + 2 } }
 
@@ -60,9 +64,10 @@ struct Table<Element: Row>: Sendable {
   }
 
   /// Writes anew the segments that hold an older state of an erased row, and no others, so that a
-  /// purge needs little room. Returns the blocks that go.
+  /// purge needs little room. After a change of key it writes them all. Returns the blocks that go.
   mutating func foldErased(with packer: StreamPacker, _ storage: Storage) throws -> [BlockName] {
     defer { erased = [] }
+    if hasSegments(before: storage.keyring.epoch) { needsRewrite = true }
     guard !needsRewrite else { return try fold(with: packer, storage) }
     guard !erased.isEmpty else { return [] }
     return try rewrite([], with: packer, storage) { [erased] in

@@ -16,7 +16,7 @@ package enum Field {
   package static let date: Name = "date"
   /// When an imported item was made, if that was before its first edit.
   package static let created: Name = "created"
-  /// In the vault's settings: the public half of the recovery phrase's key.
+  /// In the vault's settings: the public half of a recovery phrase's key, as format 1 keeps it.
   package static let recoveryKey: Name = "recovery-key"
   /// And a random stamp of the password that was set last, which says nothing of the password.
   package static let password: Name = "password-stamp"
@@ -26,6 +26,9 @@ package enum Field {
   /// In a key's record: a ``FolderWrap``, and the id of the folder that the key locks or locked.
   package static let wrap: Name = "wrap"
   package static let home: Name = "folder"
+  /// And the keys that have replaced it, and the first of those that it descends from.
+  package static let successor: Name = "successor"
+  package static let firstKey: Name = "first-key"
 
   /// The fields that say where a record is, not what it holds.
   package static let placing = [title, parent]
@@ -52,6 +55,9 @@ package enum Field {
   /// For each HOTP secret that the item has used, the counter of the next code; for each passkey
   /// that counts, its last signature's.
   package static let counter = Family("counter/")
+
+  /// In the vault's settings: the grant of each recovery phrase.
+  package static let phrase = Family("phrase/")
 
   package static let otp = secret("otp")
 

@@ -8,9 +8,12 @@ import CofferSystem
 package struct OpenRecord {
   package private(set) var record: Record
   private let keyring: Keyring
+  private let author: DeviceID?
   private var pending: [Value] = []
 
-  package init(_ record: Record, keyring: Keyring) {
+  /// - Parameter author: The device that is to be named for a change.
+  package init(_ record: Record, keyring: Keyring, author: DeviceID? = nil) {
+    self.author = author
     self.record = record
     self.keyring = keyring
   }
@@ -91,7 +94,7 @@ package struct OpenRecord {
   /// The record with one edit more.
   package func finish(at time: Instant) -> Record {
     var changed = record
-    changed.change(pending, at: time)
+    changed.change(pending, as: author?.newEditID() ?? .random(), at: time)
     return changed
   }
 

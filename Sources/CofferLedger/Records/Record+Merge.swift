@@ -16,6 +16,7 @@ extension Record {
     for note in other.notes { add(note) }
     envelopes += other.envelopes.filter { !envelopes.contains($0) }
     overrule(other.overruled)
+    add(other.digests)
     reduce()
     if wasSealed && !hasOpenChanges { type = .envelope }
   }
@@ -49,6 +50,17 @@ extension Record {
       }
     }
     dropUnusedStreams()
+    dropUnusedDigests()
+  }
+
+  mutating func add(_ new: [BlockDigest]) {
+    if !new.isEmpty, new != digests { digests = Set(digests + new).sorted() }
+  }
+
+  mutating func dropUnusedDigests() {
+    guard !digests.isEmpty else { return }
+    let used = Set(streams.flatMap(\.blocks).map(\.prefix))
+    digests.removeAll { !used.contains($0.block) }
   }
 
   mutating func emptyReplaced() {

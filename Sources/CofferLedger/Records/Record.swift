@@ -28,6 +28,8 @@ package struct Record: Equatable, Sendable {
   package internal(set) var envelopes: [Envelope] = []
   /// The placements and erasures that a later decision has set aside, in order.
   package internal(set) var overruled: [Identifier] = []
+  /// Of blocks in which its streams lie, in order. Those of a shared block are in any one record.
+  package internal(set) var digests: [BlockDigest] = []
 }
 
 // MARK: Reading
@@ -192,6 +194,7 @@ extension Record: BinaryCoded {
     // A record is always stored with its length, and ends where all that follows is empty.
     if !reader.isAtEnd { notes = try reader.list() }
     if !reader.isAtEnd { (envelopes, overruled) = (try reader.list(), try reader.list()) }
+    if !reader.isAtEnd { digests = try reader.list() }
   }
 
   package func write(to writer: inout ByteWriter) {
@@ -199,8 +202,9 @@ extension Record: BinaryCoded {
     writer.text(type.rawValue)
     writer.list(edits)
     writer.list(streams)
-    let isPlain = envelopes.isEmpty && overruled.isEmpty
+    let isPlain = envelopes.isEmpty && overruled.isEmpty && digests.isEmpty
     if !notes.isEmpty || !isPlain { writer.list(notes) }
     if !isPlain { writer.values(envelopes, overruled) }
+    if !digests.isEmpty { writer.list(digests) }
   }
 }

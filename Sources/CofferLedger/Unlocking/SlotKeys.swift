@@ -16,11 +16,12 @@ package struct SlotKeys: Sendable {
   }
 
   package let purpose: Slot.Purpose
+  package let master: Key<Role.Master>
   private let blocks: BlockKeys
   private var wrapping: Wrapping
 
   package init(_ master: Key<Role.Master>, purpose: Slot.Purpose, cipher: Cipher) {
-    self.purpose = purpose
+    (self.purpose, self.master) = (purpose, master)
     blocks = BlockKeys(
       naming: master.slotNaming, epochs: [(.zero, master.slotBlocks)], cipher: cipher)
     wrapping = .kek(master.kek)

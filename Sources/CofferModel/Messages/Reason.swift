@@ -21,6 +21,12 @@ package enum Reason: Hashable, Codable, Sendable {
 
   case changedMeanwhile
   case rekeyed
+  /// A new key would go to recovery phrases that nobody has made or agreed to on this device.
+  case unconfirmedPhrases
+  /// A remote has been given new words.
+  case newWordsNeeded
+  /// A remote holds changes under an earlier key.
+  case offered(remote: String)
   case noRoot
   case incompleteCatalog
   case damaged(subject: String)
@@ -52,6 +58,11 @@ extension Reason: CustomStringConvertible {
     case .stated(let text), .notAPhrase(let text): text
     case .changedMeanwhile: "Another program changed those items meanwhile."
     case .rekeyed: "The vault has been given a new key."
+    case .unconfirmedPhrases:
+      "The vault has a recovery phrase that was not made on this device, and the new key would go to it. Nothing was changed."
+    case .newWordsNeeded: "The Secret Key was replaced on another device too."
+    case .offered(let remote):
+      "\(remote) holds changes that were made under an earlier password. They come in once their device is given the new one, and may also be a thief's."
     case .noRoot:
       "The password is right, but both copies of the vault's root are damaged or missing. Copy the store's files back from a backup."
     case .incompleteCatalog:

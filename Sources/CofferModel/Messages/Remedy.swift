@@ -38,9 +38,12 @@ package enum Remedy: String, CaseIterable, Codable, Sendable {
   case sync, followPassword, syncOtherDevice, addRemote, listRemotes, refillRemote
   case replaceRemote, chooseEmptyPlace, chooseEmptyPlaceOrJoin, changeOnePassword
   case catchUpByRemote, shareOneRemote, checkRemote, checkRemoteElsewhere, pruneIfFull
-  case pruneIfDeviceIsGone, pruneToGiveUp, settleConflicts, listConflicts, setUpRclone
+  case pruneToGiveUp, settleConflicts, listConflicts, setUpRclone
   case nameRcloneRemote, checkRclone, mergeDuplicates
 
+  case reviewOffered, takeBack, followRival, giveNewWords, sendKey, renewRemoteWords
+  // Recovery phrases
+  case makePhrase, listPhrases, revokeUnknownPhrase, decidePhrases
   // Damage and backups
   case verify, repair, repairAndBackUp, repairFromArchive, repairFromElsewhere, copyToOtherDisk
   case includeDeviceOnly, giveFilePassword, checkArchivePath, importInstead, restoreWithWords

@@ -8,6 +8,9 @@ public struct Conflict: Equatable, Codable, Sendable {
     /// What stands for a value that is not text: `removed`, or a file's size.
     public let note: String?
 
+    /// The name of the device that set it, if that is known.
+    public package(set) var device: String?
+
     package init(time: Timestamp, value: [UInt8]?, note: String?) {
       (self.time, self.value, self.note) = (time, value, note)
     }

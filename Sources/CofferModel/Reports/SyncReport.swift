@@ -8,6 +8,12 @@ package struct SyncOptions: Equatable, Codable, Sendable {
   package var checks = false
   /// Removes at once what the remote no longer needs, and gives up roots that cannot be merged.
   package var prunes = false
+  /// Only takes in, and writes nothing there.
+  package var isPullOnly = false
+  /// Leaves out the upkeep whose cost grows with the files, and remotes that have never been filled.
+  package var isBrief = false
+  /// The ``Offer/roots`` to take in.
+  package var taking: [String] = []
 
   package init() {}
 }
@@ -17,7 +23,7 @@ public struct SyncReport: Equatable, Codable, Sendable {
   /// What another device has done that this one has yet to follow.
   package enum Lag: String, Codable, Sendable {
     case none
-    /// It has changed the password. Items sync all the same.
+    /// It has changed the password and not the key, as format 1 does. Items sync all the same.
     case password
     /// It has replaced the vault key too. Nothing syncs until this device follows.
     case key
@@ -35,6 +41,10 @@ public struct SyncReport: Equatable, Codable, Sendable {
   public package(set) var kept = 0
   package var failures: [CofferError] = []
   package var lag = Lag.none
+  /// Whether the remote holds changes under an earlier key, which a person may take.
+  package var hasOffer = false
+  /// Whether it also holds the vault under a key that was made without this device's.
+  package var hasRival = false
   /// Whether the vault and the remote have met, even if something failed.
   public package(set) var isDone = false
 
@@ -60,14 +70,7 @@ public struct SyncReport: Equatable, Codable, Sendable {
           remedy: .followPassword
         )
       ]
-    case .key:
-      failures + [
-        CofferError(
-          .locked,
-          "Another device has replaced the vault's key and password, and \(remote) does not sync until this one follows.",
-          remedy: .followPassword
-        )
-      ]
+    case .key: failures + [.outdated]
     }
   }
 
@@ -93,9 +96,19 @@ public struct RemoteStatus: Equatable, Codable, Sendable {
   public let isBehind: Bool
   /// When a sync with it last ended well, to within an hour.
   public let lastSynced: Timestamp?
+  /// Whether it holds changes under an earlier key, which a person may take.
+  package var hasOffer = false
 
   package init(target: Name, isAutomatic: Bool, isBehind: Bool, lastSynced: Timestamp?) {
     (self.target, self.isAutomatic, self.isBehind) = (target, isAutomatic, isBehind)
     self.lastSynced = lastSynced
   }
+}
+
+extension CofferError {
+  package static let outdated = CofferError(
+    .locked,
+    "The password was changed on another device, or the vault's key was replaced there. Nothing syncs until this device has the password that holds there. Its own changes are kept.",
+    remedy: .followPassword
+  ).adding(remedy: .takeBack)
 }

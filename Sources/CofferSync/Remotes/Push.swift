@@ -24,18 +24,25 @@ struct Push {
   private var written: [BlockName]?
   private let slots: RemoteSlots
   private let inUse: Set<BlockName>
+  private let signs: Signs
+  private let formerHeaders: [Header]
+  /// What this device says of itself in the root, if it writes one.
+  private let peer: Peer
+  /// Whether the headers of earlier keys are gone.
+  private(set) var hasRemovedHeaders = false
   private var storage: Storage { ledger.storage }
   private var geometry: Geometry { storage.heap.geometry }
 
   /// - Parameter remote: As it was before this sync.
   init(
     _ ledger: Ledger, to remote: Remote, _ files: any RemoteFiles, _ replica: Replica,
-    _ remoteRoots: RemoteRoots
+    _ remoteRoots: RemoteRoots, as peer: Peer
   ) throws {
     (self.ledger, self.replica, self.files, self.remoteRoots) = (
       ledger, replica, files, remoteRoots
     )
-    view = remote.view
+    (view, formerHeaders) = (remote.view, remote.formerHeaders)
+    (signs, self.peer) = (ledger.storage.signs, peer)
     inUse = try ledger.dataBlocks().union(ledger.segmentBlocks)
     slots = try RemoteSlots(
       of: remote, replica, heads: remoteRoots.heads + remote.view.heads, gone: remoteRoots.retired,
@@ -50,7 +57,7 @@ struct Push {
 
   /// How many blocks ``run(pruning:at:)`` would upload.
   func estimate() throws -> Int {
-    try due.count(where: storage.heap.contains) + slots.new.count + missingBeacons.count
+    try due.count(where: storage.heap.contains) + slots.new.count + missingSigns.count
       + (isSettled(wanting: []) ? 0 : 2)
   }
 
@@ -68,7 +75,9 @@ struct Push {
   /// - Parameter pruning: Whether to remove at once what is not in use, or cannot be merged.
   mutating func run(pruning: Bool, at now: Instant) throws {
     // The remote may be full. What is removed to make room goes from the least needed on.
-    var spare = remoteRoots.isComplete ? spareBlocks(pruning: pruning, at: now) : []
+    if pruning || view.isToBeTakenBack { try replica.remove(rivals, from: files) }
+    view.isToBeTakenBack = false
+    var spare = isAllKnown ? spareBlocks(pruning: pruning, at: now) : []
     while true {
       do { return try send(pruning: pruning, at: now) } catch
         where CofferError(error).kind == .failed
@@ -106,6 +115,10 @@ struct Push {
   }
 
   private mutating func send(pruning: Bool, at now: Instant) throws {
+    // These go first, since they stop the devices that have an earlier key.
+    try replica.upload(missingSigns, to: files, geometry) { [geometry] _ in
+      Filler.bytes(for: geometry)
+    }
     let asked = Set(remoteRoots.merged.flatMap(\.wanted))
     let sending = try due.filter {
       try ledger.segmentBlocks.contains($0) || storage.heap.contains($0)
@@ -129,19 +142,30 @@ struct Push {
     try replica.upload(slots.new.keys.sorted(), to: files, geometry) { [new = slots.new] in
       new[$0] ?? []
     }
-    try replica.upload(missingBeacons, to: files, geometry) { [geometry] _ in
-      Filler.bytes(for: geometry)
-    }
     view.held = inUse.count(where: holds)
-    try replica.remove(abandoned + obsolete.filter(mayGo), from: files)
-    guard remoteRoots.isComplete, view.held == inUse.count else { return }
+    let going = obsolete.filter(mayGo)
+    try replica.erase(going.filter { storage.keys.recognize($0, as: [.root]) == nil }, from: files)
+    try replica.remove(abandoned + going, from: files)
+    if slots.isOpenable, rivals.isEmpty, !hasRemovedHeaders {
+      try replica.erase(formerHeaders, from: files)
+      hasRemovedHeaders = true
+    }
+    guard isAllKnown, view.held == inUse.count else { return }
     try replica.remove(expiredBlocks(pruning: pruning, at: now), from: files)
   }
 
   /// How many names a list in a remote's root may have. A store's own root leaves room for them.
-  private var listLimit: Int { min(64, max(4, geometry.blockSize >> 10)) }
+  static func listLimit(_ geometry: Geometry) -> Int { min(64, max(4, geometry.blockSize >> 10)) }
 
-  private var missingBeacons: [BlockName] { storage.keys.beacons.filter { !holds($0) } }
+  private var listLimit: Int { Self.listLimit(geometry) }
+
+  private var missingSigns: [BlockName] { signs.own.filter { !holds($0) } }
+
+  /// The beacons of keys that were made without this one.
+  private var rivals: [BlockName] { storage.keys.unknownBeacons(among: replica.files.keys) }
+
+  /// Whether no root there can refer to a block of which this device does not know that it is in use.
+  private var isAllKnown: Bool { remoteRoots.isComplete && rivals.isEmpty }
 
   private func holds(_ name: BlockName) -> Bool { replica.holds(name, geometry) }
 
@@ -154,7 +178,18 @@ struct Push {
   /// Writes a root unless the remote has just that one. Returns all that is retired by then.
   private mutating func writeRoot(wanting wanted: [BlockName]) throws -> [BlockName] {
     if let written { return written }
-    let isDue = !isSettled(wanting: wanted)
+    do {
+      return try writeRoot(
+        wanting: wanted, ifDue: !isSettled(wanting: wanted) || peer.isNews(after: view.announced))
+    } catch  where isSettled(wanting: wanted) && CofferError(error).kind == .failed {
+      // A remote that takes nothing, such as a disk that is read-only, is in step all the same.
+      return try writeRoot(wanting: wanted, ifDue: false)
+    }
+  }
+
+  private mutating func writeRoot(wanting wanted: [BlockName], ifDue isDue: Bool) throws
+    -> [BlockName]
+  {
     let all =
       (slots.retired + (isDue ? remoteRoots.merged.flatMap(\.copies) : []) + remoteRoots.retired)
       .withoutRepeats
@@ -164,7 +199,9 @@ struct Push {
     if isDue {
       let copies = storage.keys.mintPair(.root)
       let generation = (remoteRoots.merged + view.heads.filter(\.isMerged)).map(\.generation).max()
-      var root = ledger.exportedRoot(as: copies, slots: slots.listed)
+      var announcing = ledger
+      announcing.hear(of: [peer])
+      var root = announcing.exportedRoot(as: copies, slots: slots.listed)
       (root.generation, root.wanted) = ((generation ?? 0) + 1, wanted)
       root.retired = Array(retired.prefix(listLimit))
       let message = try root.message(for: storage.heap)
@@ -173,6 +210,7 @@ struct Push {
       }
       heads.removeAll(where: \.isMerged)
       heads.append(RemoteView.Head(root, epoch: storage.keyring.epoch, isMerged: true))
+      view.announced = peer
     }
     (view.heads, view.retired) = (heads, Array(retired.prefix(listLimit)))
     written = retired
@@ -186,7 +224,7 @@ struct Push {
       return !view.heads.filter(\.isMerged).flatMap(\.copies).contains(name)
     }
     return slots.isOpenable && storage.keys.recognize(name, as: [.data, .segment]) == nil
-      && !storage.keys.isBeacon(name) && !slots.listed.flatMap(\.copies).contains(name)
+      && !signs.recognizes(name) && !slots.listed.flatMap(\.copies).contains(name)
   }
 
   /// The blocks that have been out of use for long enough. It notes since when the others have.

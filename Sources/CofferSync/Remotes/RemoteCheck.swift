@@ -21,6 +21,7 @@ struct RemoteCheck {
     let last = remote.view.checked
     guard wholly || !(last..<last.adding(seconds: 86_400)).contains(catalog.now) else { return }
     remote.view.checked = catalog.now
+    replica.digests = try ledger.digests()
     guard wholly else {
       // The first sync has just moved every block.
       guard last.seconds > 0 else { return }
@@ -36,8 +37,8 @@ struct RemoteCheck {
       return
     }
     let ticket = try remote.ticket(in: catalog.storage.keyring)
-    let recovery = try ledger.recoveryRecipient.map {
-      SlotKeys($0, at: ticket.keyed, cipher: catalog.storage.keys.cipher)
+    let recovery = try ledger.phrases.map {
+      SlotKeys($0.recipient, at: ticket.keyed, cipher: catalog.storage.keys.cipher)
     }
     let (password, inUse) = (
       SlotKeys(ticket, cipher: catalog.storage.keys.cipher),
@@ -45,8 +46,9 @@ struct RemoteCheck {
     )
     let blocks = replica.files.keys.compactMap { name in
       catalog.storage.keys.recognize(name, as: inUse.contains(name) ? [.data, .segment] : [.root])
-        ?? password.recognize(name) ?? recovery?.recognize(name)
+        ?? ([password] + recovery).lazy.compactMap { $0.recognize(name) }.first
     }
+    .filter { $0.kind != .root || $0.epoch == catalog.storage.keyring.epoch }
     try replica.download(blocks, to: .nowhere, catalog.heap)
   }
 
@@ -57,9 +59,14 @@ struct RemoteCheck {
     let due = remote.header.copies.filter { found[$0.name] != $0.bytes }
     // The copies of format 1 stay, so that an earlier release reads on to the root, and refuses that.
     let isOld = remote.header.copies(inFormat: 1).allSatisfy { found[$0.name] == $0.bytes }
-    let lost = isOld && due.count == 2 ? [] : due
-    let hasOld = remote.header.copies(inFormat: 1).contains { found[$0.name] == $0.bytes }
-    guard lost.count < 2 || hasOld || !replica.roots(of: catalog.storage.keys).isEmpty else {
+    let lost = (isOld || !remote.formerHeaders.isEmpty) && due.count == 2 ? [] : due
+    let hasHeader = ([remote.header] + remote.formerHeaders).contains { header in
+      (header.copies + header.copies(inFormat: 1)).contains { found[$0.name] == $0.bytes }
+    }
+    guard
+      hasHeader || !replica.roots(of: catalog.storage.keys).isEmpty
+        || catalog.storage.signs.own.contains(where: { replica.files[$0] != nil })
+    else {
       throw CofferError(
         .failed, "There is no remote at \(replica.name): it is not mounted, or has been emptied.",
         remedy: .refillRemote)

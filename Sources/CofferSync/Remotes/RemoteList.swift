@@ -18,10 +18,12 @@ package struct RemoteList {
       guard !snapshot.shared.remotes.isEmpty else { return [] }
       let digest = snapshot.shared.digest
       return snapshot.shared.remotes.map {
-        RemoteStatus(
+        var status = RemoteStatus(
           target: $0.target, isAutomatic: $0.isAutomatic,
           isBehind: $0.view.heads.filter(\.isMerged).map(\.digest) != [digest],
           lastSynced: $0.view.synced.map(Timestamp.init))
+        status.hasOffer = !$0.view.heads.allSatisfy(\.isMerged)
+        return status
       }
     }
   }
@@ -60,17 +62,21 @@ package struct RemoteList {
           secret: vault.keyed.secret)
       let ticket = try entrance.ticket(for: password)
       if fitting != nil { try requireOwn(replica, ticket, or: .chooseEmptyPlace) }
+      guard try fitting != nil || !catalog.read({ try $0.shared.isOutdated }) else {
+        throw CofferError.outdated
+      }
       if fitting == nil { try files.put(entrance.header) }
-      try save(target, ticket: ticket, automatic: automatic || known?.isAutomatic == true)
+      try save(target, ticket: ticket, automatic: automatic)
     }
   }
 
   /// A remote has no filler, so whoever opens one vault there would see that the rest is another.
   func requireOwn(_ replica: Replica, _ ticket: Ticket, or remedy: Remedy) throws {
     let (names, slots) = (replica.files.keys, SlotKeys(ticket, cipher: catalog.storage.keys.cipher))
+    let signs = catalog.storage.signs
     func isOwn(_ name: BlockName) -> Bool {
       (catalog.storage.keys.recognize(name, as: BlockKind.allCases) ?? slots.recognize(name)) != nil
-        || catalog.storage.keys.isBeacon(name)
+        || signs.recognizes(name)
     }
     guard names.isEmpty || names.contains(where: isOwn) else {
       throw CofferError(
@@ -109,6 +115,7 @@ package struct RemoteList {
   }
 
   package func save(_ target: Name, ticket: Ticket, automatic: Bool) throws {
+    let device = try Devices(of: vault).own()
     try catalog.write { transaction in
       var remote = try Remote(target, ticket: ticket, keyring: catalog.storage.keyring)
       remote.isAutomatic = automatic
@@ -118,6 +125,7 @@ package struct RemoteList {
           .invalid, "A vault may have at most \(Self.limit) remotes. Remove one first.")
       }
       try transaction.setRemotes(others + [remote])
+      try transaction.setState(device)
     }
   }
 }

@@ -3,7 +3,7 @@ import CofferCrypto
 import CofferLedger
 import CofferModel
 
-/// The slots that a remote should have: those of the newest password and of the recovery phrase.
+/// The slots that a remote should have: those of the newest password and of each recovery phrase.
 /// Sync copies none; each is written for the remote's own header.
 struct RemoteSlots {
   /// For the next root.
@@ -41,7 +41,7 @@ struct RemoteSlots {
     try keep(.password, newest, from: known, keys: ledger.passwordStamp == newest ? own : nil)
     // Until the newest password has a slot here, the one before it must go on working.
     if listed.isEmpty { listed = known.filter { $0.purpose == .password } }
-    if let recipient = try ledger.recoveryRecipient {
+    for recipient in try ledger.phrases.map(\.recipient) {
       try keep(
         .recovery, recipient.stamp(in: storage.keyring.epoch), from: known,
         keys: SlotKeys(recipient, at: ticket.keyed, cipher: cipher))
@@ -58,21 +58,24 @@ struct RemoteSlots {
 
   private func holds(_ name: BlockName) -> Bool { replica.holds(name, storage.heap.geometry) }
 
-  /// Lists the slots that bear `stamp`, or if none is whole and `keys` can write one, a new one.
+  /// Lists the slots that bear `stamp`, or if none of `keys` is whole, a new one.
   private mutating func keep(
     _ purpose: Slot.Purpose, _ stamp: Identifier, from known: [Slot], keys: SlotKeys?
   ) throws {
     let current = known.filter { $0.purpose == purpose && $0.stamp == stamp }
-    guard let keys, !current.contains(where: { $0.copies.count(where: holds) >= 2 }) else {
+    // Another device may know the remote by another header, and this one cannot check its slot.
+    let own = current.filter { $0.copies.contains { keys?.recognize($0) != nil } }
+    guard let keys, !own.contains(where: { $0.copies.count(where: holds) >= 2 }) else {
       listed += current
       return
     }
+    listed += current.filter { !own.contains($0) && $0.copies.contains(where: holds) }
     // Under new names, because a block's key comes from its name and seals only once.
     let copies = keys.mint()
     let message = try keys.wrap(storage.keyring)
     for copy in copies { new[copy.name] = storage.heap.geometry.seal(message: message, as: copy) }
     listed.append(Slot(purpose: purpose, copies: copies.map(\.name), stamp: stamp))
-    if !current.isEmpty { isMended = true }
+    if !own.isEmpty { isMended = true }
   }
 
   /// The slots of this store's password that no root names, as after a rollback. Listing them is

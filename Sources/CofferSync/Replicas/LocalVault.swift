@@ -8,15 +8,17 @@ import CofferSystem
 package struct LocalVault: Sendable {
   package let catalog: Catalog
   let keyed: KeyedHeader
+  /// What the device is called until a person names it.
+  let deviceName: Name
   let clock: any TimeSource
   let isCostlyEnough: @Sendable (PasswordCost) -> Bool
 
   package init(
-    _ catalog: Catalog, at keyed: KeyedHeader, clock: any TimeSource,
+    _ catalog: Catalog, at keyed: KeyedHeader, deviceName: Name, clock: any TimeSource,
     isCostlyEnough: @escaping @Sendable (PasswordCost) -> Bool
   ) {
     (self.catalog, self.keyed, self.clock) = (catalog, keyed, clock)
-    self.isCostlyEnough = isCostlyEnough
+    (self.deviceName, self.isCostlyEnough) = (deviceName, isCostlyEnough)
   }
 
   /// Lists a remote or an archive.

@@ -46,7 +46,10 @@ package struct Pull {
 
   /// Gets every data block that the vault will refer to and lacks, as far as the replica has it.
   package func fetchData() throws {
-    let first = try preview().lacking
+    let (merged, _, first) = try preview()
+    guard !first.isEmpty else { return }
+    replica.digests = try before.digests()
+    for ledger in [merged] + ledgers { replica.digests.add(try ledger.digests()) }
     let sound = try fetch(first)
     guard sound != first else { return }
     // A stream whose new place has not come keeps its old one too, which may be new here as well.
@@ -71,7 +74,7 @@ package struct Pull {
         for block in adopted { try install(block.name, heap.soundBytes(of: block)) }
       }
       try alongside(&transaction)
-      try transaction.keepRecoverySlotCurrent(at: keyed)
+      try transaction.keepRecoverySlotsCurrent(at: keyed)
       return merged
     }
   }

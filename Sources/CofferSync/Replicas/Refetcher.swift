@@ -23,6 +23,7 @@ package struct Refetcher {
     for source in sources where !segments.isEmpty || !data.isEmpty {
       do {
         let replica = try vault.replica(of: source)
+        replica.digests = try catalog.read { try $0.shared.digests() }
         let blocks =
           catalog.storage.blocks(segments, as: .segment) + catalog.storage.blocks(data, as: .data)
         let got = try replica.download(blocks, to: .store, catalog.heap).sound
@@ -51,9 +52,13 @@ package struct Refetcher {
     }
     guard !broken.isEmpty else { return false }
     var places: [Identifier: [Extent]] = [:]
-    for other in try Pull(
-      replica.readRoots(of: catalog.storage), from: replica, into: vault, ledger
-    ).ledgers {
+    // Only an archive vouches for a root of an earlier key.
+    let current = replica.roots(of: catalog.storage.keys).filter {
+      replica.source.isLastResort || $0.epoch == catalog.storage.keyring.epoch
+    }
+    let roots = try replica.read(roots: current, of: catalog.storage.keys, catalog.heap).map(\.root)
+    for other in try Pull(roots, from: replica, into: vault, ledger).ledgers {
+      replica.digests.add(try other.digests())
       for (owner, stream) in broken {
         let theirs = try other.entries[owner]?.record.streams.first { $0.id == stream.id }
         places[stream.id, default: []] +=

@@ -39,7 +39,7 @@ extension Replica {
     }
     let blocks = keyring.blockKeys(cipher: cipher)
     let roots = try read(
-      roots: self.roots(of: blocks).filter { $0.epoch == keyring.epoch }, heap
+      roots: self.roots(of: blocks).filter { $0.epoch == keyring.epoch }, of: blocks, heap
     ).map(\.root)
     for root in roots { try root.requireOfRemote(named: name) }
     let retired = Set(roots.flatMap(\.retired))
@@ -47,18 +47,21 @@ extension Replica {
     if let slot = listed.first(where: { retired.isDisjoint(with: $0.copies) }) ?? listed.first {
       return (keyring, slot.stamp)
     }
-    guard roots.isEmpty, !blocks.isBehind(among: files.keys) else { return nil }
+    guard roots.isEmpty, Signs(of: keyring, blocks).verdict(among: files.keys) != .replaced else {
+      return nil
+    }
     throw CofferError.damage(to: "the vault's root", at: name)
   }
 
   /// Its roots, of any epoch that the vault has had. There is at least one.
   package func readRoots(of storage: Storage) throws -> [Root] {
-    guard !storage.keys.isBehind(among: files.keys) else {
+    guard storage.signs.verdict(among: files.keys) == .current else {
       throw CofferError(
         .locked, "\(name) was made after another device had replaced the vault's key.",
         remedy: .syncBeforeRestoring)
     }
-    let roots = try read(roots: self.roots(of: storage.keys), storage.heap).map(\.root)
+    let roots = try read(roots: self.roots(of: storage.keys), of: storage.keys, storage.heap).map(
+      \.root)
     guard !roots.isEmpty else {
       throw CofferError(
         .damaged, "\(name) has no root of this vault that can be read. Try another copy.")

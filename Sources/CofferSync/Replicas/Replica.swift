@@ -28,6 +28,8 @@ package final class Replica {
   package var altered: Set<BlockName> = []
   /// Those of them that are listed, and could not be read at all.
   private(set) var unreadable: Set<BlockName> = []
+  /// A block that has one of these is sound only if it fits.
+  var digests = BlockDigests()
   /// In blocks.
   var (received, sent) = (0, 0)
   private var headerFiles: [RemoteFile] = []
@@ -69,11 +71,27 @@ package final class Replica {
   }
 
   /// Each root once, with the epoch that sealed it. Those with no readable copy are left out.
-  func read(roots blocks: [Block], _ heap: Heap) throws -> [(root: Root, epoch: Identifier)] {
+  ///
+  /// - Parameter epoch: If given, a root of any other that makes no sense is left out as well.
+  func read(
+    roots blocks: [Block], of keys: BlockKeys, _ heap: Heap, trusting epoch: Identifier? = nil
+  ) throws
+    -> [(root: Root, epoch: Identifier)]
+  {
     var found: [(root: Root, epoch: Identifier)] = []
     for (block, message) in try messages(in: blocks, heap)
     where !found.contains(where: { $0.root.copies.contains(block.name) }) {
-      found.append((try Root(decoding: message[...]), block.epoch))
+      func isAlike(_ copy: BlockName) -> Bool {
+        keys.recognize(copy, as: [.root])?.epoch == block.epoch
+      }
+      do {
+        let root = try Root(decoding: message[...])
+        // It cannot claim a block of another epoch for its copy, and so hide or retire that.
+        guard root.copies.contains(block.name), root.copies.allSatisfy(isAlike) else {
+          throw Malformed()
+        }
+        found.append((root, block.epoch))
+      } catch is Malformed where epoch != nil && block.epoch != epoch {}
     }
     return found
   }
@@ -103,10 +121,11 @@ package final class Replica {
     }
     .sorted { positions[$0.block.name] ?? 0 < positions[$1.block.name] ?? 0 }
     var all = Fetched()
-    try inBatches(orders, heap.geometry) { [source] batch in
+    try inBatches(orders, heap.geometry) { [source, digests] batch in
       var fetched = Fetched()
       try heap.install { install in
-        try Self.fetch(batch, from: source, heap.geometry, into: &fetched) { name, bytes, isSound in
+        try Self.fetch(batch, from: source, heap.geometry, digests, into: &fetched) {
+          name, bytes, isSound in
           if destination == .store, try isSound || !heap.contains(name) { try install(name, bytes) }
           return destination == .memory
         }
@@ -162,7 +181,7 @@ package final class Replica {
   /// - Parameter keep: Takes a block, and says whether its bytes should be returned too.
   private static func fetch(
     _ orders: [(block: Block, files: [RemoteFile])], from source: any FileSource,
-    _ geometry: Geometry, into fetched: inout Fetched,
+    _ geometry: Geometry, _ digests: BlockDigests, into fetched: inout Fetched,
     keep: (BlockName, [UInt8], _ isSound: Bool) throws -> Bool
   ) throws {
     for attempt in 0..<4 {
@@ -174,7 +193,8 @@ package final class Replica {
       try source.get(due.map { $0.files[attempt] }) { file, bytes in
         guard let block = blocks[file] else { return }
         if file.path == block.name.path { fetched.withheld.remove(block.name) }
-        let isSound = geometry.isSound(bytes, as: block)
+        let opens = geometry.isSound(bytes, as: block)
+        let isSound = opens && digests.admits(bytes, as: block.name)
         if isSound {
           fetched.sound.insert(block.name)
         } else if file.path == block.name.path {
@@ -182,7 +202,8 @@ package final class Replica {
         }
         // One with nothing in it would only keep a sync from fetching the real one.
         let isOfUse =
-          isSound || source.isLastResort && geometry.countSoundPages(of: bytes, as: block) > 0
+          isSound
+          || !opens && source.isLastResort && geometry.countSoundPages(of: bytes, as: block) > 0
         if isOfUse, try keep(block.name, bytes, isSound) {
           fetched.bytes[block.name] = bytes
         }
@@ -220,6 +241,21 @@ extension Replica {
       sent += stored.count
     }
     return damaged
+  }
+
+  /// Removes slots, with any earlier versions that the storage keeps.
+  func erase(_ names: [BlockName], from remote: any RemoteFiles) throws {
+    let paths = names.flatMap { files.removeValue(forKey: $0) ?? [] }.map(\.path)
+    if !paths.isEmpty { try remote.erase(paths) }
+  }
+
+  /// The same for headers, in every format.
+  func erase(_ headers: [Header], from remote: any RemoteFiles) throws {
+    let names = headers.flatMap { $0.copies + $0.copies(inFormat: 1) }.map(\.name)
+    let paths = headerFiles.map(\.path).filter {
+      HeaderFiles.name(leading: $0).map(names.contains) == true
+    }
+    if !paths.isEmpty { try remote.erase(paths) }
   }
 
   /// Removes blocks that the caller has recognised, with any copies in conflict.

@@ -62,6 +62,8 @@ final class RcloneFiles: RemoteFiles {
 
   func delete(_ paths: [String]) throws { try rclone.delete(paths) }
 
+  func erase(_ paths: [String]) throws { try rclone.erase(paths) }
+
   /// One run of rclone. If it fails, this returns the files that did not come whole.
   private func fetch(_ files: [RemoteFile], take: (RemoteFile, [UInt8]) throws -> Void) throws
     -> (rest: [RemoteFile], failure: Rclone.Failure)?

@@ -40,10 +40,16 @@ package protocol RemoteFiles: FileSource {
 
   /// One that is already gone is no error.
   func delete(_ paths: [String]) throws
+
+  /// The same for files that lead to a key: where the storage would keep a copy, and lets that be
+  /// removed, it goes too.
+  func erase(_ paths: [String]) throws
 }
 
 extension RemoteFiles {
   package var isLastResort: Bool { false }
+
+  package func erase(_ paths: [String]) throws { try delete(paths) }
 }
 
 /// Reaches the remote that a target names.

@@ -16,7 +16,7 @@ struct Call: Sendable {
   /// Every call that the app takes.
   static let calls = [
     unlockCalls, itemCalls, trashCalls, folderCalls, mediaCalls, diskCalls, passwordCalls,
-    copyCalls, backupCalls,
+    copyCalls, backupCalls, keyCalls,
     browserCalls, settingCalls,
   ]
   .reduce(Calls()) { $0.merging($1) { first, _ in first } }

@@ -17,10 +17,19 @@ extension Call {
     "automatic": done {
       try $0.vault.perform(SetAutomaticSync($0.has("automatic"), for: $0.target.name))
     },
-    "sync": { JSON(try $0.watchedVault.perform(Sync())) },
-    "follow": {
-      JSON(try FollowPassword($0.password()).resume(SyncOptions(), in: $0.watchedVault).reports)
+    "sync": { call in
+      var options = SyncOptions()
+      (options.taking, options.prunes) = (call.texts("take"), call.has("prune"))
+      return JSON(try call.watchedVault.perform(Sync(options)))
     },
+    "follow": { call in
+      let words = call.has("words") ? try SecretKey(words: call.secret("words")) : nil
+      let request = FollowPassword(try call.password(), secretKey: words)
+      return JSON(try request.resume(SyncOptions(), in: call.watchedVault).reports)
+    },
+    "offers": { .array(try $0.watchedVault.perform(ListOffers()).map(\.json)) },
+    "devices": { .array(try $0.vault.perform(ListDevices()).map(\.json)) },
+    "renameDevice": done { try $0.vault.perform(RenameDevice(to: Name($0.bytes("name")))) },
     "conflicts": {
       .array(try $0.vault.perform(ListConflicts(reveal: $0.has("reveal"))).map(\.json))
     },

@@ -91,8 +91,10 @@ extension Call {
     "unlockFolder": done { try $0.vault.perform(UnlockFolder($0.place, with: $0.password())) },
     "lockFolder": done { try $0.flows.lock(folder: $0.place, in: $0.vault) },
     "folderPassword": done {
-      try $0.vault.perform(
-        ChangeFolderPassword(of: $0.place, from: $0.password(), to: $0.password("new")))
+      try $0.watchedVault.perform(
+        ChangeFolderPassword(of: $0.place, from: $0.password(), to: $0.password("new"))
+      )
+      .tell($0.store.monitor)
     },
   ]
 }

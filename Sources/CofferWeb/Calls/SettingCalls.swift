@@ -20,17 +20,6 @@ extension Call {
     },
     "doctor": { .array(try $0.openStore.findings().map { $0.json(\.forApp) }) },
     "words": { JSON(strings: try $0.vault.perform(GetSecretKey())) },
-    "changePassword": done {
-      try $0.vaultByPassword().perform(ChangePassword(to: $0.password("new")))
-    },
-    "rotate": { call in
-      let (vault, password) = (try call.vaultByPassword(), try call.password("new"))
-      let problems = try call.ending {
-        try $0.replaceKey(of: vault, newPassword: password, anyway: call.has("anyway"))
-      }
-      if problems.isEmpty { call.session.spend() }
-      return ["problems": JSON(problems, \.forApp)]
-    },
     "destroy": done { call in
       let vault = try call.vaultByPassword()
       defer { call.session.spend() }
@@ -44,13 +33,6 @@ extension Call {
       try call.vaultByPassword().perform(SetFingerprint { call.session.news.add("\($0)") })
     },
     "endQuickUnlock": done { try $0.vaultByPassword().perform(EndQuickUnlock($0.way)) },
-    // The words are shown before they are set, so that an old phrase never gives way to one that
-    // nobody has seen.
-    "newPhrase": { _ in JSON(strings: RecoveryPhrase().words) },
-    "setPhrase": done { call in
-      try call.vaultByPassword().perform(
-        SetRecoveryPhrase(call.has("words") ? RecoveryPhrase(words: call.secret("words")) : nil))
-    },
     "newVault": done { _ = try $0.openStore.addVault(password: $0.password("new")) },
     "cover": { .int(try $0.openStore.addCover($0.number("size"))) },
     "shuffle": done { call in

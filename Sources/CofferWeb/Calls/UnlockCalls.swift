@@ -37,8 +37,9 @@ extension Call {
       return try call.ticket()
     },
     "recover": entering { call in
-      try call.store.recover(with: RecoveryPhrase(words: call.secret("words")))
-        .perform(ChangePassword(to: call.password()))
+      let vault = try call.store.recover(with: RecoveryPhrase(words: call.secret("words")))
+      try call.flows.changeKey(of: vault, by: ChangePassword(to: call.password())).tell(
+        call.store.monitor)
       return try call.ticket()
     },
     "lock": done { call in

@@ -98,14 +98,19 @@ extension Command {
 
   private static var folderPasswd: Command {
     Command(
-      "passwd", "Change a folder's password", details: "Nothing is encrypted again.",
+      "passwd", "Change a folder's password",
+      details:
+        "It replaces the folder's key too, and sends the change. No file is encrypted again.",
       arguments: [.folder], options: [.newPasswordFile]
     ) { call in
       let vault = try call.openVault(withFolders: false)
       _ = try vault.perform(CheckFolder(call.folder, for: .opening))
-      try vault.perform(
-        ChangeFolderPassword(of: call.folder, from: call.folderPassword(), to: call.newPassword()))
-      try call.report("The folder's password is changed.", json: ["changed": true])
+      let request = try ChangeFolderPassword(
+        of: call.folder, from: call.folderPassword(), to: call.newPassword())
+      try call.report(
+        vault.showing("Sealing") { try $0.perform(request) },
+        of: "The folder's password is changed.",
+        json: [("changed", true)])
     }
   }
 

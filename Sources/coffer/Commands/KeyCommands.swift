@@ -59,54 +59,12 @@ extension Command {
         """)
     }
   }
-
-  static var passwd: Command {
-    let rotate = Option.flag("rotate", "Replace the vault's key too")
-    return Command(
-      "passwd", "Change the vault's password",
-      details:
-        """
-        It ends PIN and fingerprint unlock. Nothing is re-encrypted, and copies of the store made \
-        earlier still open with the old password. With --rotate, that password and such a copy open \
-        nothing that is written from now on. Other devices ask for the new one when they sync.
-        """,
-      options: [.newPasswordFile, rotate]
-    ) { call in
-      let vault = try call.unlockWithPassword(prompt: "Current password")
-      let (password, hasRemotes) = (
-        try call.newPassword(), try !vault.perform(ListRemotes()).isEmpty
-      )
-      if call[rotate] {
-        try call.replaceKey(of: vault, newPassword: password)
-      } else {
-        try vault.perform(ChangePassword(to: password))
-      }
-      try call.report(
-        (call[rotate]
-          ? "The password and the vault's key are changed." : "The password is changed.")
-          + (hasRemotes ? " Run 'coffer sync' here, then on each other device." : ""),
-        json: ["changed": true, "rotated": .bool(call[rotate])])
-    }
-  }
 }
 
 extension Call {
   func newPassword() throws -> Password {
     let given = try self[.newPasswordFile].map { try SecretInput.read(file: $0, "A password") }
     return try SecretInput.newPassword(given: given, option: "--new-password-file")
-  }
-
-  fileprivate func replaceKey(of vault: Vault, newPassword: Password) throws {
-    let flows = Flows(for: try store)
-    let problems = try vault.showing("Syncing") {
-      try flows.replaceKey(of: $0, newPassword: newPassword, anyway: false)
-    }
-    guard !problems.isEmpty else { return }
-    for problem in problems { Console.warn(problem.message) }
-    try Console.confirm(
-      "Changes that have not arrived will come only if their device is given the new password. Replace the key?",
-      self)
-    _ = try flows.replaceKey(of: vault, newPassword: newPassword, anyway: true)
   }
 
   /// Prints the words: numbered on a terminal, and otherwise as one line that `--words-file` reads.

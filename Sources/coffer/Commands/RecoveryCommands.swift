@@ -15,24 +15,37 @@ extension Command {
         The 24 words open this vault on any device, with no password and no Secret Key, so keep them \
         as you would keep cash. They are shown once.
         """,
-      options: [force], subcommands: [recoveryUse, recoveryRevoke]
+      options: [force], subcommands: [recoveryUse, recoveryList, recoveryRevoke]
     ) { call in
-      let vault = try call.unlockWithPassword()
-      guard try call[force] || !vault.perform(HasRecoveryPhrase()) else {
+      let (vault, password) = try call.unlockKeepingPassword()
+      guard try !vault.perform(ListRecoveryPhrases()).isEmpty else {
+        return try call.makePhrase { try vault.perform(AddRecoveryPhrase($0)) }
+      }
+      guard call[force] else {
         throw CofferError(
           .conflict,
           "The vault has a recovery phrase already. Replace it with --force, or run 'coffer recovery revoke'."
         )
       }
-      // It is shown first, so that the old phrase never gives way to one that nobody has seen.
-      let phrase = RecoveryPhrase()
-      try call.print(words: phrase.words)
-      do { try vault.perform(SetRecoveryPhrase(phrase)) } catch {
-        throw CofferError(error).adding("Do not rely on the words above.")
+      try call.makePhrase { phrase in
+        try call.changeKey(of: vault) { _ in
+          RevokeRecoveryPhrases(password: password, replacement: phrase)
+        }
+        .warnings.forEach(Console.warn)
       }
-      Console.say(
-        "Write these words down: they are not shown again, and they alone open the vault.\nUse them with 'coffer recovery use'."
-      )
+      try call.tellOfSamePassword(in: vault)
+    }
+  }
+
+  private static var recoveryList: Command {
+    Command("list", "Say where and when each phrase that works was made", aliases: ["ls"]) { call in
+      let phrases = try call.openVault(withFolders: false).perform(ListRecoveryPhrases())
+      if call[.json] { return try call.output.jsonArray(phrases, \.json) }
+      if phrases.isEmpty {
+        Console.say("The vault has no recovery phrase. 'coffer recovery' makes one.")
+      }
+      try call.output.table(
+        phrases.map { [$0.origin, $0.isConfirmed ? "" : "not confirmed on this device"] })
     }
   }
 
@@ -45,37 +58,55 @@ extension Command {
       let store = try call.store
       try store.requireExisting()
       let vault = try store.recover(with: call.words(count: 24, RecoveryPhrase.init(words:)))
-      try vault.perform(ChangePassword(to: call.newPassword()))
+      let password = try call.newPassword()
       try call.report(
-        "The password is set. 'coffer secret-key' shows the store's 12 words.",
-        json: ["changed": true])
+        call.changeKey(of: vault) { _ in ChangePassword(to: password) },
+        of: "The password is set. 'coffer secret-key' shows the store's 12 words.",
+        json: [("changed", true)])
     }
   }
 
   private static var recoveryRevoke: Command {
     Command(
       "revoke", "Stop the phrase from opening the vault",
-      details: "Copies of the store made earlier still open with it.", aliases: ["remove"]
+      details: """
+        It replaces the vault's key, and so ends PIN and fingerprint unlock. A copy of the store made \
+        earlier still opens with the phrase, and that opens nothing that is written from now on.
+        """, aliases: ["remove"]
     ) { call in
-      let vault = try call.unlockWithPassword()
-      let had = try vault.perform(HasRecoveryPhrase())
-      try vault.perform(SetRecoveryPhrase(nil))
+      let (vault, password) = try call.unlockKeepingPassword()
+      // Another device may have made one of which this has not heard.
+      let had = try !vault.perform(ListRecoveryPhrases()).isEmpty
+      guard try had || !vault.remotes().isEmpty else {
+        return try call.report("The vault has no recovery phrase.", json: ["revoked": false])
+      }
       try call.report(
-        had ? "The recovery phrase is revoked." : "The vault has no recovery phrase.",
-        json: ["revoked": .bool(had)])
+        call.changeKey(of: vault) { _ in RevokeRecoveryPhrases(password: password) },
+        of: "No recovery phrase opens the vault now.", json: [("revoked", .bool(had))])
+      try call.tellOfSamePassword(in: vault)
     }
   }
 }
 
 extension Call {
-  /// Words from `--words-file`, or else from the terminal until they are valid.
-  func words<Phrase>(count: Int, _ parse: (SecretBytes) throws -> Phrase) throws
+  fileprivate func tellOfSamePassword(in vault: Vault) throws {
+    guard try !vault.remotes().isEmpty else { return }
+    Console.say(
+      "The vault has a new key, so each other device asks for the password once more when it syncs."
+    )
+  }
+
+  /// Words from a file, or else from the terminal until they are valid.
+  func words<Phrase>(
+    count: Int, from option: OptionOf<[UInt8]?> = .wordsFile,
+    _ parse: (SecretBytes) throws -> Phrase
+  ) throws
     -> Phrase
   {
-    if let file = self[.wordsFile] { return try parse(SecretInput.read(file: file, "The words")) }
+    if let file = self[option] { return try parse(SecretInput.read(file: file, "The words")) }
     guard let terminal = Terminal.current else {
       throw CofferError(
-        .locked, "There is no terminal to ask for the words. Give them with --words-file.")
+        .locked, "There is no terminal to ask for the words. Give them with \(option.long).")
     }
     while true {
       // They are shown as they are typed: nobody gets so many words right blind.

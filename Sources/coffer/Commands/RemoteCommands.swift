@@ -11,7 +11,19 @@ extension Argument {
 }
 
 extension Option {
-  static let auto = flag("auto", "Have the agent sync with it by itself")
+  static let auto = flag("auto", "Have the agent sync with it by itself, as it does by default")
+  static let manual = flag("manual", "Sync with it only when asked")
+}
+
+extension Call {
+  var isAutomatic: Bool {
+    get throws {
+      guard !(self[.auto] && self[.manual]) else {
+        throw misuse("Give '--auto' or '--manual', not both.")
+      }
+      return !self[.manual]
+    }
+  }
 }
 
 extension Command {
@@ -29,23 +41,21 @@ extension Command {
         Whoever keeps the remote sees how much the vault holds and when it changes, and nothing else. \
         A remote that is found shows that its vault exists.
         """,
-      arguments: [.target], options: [.auto],
+      arguments: [.target], options: [.auto, .manual],
       examples: [
         "coffer remote add /media/usb/coffer",
-        "coffer remote add rclone:b2:my-bucket/coffer --auto",
+        "coffer remote add rclone:b2:my-bucket/coffer",
       ]
     ) { call in
       let target = try Target(call[.target])
-      let store = try call.store
-      let keyedHeaders = try store.keyedHeaders(secretKey: call.givenSecretKey())
-      let (vault, password) = try call.withPassword {
-        (try store.unlock(with: $0, at: keyedHeaders), $0)
-      }
-      try vault.perform(AddRemote(target, password: password, automatic: call[.auto]))
+      let isAutomatic = try call.isAutomatic
+      let (vault, password) = try call.unlockKeepingPassword()
+      try vault.perform(AddRemote(target, password: password, automatic: isAutomatic))
       try call.report(
-        "Added \(target.name.bytes.printable). Run 'coffer sync' to fill it.\n"
+        "Added \(target.name.bytes.printable). Run 'coffer sync' to fill it."
+          + (isAutomatic ? " While the vault is unlocked, it also syncs by itself.\n" : "\n")
           + "Whoever finds a remote can tell that its vault exists, and how large it is.",
-        json: ["target": .string(target.name.text), "automatic": .bool(call[.auto])])
+        json: ["target": .string(target.name.text), "automatic": .bool(isAutomatic)])
     }
   }
 
@@ -94,6 +104,7 @@ extension Command {
         [
           $0.target.bytes.printable, $0.isBehind ? "has changes to send" : "all sent",
           $0.isAutomatic ? "automatic" : "",
+          $0.lastSynced.map { "synced \($0.instant.local)" } ?? "",
         ]
       })
   }

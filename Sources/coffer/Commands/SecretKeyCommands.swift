@@ -13,7 +13,7 @@ extension Command {
     let force = Option.force("Overwrite FILE")
     return Command(
       "secret-key", "Show the Secret Key's 12 words", options: [sheet, force],
-      subcommands: [secretKeyRestore],
+      subcommands: [secretKeyRestore, secretKeyReplace],
       examples: ["coffer secret-key --sheet emergency.pdf"]
     ) { call in
       let file = try call[sheet].map { try OutputFile(FilePath(bytes: $0), replacing: call[force]) }
@@ -26,6 +26,36 @@ extension Command {
       try call.report(
         "Wrote \(file.draft.path). Print it, then delete the file.",
         json: ["sheet": "\(file.draft.path)"])
+    }
+  }
+
+  private static var secretKeyReplace: Command {
+    Command(
+      "replace", "Give the store 12 new words",
+      details: """
+        It replaces this vault's key too, and sends the change to its remotes. Each other device asks for \
+        the new words when it syncs. Any other vault in the store opens with them from now on, and with \
+        the former words until it is next opened. Archives need the words with which they were made.
+        """,
+      options: Option.phraseDecisions
+    ) { call in
+      let (vault, password) = try call.unlockKeepingPassword()
+      let new = SecretKey()
+      // They are shown first, so that the old words never give way to ones that nobody has seen.
+      Console.say("These are the new words:")
+      try call.print(words: new.words)
+      do {
+        if Console.canAsk { try Console.confirm("Have you written them down?", call) }
+        try call.changeKey(of: vault) {
+          ReplaceSecretKey(with: new, password: password, phrases: $0)
+        }
+        .warnings.forEach(Console.warn)
+      } catch let error as CofferError where !error.mayBeSaved {
+        throw error.adding("The store keeps the words that it had, so do not use the ones above.")
+      }
+      Console.say(
+        "The store has the new words, and is locked. Keep the former ones for as long as you keep archives or copies that were made with them."
+      )
     }
   }
 

@@ -6,6 +6,14 @@ import CofferKit
 import CofferSync
 import CofferSystem
 
+extension Option {
+  fileprivate static let follow = flag(
+    "follow", "Ask for a password that another device set at the same time as this one")
+  fileprivate static let newWordsFile = value(
+    "new-words-file", "FILE", "Read the 12 words from FILE, if another device has replaced them",
+    values: .file)
+}
+
 extension Command {
   static var sync: Command {
     let targets = Argument.list("TARGET", "Only these remotes", values: .folder, mayBeEmpty: true)
@@ -14,13 +22,17 @@ extension Command {
     let prune = Option.flag(
       "prune",
       "Remove at once what the remote no longer needs, and give up what cannot be read there")
+    let review = Option.flag(
+      "review",
+      "Show the changes that were made under an earlier password, and ask whether to take them")
     return Command(
       "sync", "Exchange changes with the remotes",
       details: """
         If it is cut short, it goes on where it was. When the password has been changed on another \
         device, it asks for the new one.
         """,
-      arguments: [targets], options: [dryRun, check, prune, .newPasswordFile]
+      arguments: [targets],
+      options: [dryRun, check, prune, review, .follow, .newPasswordFile, .newWordsFile]
     ) { call in
       var options = SyncOptions()
       options.targets = try call[targets].map { try Target($0).name }
@@ -31,7 +43,16 @@ extension Command {
           "Changes that another device is sending now must be sent again, and those of a lost device are given up. Prune?",
           call)
       }
-      let reports = try vault.showing("Syncing") { try $0.perform(Sync(options)) }
+      var reports = try vault.showing("Syncing") { try $0.perform(Sync(options)) }
+      if call[review], !options.isDryRun {
+        if !reports.contains(where: \.hasOffer) {
+          Console.say("No remote holds changes under an earlier password.")
+        }
+        let later = try call.reviewOffers(in: vault)
+        reports = reports.map { report in
+          later.first { $0.remote == report.remote }?.after(report) ?? report
+        }
+      }
       try call.finishSync(reports, options, in: vault)
     }
   }
@@ -52,6 +73,7 @@ extension Command {
           conflict.choices.enumerated().map { index, choice in
             [
               "", "\(index + 1)", style.dim(choice.time.instant.local),
+              style.dim(choice.device.map { "on \($0)" } ?? ""),
               choice.note?.utf8.printable ?? choice.value?.printable ?? "••••••••",
               index == 0 ? style.dim("(in use)") : "",
             ]
@@ -83,18 +105,32 @@ extension Command {
 
 extension Call {
   /// Follows a change of password that a sync has met, if the new one can be had, and reports.
-  func finishSync(_ first: [SyncReport], _ options: SyncOptions, in vault: some VaultAccess) throws
-  {
+  func finishSync(
+    _ first: [SyncReport], _ options: SyncOptions, in vault: some VaultAccess, quietly: Bool = false
+  ) throws {
     var reports = first
-    if !options.isDryRun, reports.contains(where: \.needsNewPassword) {
+    // Whoever had an earlier key can make a rival, so nobody is asked for its password unbidden.
+    let joinsRival = reports.contains(where: \.hasRival) && (has(.follow) || has(.newPasswordFile))
+    if !options.isDryRun, joinsRival || reports.contains(where: \.needsNewPassword) {
+      var words: SecretKey?
       try withNewPassword { password in
-        reports = try vault.showing("Syncing") {
-          try FollowPassword(password).resume(options, after: first, in: $0).reports
+        func follow() throws -> [SyncReport] {
+          try vault.showing("Syncing") {
+            try FollowPassword(password, secretKey: words).resume(options, after: first, in: $0)
+              .reports
+          }
+        }
+        do { reports = try follow() } catch let error as CofferError
+          where error.reason == .newWordsNeeded && (has(.newWordsFile) || Console.canAsk)
+        {
+          Console.say(error.reason.description)
+          words = try self.words(count: 12, from: .newWordsFile, SecretKey.init(words:))
+          reports = try follow()
         }
         Console.say("This device opens with the new password now.")
       }
     }
-    if self[.json] {
+    if self[.json], !quietly {
       try output.jsonArray(reports) { $0.json(\.forCommand) }
       try output.flush()
     } else {
@@ -111,7 +147,31 @@ extension Call {
         "'\(path)' has a conflict: two devices changed it, and both values are kept. Run 'coffer conflicts'."
       )
     }
-    try ExitCode.check(reports.flatMap(\.problems), someDone: reports.contains(where: \.isDone))
+    // Every remote stops for one new key, which is said once.
+    let problems = reports.flatMap(\.problems).reduce([CofferError]()) {
+      $0.contains($1) ? $0 : $0 + [$1]
+    }
+    try ExitCode.check(problems, someDone: reports.contains(where: \.isDone))
+  }
+
+  /// Shows what each remote holds under an earlier key, and takes in what the person agrees to.
+  ///
+  /// - Returns: The reports of the sync that does so, if there is one.
+  func reviewOffers(in vault: some VaultAccess) throws -> [SyncReport] {
+    var options = SyncOptions()
+    for offer in try vault.showing("Looking", { try $0.perform(ListOffers()) }) {
+      Console.say("\(offer.remote) holds these changes, which may be a thief's:")
+      for change in offer.changes { Console.say("  " + change.summary) }
+      if try self[.yes] || asks("Take them in?") {
+        options.taking += offer.roots
+      } else {
+        Console.say(
+          "They stay there. 'coffer sync --review' asks again, and 'coffer sync --prune' gives them up."
+        )
+      }
+    }
+    return options.taking.isEmpty
+      ? [] : try vault.showing("Syncing") { try $0.perform(Sync(options)) }
   }
 
   /// Runs `use` on the new password, if it is given or typed.
@@ -120,7 +180,9 @@ extension Call {
       return try use(Password(SecretInput.read(file: file, "A password")))
     }
     guard let terminal = Terminal.current else { return }
-    Console.say("The password was changed on another device.")
+    Console.say(
+      "The password was changed on another device. If only a recovery phrase or the words were, it is the same as here."
+    )
     while case let typed = try SecretInput.ask("New password (Enter to skip)", at: terminal),
       typed.count > 0
     {
@@ -138,5 +200,14 @@ extension SyncReport {
     return isDryRun
       ? "\(remote): would send \(up), receive \(down) and change \(items) here."
       : "\(remote): sent \(up), received \(down), \(items) changed here."
+  }
+}
+
+extension Offer.Change {
+  fileprivate var summary: String {
+    let what = kind == .inside ? "changed in the locked folder" : kind.rawValue
+    return "\(what) '\(path)'"
+      + (fields.isEmpty ? "" : " (\(fields.joined(separator: ", ").utf8.printable))")
+      + (device.map { ", on \($0)" } ?? "")
   }
 }

@@ -134,7 +134,19 @@ extension Remedy {
     case .checkRemote: "Check its disk, then run 'coffer sync --check'."
     case .checkRemoteElsewhere: "Run 'coffer sync --check' on a device that has the vault."
     case .pruneIfFull: "If it is full, 'coffer sync --prune' removes them."
-    case .pruneIfDeviceIsGone: "If it is gone, run 'coffer sync --prune'."
+    case .reviewOffered:
+      "'coffer sync --review' shows them and asks, and 'coffer sync --prune' gives them up."
+    case .takeBack: "If that was not you, run 'coffer passwd --rotate'."
+    case .followRival:
+      "If that device is yours, run 'coffer sync --follow' with the password that was set there. If not, change the storage's own credentials, and run 'coffer sync --prune'."
+    case .giveNewWords: "Give its new 12 words with --new-words-file."
+    case .sendKey: "Run 'coffer sync' once it is in reach."
+    case .renewRemoteWords: "Run 'coffer passwd' to have them take the new words."
+    case .makePhrase: "'coffer recovery' makes a new one."
+    case .listPhrases: "'coffer recovery list' shows which still work."
+    case .revokeUnknownPhrase: "If it is not yours, run 'coffer passwd --rotate'."
+    case .decidePhrases:
+      "See it with 'coffer recovery list', and add --keep-phrases or --end-phrases."
     case .pruneToGiveUp: "'coffer sync --prune' gives them up."
     case .settleConflicts: "Run 'coffer conflicts'."
     case .listConflicts: "See which there are with 'coffer conflicts'."

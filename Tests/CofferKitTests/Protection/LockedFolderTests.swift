@@ -125,7 +125,7 @@ struct LockedFolderTests {
       failure { try vault.changePassword(ofFolder: "Private", from: new, to: new) }?.kind
         == .wrongPassword)
     try vault.changePassword(ofFolder: "Private", from: password, to: new)
-    #expect(try stored() == records && vault.files(.data) == files)
+    #expect(try stored() != records && vault.files(.data) == files)
     #expect(failure { try vault.opened }?.kind == .wrongPassword)
     #expect(try vault.proceed(OpenFolders(with: new)).summary() == before)
     #expect(try wraps(in: old) && !wraps(in: device))

@@ -1,0 +1,17 @@
+/// Gives the vault a new password and a new key, as ``Vault/changePassword(to:)`` describes.
+package struct ChangePassword: KeyChange {
+  private let password: Password
+  private let phrases: PhraseDecisions
+
+  package init(to password: Password, phrases: PhraseDecisions = [:]) {
+    (self.password, self.phrases) = (password, phrases)
+  }
+
+  package func commit(in vault: Vault, _ delivery: KeyDelivery) throws -> [SyncReport] {
+    var (change, earlier) = try KeySwitch.prepare(vault, to: password, phrases: phrases, delivery)
+    // With the phrase, the person may choose the very password that they had forgotten.
+    change.mayStay = vault.opener.purpose == .recovery
+    try change.commit()
+    return earlier
+  }
+}

@@ -1,0 +1,29 @@
+import CofferBlocks
+import CofferModel
+import CofferSystem
+
+extension Ledger {
+  package func digests() throws -> BlockDigests {
+    BlockDigests(try entries.values.filter(\.hasStreams).flatMap { try $0.record.digests })
+  }
+
+  /// Those of some data blocks in this store that open under an earlier key, and are not what was sent.
+  package func forgedBlocks(among names: Set<BlockName>, _ monitor: Monitor) throws -> Set<
+    BlockName
+  > {
+    guard storage.keyring.epochCount > 1 else { return [] }
+    let digests = try digests()
+    let due = storage.blocks(names.filter(digests.covers), as: .data).filter {
+      $0.epoch != storage.keyring.epoch
+    }
+    let found = try due.parallelMap { [heap = storage.heap] block -> BlockName? in
+      try monitor.cancellation.check()
+      do {
+        let bytes = try heap.bytes(of: block.name)
+        return !digests.admits(bytes, as: block.name) && heap.geometry.isSound(bytes, as: block)
+          ? block.name : nil
+      } catch is BlockDamage { return nil }
+    }
+    return Set(found.compactMap(\.self))
+  }
+}
