@@ -35,7 +35,7 @@ def parse_options() -> Namespace:
     parser.add_argument("output", type=Path, help="a new or an empty folder")
     for option, help in {
         "--words-file": "the Secret Key's 12 words, or the recovery phrase's 24",
-        "--password-file": "the vault's password, or a portable archive's own",
+        "--password-file": "the vault's password, or an archive's own if it has one",
         "--device-key-file": "the device's key, for device-only items and device archives",
     }.items():
         parser.add_argument(option, type=Path, metavar="FILE", help=help)

@@ -54,11 +54,12 @@ struct LibraryTests {
   }
 
   @Test func anArchiveOfADamagedStoreReplacesNone() throws {
+    let own = Password("quartz meadow fiddle anchor plume")
     let before = Set(device.blocks)
     try vault.put(noise(100_000), at: "file")
-    try vault.backUp(to: "/usb/archive", password: Password("archive"))
+    try vault.backUp(to: "/usb/archive", password: own)
     #expect(
-      failure { try vault.backUp(to: "/usb/archive", password: Password("archive")) }?.kind
+      failure { try vault.backUp(to: "/usb/archive", password: own) }?.kind
         == .conflict)
     let sound = device.files.snapshot(under: "/usb")
     let lost = try #require(
@@ -67,7 +68,7 @@ struct LibraryTests {
       })
     try device.files.remove(lost)
     let refusal = failure {
-      try vault.backUp(to: "/usb/archive", password: Password("archive"), replacing: true)
+      try vault.backUp(to: "/usb/archive", password: own, replacing: true)
     }
     #expect(refusal?.kind == .damaged && device.files.snapshot(under: "/usb") == sound)
 
@@ -75,7 +76,7 @@ struct LibraryTests {
     #expect(
       failure { try rescued.restore(archive: "/usb/archive", password: nil) }?.kind == .locked)
     #expect(
-      try rescued.restore(archive: "/usb/archive", password: Password("archive")).way == .installed)
+      try rescued.restore(archive: "/usb/archive", password: own).way == .installed)
     #expect(try rescued.unlock(with: password).bytes(of: "file") == noise(100_000))
   }
 

@@ -8,6 +8,8 @@ import Testing
 @testable import CofferSync
 
 struct ArchiveTests {
+  static let own = "quartz meadow fiddle anchor plume"
+
   let device = TestDevice()
   let vault: Vault
 
@@ -27,17 +29,19 @@ struct ArchiveTests {
     var bytes: [UInt8] = []
     #expect(
       try vault.perform(
-        WritePortableArchive(under: Password("archive"), withDeviceOnly: withDeviceOnly)
+        WritePortableArchive(under: Password(Self.own), withDeviceOnly: withDeviceOnly)
       ) { bytes += $0 }
       .isSound)
     return bytes
   }
 
-  func open(_ bytes: [UInt8], on device: TestDevice, password: String = "archive") throws
+  func open(_ bytes: [UInt8], on device: TestDevice, password: String = own) throws
     -> ArchiveReader
   {
     try device.files.put(bytes, at: "/archive")
-    return try device.store.openArchive(at: "/archive") { Password(password) }
+    let given = { Password(password) }
+    let secrets = ArchiveSecrets(filePassword: given, password: given, words: nil)
+    return try device.store.openArchive(at: "/archive", with: secrets).reader
   }
 
   @discardableResult
@@ -180,8 +184,9 @@ struct ArchiveTests {
     try pair.a.sync(pair.remote)
     try pair.a.heap.remove(pair.a.blocks(of: "late"), durably: true)
     var bytes: [UInt8] = []
-    _ = try pair.a.perform(WritePortableArchive(under: Password("archive"), withDeviceOnly: false))
-    { bytes += $0 }
+    _ = try pair.a.perform(WritePortableArchive(under: Password(Self.own), withDeviceOnly: false)) {
+      bytes += $0
+    }
     for device in [TestDevice(), pair.devices[1]] {
       let failures = try restore(bytes, on: device).failures
       #expect(failures.map { $0.description.hasPrefix("'late' is damaged") } == [true])
@@ -193,7 +198,7 @@ struct ArchiveTests {
   @Test func readingBackFindsAnyAlteredByte() throws {
     var bytes: [UInt8] = []
     let backup = try vault.perform(
-      WritePortableArchive(under: Password("archive"), withDeviceOnly: false)
+      WritePortableArchive(under: Password(Self.own), withDeviceOnly: false)
     ) { bytes += $0 }
     func readBack() throws {
       try ArchiveReader.readBack(device.files.open("/archive"), Monitor()) { _ in

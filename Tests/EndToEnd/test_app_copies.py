@@ -12,7 +12,7 @@ def test_a_backup_restores_a_deleted_item_and_a_lost_computer(vault, device, ope
     (vault.home / "drive").mkdir()
     tab = open_app(vault)
     tab.go("Backup and sync")
-    tab.press("Back up", "Browse…", "drive")
+    tab.press("More ways to back up", "With a password of its own…", "Browse…", "drive")
     expect(tab.top.get_by_text(f"{vault.home}/drive")).to_be_visible()
     tab.submit("Choose")
     twice = {"A password for the backup": NEW_PASSWORD, "Type it again": NEW_PASSWORD}
@@ -20,16 +20,19 @@ def test_a_backup_restores_a_deleted_item_and_a_lost_computer(vault, device, ope
     expect(tab.text("The backup is made")).to_be_visible()
     tab.press("Close")
     (archive,) = (vault.home / "drive").iterdir()
-    opening = {"Backup file": str(archive), "The backup's password": NEW_PASSWORD}
+    opening = {"The backup's password": NEW_PASSWORD}
 
     vault("rm", "--purge", "--yes", "Mail")
     tab.press("Restore")
+    tab.submit("Next", {"Backup file": str(archive)})
     tab.submit("Restore", opening | CURRENT)
     expect(tab.text("1 deleted item came back")).to_be_visible()
     assert vault("get", "Restored/Mail").text == "kept"
 
     other = open_app(device)
     other.row("Restore a backup").click()
+    other.field("Backup file").fill(str(archive))
+    other.press("Next")
     for label, text in opening.items():
         other.field(label).fill(text)
     other.press("Restore", "Go on")

@@ -267,13 +267,12 @@ def test_a_restore_says_what_it_could_not_look_into(two, open_app):
     sync(other, device)
     device("rm", "--purge", "Work/Git", WITH_FOLDER)
     device("rm", "Work/Wiki", WITH_FOLDER)
-    opening = CURRENT | {
-        "Backup file": str(device.home / "vault.coffer"),
-        "The backup's password": NEW_PASSWORD,
-    }
+    archive = {"Backup file": str(device.home / "vault.coffer")}
+    opening = CURRENT | {"The backup's password": NEW_PASSWORD}
     tab = open_app(device.unlock())
     tab.go("Backup and sync")
     tab.press("Restore")
+    tab.submit("Next", archive)
     tab.submit("Restore", opening)
     for text in [
         "Part of the backup is restored",
@@ -283,6 +282,7 @@ def test_a_restore_says_what_it_could_not_look_into(two, open_app):
     ]:
         expect(tab.top).to_contain_text(text)
     tab.press("Close", "Restore")
+    tab.submit("Next", archive)
     tab.text("Look into a locked folder too").click()
     tab.submit("Restore", opening | {"Folder password": FOLDER_PASSWORD})
     expect(tab.top).to_contain_text("The backup is restored")

@@ -80,7 +80,8 @@ extension Parser {
   private static func archiveSeeds() throws -> [[UInt8]] {
     let key = Key<Role.Archive>(device: SecretBytes(copying: [1]), salt: [])
     let preamble = Preamble(
-      cost: .standardArgon2id, salt: noise(32), inventoryChunks: 1, chunks: 9, key: key)
+      kind: .ownPassword(.standardArgon2id), salt: noise(32), table: nil, inventoryChunks: 1,
+      chunks: 9, key: key)
     let vault = try vault.get()
     return try VaultImage.lend(
       of: vault.local, withKeys: true, withDeviceOnly: false, opener: vault.opener

@@ -102,7 +102,7 @@ function welcome() {
       way("download", "Import from another app", "Create a vault, and fill it from an export", () =>
         create("import"),
       ),
-      way("sync", "Join a vault", "One that another device syncs", join),
+      way("sync", "Join a vault", "From a synced copy, with its password or recovery phrase", join),
       way("backup", "Restore a backup", "From a Coffer backup file", restore),
     ),
   );
@@ -145,33 +145,85 @@ function join() {
     "Join a vault",
     text,
     form(parts, "Join", (values) => call("join", values).then(enter), link("Back", welcome)),
+    div(
+      "links",
+      link("I have only the recovery phrase", () => joinByPhrase(join)),
+    ),
+  );
+}
+
+/** @param {() => void} back */
+function joinByPhrase(back) {
+  const parts = /** @type {const} */ ([
+    diskPlace("target", "Folder, or rclone:NAME:PATH", "folder"),
+    words("Recovery phrase (24 words)"),
+    newPassword("password", "New password"),
+  ]);
+  panel(
+    "Join with the recovery phrase",
+    "The emergency sheet says where the synced copy is. The new password takes the place of the old one, on every device.",
+    form(parts, "Join", (values) => call("joinByPhrase", values).then(enter), link("Back", back)),
   );
 }
 
 function restore() {
-  const parts = /** @type {const} */ ([
-    diskPlace("from", "Backup file", "file"),
-    password("filePassword", "The backup's password"),
-  ]);
+  /** @param {{ from: string }} values */
+  const next = async ({ from }) => openBackup(from, await call("archiveNeeds", { from }));
+  panel(
+    "Restore a backup",
+    "This brings a vault onto this computer, with all that the backup holds. Of several, choose the newest.",
+    form([diskPlace("from", "Backup file", "file")], "Next", next, link("Back", welcome)),
+  );
+}
+
+/** @param {string} from @param {ArchiveNeeds | "phrase"} needs */
+function openBackup(from, needs) {
   /** @param {Restoration} restoration */
-  function conclude({ failed }) {
+  function conclude({ failed, newPassword }) {
     panel(
       failed.length > 0 ? "Part of your vault is back" : "Your vault is back",
-      "It opens with the password that it had when the backup was made.",
+      newPassword
+        ? "It opens with the new password."
+        : "It opens with the password that it had when the backup was made.",
       ...failed.map(problemCallout),
       form([], "Go on", async () => forget()),
     );
   }
-  const text = "This brings a vault onto this computer, with all that the backup holds.";
+  const then = "that the vault had when the backup was made";
+  /** @type {Record<typeof needs, () => [string, ...Control<Omit<Restoring, "from">>[]]>} */
+  const questions = {
+    filePassword: () => [
+      "It has a password of its own.",
+      password("filePassword", "The backup's password"),
+    ],
+    device: () => [
+      `It opens only on the device that made it, with the password ${then}.`,
+      password("password", "Password"),
+    ],
+    password: () => [`Enter the password ${then}.`, password("password", "Password")],
+    words: () => [
+      `Enter the words on the emergency sheet, and the password ${then}.`,
+      words("Secret Key (12 words)"),
+      password("password", "Password"),
+    ],
+    phrase: () => [
+      "The recovery phrase opens it with no password and no Secret Key.",
+      words("Recovery phrase (24 words)"),
+      newPassword("new", "New password"),
+    ],
+  };
+  const [text, ...parts] = questions[needs]();
+  const submit = () =>
+    call("restoreNew", Object.assign({ from }, ...parts.map((part) => part.read()))).then(conclude);
   panel(
-    "Restore a backup",
+    "Open the backup",
     text,
-    form(
-      parts,
-      "Restore",
-      (values) => call("restoreNew", values).then(conclude),
-      link("Back", welcome),
-    ),
+    form(parts, "Restore", submit, link("Back", restore)),
+    (needs === "words" || needs === "password") &&
+      div(
+        "links",
+        link("I have only the recovery phrase", () => openBackup(from, "phrase")),
+      ),
   );
 }
 
@@ -202,6 +254,10 @@ function recover(back) {
     "Recover your vault",
     text,
     form(parts, "Recover", (values) => call("recover", values).then(enter), link("Back", back)),
+    div(
+      "links",
+      link("The vault is in a synced copy", () => joinByPhrase(() => recover(back))),
+    ),
   );
 }
 

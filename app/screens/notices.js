@@ -1,7 +1,9 @@
 // What the vault says unasked.
 
+import { h } from "../core/dom.js";
 import { changed, navigate, news } from "../core/events.js";
 import { count } from "../core/format.js";
+import { call } from "../core/server.js";
 import { toast } from "../parts/toast.js";
 import { enterOtherPassword } from "./locks.js";
 
@@ -13,6 +15,34 @@ let announcement;
 export function showNotices() {
   news.on(({ notices }) => notices.forEach(hear));
   document.addEventListener("visibilitychange", announce);
+}
+
+/** @type {Record<Concern["kind"], string>} */
+const headlines = {
+  onlyCopy: "This disk has the only copy",
+  syncFailing: "Syncing fails",
+  syncOverdue: "A sync is overdue",
+  backupFailing: "Backups fail",
+  backupOverdue: "A backup is overdue",
+  backupWaiting: "A backup waits for its disk",
+  earlierKeys: "A new backup is due",
+};
+
+/** A link that shows for as long as something is amiss with the vault's copies. */
+export function watchCopies() {
+  const link = h("a", { class: "concern roomy", href: "#backup", hidden: true });
+  async function look() {
+    if (document.hidden) return;
+    // Asking does not keep the vault open. A failure shows on the screen that the link leads to.
+    const [first] = (await call("copies").catch(() => undefined))?.concerns ?? [];
+    link.hidden = !first;
+    link.textContent = first ? headlines[first.kind] : "";
+  }
+  changed.on(look);
+  document.addEventListener("visibilitychange", look);
+  setInterval(look, 30_000);
+  look();
+  return link;
 }
 
 /** Says that a sync has put items in this device's own trash, until the person has seen it.

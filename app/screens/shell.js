@@ -13,6 +13,7 @@ import { closeDialogsAbout, menu } from "../parts/dialog.js";
 import { uploadTray } from "../parts/uploads.js";
 import { answerBrowsers } from "./approvals.js";
 import { folders } from "./folders.js";
+import { watchCopies } from "./notices.js";
 import { safety } from "./safety.js";
 import { settings } from "./settings.js";
 import { trash } from "./trash.js";
@@ -57,7 +58,8 @@ export function showShell() {
     { class: "sidebar", "aria-label": "Screens" },
     div("brand roomy", h("img", { src: "/icon.svg", alt: "", width: 30, height: 30 }), "Coffer"),
     ...links,
-    h("button", { class: "on-phone", click: more }, icon("menu"), span("label", "More")),
+    h("button", { class: "on-phone more", click: more }, icon("menu"), span("label", "More")),
+    watchCopies(),
     button("Lock", lock, { icon: "lock", kind: "roomy" }),
   );
   fill(root, div("shell", nav, main, uploadTray));
@@ -87,7 +89,7 @@ function draw() {
   life.abort();
   life = new AbortController();
   fill(main, view(place, life.signal));
-  for (const link of root.querySelectorAll("nav.sidebar a")) {
+  for (const link of root.querySelectorAll("nav.sidebar a:not(.concern)")) {
     link.ariaCurrent = link.getAttribute("href") === `#${name}` ? "page" : null;
   }
 }

@@ -1,6 +1,6 @@
 import CofferSystem
 
-/// One page of ASCII text and boxes, in the fonts that every PDF reader has. It is as wide as A4
+/// One page of Latin-1 text and boxes, in the fonts that every PDF reader has. It is as wide as A4
 /// and as high as US Letter, so that it prints whole on both. Places are in points from the bottom left.
 struct PDFPage {
   enum Font: String, CaseIterable {
@@ -15,10 +15,10 @@ struct PDFPage {
     _ text: String, _ font: Font = .plain, size: Int = 11, at place: (x: Int, y: Int)
   ) {
     // In hexadecimal, no character can end the string.
-    let ascii = text.unicodeScalars.prefix(96).map {
-      $0.isASCII ? UInt8($0.value) : UInt8(ascii: "?")
+    let bytes = text.unicodeScalars.map {
+      $0.isASCII || (0xa0...0xff).contains($0.value) ? UInt8($0.value) : UInt8(ascii: "?")
     }
-    drawing += "BT /\(font.rawValue) \(size) Tf \(place.x) \(place.y) Td <\(ascii.hex)> Tj ET\n"
+    drawing += "BT /\(font.rawValue) \(size) Tf \(place.x) \(place.y) Td <\(bytes.hex)> Tj ET\n"
   }
 
   mutating func box(x: Int, y: Int, width: Int, height: Int) {

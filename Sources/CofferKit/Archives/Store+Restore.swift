@@ -1,4 +1,5 @@
 import CofferCatalog
+import CofferCrypto
 import CofferLedger
 import CofferSync
 import CofferSystem
@@ -7,8 +8,8 @@ import CofferSystem
 package struct RestorePasswords {
   /// The vault's. It throws an error of the kind `locked` if there is no way to ask.
   let present: () throws -> Password
-  /// For a vault that is new to the store. It is given the password that the vault had, if that
-  /// was needed.
+  /// For a vault that is new to the store, or that a recovery phrase has opened. It is given the
+  /// password that the vault had, if that was needed.
   let new: (Password?) throws -> Password
   /// Opens locked folders, so that what has been trashed in them comes back too.
   package var folder: Password?
@@ -21,19 +22,52 @@ package struct RestorePasswords {
 }
 
 extension Store {
+  /// Restores an archive. If a recovery phrase was given for it, the vault then gets a new password.
+  package func restore(_ archive: OpenedArchive, _ passwords: RestorePasswords) throws
+    -> Restoration
+  {
+    try translatingErrors {
+      guard let phrase = archive.words?.phrase else {
+        return try restore(
+          archive.reader, secretKey: archive.words?.secretKey, typed: archive.password, passwords)
+      }
+      // It is asked for first, so that nothing has changed if there is none.
+      let new = try passwords.new(nil)
+      try new.validate()
+      // After a run that got as far as to replace the key, it is the present password too.
+      var settled = RestorePasswords(present: { new }, new: { _ in new })
+      settled.folder = passwords.folder
+      var done = try restore(archive.reader, settled)
+      do {
+        if done.way != .added {
+          try setPassword(new, by: phrase, of: archive.reader.inventory.vault)
+        }
+        done.hasNewPassword = true
+      } catch {
+        done.failures.append(
+          CofferError(error).introduced(by: "The archive is restored, but no new password is set."))
+      }
+      return done
+    }
+  }
+
   /// Brings an archive's vault into this store, and makes the store if it is missing. No other
   /// vault is touched. If this is cut short, it can be run again.
   ///
-  /// - Parameter secretKey: The store's, if the device does not remember it.
+  /// - Parameters:
+  ///   - secretKey: The store's, if the device does not remember it.
+  ///   - typed: The vault's password, if it has been given to open the archive.
   package func restore(
-    _ archive: any ArchiveSource, secretKey: SecretKey? = nil, _ passwords: RestorePasswords
+    _ archive: any ArchiveSource, secretKey: SecretKey? = nil, typed: Password? = nil,
+    _ passwords: RestorePasswords
   ) throws -> Restoration {
     try translatingErrors {
       let inventory = archive.inventory
       let replica = try Replica(archive, clock: environment.clock, monitor)
       guard try isVacant else {
-        let (vault, isNew) = try reach(
-          inventory, replica, keyedHeaders(secretKey: secretKey), passwords)
+        let own = try keyedHeaders(
+          orGiven: secretKey ?? inventory.keys.map { SecretKey($0.secret) })
+        let (vault, isNew) = try reach(inventory, replica, own, typed: typed, passwords)
         var done = try ArchiveMerge(vault: vault).run(
           archive, replica, isNew: isNew, opening: passwords.folder)
         done.way = isNew ? .added : .merged
@@ -63,17 +97,28 @@ extension Store {
     }
   }
 
+  /// As after any use of a recovery phrase.
+  private func setPassword(_ new: Password, by phrase: RecoveryPhrase, of id: Identifier) throws {
+    let vault = try recover(with: phrase)
+    guard vault.storage.keyring.vault == id else {
+      throw CofferError(.wrongPassword, "That recovery phrase is another vault's. Check the words.")
+    }
+    let keys = keys(of: try vault.keyed.ticket(for: new.bytes))
+    guard try !vault.catalog.read({ $0.shared.hasPasswordSlot(of: keys) }) else { return }
+    try vault.perform(ChangePassword(to: new))
+  }
+
   /// Opens the archive's vault in this store, adding it if need be.
   private func reach(
     _ inventory: Inventory, _ replica: Replica, _ keyedHeaders: [KeyedHeader],
-    _ passwords: RestorePasswords
+    typed: Password?, _ passwords: RestorePasswords
   ) throws -> (Vault, isNew: Bool) {
-    var password: Password?
+    var password = typed
     var keyring = inventory.keys?.keyring
     if keyring == nil {
-      let typed = try passwords.present()
-      password = typed
-      let ticket = try keyed(of: inventory, nil).ticket(for: typed.bytes)
+      let present = try passwords.present()
+      password = present
+      let ticket = try keyed(of: inventory, nil).ticket(for: present.bytes)
       keyring = try replica.keyrings(for: keys(of: ticket), heap(inventory.header.geometry)).values
         .first
     }
@@ -96,7 +141,16 @@ extension Store {
       case .whole, .rekeyed: break
       }
     }
-    let vault = try unlock(with: password ?? passwords.present(), at: keyedHeaders)
+    // The password that opened the archive may be one that the vault no longer has.
+    let vault: Vault
+    do { vault = try unlock(with: password ?? passwords.present(), at: keyedHeaders) } catch let
+      error as CofferError where error.kind == .wrongPassword && inventory.keys != nil
+    {
+      throw CofferError(
+        .wrongPassword,
+        "This store has the archive's vault under a newer key, and merging takes its present password. Give that, or restore into a new store."
+      )
+    }
     guard vault.storage.keyring.vault == inventory.vault else {
       throw CofferError(
         .wrongPassword,

@@ -11,7 +11,9 @@ package struct WriteDeviceArchive: DownloadRequest, WireRequest {
   package func run(in vault: Vault, to sink: Sink) throws -> Backup {
     let salt = Random.bytes(32)
     let writer = ArchiveWriter(
-      of: vault.local, cost: nil, salt: salt, key: try vault.store.archiveKey(salt: salt))
-    return Backup(isSound: try writer.write(withDeviceOnly: true, opener: vault.opener, to: sink))
+      of: vault.local, kind: .device, salt: salt, key: try vault.store.archiveKey(salt: salt))
+    return Backup(
+      isSound: try writer.write(withDeviceOnly: true, opener: vault.opener, to: sink),
+      isForDevice: true)
   }
 }

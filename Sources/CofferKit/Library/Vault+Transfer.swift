@@ -1,3 +1,4 @@
+import CofferCrypto
 import CofferExchange
 import CofferSync
 import CofferSystem
@@ -5,22 +6,35 @@ import CofferSystem
 /// Archives, and the formats of other programs. A file that is written has mode 0600, and appears
 /// whole or not at all.
 extension Vault {
-  /// Writes the whole vault into one file, which opens anywhere with `password` alone, and reads it
-  /// back. Fading items are never in it.
+  /// Writes the whole vault into one file, and reads it back. It opens anywhere with the vault's
+  /// password and the Secret Key, or with a recovery phrase. Fading items are never in it.
   ///
   /// If the store is damaged this throws. The archive is kept all the same, unless it would have
   /// replaced a file.
+  public func backUp(to file: String, includingDeviceOnly: Bool = false, replacing: Bool = false)
+    throws
+  {
+    try perform(
+      SaveArchive(as: FilePath(file), withDeviceOnly: includingDeviceOnly, replacing: replacing)
+    ).backup.requireSound()
+  }
+
+  /// The same for an archive that opens with `password` alone.
+  ///
+  /// - Parameter evenIfWeak: Whether to take a password that is easy to guess.
   public func backUp(
-    to file: String, password: Password, includingDeviceOnly: Bool = false, replacing: Bool = false
+    to file: String, password: Password, evenIfWeak: Bool = false,
+    includingDeviceOnly: Bool = false,
+    replacing: Bool = false
   ) throws {
     let file = try translatingErrors {
       try OutputFile(FilePath(file), replacing: replacing, in: files)
     }
-    let request = WritePortableArchive(under: password, withDeviceOnly: includingDeviceOnly)
+    let request = WritePortableArchive(
+      under: password, withDeviceOnly: includingDeviceOnly, evenIfWeak: evenIfWeak)
     let backup = try perform(request, to: ArchiveSink(file.draft).write)
-    var store = store
-    store.monitor = monitor
-    try backup.keep(in: file, for: store)
+    try backup.keep(in: file, for: watchedStore)
+    try perform(NoteBackup(backup, at: file.draft.path))
     try backup.requireSound()
   }
 
@@ -77,27 +91,42 @@ extension Store {
   /// back in `Restored`. If this is cut short, it can be called again.
   ///
   /// - Parameters:
-  ///   - password: The archive's. One that opens only on this device has none.
-  ///   - vaultPassword: Needed if the store holds other vaults and not this one, which it then opens.
-  ///     Needed too for an archive that has no password.
-  public func restore(archive path: String, password: Password?, vaultPassword: Password? = nil)
+  ///   - password: The archive's own, if it has one.
+  ///   - vaultPassword: The vault's, for an archive that has none of its own. If the store holds
+  ///     other vaults and not this one, it opens this one there.
+  ///   - secretKey: That of the archive, if this device does not remember it.
+  public func restore(
+    archive path: String, password: Password? = nil, vaultPassword: Password? = nil,
+    secretKey: SecretKey? = nil
+  ) throws -> Restoration {
+    try restore(FilePath(path), password, vaultPassword, words: secretKey.map(Words.secretKey))
+  }
+
+  /// The same with a recovery phrase alone. The vault then opens with `newPassword`.
+  public func restore(archive path: String, recoveryPhrase: String, newPassword: Password) throws
+    -> Restoration
+  {
+    try restore(FilePath(path), nil, newPassword, words: .phrase(RecoveryPhrase(recoveryPhrase)))
+  }
+
+  private func restore(_ path: FilePath, _ own: Password?, _ ofVault: Password?, words: Words?)
     throws -> Restoration
   {
     func need(_ password: Password?, _ text: String, _ remedy: Remedy) throws -> Password {
       guard let password else { throw CofferError(.locked, text, remedy: remedy) }
       return password
     }
-    return try translatingErrors {
-      let archive = try openArchive(at: FilePath(path)) {
-        try need(password, "The archive has a password.", .giveFilePassword)
-      }
-      let passwords = RestorePasswords(
-        present: { try need(vaultPassword, "The vault's password is needed.", .givePassword) },
-        new: { _ in
-          try need(
-            vaultPassword, "The vault is new to this store, and needs a password.", .givePassword)
-        })
-      return try restore(archive, passwords)
+    let present = { try need(ofVault, "The vault's password is needed.", .givePassword) }
+    let secrets = ArchiveSecrets(
+      filePassword: { try need(own, "The archive has a password.", .giveFilePassword) },
+      password: present, words: words)
+    let passwords = RestorePasswords(present: present) { _ in
+      try need(ofVault, "The vault is new to this store, and needs a password.", .givePassword)
     }
+    return try restore(openArchive(at: path, with: secrets), passwords)
   }
+}
+
+extension RecoveryPhrase {
+  init(_ words: String) throws { try self.init(words: SecretBytes(copying: words.utf8)) }
 }

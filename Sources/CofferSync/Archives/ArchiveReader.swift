@@ -12,32 +12,21 @@ package final class ArchiveReader: ArchiveSource {
   private let positions: [String: Int]
   private let damage: Atomic<Bool>
 
-  /// - Parameter key: Gives the archive's key for its salt, and the cost of its password if it has
-  ///   one.
+  /// - Parameter key: Gives the archive's key.
   package convenience init(
-    at path: FilePath, in files: any FileLayer,
-    key: ([UInt8], PasswordCost?) throws -> Key<Role.Archive>
+    at path: FilePath, in files: any FileLayer, key: (ArchiveCover) throws -> Key<Role.Archive>
   ) throws {
-    try self.init(Self.open(path, in: files), name: path.description) { try key($0.salt, $0.cost) }
+    try self.init(ArchiveCover.open(path, in: files), name: path.description, key: key)
   }
 
-  private init(_ file: any ReadableFile, name: String, key: (Preamble) throws -> Key<Role.Archive>)
-    throws
-  {
-    let (preamble, isWhole) = try Self.preamble(of: file, name: name)
-    let key = try key(preamble)
-    guard preamble.isOpened(by: key) else {
-      throw preamble.cost == nil
-        ? CofferError(
-          .locked,
-          "\(name) opens only on the device that made it. Restore it there, and make a portable archive for any other."
-        )
-        : CofferError(
-          .wrongPassword,
-          "Wrong archive password. It is the one that was chosen for the backup, not the vault's.")
-    }
+  private init(
+    _ file: any ReadableFile, name: String, key: (ArchiveCover) throws -> Key<Role.Archive>
+  ) throws {
+    let cover = try ArchiveCover(of: file, name: name)
+    let (preamble, key) = (cover.preamble, try key(cover))
+    guard cover.isOpened(by: key) else { throw cover.kind.refusal(of: name) }
     let chunks = Chunks(file: file, preamble: preamble, key: key.chunks)
-    var (bytes, isSound) = ([UInt8](), isWhole)
+    var (bytes, isSound) = ([UInt8](), cover.isWhole)
     for index in 0..<preamble.inventoryChunks {
       var part = try chunks.read(index..<index + 1)
       if part.damaged > 0 {
@@ -61,10 +50,10 @@ package final class ArchiveReader: ArchiveSource {
 
   /// Whether a file is an archive that has a password of its own.
   package static func hasPassword(at path: FilePath, in files: any FileLayer) throws -> Bool {
-    try translatingErrors {
-      try files.status(of: path, followingLinks: true)?.kind != .folder
-        && preamble(of: open(path, in: files), name: path.description).0.cost != nil
-    }
+    let status = try translatingErrors { try files.status(of: path, followingLinks: true) }
+    guard status?.kind != .folder, case .ownPassword = try ArchiveCover(at: path, in: files).kind
+    else { return false }
+    return true
   }
 
   /// Reads every byte of an archive that has just been written from the disk, and throws unless all
@@ -112,37 +101,24 @@ package final class ArchiveReader: ArchiveSource {
         plain.count == blockSize ? plain : Array(plain.dropFirst(start % size).prefix(blockSize)))
     }
   }
+}
 
-  private static func open(_ path: FilePath, in files: any FileLayer) throws -> any ReadableFile {
-    guard let status = try files.status(of: path, followingLinks: true) else {
-      throw CofferError(.notFound, "There is no archive \(path).", remedy: .checkArchivePath)
+extension ArchiveKind {
+  /// What to say of a key that is not the archive's.
+  fileprivate func refusal(of name: String) -> CofferError {
+    switch self {
+    case .standard:
+      CofferError(.damaged, "\(name) has been altered, and does not open. Use another copy.")
+    case .ownPassword:
+      CofferError(
+        .wrongPassword,
+        "Wrong archive password. It is the one that was chosen for the backup, not the vault's.")
+    case .device:
+      CofferError(
+        .locked,
+        "\(name) opens only on the device that made it. Restore it there, and make an ordinary archive for any other."
+      )
     }
-    guard status.kind == .file else {
-      throw CofferError(
-        .invalid, "\(path) is not a regular file. Save the archive in one, and name that.")
-    }
-    return try files.open(path)
-  }
-
-  /// The first sound copy, and whether both are sound and the file has its full size.
-  private static func preamble(of file: any ReadableFile, name: String) throws -> (Preamble, Bool) {
-    let size = try file.status().size
-    let ends = try [0, max(0, size - Preamble.size)].map { offset in
-      var bytes = [UInt8](repeating: 0, count: Preamble.size)
-      do { _ = try file.read(into: &bytes, bytes.indices, at: offset) } catch let error
-        as SystemError
-        where error.isDamage
-      {}
-      return bytes
-    }
-    let copies = try ends.compactMap { try Preamble($0, of: name) }
-    guard let first = copies.first else {
-      throw ends.contains(where: Preamble.isStart)
-        ? CofferError(
-          .damaged, "\(name) is damaged at both its start and its end. Use another copy.")
-        : CofferError(.invalid, "\(name) is not a Coffer archive.", remedy: .importInstead)
-    }
-    return (first, copies == [first, first] && size == first.fileSize)
   }
 }
 
@@ -165,7 +141,7 @@ private struct Chunks: Sendable {
   /// The bytes of some chunks, with zeros for what is cut off, or for all if any is unreadable.
   func sealed(_ range: Range<Int>) throws -> [UInt8] {
     var bytes = [UInt8](repeating: 0, count: range.count * Preamble.sealedChunkSize)
-    let start = Preamble.size + range.lowerBound * Preamble.sealedChunkSize
+    let start = preamble.margin + range.lowerBound * Preamble.sealedChunkSize
     do {
       _ = try file.read(into: &bytes, bytes.indices, at: start)
     } catch let error as SystemError where error.isDamage {

@@ -6,14 +6,17 @@ import CofferSystem
 /// Streams a vault into an archive.
 package struct ArchiveWriter {
   private let vault: LocalVault
-  private let cost: PasswordCost?
+  private let kind: ArchiveKind
   private let salt: [UInt8]
   private let key: Key<Role.Archive>
+  private let table: KeyTable?
 
-  /// - Parameter cost: That of the archive's password. Nil if `key` comes from the device's, and
-  ///   then the archive does not carry the vault's keys.
-  package init(of vault: LocalVault, cost: PasswordCost?, salt: [UInt8], key: Key<Role.Archive>) {
-    (self.vault, self.cost, self.salt, self.key) = (vault, cost, salt, key)
+  /// - Parameter table: For the standard kind.
+  package init(
+    of vault: LocalVault, kind: ArchiveKind, salt: [UInt8], key: Key<Role.Archive>,
+    table: KeyTable? = nil
+  ) {
+    (self.vault, self.kind, self.salt, self.key, self.table) = (vault, kind, salt, key, table)
   }
 
   /// Returns whether all of the vault went into it whole.
@@ -23,7 +26,7 @@ package struct ArchiveWriter {
     withDeviceOnly: Bool, opener: SlotKeys, to sink: (ArraySlice<UInt8>) throws -> Void
   ) throws -> Bool {
     try VaultImage.lend(
-      of: vault, withKeys: cost != nil, withDeviceOnly: withDeviceOnly, opener: opener
+      of: vault, withKeys: kind != .device, withDeviceOnly: withDeviceOnly, opener: opener
     ) {
       try write($0, to: sink)
     }
@@ -40,7 +43,9 @@ package struct ArchiveWriter {
     let head = sequence(first: 1) { 2 * $0 }.first { $0 * size >= inventory.count } ?? 1
     let blocks = paddedCount(names.count + (2 * head * size + blockSize - 1) / blockSize)
     let preamble = Preamble(
-      cost: cost, salt: salt, inventoryChunks: head, chunks: blocks * blockSize / size, key: key)
+      kind: kind, salt: salt, table: table, inventoryChunks: head,
+      chunks: blocks * blockSize / size, key: key)
+    let tableBytes = table?.bytes ?? []
     let (chunkKey, tail) = (key.chunks, preamble.chunks - head)
 
     @Sendable func seal(_ chunks: Range<Int>) throws -> (sealed: [UInt8], isSound: Bool) {
@@ -77,7 +82,7 @@ package struct ArchiveWriter {
       try output.add(done.sealed, to: sink)
       isSound = isSound && done.isSound
     }
-    try output.add(preamble.bytes, to: sink)
+    try output.add(preamble.bytes + tableBytes, to: sink)
     let step = max(blockSize, 1 << 20) / size
     for part in [0..<head, head..<tail, tail..<preamble.chunks] {
       for first in stride(from: part.lowerBound, to: part.upperBound, by: step) {
@@ -86,7 +91,7 @@ package struct ArchiveWriter {
       }
     }
     while let done = try pipeline.next() { try emit(done) }
-    try sink(output.rest[...] + preamble.bytes)
+    try sink(output.rest[...] + tableBytes + preamble.bytes)
     return isSound
   }
 }

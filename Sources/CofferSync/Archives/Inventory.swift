@@ -11,7 +11,7 @@ package struct Inventory: Sendable {
   package let vault: Identifier
   /// The records of the device-only items, sealed under the vault's key.
   package let deviceOnly: Sealed?
-  /// Only a portable archive has them.
+  /// An archive for one device lacks them.
   package let keys: (secret: StoreSecret, keyring: Keyring)?
 
   /// - Parameter kek: Wraps the keys, so that none is ever in ordinary memory.

@@ -14,22 +14,25 @@ struct Preamble: Equatable, Sendable {
   private static let trailerSize = 32
 
   private var version = Preamble.version
-  /// Nil if the key comes from the device's.
-  let cost: PasswordCost?
+  let kind: ArchiveKind
   let salt: [UInt8]
   /// How many chunks each of the two copies of the inventory has.
   let inventoryChunks: Int
   /// How many chunks there are in all.
   let chunks: Int
+  /// Empty for a kind that has no ``KeyTable``.
+  private let tableHash: [UInt8]
   /// A MAC of the rest. It tells a wrong password before any chunk is read.
   private var check: [UInt8] = []
 
   init(
-    cost: PasswordCost?, salt: [UInt8], inventoryChunks: Int, chunks: Int, key: Key<Role.Archive>
+    kind: ArchiveKind, salt: [UInt8], table: KeyTable?, inventoryChunks: Int, chunks: Int,
+    key: Key<Role.Archive>
   ) {
-    (self.cost, self.salt, self.inventoryChunks, self.chunks) = (
-      cost, salt, inventoryChunks, chunks
-    )
+    precondition((kind == .standard) == (table != nil))
+    (self.kind, self.salt) = (kind, salt)
+    (self.inventoryChunks, self.chunks) = (inventoryChunks, chunks)
+    tableHash = table.map { Array(sha256($0.bytes).prefix(16)) } ?? []
     check = key.check.mac(Context("archive-preamble-v1", fields))
   }
 
@@ -48,9 +51,10 @@ struct Preamble: Equatable, Sendable {
         "\(name) has format \(version), and this Coffer reads up to format \(Self.version). Install a newer Coffer."
       )
     }
-    cost = try PasswordCost?(from: &reader)
+    kind = try reader.value()
     salt = Array(try reader.raw(32))
     (inventoryChunks, chunks) = (try reader.number(), try reader.number())
+    tableHash = kind == .standard ? Array(try reader.raw(16)) : []
     check = Array(bytes.suffix(Self.trailerSize).prefix(16))
     guard version > 0, (1...1 << 14).contains(inventoryChunks),
       (2 * inventoryChunks...1 << 32).contains(chunks)
@@ -63,19 +67,25 @@ struct Preamble: Equatable, Sendable {
     key.check.isValid(check, for: Context("archive-preamble-v1", fields))
   }
 
+  func isTable(_ bytes: [UInt8]) -> Bool { sha256(bytes).prefix(16) == tableHash[...] }
+
   var bytes: [UInt8] { fields + check + sha256(fields + check).prefix(16) }
 
+  /// How many bytes come before the chunks, and after them.
+  var margin: Int { Self.size + kind.tableSize }
+
   /// Of the whole file.
-  var fileSize: Int { 2 * Self.size + chunks * Self.sealedChunkSize }
+  var fileSize: Int { 2 * margin + chunks * Self.sealedChunkSize }
 
   private var fields: [UInt8] {
     let bytes = ByteWriter.encode {
       $0.raw(Self.magic)
       $0.number(version)
-      $0.value(cost)
+      $0.value(kind)
       $0.raw(salt)
       $0.number(inventoryChunks)
       $0.number(chunks)
+      $0.raw(tableHash)
     }
     return bytes + repeatElement(0, count: Self.size - Self.trailerSize - bytes.count)
   }

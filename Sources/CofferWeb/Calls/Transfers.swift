@@ -16,10 +16,11 @@ extension Call {
     },
     "preview": { try $0.preview(for: $1) },
     "sheet": { call, _ in
-      let sheet = emergencySheet(
-        words: try call.vault.perform(GetSecretKey()), store: call.store.folder,
-        made: SystemClock().now)
-      return Response(type: "application/pdf", .bytes(sheet))
+      let vault = try call.vault
+      let sheet = try EmergencySheet(
+        words: vault.perform(GetSecretKey()), store: call.store.folder,
+        copies: vault.perform(GetCopies()), made: SystemClock().now)
+      return Response(type: "application/pdf", .bytes(sheet.document))
     },
   ]
 

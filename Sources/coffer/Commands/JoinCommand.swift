@@ -13,24 +13,36 @@ extension Command {
       details: """
         It takes the vault's password and the 12 words that 'coffer secret-key' shows on the other \
         device. A store that is here already keeps its vaults and its own words. If it is cut short, \
-        run it again. With only a recovery phrase, copy the remote's folder to where the store goes, \
-        and run 'coffer recovery use'.
+        run it again. With the 24 words of a recovery phrase in place of the 12, it takes no password, \
+        and sets a new one for every device.
         """,
-      arguments: [.target], options: [.auto],
+      arguments: [.target], options: [.auto, .newPasswordFile],
       examples: ["coffer join /media/usb/coffer", "coffer join rclone:b2:my-bucket/coffer --auto"]
     ) { call in
       let target = try Target(call[.target])
       let store = try call.store
-      let secretKey = try call.words(count: 12, SecretKey.init(words:))
-      let (vault, report) = try call.withPassword { password in
-        try store.showing("Joining") {
-          try Flows(for: $0).join(
-            target, password: password, secretKey: secretKey, automatic: call[.auto])
+      let joined: (vault: Vault, report: SyncReport)
+      switch try call.eitherWords() {
+      case .secretKey(let secretKey):
+        guard !call.has(.newPasswordFile) else {
+          throw call.misuse("'--new-password-file' goes with the 24 words of a recovery phrase.")
         }
+        joined = try call.withPassword { password in
+          try store.showing("Joining") {
+            try Flows(for: $0).join(
+              target, password: password, secretKey: secretKey, automatic: call[.auto])
+          }
+        }
+      case .phrase(let phrase):
+        joined = try store.showing("Joining") {
+          try $0.inherit(
+            from: target, phrase: phrase, automatic: call[.auto], newPassword: call.newPassword)
+        }
+        Console.say("The new password is set. 'coffer secret-key' shows the store's 12 words.")
       }
       var options = SyncOptions()
       options.targets = [target.name]
-      try call.finishSync([report], options, in: vault)
+      try call.finishSync([joined.report], options, in: joined.vault)
       Console.say("This device has the vault now. 'coffer sync' keeps it up to date.")
     }
   }

@@ -1,6 +1,7 @@
 import CofferAgent
 import CofferCommandLine
 import CofferDevice
+import CofferExchange
 import CofferFront
 import CofferKit
 import CofferSystem
@@ -8,23 +9,29 @@ import CofferSystem
 extension Command {
   static var status: Command {
     Command(
-      "status", "Say whether the vault is unlocked", details: "Asking does not count as using it."
+      "status", "Say whether the vault is unlocked, synced and backed up",
+      details: """
+        While the vault is unlocked, it says when the last sync and backup succeeded, and whether this \
+        disk has the only copy. Asking does not count as using it.
+        """
     ) { call in
       let store = try call.store
       let address = try AgentAddress(of: store)
-      guard let agent = try AgentClient(at: address, monitor: store.monitor)?.status else {
+      guard let client = try AgentClient(at: address, monitor: store.monitor) else {
         try store.requireExisting()
         if call[.json] {
           return try call.output.json(["store": "\(store.folder)", "unlocked": false])
         }
         return try call.output.line("Locked: \(store.folder)")
       }
+      let (agent, copies) = (client.status, try client.copiesIfPrompt())
       if call[.json] {
-        return try call.output.json([
+        let lock: JSON = [
           "store": "\(store.folder)", "unlocked": true, "idleSeconds": .int(agent.idleSeconds),
           "secondsLeft": .int(agent.secondsLeft), "locksWithScreen": .bool(agent.watchesSession),
           "pid": .int(agent.process), "sshSocket": "\(address.sshSocket)",
-        ])
+        ]
+        return try call.output.json(.object(lock.members + (copies?.json(\.forCommand) ?? [])))
       }
       try call.output.line("Unlocked: \(store.folder)")
       try call.output.line(
@@ -32,6 +39,24 @@ extension Command {
           + (agent.watchesSession
             ? ", and when the screen locks or the machine sleeps."
             : ". logind is out of reach, so a screen lock or a suspend goes unnoticed."))
+      if let copies { try call.output.print(copies) }
+    }
+  }
+}
+
+extension AgentClient {
+  /// Whether the vault is unlocked is told even if its store is busy or cannot be read.
+  fileprivate func copiesIfPrompt() throws -> Copies? {
+    var hurried = self
+    let (deadline, isStopped) = (SystemClock().uptime + .seconds(3), monitor.isCancelled)
+    hurried.monitor.isCancelled = { isStopped() || SystemClock().uptime > deadline }
+    do { return try hurried.perform(GetCopies()) } catch {
+      try monitor.cancellation.check()
+      let text = "When the vault was last synced and backed up cannot be told now."
+      Console.warn(
+        CofferError(error).kind == .cancelled
+          ? Message("\(text) The store is busy.") : Message(text, because: error))
+      return nil
     }
   }
 }

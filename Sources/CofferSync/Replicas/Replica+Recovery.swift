@@ -1,0 +1,64 @@
+import CofferBlocks
+import CofferCatalog
+import CofferCrypto
+import CofferLedger
+import CofferModel
+
+/// Getting into a remote with a recovery phrase alone. Nothing here writes to it.
+extension Replica {
+  /// The header and the keys that a phrase finds. Nil if it finds no slot in force.
+  ///
+  /// - Parameter heap: Gives one for a size of block. It is only read.
+  package func open(
+    with phrase: RecoveryKey, cipher: Cipher, isCostlyEnough: (PasswordCost) -> Bool,
+    heap: (Geometry) -> Heap
+  ) throws -> (keyed: KeyedHeader, keyring: Keyring)? {
+    let found = HeaderFiles(try headers(), isCostlyEnough: isCostlyEnough)
+    guard !found.isEmpty else {
+      throw CofferError(
+        .notFound, "There is no remote at \(name). Check the place, and that it is mounted.")
+    }
+    try found.requireUsable(of: "The remote", advice: "Try another copy of it, or an archive.")
+    for header in found.headers {
+      let (keys, heap) = (
+        SlotKeys(phrase, salt: header.salt, cipher: cipher), heap(header.geometry)
+      )
+      guard let keyring = try open(with: keys, heap, cipher: cipher)?.keyring,
+        let secret = try secrets(for: keys, heap).first(where: header.belongs)
+      else { continue }
+      return (KeyedHeader(header: header, secret: secret), keyring)
+    }
+    return nil
+  }
+
+  /// The first half of a sync: takes in all that a remote of the vault has.
+  package func pull(as target: Name, into vault: LocalVault) throws {
+    let catalog = vault.catalog
+    try catalog.holdingBlocks {
+      let before = try catalog.pinnedLedger(to: "join")
+      guard let remote = before.remotes.first(where: { $0.target == target }) else {
+        throw CofferError.changedMeanwhile
+      }
+      var roots = try RemoteRoots(self, last: remote.view, catalog.storage)
+      let pull = try Pull(roots.fresh, from: self, into: vault, before)
+      roots.account(for: pull.ledgers)
+      guard !roots.merged.isEmpty else {
+        throw CofferError(
+          .damaged,
+          "The phrase is right, but the vault's catalog at \(name) is altered or has not all arrived. Try again later, or restore an archive."
+        )
+      }
+      try pull.fetchData()
+      _ = try pull.commit { try $0.changeRemote(target) { $0.view.heads = roots.heads } }
+    }
+  }
+
+  private func secrets(for keys: SlotKeys, _ heap: Heap) throws -> [StoreSecret] {
+    let slots = files.keys.compactMap(keys.recognize)
+    let bytes = try download(slots, to: .memory, heap, mayBeGone: true).bytes
+    let reader = BlockReader(heap.overlaid(with: bytes))
+    return try slots.filter { bytes[$0.name] != nil }.compactMap {
+      try keys.unwrap(reader.message(in: $0)).1
+    }
+  }
+}
