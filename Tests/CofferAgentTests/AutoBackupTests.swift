@@ -2,6 +2,7 @@ import CofferKit
 import CofferKitTestSupport
 import CofferSystem
 import CofferTestSupport
+import Synchronization
 import Testing
 
 @testable import CofferAgent
@@ -31,9 +32,13 @@ struct AutoBackupTests {
 
   @Test(arguments: [true, false])
   mutating func aLockStopsItAndIdlenessWaits(isByHand: Bool) {
+    device.clock.advance(seconds: 899)
+    let steps = Mutex(0)
     device.files.onStep = { [state, clock = device.clock] step in
       guard step.path.parent == "/usb" else { return }
-      if isByHand { state.lock() } else { clock.advance(seconds: 1000) }
+      steps.withLock { $0 += 1 }
+      guard steps.withLock({ $0 == 2 }) else { return }
+      if isByHand { state.lock() } else { clock.advance(seconds: 2) }
     }
     backup.step()
     #expect(count == (isByHand ? 1 : 2) && state.isOver && state.takeNews() == [])

@@ -53,6 +53,13 @@ struct AutoBackupTests {
     #expect(try [start(), later[2]] == files)
   }
 
+  @Test func namingTheFolderAgainKeepsAsManyAsBefore() throws {
+    try vault.backUpAutomatically(to: "/usb", everySeconds: 60, keeping: 30)
+    try vault.backUpAutomatically(to: "/usb")
+    let schedule = try #require(try vault.copies().schedule)
+    #expect([schedule.seconds, schedule.keep, schedule.archives] == [60, 30, 2])
+  }
+
   @Test func nothingOfAnotherVaultDeviceOrPersonGoes() throws {
     let hidden = try device.store.addVault(password: Password("hidden"), at: [vault.keyed])
     let theirs = try hidden.backUpAutomatically(to: "/usb", keeping: 1).file
@@ -184,7 +191,7 @@ struct AutoBackupTests {
     #expect(try vault.backUpIfDue() != nil && vault.backUpIfDue() == nil)
     #expect(
       try vault.copies().notes == [
-        "1 older archive in /usb opens with no recovery phrase made since."
+        "1 older archive in /usb does not open with the newer recovery phrase."
       ])
     try vault.changePassword(to: Password("second"))
     var changed = try device.unlock("second")
@@ -193,11 +200,11 @@ struct AutoBackupTests {
     #expect(try changed.backUpIfDue() != nil && files.count == 3)
     #expect(
       notices.all.contains(
-        "1 older archive in /usb opens with the password that the vault had then."))
+        "1 older archive in /usb needs the password that the vault had then."))
     try changed.perform(SetRecoveryPhrase(nil))
     let revoked = try device.unlock("second")
     #expect(try revoked.backUpIfDue() != nil)
-    #expect(try revoked.copies().notes.contains { $0.hasSuffix("phrase that has ended since.") })
+    #expect(try revoked.copies().notes.contains { $0.hasSuffix("phrase that has ended.") })
   }
 
   @Test func aStopLeavesNoFileAndIsNoFailure() throws {

@@ -164,6 +164,14 @@ struct StandardArchiveTests {
     #expect(failure { try vault.openArchive(at: "/later") { password } }?.kind == .invalid)
   }
 
+  @Test func thePhraseMergesItIntoAStoreThatHasANewerKey() throws {
+    try vault.backUp(to: "/archive")
+    try vault.rotateKey(newPassword: Password("forgotten")).remove(["mail"], purging: true)
+    let done = try inherit(on: device, by: phrase)
+    #expect(done.failures == [] && done.hasNewPassword)
+    #expect(try device.unlock("heir").text(in: "Restored/mail") == "secret")
+  }
+
   @Test func oneKeyTableIsEnough() throws {
     let bytes = try archive(of: vault)
     let ends = [Preamble.size + 200, bytes.count - Preamble.size - 200]

@@ -21,7 +21,9 @@ def test_the_only_copy_is_spoken_of_and_a_backup_opens_on_another_computer(vault
     expect(tab.text("Every day, keeping 3")).to_be_visible()
     (archive,) = (vault.home / "drive").iterdir()
     expect(tab.top.locator(".setting", has_text="Last backup")).to_contain_text(archive.name)
-    tab.press("More for automatic backups", "Turn off", "Back up")
+    tab.press("More for automatic backups", "Change…")
+    expect(tab.field("Folder")).to_have_value(str(vault.home / "drive"))
+    tab.press("Cancel", "More for automatic backups", "Turn off", "Back up")
     tab.submit("Back up", {"Folder": str(vault.home / "drive")})
     tab.press("Close")
     assert vault.json("status")["autoBackup"] is None

@@ -109,7 +109,7 @@ async function schedule(current) {
     required: true,
   });
   const place = diskPlace("to", "Folder", "folder");
-  place.element.querySelector("input")?.setAttribute("value", current?.folder ?? "");
+  Object.assign(place.element.querySelector("input") ?? {}, { value: current?.folder ?? "" });
   const answer = await ask({
     title: "Back up automatically",
     text: "A backup is made now, and again when one is due and the vault is unlocked. Each is read back before the oldest is deleted. A disk that is unplugged is waited for.",

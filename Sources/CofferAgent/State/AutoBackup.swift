@@ -26,20 +26,17 @@ struct AutoBackup {
   /// What the person should hear waits for their next request.
   mutating func step() {
     if let failure, clock.uptime - failure.time < failure.rest { return }
-    do {
-      try state.withVault(isUse: false) { held in
-        var vault = held
-        vault.monitor = Monitor(tell: state.leave, isCancelled: { [state] in state.wasToldToLock })
+    // If it is locked, there is nothing to do.
+    try? state.withVaultUnasked { vault in
+      do {
         try vault.perform(BackUpIfDue())
-      }
-      failure = nil
-    } catch {
-      let rest = failure.map { min($0.rest * 2, Self.longestRest) } ?? Self.shortestRest
-      failure = (clock.uptime, rest)
-      // A vault that is locked or has a new key tells the next request so in any case.
-      let cause = CofferError(error)
-      if cause.kind != .cancelled && cause.reason != .agentLocked && cause.reason != .rekeyed {
-        state.leave(Message("The automatic backup did not finish.", because: error))
+        failure = nil
+      } catch let error as CofferError where error.kind != .cancelled {
+        let rest = failure.map { min($0.rest * 2, Self.longestRest) } ?? Self.shortestRest
+        failure = (clock.uptime, rest)
+        // A vault that cannot be read at all tells the next request so itself.
+        guard try vault.perform(GetCopies()).schedule != nil else { return }
+        vault.monitor.tell(Message("The automatic backup did not finish.", because: error))
       }
     }
   }

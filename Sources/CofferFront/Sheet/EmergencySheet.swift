@@ -73,10 +73,11 @@ package struct EmergencySheet {
       [
         "For a backup, choose \"Restore a backup\", and pick the newest file that ends in .coffer.",
         "For a synced copy, choose \"Join a vault\", and pick its folder.",
+        "For the store itself, first copy its folder to .local/share/coffer in the home folder.",
       ],
       [
         "Enter the twelve words above, and the password.",
-        "Or enter the 24 words of the recovery phrase, if one was made, and choose a new password.",
+        "Or choose \"I have only the recovery phrase\", enter its 24 words, and choose a new password.",
       ],
     ]
     for (index, step) in steps.enumerated() {

@@ -10,19 +10,22 @@ struct ArchiveKeys: Equatable, Sendable {
   private let header: String
   private let phrases: [Identifier]
 
-  /// How these differ from the vault's present ones, in words that go on from "opens". Nil if not in
-  /// any way that a person has to know.
-  func difference(from present: ArchiveKeys) -> String? {
-    let needs = [
-      password != present.password ? "the password" : nil,
-      header != present.header ? "the 12 words" : nil,
-    ].compactMap(\.self)
-    let parts = [
-      needs.isEmpty ? nil : "with \(needs.joined(separator: " and ")) that the vault had then",
-      phrases.allSatisfy(present.phrases.contains)
-        ? nil : "with a recovery phrase that has ended since",
-      present.phrases.allSatisfy(phrases.contains) ? nil : "with no recovery phrase made since",
-    ].compactMap(\.self)
+  /// What a person has to know of archives under these keys, as it goes on from "it" or "they". Nil
+  /// if they open as the vault does now.
+  func difference(from present: ArchiveKeys, isPlural: Bool = false) -> String? {
+    let (s, does) = isPlural ? ("", "do") : ("s", "does")
+    var (needs, parts) = ([String](), [String]())
+    if password != present.password { needs.append("the password") }
+    if header != present.header { needs.append("the 12 words") }
+    if !needs.isEmpty {
+      parts.append("need\(s) \(needs.joined(separator: " and ")) that the vault had then")
+    }
+    if !phrases.allSatisfy(present.phrases.contains) {
+      parts.append("still open\(s) with a recovery phrase that has ended")
+    }
+    if !present.phrases.allSatisfy(phrases.contains) {
+      parts.append("\(does) not open with the newer recovery phrase")
+    }
     return parts.isEmpty ? nil : parts.joined(separator: ", and ")
   }
 }

@@ -34,10 +34,18 @@ extension Store {
       // It is asked for first, so that nothing has changed if there is none.
       let new = try passwords.new(nil)
       try new.validate()
-      // After a run that got as far as to replace the key, it is the present password too.
-      var settled = RestorePasswords(present: { new }, new: { _ in new })
-      settled.folder = passwords.folder
-      var done = try restore(archive.reader, settled)
+      var done: Restoration
+      if let vault = try? recover(with: phrase),
+        vault.storage.keyring.vault == archive.reader.inventory.vault
+      {
+        let replica = try Replica(archive.reader, clock: environment.clock, monitor)
+        done = try ArchiveMerge(vault: vault).run(
+          archive.reader, replica, opening: passwords.folder)
+      } else {
+        var settled = RestorePasswords(present: { new }, new: { _ in new })
+        settled.folder = passwords.folder
+        done = try restore(archive.reader, settled)
+      }
       do {
         if done.way != .added {
           try setPassword(new, by: phrase, of: archive.reader.inventory.vault)

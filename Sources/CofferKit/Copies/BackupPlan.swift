@@ -76,12 +76,13 @@ struct BackupPlan: Equatable, Sendable {
 
   /// What the person should know of the archives that are not under the present keys.
   func notes(under keys: ArchiveKeys) -> [Message] {
-    let differences = archives.filter(\.isPresent).compactMap { $0.keys.difference(from: keys) }
-    return differences.withoutRepeats.map { difference in
-      let count = differences.count { $0 == difference }
-      return Message(
-        "\(count == 1 ? "1 older archive" : "\(count) older archives") in \(folder.path) \(count == 1 ? "opens" : "open") \(difference)."
-      )
+    let older = archives.filter(\.isPresent).map(\.keys)
+    return older.compactMap { $0.difference(from: keys) }.withoutRepeats.map { difference in
+      let alike = older.filter { $0.difference(from: keys) == difference }
+      guard alike.count > 1, let plural = alike[0].difference(from: keys, isPlural: true) else {
+        return "1 older archive in \(folder.path) \(difference)."
+      }
+      return "\(alike.count) older archives in \(folder.path) \(plural)."
     }
   }
 }

@@ -47,7 +47,7 @@ package struct GetCopies: VaultRequest, WireRequest {
       copies.remarks = plan.notes(under: keys) + [plan.spared].compactMap(\.self).map(remark)
     } else if let difference = log.last?.keys.difference(from: keys) {
       copies.concerns.append(
-        .init(.earlierKeys, Message("The last backup opens \(difference).", remedy: .backUpAgain)))
+        .init(.earlierKeys, Message("The last backup \(difference).", remedy: .backUpAgain)))
     }
     if let newest, copies.concerns.isEmpty,
       vault.now > newest.instant.adding(seconds: 30 * Self.day),
@@ -72,7 +72,7 @@ package struct GetCopies: VaultRequest, WireRequest {
   private func onlyCopy(hasLocalOnes: Bool) -> Copies.Concern {
     let text = "This disk has the only copy of the vault"
     let why =
-      ": its backups and remotes lie on it too, or open only here, unless another program carries them away."
+      ", as far as can be seen: no remote is on another disk, nor any backup that opens elsewhere."
     return .init(.onlyCopy, Message(text + (hasLocalOnes ? why : "."), remedy: .makeCopy))
   }
 

@@ -6,19 +6,23 @@ package struct StartAutoBackup: VaultRequest, WireRequest {
   package static let name = "backup.start"
   package static let policy = Policy.use
 
-  package static let usualSeconds = 86_400
-  package static let usualKeep = 7
+  private static let usualSeconds = 86_400
+  private static let usualKeep = 7
   package static let keepRange = 1...1000
 
   private var folder: FilePath
-  private let seconds: Int
-  private let keep: Int
+  /// What is not given stays as it was, so that naming the folder again deletes no more than before.
+  private let seconds: Int?
+  private let keep: Int?
 
-  package init(in folder: FilePath, every seconds: Int = usualSeconds, keep: Int = usualKeep) {
+  package init(in folder: FilePath, every seconds: Int? = nil, keep: Int? = nil) {
     (self.folder, self.seconds, self.keep) = (folder, seconds, keep)
   }
 
   package func run(in vault: Vault) throws -> WrittenBackup {
+    let earlier = try BackupPlan.of(vault)
+    let seconds = seconds ?? earlier?.seconds ?? Self.usualSeconds
+    let keep = keep ?? earlier?.keep ?? Self.usualKeep
     guard (1...366 * 86_400).contains(seconds) else {
       throw CofferError(
         .invalid, "Backups may be from a second to a year apart. Choose a time in that range.")

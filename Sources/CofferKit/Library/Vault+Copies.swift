@@ -9,9 +9,12 @@ extension Vault {
   /// Has this device back the vault up into a folder from now on, and writes the first archive. The
   /// agent writes the later ones, as does ``backUpIfDue()``.
   ///
-  /// - Parameter keeping: How many archives of this vault and device stay in the folder.
+  /// - Parameters:
+  ///   - everySeconds: By default as before, or at first a day.
+  ///   - keeping: How many archives of this vault and device stay in the folder. By default as
+  ///     before, or at first 7.
   @discardableResult
-  public func backUpAutomatically(to folder: String, everySeconds: Int = 86_400, keeping: Int = 7)
+  public func backUpAutomatically(to folder: String, everySeconds: Int? = nil, keeping: Int? = nil)
     throws -> WrittenBackup
   {
     try perform(StartAutoBackup(in: FilePath(folder), every: everySeconds, keep: keeping))

@@ -75,9 +75,10 @@ extension Store {
   /// Every Secret Key that an archive may have been made under, as far as this device has it. The
   /// keystore is gone through whole, since the store whose header would name one may be lost.
   private func secretKeyCandidates() throws -> [StoreSecret] {
-    try environment.keystore.names().filter { $0.hasPrefix("secret-key-") }.compactMap {
-      try environment.keystore.secret(named: $0).flatMap { StoreSecret($0) }
-    }
+    let own = (try? keyedHeaders())?.map(\.secret) ?? []
+    let names = try environment.keystore.names().filter { $0.hasPrefix("secret-key-") }
+    return try own
+      + names.compactMap { try environment.keystore.secret(named: $0).flatMap { StoreSecret($0) } }
   }
 
   fileprivate func openArchive(

@@ -6,8 +6,8 @@ import CofferSystem
 extension Command {
   static var autoBackup: Command {
     let folder = Argument.optional("FOLDER", "Where the archives go", values: .folder)
-    let every = Option.value("every", "TIME", "How long from one archive to the next (default 1d)")
-    let keep = Option.value("keep", "N", "How many archives to keep (default 7)")
+    let every = Option.value("every", "TIME", "How long from one archive to the next (at first 1d)")
+    let keep = Option.value("keep", "N", "How many archives to keep (at first 7)")
     return Command(
       "auto", "Have the agent back up into a folder",
       details: """
@@ -27,9 +27,7 @@ extension Command {
         return try call.showAutoBackup(call.openVault(withFolders: false).perform(GetCopies()))
       }
       let vault = try call.openVault(withFolders: false)
-      let request = StartAutoBackup(
-        in: FilePath(bytes: named), every: seconds ?? StartAutoBackup.usualSeconds,
-        keep: count ?? StartAutoBackup.usualKeep)
+      let request = StartAutoBackup(in: FilePath(bytes: named), every: seconds, keep: count)
       let written = try vault.showing("Backing up") { try $0.perform(request) }
       let copies = try vault.perform(GetCopies())
       try call.report(
@@ -66,8 +64,11 @@ extension Call {
 extension Copies {
   fileprivate var scheduleSentence: String {
     guard let schedule else { return "Automatic backups are off." }
+    let span = Human.span(schedule.seconds).split(separator: " ")
+    let every = (span.count == 2 && span[0] == "1" ? span.suffix(1) : span[...]).joined(
+      separator: " ")
     return
-      "A backup goes to \(schedule.path) every \(Human.span(schedule.seconds)) while the vault is unlocked, keeping \(Human.count(schedule.keep, "archive"))."
+      "A backup goes to \(schedule.path) every \(every) while the vault is unlocked, keeping \(Human.count(schedule.keep, "archive"))."
   }
 }
 
