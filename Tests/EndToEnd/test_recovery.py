@@ -21,10 +21,10 @@ def test_the_sheet_has_the_words_in_order_and_no_password(stocked):
     stocked("secret-key", "--sheet", "sheet.pdf", code=4)
 
 
-def test_the_sheet_keeps_the_end_of_a_long_path(direct):
+def test_the_sheet_has_all_of_a_long_path(direct):
     store = direct.store.rename(direct.home / ("long(" * 30 + "name"))
     direct("secret-key", "--sheet", "sheet.pdf", "--store", store)
-    assert "long(name" in direct.run("pdftotext", "sheet.pdf", "-").text
+    assert str(store) in "".join(direct.run("pdftotext", "-raw", "sheet.pdf", "-").text.split())
 
 
 @pytest.fixture
