@@ -38,7 +38,9 @@ type Changes = {
 /** A backup. `password` is the vault's, and `new` is for a vault that the store lacks. */
 type Restoring = {
   from: string;
-  filePassword: string;
+  filePassword?: string;
+  /** The Secret Key, or a recovery phrase. */
+  words?: string;
   password?: string;
   new?: string;
   folderPassword?: string;
@@ -155,12 +157,23 @@ interface Calls {
   devices: { takes: Nothing; gives: Device[] };
   renameDevice: { takes: { name: string }; gives: null };
   join: { takes: { target: string; words: string; password: string }; gives: Entry };
+  joinByPhrase: { takes: { target: string; words: string; password: string }; gives: Entry };
   conflicts: { takes: { reveal?: boolean }; gives: Conflict[] };
   resolve: { takes: One & { field: string; choice: number }; gives: null };
   backUp: {
-    takes: { to: string; password: string; filePassword: string; deviceOnly?: boolean };
+    takes: {
+      to: string;
+      deviceOnly?: boolean;
+      password?: string;
+      filePassword?: string;
+      evenIfWeak?: boolean;
+    };
     gives: { file: string; sound: boolean };
   };
+  copies: { takes: Nothing; gives: Copies };
+  startBackups: { takes: { to: string; seconds: number; keep: number }; gives: { file: string } };
+  stopBackups: { takes: Nothing; gives: null };
+  archiveNeeds: { takes: { from: string }; gives: ArchiveNeeds };
   restore: { takes: Restoring; gives: Restoration };
   restoreNew: { takes: Restoring; gives: Restoration };
 

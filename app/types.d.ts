@@ -229,7 +229,41 @@ interface Conflict extends Item {
   values: { time: string; value: string | null; note: string | null; device: string | null }[];
 }
 
+interface AutoBackup {
+  folder: string;
+  everySeconds: number;
+  keep: number;
+  archives: number;
+  next: string | null;
+}
+
+interface Concern {
+  kind:
+    | "onlyCopy"
+    | "syncFailing"
+    | "syncOverdue"
+    | "backupFailing"
+    | "backupOverdue"
+    | "backupWaiting"
+    | "earlierKeys";
+  message: string;
+}
+
+interface Copies {
+  lastSync: string | null;
+  lastBackup: string | null;
+  lastBackupFile: string | null;
+  onlyCopy: boolean;
+  autoBackup: AutoBackup | null;
+  concerns: Concern[];
+  notes: string[];
+}
+
+/** What an archive opens with on this device. With "words", the password is needed too. */
+type ArchiveNeeds = "password" | "words" | "filePassword" | "device";
+
 interface Restoration {
+  newPassword: boolean;
   way: "installed" | "added" | "merged";
   returned: string[];
   returnedLocked: number;

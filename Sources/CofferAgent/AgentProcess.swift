@@ -83,6 +83,7 @@ package enum AgentProcess {
         pause(for: .seconds(2))
       }
     }
+    inBackground { AutoBackup.run(agent.state) }
     return agent
   }
 }

@@ -17,7 +17,7 @@ def pair_up(here, there):
     there("remote", "add", remote := there.home / "remote", "--manual")
     there("sync")
     here.use_password(PASSWORD)
-    here("join", remote, "--words-file", here.write("words", there.words))
+    here("join", remote, "--words-file", here.write("words", there.words), "--manual")
     for device in (here, there):
         device.write("folder", FOLDER_PASSWORD)
         device.write("other", OTHER_PASSWORD)

@@ -35,10 +35,10 @@ print("Revisions:", try laptop.history(of: "Work/GitHub").count)
 try laptop.restore(revision: 1, of: "Work/GitHub")
 
 // An archive, and a store that is made from it.
-try laptop.backUp(to: "vault.coffer", password: Password("the archive's password"))
+try laptop.backUp(to: "vault.coffer")
 let rescued = try Store(path: "restored")
 let restoration = try rescued.restore(
-  archive: "vault.coffer", password: Password("the archive's password"))
+  archive: "vault.coffer", vaultPassword: password, secretKey: laptop.secretKey)
 for failure in restoration.failures { print(failure) }
 let copy = try rescued.unlock(with: password)
 try copy.unlock(folder: "Private", with: Password("another long password"))

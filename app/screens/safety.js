@@ -6,7 +6,7 @@ import { change } from "../parts/actions.js";
 import { show, working } from "../parts/dialog.js";
 import { importFiles } from "../parts/import.js";
 import { toast } from "../parts/toast.js";
-import { backupGroup } from "./backup.js";
+import { backupGroup, copiesGroup } from "./backup.js";
 import { exportVault } from "./export.js";
 import { syncGroups } from "./sync.js";
 
@@ -14,8 +14,9 @@ import { syncGroups } from "./sync.js";
 export function safety(_, signal) {
   const body = div("scroll narrow");
   keepFilled(body, signal, async () => [
+    copiesGroup(await call("copies")),
     ...(await syncGroups()),
-    backupGroup(),
+    await backupGroup(),
     group(
       "Other apps",
       setting(

@@ -97,25 +97,31 @@ extension Person {
   }
 
   mutating func useArchive() throws {
-    let password = Password("archive")
     guard step.act == .restore else {
       var bytes: [UInt8] = []
-      _ = try vault.perform(
-        WritePortableArchive(under: password, withDeviceOnly: random.number(below: 2) == 0)
-      ) {
-        bytes += $0
+      if random.number(below: 2) == 0 {
+        _ = try vault.perform(WriteArchive(withDeviceOnly: random.number(below: 2) == 0)) {
+          bytes += $0
+        }
+      } else {
+        let written =
+          try vault.perform(BackUpIfDue()) ?? vault.perform(StartAutoBackup(in: "/usb", keep: 2))
+        bytes = try device.files.contents(of: written.path)
       }
+      world.archiveSecrets.append((world.seats[step.device].password, vault.secretKey))
       return world.archives.append(
         (bytes, world.seen(on: step.device).filter { $0.place != .ownTrash }))
     }
     guard !world.archives.isEmpty else { return }
-    let (archive, index) = (world.archives[random.number(below: world.archives.count)], step.device)
+    let (chosen, index) = (random.number(below: world.archives.count), step.device)
+    let (archive, then) = (world.archives[chosen], Password(world.archiveSecrets[chosen].password))
     world.model.mark(archive.seen.filter { $0.fades == nil }) { $0.wasRestored = true }
     world.model.mark(archive.seen.filter(\.isDeviceOnly)) { $0.takenOn.insert(index) }
     try device.files.put(archive.bytes, at: "/archive")
     let own = Password(world.seats[index].password)
+    let secrets = ArchiveSecrets(filePassword: { then }, password: { then }, words: .secretKey(world.archiveSecrets[chosen].words))
     _ = try device.store.restore(
-      device.store.openArchive(at: "/archive") { password },
+      device.store.openArchive(at: "/archive", with: secrets).reader,
       RestorePasswords(present: { own }, new: { _ in own }))
   }
 }

@@ -45,6 +45,8 @@ struct World: Sendable {
   /// How often anyone has set out to end phrases.
   var revocations = 0
   var archives: [(bytes: [UInt8], seen: [Sighting])] = []
+  /// What opened the vault when each was made.
+  var archiveSecrets: [(password: String, words: SecretKey)] = []
   /// The value that the present step has saved.
   var saved: Int?
   /// For each remote, the way to it from each device.

@@ -75,7 +75,13 @@ extension Route {
     Route(ResolveConflict.self),
 
     // Archives
+    Route(SaveArchive.self),
+    Route(WriteArchive.self),
     Route(WriteDeviceArchive.self),
+    Route(NoteBackup.self),
+    Route(StartAutoBackup.self),
+    Route(StopAutoBackup.self),
+    Route(GetCopies.self),
 
     // Upkeep
     Route(Compact.self),

@@ -29,6 +29,7 @@ struct AutoSync {
           last[remote.target] = (
             clock.uptime, !reports.allSatisfy { $0.isDone && $0.problems.isEmpty }
           )
+          try? vault.perform(NoteSync(with: remote.target, problem: reports.first?.problems.first))
           for report in reports {
             for problem in report.problems {
               state.leave(Message("Syncing by itself did not finish.", because: problem))

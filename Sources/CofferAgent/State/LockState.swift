@@ -74,6 +74,16 @@ final class LockState: Sendable {
     return try work(vault)
   }
 
+  /// Lends the vault to the agent's own work, which idleness waits for and any other lock stops.
+  func withVaultUnasked<Result>(_ work: (Vault) throws -> Result) throws -> Result {
+    try withVault(isUse: false) { held in
+      var vault = held
+      vault.monitor = Monitor(
+        tell: leave, isCancelled: { [self] in state.withLock { $0.wasToldToLock } })
+      return try work(vault)
+    }
+  }
+
   /// Goes on with `vault` in place of the one held, if it has a newer key.
   func follow(_ vault: Vault) {
     state.withLock {

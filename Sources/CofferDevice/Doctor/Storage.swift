@@ -51,7 +51,7 @@ extension Kernel {
     return below == .plain && name.hasPrefix("dm-") && uuid.isEmpty ? .unknown : below
   }
 
-  private var blockDevices: FilePath { sys.appending("class/block") }
+  var blockDevices: FilePath { sys.appending("class/block") }
 
   /// The kernel's name for the block device at `path`, if that is one.
   private func device(at path: String) -> String? {
@@ -61,12 +61,12 @@ extension Kernel {
     return devices.first { text(blockDevices.appending("\($0)/dm/name")) == name }
   }
 
-  private struct Mount {
+  struct Mount {
     let number, point, type, source: String
   }
 
   /// The innermost mount above `path`, and of several on one folder the last.
-  private func mount(of path: String) -> Mount? {
+  func mount(of path: String) -> Mount? {
     let mounts = table("self/mountinfo")?.compactMap { fields -> Mount? in
       guard let dash = fields.dropFirst(6).firstIndex(of: "-"), dash + 2 < fields.count else {
         return nil
@@ -79,7 +79,7 @@ extension Kernel {
       .max { $0.point.count < $1.point.count }
   }
 
-  private func devices(under mount: Mount) -> [String] {
+  func devices(under mount: Mount) -> [String] {
     let numbered = try? files.resolve(sys.appending("dev/block/\(mount.number)"))
     guard let first = numbered?.nameText ?? device(at: mount.source) else { return [] }
     guard mount.type == "btrfs" else { return [first] }
@@ -91,5 +91,5 @@ extension Kernel {
 }
 
 extension FilePath {
-  fileprivate var nameText: String { String(decoding: name, as: UTF8.self) }
+  var nameText: String { String(decoding: name, as: UTF8.self) }
 }

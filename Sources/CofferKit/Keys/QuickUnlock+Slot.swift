@@ -7,7 +7,7 @@ extension QuickUnlock {
       try transaction.snapshot.requireComplete(to: "add a key")
       try transaction.replaceSlots(with: [
         vault.store.keys(of: vault.keyed.ticket(self, secret: secret))
-      ])
+      ]) { try PasswordRecipient.keep(of: vault, in: &$0) }
     }
   }
 }

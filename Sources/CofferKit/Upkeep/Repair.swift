@@ -14,7 +14,7 @@ package struct Repair: VaultRequest, WireRequest {
   private let acceptingLoss: Bool
   /// An archive, or a folder with a copy of the store, to try first.
   private var path: FilePath?
-  /// The archive's, if it is a portable one.
+  /// The archive's, if it has one of its own.
   @HandedOver private var password: Password?
 
   package init(acceptingLoss: Bool, from path: FilePath? = nil, password: Password? = nil) {
@@ -29,7 +29,7 @@ package struct Repair: VaultRequest, WireRequest {
     let remotes = try vault.catalog.read { $0.shared.remotes }.compactMap {
       try? connect($0.target)
     }
-    let named = try path.map { [try source(at: $0, for: vault.store)] } ?? []
+    let named = try path.map { [try source(at: $0, for: vault)] } ?? []
     return try run(in: vault, from: named + remotes)
   }
 
@@ -69,11 +69,12 @@ package struct Repair: VaultRequest, WireRequest {
     }
   }
 
-  private func source(at path: FilePath, for store: Store) throws -> any FileSource {
+  private func source(at path: FilePath, for vault: Vault) throws -> any FileSource {
+    let store = vault.store
     if try store.files.status(of: path, followingLinks: true)?.kind == .folder {
       return FolderFiles(path, files: store.files)
     }
-    return try store.openArchive(at: path) {
+    return try vault.openArchive(at: path) {
       guard let password else {
         throw CofferError(.locked, "\(path) has a password.", remedy: .giveFilePassword)
       }

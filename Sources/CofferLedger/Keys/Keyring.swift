@@ -103,6 +103,9 @@ package struct Keyring: Sendable {
     return key
   }
 
+  /// That of every epoch, the present one first.
+  package var keys: [Key<Role.Vault>] { epochs.map(\.key) }
+
   package func blockKeys(cipher: Cipher) -> BlockKeys {
     BlockKeys(naming: naming, epochs: epochs.map { ($0.id, $0.key.blocks) }, cipher: cipher)
   }

@@ -151,6 +151,12 @@ extension Remedy: CustomStringConvertible {
     case .importInstead: "Another program's export has to be imported."
     case .restoreWithWords: "Restore it into a new store, and give the 12 words."
     case .restoreWithPassword: "Restore it again with the vault's password."
+    case .giveArchiveWords: "Give the 12 words that the vault had then, or its recovery phrase."
+    case .allowWeakPassword: "Choose five or more random words, or give it no password of its own."
+    case .makeCopy: "Add a remote, or back up to another disk."
+    case .backUpAgain: "Back up again."
+    case .plugInBackupDisk: "Plug it in, or choose the folder again."
+    case .recoverHere: "Use the recovery phrase on this store itself."
     case .syncBeforeRestoring: "Sync first, or restore it into a new store."
 
     // Importing and exporting

@@ -48,6 +48,7 @@ package enum Remedy: String, CaseIterable, Codable, Sendable {
   case verify, repair, repairAndBackUp, repairFromArchive, repairFromElsewhere, copyToOtherDisk
   case includeDeviceOnly, giveFilePassword, checkArchivePath, importInstead, restoreWithWords
   case restoreWithPassword, syncBeforeRestoring
+  case giveArchiveWords, allowWeakPassword, makeCopy, backUpAgain, plugInBackupDisk, recoverHere
 
   // Importing and exporting
   case chooseEncoding, chooseKnownEncoding, chooseOtherEncoding, nameNoEncoding

@@ -22,6 +22,8 @@ public struct Restoration: Equatable, Sendable {
   public package(set) var faded = 0
   /// How many items the archive would have taken from this device, and are in its own trash.
   public package(set) var kept = 0
+  /// Whether a recovery phrase has given the vault a new password.
+  public package(set) var hasNewPassword = false
   /// What could not be restored.
   public package(set) var failures: [CofferError] = []
 

@@ -44,7 +44,7 @@ extension VaultImage {
       let copies = catalog.storage.keys.mintPair(.root)
       let message = try ledger.exportedRoot(as: copies, slots: slots).message(for: catalog.heap)
       var made = copies.map { ($0.name, catalog.heap.geometry.seal(message: message, as: $0)) }
-      made += catalog.storage.keys.beacons.map { ($0, Filler.bytes(for: catalog.heap.geometry)) }
+      made += catalog.storage.signs.own.map { ($0, Filler.bytes(for: catalog.heap.geometry)) }
 
       // One copy of all that has two goes first and the other last, as damage comes in runs.
       let pairs =
@@ -54,7 +54,7 @@ extension VaultImage {
         }
       let data = try ledger.dataBlocks().union(local.flatMap(\.streams).flatMap(\.blocks))
       let order =
-        pairs.flatMap { $0.prefix(1) } + catalog.storage.keys.beacons + data.sorted()
+        pairs.flatMap { $0.prefix(1) } + catalog.storage.signs.own + data.sorted()
         + pairs.flatMap { $0.dropFirst() }
       let inventory = Inventory(
         header: keyed.header, blocks: order.withoutRepeats, vault: catalog.storage.keyring.vault,

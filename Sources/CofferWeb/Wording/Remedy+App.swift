@@ -128,6 +128,12 @@ extension Remedy {
     case .giveFilePassword: "Enter that too."
     case .importInstead: "For another program's export, choose Import."
     case .restoreWithWords: "Restore it on the device that made it."
+    case .giveArchiveWords: "Enter the 12 words that the vault had then, or its recovery phrase."
+    case .allowWeakPassword: description
+    case .makeCopy: "Back up to another disk, or add a place to sync with."
+    case .backUpAgain: description
+    case .plugInBackupDisk: description
+    case .recoverHere: "Choose “Forgot the password?” to give it a new one."
     case .syncBeforeRestoring: "Press Sync now first."
     case .includeDeviceOnly, .checkArchivePath, .restoreWithPassword: description
 

@@ -17,11 +17,13 @@ extension Command {
       examples: ["coffer secret-key --sheet emergency.pdf"]
     ) { call in
       let file = try call[sheet].map { try OutputFile(FilePath(bytes: $0), replacing: call[force]) }
-      let words = try call.openVault().perform(GetSecretKey())
+      let vault = try call.openVault()
+      let words = try vault.perform(GetSecretKey())
       guard let file else { return try call.print(words: words) }
-      try file.draft.write(
-        emergencySheet(words: words, store: call.store.folder.absolute(), made: SystemClock().now)[
-          ...])
+      let page = try EmergencySheet(
+        words: words, store: call.store.folder.absolute(), copies: vault.perform(GetCopies()),
+        made: SystemClock().now)
+      try file.draft.write(page.document[...])
       try file.publish()
       try call.report(
         "Wrote \(file.draft.path). Print it, then delete the file.",

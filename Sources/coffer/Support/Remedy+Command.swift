@@ -174,6 +174,15 @@ extension Remedy {
     case .restoreWithWords:
       "Restore it into a new --store, and give the 12 words with --words-file."
     case .restoreWithPassword: "Run this again with the vault's password."
+    case .giveArchiveWords:
+      "Give the 12 words that the vault had then, or its recovery phrase, with --words-file."
+    case .allowWeakPassword:
+      "Choose five or more random words, or give it no password of its own. --force takes this one, and overwrites the file if it is there."
+    case .makeCopy:
+      "Run 'coffer backup auto' with a folder on another disk, or 'coffer remote add'."
+    case .backUpAgain: "Run 'coffer backup' again."
+    case .plugInBackupDisk: "Plug it in, or name the folder again with 'coffer backup auto'."
+    case .recoverHere: "Run 'coffer recovery use' to give it a new one."
     case .syncBeforeRestoring: "Run 'coffer sync' first, or restore it into a new --store."
 
     // Importing and exporting
