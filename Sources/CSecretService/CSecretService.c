@@ -5,9 +5,12 @@
 #include <libsecret/secret.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define FUNCTIONS(F) \
-  F(g_clear_error) F(g_dbus_connection_close_sync) F(g_dbus_connection_new_for_address_sync) \
+  F(g_cancellable_cancel) F(g_cancellable_is_cancelled) F(g_cancellable_new) F(g_clear_error) \
+  F(g_dbus_connection_call) F(g_dbus_connection_is_closed) \
+  F(g_dbus_connection_new_for_address_sync) F(g_dbus_proxy_get_name) F(g_object_ref) \
   F(g_dbus_error_quark) F(g_error_matches) F(g_hash_table_insert) F(g_hash_table_lookup) \
   F(g_hash_table_new) F(g_hash_table_unref) F(g_initable_new) F(g_list_free_full) \
   F(g_list_length) F(g_list_nth_data) F(g_main_context_iteration) F(g_main_context_new) \
@@ -18,6 +21,7 @@
   F(secret_collection_get_locked) F(secret_collection_new_for_dbus_path_sync) \
   F(secret_collection_search_sync) F(secret_item_create_sync) F(secret_item_delete_sync) \
   F(secret_item_get_attributes) F(secret_item_get_secret) F(secret_item_load_secret_sync) \
+  F(secret_item_get_locked) F(secret_service_get_session_dbus_path) F(secret_service_unlock_sync) \
   F(secret_service_get_type) F(secret_service_read_alias_dbus_path_sync) \
   F(secret_value_get) F(secret_value_new) F(secret_value_unref)
 
@@ -63,8 +67,30 @@ struct CofferKeyring {
   SecretService *service;
   SecretCollection *collection;
   GList *items;
+  GCancellable *cancellable;
   GError *error;
 };
+
+// KeePassXC asks its user about each client, and to it a client is a connection to the bus. So the
+// process keeps its connection, and is asked about once.
+static GDBusConnection *shared_bus(const char *address, GError **error) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  static GDBusConnection *bus;
+  static char *known_address;
+  pthread_mutex_lock(&lock);
+  if (!bus || !known_address || strcmp(known_address, address) != 0 ||
+      lib.g_dbus_connection_is_closed(bus)) {
+    if (bus) lib.g_object_unref(bus);
+    free(known_address);
+    known_address = strdup(address);
+    GDBusConnectionFlags flags = G_DBUS_CONNECTION_FLAGS_AUTHENTICATION_CLIENT |
+                                 G_DBUS_CONNECTION_FLAGS_MESSAGE_BUS_CONNECTION;
+    bus = lib.g_dbus_connection_new_for_address_sync(address, flags, NULL, NULL, error);
+  }
+  GDBusConnection *result = bus ? (lib.g_object_ref)(bus) : NULL;
+  pthread_mutex_unlock(&lock);
+  return result;
+}
 
 static GError **fresh_error(CofferKeyring *k) {
   lib.g_clear_error(&k->error);
@@ -88,6 +114,7 @@ CofferKeyring *coffer_keyring_new(void) {
   pthread_once(&once, load);
   CofferKeyring *k = service_type ? calloc(1, sizeof *k) : NULL;
   if (!k) return NULL;
+  k->cancellable = lib.g_cancellable_new();
   k->context = lib.g_main_context_new();
   lib.g_main_context_push_thread_default(k->context);
   return k;
@@ -96,9 +123,15 @@ CofferKeyring *coffer_keyring_new(void) {
 void coffer_keyring_free(CofferKeyring *k) {
   lib.g_list_free_full(k->items, release);
   release(k->collection);
+  // The service would keep the session for as long as the connection lasts.
+  const char *session = k->service ? lib.secret_service_get_session_dbus_path(k->service) : NULL;
+  if (session)
+    lib.g_dbus_connection_call(k->bus, lib.g_dbus_proxy_get_name((GDBusProxy *)k->service), session,
+                               "org.freedesktop.Secret.Session", "Close", NULL, NULL,
+                               G_DBUS_CALL_FLAGS_NO_AUTO_START, -1, NULL, NULL, NULL);
   release(k->service);
-  if (k->bus) lib.g_dbus_connection_close_sync(k->bus, NULL, NULL);
   release(k->bus);
+  release(k->cancellable);
   while (lib.g_main_context_iteration(k->context, FALSE)) continue;
   lib.g_main_context_pop_thread_default(k->context);
   lib.g_main_context_unref(k->context);
@@ -109,9 +142,7 @@ void coffer_keyring_free(CofferKeyring *k) {
 const char *coffer_keyring_error(CofferKeyring *k) { return k->error ? k->error->message : NULL; }
 
 bool coffer_keyring_connect(CofferKeyring *k, const char *bus_address) {
-  GDBusConnectionFlags flags = G_DBUS_CONNECTION_FLAGS_AUTHENTICATION_CLIENT |
-                               G_DBUS_CONNECTION_FLAGS_MESSAGE_BUS_CONNECTION;
-  k->bus = lib.g_dbus_connection_new_for_address_sync(bus_address, flags, NULL, NULL, &k->error);
+  k->bus = shared_bus(bus_address, &k->error);
   if (!k->bus) return false;
   k->service = lib.g_initable_new(service_type, NULL, &k->error, "g-connection", k->bus, "flags",
                                   SECRET_SERVICE_OPEN_SESSION, NULL);
@@ -142,7 +173,8 @@ bool coffer_keyring_add(CofferKeyring *k, const char *owner, const char *name, c
   GHashTable *table = attributes(owner, name);
   SecretValue *value = lib.secret_value_new(text, size, "text/plain");
   SecretItem *item = lib.secret_item_create_sync(k->collection, NULL, table, label, value,
-                                                 SECRET_ITEM_CREATE_NONE, NULL, fresh_error(k));
+                                                 SECRET_ITEM_CREATE_NONE, k->cancellable,
+                                                 fresh_error(k));
   bool added = item;
   release(item);
   lib.secret_value_unref(value);
@@ -168,6 +200,20 @@ const char *coffer_keyring_name(CofferKeyring *k, int index) {
   return lib.g_hash_table_lookup(table, "name");
 }
 
+bool coffer_keyring_item_is_locked(CofferKeyring *k, int index) {
+  return lib.secret_item_get_locked(lib.g_list_nth_data(k->items, index));
+}
+
+void coffer_keyring_unlock_items(CofferKeyring *k) {
+  lib.secret_service_unlock_sync(k->service, k->items, k->cancellable, NULL, fresh_error(k));
+}
+
+void coffer_keyring_give_up(CofferKeyring *k) { lib.g_cancellable_cancel(k->cancellable); }
+
+bool coffer_keyring_has_given_up(CofferKeyring *k) {
+  return lib.g_cancellable_is_cancelled(k->cancellable);
+}
+
 const void *coffer_keyring_text(CofferKeyring *k, int index, size_t *size) {
   SecretItem *item = lib.g_list_nth_data(k->items, index);
   if (!lib.secret_item_load_secret_sync(item, NULL, fresh_error(k))) return NULL;
@@ -179,5 +225,6 @@ const void *coffer_keyring_text(CofferKeyring *k, int index, size_t *size) {
 }
 
 bool coffer_keyring_delete(CofferKeyring *k, int index) {
-  return lib.secret_item_delete_sync(lib.g_list_nth_data(k->items, index), NULL, fresh_error(k));
+  SecretItem *item = lib.g_list_nth_data(k->items, index);
+  return lib.secret_item_delete_sync(item, k->cancellable, fresh_error(k));
 }

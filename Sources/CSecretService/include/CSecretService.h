@@ -8,7 +8,7 @@
 
 #pragma clang assume_nonnull begin
 
-/// A private connection to a Secret Service, for the thread that made it. A call that fails
+/// A session with a Secret Service, for the thread that made it. A call that fails
 /// returns false, NULL or -1, and `coffer_keyring_error` says why.
 typedef struct CofferKeyring CofferKeyring;
 
@@ -39,6 +39,17 @@ bool coffer_keyring_add(CofferKeyring *keyring, const char *owner, const char *n
 int coffer_keyring_search(CofferKeyring *keyring, const char *owner, const char *_Nullable name);
 
 const char *_Nullable coffer_keyring_name(CofferKeyring *keyring, int index);
+
+/// Whether the item was locked, to this client, when it was found.
+bool coffer_keyring_item_is_locked(CofferKeyring *keyring, int index);
+
+/// Asks for access to all that was found, and waits while the service asks its user. The next search
+/// shows what came of it.
+void coffer_keyring_unlock_items(CofferKeyring *keyring);
+
+/// Ends any wait for the service's user, now or later. Any thread may call it.
+void coffer_keyring_give_up(CofferKeyring *keyring);
+bool coffer_keyring_has_given_up(CofferKeyring *keyring);
 
 /// The item's secret, in memory that libsecret locks and wipes.
 const void *_Nullable coffer_keyring_text(CofferKeyring *keyring, int index, size_t *size);

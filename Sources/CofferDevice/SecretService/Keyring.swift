@@ -1,9 +1,15 @@
 internal import CSecretService
 import CofferCrypto
+import CofferSystem
 import Glibc
 
 /// A connection to the Secret Service. It never starts a bus, and never asks to unlock a keyring.
-struct Keyring {
+///
+/// It is `Sendable` only so that another thread can end a wait for the service's user.
+struct Keyring: @unchecked Sendable {
+  /// How long the service's user has to answer one of its questions.
+  private static let patience = Duration.seconds(45)
+
   private let raw: OpaquePointer
 
   /// Lends `body` a connection, which it must not keep or hand to another thread.
@@ -35,10 +41,10 @@ struct Keyring {
 
   func add(_ text: SecretBytes, owner: String, name: String) throws {
     let label = "Coffer: \(name)"
-    guard
-      text.withUnsafeBytes({ coffer_keyring_add(raw, owner, name, label, $0.baseAddress, $0.count) }
-      )
-    else { throw failure() }
+    let isAdded = try waitingForUser {
+      text.withUnsafeBytes { coffer_keyring_add(raw, owner, name, label, $0.baseAddress, $0.count) }
+    }
+    guard isAdded else { throw failure(otherwise: .refused) }
   }
 
   /// The indices of an owner's items. They are good until the next search.
@@ -52,6 +58,12 @@ struct Keyring {
     coffer_keyring_name(raw, index).map { String(cString: $0) }
   }
 
+  /// KeePassXC locks each item of an open database to each client, until its user allows that one.
+  func isLocked(at index: Int32) -> Bool { coffer_keyring_item_is_locked(raw, index) }
+
+  /// Has the service ask its user about all that the last search found.
+  func askForAccess() throws { try waitingForUser { coffer_keyring_unlock_items(raw) } }
+
   func text(at index: Int32) throws -> SecretBytes {
     var size = 0
     guard let text = coffer_keyring_text(raw, index, &size) else { throw failure() }
@@ -59,7 +71,17 @@ struct Keyring {
   }
 
   func delete(at index: Int32) throws {
-    guard coffer_keyring_delete(raw, index) else { throw failure() }
+    guard try waitingForUser({ coffer_keyring_delete(raw, index) }) else {
+      throw failure(otherwise: .refused)
+    }
+  }
+
+  private func waitingForUser<Result>(_ work: () -> Result) throws -> Result {
+    let deadline = SystemClock().uptime + Self.patience
+    let result = withWatchdog(
+      { if SystemClock().uptime > deadline { coffer_keyring_give_up(raw) } }, work)
+    guard !coffer_keyring_has_given_up(raw) else { throw KeyringError.unanswered }
+    return result
   }
 
   private func collection(alias: String) throws -> String? {

@@ -5,6 +5,9 @@ import CofferSystem
 ///
 /// The file `keyring` names the collection, and a random owner that marks this state folder's
 /// items: another state folder of the same user neither sees nor removes them.
+///
+/// The file `empty` is there while the keyring has none of them. KeePassXC shows only one group of
+/// one database, and if that is another than before, the secrets must not pass for absent.
 package struct SecretServiceKeystore: KeystoreBackend {
   private let folder: FilePath
   private let bus: String?
@@ -18,12 +21,11 @@ package struct SecretServiceKeystore: KeystoreBackend {
 
   package func secret(named name: String) throws -> SecretBytes? {
     try validate(name: name)
-    return try withItems(named: name) { keyring, items in
-      let texts = try items.map(keyring.text)
+    return try withKeyring { keyring, binding in
+      let texts = try readableItems(named: name, in: keyring, binding).map(keyring.text)
       guard let text = texts.first else { return nil }
-      guard texts.allSatisfy({ $0 == text }), let secret = text.fromHexDigits else {
-        throw KeyringError.altered(name: name)
-      }
+      guard texts.allSatisfy({ $0 == text }), let secret = text.fromHexDigits, secret.count > 0
+      else { throw KeyringError.altered(name: name) }
       return secret
     }
   }
@@ -35,27 +37,48 @@ package struct SecretServiceKeystore: KeystoreBackend {
     return try files.holding(folder) {
       let binding = try binding() ?? bind(owner: .random())
       return try Keyring.with(bus: bus) { keyring in
-        guard try binding.items(named: name, in: keyring).isEmpty else { return false }
+        guard try items(named: name, in: keyring, binding).isEmpty else { return false }
         try keyring.add(secret.hexDigits, owner: binding.owner.description, name: name)
+        guard try !binding.items(named: name, in: keyring).isEmpty else {
+          throw KeyringError.refused
+        }
+        try files.removeDurably(emptyMark)
         return true
       }
     }
   }
 
   package func names() throws -> [String] {
-    try withItems(named: nil) { keyring, items in
-      Set(items.compactMap(keyring.name)).filter(isSecretName).sorted()
+    try withKeyring { keyring, binding in
+      try Set(items(named: nil, in: keyring, binding).compactMap(keyring.name)).filter(isSecretName)
+        .sorted()
     } ?? []
   }
 
   package func remove(named name: String) throws {
     try validate(name: name)
-    try withItems(named: name) { keyring, items in try items.forEach(keyring.delete) }
+    guard try isBound() else { return }
+    try files.holding(folder) {
+      try withKeyring { keyring, binding in
+        let count = try items(named: nil, in: keyring, binding).count
+        let doomed = try items(named: name, in: keyring, binding)
+        guard !doomed.isEmpty else { return }
+        if doomed.count == count { try markEmpty() }
+        try doomed.forEach(keyring.delete)
+        // The service may have asked its user, and only a search shows what came of that.
+        guard try binding.items(named: name, in: keyring).isEmpty else {
+          try files.removeDurably(emptyMark)
+          throw KeyringError.refused
+        }
+      }
+    }
   }
 
   func check() throws {
-    let known = try binding()?.collection
-    try Keyring.with(bus: bus) { try $0.select(known ?? $0.lastingCollection()) }
+    guard let binding = try binding() else {
+      return try Keyring.with(bus: bus) { try $0.select($0.lastingCollection()) }
+    }
+    _ = try Keyring.with(bus: bus) { try items(named: nil, in: $0, binding) }
   }
 
   func rebind() throws {
@@ -65,19 +88,51 @@ package struct SecretServiceKeystore: KeystoreBackend {
         _ = try bind(owner: .random())
         return
       }
-      do { try check() } catch KeyringError.gone { _ = try bind(owner: binding.owner) }
+      do { try check() } catch KeyringError.gone, KeyringError.emptied {
+        _ = try bind(owner: binding.owner)
+      }
     }
   }
 
   func isBound() throws -> Bool { try files.exists(bindingFile) }
 
-  /// Lends `body` the matching items. Nil if this state folder has never used the keyring.
-  private func withItems<Result>(
-    named name: String?, _ body: (Keyring, Range<Int32>) throws -> Result?
-  ) throws -> Result? {
+  /// Nil if this state folder has never used the keyring.
+  private func withKeyring<Result>(_ body: (Keyring, Binding) throws -> Result?) throws -> Result? {
     guard let binding = try binding() else { return nil }
-    return try Keyring.with(bus: bus) { try body($0, binding.items(named: name, in: $0)) }
+    return try Keyring.with(bus: bus) { try body($0, binding) }
   }
+
+  /// The items of that name, or of any. None means that there are none, and not that they are hidden.
+  private func items(named name: String?, in keyring: Keyring, _ binding: Binding) throws
+    -> Range<Int32>
+  {
+    // Another process may be adding the first or removing the last, so the mark is looked at twice.
+    let wasInUse = try !files.exists(emptyMark)
+    let items = try binding.items(named: name, in: keyring)
+    if items.isEmpty, wasInUse, try binding.items(named: nil, in: keyring).isEmpty,
+      try !files.exists(emptyMark)
+    {
+      throw KeyringError.emptied
+    }
+    return items
+  }
+
+  private func readableItems(named name: String, in keyring: Keyring, _ binding: Binding) throws
+    -> Range<Int32>
+  {
+    let found = try items(named: name, in: keyring, binding)
+    guard found.contains(where: keyring.isLocked) else { return found }
+    // One question covers the other secrets that this process is about to need.
+    _ = try items(named: nil, in: keyring, binding)
+    try keyring.askForAccess()
+    let allowed = try items(named: name, in: keyring, binding)
+    guard !allowed.contains(where: keyring.isLocked) else { throw KeyringError.refused }
+    return allowed
+  }
+
+  private func markEmpty() throws { try files.write([], to: emptyMark, replacing: true) }
+
+  private var emptyMark: FilePath { folder.appending("empty") }
 
   private var bindingFile: FilePath { folder.appending("keyring") }
 
@@ -89,6 +144,7 @@ package struct SecretServiceKeystore: KeystoreBackend {
       try keyring.select(collection)
       return Binding(owner: owner, collection: collection)
     }
+    try markEmpty()
     try files.save(binding, at: bindingFile, replacing: true)
     return binding
   }
