@@ -111,7 +111,7 @@ let package = Package(
       swiftSettings: safe),
     .target(
       name: "CofferDevice",
-      dependencies: ["CofferCrypto", "CofferModel", "CTSS", "CSecretService", "CSDBus"],
+      dependencies: ["CofferCrypto", "CofferModel", "CTSS", "CSecretService", "CSDBus", "CFIDO"],
       swiftSettings: wrapsC),
     .target(name: "CofferMedia", dependencies: ["CofferSystem"], swiftSettings: safe),
     .target(
@@ -135,6 +135,7 @@ let package = Package(
     .target(name: "CSystem"),
     .target(name: "CSDBus"),
     .target(name: "CTSS"),
+    .target(name: "CFIDO"),
     .target(name: "CSecretService", cSettings: [glibHeaders]),
     .target(
       name: "CVips", cSettings: [glibHeaders],

@@ -1,8 +1,11 @@
 """Real services for a made-up computer. Each has its own sockets, and ends with its test."""
 
+import base64
 import os
 import subprocess
 import tempfile
+import time
+import uuid
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -201,3 +204,92 @@ class Wayland(Service):
 
     def paste(self, kind="UTF8_STRING"):
         return self.run("wl-paste", "-n", "-t", kind, check=False)
+
+
+class KeePassXC(Bus):
+    """As the Secret Service. It asks before a client reads, as by default, or deletes."""
+
+    ACCESS = "Access Request"
+    PASSWORD = "database password"
+
+    def start(self):
+        self.start_bus("session")
+        self.env |= self.enter_context(X11()).env
+        self.open("Passwords")
+
+    def open(self, folder):
+        """Starts on the database in that folder, which is made if need be. All have one name."""
+        database = self.folder / folder / "Passwords.kdbx"
+        if not database.exists():
+            self._create(database)
+        (settings := self.folder / "settings.ini").write_text(
+            "[General]\nSingleInstance=false\nUpdateCheckMessageShown=true\n"
+            "OpenPreviousDatabasesOnStartup=false\n[GUI]\nCheckForUpdates=false\n"
+            "[Security]\nNoConfirmMoveEntryToRecycleBin=false\n"
+            "[FdoSecrets]\nEnabled=true\nShowNotification=false\n"
+        )
+        command = ["keepassxc", "--config", settings, "--pw-stdin", database]
+        self.process = self.daemon(
+            *command, input=f"{self.PASSWORD}\n".encode(), until=self._is_open
+        )
+        self.callback(self.stop)
+
+    def stop(self):
+        # Asked to end, it may wait for an answer of its own.
+        self.process.kill()
+        self.process.wait()
+
+    def lock(self):
+        self.call(
+            "org.keepassxc.KeePassXC.MainWindow",
+            "/keepassxc",
+            "org.keepassxc.KeePassXC.MainWindow",
+            "lockAllDatabases",
+        )
+        wait_until(lambda: not self._is_open())
+
+    def answering(self, process, allow=True, delete=True, code=0):
+        """Answers every question until a command ends. Returns its result, and their titles."""
+        asked = []
+
+        def has_ended():
+            for window in self._questions():
+                asked.append(self.run("xdotool", "getwindowname", window).split(" - ")[-1].strip())
+                if asked[-1] == self.ACCESS:
+                    self._press(window, ["Return"] if allow else ["Escape"])
+                else:
+                    self._press(window, ["Tab", "space"] if delete else ["Escape"])
+            return process.poll() is not None
+
+        wait_until(has_ended)
+        return finish(process, code=code), asked
+
+    def _press(self, window, keys):
+        def is_gone():
+            if window in self._questions():
+                self.run("xdotool", "windowfocus", "--sync", window, "key", *keys, check=False)
+                time.sleep(0.1)
+            return window not in self._questions()
+
+        wait_until(is_gone)
+
+    def _questions(self):
+        titles = "Access Request|recycle bin"
+        return self.run("xdotool", "search", "--onlyvisible", "--name", titles, check=False).split()
+
+    def _is_open(self):
+        collection = "org.freedesktop.secrets", "/org/freedesktop/secrets/aliases/default"
+        ask = "org.freedesktop.DBus.Properties", "Get", "ss", "org.freedesktop.Secret.Collection"
+        return "false" in self.call(*collection, *ask, "Locked", check=False)
+
+    def _create(self, database):
+        group = uuid.uuid4()
+        database.parent.mkdir()
+        (xml := database.with_suffix(".xml")).write_text(
+            "<KeePassFile><Meta><CustomData><Item><Key>FDO_SECRETS_EXPOSED_GROUP</Key>"
+            f"<Value>{{{group}}}</Value></Item></CustomData></Meta><Root><Group>"
+            f"<UUID>{base64.b64encode(group.bytes).decode()}</UUID><Name>Root</Name>"
+            "</Group></Root></KeePassFile>"
+        )
+        command = ["keepassxc-cli", "import", "-q", "-p", "-t", "100", xml, database]
+        self.run(*command, input=f"{self.PASSWORD}\n" * 2)

@@ -8,14 +8,16 @@ import { select } from "../parts/fields.js";
 import { toast } from "../parts/toast.js";
 import { hidingGroup } from "./hiding.js";
 import { keyGroups } from "./keys.js";
+import { securityKeyGroup } from "./securitykeys.js";
 
 /** @type {View} */
 export function settings(_, signal) {
   const body = div("scroll narrow");
   keepFilled(body, signal, async () => {
-    const [{ store, idleSeconds, ways }, pairings] = await Promise.all([
+    const [{ store, idleSeconds, ways }, pairings, securityKeys] = await Promise.all([
       call("settings"),
       call("pairings"),
+      call("securityKeys"),
     ]);
     const lockHard = () => call("lock", { hard: true }).then(forget);
     return [
@@ -36,6 +38,7 @@ export function settings(_, signal) {
           ),
       ),
       ...keyGroups(ways),
+      securityKeyGroup(securityKeys),
       hidingGroup(),
       group(
         "Browsers",

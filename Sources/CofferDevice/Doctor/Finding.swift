@@ -5,6 +5,7 @@ import CofferSystem
 package struct Finding: Equatable, Sendable {
   package enum Topic: String, Sendable {
     case keystore, tpm, swap, disk, memory, tracing, fingerprint, session, fading
+    case securityKey = "security-key"
   }
 
   package enum Level: String, Sendable {

@@ -17,6 +17,7 @@ package struct DeviceSettings: Sendable {
   package var systemBus: String?
   /// Where `coffer-fingerprint` listens. Nil for nowhere.
   package var fingerprintSocket: FilePath?
+  package var securityKeys = SecurityKeyTransport.sockets([])
   /// Where systemd looks for the user's units. The first that has a unit decides.
   package var unitFolders: [FilePath] = []
 
@@ -55,6 +56,9 @@ package struct DeviceSettings: Sendable {
       systemBus: Bus.systemAddress(variable: variable),
       fingerprintSocket: variable("COFFER_FINGERPRINT_SOCKET").map(FilePath.init(bytes:))
         ?? defaultFingerprintSocket)
+    settings.securityKeys =
+      text("COFFER_FIDO_SOCKETS").map { .sockets($0.split(separator: ":").map(String.init)) }
+      ?? .system
     settings.unitFolders = [
       CurrentProcess.baseFolder("XDG_CONFIG_HOME", fallback: ".config").appending("systemd/user"),
       "/etc/systemd/user",
@@ -64,4 +68,12 @@ package struct DeviceSettings: Sendable {
     ]
     return settings
   }
+}
+
+/// How security keys are reached.
+package enum SecurityKeyTransport: Sendable, Equatable {
+  /// Wherever libfido2 finds them.
+  case system
+  /// At these unix sockets, and nowhere else. What passes is the same as over USB.
+  case sockets([String])
 }

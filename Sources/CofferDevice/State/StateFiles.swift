@@ -16,10 +16,10 @@ extension BinaryCoded {
 /// The checksum keeps damage from passing for a wrong PIN or another TPM. It stops no forger.
 extension FileLayer {
   /// The record at `path`, or nil if there is no such file.
-  func record<Body: BinaryCoded>(at path: FilePath) throws -> Body? {
+  func record<Body: BinaryCoded>(at path: FilePath, limit: Int = 4096) throws -> Body? {
     let bytes: [UInt8]
     do {
-      bytes = try read(path, limit: 4096) ?? []
+      bytes = try read(path, limit: limit) ?? []
     } catch let error as SystemError where error.isMissing {
       return nil
     }

@@ -5,7 +5,10 @@ extension Store {
   package func findings() -> [Finding] {
     let folders = [environment.stateFolder, folder].filter { (try? files.exists($0)) == true }
     var findings = examineDevice(environment.device, disksUnder: folders, files: files)
-    for id in (try? soundHeaders().headers.map(\.id)) ?? [] {
+    let ids = (try? soundHeaders().headers.map(\.id)) ?? []
+    findings += secretKeys.sealed.findings(
+      forStores: ids, hasPlainCopy: PlainSecretKeys(environment).hasCopies)
+    for id in ids {
       findings.append(
         FingerprintEntry(store: id, settings: environment.device, files: files).finding())
     }

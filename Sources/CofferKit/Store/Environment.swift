@@ -10,6 +10,12 @@ package struct Environment: Sendable {
   package var files: any FileLayer
   package var device: DeviceSettings
   package var keystore: any Keystore
+  package var securityKeyPort: any SecurityKeyPort
+  /// Gives the PIN of the security key of that name.
+  package var securityKeyPIN: @Sendable (String) throws -> SecretBytes = {
+    throw CofferError.securityKeyPINNeeded($0)
+  }
+  package var secretKeysAtHand = SecretKeysAtHand()
   package var clock: any TimeSource = SystemClock()
   package var cipher = Cipher.preferred
   /// For new stores.
@@ -32,12 +38,14 @@ package struct Environment: Sendable {
     self.files = files
     device = DeviceSettings(stateFolder: stateFolder, keystore: .file)
     keystore = FileKeystore(folder: stateFolder.appending("keys"), files: files)
+    securityKeyPort = FIDOPort(device.securityKeys)
   }
 
   package init(files: any FileLayer, device: DeviceSettings) {
     self.files = files
     self.device = device
     keystore = DeviceKeys(device, files: files)
+    securityKeyPort = FIDOPort(device.securityKeys)
   }
 
   /// This machine, as the process's environment variables describe it.
@@ -49,4 +57,10 @@ package struct Environment: Sendable {
 
   /// Where this device keeps what is not part of any store.
   package var stateFolder: FilePath { device.stateFolder }
+}
+
+extension CofferError {
+  package static func securityKeyPINNeeded(_ name: String) -> CofferError {
+    CofferError(.locked, .securityKeyPINNeeded(name: name), remedy: .giveSecurityKeyPIN)
+  }
 }

@@ -3,7 +3,7 @@ import CofferDevice
 import CofferLedger
 
 /// A way to unlock without the password, on this device alone. Each is one more slot, under 256
-/// random bits that the device releases, so neither can be guessed at elsewhere.
+/// random bits that the device releases and the Secret Key, so neither can be guessed at elsewhere.
 package enum QuickUnlock: String, CaseIterable, Sendable {
   case pin, fingerprint
 
@@ -12,15 +12,26 @@ package enum QuickUnlock: String, CaseIterable, Sendable {
 
 extension Store {
   package func isSetUp(_ method: QuickUnlock, at keyed: KeyedHeader) throws -> Bool {
-    try method == .pin ? pinEntries(keyed).isEnrolled : fingerprintEntry(keyed).isEnrolled
+    try environment.hasEntry(of: method, store: keyed.header.id)
   }
 
-  /// Throws unless `method` could be set up, so that nobody types a PIN in vain.
-  package func checkDevice(for method: QuickUnlock, at keyed: KeyedHeader) throws {
+  /// Those that are set up. It needs no key.
+  package func quickUnlocks() throws -> [QuickUnlock] {
     try translatingErrors {
+      let headers = try soundHeaders().headers
+      return try QuickUnlock.allCases.filter { method in
+        try headers.contains { try environment.hasEntry(of: method, store: $0.id) }
+      }
+    }
+  }
+
+  /// Throws unless `method` could be set up, so that nobody types a PIN in vain. It needs no key.
+  package func checkDevice(for method: QuickUnlock) throws {
+    try translatingErrors {
+      let id = try soundHeaders().headers[0].id
       try method == .pin
-        ? pinEntries(keyed).checkTPM()
-        : fingerprintEntry(keyed).checkReader(until: monitor.cancellation)
+        ? environment.pinEntries(id).checkTPM()
+        : environment.fingerprintEntry(id).checkReader(until: monitor.cancellation)
     }
   }
 
@@ -30,8 +41,9 @@ extension Store {
   package func ticket(at keyed: KeyedHeader, pin: () throws -> SecretBytes) throws -> Ticket {
     try requireLease(for: .pin, at: keyed)
     let typed = try pin()
-    return keyed.ticket(
-      .pin, secret: try translatingErrors { try pinEntries(keyed).release(pin: typed) })
+    return try translatingErrors {
+      try ticket(.pin, released: pinEntries(keyed).release(pin: typed), at: keyed)
+    }
   }
 
   /// Waits for a finger.
@@ -39,10 +51,10 @@ extension Store {
     -> Ticket
   {
     try requireLease(for: .fingerprint, at: keyed)
-    let secret = try translatingErrors {
-      try fingerprintEntry(keyed).release(prompt: prompt, until: monitor.cancellation)
+    return try translatingErrors {
+      let secret = try fingerprintEntry(keyed).release(prompt: prompt, until: monitor.cancellation)
+      return try ticket(.fingerprint, released: secret, at: keyed)
     }
-    return keyed.ticket(.fingerprint, secret: secret)
   }
 
   /// Refuses the PIN and the fingerprint until the password is next given. It needs no key.
@@ -64,7 +76,7 @@ extension Store {
   }
 
   func removeEntry(of method: QuickUnlock, at keyed: KeyedHeader) throws {
-    try method == .pin ? pinEntries(keyed).remove() : fingerprintEntry(keyed).remove()
+    try environment.removeEntry(of: method, store: keyed.header.id)
   }
 
   func lease(_ id: String) -> QuickUnlockLease {
@@ -72,14 +84,21 @@ extension Store {
       store: id, stateFolder: environment.stateFolder, files: files, clock: environment.clock)
   }
 
-  func pinEntries(_ keyed: KeyedHeader) -> PINEntries {
-    PINEntries(
-      store: keyed.header.id, settings: environment.device, files: files, cost: environment.sideCost
-    )
-  }
+  func pinEntries(_ keyed: KeyedHeader) -> PINEntries { environment.pinEntries(keyed.header.id) }
 
   func fingerprintEntry(_ keyed: KeyedHeader) -> FingerprintEntry {
-    FingerprintEntry(store: keyed.header.id, settings: environment.device, files: files)
+    environment.fingerprintEntry(keyed.header.id)
+  }
+
+  /// A slot that the first release made takes no Secret Key.
+  private func ticket(_ method: QuickUnlock, released: SecretBytes, at keyed: KeyedHeader) throws
+    -> Ticket
+  {
+    let earlier = Ticket(
+      keyed: keyed, purpose: method.purpose,
+      master: Key(released: released, salt: keyed.header.salt))
+    let isEarlier = try !keys(of: earlier).find(in: heap(keyed.header.geometry)).isEmpty
+    return isEarlier ? earlier : keyed.ticket(method, secret: released)
   }
 
   private func requireLease(for method: QuickUnlock, at keyed: KeyedHeader) throws {
@@ -103,8 +122,28 @@ extension Store {
   }
 }
 
+extension Environment {
+  func hasEntry(of method: QuickUnlock, store id: String) throws -> Bool {
+    try method == .pin ? pinEntries(id).isEnrolled : fingerprintEntry(id).isEnrolled
+  }
+
+  func removeEntry(of method: QuickUnlock, store id: String) throws {
+    try method == .pin ? pinEntries(id).remove() : fingerprintEntry(id).remove()
+  }
+
+  fileprivate func pinEntries(_ id: String) -> PINEntries {
+    PINEntries(store: id, settings: device, files: files, cost: sideCost)
+  }
+
+  fileprivate func fingerprintEntry(_ id: String) -> FingerprintEntry {
+    FingerprintEntry(store: id, settings: device, files: files)
+  }
+}
+
 extension KeyedHeader {
-  func ticket(_ method: QuickUnlock, secret: SecretBytes) -> Ticket {
-    Ticket(keyed: self, purpose: method.purpose, master: Key(released: secret, salt: header.salt))
+  func ticket(_ method: QuickUnlock, secret released: SecretBytes) -> Ticket {
+    Ticket(
+      keyed: self, purpose: method.purpose,
+      master: Key(released: released, secret: secret, salt: header.salt))
   }
 }

@@ -1,23 +1,38 @@
 import CofferBlocks
 import CofferCrypto
+import CofferDevice
 import CofferLedger
 
 extension Store {
   /// The store's headers whose Secret Key is at hand; at least one. This is all of unlocking that
-  /// can fail before a password is asked for.
+  /// can fail before a password is asked for. It may take a touch of a security key.
   package func keyedHeaders(secretKey: SecretKey? = nil) throws -> [KeyedHeader] {
     let found = try upgradedHeaders()
-    let keyedHeaders = try found.headers.compactMap { header in
-      let secrets = try secretKey.map { [$0.secret] } ?? rememberedSecrets(for: header)
-      return secrets.first(where: header.belongs).map {
-        KeyedHeader(header: header, secret: $0, isRemembered: secretKey == nil)
-      }
-    }
+    let keyedHeaders =
+      try secretKey.map { given in
+        found.headers.filter { $0.belongs(to: given.secret) }
+          .map { KeyedHeader(header: $0, secret: given.secret, isRemembered: false) }
+      } ?? rememberedHeaders(among: found.headers)
     if keyedHeaders.isEmpty { throw try refusal(of: found.headers, secretKey: secretKey) }
     if keyedHeaders.contains(where: { !found.lostCopies(of: $0.header).isEmpty }) {
       monitor.tell(Message("One copy of the store's header is damaged.", remedy: .repair))
     }
     return keyedHeaders
+  }
+
+  /// Throws if ``keyedHeaders(secretKey:)`` would for want of a Secret Key. It takes no touch.
+  package func requireSecretKey() throws {
+    try translatingErrors {
+      let headers = try upgradedHeaders().headers
+      guard try headers.contains(where: secretKeys.knows) else {
+        throw try refusal(of: headers, secretKey: nil)
+      }
+    }
+  }
+
+  /// The security keys behind which this device keeps the store's Secret Key. It takes no touch.
+  package func securityKeys() throws -> [SecurityKey] {
+    try translatingErrors { try securityKeys(of: soundHeaders().headers) }
   }
 
   /// Throws unless there is a store here whose header can be read.
@@ -32,37 +47,45 @@ extension Store {
     return found.faults.isEmpty ? found : try read()
   }
 
-  /// Adds a header's Secret Key to the keystore. A key there is never overwritten, so a damaged
-  /// one is passed over for the next name.
-  func remember(_ keyed: KeyedHeader) throws {
-    for index in 0..<Self.keysPerHeader {
-      let name = Self.keyName(keyed.header, index)
-      _ = try environment.keystore.add(keyed.secret.bytes, named: name)
-      if try environment.keystore.secret(named: name) == keyed.secret.bytes {
-        return try prepareDevice()
-      }
+  /// Has this device remember a header's Secret Key. If that, or another of this store's, is behind
+  /// security keys, it goes behind them and not to the keystore.
+  package func remember(_ keyed: KeyedHeader) throws {
+    if try secretKeys.add(keyed, behind: securityKeys(of: readHeaders().headers)) {
+      monitor.tell(
+        Message(
+          "This device keeps the Secret Key behind a security key, so a touch is still needed.",
+          remedy: .removeLostSecurityKey))
     }
-    throw CofferError(
-      .failed,
-      "This device's keystore does not keep what it is given. Check \(environment.stateFolder).")
+    try prepareDevice()
   }
 
-  private static let keysPerHeader = 8
-
-  private static func keyName(_ header: Header, _ index: Int) -> String {
-    "secret-key-\(header.id)" + (index == 0 ? "" : "-\(index)")
+  /// Has this device remember a new Secret Key as it does the `old` one: behind the same security
+  /// keys, none of which need be at hand, or else in the keystore.
+  package func remember(_ new: KeyedHeader, like old: KeyedHeader) throws {
+    _ = try secretKeys.add(new, behind: secretKeys.sealed.sealed(old.secret)?.keys ?? [])
+    try prepareDevice()
   }
 
-  /// What the keystore has under this header's names, up to the first that fits.
+  /// Removes a header's Secret Key from this device, wherever it is kept.
+  package func forget(_ keyed: KeyedHeader) throws { try secretKeys.remove(keyed) }
+
+  /// Those whose Secret Key this device has. It may take a touch.
+  func rememberedHeaders(among headers: [Header]) throws -> [KeyedHeader] {
+    try zip(headers, secretKeys.secrets(for: headers)).compactMap { header, secrets in
+      secrets.first(where: header.belongs).map { KeyedHeader(header: header, secret: $0) }
+    }
+  }
+
+  /// What this device has for a header, whether or not it fits. It may take a touch.
   func rememberedSecrets(for header: Header) throws -> [StoreSecret] {
-    var secrets: [StoreSecret] = []
-    for index in 0..<Self.keysPerHeader where secrets.last.map(header.belongs) != true {
-      guard let bytes = try environment.keystore.secret(named: Self.keyName(header, index)) else {
-        break
-      }
-      if let secret = StoreSecret(bytes) { secrets.append(secret) }
-    }
-    return secrets
+    try secretKeys.secrets(for: header)
+  }
+
+  var secretKeys: RememberedSecretKeys { RememberedSecretKeys(environment, monitor) }
+
+  private func securityKeys(of headers: [Header]) throws -> [SecurityKey] {
+    try headers.compactMap { try secretKeys.sealed.sealed(forStore: $0.id) }.flatMap(\.keys)
+      .reduce(into: []) { if !$0.contains($1) { $0.append($1) } }
   }
 
   package var awaitsUpgrade: Bool {
@@ -108,11 +131,19 @@ extension Store {
         "Those words are a Secret Key, but not this store's. Check that they were written down for the store at \(folder)."
       )
     }
-    if try headers.contains(where: { try !rememberedSecrets(for: $0).isEmpty }) {
+    if try !securityKeys(of: headers).isEmpty
+      || headers.contains(where: { try !rememberedSecrets(for: $0).isEmpty })
+    {
       return CofferError(
         .damaged,
         "The store's header does not match the Secret Key on this device, so one of them has been altered.",
         remedy: .restoreSecretKeyOrHeader)
+    }
+    do { try secretKeys.sealed.requireSound() } catch let error as KeystoreError {
+      return CofferError(
+        .locked, "\(error.cause) It may have kept this store's Secret Key for a security key.",
+        remedy: .useWords
+      ).adding(remedy: .addSecurityKeyAgain)
     }
     return CofferError(
       .locked,

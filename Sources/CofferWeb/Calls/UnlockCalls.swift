@@ -1,5 +1,6 @@
 import CofferAgent
 import CofferCredentials
+import CofferDevice
 import CofferExchange
 import CofferFront
 import CofferKit
@@ -13,8 +14,12 @@ extension Call {
       if let token = call.session.token { return ["stage": "open", "visit": .string(token.text)] }
       if try call.store.isVacant { return ["stage": "new"] }
       do {
+        try call.store.requireSecretKey()
+        let keys = try call.store.securityKeys()
         return [
           "stage": "locked", "ways": try call.quickUnlocks(),
+          "needsTouch": .bool(!keys.isEmpty),
+          "mayNeedKeyPIN": .bool(keys.contains(where: \.credential.usesPIN)),
           "openElsewhere": .bool(try call.store.agent != nil),
         ]
       } catch let error as CofferError where error.kind == .locked {
@@ -25,7 +30,10 @@ extension Call {
       let strength = Strength(of: try call.secret("password"))
       return ["bits": .int(Int(strength.bits)), "weak": .bool(strength.isWeak)]
     },
-    "unlock": entering { try $0.ticket() },
+    "unlock": entering { call in
+      try call.touchSecurityKey()
+      return try call.ticket()
+    },
     "continue": { ["visit": .string(try $0.session.attach().text)] },
     "create": entering { call in
       try call.vacateStore()
@@ -33,7 +41,7 @@ extension Call {
       return try call.ticket()
     },
     "remember": entering { call in
-      try call.store.remember(SecretKey(words: call.secret("words")))
+      try call.store.admit(SecretKey(words: call.secret("words")))
       return try call.ticket()
     },
     "recover": entering { call in
@@ -58,6 +66,7 @@ extension Call {
     -> @Sendable (Call) throws -> JSON
   {
     { call in
+      call.store.environment.secretKeysAtHand.keep()
       do { return ["visit": .string(try call.session.unlock(with: ticket(call)).text)] } catch {
         call.session.spend()
         throw error
@@ -75,8 +84,6 @@ extension Call {
 
   /// The ways besides the password that are set up.
   func quickUnlocks() throws -> JSON {
-    let keyed = try store.keyedHeaders()[0]
-    return JSON(
-      strings: try QuickUnlock.allCases.filter { try store.isSetUp($0, at: keyed) }.map(\.rawValue))
+    JSON(strings: try store.quickUnlocks().map(\.rawValue))
   }
 }

@@ -15,8 +15,8 @@ extension Command {
     let options: [Option] = [.pinFile, backup, backupPIN, backupPassword]
     let set: @Sendable (Call) throws -> Void = { call in
       let store = try call.store
+      try store.checkDevice(for: .pin)
       let keyedHeaders = try store.keyedHeaders(secretKey: call.givenSecretKey())
-      try store.checkDevice(for: .pin, at: keyedHeaders[0])
       let vault = try store.open(call.ticket(for: store, at: keyedHeaders))
       let pin = try call.secret(from: .pinFile, prompt: "New PIN", isNew: true)
       if call[backup] || call.has(backupPIN) || call.has(backupPassword) {
@@ -46,8 +46,8 @@ extension Command {
   static var fingerprint: Command {
     let set: @Sendable (Call) throws -> Void = { call in
       let store = try call.store
+      try store.checkDevice(for: .fingerprint)
       let keyedHeaders = try store.keyedHeaders(secretKey: call.givenSecretKey())
-      try store.checkDevice(for: .fingerprint, at: keyedHeaders[0])
       try store.open(call.ticket(for: store, at: keyedHeaders)).perform(
         SetFingerprint { Console.say("\($0)") })
       try call.reportSetUp(.fingerprint)

@@ -6,12 +6,25 @@ import CofferKit
 import CofferLedger
 import CofferSystem
 
+extension Option {
+  static let keyPINFile = value(
+    "key-pin-file", "FILE", "Read a security key's PIN from FILE", values: .file)
+}
+
+/// One command takes one touch, however many times it names its store.
+private let secretKeysAtHand = SecretKeysAtHand()
+
 /// Getting from a command's options to an open vault.
 extension Call {
   var store: Store {
     get throws {
       guard self[.store] != [] else { throw misuse("'--store' is empty.") }
-      var store = Store(folder: self[.store].map(FilePath.init(bytes:)), environment: try .live)
+      var environment = try Environment.live
+      environment.securityKeyPIN = securityKeyPIN(from: .keyPINFile)
+      environment.secretKeysAtHand = secretKeysAtHand
+      // A command that an agent serves must not hold a key when that locks.
+      if hasPasswordSource { secretKeysAtHand.keep() }
+      var store = Store(folder: self[.store].map(FilePath.init(bytes:)), environment: environment)
       store.monitor = Monitor.console().monitor
       return store
     }
@@ -51,14 +64,14 @@ extension Call {
     let store = try store
     let address = try AgentAddress(of: store)
     if let agent = try AgentClient(at: address, monitor: store.monitor) { return agent }
-    let keyedHeaders = try store.keyedHeaders(secretKey: givenSecretKey())
     guard try Console.canAsk || quickUnlock() != nil else {
+      try checkSecretKey(of: store)
       throw CofferError(
         .locked,
         "The vault is locked, and there is no terminal to ask for its password. "
           + "Run 'coffer unlock' first, or give it with --password-file or --password-command.")
     }
-    let ticket = try chosenTicket(for: store, at: keyedHeaders)
+    let ticket = try chosenTicket(for: store, at: store.keyedHeaders(secretKey: givenSecretKey()))
     let seconds = store.preferences.idleSeconds
     guard seconds > 0 else { return try store.open(ticket) }
     let started: String
@@ -80,11 +93,34 @@ extension Call {
   }
 
   /// Opens the vault with its password, even if an agent holds it.
-  func unlockWithPassword(prompt: String = "Vault password") throws -> Vault {
+  ///
+  /// - Parameter secretKey: In place of what the options give.
+  func unlockWithPassword(prompt: String = "Vault password", secretKey: SecretKey? = nil) throws
+    -> Vault
+  {
     let store = try store
     try store.endEarlierAgent()
+    guard hasPasswordSource || Console.canAsk else {
+      try checkSecretKey(of: store)
+      throw Self.noWayToAskForPassword
+    }
     return try store.open(
-      ticket(for: store, at: store.keyedHeaders(secretKey: givenSecretKey()), prompt: prompt))
+      ticket(
+        for: store, at: store.keyedHeaders(secretKey: secretKey ?? givenSecretKey()), prompt: prompt
+      ))
+  }
+
+  /// Throws if the Secret Key is wrong or missing. It asks for no touch, which could lead nowhere.
+  private func checkSecretKey(of store: Store) throws {
+    guard let given = try givenSecretKey() else { return try store.requireSecretKey() }
+    _ = try store.keyedHeaders(secretKey: given)
+  }
+
+  private static var noWayToAskForPassword: CofferError {
+    CofferError(
+      .locked,
+      "The vault's password is needed, and there is no terminal to ask for it. "
+        + "Give it with --password-file or --password-command.")
   }
 
   /// Checks the password that is given, or else asks for it.
@@ -100,12 +136,7 @@ extension Call {
     throws -> Result
   {
     if let password = try givenPassword() { return try use(Password(password)) }
-    guard let terminal = Terminal.current else {
-      throw CofferError(
-        .locked,
-        "The vault's password is needed, and there is no terminal to ask for it. "
-          + "Give it with --password-file or --password-command.")
-    }
+    guard let terminal = Terminal.current else { throw Self.noWayToAskForPassword }
     return try retrying(unless: false) { try use(Password(SecretInput.ask(prompt, at: terminal))) }
   }
 
@@ -115,7 +146,7 @@ extension Call {
     while true {
       do {
         return try work()
-      } catch let error as CofferError where error.kind == .wrongPassword && triesLeft > 1 {
+      } catch let error as CofferError where error.isWrongPassword && triesLeft > 1 {
         triesLeft -= 1
         Console.say("Wrong password.")
       }
@@ -138,11 +169,20 @@ extension Call {
             return try openingFolder(of: path, in: reopened).showing("Storing", work)
           }
           Console.say("That is not the password of the vault that was open.")
-        } catch let error as CofferError where error.kind == .wrongPassword && !has(.wordsFile) {
+        } catch let error as CofferError where error.isWrongPassword && !has(.wordsFile) {
           Console.say("Wrong password.")
+        } catch let error as CofferError where isMendable(error) {
+          Console.report(error)
+          _ = try Terminal.current?.ask("Press Enter to try again. ", until: Console.stop)
         }
       }
     }
+  }
+
+  /// Whether a person can do something about a failure to get the Secret Key from a security key.
+  private func isMendable(_ error: CofferError) -> Bool {
+    error.message.remedies.contains(.useWords)
+      && !(error.kind == .wrongPassword && has(.keyPINFile))
   }
 
   /// The vault with the locked folder open that an item is in, if it is in one.
@@ -172,9 +212,28 @@ extension Call {
       ? SecretInput.askTwice(prompt, at: terminal) : SecretInput.ask(prompt, at: terminal)
   }
 
+  /// Gives a security key's PIN, from the file that `option` names or else from the terminal.
+  func securityKeyPIN(from option: OptionOf<[UInt8]?>) -> @Sendable (String) throws -> SecretBytes {
+    { [file = self[option]] name in
+      if let file { return try SecretInput.read(file: file, "A PIN") }
+      guard let terminal = Terminal.current else {
+        throw CofferError(.locked, .securityKeyPINNeeded(name: name))
+          .adding("There is no terminal to ask at. Give it with \(option.long).")
+      }
+      return try SecretInput.ask("PIN of the security key '\(name.utf8.printable)'", at: terminal)
+    }
+  }
+
   var hasPasswordSource: Bool { has(.passwordCommand) || passwordFile != nil }
 
   private var passwordFile: [UInt8]? {
     self[.passwordFile] ?? CurrentProcess.variable("COFFER_PASSWORD_FILE")
+  }
+}
+
+extension CofferError {
+  /// A security key's PIN is never tried again unasked, since a few wrong ones block it.
+  fileprivate var isWrongPassword: Bool {
+    if case .wrongSecurityKeyPIN = reason { false } else { kind == .wrongPassword }
   }
 }

@@ -1,0 +1,8 @@
+import CofferDevice
+import CofferSystem
+
+extension SecurityKey {
+  package var json: JSON {
+    ["name": .string(name), "pin": .bool(credential.usesPIN), "added": .string(added.rfc3339)]
+  }
+}
