@@ -54,7 +54,7 @@ interface Calls {
   // Getting in and out.
   state: { takes: Nothing; gives: State };
   strength: { takes: { password: string }; gives: Strength };
-  unlock: { takes: Proof; gives: Entry };
+  unlock: { takes: Proof & { keyPIN?: string }; gives: Entry };
   continue: { takes: Nothing; gives: Entry };
   create: { takes: { password: string }; gives: Entry };
   remember: { takes: { words: string; password: string }; gives: Entry };
@@ -62,6 +62,15 @@ interface Calls {
   lock: { takes: { hard?: boolean }; gives: null };
   stop: { takes: Nothing; gives: null };
   touch: { takes: Nothing; gives: null };
+
+  // Security keys.
+  securityKeys: { takes: Nothing; gives: SecurityKey[] };
+  addSecurityKey: {
+    takes: { password: string; name: string; words?: string; keyPIN: string; noPIN: boolean };
+    gives: SecurityKey;
+  };
+  removeSecurityKey: { takes: { password: string; name: string }; gives: null };
+  touchSecurityKey: { takes: { keyPIN?: string }; gives: null };
 
   // Items.
   types: { takes: Nothing; gives: Record<string, FieldKind[]> };

@@ -118,6 +118,15 @@ interface State {
   visit?: string;
   ways?: QuickWay[];
   openElsewhere?: boolean;
+  /** The Secret Key is behind security keys. */
+  needsTouch?: boolean;
+  mayNeedKeyPIN?: boolean;
+}
+
+interface SecurityKey {
+  name: string;
+  pin: boolean;
+  added: string;
 }
 
 /** The vault has been opened. */
@@ -319,6 +328,8 @@ type ServerRefusalKind =
   /** A path leads through a locked folder. */
   | "folderLocked"
   | "invalid"
+  /** A security key has to be given its PIN first. */
+  | "keyPINNeeded"
   | "locked"
   /** A wallet's phrase is not BIP39. It may be stored unchecked. */
   | "notAPhrase"

@@ -108,6 +108,7 @@ extension Response {
       case .unconfirmedPhrases: "unconfirmedPhrases"
       case .newWordsNeeded: "newWordsNeeded"
       case .folderLocked: "folderLocked"
+      case .securityKeyPINNeeded: "keyPINNeeded"
       case .notAPhrase: "notAPhrase"
       case .encodingNeeded: "encodingNeeded"
       default: error.kind.rawValue

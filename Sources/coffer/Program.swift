@@ -11,7 +11,8 @@ var program: Program {
       standard input, never from an argument.
       """,
     options: [
-      .store, .passwordFile, .passwordCommand, .wordsFile, .folderPasswordFile, .json, .yes,
+      .store, .passwordFile, .passwordCommand, .wordsFile, .folderPasswordFile, .keyPINFile, .json,
+      .yes,
     ],
     groups: [
       CommandGroup("In the browser", [.app]),
@@ -27,7 +28,7 @@ var program: Program {
         ]),
       CommandGroup(
         "Backup and sync", [.backup, .restoreArchive, .remote, .sync, .join, .devices, .conflicts]),
-      CommandGroup("This device", [.doctor, .keystore, .fade]),
+      CommandGroup("This device", [.doctor, .keystore, .securityKey, .fade]),
       CommandGroup("Other programs", [.browser, .run, .gitCredential, .sshAgent]),
     ],
     examples: [
@@ -44,6 +45,8 @@ var program: Program {
             "tpm, secret-service or file, in place of the keystore that was picked.",
           "COFFER_TCTI": "The TPM, as tpm2-tss names one; device:/dev/tpmrm0 by default.",
           "COFFER_FINGERPRINT_SOCKET": "Where the fingerprint helper listens.",
+          "COFFER_FIDO_SOCKETS":
+            "Sockets, between colons, to find security keys at in place of USB.",
           "COFFER_BREACH_URL": "What 'audit --breaches' asks, in place of Pwned Passwords.",
           "NO_COLOR": "Turns off colour.",
         ]),

@@ -60,6 +60,7 @@ class Device:
             # The machine's own TPM, buses and fingerprint helper are out of reach.
             "COFFER_TCTI": f"swtpm:path={home}/run/no-tpm",
             "COFFER_FINGERPRINT_SOCKET": f"{home}/run/no-helper",
+            "COFFER_FIDO_SOCKETS": f"{home}/run/no-key",
             "DBUS_SESSION_BUS_ADDRESS": f"unix:path={home}/run/no-bus",
             "DBUS_SYSTEM_BUS_ADDRESS": f"unix:path={home}/run/no-bus",
             # Nor is the real breach service: this is no address at all.

@@ -72,8 +72,28 @@ const post = (name, values = {}) =>
     keepalive: name === "hide",
   });
 
+/** @type {((message: string) => Promise<void>) | undefined} */
+let askForKeyPIN;
+
+/** Has a call that lacks a security key's PIN wait for `ask`, and try again.
+ * @param {(message: string) => Promise<void>} ask */
+export function onKeyPINNeeded(ask) {
+  askForKeyPIN = ask;
+}
+
 /** @type {Caller} */
 export const call = async (name, ...[values]) => {
+  try {
+    return await callOnce(name, values);
+  } catch (error) {
+    if (!visit || !askForKeyPIN || !isRefusal(error, "keyPINNeeded")) throw error;
+    await askForKeyPIN(messageOf(error));
+    return callOnce(name, values);
+  }
+};
+
+/** @type {<Reply>(name: keyof Calls, values?: Arguments) => Promise<Reply>} */
+const callOnce = async (name, values) => {
   const [status, text] = await post(name, values)
     .then(async (response) => /** @type {const} */ ([response.status, await response.text()]))
     .catch(() => Promise.reject(stopped()));

@@ -14,6 +14,7 @@ import {
 import { checkbox, control, newPassword, password, textarea } from "../parts/fields.js";
 import { diskPlace } from "../parts/places.js";
 import { secretKey } from "./keys.js";
+import { keyPINField } from "./securitykeys.js";
 
 /** Called once the vault is open. @type {(wish?: "import") => void} */
 let entered;
@@ -227,14 +228,16 @@ function openBackup(from, needs) {
   );
 }
 
-function remember() {
+/** @param {() => void} [back] To the lock screen, if the words stand in for a security key. */
+function remember(back) {
   const parts = /** @type {const} */ ([
     words("Secret Key (12 words)"),
     password("password", "Password"),
   ]);
-  const text =
-    "There is a store here, but this device does not know its Secret Key. The words are on your emergency sheet.";
-  const other = link("Use a recovery phrase", () => recover(remember));
+  const text = back
+    ? "The words on your emergency sheet stand in for the security key. If it is lost, remove it under Settings."
+    : "There is a store here, but this device does not know its Secret Key. The words are on your emergency sheet.";
+  const other = back ? link("Back", back) : link("Use a recovery phrase", () => recover(remember));
   panel(
     "Enter your Secret Key",
     text,
@@ -264,11 +267,12 @@ function recover(back) {
 /** @param {State} state @param {"password" | "pin"} way */
 function lockScreen(state, way) {
   const name = way === "pin" ? "PIN" : "password";
+  const keyPIN = keyPINField(state);
   const touch = () => {
     const waiting = form(
       [],
       "Try again",
-      () => call("unlock", { fingerprint: true }).then(enter),
+      () => call("unlock", { fingerprint: true, ...keyPIN?.read() }).then(enter),
       link("Back", () => call("stop").then(again)),
     );
     panel("Touch the reader", "Coffer is waiting for your fingerprint.", waiting);
@@ -284,13 +288,14 @@ function lockScreen(state, way) {
     way !== "pin" &&
       state.ways?.includes("pin") &&
       link("Use my PIN", () => lockScreen(state, "pin")),
+    state.needsTouch && link("I do not have my security key", () => remember(again)),
     way !== "pin" && link("Forgot the password?", () => recover(again)),
   );
   const box = way === "pin" ? password("pin", "PIN") : password("password", "Password");
   panel(
     "Coffer is locked",
-    `Enter your ${name} to open it.`,
-    form([box], "Unlock", (values) => call("unlock", values).then(enter)),
+    `Enter your ${name}${state.needsTouch ? ", then touch your security key," : ""} to open it.`,
+    form([box, keyPIN], "Unlock", (values) => call("unlock", values).then(enter)),
     others,
   );
 }

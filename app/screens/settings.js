@@ -8,14 +8,17 @@ import { select } from "../parts/fields.js";
 import { toast } from "../parts/toast.js";
 import { hidingGroup } from "./hiding.js";
 import { keyGroups } from "./keys.js";
+import { securityKeyGroup } from "./securitykeys.js";
 
 /** @type {View} */
 export function settings(_, signal) {
   const body = div("scroll narrow");
   keepFilled(body, signal, async () => {
-    const [{ store, idleSeconds, ways }, pairings] = await Promise.all([
+    const [{ store, idleSeconds, ways }, pairings, securityKeys, phrases] = await Promise.all([
       call("settings"),
       call("pairings"),
+      call("securityKeys"),
+      call("phrases"),
     ]);
     const lockHard = () => call("lock", { hard: true }).then(forget);
     return [
@@ -35,7 +38,8 @@ export function settings(_, signal) {
             button("Lock fully", lockHard),
           ),
       ),
-      ...keyGroups(ways),
+      ...keyGroups(ways, phrases),
+      securityKeyGroup(securityKeys),
       hidingGroup(),
       group(
         "Browsers",

@@ -177,6 +177,7 @@ extension Store {
     guard
       let secret = try known.first(where: header.belongs)
         ?? rememberedSecrets(for: header).first(where: header.belongs)
+        ?? secretKeyCandidates().first(where: header.belongs)
     else {
       throw CofferError(
         .locked, "This device does not have the archive's Secret Key.", remedy: .restoreWithWords)

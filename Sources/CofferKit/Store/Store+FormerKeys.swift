@@ -88,9 +88,6 @@ extension Store {
       return old
     }
   }
-
-  func remember(_ new: KeyedHeader, like old: KeyedHeader) throws { try remember(new) }
-  func forget(_ keyed: KeyedHeader) throws {}
 }
 
 extension CofferError {

@@ -74,7 +74,7 @@ extension Store {
 
   /// Every Secret Key that an archive may have been made under, as far as this device has it. The
   /// keystore is gone through whole, since the store whose header would name one may be lost.
-  private func secretKeyCandidates() throws -> [StoreSecret] {
+  func secretKeyCandidates() throws -> [StoreSecret] {
     let present = (try? keyedHeaders()) ?? []
     let own = try (present + present.flatMap(formerHeaders)).map(\.secret)
     let names = try environment.keystore.names().filter { $0.hasPrefix("secret-key-") }

@@ -40,6 +40,10 @@ package enum Reason: Hashable, Codable, Sendable {
   /// An agent that has locked still has requests to finish.
   case finishingWork
 
+  case touchSecurityKey(name: String, isAgain: Bool)
+  case securityKeyPINNeeded(name: String)
+  case wrongSecurityKeyPIN(triesLeft: Int?)
+
   case folderLocked(ItemPath)
   case waiting(Obstacle, folder: ItemPath, count: Int)
   case keptInOwnTrash(count: Int)
@@ -76,6 +80,12 @@ extension Reason: CustomStringConvertible {
     case .agentEnded:
       "The agent ended before it answered. A change is either saved whole or not at all: look, then try again."
     case .finishingWork: "Waiting for work that is under way."
+    case .touchSecurityKey(let name, let isAgain):
+      "Touch the security key '\(name)'\(isAgain ? " once more" : "")."
+    case .securityKeyPINNeeded(let name): "The security key '\(name)' needs its PIN."
+    case .wrongSecurityKeyPIN(let triesLeft):
+      "That is not the security key's PIN."
+        + (triesLeft.map { " Tries left before it blocks: \($0)." } ?? "")
     case .folderLocked(let path): "'\(path)' is a locked folder."
     case .waiting(let obstacle, let folder, let count): obstacle.describe(items(count), in: folder)
     case .keptInOwnTrash(let count):

@@ -187,6 +187,15 @@ extension Remedy: CustomStringConvertible {
     case .dropKeyPassphrase: "A copy of the key with no passphrase works."
     case .installCurl: "Install it."
 
+    // Security keys
+    case .giveSecurityKeyPIN: "Give the store a way to ask for it."
+    case .listSecurityKeys: "List the store's security keys."
+    case .addSecurityKeyWithPIN: "Add it with its PIN."
+    case .addSecurityKeyWithoutPIN: "Add it without its PIN, or use a newer key."
+    case .addSecurityKeyAgain: "Then add the security keys again."
+    case .replaceSecurityKey: "Remove the key, and add it again."
+    case .removeLostSecurityKey: "If the key is lost, remove it, with the 12 words."
+
     // Browsers
     case .revokeOnePairing: "End a pairing to make room."
     case .revokeAllPairings: "Delete it, and pair each browser again."

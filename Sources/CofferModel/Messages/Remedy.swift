@@ -57,6 +57,10 @@ package enum Remedy: String, CaseIterable, Codable, Sendable {
   case nameColumnsIfTable, nameKnownColumn, nameByHeading, importGnuPGKey, addSites, attachFile
   case exportWithFiles, exportWithoutFiles, exportToFiles, installCurl, dropKeyPassphrase
 
+  // Security keys
+  case giveSecurityKeyPIN, listSecurityKeys, addSecurityKeyWithPIN, addSecurityKeyWithoutPIN
+  case addSecurityKeyAgain, replaceSecurityKey, removeLostSecurityKey
+
   // Browsers
   case revokeOnePairing, revokeAllPairings
 

@@ -17,7 +17,7 @@ struct Call: Sendable {
   static let calls = [
     unlockCalls, itemCalls, trashCalls, folderCalls, mediaCalls, diskCalls, passwordCalls,
     copyCalls, backupCalls, keyCalls,
-    browserCalls, settingCalls,
+    browserCalls, settingCalls, securityKeyCalls,
   ]
   .reduce(Calls()) { $0.merging($1) { first, _ in first } }
 

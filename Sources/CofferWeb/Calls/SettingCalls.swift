@@ -25,9 +25,7 @@ extension Call {
       defer { call.session.spend() }
       _ = try call.ending { try $0.destroy(vault, freeingBlocks: call.has("free")) }
     },
-    "checkDevice": done {
-      try $0.openStore.checkDevice(for: $0.way, at: $0.store.keyedHeaders()[0])
-    },
+    "checkDevice": done { try $0.openStore.checkDevice(for: $0.way) },
     "setPIN": done { try $0.vaultByPassword().perform(SetPIN($0.secret("new"))) },
     "setFingerprint": done { call in
       try call.vaultByPassword().perform(SetFingerprint { call.session.news.add("\($0)") })

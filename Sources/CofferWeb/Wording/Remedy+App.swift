@@ -160,6 +160,15 @@ extension Remedy {
       description
     case .exportToFiles: "A download is one file, so choose another format."
 
+    // Security keys
+    case .giveSecurityKeyPIN: "Enter it, and try again."
+    case .listSecurityKeys: "See them under Settings."
+    case .addSecurityKeyWithPIN: "Add it with its PIN, and not for a touch alone."
+    case .addSecurityKeyWithoutPIN: "Add it for a touch alone, or use a newer key."
+    case .addSecurityKeyAgain: "Then add the security keys again, under Settings."
+    case .replaceSecurityKey: "Remove the key under Settings, and add it again."
+    case .removeLostSecurityKey: "If the key is lost, remove it under Settings."
+
     // Browsers
     case .revokeOnePairing: "Remove one under Settings."
     case .revokeAllPairings: description

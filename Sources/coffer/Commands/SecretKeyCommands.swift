@@ -71,7 +71,9 @@ extension Command {
       try store.requireExisting()
       try store.remember(call.words(count: 12, SecretKey.init(words:)))
       try call.report(
-        "This device has the Secret Key now. The password opens the vault.",
+        store.securityKeys().isEmpty
+          ? "This device has the Secret Key now. The password opens the vault."
+          : "Those are the store's words. The password opens the vault with a security key.",
         json: ["restored": true])
     }
   }

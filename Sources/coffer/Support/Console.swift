@@ -63,10 +63,9 @@ extension Monitor {
       progress: { done, total in bar?.update(done: done, total: total) },
       tell: { message in
         bar?.clear()
-        if message.reason == .finishingWork {
-          Console.say(message.forCommand)
-        } else {
-          Console.warn(message)
+        switch message.reason {
+        case .finishingWork, .touchSecurityKey: Console.say(message.forCommand)
+        default: Console.warn(message)
         }
       },
       isCancelled: { (try? stop.check()) == nil })

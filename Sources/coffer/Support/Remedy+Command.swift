@@ -218,6 +218,16 @@ extension Remedy {
     case .exportWithoutFiles: "Export with '--without-files', and get those with 'coffer extract'."
     case .installCurl: "Install it, or use --hash-list."
 
+    // Security keys
+    case .giveSecurityKeyPIN: "Give it with --key-pin-file."
+    case .listSecurityKeys: "Run 'coffer security-key list' to see them."
+    case .addSecurityKeyWithPIN: "Add it without --no-pin."
+    case .addSecurityKeyWithoutPIN: "Run 'coffer security-key add --no-pin', or use a newer key."
+    case .addSecurityKeyAgain: "Then run 'coffer security-key add' for each key."
+    case .replaceSecurityKey: "Run 'coffer security-key remove', and add it again."
+    case .removeLostSecurityKey:
+      "If the key is lost, run 'coffer security-key remove --words-file FILE'."
+
     // Browsers
     case .revokeOnePairing: "Make room with 'coffer browser revoke'."
     case .revokeAllPairings: "Run 'coffer browser revoke --all', and pair each browser again."
