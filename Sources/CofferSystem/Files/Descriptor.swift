@@ -12,6 +12,7 @@ package final class Descriptor: Sendable {
   /// What messages call it.
   package let name: FilePath
   private let bypassesCache = Atomic(false)
+  private let byteCount = Atomic(0)
 
   init(_ raw: Int32, name: FilePath) {
     self.raw = raw
@@ -33,6 +34,14 @@ package final class Descriptor: Sendable {
     try self.init(opening: folder, flags: coffer_o_tmpfile | O_RDWR | O_EXCL, to: "make a file in")
   }
 
+  /// Makes a file in memory, which is read from its start.
+  convenience init(holding bytes: [UInt8]) throws {
+    let raw = try attempt("make a file in memory") { coffer_memory_file() }
+    self.init(raw, name: "a file in memory")
+    try write(bytes[...])
+    lseek(raw, 0, SEEK_SET)
+  }
+
   /// Keeps open what a C library holds and will close.
   package convenience init(duplicating raw: Int32, name: FilePath) throws {
     self.init(try attempt("keep \(name)") { fcntl(raw, F_DUPFD_CLOEXEC, 3) }, name: name)
@@ -41,6 +50,9 @@ package final class Descriptor: Sendable {
   deinit { close(raw) }
 
   package var isTerminal: Bool { isatty(raw) == 1 }
+
+  /// How many bytes have been read or written in order, by calls that have returned.
+  package var transferred: Int { byteCount.load(ordering: .relaxed) }
 
   /// Reads what is there, waiting for at least one byte. Returns 0 at the end.
   package func readSome(
@@ -125,7 +137,10 @@ package final class Descriptor: Sendable {
     while true {
       try stop.check()
       let count = transfer()
-      if count >= 0 { return count }
+      if count >= 0 {
+        byteCount.wrappingAdd(count, ordering: .relaxed)
+        return count
+      }
       let code = errno
       if code == EAGAIN {
         var request = pollfd(fd: raw, events: Int16(event), revents: 0)

@@ -15,6 +15,8 @@ package struct Readiness {
 
   package static func toWrite(_ file: Descriptor) -> Readiness { Readiness(file.raw, POLLOUT) }
 
+  static func hangUp(_ file: Descriptor) -> Readiness { Readiness(file.raw, 0) }
+
   /// Waits for any of them, a signal or the end of `patience`, and says whether one is ready.
   @discardableResult
   package static func wait(for any: [Readiness], patience: Duration) -> Bool {

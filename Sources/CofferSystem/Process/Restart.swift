@@ -1,4 +1,3 @@
-internal import CSystem
 import Glibc
 
 /// Starting this program afresh, so that nothing stays of its memory. The process and its standard
@@ -8,14 +7,15 @@ extension CurrentProcess {
 
   /// Restarts with no arguments but a file in memory, for ``takeKept()``. It returns only by throwing.
   package static func restart(keeping bytes: [UInt8]) throws -> Never {
-    let raw = try attempt("make a file in memory") { coffer_inherited_memory_file() }
-    let file = Descriptor(raw, name: "a file in memory")
-    try file.write(bytes[...])
-    lseek(raw, 0, SEEK_SET)
+    let file = try Descriptor(holding: bytes)
+    try attempt("keep \(file.name)") { fcntl(file.raw, F_SETFD, 0) }
     defer { withExtendedLifetime(file) {} }
-    // After an upgrade, the link is the one way left to the file.
-    let program = (try? DiskFiles().resolve("/proc/self/exe")) ?? "/proc/self/exe"
-    try become([program.bytes, keptArgument, Array("\(raw)".utf8)], environment: environment)
+    try become([program.bytes, keptArgument, Array("\(file.raw)".utf8)], environment: environment)
+  }
+
+  /// This program's file. After an upgrade, the link is the one way left to it.
+  package static var program: FilePath {
+    (try? DiskFiles().resolve("/proc/self/exe")) ?? "/proc/self/exe"
   }
 
   /// What was kept over the restart, if there was one. Call it once.

@@ -1,10 +1,13 @@
 internal import CSystem
 import Glibc
+import Synchronization
 
 /// A TCP port of 127.0.0.1 that takes connections from this process's own user alone.
 package final class LoopbackListener: Sendable {
   package let port: Int
   private let descriptor: Descriptor
+  /// Every descriptor that a connection has had.
+  private let accepted = Mutex<Set<Int32>>([])
 
   private static let name: FilePath = "127.0.0.1"
   private static let host = UInt32(0x7f00_0001).bigEndian
@@ -46,9 +49,27 @@ package final class LoopbackListener: Sendable {
   package func accept() -> Int32? {
     let raw = coffer_accept(descriptor.raw)
     guard raw >= 0 else { return nil }
-    if (try? user(behind: raw)) == CurrentProcess.user { return raw }
-    close(raw)
-    return nil
+    guard (try? user(behind: raw)) == CurrentProcess.user else {
+      close(raw)
+      return nil
+    }
+    // The kernel would take megabytes ahead of a slow reader, and deliver them even after a close.
+    var ahead = Int32(128 << 10)
+    setsockopt(
+      raw, Int32(IPPROTO_TCP), TCP_NOTSENT_LOWAT, &ahead, socklen_t(MemoryLayout<Int32>.size))
+    accepted.withLock { _ = $0.insert(raw) }
+    return raw
+  }
+
+  /// Has the kernel discard what slow readers have not taken, which it would else go on sending
+  /// after this process has gone. To be called just before that.
+  package func dropUnsent() {
+    let countUnsent: UInt = 0x894B  // SIOCOUTQNSD
+    for raw in accepted.withLock({ $0 }) {
+      var (unsent, abort) = (Int32(0), linger(l_onoff: 1, l_linger: 0))
+      guard ioctl(raw, countUnsent, &unsent) == 0, unsent > 0 else { continue }
+      setsockopt(raw, SOL_SOCKET, SO_LINGER, &abort, socklen_t(MemoryLayout<linger>.size))
+    }
   }
 
   /// TCP has no credentials, but the kernel's table of sockets names the owner of the other end.

@@ -52,6 +52,11 @@ package final class Socket: Sendable {
     return poll(&request, 1, 0) > 0
   }
 
+  /// Waits until the connection is over, whatever is left to receive. Returns whether it is.
+  package func waitForHangUp(patience: Duration) -> Bool {
+    Readiness.wait(for: [.hangUp(descriptor)], patience: patience)
+  }
+
   /// Sends one message, made of `parts` end to end.
   ///
   /// - Parameter patience: How long the other end may take to read it. Nil for as long as it likes.
@@ -140,7 +145,7 @@ package final class Socket: Sendable {
       try stop.check()
       if let deadline, SystemClock().uptime >= deadline { throw Fault.stalled }
       var request = pollfd(fd: descriptor.raw, events: Int16(event), revents: 0)
-      poll(&request, 1, 250)
+      poll(&request, 1, 200)
     }
   }
 

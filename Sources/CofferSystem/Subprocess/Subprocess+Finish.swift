@@ -7,7 +7,8 @@ extension Subprocess {
   )? {
     defer {
       terminate()
-      _ = try? wait()
+      Deadline(in: .milliseconds(200)).wait { hasEnded(waiting: false) }
+      end()
     }
     var open = [output, errors]
     var taken: [[UInt8]] = [[], []]

@@ -4,7 +4,11 @@ import Glibc
 /// Another program, started by this one. Dropping it closes its pipes and leaves it running.
 package final class Subprocess {
   /// What one of the program's standard streams is.
-  package enum Stream: Sendable { case inherit, pipe, socket, null }
+  package enum Stream: Sendable {
+    case inherit, pipe, socket, null
+    /// A file in memory, so that nobody waits for the program to read it.
+    case bytes([UInt8])
+  }
 
   package enum Status: Equatable, Sendable, CustomStringConvertible {
     case exited(Int32)
@@ -39,10 +43,11 @@ package final class Subprocess {
   ///     arguments.
   ///   - environment: Its whole environment, or nil for that of this process.
   ///   - inOwnGroup: Spares it the signals that are sent to this process's group.
+  ///   - isBound: Whether it is one of the ``BoundChildren``.
   package init(
     _ arguments: [[UInt8]], environment: [String: [UInt8]]? = nil,
     input: Stream = .inherit, output: Stream = .inherit, errors: Stream = .inherit,
-    inOwnGroup: Bool = false
+    inOwnGroup: Bool = false, isBound: Bool = false
   ) throws {
     let name = FilePath(bytes: arguments.first ?? [])
     let streams = [
@@ -53,6 +58,7 @@ package final class Subprocess {
     let variables = environment?.map { Array("\($0.key)=".utf8) + $0.value }
     id = try spawn(
       name, arguments, variables, streams: streams.map(\.theirs), inOwnGroup: inOwnGroup)
+    if isBound { BoundChildren.add(id) }
     self.name = name
     self.input = streams[0].ours
     self.output = streams[1].ours
@@ -61,6 +67,7 @@ package final class Subprocess {
 
   /// One that ends later must not stay a zombie.
   deinit {
+    if status == nil { BoundChildren.remove(id) }
     guard status == nil, waitpid(id, nil, WNOHANG) == 0 else { return }
     inBackground { [id] in
       while waitpid(id, nil, 0) < 0 && errno == EINTR {}
@@ -73,6 +80,8 @@ package final class Subprocess {
     while true {
       if let status { return status }
       try stop.check()
+      guard hasEnded(waiting: true) else { continue }
+      BoundChildren.remove(id)
       var raw: Int32 = 0
       if waitpid(id, &raw, 0) == id {
         let signal = raw & 0x7f
@@ -81,6 +90,16 @@ package final class Subprocess {
         throw SystemError(code: code, action: "wait for \(name)")
       }
     }
+  }
+
+  /// Whether ``wait(until:)`` would return at once. A signal cuts the waiting short.
+  func hasEnded(waiting: Bool) -> Bool {
+    guard status == nil else { return true }
+    var info = siginfo_t()
+    guard waitid(P_PID, id_t(id), &info, WEXITED | WNOWAIT | (waiting ? 0 : WNOHANG)) == 0 else {
+      return errno != EINTR
+    }
+    return info.si_signo != 0
   }
 
   /// Asks the program to end. Once it has been waited for, its id may be another's, and is let be.
@@ -104,6 +123,8 @@ extension Subprocess.Stream {
       return (nil, nil)
     case .null:
       return (nil, try Descriptor(opening: "/dev/null", flags: O_RDWR, to: "open"))
+    case .bytes(let bytes):
+      return (nil, try Descriptor(holding: bytes))
     case .socket:
       var ends: [Int32] = [-1, -1]
       let kind = Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue)

@@ -1,0 +1,18 @@
+/// A time by which something should be over. Time asleep does not count, since nothing runs then.
+package struct Deadline: Sendable {
+  private let end: SuspendingClock.Instant
+
+  package init(in duration: Duration) { end = .now + duration }
+
+  package var hasPassed: Bool { .now >= end }
+
+  /// Waits until `isDone`, or else until the time is up. Returns whether it is done.
+  @discardableResult
+  package func wait(until isDone: () throws -> Bool) rethrows -> Bool {
+    while try !isDone() {
+      guard !hasPassed else { return false }
+      pause(for: .milliseconds(5))
+    }
+    return true
+  }
+}
