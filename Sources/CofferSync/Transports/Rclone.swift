@@ -14,6 +14,9 @@ struct Rclone {
   /// rclone's exit status for a folder that is not there.
   private static let notFound = Subprocess.Status.exited(3)
 
+  /// For one run. rclone's own time-outs miss a server that answers a byte at a time.
+  private static let patience = Duration.seconds(3600)
+
   /// As rclone takes it: `NAME:PATH`.
   let place: String
   let stop: Cancellation
@@ -41,18 +44,18 @@ struct Rclone {
     let arguments =
       ["rclone"] + options
       + ["--ask-password=false", "--retries=2", "--low-level-retries=3", "--contimeout=20s"]
+      + Self.timeout(for: options)
       // These undo what the person's environment could ask of every run.
       + ["--dry-run=false", "--progress=false", "--size-only=false", "--"] + places
     let child: Subprocess
     do {
       child = try Subprocess(
-        arguments.map { Array($0.utf8) }, input: .null, output: .pipe, errors: .pipe)
+        arguments.map { Array($0.utf8) }, input: .null, output: .pipe, errors: .pipe, isBound: true)
     } catch let error as SystemError where error.isMissing {
       throw CofferError(
         .failed, "\(name) needs rclone, which is not installed. Install it, then try again.")
     }
-    guard let (status, output, errors) = try child.finish(limit: Self.outputLimit, until: stop)
-    else {
+    guard let (status, output, errors) = try finish(child) else {
       throw CofferError(
         .failed, "\(name) lists too many files. Give the vault a folder of its own there.")
     }
@@ -104,6 +107,24 @@ struct Rclone {
   func allowsEqualNames() throws -> Bool {
     let features = try run(["backend", "features"], [place])
     return features.filter { $0 > 0x20 }.includes(Array(#""DuplicateFiles":true"#.utf8))
+  }
+
+  /// How long a server may be silent, which covers one that accepts and never answers. What is
+  /// copied may take a while to leave the kernel's buffers. The person's own setting comes first.
+  private static func timeout(for options: [String]) -> [String] {
+    guard CurrentProcess.variable("RCLONE_TIMEOUT") == nil else { return [] }
+    return [options.first == "copy" ? "--timeout=45s" : "--timeout=20s"]
+  }
+
+  private func finish(_ child: Subprocess) throws -> (Subprocess.Status, [UInt8], [UInt8])? {
+    let deadline = Deadline(in: Self.patience)
+    let stopOrLate = Cancellation { [stop] in deadline.hasPassed || (try? stop.check()) == nil }
+    do { return try child.finish(limit: Self.outputLimit, until: stopOrLate) } catch is Cancelled {
+      try stop.check()
+      throw CofferError(
+        .failed, "rclone took over an hour for one step at \(name), and was ended.",
+        remedy: .checkRclone)
+    }
   }
 
   /// The options that name just these files, without listing the remote again.

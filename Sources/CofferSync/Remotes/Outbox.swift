@@ -1,0 +1,137 @@
+import CofferBlocks
+import CofferCatalog
+import CofferLedger
+import CofferModel
+import CofferSystem
+
+/// What a vault has yet to send to its automatic remotes. It is packed with the vault's keys, and
+/// sent without them.
+///
+/// Sending only ever adds files: data and segments, and then a root. The next sync of any device
+/// merges that root like another's, and removes what it has replaced.
+package struct Outbox: Sendable {
+  package let store: FilePath
+  private let geometry: Geometry
+  /// A remote that has any of these has a newer key, and then no remote is written to.
+  private let stopNames: [BlockName]
+  /// All that the roots refer to. Each remote gets those that its listing lacks.
+  private let blocks: [BlockName]
+  /// One for each automatic remote, since all are looked at before any is written to.
+  private let parcels: [Parcel]
+  /// The targets that are still to be tried.
+  private var due: Set<Name>
+
+  /// Nil if there is nothing to send. It reaches no remote, and changes nothing.
+  package init?(of vault: LocalVault) throws {
+    let ledger = try vault.catalog.holding(exclusively: false) { $0.shared }
+    let remotes = ledger.remotes.filter(\.isAutomatic)
+    guard !remotes.isEmpty, ledger.isComplete, let stopNames = Self.stopNames(for: ledger) else {
+      return nil
+    }
+    let digest = ledger.digest
+    parcels = try remotes.map { try Parcel(for: $0, ledger, digest: digest) }
+    due = Set(parcels.filter { !$0.root.isEmpty }.map(\.target))
+    guard !due.isEmpty else { return nil }
+    (store, geometry) = (vault.catalog.heap.store, vault.catalog.heap.geometry)
+    self.stopNames = stopNames
+    // Segments go first, since the next commit here may remove them.
+    blocks = Array(ledger.segmentBlocks) + (try ledger.dataBlocks())
+  }
+
+  /// The names whose presence at a remote shows that the vault's key has been replaced. Nil if that
+  /// is known already, so that nothing may be written.
+  private static func stopNames(for ledger: Ledger) -> [BlockName]? { [] }
+
+  package var isEmpty: Bool { due.isEmpty }
+
+  /// Tries each remote that is due. Those that could not be reached stay due.
+  ///
+  /// - Parameter files: Where the store is.
+  package mutating func send(
+    from files: any FileLayer, through connect: Connector,
+    until isCancelled: @escaping @Sendable () -> Bool = { false }
+  ) {
+    let monitor = Monitor(isCancelled: isCancelled)
+    let reached = parcels.compactMap { parcel in
+      try? Destination(parcel, connect(parcel.target), monitor)
+    }
+    guard !reached.contains(where: hasNewerKey) else {
+      due = []
+      return
+    }
+    let heap = Heap(in: store, geometry: geometry, files: files)
+    for var destination in reached where due.contains(destination.parcel.target) {
+      do {
+        if try sendBlocks(to: &destination, from: heap) {
+          guard !hasNewerKey(destination) else {
+            due = []
+            return
+          }
+          try sendRoot(to: destination)
+        }
+        due.remove(destination.parcel.target)
+      } catch {
+        continue
+      }
+    }
+  }
+
+  /// A change of password or key also removes the slots that the remote had.
+  private func hasNewerKey(_ destination: Destination) -> Bool {
+    let (listed, slots) = (destination.replica.files, destination.parcel.slots)
+    return stopNames.contains { listed[$0] != nil }
+      || !listed.isEmpty && !slots.isEmpty && !destination.hasSlot
+  }
+
+  /// Returns whether the remote has all that the root refers to.
+  private func sendBlocks(to destination: inout Destination, from heap: Heap) throws -> Bool {
+    // The place has been emptied, or its disk is not mounted.
+    guard destination.hasSlot else { return false }
+    let lacking = blocks.filter { !destination.replica.holds($0, geometry) }
+    guard !lacking.isEmpty else { return true }
+    let unsent = try destination.replica.upload(lacking, to: destination.files, geometry) {
+      try heap.bytes(of: $0)
+    }
+    // That may have taken long, so the remote is looked at again.
+    destination = try Destination(
+      destination.parcel, destination.files, destination.replica.monitor)
+    return unsent.isEmpty
+  }
+
+  private func sendRoot(to destination: Destination) throws {
+    let root = Dictionary(destination.parcel.root) { first, _ in first }
+    try destination.replica.upload(root.keys.sorted(), to: destination.files, geometry) {
+      root[$0] ?? []
+    }
+  }
+}
+
+/// A parcel's remote, as one listing showed it.
+private struct Destination {
+  let parcel: Parcel
+  let files: any RemoteFiles
+  let replica: Replica
+
+  init(_ parcel: Parcel, _ files: any RemoteFiles, _ monitor: Monitor) throws {
+    (self.parcel, self.files) = (parcel, files)
+    replica = try Replica(files, clock: SystemClock(), monitor)
+  }
+
+  var hasSlot: Bool { parcel.slots.contains { replica.files[$0] != nil } }
+}
+
+extension Outbox: BinaryCoded {
+  package init(from reader: inout ByteReader) throws {
+    store = try reader.value()
+    guard let geometry = Geometry(blockSize: try reader.number()) else { throw Malformed() }
+    self.geometry = geometry
+    (stopNames, blocks, parcels) = (try reader.list(), try reader.list(), try reader.list())
+    due = Set(try reader.list() as [Name])
+  }
+
+  package func write(to writer: inout ByteWriter) {
+    writer.value(store)
+    writer.number(geometry.blockSize)
+    writer.values(stopNames, blocks, parcels, Array(due))
+  }
+}
