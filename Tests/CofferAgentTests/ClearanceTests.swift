@@ -35,6 +35,45 @@ struct ClearanceTests {
     #expect(refusals(client).allSatisfy { $0?.reason == .proofNeeded })
   }
 
+  @Test func theSecretKeyTakesAProof() throws {
+    #expect(failure { try client.perform(GetSecretKey()) }?.reason == .proofNeeded)
+    try client.prove(running.ticket())
+    #expect(try client.perform(GetSecretKey()) == running.device.unlock().secretKey.words)
+  }
+
+  enum Erasure: CaseIterable { case purge, purgeParent, purgeTrashed, eraseFromTrash, emptyTrash }
+
+  @Test(arguments: Erasure.allCases, [true, false])
+  func aLockedFolderIsErasedOnlyOnAProof(by erasure: Erasure, isOpen: Bool) throws {
+    try client.perform(AddItem("Top/Safe/a", type: .login, [], keeping: .usual, replacing: false))
+    try client.perform(ProtectFolder("Top/Safe", with: Password("folder"), creating: false))
+    try client.perform(LockFolder(nil))
+    if isOpen { try client.perform(UnlockFolder("Top/Safe", with: Password("folder"))) }
+    if ![.purge, .purgeParent].contains(erasure) {
+      try client.perform(RemoveItems(["Top", "w"], recursively: true, purging: false))
+    }
+    func folders() throws -> [Item] {
+      try
+        (client.perform(ListItemsOfTypes([.folder])) + client.perform(ListTrash(recursively: true)))
+    }
+    let before = try folders()
+    let top = try #require(before.first { $0.path == "Top" })
+    func erase() throws {
+      switch erasure {
+      case .purge: try client.perform(RemoveItems(["Top/Safe"], recursively: true, purging: true))
+      case .purgeParent, .purgeTrashed:
+        try client.perform(RemoveItems(["Top"], recursively: true, purging: true))
+      case .eraseFromTrash: try client.perform(EraseFromTrash(id: top.id))
+      case .emptyTrash: try client.perform(EmptyTrash())
+      }
+    }
+    #expect(failure { try erase() }?.reason == .proofNeeded)
+    #expect(try folders() == before)
+    try client.prove(running.ticket())
+    try erase()
+    #expect(try !folders().contains(where: \.isProtected))
+  }
+
   @Test func anotherVaultsPasswordIsNoProof() throws {
     let store = running.device.store
     _ = try store.addVault(password: Password("other"), at: store.keyedHeaders(secretKey: nil))

@@ -39,9 +39,13 @@ export function proof(ways) {
  * Makes a call, and asks for proof if it reaches something guarded.
  * @template Reply
  * @param {(proof: MaybeProof) => Promise<Reply>} attempt
+ * @param {string} [text] Why it asks.
  * @returns {Promise<Reply>}
  */
-export async function proven(attempt) {
+export async function proven(
+  attempt,
+  text = "A wallet's secrets are shown only just after you have done so.",
+) {
   try {
     return await attempt({});
   } catch (error) {
@@ -49,11 +53,11 @@ export async function proven(attempt) {
   }
   const answer = await ask({
     title: "Confirm that it is you",
-    text: "A wallet's secrets are shown only just after you have done so.",
+    text,
     parts: [proof((await call("settings")).ways)],
     action: "Confirm",
     submit: attempt,
   });
-  if (!answer) throw new Refusal("declined", "Nothing was revealed.");
+  if (!answer) throw new Refusal("declined", "That needs you to confirm that it is you.");
   return answer.result;
 }

@@ -6,6 +6,7 @@ import { call, isRefusal, Refusal } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { ask } from "../parts/dialog.js";
 import { control, input, password } from "../parts/fields.js";
+import { proven } from "../parts/proof.js";
 import { describe } from "../parts/rows.js";
 import { toast } from "../parts/toast.js";
 import { forgetKept } from "./notices.js";
@@ -181,6 +182,8 @@ async function copiesElsewhere(items) {
   );
 }
 
+const erasingLocked = "A locked folder is erased only just after you have done so.";
+
 /** @param {Item} item */
 const erase = async (item) =>
   ask({
@@ -191,7 +194,8 @@ const erase = async (item) =>
     parts: [await copiesElsewhere([item])],
     action: "Erase",
     danger: true,
-    submit: () => provenChange("erase", { id: item.id }),
+    submit: () =>
+      proven((proof) => provenChange("erase", { id: item.id, ...proof }), erasingLocked),
   });
 
 /** @param {Trash} shown */
@@ -209,5 +213,5 @@ const emptyTrash = async ({ items, withheld }) =>
     ],
     action: "Erase everything",
     danger: true,
-    submit: () => provenChange("emptyTrash"),
+    submit: () => proven((proof) => provenChange("emptyTrash", proof), erasingLocked),
   });

@@ -17,6 +17,7 @@ package struct CheckPurge: VaultRequest, WireRequest {
       try Removable(
         paths, in: $0, recursively: recursively, purging: true, isProven: vault.isProven)
     }
+    try going.requireProof(vault.assurance)
     for path in going.lockedFolders {
       vault.monitor.tell("'\(path)' is a locked folder. All that it holds would be erased.")
     }

@@ -11,7 +11,7 @@ package struct EmptyTrash: VaultRequest, WireRequest {
     let (count, own, isShared) = try vault.catalog.write { transaction in
       let own = try OwnTrash(transaction.snapshot, isProven: vault.isProven)
       let going = Removable(allOf: own, in: transaction.snapshot)
-      return (try going.purge(in: &transaction), own, going.isShared)
+      return (try going.purge(in: &transaction, vault.assurance), own, going.isShared)
     }
     own.tellOfWithheld(to: vault.monitor)
     try vault.catalog.read { try $0.tellOfWholeCopies(to: vault.monitor) }

@@ -22,7 +22,7 @@ package struct EraseFromTrash: VaultRequest, WireRequest {
       let going = try Removable(
         [path], in: transaction.snapshot, recursively: true, purging: true, isProven: vault.isProven
       )
-      return (try going.purge(in: &transaction), going.isShared)
+      return (try going.purge(in: &transaction, vault.assurance), going.isShared)
     }
     if isShared { try Removal.purged.tellOfCopies(in: vault) }
     return count

@@ -50,11 +50,21 @@ struct Removable: Sendable {
     let tree = snapshot.tree
     (entries, kept) = (tree.trashed.compactMap { tree.entries[$0] }, own.rows)
     isNamed = false
+    lockedFolders = tree.protectedFolders(among: entries).map(tree.path)
     isShared = entries.contains { tree.protection(of: $0.id).side == .shared }
   }
 
+  /// Throws if a locked folder would be erased for someone who only found the vault unlocked.
+  func requireProof(_ assurance: Assurance) throws {
+    let sealed = kept.filter { $0.isLocked || !$0.entry.locks.isEmpty }.map(\.path)
+    guard assurance == .unproven, let folder = (lockedFolders + sealed).first else { return }
+    throw CofferError.proofNeeded.introduced(
+      by: "You asked to erase the locked folder '\(folder)', and nothing was erased.")
+  }
+
   /// Returns how many items it erased.
-  func purge(in transaction: inout Transaction) throws -> Int {
+  func purge(in transaction: inout Transaction, _ assurance: Assurance) throws -> Int {
+    try requireProof(assurance)
     let inVault = Set(
       (entries + transaction.snapshot.tree.descendants(of: entries.map(\.id))).map(\.id))
     let others = Set(kept.filter { !$0.entry.isFolder }.map(\.entry.id)).subtracting(inVault)

@@ -18,7 +18,9 @@ package struct RemoveItems: VaultRequest, WireRequest {
       let going = try Removable(
         paths, in: transaction.snapshot, recursively: recursively, purging: purging,
         isProven: vault.isProven)
-      let count = purging ? try going.purge(in: &transaction) : try transaction.trash(going.entries)
+      let count =
+        purging
+        ? try going.purge(in: &transaction, vault.assurance) : try transaction.trash(going.entries)
       return (count, going.lockedFolders, going.isShared)
     }
     for path in locked {

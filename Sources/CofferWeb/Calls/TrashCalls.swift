@@ -42,18 +42,12 @@ extension Call {
 }
 
 extension Call {
-  /// The vault, with a recent proof if there is one, and with the folders open that the call's
+  /// The vault, with the call's proof and a recent one, and with the folders open that the call's
   /// `folderPassword` opens.
   fileprivate func vaultForTrash() throws -> AgentClient {
     let vault = try watchedVault
-    if let ticket = session.trashProof.ticket {
-      do { try vault.prove(ticket) } catch let error as CofferError
-        where error.kind == .wrongPassword
-      {
-        // The password has been changed since.
-        session.trashProof.drop()
-      }
-    }
+    if offersProof { try vault.prove(ticket()) }
+    try session.trashProof.offer(to: vault)
     return try has("folderPassword")
       ? vault.proceed(OpenFolders(with: password("folderPassword"))) : vault
   }

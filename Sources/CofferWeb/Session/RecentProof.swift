@@ -1,8 +1,10 @@
+import CofferAgent
+import CofferKit
 import CofferLedger
 import CofferSystem
 import Synchronization
 
-/// The vault's password, as last given for the trash. The agent takes a proof for one connection,
+/// A proof, as last given for one purpose. The agent takes a proof for one connection,
 /// and each call of the page has a connection of its own.
 final class RecentProof: Sendable {
   static let lifetime = Duration.seconds(60)
@@ -24,6 +26,16 @@ final class RecentProof: Sendable {
     inBackground { [self] in
       pause(for: Self.lifetime)
       _ = self.ticket
+    }
+  }
+
+  /// Gives it to the agent, if there is one to give.
+  func offer(to vault: AgentClient) throws {
+    guard let ticket else { return }
+    do { try vault.prove(ticket) } catch let error as CofferError where error.kind == .wrongPassword
+    {
+      // The password has been changed since.
+      drop()
     }
   }
 

@@ -35,7 +35,7 @@ extension Command {
     let purge = Option.flag("purge", "Erase for good, history included; PATH may be in the trash")
     return Command(
       "rm", "Move items to the trash", aliases: ["remove", "delete"], arguments: [paths],
-      options: [recursive, purge]
+      options: [recursive, purge] + Option.quickUnlock
     ) { call in
       let targets = call[paths].map(ItemPath.init(parsing:))
       let count = try call.proving { vault in
@@ -96,15 +96,23 @@ extension Command {
   }
 
   private static var trashEmpty: Command {
-    Command("empty", "Erase all that is in the trash, for good", options: [wholeTrash]) { call in
+    Command(
+      "empty", "Erase all that is in the trash, for good",
+      details: "A locked folder there takes the password, the PIN or a finger, even when unlocked.",
+      options: [wholeTrash] + Option.quickUnlock
+    ) { call in
+      var agreed = ""
       let (count, erased, isPart, isEmpty) = try call.proving(always: call[wholeTrash]) { vault in
         let waiting = try vault.perform(ListTrash(recursively: true))
         func what(items: Int) -> String {
           [(items, "item"), (waiting.count(where: \.isProtected), "locked folder")]
             .filter { $0.0 > 0 }.map { Human.count($0, $1) }.joined(separator: " and ")
         }
-        if case let all = what(items: waiting.count { $0.type != .folder }), !all.isEmpty {
+        if case let all = what(items: waiting.count { $0.type != .folder }), !all.isEmpty,
+          all != agreed
+        {
           try Console.confirm("Erase \(all) for good?", call)
+          agreed = all
         }
         let count = try vault.perform(EmptyTrash())
         let isPart =

@@ -36,21 +36,27 @@ extension Call {
 
   /// Runs `read` on the vault, and again with a proof if the agent wants one for what it reads.
   func revealing<Result>(_ read: (any VaultAccess) throws -> Result) throws -> Result {
-    let way = try quickUnlock()
-    let vault = try openVault()
-    do { return try read(vault) } catch let error as CofferError where error.reason == .proofNeeded
+    _ = try quickUnlock()
+    return try offeringProof(to: openVault(), prompt: "Vault password, to reveal this", read)
+  }
+
+  private func offeringProof<Result>(
+    to vault: any VaultAccess, prompt: String, _ work: (any VaultAccess) throws -> Result
+  ) throws -> Result {
+    do { return try work(vault) } catch let error as CofferError where error.reason == .proofNeeded
     {
-      guard let agent = vault as? AgentClient, way != nil || Console.canAsk else { throw error }
+      guard let agent = vault as? AgentClient, try quickUnlock() != nil || Console.canAsk else {
+        throw error
+      }
       let store = try store
       let keyedHeaders = try store.keyedHeaders(secretKey: givenSecretKey())
-      try agent.prove(
-        chosenTicket(for: store, at: keyedHeaders, prompt: "Vault password, to reveal this"))
-      return try read(vault)
+      try agent.prove(chosenTicket(for: store, at: keyedHeaders, prompt: prompt))
+      return try work(vault)
     }
   }
 
   /// Runs `work` on the vault, and again with the vault's password if the agent wants that for what
-  /// this device's own trash keeps of a locked folder.
+  /// this device's own trash keeps of a locked folder, or with any proof if it erases one.
   ///
   /// - Parameter always: Whether to give it before the agent asks.
   func proving<Result>(always: Bool = false, _ work: (any VaultAccess) throws -> Result) throws
@@ -62,12 +68,15 @@ extension Call {
       let store = try store
       try agent.prove(ticket(for: store, at: store.keyedHeaders(secretKey: givenSecretKey())))
     }
+    func attempt() throws -> Result {
+      try offeringProof(to: vault, prompt: "Vault password, to erase a locked folder", work)
+    }
     if always, try vault.perform(IsTrashWithheld()) { try prove() }
-    do { return try work(vault) } catch let error as CofferError
+    do { return try attempt() } catch let error as CofferError
       where error.reason == .passwordNeeded && Console.canAsk
     {
       try prove()
-      return try work(vault)
+      return try attempt()
     }
   }
 }
