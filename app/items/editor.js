@@ -3,6 +3,7 @@ import { isInside, label } from "../core/format.js";
 import { call, isRefusal, Refusal, send } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { ask } from "../parts/dialog.js";
+import { ensureFading } from "../parts/fading.js";
 import {
   checkbox,
   input,
@@ -102,6 +103,7 @@ export async function openEditor({ type, id }) {
     if (id) return (await change("edit", { id, ...changes }))[0];
     const { folder, title: newFolder = [] } = place?.read() ?? {};
     const where = { folder, title: [...newFolder, title.box.value] };
+    await ensureFading(kept?.read());
     return change("add", { type, ...where, ...kept?.read(), ...changes });
   }
 

@@ -6,6 +6,7 @@ import { count, fromNow, parentOf } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { address, call, download } from "../core/server.js";
 import { ask } from "./dialog.js";
+import { ensureFading } from "./fading.js";
 import { control, input, keeping } from "./fields.js";
 import { diskPlace, folderChoice } from "./places.js";
 import { toast } from "./toast.js";
@@ -71,7 +72,10 @@ export const keep = (things, current) =>
     text: "Its history goes with it. What you bind to this device leaves any others, which keep a copy in their trash for 30 days. Older backups still have it as it was.",
     parts: [keeping(current)],
     action: "Apply",
-    submit: (values) => change("keep", { id: idsOf(things), ...values }),
+    async submit(values) {
+      await ensureFading(values);
+      return change("keep", { id: idsOf(things), ...values });
+    },
   });
 
 /** @param {Thing} file */

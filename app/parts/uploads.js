@@ -6,6 +6,7 @@ import { count, size } from "../core/format.js";
 import { keepOpen } from "../core/presence.js";
 import { messageOf, send } from "../core/server.js";
 import { ask, show } from "./dialog.js";
+import { ensureFading } from "./fading.js";
 import { input, keeping } from "./fields.js";
 import { toast } from "./toast.js";
 
@@ -139,7 +140,7 @@ export const addingChoices = (folder) => [
         title: "Add files that fade or stay here",
         parts: [keeping()],
         action: "Choose files",
-        submit: (values) => chooseFiles({ folder, ...values }),
+        submit: (values) => ensureFading(values).then(() => chooseFiles({ folder, ...values })),
       }),
   },
 ];

@@ -2,8 +2,6 @@ import CofferModel
 import CofferSystem
 
 extension DayKeys {
-  private static let timer = "coffer-fade.timer"
-
   /// How surely fading items die on this device. It changes nothing.
   package func findings() -> [Finding] {
     do { return try chainFindings() + [timerFinding()] } catch {
@@ -49,17 +47,11 @@ extension DayKeys {
 
   /// What would make the timer run. Nil if it does.
   private var timerAdvice: Message? {
-    func first(_ name: String) -> FileStatus? {
-      settings.unitFolders.lazy
-        .compactMap { try? files.status(of: $0.appending(name), followingLinks: true) }.first
-    }
-    // The first folder is systemd's own sign that it runs.
-    guard (try? files.exists("/run/systemd/system")) == true, let unit = first(Self.timer) else {
+    let timer = FadeTimer(settings, files: files)
+    // The folder is systemd's own sign that it runs.
+    guard (try? files.exists("/run/systemd/system")) == true, timer.isInstalled else {
       return Message(.scheduleFading)
     }
-    // A masked unit is empty, or a link to /dev/null.
-    guard unit.size > 0 else { return Message(.unmaskTimer) }
-    return first("timers.target.wants/\(Self.timer)") == nil
-      ? Message(.enableTimer) : nil
+    return timer.isMasked ? Message(.unmaskTimer) : timer.isEnabled ? nil : Message(.enableTimer)
   }
 }

@@ -65,6 +65,7 @@ extension Call {
     },
     "keep": { call in try call.forEachID { try $0.perform(EditItem($1, [], keeping: call.keeping)) }
     },
+    "startFadeTimer": { try $0.openStore.startFadeTimer().map { .string($0.forApp) } ?? .null },
     "revert": { try $0.vault.perform(RestoreRevision($0.number("revision"), of: $0.path())).json },
     "move": { call in
       let folder = ItemPath(names: call.place.names, isFolderOnly: true)

@@ -10,7 +10,8 @@ extension Option {
 }
 
 extension Call {
-  /// What `--fade`, `--device-only` or `--keep` asks for.
+  /// What `--fade`, `--device-only` or `--keep` asks for. For `--fade` it starts the timer, and
+  /// asks if there is none.
   func keeping() throws -> Keeping? {
     guard !(has(.keep) && (has(.fade) || has(.deviceOnly))) else {
       throw misuse("'--keep' does not go with '--fade' or '--device-only'.")
@@ -30,6 +31,10 @@ extension Call {
     }
     guard time > now else {
       throw UsageError("The time for '--fade' has passed already. Give one in the future.")
+    }
+    if let lack = try store.startFadeTimer() {
+      if self[.yes] { Console.warn(lack) }
+      try Console.confirm("\(lack.forCommand) Have it fade all the same?", self)
     }
     return .fading(time)
   }
