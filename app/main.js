@@ -1,4 +1,4 @@
-import { hidden } from "./core/events.js";
+import { hidden, lost } from "./core/events.js";
 import { watchPresence } from "./core/presence.js";
 import { call, forget, isRefusal, messageOf, Refusal, setVisit } from "./core/server.js";
 import { watch } from "./core/watch.js";
@@ -34,6 +34,8 @@ const stop = (/** @type {string} */ message) => {
   showStopped(message);
 };
 
+// The same is not drawn anew under the person's hands.
+lost.on((message) => document.body.textContent?.includes(message) || stop(message));
 showNotices();
 
 try {

@@ -17,6 +17,8 @@ package final class Body: Sendable {
 
   private let waiting = Mutex<[Part]>([])
   private let current = Mutex(Part.bytes([]))
+  /// What is read before ``current``.
+  private let replaced = Mutex<ArraySlice<UInt8>>([])
   private let isUnwanted = Atomic(false)
   private let filled = DispatchSemaphore(value: 0)
   private let room = DispatchSemaphore(value: 0)
@@ -43,6 +45,15 @@ package final class Body: Sendable {
     return all
   }
 
+  /// Has readers find what `transform` makes of the next `count` bytes, in place of those. It gets
+  /// fewer if the body ends first.
+  package func replaceNext(_ count: Int, by transform: ([UInt8]) throws -> [UInt8]) throws {
+    var taken: [UInt8] = []
+    while taken.count < count, let part = try next(atMost: count - taken.count) { taken += part }
+    let made = try transform(taken)
+    replaced.withLock { $0 = made[...] }
+  }
+
   func push(_ bytes: [UInt8]) {
     guard !isUnwanted.load(ordering: .acquiring) else { return }
     room.wait()
@@ -63,7 +74,12 @@ package final class Body: Sendable {
   }
 
   private func next(atMost count: Int) throws -> ArraySlice<UInt8>? {
-    try current.withLock { current in
+    let first = replaced.withLock { replaced in
+      defer { replaced = replaced.count > count ? replaced.dropFirst(count) : [] }
+      return replaced.prefix(count)
+    }
+    guard first.isEmpty else { return first }
+    return try current.withLock { current in
       if case .bytes(let bytes) = current, bytes.isEmpty {
         filled.wait()
         current = waiting.withLock { $0.removeFirst() }

@@ -9,6 +9,9 @@ package protocol Site: Sendable {
   /// Added to every response that does not set them itself.
   var commonHeaders: [String: String] { get }
 
+  /// From then on a request only closes its connection, and a browser sends it again on a new one.
+  var isClosed: Bool { get }
+
   /// Looks at a request before any of its body is read. A response refuses it.
   func screen(_ request: HTTPRequest) -> Response?
 
@@ -30,7 +33,6 @@ package final class Server: @unchecked Sendable {
 
   private let site: any Site
   private let unanswered = Atomic(0)
-  private let isClosing = Atomic(false)
   /// Set once, before any other thread has this object, which is why it is `Sendable`.
   private var daemon: OpaquePointer?
 
@@ -68,9 +70,6 @@ package final class Server: @unchecked Sendable {
     MHD_add_connection(daemon, connection, &unused, socklen_t(MemoryLayout<sockaddr>.size))
   }
 
-  /// From now on a request only closes its connection, and a browser sends it again on a new one.
-  package func close() { isClosing.store(true, ordering: .releasing) }
-
   /// Whether an answer is still being worked out or sent. Streams do not count.
   package var isBusy: Bool { unanswered.load(ordering: .acquiring) > 0 }
 
@@ -78,7 +77,7 @@ package final class Server: @unchecked Sendable {
     _ request: HTTPRequest, on connection: OpaquePointer,
     keepingIn slot: UnsafeMutablePointer<UnsafeMutableRawPointer?>
   ) -> MHD_Result {
-    guard !isClosing.load(ordering: .acquiring) else { return .NO }
+    guard !site.isClosed else { return .NO }
     if let refusal = site.screen(request) { return send(refusal, on: connection) }
     slot.pointee = Unmanaged.passRetained(Exchange(request, of: self)).toOpaque()
     return .YES

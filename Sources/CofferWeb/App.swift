@@ -22,6 +22,8 @@ struct App: Site {
     "X-Content-Type-Options": "nosniff",
   ]
 
+  var isClosed: Bool { session.isSpent }
+
   func screen(_ request: HTTPRequest) -> Response? {
     guard gate.admits(request) else { return Self.refusal }
     guard ["GET", "HEAD", "POST"].contains(request.method) else { return Response(405) }
@@ -45,7 +47,10 @@ struct App: Site {
     func call(_ form: Form) -> Call { Call(form: form, session: session, visit: visit) }
     let (group, name) = parts.count == 2 ? (parts[0], parts[1]) : ("", "")
     do {
+      if isPost { try gate.unseal(body, of: request, limit: Call.sizeLimit) }
       switch (isPost, group) {
+      case (true, _) where request.path == "/hello":
+        return Response(json: .string(try gate.answer(request)))
       case (true, "api"):
         if name == "watch" { return session.news.stream(of: session) }
         guard let perform = Call.calls[name] else { return Response(404) }
@@ -70,8 +75,8 @@ struct App: Site {
   }
 
   private func page(for request: HTTPRequest) throws -> Response {
-    if let (cookie, key) = gate.redeem(request) {
-      var response = Pages.entrance(key: key)
+    if let (cookie, credentials) = gate.redeem(request) {
+      var response = Pages.entrance(credentials)
       response.headers["Set-Cookie"] = cookie
       return response
     }

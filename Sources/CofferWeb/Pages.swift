@@ -1,3 +1,4 @@
+import CofferCrypto
 import CofferHTTP
 import CofferKit
 import CofferSystem
@@ -37,10 +38,11 @@ struct Pages: Sendable {
     return Response(type: type, .bytes(bytes))
   }
 
-  /// Hands the key to the browser, and moves on to an address without the invitation.
-  static func entrance(key: String) -> Response {
+  /// Hands the key and the secret to the browser, and moves on to an address without the invitation.
+  static func entrance(_ credentials: Credentials) -> Response {
     let page = """
-      <!doctype html><title>Coffer</title><meta name="key" content="\(key)">\
+      <!doctype html><title>Coffer</title><meta name="key" content="\(credentials.key.text)">\
+      <meta name="secret" content="\(credentials.secret.text)">\
       <link rel="icon" href="/icon.svg"><script type="module" src="/enter.js"></script>
       """
     return Response(type: html, .bytes(Array(page.utf8)))

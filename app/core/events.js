@@ -22,6 +22,9 @@ export const changed = new Topic();
 /** The tab has been hidden. @type {Topic} */
 export const hidden = new Topic();
 
+/** The server has gone, and this is what to say. @type {Topic<string>} */
+export const lost = new Topic();
+
 /** @type {Topic<News>} */
 export const news = new Topic();
 

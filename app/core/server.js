@@ -1,4 +1,14 @@
 // Every way in which the page reaches the server.
+//
+// A tab can outlive its server, and any program can then take the port. So the server has to answer
+// a challenge before the page sends it anything or is loaded anew, and what is sent is sealed too,
+// in case it ends in between.
+
+import { lost } from "./events.js";
+import { challenge, seal } from "./secret.js";
+
+/** How much of an upload is sealed. The rest goes straight from the disk. */
+const sealedStart = 8 << 20;
 
 /** The server's refusal, with a message for the person. */
 export class Refusal extends Error {
@@ -19,6 +29,8 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
 const stopped = () =>
   new Refusal("stopped", "Coffer is not running at this address. Start it again.");
 
+const unsent = () => new Refusal("failed", "It could not be read or sent. Try again.");
+
 /** Names this unlocking of the vault. Empty while it is locked. */
 export let visit = "";
 
@@ -31,10 +43,30 @@ export function setVisit(token) {
 export function forget() {
   visit = "";
   document.body.replaceChildren();
-  location.reload();
+  greet().then(
+    () => location.reload(),
+    (error) => lost.tell(messageOf(error)),
+  );
 }
 
 const headers = () => ({ "Coffer-Key": localStorage.getItem("key") ?? "", "Coffer-Visit": visit });
+
+/** Fails unless the port is still the server's that let this page in. */
+async function greet() {
+  const { question, answer } = await challenge();
+  const request = { method: "POST", headers: { ...headers(), "Coffer-Challenge": question } };
+  const ask = () => fetch("/hello", request).then((response) => response.text());
+  // The server closes its connections when it replaces its process.
+  const reply = await ask()
+    .catch(ask)
+    .catch(ask)
+    .catch(() => Promise.reject(stopped()));
+  if (reply === JSON.stringify(answer)) return;
+  const text = "Coffer has ended, and another program has taken its address.";
+  const refusal = new Refusal("stopped", `${text} Close this tab, and start Coffer again.`);
+  lost.tell(refusal.message);
+  throw refusal;
+}
 
 /** @param {Arguments} values */
 function encode(values) {
@@ -63,20 +95,25 @@ function understand(status, text) {
 }
 
 /** @type {(name: keyof Calls | keyof Streams, values?: Arguments) => Promise<Response>} */
-const post = (name, values = {}) =>
-  fetch(`/api/${name}`, {
+async function post(name, values = {}) {
+  const path = `/api/${name}`;
+  // A tab that is being closed is hidden first. That call says nothing, and cannot wait.
+  if (name === "hide") return fetch(path, { method: "POST", headers: headers(), keepalive: true });
+  const own = headers();
+  const form = new TextEncoder().encode(`${encode(values)}`);
+  const [sealing] = await Promise.all([seal(path, form), greet()]);
+  return fetch(path, {
     method: "POST",
-    headers: headers(),
-    body: encode(values),
-    // A tab that is being closed is hidden first.
-    keepalive: name === "hide",
+    headers: { ...own, ...sealing.headers },
+    body: sealing.sealed,
   });
+}
 
 /** @type {Caller} */
 export const call = async (name, ...[values]) => {
   const [status, text] = await post(name, values)
     .then(async (response) => /** @type {const} */ ([response.status, await response.text()]))
-    .catch(() => Promise.reject(stopped()));
+    .catch((error) => Promise.reject(error instanceof Refusal ? error : stopped()));
   return understand(status, text);
 };
 
@@ -106,19 +143,28 @@ export async function listen(name, hear) {
  * @type {Sender}
  */
 export const send = async (name, values, body, { progress, signal } = {}) => {
+  const [path, own] = [`/put/${name}`, headers()];
+  const start = await body
+    .slice(0, sealedStart)
+    .arrayBuffer()
+    .catch(() => Promise.reject(unsent()));
+  const [sealing] = await Promise.all([seal(path, start), greet()]);
+  if (signal?.aborted) throw new Refusal("cancelled", "Stopped.");
   const request = new XMLHttpRequest();
-  request.open("POST", `/put/${name}?${encode(values)}`);
-  for (const [header, value] of Object.entries(headers())) request.setRequestHeader(header, value);
-  request.upload.onprogress = (event) => progress?.(event.loaded);
+  request.open("POST", `${path}?${encode(values)}`);
+  for (const [header, value] of Object.entries({ ...own, ...sealing.headers })) {
+    request.setRequestHeader(header, value);
+  }
+  request.upload.onprogress = (event) => progress?.(Math.min(event.loaded, body.size));
   const abort = () => request.abort();
   signal?.addEventListener("abort", abort);
   await new Promise((resolve) => {
     request.onloadend = resolve;
-    request.send(body);
+    request.send(new Blob([sealing.sealed, body.slice(sealedStart)]));
   });
   signal?.removeEventListener("abort", abort);
   if (signal?.aborted) throw new Refusal("cancelled", "Stopped.");
-  if (request.status === 0) throw new Refusal("failed", "It could not be read or sent. Try again.");
+  if (request.status === 0) throw unsent();
   return understand(request.status, request.responseText);
 };
 

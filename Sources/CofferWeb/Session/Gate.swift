@@ -20,21 +20,24 @@ struct Token: Sendable, BinaryCoded {
 }
 
 struct Credentials: Sendable {
-  /// In the printed address. Its one use yields the other two.
+  /// In the printed address. Its one use yields the others.
   var invitation: Token? = Token()
   /// A browser sends it to every port of this host, so alone it gets only the page's own code.
   var cookie = Token()
   /// The page keeps it in its origin's storage, and sends it with each call.
   var key = Token()
+  /// The page keeps it there too, and never sends it.
+  var secret = PageSecret()
 }
 
 extension Credentials: BinaryCoded {
   init(from reader: inout ByteReader) throws {
     self.init(
-      invitation: try reader.value() as Token?, cookie: try reader.value(), key: try reader.value())
+      invitation: try reader.value() as Token?, cookie: try reader.value(), key: try reader.value(),
+      secret: try reader.value())
   }
 
-  func write(to writer: inout ByteWriter) { writer.values(invitation, cookie, key) }
+  func write(to writer: inout ByteWriter) { writer.values(invitation, cookie, key, secret) }
 }
 
 /// Decides who gets in.
@@ -67,13 +70,37 @@ final class Gate: Sendable {
       || credentials.key.matches((request.header("coffer-key") ?? "").utf8)
   }
 
-  /// Spends the invitation, if the request has it. Returns the cookie to set, and the key.
-  func redeem(_ request: HTTPRequest) -> (cookie: String, key: String)? {
+  /// Spends the invitation, if the request has it. Returns the cookie to set, and what the page keeps.
+  func redeem(_ request: HTTPRequest) -> (cookie: String, credentials: Credentials)? {
     held.withLock { held in
       guard isInvited(request, by: held) else { return nil }
       held.invitation = nil
-      return ("\(cookieName)=\(held.cookie.text); Path=/; HttpOnly; SameSite=Strict", held.key.text)
+      return ("\(cookieName)=\(held.cookie.text); Path=/; HttpOnly; SameSite=Strict", held)
     }
+  }
+
+  /// Shows a page that this is the server which let it in.
+  func answer(_ request: HTTPRequest) throws -> String {
+    credentials.secret.answer(to: try Self.nonce("coffer-challenge", of: request)).hex
+  }
+
+  /// Opens the start of a request's body, if the page has sealed it.
+  func unseal(_ body: Body, of request: HTTPRequest, limit: Int) throws {
+    guard let given = request.header("coffer-sealed") else { return }
+    guard let size = Int(given), (0...limit).contains(size) else { throw Self.garbled }
+    let (salt, secret) = (try Self.nonce("coffer-salt", of: request), credentials.secret)
+    try body.replaceNext(size) {
+      do { return try secret.open($0, salt: salt, path: request.path) } catch { throw Self.garbled }
+    }
+  }
+
+  private static let garbled = CofferError(
+    .invalid, "The request is not sealed as it should be. Start Coffer again.")
+
+  private static func nonce(_ header: String, of request: HTTPRequest) throws -> [UInt8] {
+    guard let bytes = [UInt8](hex: Array((request.header(header) ?? "").utf8)), bytes.count == 32
+    else { throw garbled }
+    return bytes
   }
 
   private func isInvited(_ request: HTTPRequest, by credentials: Credentials) -> Bool {
