@@ -10,12 +10,17 @@ package final class Agent: Sendable {
   /// Connections beyond this many can only lock.
   static let connectionLimit = 128
 
+  /// How long work has to stop in, after a lock.
+  private static let grace = Duration.milliseconds(700)
+
   let state: LockState
   let vaultID: String
   private let clock: any TimeSource
   private let listeners: Mutex<[Listener]>
   private let connections = Atomic(0)
   private let watcher = Mutex<SessionWatcher?>(nil)
+  private let isSleepDue = Atomic(false)
+  private let holders: KeyHolders
   private let changed = DispatchSemaphore(value: 0)
 
   /// Locks the store's previous agent, takes its place, and starts to serve.
@@ -34,6 +39,7 @@ package final class Agent: Sendable {
     withExtendedLifetime(turn) {}
     state = LockState(vault, idleSeconds: idleSeconds, clock: clock)
     vaultID = vault.id
+    holders = address.keyHolders
     self.clock = clock
     // A successor starts as soon as the agent's own socket has gone, so that one goes last.
     listeners = Mutex([browsers, ssh, own])
@@ -45,6 +51,7 @@ package final class Agent: Sendable {
   /// From now on it locks when the screen does, and before the machine sleeps.
   package func watchSession(_ settings: DeviceSettings) {
     let started = SessionWatcher(settings: settings) { [weak self] event in
+      if event == .suspend { self?.isSleepDue.store(true, ordering: .releasing) }
       self?.lock()
       // Sleep is held off until this returns or the process ends, and the end is what wipes.
       if event == .suspend { pause(for: .seconds(5)) }
@@ -56,10 +63,9 @@ package final class Agent: Sendable {
     if case .unreachable? = watcher.withLock({ $0?.status }) { false } else { true }
   }
 
-  /// Takes no more requests. Returns how many are still under way.
-  @discardableResult
-  package func lock() -> Int {
-    let running = state.lock()
+  /// Takes no more requests, and has those that are under way stop.
+  package func lock() {
+    state.lock()
     // The files go first and only once, so that a successor's are never the ones removed.
     listeners.withLock { listeners in
       for listener in listeners { try? DiskFiles().remove(listener.path) }
@@ -67,26 +73,28 @@ package final class Agent: Sendable {
       listeners = []
     }
     changed.signal()
-    return running
   }
 
-  /// Returns once the agent has locked and its work is done. The process should end then.
-  ///
-  /// - Parameter onLock: Called when it locks, which may be well before that.
-  package func wait(until stop: Cancellation, onLock: () -> Void) {
+  /// Returns once the agent has locked.
+  func wait(until stop: Cancellation) {
     // This wait does not count time asleep, so it is kept short.
     while let left = state.timeLeft, (try? stop.check()) != nil {
-      _ = changed.wait(
-        timeout: .now() + .milliseconds(1 + Int(min(left, .seconds(1)) / .milliseconds(1))))
-    }
-    if state.timeLeft != nil { lock() }
-    onLock()
-    // After idleness the socket stays until the work is done, so that 'coffer lock' can wait too.
-    while !state.isOver {
-      if (try? stop.check()) == nil { lock() }
-      pause(for: .milliseconds(5))
+      let nap = left == .zero ? .milliseconds(100) : min(left, .milliseconds(250))
+      _ = changed.wait(timeout: .now() + .milliseconds(1 + Int(nap / .milliseconds(1))))
     }
     lock()
+  }
+
+  /// After a lock: gives the work under way a moment to stop, and gives up the vault.
+  func finish() -> Vault? {
+    holders.wake()
+    Deadline(in: Self.grace).wait { state.isOver }
+    return state.surrender()
+  }
+
+  /// The machine sleeps once this process ends, so then the app and the others must go first.
+  func waitForOtherHoldersIfSleepIsDue() {
+    while isSleepDue.load(ordering: .acquiring), !holders.areGone { pause(for: .milliseconds(5)) }
   }
 
   private func accept(
@@ -128,7 +136,9 @@ package final class Agent: Sendable {
 
   private func answer(_ frame: Frame, on exchange: Exchange) throws {
     switch frame {
-    case .lock: try exchange.send(.locked, lock().encoded[...])
+    case .lock:
+      lock()
+      try exchange.send(.locked, 0.encoded[...])
     case .otherVersion: try exchange.send(.refused, Answer.refusal.dropFirst())
     case .greeting:
       guard let left = state.timeLeft else { return try exchange.send(.agentLocked) }
@@ -136,6 +146,9 @@ package final class Agent: Sendable {
         process: CurrentProcess.id, vault: vaultID, idleSeconds: state.idleSeconds,
         secondsLeft: Int((left / .seconds(1)).rounded(.up)), watchesSession: watchesSession)
       try exchange.send(.reply, Wire.encode(status)[...])
+    case .use:
+      try? state.withVault { _ in }
+      try exchange.send(.reply, [])
     case .request(let name, let body):
       guard let route = Route.byName[name] else { return try exchange.send(.unknownRequest) }
       try exchange.serve(route, body: body)

@@ -1,6 +1,7 @@
 import CofferDevice
 import CofferKit
 import CofferLedger
+import CofferSync
 import CofferSystem
 import Synchronization
 
@@ -10,6 +11,12 @@ import Synchronization
 /// password or PIN, and answers with its notices, any error, and the vault's id.
 package enum AgentProcess {
   package static let argument = Array("__agent".utf8)
+
+  /// How long after a lock the process ends, even with work stuck in a system call. A commit is
+  /// whole or absent however its process ends.
+  private static let lastMoment = Duration.milliseconds(1500)
+  /// How long an unlock waits to learn whether the last changes have reached the remotes.
+  private static let remotePatience = Duration.seconds(2)
 
   /// Starts an agent in place of any that the store has, and returns its vault's id once it serves.
   ///
@@ -53,10 +60,23 @@ package enum AgentProcess {
       agent = try started.get()
     } catch {
       // Whoever asked for the unlock has not heard that it worked, so it must not last.
-      _ = try? started.get().lock()
+      try? started.get().lock()
       throw error
     }
-    agent.wait(until: stop) { try? Clipboard.clear() }
+    agent.wait(until: stop)
+    end(agent)
+  }
+
+  private static func end(_ agent: Agent) {
+    CurrentProcess.end(after: lastMoment, status: 0)
+    let clearing = Errand { _ = try? Clipboard.clear() }
+    // If this fails or runs out of time, the next unlock says what was not sent.
+    if let outbox = try? agent.finish()?.perform(PackOutbox()) {
+      try? CourierProcess.start(with: outbox)
+    }
+    clearing.result(by: Deadline(in: lastMoment))
+    agent.waitForOtherHoldersIfSleepIsDue()
+    BoundChildren.endAll()
   }
 
   private static func begin(_ monitor: Monitor) throws -> Agent {
@@ -64,9 +84,10 @@ package enum AgentProcess {
     var reader = ByteReader(rest)
     var store = Store(folder: try reader.value() as FilePath, environment: try .live)
     store.monitor = monitor
-    let agent = try Agent(
-      store.open(ticket), at: AgentAddress(of: store), idleSeconds: reader.value(),
-      clock: SystemClock())
+    let (vault, address) = (try store.open(ticket), try AgentAddress(of: store))
+    (try? vault.perform(FindUnsent(patience: remotePatience)))?.forEach(monitor.tell)
+    try address.keyHolders.join()
+    let agent = try Agent(vault, at: address, idleSeconds: reader.value(), clock: SystemClock())
     agent.watchSession(store.environment.device)
     let dayKeys = DayKeys(store.environment.device, files: DiskFiles(), clock: SystemClock())
     // On a thread of its own, so that a slow keystore delays neither a request nor the lock.

@@ -21,14 +21,16 @@ final class Host {
   private let address: AgentAddress
   private let write: ([UInt8]) throws -> Void
   private let alert: (Need) -> Void
+  private let onConnect: (BrowserClient) throws -> Void
   private var agent: BrowserClient?
   private var waiting: [(request: Channel.Request, outcome: () throws -> JSON.Members?)] = []
 
   init(
     _ link: Link, agentAt address: AgentAddress, write: @escaping ([UInt8]) throws -> Void,
-    alert: @escaping (Need) -> Void
+    alert: @escaping (Need) -> Void, onConnect: @escaping (BrowserClient) throws -> Void = { _ in }
   ) {
     (self.link, self.address, self.write, self.alert) = (link, address, write, alert)
+    self.onConnect = onConnect
   }
 
   /// Returns when there is input, or it is time to ``catchUp()``.
@@ -102,6 +104,7 @@ final class Host {
   private func connectedAgent() throws -> BrowserClient {
     if let agent { return agent }
     let new = try BrowserClient(at: address)
+    try onConnect(new)
     agent = new
     try announce(isLocked: false)
     try address.forgetUnlockWish()

@@ -16,10 +16,14 @@ package enum HostProcess {
     let kept = try CurrentProcess.takeKept().map { try Link(decoding: $0[...]) }
     let environment = try Environment.live
     let folder = try Pairings.servedStore(in: environment.stateFolder, files: environment.files)
+    let address = try AgentAddress(of: Store(folder: folder, environment: environment))
     let host = Host(
       kept ?? Link(browser: Browser.name(startingHostWith: CurrentProcess.arguments)),
-      agentAt: try AgentAddress(of: Store(folder: folder, environment: environment)),
-      write: { try Descriptor.standardOutput.write($0[...]) }, alert: notify)
+      agentAt: address,
+      write: { try Descriptor.standardOutput.write($0[...]) }, alert: notify,
+      onConnect: { try bind(to: $0, at: address) })
+    // The extension hears of a lock only once the other processes have let go too.
+    if kept != nil { _ = try? AgentClient(at: address, monitor: Monitor()) }
     try host.announce(isLocked: true)
     while !host.isSpent {
       try host.catchUp()
@@ -33,6 +37,16 @@ package enum HostProcess {
     }
     try host.catchUp()
     try CurrentProcess.restart(keeping: host.link.encoded)
+  }
+
+  /// Has a lock wait for this process. If the browser does not take a reply, so that the process
+  /// cannot replace itself, it ends.
+  private static func bind(to agent: BrowserClient, at address: AgentAddress) throws {
+    try address.keyHolders.join()
+    inBackground { [end = agent.hangUp] in
+      while !end.wait(patience: .seconds(3600)) {}
+      CurrentProcess.end(after: .seconds(1), status: 1)
+    }
   }
 
   /// A desktop keeps its notifications, so they name no site. Without one, nothing is lost.

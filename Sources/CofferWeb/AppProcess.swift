@@ -7,6 +7,9 @@ import CofferSystem
 /// The app as a process. It serves one unlocking of one vault. Then it replaces itself with a
 /// fresh copy, which inherits the port and the credentials and none of the memory.
 package enum AppProcess {
+  /// How long answers that are being worked out have, after a lock.
+  private static let grace = Duration.seconds(1)
+
   package static func run() throws {
     let stop = CurrentProcess.stopOnSignals()
     let input = Descriptor.standardInput
@@ -16,7 +19,10 @@ package enum AppProcess {
     }
     let isFirst = reader.rest.isEmpty
     let listener = try isFirst ? LoopbackListener() : LoopbackListener(inheriting: reader.value())
-    let gate = Gate(port: listener.port, isFirst ? Credentials() : try reader.value())
+    guard let credentials = isFirst ? Credentials() : try? Credentials(from: &reader) else {
+      throw CofferError(.failed, "Coffer has been upgraded. Start the app again.")
+    }
+    let gate = Gate(port: listener.port, credentials)
     let session = Session(Store(folder: launch.store, environment: try .live))
     // After a lock, a vault that has been unlocked elsewhere is shown only when the person asks.
     if isFirst { _ = try? session.attach() }
@@ -29,9 +35,10 @@ package enum AppProcess {
       listener.wait(patience: .milliseconds(50))
       if !session.isSpent, let connection = listener.accept() { server.serve(connection) }
     }
-    server.close()
     // Work is cancelled by now, and a change that is cut short is saved whole or not at all.
-    for _ in 0..<300 where server.isBusy { pause(for: .milliseconds(10)) }
+    Deadline(in: grace).wait { !server.isBusy }
+    BoundChildren.endAll()
+    listener.dropUnsent()
     guard (try? stop.check()) != nil else { return }
     let port = try listener.bequeath()
     try launch.become(with: ByteWriter.encode { $0.values(port, gate.credentials) })

@@ -1,14 +1,18 @@
 import CofferAgent
 import CofferCommandLine
 import CofferDevice
+import CofferKit
 import CofferSystem
 
-private let output = Output(.standardOutput, until: Console.stop)
+private let output = Output(.standardOutput, until: LockWatch.stop)
 do {
+  _ = Console.stop
   try CurrentProcess.harden()
   CurrentProcess.reuseBuffers()
   if CurrentProcess.arguments == [AgentProcess.argument] {
     try AgentProcess.run()
+  } else if CurrentProcess.arguments == [CourierProcess.argument] {
+    try CourierProcess.run()
   } else {
     try program.run(CurrentProcess.arguments, output: output) { command in
       if command != Command.fadeName { try? DayKeys.live.advanceInPassing() }
@@ -16,6 +20,7 @@ do {
   }
 } catch {
   if output.hasLostReader { CurrentProcess.exitByBrokenPipe() }
+  let error: any Error = LockWatch.isCause(of: error) ? CofferError.lockedMeanwhile : error
   Console.report(error)
   CurrentProcess.exit(ExitCode(error).rawValue)
 }

@@ -33,13 +33,47 @@ struct LockStateTests {
   }
 
   @Test(arguments: [true, false])
-  func workFinishesAfterALockAndDoesNotUndoIt(isIdle: Bool) throws {
+  func aLockOrAStallStopsWorkWhichCannotUndoIt(isIdle: Bool) throws {
     try state.withVault { vault in
-      if isIdle { clock.advance(seconds: 301) } else { #expect(state.lock() == 1) }
-      #expect(!state.isOver && state.patience == .seconds(isIdle ? 300 : 10))
+      #expect(!vault.monitor.isCancelled())
+      if isIdle { clock.advance(seconds: 300) } else { state.lock() }
+      vault.monitor.progress(1, nil)
+      #expect(vault.monitor.isCancelled() && !state.isOver)
       #expect(throws: CofferError.agentLocked) { try state.withVault { _ in } }
-      _ = try vault.add("late", [])
     }
-    #expect(state.timeLeft == nil && state.isOver)
+    #expect(state.isLocked && state.isOver)
+    #expect(state.surrender() != nil && state.surrender() == nil)
+  }
+
+  @Test func idlenessWaitsForAClientsProgress() throws {
+    try state.withVault { vault in
+      for done in 1...5 {
+        clock.advance(seconds: 299)
+        vault.monitor.progress(done, nil)
+      }
+      #expect(state.timeLeft == .seconds(300))
+    }
+  }
+
+  enum Ending: CaseIterable { case finishes, stalls, meetsAClient }
+
+  @Test(arguments: Ending.allCases)
+  func theAgentsOwnWorkOnlyPutsTheLockOff(untilIt ending: Ending) throws {
+    try state.withVaultUnasked { vault in
+      for done in 1...3 {
+        clock.advance(seconds: 299)
+        vault.monitor.progress(done, nil)
+      }
+      #expect(throws: CofferError.agentLocked) { try state.withVaultUnasked { _ in } }
+      #expect(state.timeLeft == .zero && !vault.monitor.isCancelled())
+      switch ending {
+      case .finishes: return
+      case .stalls: clock.advance(seconds: 300)
+      case .meetsAClient:
+        #expect(throws: CofferError.agentLocked) { try state.withVault(isUse: false) { _ in } }
+      }
+      #expect(vault.monitor.isCancelled())
+    }
+    #expect(state.isLocked)
   }
 }

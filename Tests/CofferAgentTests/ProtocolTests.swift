@@ -37,7 +37,6 @@ final class ProtocolTests {
   @Test func answersAreTheVaultsOwn() throws {
     #expect(
       try client.perform(ListItems(in: .top, recursively: true)) == vault.items(recursively: true))
-    #expect(try client.perform(GetSecretKey()) == vault.secretKey.words)
     for reveal in [true, false] {
       #expect(
         try client.perform(GetHistory(of: "Work/a", reveal: reveal))
@@ -91,24 +90,28 @@ final class ProtocolTests {
   }
 
   @Test(arguments: [true, false])
-  func aStreamThatPausesOutlastsIdlenessButNotALock(isIdle: Bool) throws {
+  func aStreamThatPausesIsCutOffByALockOrByIdleness(isIdle: Bool) throws {
+    let before = device.blocks
     let error = failure {
       try client.perform(PutStream(at: "slow", keeping: .usual, ifTaken: .refuse)) { _, _ in
-        if isIdle {
-          device.clock.advance(seconds: 300)
-          pause(for: .milliseconds(600))  // Time for the agent to look at its clock.
-        } else {
-          agent.lock()
-          try waitUntil("the agent gives up") {
-            device.clock.advance(seconds: 1)
-            return agent.state.isOver
-          }
-        }
+        if isIdle { device.clock.advance(seconds: 300) } else { agent.lock() }
+        try waitUntil("the agent gives up") { agent.state.isOver }
         return 0
       }
     }
-    #expect(error == (isIdle ? nil : .inputStalled))
-    #expect(try vault.paths().contains("slow") == isIdle)
+    #expect(error == .lockedMeanwhile && device.blocks == before)
+  }
+
+  @Test func aReaderGetsOnlyWhatWasOnItsWayAtALock() throws {
+    try vault.put(noise(8 << 20), at: "film")
+    var parts = 0
+    let error = failure {
+      try client.perform(ReadFile("film")) { _ in
+        parts += 1
+        agent.lock()
+      }
+    }
+    #expect(error == .lockedMeanwhile && parts <= 2)
   }
 
   @Test func noRequestTrapsTheAgentOrHarmsTheVault() throws {

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from agents import Agent, begin_stream, holds, is_unlocked, processes
+from agents import Agent, holds, is_unlocked, processes
 from harness import NEW_PASSWORD, PASSWORD, WITH_PASSWORD, finish, wait_until
 from services import X11, Logind, Wayland
 from stock import PATHS, SECRET
@@ -80,28 +80,6 @@ def test_it_locks_when_idle_however_often_its_status_is_asked(direct):
     direct.unlock("--for", "1s")
     wait_until(lambda: not is_unlocked(direct))
     direct(*GET, code=5)
-
-
-def test_work_that_is_under_way_finishes_after_a_lock(unlocked):
-    agent = Agent(unlocked)
-    put, content = begin_stream(unlocked, "long")
-    lock = unlocked.start("lock")
-    assert b"under way" in lock.stderr.readline()
-    unlocked(*GET, code=5)
-    finish(put, input="the end")
-    finish(lock)
-    agent.wait()
-    assert unlocked("cat", "long", WITH_PASSWORD).out == content + b"the end"
-
-
-def test_lock_waits_for_work_that_has_outlasted_the_idle_time(direct):
-    put, content = begin_stream(direct.unlock("--for", "3s"), "long")
-    wait_until(lambda: not is_unlocked(direct))
-    lock = direct.start("lock")
-    assert b"under way" in lock.stderr.readline()
-    finish(put)
-    finish(lock)
-    assert direct("cat", "long", WITH_PASSWORD).out == content
 
 
 @pytest.mark.parametrize("event", ["lock", "kill", "another vault"])

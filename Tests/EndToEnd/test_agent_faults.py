@@ -96,7 +96,7 @@ def test_clients_that_stall_hold_up_nobody_and_cannot_prevent_a_lock(unlocked):
         unlocked("lock")
         agent.wait()
         assert answer(silent) == answer(halting) == b""
-    finish(reader, code=1)
+    finish(reader, code=5)
 
 
 def test_a_crowd_is_told_so_and_cannot_prevent_a_lock(unlocked):

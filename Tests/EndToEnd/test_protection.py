@@ -148,6 +148,8 @@ def test_a_locked_folder_is_never_erased_as_an_empty_one(stocked):
     stocked("trash", "restore", "Work")
     assert stocked("get", "Work/GitHub", WITH_FOLDER).text == SECRET
     with stocked.at_terminal("rm", "-r", "--purge", "Work") as terminal:
+        if "COFFER_PASSWORD_FILE" not in stocked.env:
+            terminal.answer("password, to erase", PASSWORD)
         terminal.answer(r"(?s)is a locked folder.*\[y/N\] ", "y")
         terminal.finish()
     assert stocked.paths("ls", "-r", WITH_FOLDER) == OUTSIDE

@@ -27,6 +27,9 @@ package final class BrowserClient {
   /// Ready, between calls, once the agent has locked.
   package var end: Readiness { .toRead(socket) }
 
+  /// The same for any thread, at any time.
+  package var hangUp: AgentEnd { AgentEnd(socket: socket) }
+
   /// Makes this the connection of whichever credential is paired, and returns its id.
   @discardableResult
   package func identify(by credentials: [BrowserCredential]) throws -> String {

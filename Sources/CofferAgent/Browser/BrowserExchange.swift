@@ -32,7 +32,7 @@ final class BrowserExchange {
   /// Serves until the host goes or the agent locks. The host learns of a lock from the end.
   func serve(on socket: Socket) throws {
     defer { socket.shutDown() }
-    let untilLocked = Cancellation { [state] in state.timeLeft == nil }
+    let untilLocked = Cancellation { [state] in state.isLocked }
     var patience: Duration? = Frame.patience
     while var request = try socket.receive(
       limit: Self.frameLimit, patience: patience, until: untilLocked)

@@ -9,8 +9,22 @@ package struct AgentClient: VaultAccess {
   package let status: AgentStatus
   private let connection: AgentConnection
 
-  /// Nil if the store has no agent.
+  /// Nil if the store has no agent. One that is locking is waited for, with the other processes that
+  /// hold its keys, so nil means that the store is locked.
   package init?(at address: AgentAddress, monitor: Monitor) throws {
+    var found = try AgentClient(servingAt: address, monitor: monitor)
+    if found == nil {
+      try address.keyHolders.waitUntilGone(until: monitor.cancellation) {
+        found = try AgentClient(servingAt: address, monitor: monitor)
+        return found != nil
+      }
+    }
+    guard let found else { return nil }
+    self = found
+  }
+
+  /// Nil at once, unless an agent serves.
+  package init?(servingAt address: AgentAddress, monitor: Monitor) throws {
     guard let connection = try AgentConnection(to: address),
       let status = try connection.status(monitor)
     else { return nil }
@@ -21,6 +35,8 @@ package struct AgentClient: VaultAccess {
 
   package var id: String { status.vault }
 
+  package var end: AgentEnd { connection.end }
+
   @discardableResult
   package func perform<Asked: VaultRequest & WireRequest>(_ request: Asked) throws -> Asked.Reply {
     try call(request)
@@ -29,7 +45,12 @@ package struct AgentClient: VaultAccess {
   package func perform<Asked: DownloadRequest & WireRequest>(_ request: Asked, to sink: Sink) throws
     -> Asked.Reply
   {
-    try call(request, sink: sink)
+    do { return try call(request, sink: sink) } catch let error as CofferError
+      where error.reason == .agentEnded
+    {
+      // An agent cannot say why it stops to a reader that is behind.
+      throw CofferError.lockedMeanwhile
+    }
   }
 
   package func perform<Asked: UploadRequest & WireRequest>(_ request: Asked, from source: Source)

@@ -15,12 +15,14 @@ package final class AgentConnection {
     self.socket = socket
   }
 
+  package var end: AgentEnd { AgentEnd(socket: socket) }
+
   /// Nil if the agent is locking, or has just ended. One of an earlier version ends on being asked.
   package func status(_ monitor: Monitor) throws -> AgentStatus? {
     guard let (answer, rest) = try ask(Frame.greetingBytes, monitor) else { return nil }
     guard answer == .locked else { return try understand { try Wire.decode(from: rest) } }
     monitor.tell("The agent was that of an earlier Coffer, and has been ended.")
-    try waitForEnd(until: monitor.cancellation)
+    try waitForEnd(monitor)
     return nil
   }
 
@@ -31,9 +33,24 @@ package final class AgentConnection {
     return try understand { try Int(decoding: rest) }
   }
 
+  /// The same without waiting for an answer, which an agent that is stuck would not give.
+  package func requestLock() throws {
+    do { try socket.send(Frame.lockBytes[...]) } catch Socket.Fault.closed {}
+  }
+
   /// Returns once the agent's process, and so its memory, is gone.
-  package func waitForEnd(until stop: Cancellation) throws {
-    do { while try socket.receive(limit: 0, until: stop) != nil {} } catch is Socket.Fault {}
+  package func waitForEnd(_ monitor: Monitor) throws {
+    while let (answer, rest) = try receive(patience: nil, until: monitor.cancellation) {
+      if answer == .locked, (try? Int(decoding: rest)) != 0 {
+        monitor.tell(Message(.finishingWork))
+      }
+    }
+  }
+
+  /// Starts the idle time again, if this is still that agent.
+  package func noteUse(of agent: AgentStatus) throws {
+    guard try status(Monitor())?.process == agent.process else { return }
+    _ = try ask(Frame.useBytes, Monitor())
   }
 
   /// Sends a request, and relays what comes back until its reply does.
@@ -84,8 +101,8 @@ package final class AgentConnection {
         if buffer.count < wanted { buffer = [UInt8](repeating: 0, count: wanted) }
         let count: Int
         do { count = try source(&buffer, 0..<wanted) } catch {
-          abandon()
-          throw error
+          let (wasCutOff, failure) = (end.wait(patience: .zero), abandon())
+          throw wasCutOff ? failure ?? CofferError.agentEnded : error
         }
         // If the agent has given up, it says why in its next message.
         do { try socket.send(buffer[..<count]) } catch Socket.Fault.closed {}
@@ -133,8 +150,22 @@ package final class AgentConnection {
   }
 
   /// Cancels the request, and gives the agent time to take back what it has written.
-  private func abandon() {
+  ///
+  /// - Returns: The failure that it reported, if any.
+  private func abandon() -> CofferError? {
     socket.stopSending()
-    while (try? socket.receive(limit: 64 << 10, patience: .seconds(30))) != nil {}
+    var failure: CofferError?
+    while let (answer, rest) = try? receive(patience: Self.patience, until: .never) {
+      if answer == .failure { failure = try? Wire.decode(from: rest) }
+    }
+    return failure
   }
+}
+
+/// Tells any thread when an agent has cut a connection off, as it does when it locks.
+package struct AgentEnd: Sendable {
+  let socket: Socket
+
+  /// Returns whether it has.
+  package func wait(patience: Duration) -> Bool { socket.waitForHangUp(patience: patience) }
 }

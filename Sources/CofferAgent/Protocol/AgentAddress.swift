@@ -3,7 +3,7 @@ import CofferKit
 import CofferSystem
 
 /// Where the agent of one store listens. It depends on the store's path alone, never on a vault.
-package struct AgentAddress: Sendable {
+package struct AgentAddress: Hashable, Sendable {
   private static let prefix = "agent-"
 
   let folder: FilePath
@@ -28,6 +28,9 @@ package struct AgentAddress: Sendable {
     return try DiskFiles().list(folder).filter { $0.starts(with: prefix.utf8) }
       .map { AgentAddress(folder: folder, name: $0.dropFirst(prefix.count).printable) }
   }
+
+  /// The store, in 24 bits.
+  var number: Int { Int(UInt32(name.prefix(6), radix: 16) ?? 0) }
 
   var socket: FilePath { folder.appending(Self.prefix + name) }
 

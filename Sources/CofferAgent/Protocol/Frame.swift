@@ -11,6 +11,8 @@ enum Frame {
   case lock
   /// Asks for the agent's status.
   case greeting
+  /// Says that a client's work is making progress, where the agent cannot see that.
+  case use
   case request(name: String, body: ArraySlice<UInt8>)
   case otherVersion
 
@@ -23,6 +25,7 @@ enum Frame {
 
   static let lockBytes = [version, 1]
   static let greetingBytes = head(of: "")
+  static let useBytes = head(of: "agent.use")
 
   /// All of a request's frame but its body.
   static func head(of name: String) -> [UInt8] { lockBytes + name.encoded }
@@ -36,6 +39,8 @@ enum Frame {
       self = .otherVersion
     } else if bytes == Self.greetingBytes {
       self = .greeting
+    } else if bytes == Self.useBytes {
+      self = .use
     } else {
       guard mark == 1 else { throw Malformed() }
       self = .request(name: try reader.text(), body: reader.rest)
@@ -47,7 +52,8 @@ enum Frame {
 ///
 /// A client cancels a request by closing its sending half.
 enum Answer: UInt8 {
-  /// In every version: the agent has locked, and has so many requests to finish.
+  /// In every version: the agent has locked, and has so many requests to finish. This version
+  /// finishes none.
   case locked = 0
   /// In every version: the client is of another.
   case refused = 1
@@ -70,7 +76,7 @@ package struct AgentStatus: Equatable, Codable, Sendable {
   package let process: Int
   package let vault: String
   package let idleSeconds: Int
-  /// How long it stays unlocked if it is not used.
+  /// How long it stays unlocked if it is not used. With 0, only its own work keeps it from locking.
   package let secondsLeft: Int
   /// Whether it can tell when the screen locks or the machine is suspended.
   package let watchesSession: Bool
@@ -87,8 +93,8 @@ extension CofferError {
   static let agentLocked = CofferError(.locked, .agentLocked, remedy: .unlockFirst)
   /// The agent was killed, or the request came in the instant in which it ended after a lock.
   static let agentEnded = CofferError(.failed, .agentEnded)
-  static let inputStalled = CofferError(
-    .locked, "The vault locked while the input had paused, and nothing was stored.",
+  package static let lockedMeanwhile = CofferError(
+    .locked, "The vault was locked before this was finished. No item is left half saved.",
     remedy: .unlockForLonger)
 }
 

@@ -26,12 +26,7 @@ final class Exchange: Sendable {
     do {
       try state.withVault(isUse: route.policy != .passive) { held in
         var vault = own.withLock { $0 } ?? held
-        (vault.monitor, vault.assurance) = (monitor, clearance.assurance)
-        if route.policy == .resumable {
-          vault.monitor.isCancelled = { [socket, state] in
-            socket.isReadable || state.timeLeft == nil
-          }
-        }
+        (vault.monitor, vault.assurance) = (relaying(held.monitor), clearance.assurance)
         state.takeNews().forEach(vault.monitor.tell)
         // The answer is part of the work: the agent does not end until it is on its way.
         do {
@@ -39,7 +34,7 @@ final class Exchange: Sendable {
           defer { reply.wipe() }
           try send(.reply, reply[...])
         } catch let error as CofferError {
-          try send(error)
+          try send(error.kind == .cancelled && state.isLocked ? .lockedMeanwhile : error)
         }
       }
     } catch let error as CofferError {
@@ -55,10 +50,12 @@ final class Exchange: Sendable {
 
   func send(_ error: CofferError) throws { try send(.failure, Wire.encode(error)[...]) }
 
-  private var monitor: Monitor {
+  /// The agent's monitor, joined to the client's.
+  private func relaying(_ agents: Monitor) -> Monitor {
     // A client that has gone shows as cancelled, so a failure to tell it more needs no handling.
     Monitor(
       progress: { [self] done, total in
+        agents.progress(done, total)
         let now = clock.uptime
         let isDue = nextProgress.withLock { next in
           defer { if now >= next { next = now + .milliseconds(100) } }
@@ -67,7 +64,7 @@ final class Exchange: Sendable {
         if isDue { try? send(.progress, ByteWriter.encode { $0.values(done, total) }[...]) }
       },
       tell: { [self] in try? send(.notice, Wire.encode($0)[...]) },
-      isCancelled: { [socket] in socket.isReadable })
+      isCancelled: { [socket] in socket.isReadable || agents.isCancelled() })
   }
 
   /// Takes the next part of a stream from the client. A client that goes away has not ended it.
@@ -76,7 +73,7 @@ final class Exchange: Sendable {
     let received = try talking { stop in
       do { return try socket.receive(limit: range.count, until: stop) } catch is Cancelled {
         try socket.send(
-          [Answer.failure.rawValue], Wire.encode(CofferError.inputStalled)[...], until: stop)
+          [Answer.failure.rawValue], Wire.encode(CofferError.lockedMeanwhile)[...], until: stop)
         throw Cancelled()
       }
     }
@@ -96,17 +93,14 @@ final class Exchange: Sendable {
   }
 
   func send(_ kind: Answer, _ bytes: ArraySlice<UInt8>) throws {
+    guard kind != .data || !state.isLocked else { throw Cancelled() }
     try talking { try socket.send([kind.rawValue], bytes, until: $0) }
   }
 
-  /// After a failure part of a message may have crossed, so the connection is ended.
+  /// After a failure part of a message may have crossed, so the connection is ended. After a lock,
+  /// nothing waits for a client.
   private func talking<Result>(_ body: (Cancellation) throws -> Result) throws -> Result {
-    let start = clock.uptime
-    do {
-      return try body(
-        Cancellation { [state, clock] in state.patience.map { clock.uptime - start > $0 } ?? false
-        })
-    } catch {
+    do { return try body(Cancellation { [state] in state.isLocked }) } catch {
       socket.shutDown()
       throw Cancelled()
     }

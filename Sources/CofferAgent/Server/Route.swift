@@ -11,6 +11,17 @@ struct Route: Sendable {
     self.init(type) { request, vault, _ in try vault.perform(request) }
   }
 
+  /// It waits for any that the agent has begun by itself.
+  init(_ type: Sync.Type) {
+    self.init(type) { request, vault, exchange in
+      try translatingErrors {
+        try exchange.state.syncing.take(until: vault.monitor.cancellation) {
+          try vault.perform(request)
+        }
+      }
+    }
+  }
+
   init<Asked: DownloadRequest & WireRequest>(_ type: Asked.Type) {
     self.init(type) { request, vault, exchange in
       try vault.perform(request) { try exchange.send(.data, $0) }

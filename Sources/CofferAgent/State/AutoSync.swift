@@ -17,15 +17,14 @@ struct AutoSync {
   /// Syncs with the remotes that are due. What the person should hear waits for their next request.
   mutating func step() {
     do {
-      try state.withVault(isUse: false) { held in
-        var vault = held
-        vault.monitor = Monitor(
-          tell: state.leave, isCancelled: { [state] in state.timeLeft == nil })
+      try state.withVaultUnasked { vault in
         for remote in try vault.perform(ListRemotes()) where remote.isAutomatic && isDue(remote) {
           var options = SyncOptions()
           options.targets = [remote.target]
           last[remote.target] = (clock.uptime, true)
-          let reports = try vault.perform(Sync(options))
+          let reports = try state.syncing.take(until: vault.monitor.cancellation) {
+            try vault.perform(Sync(options))
+          }
           last[remote.target] = (
             clock.uptime, !reports.allSatisfy { $0.isDone && $0.problems.isEmpty }
           )

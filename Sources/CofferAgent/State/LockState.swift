@@ -2,20 +2,27 @@ import CofferKit
 import CofferSystem
 import Synchronization
 
-/// Decides when an agent locks, and holds its vault until the work under way is done.
+/// Decides when an agent locks, lends its vault until then, and has the work under way stop.
+///
+/// Idleness waits for work that makes progress. For a client's work, progress is a use like any
+/// other. The agent's own work only puts the lock off: once the idle time is up, the agent is
+/// *overdue*, and locks when that work ends or stalls, or as soon as a client asks for anything.
 final class LockState: Sendable {
   private struct State {
     var vault: Vault?
     var lastUse: Duration
     var running = 0
+    var runningUnasked = 0
+    var lastUnaskedProgress: Duration?
     var isLocked = false
-    var wasToldToLock = false
     var news: [Message] = []
   }
 
   let idleSeconds: Int
 
   let approvals: Approvals
+  /// Of two syncs at once, one would miss a root that the other has just replaced.
+  let syncing = Turn()
   private let clock: any TimeSource
   private let state: Mutex<State>
 
@@ -26,51 +33,61 @@ final class LockState: Sendable {
     state = Mutex(State(vault: vault.atRest, lastUse: clock.uptime))
   }
 
-  /// How long it stays unlocked if it is not used, or nil if it is locked. The clock counts time
-  /// asleep and is read at every request, so no request is served late after a resume.
+  /// How long it stays unlocked if it is not used: zero if it is overdue, and nil if it is locked.
+  /// The clock counts time asleep and is read at every request, so none is served late after a resume.
   var timeLeft: Duration? { state.withLock { timeLeft(&$0) } }
 
-  /// Whether it is locked and no work is left. The keys are gone from then on.
-  var isOver: Bool {
-    state.withLock { state in
-      if timeLeft(&state) == nil && state.running == 0 {
-        state.vault = nil
-      }
-      return state.vault == nil
-    }
+  var isLocked: Bool { timeLeft == nil }
+
+  /// Whether it is locked and all work has stopped.
+  var isOver: Bool { state.withLock { timeLeft(&$0) == nil && $0.running == 0 } }
+
+  /// Locks, and gives up the vault. Nil the second time.
+  func surrender() -> Vault? {
+    lock()
+    return state.withLock { $0.vault.take() }
   }
 
-  /// How long work may wait for its client before it is cut off, so that a client cannot keep the
-  /// keys in memory. Nil while unlocked. A slow pipe is no reason to leave, so idleness allows more.
-  var patience: Duration? {
-    state.withLock { timeLeft(&$0) != nil ? nil : .seconds($0.wasToldToLock ? 10 : 300) }
-  }
+  func lock() { state.withLock { $0.isLocked = true } }
 
-  /// Returns how much work is still under way.
-  @discardableResult
-  func lock() -> Int {
-    state.withLock {
-      ($0.isLocked, $0.wasToldToLock) = (true, true)
-      return $0.running
-    }
-  }
-
-  /// Lends the vault to `work`, which may finish even if the agent locks meanwhile.
+  /// Lends the vault to work that a client has asked for. Its monitor stops the work at a lock.
   ///
-  /// - Parameter isUse: Whether it starts the idle time again.
+  /// - Parameter isUse: Whether the work, and its progress, start the idle time again.
   func withVault<Result>(isUse: Bool = true, _ work: (Vault) throws -> Result) throws -> Result {
-    let vault = try state.withLock { state in
-      guard timeLeft(&state) != nil, let vault = state.vault else { throw CofferError.agentLocked }
-      state.running += 1
-      if isUse { state.lastUse = clock.uptime }
+    var vault = try state.withLock { state in
+      if timeLeft(&state) == .zero { state.isLocked = true }
+      return try lend(&state)
+    }
+    if isUse { noteUse() }
+    defer {
+      if isUse { noteUse() }
+      state.withLock { $0.running -= 1 }
+    }
+    vault.monitor = Monitor(
+      progress: { [self] _, _ in if isUse { noteUse() } }, isCancelled: { [self] in isLocked })
+    return try work(vault)
+  }
+
+  /// Lends the vault to the agent's own work. Its monitor stops the work at a lock, puts idleness
+  /// off while there is progress, and keeps notices for the next client.
+  func withVaultUnasked<Result>(_ work: (Vault) throws -> Result) throws -> Result {
+    var vault = try state.withLock { state in
+      guard timeLeft(&state) != .zero else { throw CofferError.agentLocked }
+      let vault = try lend(&state)
+      state.runningUnasked += 1
       return vault
     }
     defer {
-      state.withLock { state in
-        state.running -= 1
-        if isUse && timeLeft(&state) != nil { state.lastUse = clock.uptime }
+      state.withLock {
+        $0.running -= 1
+        $0.runningUnasked -= 1
+        if $0.runningUnasked == 0 { $0.lastUnaskedProgress = nil }
       }
     }
+    vault.monitor = Monitor(
+      progress: { [self] _, _ in
+        state.withLock { if timeLeft(&$0) != nil { $0.lastUnaskedProgress = clock.uptime } }
+      }, tell: leave, isCancelled: { [self] in isLocked })
     return try work(vault)
   }
 
@@ -93,10 +110,22 @@ final class LockState: Sendable {
     }
   }
 
+  /// One that comes after the idle time is up does not undo that.
+  private func noteUse() {
+    state.withLock { if let left = timeLeft(&$0), left > .zero { $0.lastUse = clock.uptime } }
+  }
+
+  private func lend(_ state: inout State) throws -> Vault {
+    guard timeLeft(&state) != nil, let vault = state.vault else { throw CofferError.agentLocked }
+    state.running += 1
+    return vault
+  }
+
   private func timeLeft(_ state: inout State) -> Duration? {
-    let left = state.lastUse + .seconds(idleSeconds) - clock.uptime
-    if left <= .zero { state.isLocked = true }
-    return state.isLocked ? nil : left
+    let idleSince = clock.uptime - .seconds(idleSeconds)
+    let isProgressing = state.lastUnaskedProgress.map { $0 > idleSince } ?? false
+    if state.lastUse <= idleSince && !isProgressing { state.isLocked = true }
+    return state.isLocked ? nil : max(.zero, state.lastUse - idleSince)
   }
 }
 

@@ -1,8 +1,9 @@
 import CofferAgent
 import CofferKit
+import CofferSystem
 
 extension Store {
-  /// Nil if none runs.
+  /// Nil if none runs, and then only once the processes of the last one are gone.
   package var agent: AgentClient? {
     get throws { try AgentClient(at: AgentAddress(of: self), monitor: monitor) }
   }
@@ -20,14 +21,42 @@ extension Store {
 
   /// Ends the store's agent if it holds `vault`, and waits until its memory is gone.
   func lockAgent(of vault: Vault) throws {
-    guard let agent = try AgentConnection(to: AgentAddress(of: self)),
-      try agent.status(monitor)?.vault == vault.id
-    else { return }
-    try lock(agent)
-    try agent.waitForEnd(until: monitor.cancellation)
+    guard try agent?.id == vault.id else { return }
+    if let failure = try lockAgents(ofEveryStore: false).first { throw failure }
   }
 
-  func lock(_ agent: AgentConnection) throws {
-    if try agent.lock(monitor) > 0 { monitor.tell(Message(.finishingWork)) }
+  /// Locks, and waits until no other process holds what an agent held.
+  ///
+  /// - Returns: The failures. None keeps the rest from locking.
+  func lockAgents(ofEveryStore: Bool) throws -> [CofferError] {
+    let own = try AgentAddress(of: self)
+    let holders = ofEveryStore ? KeyHolders() : own.keyHolders
+    var (failures, ending) = ([CofferError](), [AgentAddress: AgentConnection]())
+    func attempt(_ step: () throws -> Void) {
+      do { try step() } catch {
+        if !failures.contains(CofferError(error)) { failures.append(CofferError(error)) }
+      }
+    }
+    func lockThoseThatListen() throws {
+      for address in try ofEveryStore ? AgentAddress.all() : [own]
+      where ending[address]?.end.wait(patience: .zero) != false {
+        attempt {
+          guard let agent = try AgentConnection(to: address) else { return }
+          try agent.requestLock()
+          ending[address] = agent
+        }
+      }
+    }
+    try lockThoseThatListen()
+    attempt {
+      // An unlock that was just finishing is locked too.
+      try holders.waitUntilGone(until: monitor.cancellation) {
+        try lockThoseThatListen()
+        return false
+      }
+      // An agent of an earlier version is not among the holders.
+      for agent in ending.values { try agent.waitForEnd(monitor) }
+    }
+    return failures
   }
 }

@@ -5,12 +5,10 @@ package protocol Request: SendableMetatype {
   static var policy: Policy { get }
 }
 
-/// What a request takes to be run, and what it means for an agent's lock.
+/// What a request takes to be run, and what it means for an agent's idle time. A lock stops any.
 package enum Policy: Sendable {
-  /// It starts the idle time again, and is finished even if the agent locks meanwhile.
+  /// It starts the idle time again, and so does its progress.
   case use
-  /// A use that can take hours and be taken up again, and so stops when the agent locks.
-  case resumable
   /// Asking it does not keep the vault open.
   case passive
   /// It runs only for someone who has just given the password, and never in an agent.

@@ -17,6 +17,8 @@ final class Session: Sendable {
 
   let news = News()
   let trashProof = RecentProof()
+  /// So that the Secret Key's sheet can follow its words, and both a new vault's password.
+  let wordsProof = RecentProof()
   private let plainStore: Store
   private let visit = Mutex<Visit?>(nil)
   private let spent = Atomic(false)
@@ -38,7 +40,9 @@ final class Session: Sendable {
 
   /// What browsers are waiting to have approved. Asking is no use of the vault.
   var browserRequests: JSON {
-    let waiting = token.flatMap { try? vault(for: Array($0.text.utf8)).browserRequests() }
+    let agent = token.flatMap { try? vault(for: Array($0.text.utf8)) }
+    // An agent that only waits for its own work would lock on being asked.
+    let waiting = agent?.status.secondsLeft == 0 ? nil : try? agent?.browserRequests()
     return .array((waiting ?? []).map(\.json))
   }
 
@@ -70,6 +74,7 @@ final class Session: Sendable {
     guard let agent = try store.agent?.status, vault == nil || agent.vault == vault else {
       throw VisitOver()
     }
+    try AgentAddress(of: plainStore).keyHolders.join()
     let token = try visit.withLock { visit in
       guard visit == nil else { throw VisitOver() }
       let begun = Visit(agent: agent)
@@ -93,7 +98,9 @@ final class Session: Sendable {
     guard !isSpent, let visit = visit.withLock({ $0 }), visit.token.matches(given) else {
       throw VisitOver()
     }
-    guard let client = try store.agent, client.status.process == visit.agent.process,
+    guard
+      let client = try AgentClient(servingAt: AgentAddress(of: plainStore), monitor: store.monitor),
+      client.status.process == visit.agent.process,
       client.id == visit.agent.vault
     else {
       // The page reloads on hearing this, and has to meet the next process.

@@ -35,11 +35,16 @@ extension Command {
     let all = Option.flag("all", "Lock every store")
     return Command(
       "lock", "End the agent, and clear a copied secret",
-      details: "Work that is under way is finished first; nothing new is begun.",
+      details: """
+        Work that is under way stops, with no item half saved. It returns once the keys are gone. A \
+        command that was given the password itself goes on, and is named.
+        """,
       options: [hard, all]
     ) { call in
       let failures = try Flows(for: call.store).lock(hard: call[hard], everyStore: call[all])
       try ExitCode.check(failures, someDone: false)
+      let holders = try call[all] ? KeyHolders() : AgentAddress(of: call.store).keyHolders
+      if let notice = holders.independentNotice { Console.warn(notice) }
       try call.report(
         call[hard] ? "Locked. Only the password opens it now." : "Locked.",
         json: ["unlocked": false])

@@ -44,10 +44,12 @@ extension Command {
         let input = paths[0] == "-" ? .standardInput : try Descriptor(reading: paths[0])
         input.widenPipe()
         outcome = try call.openVault().showing(input.isTerminal ? nil : "Storing") { vault in
-          try vault.perform(
-            PutStream(at: target, keeping: keeping, ifTaken: call[force] ? .replace : .refuse)
-          ) {
-            try input.read(into: &$0, $1, until: Console.stop)
+          try LockWatch.streaming(through: input, with: vault, of: call.store) {
+            try vault.perform(
+              PutStream(at: target, keeping: keeping, ifTaken: call[force] ? .replace : .refuse)
+            ) {
+              try input.read(into: &$0, $1, until: LockWatch.stop)
+            }
           }
         }
       } else {
@@ -77,10 +79,10 @@ extension Command {
       // Where the bytes go to the terminal or to a pager, a bar would be drawn over them.
       let isQuiet = try call.output.descriptor.status().kind != .file
       try call.openVault().showing(isQuiet ? nil : "Reading") { vault in
-        try call.output.writeContent { sink in
-          try vault.perform(
-            ReadFile(call.path, attachment: call[attachment].map(Name.init), range: range), to: sink
-          )
+        let request = ReadFile(call.path, attachment: call[attachment].map(Name.init), range: range)
+        try LockWatch.streaming(through: call.output.descriptor, with: vault, of: call.store) {
+          try call.output.writeContent { try vault.perform(request, to: $0) }
+          try call.output.flush()
         }
       }
     }
