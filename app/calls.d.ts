@@ -88,6 +88,8 @@ interface Calls {
   edit: { takes: Several & Changes; gives: Item[] };
   attach: { takes: Several & { from: string }; gives: Item[] };
   keep: { takes: Several & Keeping; gives: Item[] };
+  /** It gives what to agree to, if nothing will destroy a faded item's key on time. */
+  startFadeTimer: { takes: Nothing; gives: string | null };
   revert: { takes: One & { revision: number }; gives: Item };
   move: { takes: Several & Below & { folder: string }; gives: Item[] };
   rename: { takes: One & { folder: string; title: string }; gives: Item[] };
@@ -108,8 +110,8 @@ interface Calls {
   proveForTrash: { takes: { password: string }; gives: null };
   untrash: { takes: Several & Below & InTrash; gives: Item[] };
   untrashKept: { takes: InTrash; gives: null };
-  erase: { takes: One & InTrash; gives: number };
-  emptyTrash: { takes: InTrash; gives: number };
+  erase: { takes: One & InTrash & MaybeProof; gives: number };
+  emptyTrash: { takes: InTrash & MaybeProof; gives: number };
 
   // Pictures and films.
   timeline: {
@@ -198,7 +200,7 @@ interface Calls {
   settings: { takes: Nothing; gives: { store: string; idleSeconds: number; ways: QuickWay[] } };
   autoLock: { takes: { seconds: number }; gives: null };
   doctor: { takes: Nothing; gives: Finding[] };
-  words: { takes: Nothing; gives: string[] };
+  words: { takes: MaybeProof; gives: string[] };
   changePassword: { takes: PhraseDecisions & { password: string; new: string }; gives: KeyChange };
   shutOut: { takes: { password: string; new: string }; gives: KeyChange };
   newWords: { takes: Nothing; gives: string[] };

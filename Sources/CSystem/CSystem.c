@@ -26,7 +26,7 @@ int coffer_rename_noreplace(const char *from, const char *to) {
 
 int coffer_start_writeback(int fd) { return sync_file_range(fd, 0, 0, SYNC_FILE_RANGE_WRITE); }
 
-int coffer_inherited_memory_file(void) { return memfd_create("coffer", 0); }
+int coffer_memory_file(void) { return memfd_create("coffer", MFD_CLOEXEC); }
 
 void coffer_reuse_buffers(void) {
   mallopt(M_MMAP_THRESHOLD, 4 << 20);

@@ -138,7 +138,7 @@ package final class MediaWorker {
     guard
       let child = try? Subprocess(
         [program.bytes], environment: [:], input: .socket,
-        output: .null, errors: .null), let input = child.input
+        output: .null, errors: .null, isBound: true), let input = child.input
     else { throw unavailable }
     do {
       let socket = try Socket(adopting: input)

@@ -4,8 +4,10 @@ import json
 import os
 import random
 import shutil
+import signal
 import subprocess
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from terminal import PATIENCE, Terminal
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("COFFER_BIN") or REPOSITORY / ".build/release/coffer").resolve()
+STAND_INS = REPOSITORY / "Tests/Programs/bin"
 PASSWORD = "gravel tundra pixel oboe lantern"
 NEW_PASSWORD = "walrus comet ledger plinth saffron"
 MIB = 1 << 20
@@ -48,7 +51,7 @@ class Device:
         self.words = None
         self.identity = {}
         self.env = {
-            "PATH": f"{PROGRAM.parent}:/usr/bin:/bin",
+            "PATH": f"{PROGRAM.parent}:{STAND_INS}:/usr/bin:/bin",
             "HOME": str(home),
             "TMPDIR": str(home / "tmp"),
             "XDG_CACHE_HOME": str(home / "cache"),
@@ -121,6 +124,21 @@ class Device:
         """Ends the agents and clipboard holders that commands have left behind."""
         if any(self.home.glob("run/coffer/*")):
             self("lock", "--all")
+        for courier in self.couriers():
+            with suppress(ProcessLookupError):
+                os.kill(courier, signal.SIGTERM)
+        wait_until(lambda: not self.couriers())
+
+    def couriers(self):
+        """The processes that send for this device after a lock. Only root can see them."""
+        found = []
+        for folder in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                if (folder / "cmdline").read_bytes().endswith(b"\0__send\0") and (
+                    f"HOME={self.home}".encode() in (folder / "environ").read_bytes().split(b"\0")
+                ):
+                    found.append(int(folder.name))
+        return found
 
     def run(self, *command, input=b"", code=0, env=None):
         """Runs another program on this device."""

@@ -51,7 +51,7 @@ class WebDAV(Place):
         port = free_port()
         self.env = rclone_settings(type="webdav", url=f"http://127.0.0.1:{port}")
         (self.folder / "served").mkdir()
-        self.daemon(
+        self.server = self.daemon(
             *f"rclone serve webdav {self.folder}/served --addr 127.0.0.1:{port}".split(),
             until=lambda: is_listening(port),
         )

@@ -11,7 +11,7 @@ USE = ("recovery", "use", "--words-file", "phrase", "--new-password-file", "new"
 
 
 def test_the_sheet_has_the_words_in_order_and_no_password(stocked):
-    stocked("secret-key", "--sheet", "sheet.pdf")
+    stocked("secret-key", "--sheet", "sheet.pdf", WITH_PASSWORD)
     assert (stocked.home / "sheet.pdf").stat().st_mode & 0o777 == 0o600
     page = stocked.run("pdftotext", "-layout", "sheet.pdf", "-")
     assert page.err == ""

@@ -7,7 +7,7 @@ import pytest
 from harness import PASSWORD, WITH_PASSWORD, tree
 from pairs import WITH_FOLDER, WITH_OTHER, sync
 from remotes import S3
-from rescuing import listed, rescue
+from rescuing import SECRETS, listed, rescue
 
 NEW = "a second phrase of several words"
 TO_NEW = "--new-password-file=new"
@@ -161,7 +161,7 @@ def test_new_words_reach_the_other_device_and_leave_a_hidden_vault_whole(devices
     assert desk("secret-key").text.strip() == desk.words != old
     desk("ls", "--words-file", desk.write("old", old), code=6)
     desk.use_password(NEW)
-    rescue(desk)
+    rescue(desk, *SECRETS)
     assert {item["path"] for item in listed(desk)} == {"Diary"}
     assert desk("get", "Diary").text == "kept"
     desk("ls", hidden, "--words-file=old", code=6)
@@ -188,7 +188,7 @@ def test_a_folders_new_password_is_sent_and_opens_what_comes_late(devices):
     laptop("ls", "Work", WITH_FOLDER, code=6)
     desk("sync")
     desk.words = laptop.words
-    rescue(desk, WITH_OTHER)
+    rescue(desk, *SECRETS, WITH_OTHER)
     assert {"Work/Deep/Late", "Work/Deep/Git"} <= {item["path"] for item in listed(desk)}
     assert desk("get", "Work/Deep/Late", WITH_OTHER).text == "late"
 
@@ -198,6 +198,7 @@ def test_a_versioned_bucket_keeps_no_slot_or_header_of_the_old_password(empty, n
         bucket.rclone("mkdir", "far:kept")
         bucket.rclone("backend", "versioning", "far:kept", "Enabled")
         empty.env |= bucket.env
+        empty.use_password(PASSWORD)
         empty.write("new", NEW)
         empty("add", "Bank", input="old")
         empty("remote", "add", "rclone:far:kept/vault")

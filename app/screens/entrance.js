@@ -37,14 +37,7 @@ export function showEntrance(state) {
 /** @param {string} message */
 export function showStopped(message) {
   document.body.replaceChildren(root);
-  panel(
-    "Coffer cannot be reached",
-    message,
-    div(
-      "actions",
-      button("Try again", () => location.reload()),
-    ),
-  );
+  panel("Coffer cannot be reached", message, div("actions", button("Try again", forget)));
 }
 
 /** @type {(title: string, text: string, ...content: Child[]) => void} */

@@ -5,14 +5,17 @@ import { address, call, download } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { ask, show, valuesOf } from "../parts/dialog.js";
 import { newPassword, password, wordList } from "../parts/fields.js";
+import { proven } from "../parts/proof.js";
 import { toast } from "../parts/toast.js";
 import { changePassword, phraseSetting, replaceSecretKey, shutOut } from "./rekey.js";
 
 /** The words, and the way to the sheet that has them. */
 export async function secretKey() {
-  const save = () => download(address("sheet"), "Coffer emergency sheet.pdf");
+  const why = "The Secret Key is shown only just after you have done so.";
+  const words = () => proven((proof) => call("words", proof), why);
+  const save = () => words().then(() => download(address("sheet"), "Coffer emergency sheet.pdf"));
   const sheet = button("Download the emergency sheet", save, { icon: "download" });
-  return [wordList(await call("words")), div("stack", sheet)];
+  return [wordList(await words()), div("stack", sheet)];
 }
 
 /**

@@ -17,7 +17,8 @@ extern const int coffer_o_tmpfile;
 
 int coffer_rename_noreplace(const char *from, const char *to);
 int coffer_start_writeback(int fd);
-int coffer_inherited_memory_file(void);
+/// Makes a file in memory, which other programs do not inherit.
+int coffer_memory_file(void);
 void coffer_reuse_buffers(void);
 void coffer_return_freed_memory(void);
 

@@ -14,6 +14,11 @@ extension Bus {
     return owner
   }
 
+  /// The process behind a service that is running.
+  func process(of service: String) throws -> UInt32? {
+    try ask("GetConnectionUnixProcessID", service).number
+  }
+
   /// Asks for the signals that fit a match rule, such as `member='Lock'`.
   package func subscribe(to sender: String, _ rule: String) throws {
     try ask("AddMatch", "type='signal',sender='\(sender)',\(rule)")

@@ -58,6 +58,7 @@ extension DayKeys {
           continue
         }
         let target = try newHome(kind)
+        guard target.kind != chain.home.kind else { continue }
         chains.all[index].leftoverCopies = [target]
         try record.save(chains)
         try withShelf(of: chain.id, at: target) { try $0.put(link) }
@@ -125,6 +126,8 @@ extension DayKeys {
   private func newHome(_ kind: KeystoreKind) throws -> Chain.Home {
     switch kind {
     case .file:
+      return .file
+    case .secretService where keyring.keepsWhatIsDeleted:
       return .file
     case .secretService:
       try keyring.rebind()

@@ -174,3 +174,13 @@ extension Binding: BinaryCoded {
     writer.text(collection)
   }
 }
+
+extension SecretServiceKeystore {
+  /// KeePassXC has a recycle bin and a history, so it is no place for a key that has to be destroyed.
+  var keepsWhatIsDeleted: Bool {
+    guard let address = bus, let bus = try? Bus(address: address, patience: .seconds(5)),
+      let provider = try? bus.process(of: "org.freedesktop.secrets")
+    else { return false }
+    return (try? bus.process(of: "org.keepassxc.KeePassXC.MainWindow")) == provider
+  }
+}

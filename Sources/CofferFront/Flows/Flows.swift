@@ -29,16 +29,8 @@ package struct Flows {
     } else if hard {
       attempt(store.suspendQuickUnlock)
     }
-    var ending: [AgentConnection] = []
-    for address in try everyStore ? AgentAddress.all() : [AgentAddress(of: store)] {
-      attempt {
-        guard let agent = try AgentConnection(to: address) else { return }
-        try store.lock(agent)
-        ending.append(agent)
-      }
-    }
+    failures += try store.lockAgents(ofEveryStore: everyStore)
     attempt(Clipboard.clear)
-    for agent in ending { attempt { try agent.waitForEnd(until: store.monitor.cancellation) } }
     return failures
   }
 

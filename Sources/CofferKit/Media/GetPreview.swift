@@ -4,7 +4,7 @@ import CofferMedia
 /// for that, and reports progress.
 package struct GetPreview: VaultRequest, WireRequest {
   package static let name = "media.preview"
-  package static let policy = Policy.resumable
+  package static let policy = Policy.use
 
   private let path: ItemPath
 

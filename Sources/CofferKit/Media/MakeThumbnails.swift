@@ -4,7 +4,7 @@ import CofferCatalog
 /// there are none. The outcome counts the thumbnails, and names the files that could not be decoded.
 package struct MakeThumbnails: VaultRequest, WireRequest {
   package static let name = "media.examine"
-  package static let policy = Policy.resumable
+  package static let policy = Policy.use
 
   /// Whether to include those that were found to be no picture or film.
   private let again: Bool

@@ -3,7 +3,7 @@ import CofferCatalog
 /// The bytes that ``GetPreview`` describes. Only the chunks that hold the range are opened.
 package struct ReadPreview: DownloadRequest, WireRequest {
   package static let name = "media.read"
-  package static let policy = Policy.resumable
+  package static let policy = Policy.use
 
   private let path: ItemPath
   private let range: Range<Int>?

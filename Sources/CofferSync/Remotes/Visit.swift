@@ -20,6 +20,16 @@ struct Visit {
   }
 
   func run(into report: inout SyncReport) throws {
+    let start = report
+    for triesLeft in (0..<3).reversed() {
+      report = start
+      if try attempt(isLast: triesLeft == 0, into: &report) { return }
+    }
+  }
+
+  /// Returns false, having changed nothing, if another sync replaced a root while it was being read.
+  private func attempt(isLast: Bool, into report: inout SyncReport) throws -> Bool {
+    var isOvertaken = false
     let pulled = try catalog.holdingBlocks { () -> (pull: Pull, changed: Set<Identifier>)? in
       // It is read before the listing, so that another sync cannot make the remote seem behind.
       let before = try catalog.pinnedLedger(to: "sync")
@@ -31,6 +41,11 @@ struct Visit {
       }
       guard try admit(replica, of: remote, into: &report) else { return nil }
       let (pull, remoteRoots) = try read(replica, of: remote, before, into: &report)
+      if !isLast, !remoteRoots.unreadable.isEmpty {
+        let listed = try vault.replica(of: files).files
+        isOvertaken = remoteRoots.unreadable.contains { listed[$0] == nil }
+        if isOvertaken { return nil }
+      }
       guard !options.isDryRun else {
         try estimate(pull, remote, replica, remoteRoots, before, into: &report)
         return nil
@@ -40,6 +55,7 @@ struct Visit {
       return (pull, changed)
     }
     try pulled.map { try $0.pull.dropEmptiedBlocks(of: $0.changed) }
+    return !isOvertaken
   }
 
   /// Whether there is anything to do at the remote, and that may be done.

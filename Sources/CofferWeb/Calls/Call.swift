@@ -104,7 +104,7 @@ struct Call: Sendable {
   /// The vault, ready to show guarded fields if the call offers a proof.
   func provenVault() throws -> AgentClient {
     let vault = try vault
-    if ["password", "pin", "fingerprint"].contains(where: has) { try vault.prove(ticket()) }
+    if offersProof { try vault.prove(ticket()) }
     return vault
   }
 

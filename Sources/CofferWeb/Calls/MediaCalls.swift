@@ -24,6 +24,7 @@ extension Call {
     "hide": { call in
       let vault = try call.vault
       call.session.trashProof.drop()
+      call.session.wordsProof.drop()
       let open = try vault.perform(ListItemsOfTypes([.folder])).filter {
         $0.isProtected && !$0.isLocked
       }

@@ -19,7 +19,7 @@ extension Call {
         .save(in: call.openStore.environment.stateFolder, files: DiskFiles())
     },
     "doctor": { .array(try $0.openStore.findings().map { $0.json(\.forApp) }) },
-    "words": { JSON(strings: try $0.vault.perform(GetSecretKey())) },
+    "words": { JSON(strings: try $0.secretKeyWords()) },
     "destroy": done { call in
       let vault = try call.vaultByPassword()
       defer { call.session.spend() }

@@ -16,10 +16,9 @@ extension Call {
     },
     "preview": { try $0.preview(for: $1) },
     "sheet": { call, _ in
-      let vault = try call.vault
       let sheet = try EmergencySheet(
-        words: vault.perform(GetSecretKey()), store: call.store.folder,
-        copies: vault.perform(GetCopies()), made: SystemClock().now)
+        words: call.secretKeyWords(), store: call.store.folder,
+        copies: call.vault.perform(GetCopies()), made: SystemClock().now)
       return Response(type: "application/pdf", .bytes(sheet.document))
     },
   ]

@@ -38,7 +38,9 @@ extension Call {
     "create": entering { call in
       try call.vacateStore()
       _ = try call.store.create(password: call.password())
-      return try call.ticket()
+      let ticket = try call.ticket()
+      call.session.wordsProof.hold(ticket)
+      return ticket
     },
     "remember": entering { call in
       try call.store.admit(SecretKey(words: call.secret("words")))

@@ -12,16 +12,17 @@ extension Command {
       "sheet", "FILE", "Write an emergency sheet to print, as a PDF", values: .file)
     let force = Option.force("Overwrite FILE")
     return Command(
-      "secret-key", "Show the Secret Key's 12 words", options: [sheet, force],
+      "secret-key", "Show the Secret Key's 12 words", options: [sheet, force] + Option.quickUnlock,
       subcommands: [secretKeyRestore, secretKeyReplace],
       examples: ["coffer secret-key --sheet emergency.pdf"]
     ) { call in
       let file = try call[sheet].map { try OutputFile(FilePath(bytes: $0), replacing: call[force]) }
-      let vault = try call.openVault()
-      let words = try vault.perform(GetSecretKey())
+      let (words, copies) = try call.revealing {
+        (try $0.perform(GetSecretKey()), try $0.perform(GetCopies()))
+      }
       guard let file else { return try call.print(words: words) }
       let page = try EmergencySheet(
-        words: words, store: call.store.folder.absolute(), copies: vault.perform(GetCopies()),
+        words: words, store: call.store.folder.absolute(), copies: copies,
         made: SystemClock().now)
       try file.draft.write(page.document[...])
       try file.publish()

@@ -13,14 +13,6 @@ extension Option {
 
 /// What the commands that change a key have in common.
 extension Call {
-  /// The vault and its password, even if an agent holds it.
-  func unlockKeepingPassword() throws -> (Vault, Password) {
-    let store = try store
-    try store.endEarlierAgent()
-    let keyedHeaders = try store.keyedHeaders(secretKey: givenSecretKey())
-    return try withPassword { (try store.unlock(with: $0, at: keyedHeaders), $0) }
-  }
-
   /// Makes a change, having asked about each recovery phrase that it turns out to need a word on.
   func changeKey(of vault: Vault, by change: (PhraseDecisions) -> some KeyChange) throws
     -> KeyChangeReport

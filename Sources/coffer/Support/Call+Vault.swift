@@ -63,7 +63,9 @@ extension Call {
     guard !hasPasswordSource else { return try unlockWithPassword() }
     let store = try store
     let address = try AgentAddress(of: store)
-    if let agent = try AgentClient(at: address, monitor: store.monitor) { return agent }
+    if let agent = try AgentClient(at: address, monitor: store.monitor) {
+      return LockWatch.follow(agent)
+    }
     guard try Console.canAsk || quickUnlock() != nil else {
       try checkSecretKey(of: store)
       throw CofferError(
@@ -73,23 +75,23 @@ extension Call {
     }
     let ticket = try chosenTicket(for: store, at: store.keyedHeaders(secretKey: givenSecretKey()))
     let seconds = store.preferences.idleSeconds
-    guard seconds > 0 else { return try store.open(ticket) }
+    guard seconds > 0 else { return try store.openHere(ticket) }
     let started: String
     do {
       started = try AgentProcess.start(for: store, with: ticket, idleSeconds: seconds)
     } catch let error as CofferError where error.kind == .failed {
       Console.warn(Message("The vault will not stay unlocked.", because: error))
-      return try store.open(ticket)
+      return try store.openHere(ticket)
     }
     Console.say(Human.unlocked(for: seconds))
     // Another unlock may have overtaken this one, and its vault must not get this command's work.
     guard let agent = try AgentClient(at: address, monitor: store.monitor), agent.id == started
     else {
-      return try store.open(ticket)
+      return try store.openHere(ticket)
     }
     // It was given this moment, so a wallet does not ask for it again.
     try agent.prove(ticket)
-    return agent
+    return LockWatch.follow(agent)
   }
 
   /// Opens the vault with its password, even if an agent holds it.
@@ -98,16 +100,23 @@ extension Call {
   func unlockWithPassword(prompt: String = "Vault password", secretKey: SecretKey? = nil) throws
     -> Vault
   {
+    try unlockKeepingPassword(prompt: prompt, secretKey: secretKey).0
+  }
+
+  /// The same, with the password.
+  func unlockKeepingPassword(prompt: String = "Vault password", secretKey: SecretKey? = nil) throws
+    -> (Vault, Password)
+  {
     let store = try store
     try store.endEarlierAgent()
     guard hasPasswordSource || Console.canAsk else {
       try checkSecretKey(of: store)
       throw Self.noWayToAskForPassword
     }
-    return try store.open(
-      ticket(
-        for: store, at: store.keyedHeaders(secretKey: secretKey ?? givenSecretKey()), prompt: prompt
-      ))
+    let keyedHeaders = try store.keyedHeaders(secretKey: secretKey ?? givenSecretKey())
+    return try withPassword(prompt: prompt) {
+      (try store.openHere(store.ticket(for: $0, at: keyedHeaders)), $0)
+    }
   }
 
   /// Throws if the Secret Key is wrong or missing. It asks for no touch, which could lead nowhere.
