@@ -100,7 +100,8 @@ struct ArchiveTests {
     #expect(try vault.text(in: "later") == "later" && vault.verify().isSound)
     #expect(failure { try device.unlock() }?.kind == .wrongPassword)
     let paths = try vault.paths()
-    #expect(try restore(bytes, on: device).returned == [] && vault.paths() == paths)
+    #expect(try restore(bytes, on: device, present: "second").returned == [])
+    #expect(try vault.paths() == paths)
   }
 
   @Test func anArchiveFromBeforeARotationStillMerges() throws {

@@ -151,6 +151,7 @@ struct StandardArchiveTests {
 
   @Test func afterANewKeyThePresentPasswordMergesItAndRepairNeedsNone() throws {
     try vault.backUp(to: "/archive")
+    let former = device.copy()
     let rotated = try vault.rotateKey(newPassword: Password("second"))
     try device.files.delete(rotated.heap.path(of: rotated.blocks(of: "film")[0]))
     let report = try rotated.perform(Repair(acceptingLoss: false, from: "/archive"))
@@ -161,12 +162,15 @@ struct StandardArchiveTests {
 
     // The former key opens nothing that is written afterwards.
     try rotated.backUp(to: "/later")
-    #expect(failure { try vault.openArchive(at: "/later") { password } }?.kind == .invalid)
+    try former.files.put(#require(try device.files.read("/later", limit: .max)), at: "/later")
+    let refusal = failure { try former.unlock().openArchive(at: "/later") { password } }
+    #expect(refusal?.kind == .invalid)
   }
 
   @Test func thePhraseMergesItIntoAStoreThatHasANewerKey() throws {
     try vault.backUp(to: "/archive")
-    try vault.rotateKey(newPassword: Password("forgotten")).remove(["mail"], purging: true)
+    try vault.changePassword(to: Password("forgotten"))
+    try vault.remove(["mail"], purging: true)
     let done = try inherit(on: device, by: phrase)
     #expect(done.failures == [] && done.hasNewPassword)
     #expect(try device.unlock("heir").text(in: "Restored/mail") == "secret")

@@ -165,9 +165,12 @@ private struct Thief {
   /// - Parameter old: The files that the remotes had before the change.
   func reads(_ value: Int, besides old: Set<String>, phrases others: [RecoveryPhrase]) -> [String] {
     var faults: [String] = []
+    let old = old.union(files.flatMap(\.keys))
     for way in ways {
       let new = way.files.keys.filter { !old.contains($0) }.compactMap(BlockName.init(leading:))
-      if !vault.resealed(new).isEmpty { faults.append("the thief's key opens a new block") }
+      for block in vault.recognized(new) {
+        faults.append("the thief's key opens a new block, of the kind \(block.kind)")
+      }
       let copy = TestRemote(way.name, files: way.files)
       let joined = passwords.compactMap { password -> Vault? in
         let vault = try? TestDevice().join(copy, like: vault, password: password)
@@ -220,10 +223,15 @@ private struct Blinkers: RemoteFiles {
 }
 
 extension Vault {
-  /// Other bytes for each of some blocks that this vault's keys open.
+  /// Those of some blocks that this vault's keys open.
+  fileprivate func recognized(_ names: [BlockName]) -> [Block] {
+    names.compactMap { storage.keys.recognize($0, as: [.root, .segment, .data]) }
+  }
+
+  /// Other bytes for each of them.
   fileprivate func resealed(_ names: [BlockName]) -> [BlockName: [UInt8]] {
-    let blocks = names.compactMap { storage.keys.recognize($0, as: [.root, .segment, .data]) }
-    return Dictionary(blocks.map { ($0.name, storage.heap.geometry.seal(message: [1], as: $0)) }) {
+    let geometry = storage.heap.geometry
+    return Dictionary(recognized(names).map { ($0.name, geometry.seal(message: [1], as: $0)) }) {
       $1
     }
   }
