@@ -2,6 +2,7 @@ import CofferCatalog
 import CofferCrypto
 import CofferKitTestSupport
 import CofferSystem
+import CofferTestSupport
 
 @testable import CofferBlocks
 @testable import CofferKit
@@ -21,7 +22,9 @@ extension Parser {
     try vault.edit("Work/a", [.secret("new"), .field("otp", "JBSWY3DPEHPK3PXP")])
     try vault.put(noise(20_000), at: "file")
     try vault.put([1], at: "Private/b")
-    try vault.protect(folder: "Private", with: Password("folder"))
+    try vault.protect(folder: "Private", with: Password("former"))
+    try vault.changePassword(ofFolder: "Private", from: Password("former"), to: Password("folder"))
+    try vault.perform(AddRecoveryPhrase(RecoveryPhrase()))
     try vault.remove(["file"])
     try vault.add(remote)
     try vault.sync(remote)
@@ -43,6 +46,13 @@ extension Parser {
     },
     Parser("slot", seeds: [Keyring().rotated(as: .plain).wrapped(under: kek)]) { bytes in
       _ = try Keyring(unwrapping: bytes, under: kek).blockKeys(cipher: .aes256GCM).beacons
+    },
+    Parser("former-keys", seeds: [try formerKeys().bytes]) { bytes in
+      let (keys, files, _) = try formerKeys()
+      for path in files.snapshot(under: TestDevice.folder).keys {
+        try files.put(bytes, at: path)
+      }
+      _ = try keys.read()
     },
     Parser("root", seeds: try rootSeeds()) { try load(root: $0, in: vault.get()) },
     Parser("root-format-1", seeds: [try format1Root()]) { try load(root: $0, in: format1.get()) },
@@ -67,6 +77,17 @@ extension Parser {
       _ = try Inventory(decoding: bytes.dropFirst(112), under: kek).deviceOnlyRecords(in: Keyring())
     },
   ]
+
+  private static func formerKeys() throws -> (
+    keys: FormerKeys, files: SimulatedFiles, bytes: [UInt8]
+  ) {
+    let (keyed, files) = (try vault.get().keyed, TestDevice().files)
+    try files.put([], at: TestDevice.folder.appending("former-\(keyed.header.id)-0"))
+    let keys = FormerKeys(
+      of: keyed.header, secret: keyed.secret, in: TestDevice.folder, files: files)
+    try keys.write([(keyed.header, keyed.secret)])
+    return (keys, files, files.snapshot(under: TestDevice.folder).values.first ?? [])
+  }
 
   private static func rootSeeds() throws -> [[UInt8]] {
     let (vault, remote) = (try stocked().vault, TestRemote())
@@ -176,6 +197,7 @@ extension Parser {
       }
       let own = try OwnTrash(snapshot, isProven: true)
       for row in own.rows { _ = try? own.describe(row).expires?.description }
+      _ = try ledger.phrases.map(snapshot.describe)
       _ = try (snapshot.warnings(), snapshot.needlessCopies(), snapshot.dueTrash)
     }
   }
