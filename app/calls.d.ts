@@ -213,7 +213,7 @@ interface Calls {
   endQuickUnlock: { takes: { password: string; way: QuickWay }; gives: null };
   newPhrase: { takes: Nothing; gives: string[] };
   phrases: { takes: Nothing; gives: Phrase[] };
-  addPhrase: { takes: { password: string; words: string }; gives: null };
+  addPhrase: { takes: { password: string; words: string }; gives: KeyChange };
   /** With words, that phrase takes their place. */
   revokePhrases: { takes: { password: string; words?: string }; gives: KeyChange };
   newVault: { takes: { new: string }; gives: null };

@@ -254,7 +254,9 @@ interface Concern {
     | "backupFailing"
     | "backupOverdue"
     | "backupWaiting"
-    | "earlierKeys";
+    | "earlierKeys"
+    | "changesOffered"
+    | "formerWords";
   message: string;
 }
 
@@ -336,6 +338,7 @@ type ServerRefusalKind =
   | "notFound"
   | "newWordsNeeded"
   | "unconfirmedPhrases"
+  | "remoteHasMovedOn"
   /** The vault has been locked since this page opened it. */
   | "over"
   /** It takes the vault's password, and no PIN or finger. */

@@ -52,6 +52,11 @@ def parse_options() -> Namespace:
         action="store_true",
         help="also write out what this device kept when others purged or locked it",
     )
+    parser.add_argument(
+        "--earlier-passwords",
+        action="store_true",
+        help="also merge what a remote holds under an earlier password, which may be a thief's",
+    )
     return parser.parse_args()
 
 
@@ -70,7 +75,7 @@ def rescue(options: Namespace) -> int:
     problems, output, secrets = Problems(), Output(options.output), Secrets(options)
     open_source = open_store if options.source.is_dir() else open_archive
     vault = open_source(options.source, secrets, problems)
-    ledger = read_shared(vault, problems)
+    ledger = read_shared(vault, problems, options.earlier_passwords)
     shared, local = ledger.records(), local_records(vault, ledger, secrets.device_key, problems)
     own_trash = ledger.own_trash()
     copies = [copy.record for copy in own_trash] if options.own_trash else []

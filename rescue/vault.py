@@ -121,10 +121,14 @@ def skip_head(reader: Reader) -> None:
     reader.each(skip_entry), reader.each(Reader.name), reader.byte()
 
 
+def retired_by(roots: list[Root]) -> set[bytes]:
+    return {name for root in roots for name in root.retires}
+
+
 class Ledger:
     """The roots in force under one set of keys."""
 
-    def __init__(self, vault: Vault, keys: Keys, problems: Problems) -> None:
+    def __init__(self, vault: Vault, keys: Keys, problems: Problems, trusting: bool) -> None:
         self.keys, self.problems = keys, problems
         by_epoch = {epoch: derive(key, b"vault-blocks-v1") for epoch, key in keys.epochs.items()}
         self.blocks = Blocks(vault.heap, vault.block_size, keys.naming, by_epoch, problems)
@@ -132,10 +136,14 @@ class Ledger:
         latest = Blocks(vault.heap, vault.block_size, keys.naming, present, problems)
         found = [Root.read(message, self.blocks) for message in latest.messages(ROOT)]
         # At a remote, a root of an earlier epoch may be a thief's.
-        if not found or not all(root.is_of_remote for root in found):
+        if trusting or not found or not all(root.is_of_remote for root in found):
             found = [Root.read(message, self.blocks) for message in self.blocks.messages(ROOT)]
+        elif set(self.blocks.names(ROOT)) - set(latest.names(ROOT)) - retired_by(found):
+            problems.add(
+                "Changes under an earlier password are left out. --earlier-passwords merges them."
+            )
         roots = {min(root.copies): root for root in found}
-        self.retired = {name for root in roots.values() for name in root.retires}
+        self.retired = retired_by(found)
         self.roots = [root for root in roots.values() if self.retired.isdisjoint(root.copies)]
         for name in {name for root in self.roots for name in root.copies} - vault.heap.keys():
             problems.add(f"Block {name.hex()} is missing.")
@@ -199,8 +207,8 @@ class Ledger:
         return rows
 
 
-def read_shared(vault: Vault, problems: Problems) -> Ledger:
-    shared = Ledger(vault, vault.keys, problems)
+def read_shared(vault: Vault, problems: Problems, trusting: bool) -> Ledger:
+    shared = Ledger(vault, vault.keys, problems, trusting)
     if shared.is_outdated():
         problems.add("The vault has another key too. What is under that needs its password.")
     if not shared.roots:
@@ -215,7 +223,7 @@ def local_records(
     records: dict[bytes, Record] = {}
     marks = {mark for root in shared.roots for mark in root.marks}
     if device_key:
-        local = Ledger(vault, vault.keys.local(device_key), problems)
+        local = Ledger(vault, vault.keys.local(device_key), problems, trusting=True)
         if local.roots:
             marks.discard(mac(local.keys.naming, b"device-mark-v1"))
         records = local.records()

@@ -111,6 +111,7 @@ extension Response {
       case .proofNeeded: "proofNeeded"
       case .passwordNeeded: "passwordNeeded"
       case .unconfirmedPhrases: "unconfirmedPhrases"
+      case .remoteHasMovedOn: "remoteHasMovedOn"
       case .newWordsNeeded: "newWordsNeeded"
       case .folderLocked: "folderLocked"
       case .securityKeyPINNeeded: "keyPINNeeded"

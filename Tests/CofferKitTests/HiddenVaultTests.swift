@@ -26,7 +26,7 @@ struct HiddenVaultTests {
     _ = try device.files.syncVolume(of: TestDevice.folder)
     try first.put(noise(20_000), at: "film")
     try first.fold()
-    try first.perform(AddRecoveryPhrase(phrase))
+    try first.changeKey(by: AddRecoveryPhrase(phrase))
   }
 
   func expectOthersWhole(on device: TestDevice, _ comment: Comment? = nil) throws {

@@ -13,7 +13,7 @@ struct RecoveryTests {
   init() throws {
     let vault = try prepared.create()
     try vault.add("a", [.secret("kept")])
-    try vault.perform(AddRecoveryPhrase(old))
+    try vault.changeKey(by: AddRecoveryPhrase(old))
     _ = try prepared.files.syncVolume(of: "/")
   }
 
@@ -34,7 +34,7 @@ struct RecoveryTests {
       device.files.inject(.powerCut, atStep: device.files.steps + step)
       let error = failure {
         if let new, change == "set" {
-          try vault.perform(AddRecoveryPhrase(new))
+          try vault.changeKey(by: AddRecoveryPhrase(new))
         } else {
           try vault.revoke(for: new)
         }
@@ -81,7 +81,7 @@ struct RecoveryTests {
     let store = prepared.store
     let other = try store.addVault(password: Password("another"), at: store.keyedHeaders())
     let phrase = RecoveryPhrase()
-    try other.perform(AddRecoveryPhrase(phrase))
+    try other.changeKey(by: AddRecoveryPhrase(phrase))
     #expect(try store.recover(with: phrase).id == other.id && opens(old, prepared))
   }
 }

@@ -187,7 +187,7 @@ struct AutoBackupTests {
 
   @Test func newKeysLeadToAFreshOneAndAWordOnTheOlder() throws {
     try start(keeping: 9)
-    try vault.perform(AddRecoveryPhrase(RecoveryPhrase()))
+    try vault.changeKey(by: AddRecoveryPhrase(RecoveryPhrase()))
     #expect(try vault.backUpIfDue() != nil && vault.backUpIfDue() == nil)
     #expect(
       try vault.copies().notes == [
@@ -244,7 +244,7 @@ struct AutoBackupTests {
     device.clock.advance(seconds: 3 * Self.day)
     #expect(try concerns() == [.backupOverdue])
     try vault.stopBackingUpAutomatically()
-    try vault.perform(AddRecoveryPhrase(RecoveryPhrase()))
+    try vault.changeKey(by: AddRecoveryPhrase(RecoveryPhrase()))
     #expect(try concerns().contains(.earlierKeys))
   }
 }

@@ -11,7 +11,7 @@ struct JoinByPhraseTests {
 
   init() throws {
     pair = try Pair()
-    try pair.a.perform(AddRecoveryPhrase(phrase))
+    try pair.a.changeKey(by: AddRecoveryPhrase(phrase))
     try pair.a.sync(pair.remote)
   }
 

@@ -118,7 +118,7 @@ struct PasswordTests {
     try pair.a.sync(pair.remote)
     #expect(try pair.b.sync(pair.remote).hasRival && pair.a.sync(pair.remote).hasRival)
     pair.b = try pair.b.follow("from a", at: pair.remote)
-    try pair.b.sync(pair.remote)
+    #expect(try !pair.b.sync(pair.remote).hasOffer && pair.b.text(in: "a") == "a")
     #expect(try pair.a.sync(pair.remote).lag == .key)
     pair.a = try pair.a.follow("from a", at: pair.remote)
     try pair.meet()

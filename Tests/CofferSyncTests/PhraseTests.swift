@@ -30,8 +30,8 @@ struct PhraseTests {
   }
 
   @Test func twoThatAreMadeAtOnceBothWorkAndAreAnnouncedOnce() throws {
-    try pair.a.perform(AddRecoveryPhrase(first))
-    try pair.b.perform(AddRecoveryPhrase(second))
+    try pair.a.changeKey(by: AddRecoveryPhrase(first))
+    try pair.b.changeKey(by: AddRecoveryPhrase(second))
     try pair.meet()
     #expect(try places(openedBy: first) == 3 && places(openedBy: second) == 3)
     #expect(
@@ -41,7 +41,7 @@ struct PhraseTests {
 
   @Test(arguments: [true, false])
   func aNewPasswordWaitsForAWordOnAPhraseFromElsewhere(isKept: Bool) throws {
-    try pair.b.perform(AddRecoveryPhrase(first))
+    try pair.b.changeKey(by: AddRecoveryPhrase(first))
     try pair.b.sync(pair.remote)
     let key = pair.a.epoch
     #expect(failure { try change(pair.a) }?.reason == .unconfirmedPhrases && pair.a.epoch == key)
@@ -53,7 +53,7 @@ struct PhraseTests {
   }
 
   @Test func onesOwnOutlastsAPasswordThatWasChangedWithoutHavingHeardOfIt() throws {
-    try pair.b.perform(AddRecoveryPhrase(first))
+    try pair.b.changeKey(by: AddRecoveryPhrase(first))
     try change(pair.a)
     #expect(try places(openedBy: first) == 1)
     try pair.b.follow("second", at: pair.remote)
@@ -62,7 +62,7 @@ struct PhraseTests {
   }
 
   @Test func aRevocationBeatsAPhraseThatIsMadeMeanwhile() throws {
-    try pair.b.perform(AddRecoveryPhrase(first))
+    try pair.b.changeKey(by: AddRecoveryPhrase(first))
     try pair.a.changeKey(
       by: RevokeRecoveryPhrases(password: password, replacement: second), at: [pair.remote])
     #expect(try pair.b.sync(pair.remote).lag == .key)
@@ -73,7 +73,7 @@ struct PhraseTests {
   }
 
   @Test func aRevokedPhraseAndAnOldCopyOpenNothingNew() throws {
-    try pair.a.perform(AddRecoveryPhrase(first))
+    try pair.a.changeKey(by: AddRecoveryPhrase(first))
     try pair.a.sync(pair.remote)
     let (old, files) = (try pair.devices[0].copy().store.recover(with: first), pair.remote.files)
     try pair.a.changeKey(by: RevokeRecoveryPhrases(password: password), at: [pair.remote])
@@ -87,8 +87,8 @@ struct PhraseTests {
   }
 
   @Test func someoneWhoRecoversIsAskedNothingAndEndsNoOtherPhrase() throws {
-    try pair.a.perform(AddRecoveryPhrase(first))
-    try pair.b.perform(AddRecoveryPhrase(second))
+    try pair.a.changeKey(by: AddRecoveryPhrase(first))
+    try pair.b.changeKey(by: AddRecoveryPhrase(second))
     try pair.meet()
     let recovered = try pair.devices[1].store.recover(with: second)
     try change(recovered)

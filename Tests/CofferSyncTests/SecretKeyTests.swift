@@ -47,7 +47,7 @@ struct SecretKeyTests {
     let (device, phrase, last) = (pair.devices[0], RecoveryPhrase(), SecretKey())
     let hidden = try device.store.addVault(password: Password("hidden"))
     try hidden.add("diary", [.secret("kept")])
-    try hidden.perform(AddRecoveryPhrase(phrase))
+    try hidden.changeKey(by: AddRecoveryPhrase(phrase))
     let blocks = try OwnBlocks(of: hidden).all()
     try replace(in: pair.a)
     try replace(in: pair.a, with: last)

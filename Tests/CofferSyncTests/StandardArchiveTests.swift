@@ -19,7 +19,7 @@ struct StandardArchiveTests {
     vault = try device.create()
     try vault.add("mail", [.secret("secret")])
     try vault.put(noise(50_000), at: "film")
-    try vault.perform(AddRecoveryPhrase(phrase))
+    try vault.changeKey(by: AddRecoveryPhrase(phrase))
   }
 
   func archive(of vault: Vault, withDeviceOnly: Bool = false) throws -> [UInt8] {

@@ -39,7 +39,7 @@ struct ThiefTests {
     try pair.b.remove(["Pictures/photo"], purging: true)
     try pair.b.put(noise(30_000), at: "last work")
     let phrase = RecoveryPhrase()
-    try pair.b.perform(AddRecoveryPhrase(phrase))
+    try pair.b.changeKey(by: AddRecoveryPhrase(phrase))
     try pair.b.sync(pair.remote)
     let before = try pair.a.summary()
     #expect(try shutOut().hasOffer && pair.a.summary() == before)

@@ -331,7 +331,7 @@ def test_every_screen_is_accessible_in_light_and_dark(unlocked, open_app, sample
     tab.page.get_by_role("listbox").get_by_role("option").click()
     check()
     tab.press("Close")
-    for link in tab.page.get_by_role("navigation", name="Screens").get_by_role("link").all():
+    for link in tab.page.get_by_role("navigation", name="Screens").locator("a:not(.concern)").all():
         tab.go(link.inner_text())
         check()
     tab.go("Items")

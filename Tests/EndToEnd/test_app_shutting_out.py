@@ -76,3 +76,25 @@ def test_new_words_are_shown_before_they_hold_and_another_device_is_given_them(t
     other.press("Use it here too")
     other.submit("Use them here too", {"The new 12 words": words})
     assert there("secret-key", WITH_PASSWORD).text.strip() == words
+
+
+def test_an_heir_who_has_restored_a_backup_merges_a_newer_remote(two, new_device, open_app):
+    here, there = two
+    heir, archive = new_device(), here.home / "vault.coffer"
+    phrase = here("recovery", WITH_PASSWORD).text
+    here("backup", archive, WITH_PASSWORD)
+    here("add", "Later", WITH_PASSWORD, input="later")
+    here.write("forgotten", "a password that nobody knows")
+    here("passwd", WITH_PASSWORD, "--new-password-file=forgotten")
+    heir.write("phrase", phrase)
+    heir.write("password", PASSWORD)
+    heir("restore", archive, "--words-file=phrase", "--new-password-file=password")
+    tab = open_app(heir.unlock())
+    tab.go("Backup and sync")
+    tab.press("Add a place")
+    fill(tab, CURRENT | {"Folder, or rclone:NAME:PATH": str(there.home / "remote")})
+    tab.press("Add")
+    tab.field("Recovery phrase (24 words)").fill(phrase)
+    with tab.page.expect_event("load"):
+        tab.press("Merge")
+    assert heir("get", "Later").text == "later"

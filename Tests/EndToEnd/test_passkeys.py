@@ -144,11 +144,13 @@ def test_a_count_goes_on_across_devices_and_exports(vault, site, new_device):
     add_passkey(vault, "Old", "localhost", key, b"id", "&counter=41&discoverable=false")
     credential = credential_of(key, b"id")
     assert site.refused(site.request()) == NO_PASSKEY
-    vault("remote", "add", vault.home / "remote", WITH_PASSWORD)
+    vault("remote", "add", vault.home / "remote", "--manual", WITH_PASSWORD)
     vault("sync")
     other = new_device()
     other.use_password(PASSWORD)
-    other("join", vault.home / "remote", "--words-file", other.write("words", vault.words))
+    other(
+        "join", vault.home / "remote", "--manual", "--words-file", other.write("words", vault.words)
+    )
     with connected(other.unlock()) as client:
         there = Site(client.pair())
         assert [at.sign_in(credential).counter for at in (site, there, there)] == [42, 42, 43]

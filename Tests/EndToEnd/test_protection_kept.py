@@ -21,6 +21,8 @@ def test_a_folders_old_password_returns_only_if_the_folder_is_named(two):
     there("get", "Work/Git", WITH_FOLDER, code=6)
 
     assert "opens it again, on every device" in here("trash", "restore", "Work").err
+    here("get", "Work/Git", WITH_FOLDER, code=3)
+    here("trash", "restore", "Work", WITH_FOLDER)
     sync(here)
     assert "More than one password opens 'Work'" in there("sync").err
     assert there("get", "Work/Git", WITH_FOLDER).text == "git"

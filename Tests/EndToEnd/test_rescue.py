@@ -114,7 +114,7 @@ def test_secrets_are_typed_and_not_shown(full):
 def test_a_compacted_store_with_a_new_key_opens_by_password_and_by_phrase(full):
     full.write("phrase", full.json("recovery")["words"])
     old = {path: path.read_bytes() for path in full.blocks()}
-    full("passwd", "--rotate", "--new-password-file", full.write("new", NEW_PASSWORD))
+    full("passwd", "--new-password-file", full.write("new", NEW_PASSWORD))
     rescue(full, *SECRETS, code=6)
     full.use_password(NEW_PASSWORD)
     full("put", full.write("later", noise(MIB, 2)))
@@ -131,7 +131,7 @@ def test_a_compacted_store_with_a_new_key_opens_by_password_and_by_phrase(full):
     for path in old.keys() - full.blocks():
         path.write_bytes(old[path])
     full.use_password(PASSWORD)
-    assert "newer password" in rescue(full, *SECRETS, FOLDER, code=8)
+    assert "another key too" in rescue(full, *SECRETS, FOLDER, code=8)
 
 
 @pytest.mark.parametrize("kdf", ["scrypt", "pbkdf2"])

@@ -238,5 +238,6 @@ def test_a_folders_old_password_opens_it_only_from_the_own_trash(one, two):
     sync(one, two)
     assert "folder Private is left out" in rescue(two, *SECRETS, FOLDER, code=8)
     rescue(one, *SECRETS, FOLDER, "--own-trash", code=8)
-    rescue(two, *SECRETS, FOLDER, "--own-trash")
-    assert passwords(listed(two))["Private/Bank"] == "banked"
+    rescue(two, *SECRETS, FOLDER, "--own-trash", code=8)
+    assert "Private/Bank" not in passwords(listed(two))
+    assert passwords(own_trash(two))["Private/Bank"] == "banked"

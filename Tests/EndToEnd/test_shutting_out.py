@@ -124,6 +124,27 @@ def test_a_phrase_from_elsewhere_is_announced_and_no_yes_decides_its_fate(device
     assert "has ended a recovery phrase" in follow(laptop).err
 
 
+def test_a_new_phrase_opens_the_remote_at_once(devices, new_device):
+    heir = new_device()
+    heir.write("phrase", devices[0]("recovery").text)
+    heir.write("new", NEW)
+    heir("join", remote_of(devices), "--words-file=phrase", TO_NEW)
+    heir.use_password(NEW)
+    assert heir("ls", "-r").text == devices[0]("ls", "-r").text
+
+
+def test_neither_pruning_nor_the_rescue_program_passes_over_offered_changes(devices):
+    desk, laptop = devices
+    laptop("add", "Last", input="work")
+    laptop("sync")
+    change_password(desk, "--rotate")
+    assert "added 'Last'" in desk("sync", "--prune", "--dry-run").err
+    laptop.use_password(NEW)
+    assert "--earlier-passwords" in rescue(laptop, *SECRETS, source=remote_of(devices), code=8)
+    rescue(laptop, *SECRETS, "--earlier-passwords", source=remote_of(devices))
+    assert "Last" in [item["path"] for item in listed(laptop)]
+
+
 def test_two_passwords_that_were_set_at_once_become_one(devices):
     desk, laptop = devices
     remote = remote_of(devices).rename(laptop.home / "unplugged")

@@ -37,9 +37,9 @@ def join(device, other, target, *options, password=PASSWORD, code=0):
 def pair(first, new_device):
     """Two devices with a folder between them."""
     first.target = first.home / "remote"
-    first("remote", "add", first.target)
+    first("remote", "add", first.target, "--manual")
     first("sync")
-    return first, join(new_device(), first, first.target)
+    return first, join(new_device(), first, first.target, "--manual")
 
 
 def test_two_devices_meet_through_any_remote(place, first, new_device):
@@ -121,19 +121,19 @@ def test_conflicts_are_announced_listed_and_resolved(pair, access):
     assert (first("get", "mail").text, first.json("conflicts")) == (values[1], [])
 
 
-@pytest.mark.parametrize(("options", "code"), [((), 8), (("--rotate",), 5)])
-def test_a_new_password_reaches_the_other_device(pair, options, code):
+@pytest.mark.parametrize("options", [(), ("--rotate",)])
+def test_a_new_password_reaches_the_other_device(pair, options):
     first, second = pair
     first.unlock()
     new = first.write("new", NEW_PASSWORD)
     first("passwd", WITH_PASSWORD, "--new-password-file", new, *options)
-    assert is_unlocked(first) == (not options)
+    assert is_unlocked(first)
     first.use_password(NEW_PASSWORD)
     first("add", "later", input="later")
     first("sync")
 
     second.unlock()
-    assert "--new-password-file" in second("sync", code=code).err
+    assert "--new-password-file" in second("sync", code=5).err
     with second.at_terminal("sync") as terminal:
         terminal.answer("New password", "a guess")
         terminal.answer("not the password.*\nNew password", NEW_PASSWORD)

@@ -24,7 +24,7 @@ extension Parser {
     try vault.put([1], at: "Private/b")
     try vault.protect(folder: "Private", with: Password("former"))
     try vault.changePassword(ofFolder: "Private", from: Password("former"), to: Password("folder"))
-    try vault.perform(AddRecoveryPhrase(RecoveryPhrase()))
+    try vault.changeKey(by: AddRecoveryPhrase(RecoveryPhrase()))
     try vault.remove(["file"])
     try vault.add(remote)
     try vault.sync(remote)

@@ -26,6 +26,8 @@ const headlines = {
   backupOverdue: "A backup is overdue",
   backupWaiting: "A backup waits for its disk",
   earlierKeys: "A new backup is due",
+  changesOffered: "Changes wait for your review",
+  formerWords: "A remote has the former words",
 };
 
 /** A link that shows for as long as something is amiss with the vault's copies. */

@@ -95,17 +95,14 @@ export async function shutOut() {
     submit: () => call("newPhrase"),
   });
   if (!next) return;
-  await showPhrase(next.result, [], async (words) => {
-    await change("addPhrase", { password, words });
-    if (sent.length > 0) await change("sync");
-  });
+  await showPhrase(next.result, [], (words) => change("addPhrase", { password, words }));
 }
 
 /**
  * @template {readonly Part[]} const Parts
  * @param {string[]} words
  * @param {Parts} parts
- * @param {(words: string, values: ValuesOf<Parts>) => Promise<KeyChange | null | void>} set
+ * @param {(words: string, values: ValuesOf<Parts>) => Promise<KeyChange>} set
  */
 async function showPhrase(words, parts, set) {
   const done = await ask({
@@ -115,8 +112,7 @@ async function showPhrase(words, parts, set) {
     action: "I have written it down",
     submit: () => set(words.join(" "), valuesOf(parts)),
   });
-  if (done?.result) conclude(done.result, "The recovery phrase is set.");
-  else if (done) toast("The recovery phrase is set.");
+  if (done) conclude(done.result, "The recovery phrase is set.");
 }
 
 async function revokePhrases() {

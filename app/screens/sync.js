@@ -1,7 +1,7 @@
 import { button, div, fill, group, iconButton, setting, span } from "../core/dom.js";
 import { navigate } from "../core/events.js";
 import { count, label, moment, pathName } from "../core/format.js";
-import { call, isRefusal, Refusal } from "../core/server.js";
+import { call, forget, isRefusal, Refusal } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { ask, menu, problemCallout, show, working } from "../parts/dialog.js";
 import { checkbox, control, input, password, textarea } from "../parts/fields.js";
@@ -122,9 +122,27 @@ async function addRemote() {
       checkbox("automatic", "Sync automatically while the vault is unlocked", true),
     ],
     action: "Add",
-    submit: (values) => change("addRemote", values),
+    submit: (values) =>
+      change("addRemote", values).catch((error) => {
+        if (!isRefusal(error, "remoteHasMovedOn")) throw error;
+        return { ...values, why: error.message };
+      }),
   });
-  if (added) await sync();
+  if (added?.result) await mergeByPhrase(added.result);
+  else if (added) await sync();
+}
+
+/** @param {{ target: string, password: string, why: string }} place */
+async function mergeByPhrase({ target, password, why }) {
+  const words = textarea("", { required: true, class: "mono" });
+  const merged = await ask({
+    title: "That place is newer than the backup",
+    text: why,
+    parts: [control("words", "Recovery phrase (24 words)", words)],
+    action: "Merge",
+    submit: (values) => call("joinByPhrase", { target, password, ...values }),
+  });
+  if (merged) forget();
 }
 
 async function sync() {

@@ -128,7 +128,7 @@ struct Specimen {
     case .password: try vault.changePassword(to: Password(password + "+"))
     case .recovery:
       if try vault.perform(ListRecoveryPhrases()).isEmpty {
-        try vault.perform(AddRecoveryPhrase(RecoveryPhrase()))
+        try vault.changeKey(by: AddRecoveryPhrase(RecoveryPhrase()))
       }
     case .deviceOnly:
       if let item { _ = try vault.perform(EditItem(item, [], keeping: .deviceOnly)) }

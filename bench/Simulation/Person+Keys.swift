@@ -43,7 +43,7 @@ extension Person {
   mutating func addPhrase() throws {
     guard try vault.perform(ListRecoveryPhrases()).isEmpty else { return }
     let phrase = RecoveryPhrase()
-    try vault.perform(AddRecoveryPhrase(phrase))
+    try vault.changeKey(by: AddRecoveryPhrase(phrase))
     world.phrases.append(World.Phrase(words: phrase, device: step.device))
   }
 
@@ -119,7 +119,9 @@ extension Person {
     world.model.mark(archive.seen.filter(\.isDeviceOnly)) { $0.takenOn.insert(index) }
     try device.files.put(archive.bytes, at: "/archive")
     let own = Password(world.seats[index].password)
-    let secrets = ArchiveSecrets(filePassword: { then }, password: { then }, words: .secretKey(world.archiveSecrets[chosen].words))
+    let secrets = ArchiveSecrets(
+      filePassword: { then }, password: { then },
+      words: .secretKey(world.archiveSecrets[chosen].words))
     _ = try device.store.restore(
       device.store.openArchive(at: "/archive", with: secrets).reader,
       RestorePasswords(present: { own }, new: { _ in own }))

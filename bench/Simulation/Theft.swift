@@ -143,7 +143,7 @@ private struct Thief {
     try vault.add("planted", [.secret("\(Theft.thiefsValue)")])
     if try vault.perform(ListRecoveryPhrases()).isEmpty {
       phrases.append(RecoveryPhrase())
-      try vault.perform(AddRecoveryPhrase(phrases[phrases.count - 1]))
+      try vault.changeKey(by: AddRecoveryPhrase(phrases[phrases.count - 1]))
     }
     guard try Sync().run(in: vault, through: connect).allSatisfy(\.isDone) else {
       throw CofferError(.failed, "The thief's changes have not been sent.")

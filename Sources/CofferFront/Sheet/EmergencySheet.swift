@@ -25,6 +25,11 @@ package struct EmergencySheet {
     line("Write the password here only if nobody else can get at this sheet.")
     box(height: 28)
     add(Self.places(store: store, copies))
+    if copies.remotes.contains(where: \.hasOtherWords) {
+      line(
+        "* The words above do not open this one. It takes the twelve that it was set up with, or the recovery phrase."
+      )
+    }
     addSteps(hasCloud: copies.remotes.contains { $0.name.hasPrefix(Target.rclonePrefix) })
   }
 
@@ -100,7 +105,9 @@ package struct EmergencySheet {
     var places: [(label: String, path: String)] = []
     if let folder { places.append(("Backups", "\(folder)")) }
     if let file, file.parent != folder { places.append(("A backup", "\(file)")) }
-    places += copies.remotes.map { ("A synced copy", $0.target.bytes.printable) }
+    places += copies.remotes.map {
+      ($0.hasOtherWords ? "A synced copy *" : "A synced copy", $0.target.bytes.printable)
+    }
     return places + [("The store itself", "\(store)")]
   }
 

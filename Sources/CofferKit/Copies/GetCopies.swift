@@ -33,6 +33,7 @@ package struct GetCopies: VaultRequest, WireRequest {
     copies.concerns += remotes.compactMap {
       concern(about: $0, failure: failures?.of($0.target), at: vault.now)
     }
+    copies.concerns += try concernsOfKeys(at: remotes, of: vault)
     if let plan {
       let isDue = plan.isDue(at: vault.now, under: keys)
       let isWaiting = isDue && (try? plan.folder.found(with: plan.archives, by: vault.store)) == nil
@@ -94,6 +95,31 @@ package struct GetCopies: VaultRequest, WireRequest {
       Message(
         "The last sync with \(name) was on \(last.day)\(remote.isBehind ? ", and changes are waiting" : "").",
         remedy: .sync))
+  }
+
+  private func concernsOfKeys(at remotes: [RemoteStatus], of vault: Vault) throws -> [Copies
+    .Concern]
+  {
+    let offers = remotes.filter(\.hasOffer).map {
+      Copies.Concern(
+        .changesOffered,
+        Message(
+          "\($0.name) holds changes that were made under an earlier password.",
+          remedy: .reviewOffered))
+    }
+    guard remotes.contains(where: \.hasOtherWords) else { return offers }
+    let former = try vault.store.formerHeaders(of: vault.keyed).map(\.secret)
+    let behind = try vault.catalog.read(\.shared.remotes).filter {
+      former.contains(try $0.ticket(in: vault.storage.keyring).keyed.secret)
+    }
+    return offers
+      + behind.map {
+        Copies.Concern(
+          .formerWords,
+          Message(
+            "\($0.target.bytes.printable) still opens with the store's former words.",
+            remedy: .renewRemoteWords))
+      }
   }
 
   private func concern(about plan: BackupPlan, isWaiting: Bool, at now: Instant) -> Copies.Concern?

@@ -2,14 +2,12 @@ import CofferCatalog
 import CofferLedger
 
 /// Has a phrase open a vault that has none.
-package struct AddRecoveryPhrase: VaultRequest {
-  package static let policy = Policy.needsPassword
-
+package struct AddRecoveryPhrase: KeyChange {
   private let phrase: RecoveryPhrase
 
   package init(_ phrase: RecoveryPhrase) { self.phrase = phrase }
 
-  package func run(in vault: Vault) throws {
+  package func commit(in vault: Vault, _ delivery: KeyDelivery) throws -> [SyncReport] {
     let new = try phrase.made(in: vault)
     try vault.catalog.write { transaction in
       try transaction.snapshot.requireComplete(to: "add a recovery phrase")
@@ -19,6 +17,7 @@ package struct AddRecoveryPhrase: VaultRequest {
       let keys = SlotKeys(new.recipient, at: vault.keyed, cipher: vault.store.environment.cipher)
       try transaction.replaceSlots(with: [keys]) { try $0.grant([new], in: vault.storage.keyring) }
     }
+    return []
   }
 }
 

@@ -11,6 +11,10 @@ package struct ChangePassword: KeyChange {
     var (change, earlier) = try KeySwitch.prepare(vault, to: password, phrases: phrases, delivery)
     // With the phrase, the person may choose the very password that they had forgotten.
     change.mayStay = vault.opener.purpose == .recovery
+    // An archive has no remotes to catch up with, and whoever has restored it adds them afterwards.
+    if change.mayStay, try vault.catalog.read(\.shared.remotes.isEmpty) {
+      change.trusted = [vault.storage.keyring.epoch]
+    }
     try change.commit()
     return earlier
   }

@@ -50,8 +50,7 @@ package struct FollowPassword: KeyRequest {
         change.tickets[found.remote.target] = found.ticket
       }
     } else {
-      // Two devices have each replaced the key. A third key stands above both.
-      change.keyring = own.rotated(as: .plain, with: best.keyring)
+      change.unite(with: [best.keyring])
     }
     change.phrases = try vault.catalog.read { snapshot in
       if change.keyring.epoch == own.epoch { return try snapshot.shared.phrases }

@@ -2,13 +2,13 @@ import CofferCatalog
 import CofferLedger
 import CofferSync
 
-/// A way to give the vault a new key. ``ChangeKey`` carries one out.
+/// A change of what opens the vault. ``ChangeKey`` carries one out.
 package protocol KeyChange {
   /// Makes the change in this store. Returns the reports of any sync that came before.
   func commit(in vault: Vault, _ delivery: KeyDelivery) throws -> [SyncReport]
 }
 
-/// Changes the vault's key, and sends the change to its remotes.
+/// Makes such a change, and sends it to the vault's remotes.
 package struct ChangeKey: VaultRequest {
   package static let policy = Policy.needsPassword
 
@@ -76,7 +76,7 @@ extension KeySwitch {
 }
 
 extension Vault {
-  fileprivate func wasOpened(by phrase: Phrase) -> Bool {
+  func wasOpened(by phrase: Phrase) -> Bool {
     opener.master == phrase.recipient.master(salt: keyed.header.salt)
   }
 

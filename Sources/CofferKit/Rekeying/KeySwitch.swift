@@ -24,9 +24,18 @@ struct KeySwitch {
   /// Former Secret Keys, and the one that takes their place at a remote.
   var replacedSecrets: (old: [StoreSecret], new: StoreSecret)?
   var takesRemotesBack = false
+  /// See ``TrustedEpochs``.
+  var trusted: [Identifier] = []
 
   init(of vault: Vault, to password: Password, keyring: Keyring) {
     (self.vault, self.password, self.keyring, keyed) = (vault, password, keyring, vault.keyed)
+  }
+
+  /// Has the switch be to a key that stands above this store's and some that were made without it.
+  mutating func unite(with rivals: [Keyring]) {
+    let own = vault.storage.keyring
+    keyring = rivals.reduce(own) { $0.rotated(as: .plain, with: $1) }
+    trusted = ([own] + rivals).map(\.epoch)
   }
 
   private var isNewKey: Bool { keyring.epoch != vault.storage.keyring.epoch }
@@ -109,12 +118,19 @@ struct KeySwitch {
     guard isNewKey else { return }
     if endsPhrasesKnowingly { try transaction.forget(phrases: transaction.snapshot.shared.phrases) }
     try transaction.grant(phrases, in: keyring)
+    try transaction.setState(trusted.isEmpty ? nil : TrustedEpochs(trusted, during: keyring.epoch))
   }
 
   private func requireUnused(_ keys: SlotKeys, in ledger: Ledger) throws {
     let found = try keys.find(in: vault.heap).map(\.name).filter { !ledger.retired.contains($0) }
     let isOwn = ledger.slots.flatMap(\.copies).contains(where: found.contains)
     guard !found.isEmpty, !(isOwn && mayStay) else { return }
+    guard isOwn || stamp == nil else {
+      throw CofferError(
+        .conflict,
+        "That password is in use in this store. Change it here, or choose another on the other device."
+      )
+    }
     throw CofferError(
       .conflict,
       (isOwn ? "That is the vault's password already." : "That password is in use.")

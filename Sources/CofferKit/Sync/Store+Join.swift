@@ -103,7 +103,7 @@ extension Store {
   enum Presence {
     /// A root, and a password's slot.
     case whole(Ledger)
-    /// It is there under a key that is newer than those at hand.
+    /// It is there under a key that is not among those at hand.
     case rekeyed
     /// At most a root that no password leads to, as a crash leaves it.
     case remains(Ledger)
@@ -114,7 +114,9 @@ extension Store {
         let ledger = try Ledger(reading: storage)
         self = try ledger.hasPasswordSlot() ? .whole(ledger) : .remains(ledger)
       } catch let error as CofferError where error.reason == .rekeyed || error.reason == .noRoot {
-        self = error.reason == .rekeyed ? .rekeyed : .remains(Ledger(in: storage))
+        // A second copy under a rival key would share old blocks with the first, and sweep them.
+        let isRivalled = try storage.signs.verdict(among: storage.heap.names()) != .current
+        self = error.reason == .rekeyed || isRivalled ? .rekeyed : .remains(Ledger(in: storage))
       }
     }
   }

@@ -37,11 +37,10 @@ extension Store {
         .wrongPassword,
         "That recovery phrase opens no vault at \(replica.name): it is another vault's, has been revoked, or was never synced there. Check the words and the place."
       )
-      guard
-        let (remote, keyring) = try replica.open(
-          with: key, cipher: environment.cipher, isCostlyEnough: environment.isCostlyEnough,
-          heap: heap)
-      else { throw refusal }
+      let found = try replica.open(
+        with: key, cipher: environment.cipher, isCostlyEnough: environment.isCostlyEnough,
+        heap: heap)
+      guard let (remote, keyring) = found.first else { throw refusal }
       let password = try newPassword()
       try password.validate()
       if try isVacant {
@@ -60,12 +59,24 @@ extension Store {
           .save(target, ticket: remote.ticket(for: password.bytes), automatic: automatic)
       }
 
+      func rivals(of vault: Vault) -> [Keyring] {
+        found.map(\.keyring).filter {
+          $0.vault == vault.storage.keyring.vault && !vault.storage.keyring.includes($0)
+        }
+      }
       if let vault = try adopt(keyring, under: key, at: own[0]) {
         try add(to: vault)
         try replica.pull(as: target, into: vault.local)
         // Another device may have revoked it, in a root beside the one that lists its slot.
         guard try open(own[0], with: vault.opener) != nil else { throw refusal }
-        try vault.changePassword(to: password)
+        if rivals(of: vault).isEmpty {
+          try vault.changePassword(to: password)
+        } else {
+          try vault.unite(with: rivals(of: vault), under: password)
+        }
+      } else if let vault = try? recover(with: phrase), !rivals(of: vault).isEmpty {
+        try add(to: vault)
+        try vault.unite(with: rivals(of: vault), under: password)
       }
       let vault = try unlock(keyring.vault, with: password, at: own)
       if try !vault.catalog.read({ $0.shared.remotes.contains { $0.target == target } }) {
@@ -105,5 +116,21 @@ extension Store {
     } catch let error as CofferError where error.kind == .wrongPassword {}
     throw CofferError(
       .conflict, "This store has that vault already, under another password.", remedy: .recoverHere)
+  }
+}
+
+extension Vault {
+  /// For a vault that a phrase has opened, where that has found keys at a remote that this store lacks.
+  fileprivate func unite(with rivals: [Keyring], under password: Password) throws {
+    var change = KeySwitch(of: self, to: password, keyring: storage.keyring)
+    change.unite(with: rivals)
+    (change.mayStay, change.endsPhrasesKnowingly) = (true, false)
+    let isRevoked = rivals.contains { $0.revokes(since: storage.keyring) }
+    change.phrases = try catalog.read { snapshot in
+      try snapshot.shared.phrases.filter {
+        try wasOpened(by: $0) || !isRevoked && snapshot.isConfirmed($0)
+      }
+    }
+    try change.commit()
   }
 }

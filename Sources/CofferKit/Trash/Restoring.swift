@@ -82,7 +82,7 @@ struct Restoring {
       guard isProven else { throw CofferError.passwordNeeded }
       notices.append(
         Message(
-          "The earlier password of '\(place)' opens it again, on every device.",
+          "The earlier password of '\(place)' opens it again, on every device, and shows nothing that is under the new one.",
           remedy: .keepOneFolderPassword)
       )
     }

@@ -25,6 +25,8 @@ package enum Reason: Hashable, Codable, Sendable {
   case unconfirmedPhrases
   /// A remote has been given new words.
   case newWordsNeeded
+  /// A vault that a phrase has restored meets a remote whose key was replaced after the archive.
+  case remoteHasMovedOn
   /// A remote holds changes under an earlier key.
   case offered(remote: String)
   case noRoot
@@ -65,6 +67,7 @@ extension Reason: CustomStringConvertible {
     case .unconfirmedPhrases:
       "The vault has a recovery phrase that was not made on this device, and the new key would go to it. Nothing was changed."
     case .newWordsNeeded: "The Secret Key was replaced on another device too."
+    case .remoteHasMovedOn: "That place has the vault under a newer password than the backup had."
     case .offered(let remote):
       "\(remote) holds changes that were made under an earlier password. They come in once their device is given the new one, and may also be a thief's."
     case .noRoot:

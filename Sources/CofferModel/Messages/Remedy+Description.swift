@@ -96,7 +96,8 @@ extension Remedy: CustomStringConvertible {
     case .unprotectLater: "Do this again when they can."
     case .unprotectWithOtherPassword: "Do this again, with the password that it got there."
     case .changeFolderPassword: "Change that instead."
-    case .keepOneFolderPassword: "Change its password to have only one."
+    case .keepOneFolderPassword:
+      "To have only one, open it with both, and then change its password."
 
     // Sync
     case .sync: "Sync with it."
@@ -122,7 +123,8 @@ extension Remedy: CustomStringConvertible {
       "If that device is yours, follow the password that was set there. If not, change the storage's own credentials."
     case .giveNewWords: "Give its new 12 words as well."
     case .sendKey: "The next sync with it sends the change."
-    case .renewRemoteWords: "Change its password to have them take the new words."
+    case .renewRemoteWords: "Change its password to have the remotes take the new words."
+    case .joinByPhrase: "Join it with the recovery phrase, which merges the two."
     case .makePhrase: "Make a new one."
     case .listPhrases: "List the phrases to see which still work."
     case .revokeUnknownPhrase: "If it is not yours, change the password as for a lost device."

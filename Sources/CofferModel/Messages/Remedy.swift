@@ -41,7 +41,7 @@ package enum Remedy: String, CaseIterable, Codable, Sendable {
   case pruneToGiveUp, settleConflicts, listConflicts, setUpRclone
   case nameRcloneRemote, checkRclone, mergeDuplicates
 
-  case reviewOffered, takeBack, followRival, giveNewWords, sendKey, renewRemoteWords
+  case reviewOffered, takeBack, followRival, giveNewWords, sendKey, renewRemoteWords, joinByPhrase
   // Recovery phrases
   case makePhrase, listPhrases, revokeUnknownPhrase, decidePhrases
   // Damage and backups

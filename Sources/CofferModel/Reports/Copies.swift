@@ -31,6 +31,10 @@ public struct Copies: Equatable, Codable, Sendable {
       case backupWaiting
       /// The last backup was made before the password, the words or a recovery phrase changed.
       case earlierKeys
+      /// A remote holds changes under an earlier key, which nobody has taken or given up.
+      case changesOffered
+      /// The store has new words, and a remote not yet.
+      case formerWords
     }
 
     public let kind: Kind

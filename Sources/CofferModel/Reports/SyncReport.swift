@@ -98,6 +98,8 @@ public struct RemoteStatus: Equatable, Codable, Sendable {
   public let lastSynced: Timestamp?
   /// Whether it holds changes under an earlier key, which a person may take.
   package var hasOffer = false
+  /// Whether it opens with other words than the store.
+  package var hasOtherWords = false
 
   package init(target: Name, isAutomatic: Bool, isBehind: Bool, lastSynced: Timestamp?) {
     (self.target, self.isAutomatic, self.isBehind) = (target, isAutomatic, isBehind)

@@ -17,12 +17,14 @@ package struct RemoteList {
     try catalog.read { snapshot in
       guard !snapshot.shared.remotes.isEmpty else { return [] }
       let digest = snapshot.shared.digest
-      return snapshot.shared.remotes.map {
+      return try snapshot.shared.remotes.map {
         var status = RemoteStatus(
           target: $0.target, isAutomatic: $0.isAutomatic,
           isBehind: $0.view.heads.filter(\.isMerged).map(\.digest) != [digest],
           lastSynced: $0.view.synced.map(Timestamp.init))
         status.hasOffer = !$0.view.heads.allSatisfy(\.isMerged)
+        status.hasOtherWords =
+          try $0.ticket(in: snapshot.keyring).keyed.secret != vault.keyed.secret
         return status
       }
     }
@@ -44,10 +46,15 @@ package struct RemoteList {
       if let known, found.headers.contains(known.header) {
         throw CofferError(.conflict, "\(files.name) is a remote already.", remedy: .sync)
       }
+      let verdict = catalog.storage.signs.verdict(among: replica.files.keys)
+      if case .rivalled = verdict, try !catalog.read({ try $0.shared.trustedEpochs.isEmpty }) {
+        throw CofferError(.conflict, .remoteHasMovedOn, remedy: .joinByPhrase)
+      }
       let fitting = found.headers.first {
         $0.belongs(to: vault.keyed.secret) && $0.geometry == catalog.heap.geometry
       }
-      guard fitting != nil || found.isEmpty else {
+      // With the new password, its first sync asks for any new words.
+      guard fitting != nil || found.isEmpty || verdict == .replaced else {
         throw CofferError(
           .conflict, "\(files.name) holds a store that does not have this one's Secret Key.",
           remedy: .chooseEmptyPlaceOrJoin)
@@ -62,10 +69,10 @@ package struct RemoteList {
           secret: vault.keyed.secret)
       let ticket = try entrance.ticket(for: password)
       if fitting != nil { try requireOwn(replica, ticket, or: .chooseEmptyPlace) }
-      guard try fitting != nil || !catalog.read({ try $0.shared.isOutdated }) else {
-        throw CofferError.outdated
+      if found.isEmpty {
+        guard try !catalog.read({ try $0.shared.isOutdated }) else { throw CofferError.outdated }
+        try files.put(entrance.header)
       }
-      if fitting == nil { try files.put(entrance.header) }
       try save(target, ticket: ticket, automatic: automatic)
     }
   }

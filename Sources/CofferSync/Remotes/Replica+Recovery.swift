@@ -6,13 +6,14 @@ import CofferModel
 
 /// Getting into a remote with a recovery phrase alone. Nothing here writes to it.
 extension Replica {
-  /// The header and the keys that a phrase finds. Nil if it finds no slot in force.
+  /// The headers and the keys of the slots in force that a phrase finds, those with the most epochs first.
+  /// There are several if two devices have each replaced the key.
   ///
   /// - Parameter heap: Gives one for a size of block. It is only read.
   package func open(
     with phrase: RecoveryKey, cipher: Cipher, isCostlyEnough: (PasswordCost) -> Bool,
     heap: (Geometry) -> Heap
-  ) throws -> (keyed: KeyedHeader, keyring: Keyring)? {
+  ) throws -> [(keyed: KeyedHeader, keyring: Keyring)] {
     let found = HeaderFiles(try headers(), isCostlyEnough: isCostlyEnough)
     guard !found.isEmpty else {
       throw CofferError(
@@ -28,7 +29,7 @@ extension Replica {
         let secret = try secrets(for: keys, heap).first(where: header.belongs)
       else { return nil }
       return (KeyedHeader(header: header, secret: secret), keyring)
-    }.max { $0.keyring.epochCount < $1.keyring.epochCount }
+    }.sorted { $0.keyring.epochCount > $1.keyring.epochCount }
   }
 
   /// The first half of a sync: takes in all that a remote of the vault has.

@@ -1,3 +1,4 @@
+import CofferBlocks
 import CofferCatalog
 import CofferCrypto
 import CofferLedger
@@ -91,13 +92,15 @@ struct Visit {
   private func read(
     _ replica: Replica, of remote: Remote, _ before: Ledger, into report: inout SyncReport
   ) throws -> (Pull, RemoteRoots) {
-    var remoteRoots = try RemoteRoots(replica, last: remote.view, catalog.storage) {
-      options.taking.contains("\($0)")
+    let trusted = try trustedRoots(at: replica, before)
+    func isTaken(_ root: BlockName) -> Bool {
+      trusted.contains(root) || options.taking.contains("\(root)")
     }
+    var remoteRoots = try RemoteRoots(
+      replica, last: remote.view, catalog.storage, rereading: isTaken)
     let offers = Offers(of: vault)
     let taken = try remoteRoots.former.filter {
-      try options.taking.contains("\($0.copies[0])")
-        && offers.ledger(of: $0, at: replica, before) != nil
+      try $0.copies.contains(where: isTaken) && offers.ledger(of: $0, at: replica, before) != nil
     }
     let count = remoteRoots.fresh.count
     var pull = try Pull(remoteRoots.fresh + taken, from: replica, into: vault, before)
@@ -122,6 +125,14 @@ struct Visit {
           remedy: .pruneToGiveUp))
     }
     return (pull, remoteRoots)
+  }
+
+  private func trustedRoots(at replica: Replica, _ ledger: Ledger) throws -> Set<BlockName> {
+    let (epochs, storage) = (try ledger.trustedEpochs, catalog.storage)
+    guard !epochs.isEmpty else { return [] }
+    let roots = replica.roots(of: storage.keys)
+    guard !roots.contains(where: { $0.epoch == storage.keyring.epoch }) else { return [] }
+    return Set(roots.filter { epochs.contains($0.epoch) }.map(\.name))
   }
 
   private func estimate(

@@ -12,8 +12,8 @@ extension Call {
     "shutOut": { try $0.changeKey(ShutOutDevice(newPassword: $0.password("new"))) },
     // New words are shown before they are set, so that old ones never give way to some that nobody has seen.
     "newPhrase": { _ in JSON(strings: RecoveryPhrase().words) },
-    "addPhrase": done {
-      try $0.vaultByPassword().perform(AddRecoveryPhrase(RecoveryPhrase(words: $0.secret("words"))))
+    "addPhrase": {
+      try $0.changeKey(AddRecoveryPhrase(RecoveryPhrase(words: $0.secret("words"))))
     },
     "revokePhrases": { call in
       let replacement = call.has("words") ? try RecoveryPhrase(words: call.secret("words")) : nil

@@ -85,7 +85,8 @@ extension Remedy {
     case .protectFolderAgain: "Give it a password again under Folders."
     case .unprotectFolder: "Enter it to bring that back."
     case .changeFolderPassword: "Change it under Folders."
-    case .keepOneFolderPassword: "Change its password under Folders to have only one."
+    case .keepOneFolderPassword:
+      "To have only one, open it with both, and then change its password under Folders."
     case .includeFolder, .includeTrashedFolder, .unprotectLater, .unprotectWithOtherPassword:
       description
 
@@ -105,7 +106,9 @@ extension Remedy {
       "If that device is yours, give its password under Backup and sync. If not, change the storage's own credentials."
     case .giveNewWords: "Give its new 12 words as well."
     case .sendKey: "Press Sync now once it is in reach."
-    case .renewRemoteWords: "Change the password under Settings to have them take the new words."
+    case .renewRemoteWords:
+      "Change the password under Settings to have the remotes take the new words."
+    case .joinByPhrase: "The recovery phrase merges the two."
     case .makePhrase: "Make a new one under Settings."
     case .listPhrases: "Settings shows which still work."
     case .revokeUnknownPhrase: "If it is not yours, choose I lost a device under Settings."

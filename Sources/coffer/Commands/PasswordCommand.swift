@@ -37,20 +37,19 @@ extension Call {
       report,
       of: "The password and the vault's key are changed, and every recovery phrase has ended.",
       json: [("changed", true), ("rotated", true)])
-    if report.hasOffer, self[.yes] || Console.canAsk {
-      try finishSync(reviewOffers(in: vault), SyncOptions(), in: vault, quietly: true)
-    }
-    if !self[.yes], !self[.json], try asks("Make a new recovery phrase now?") {
-      try makePhrase { try vault.perform(AddRecoveryPhrase($0)) }
-      if try !vault.remotes().isEmpty { _ = try vault.showing("Syncing") { try $0.sync() } }
-    } else {
-      Console.say("'coffer recovery' makes a new recovery phrase.")
-    }
     let hasRemotes = try !vault.remotes().isEmpty
     Console.say(
       "The lost device keeps what it had: change the passwords that matter most. It has the 12 words too, which 'coffer secret-key replace' renews."
         + (hasRemotes
           ? "\nChange the storage's own credentials now, or that device can still delete what is there."
           : ""))
+    if report.hasOffer, self[.yes] || Console.canAsk {
+      try finishSync(reviewOffers(in: vault), SyncOptions(), in: vault, quietly: true)
+    }
+    if !self[.yes], !self[.json], try asks("Make a new recovery phrase now?") {
+      try makePhrase(for: vault) { AddRecoveryPhrase($0) }
+    } else {
+      Console.say("'coffer recovery' makes a new recovery phrase.")
+    }
   }
 }

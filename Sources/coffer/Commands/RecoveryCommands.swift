@@ -13,13 +13,13 @@ extension Command {
       "recovery", "Make a phrase that opens the vault if the password is lost",
       details: """
         The 24 words open this vault on any device, with no password and no Secret Key, so keep them \
-        as you would keep cash. They are shown once.
+        as you would keep cash. They are shown once. It syncs, so that they open the remotes too.
         """,
       options: [force], subcommands: [recoveryUse, recoveryList, recoveryRevoke]
     ) { call in
       let (vault, password) = try call.unlockKeepingPassword()
       guard try !vault.perform(ListRecoveryPhrases()).isEmpty else {
-        return try call.makePhrase { try vault.perform(AddRecoveryPhrase($0)) }
+        return try call.makePhrase(for: vault) { AddRecoveryPhrase($0) }
       }
       guard call[force] else {
         throw CofferError(
@@ -27,12 +27,7 @@ extension Command {
           "The vault has a recovery phrase already. Replace it with --force, or run 'coffer recovery revoke'."
         )
       }
-      try call.makePhrase { phrase in
-        try call.changeKey(of: vault) { _ in
-          RevokeRecoveryPhrases(password: password, replacement: phrase)
-        }
-        .warnings.forEach(Console.warn)
-      }
+      try call.makePhrase(for: vault) { RevokeRecoveryPhrases(password: password, replacement: $0) }
       try call.tellOfSamePassword(in: vault)
     }
   }

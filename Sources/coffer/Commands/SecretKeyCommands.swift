@@ -59,6 +59,9 @@ extension Command {
       Console.say(
         "The store has the new words, and is locked. Keep the former ones for as long as you keep archives or copies that were made with them."
       )
+      if call.has(.wordsFile) {
+        Console.say("If this device remembers the former ones, run 'coffer secret-key restore'.")
+      }
     }
   }
 

@@ -38,6 +38,11 @@ extension Command {
       options.targets = try call[targets].map { try Target($0).name }
       (options.isDryRun, options.checks, options.prunes) = (call[dryRun], call[check], call[prune])
       let vault = try call.openVault()
+      if options.prunes || call[review] && options.isDryRun {
+        for offer in try vault.showing("Looking", { try $0.perform(ListOffers()) }) {
+          call.show(offer, as: options.prunes ? "which pruning gives up" : "which may be a thief's")
+        }
+      }
       if options.prunes && !options.isDryRun {
         try Console.confirm(
           "Changes that another device is sending now must be sent again, and those of a lost device are given up. Prune?",
@@ -160,8 +165,7 @@ extension Call {
   func reviewOffers(in vault: some VaultAccess) throws -> [SyncReport] {
     var options = SyncOptions()
     for offer in try vault.showing("Looking", { try $0.perform(ListOffers()) }) {
-      Console.say("\(offer.remote) holds these changes, which may be a thief's:")
-      for change in offer.changes { Console.say("  " + change.summary) }
+      show(offer, as: "which may be a thief's")
       if try self[.yes] || asks("Take them in?") {
         options.taking += offer.roots
       } else {
@@ -172,6 +176,11 @@ extension Call {
     }
     return options.taking.isEmpty
       ? [] : try vault.showing("Syncing") { try $0.perform(Sync(options)) }
+  }
+
+  fileprivate func show(_ offer: Offer, as remark: String) {
+    Console.say("\(offer.remote) holds these changes, \(remark):")
+    for change in offer.changes { Console.say("  " + change.summary) }
   }
 
   /// Runs `use` on the new password, if it is given or typed.

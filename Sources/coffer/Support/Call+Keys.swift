@@ -14,7 +14,7 @@ extension Option {
 /// What the commands that change a key have in common.
 extension Call {
   /// Makes a change, having asked about each recovery phrase that it turns out to need a word on.
-  func changeKey(of vault: Vault, by change: (PhraseDecisions) -> some KeyChange) throws
+  func changeKey(of vault: Vault, by change: (PhraseDecisions) -> any KeyChange) throws
     -> KeyChangeReport
   {
     guard !(has(.keepPhrases) && has(.endPhrases)) else {
@@ -51,11 +51,13 @@ extension Call {
     return answer.elementsEqual("y".utf8) || answer.elementsEqual("yes".utf8)
   }
 
-  /// Shows a new phrase and then has `set` put it in force, so that none is that nobody has seen.
-  func makePhrase(_ set: (RecoveryPhrase) throws -> Void) throws {
+  /// Shows a new phrase and then puts it in force, so that none is that nobody has seen.
+  func makePhrase(for vault: Vault, by change: (RecoveryPhrase) -> any KeyChange) throws {
     let phrase = RecoveryPhrase()
     try print(words: phrase.words)
-    do { try set(phrase) } catch {
+    do {
+      try changeKey(of: vault) { _ in change(phrase) }.warnings.forEach(Console.warn)
+    } catch {
       throw CofferError(error).adding("Do not rely on the words above.")
     }
     Console.say(

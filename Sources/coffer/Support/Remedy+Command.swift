@@ -113,7 +113,8 @@ extension Remedy {
     case .unprotectWithOtherPassword:
       "Run the same command again, with the password that it got there."
     case .changeFolderPassword: "Change it with 'coffer folder passwd'."
-    case .keepOneFolderPassword: "Run 'coffer folder passwd' to have only one."
+    case .keepOneFolderPassword:
+      "To have only one, open it with both, and then run 'coffer folder passwd'."
 
     // Sync
     case .sync: "Run 'coffer sync'."
@@ -141,7 +142,8 @@ extension Remedy {
       "If that device is yours, run 'coffer sync --follow' with the password that was set there. If not, change the storage's own credentials, and run 'coffer sync --prune'."
     case .giveNewWords: "Give its new 12 words with --new-words-file."
     case .sendKey: "Run 'coffer sync' once it is in reach."
-    case .renewRemoteWords: "Run 'coffer passwd' to have them take the new words."
+    case .renewRemoteWords: "Run 'coffer passwd' to have the remotes take the new words."
+    case .joinByPhrase: "Run 'coffer join' with the recovery phrase, which merges the two."
     case .makePhrase: "'coffer recovery' makes a new one."
     case .listPhrases: "'coffer recovery list' shows which still work."
     case .revokeUnknownPhrase: "If it is not yours, run 'coffer passwd --rotate'."
