@@ -162,7 +162,7 @@ struct StandardArchiveTests {
 
     // The former key opens nothing that is written afterwards.
     try rotated.backUp(to: "/later")
-    try former.files.put(#require(try device.files.read("/later", limit: .max)), at: "/later")
+    try former.files.put(#require(try device.files.read("/later", limit: 1 << 30)), at: "/later")
     let refusal = failure { try former.unlock().openArchive(at: "/later") { password } }
     #expect(refusal?.kind == .invalid)
   }
