@@ -93,6 +93,7 @@ struct SecretKeyTests {
         #expect(try next.unlock().text(in: "mail") == "old", "step \(step)")
         #expect(try next.unlock("hidden").text(in: "diary") == "kept", "step \(step)")
       }
+      #expect(try next.unlock().verify().isSound, "step \(step)")
       if !device.files.faultFired { return #expect(step > 5) }
     }
   }

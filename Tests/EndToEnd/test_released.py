@@ -327,9 +327,11 @@ def test_a_folders_old_password_does_not_come_back(old, new, by_old, by_new):
             run(device, f"folder passwd Private + --new-password-file={password}")
     meet(old, new)
     for device in (old, new):
-        for password in filter(None, (by_old, by_new)):
-            options = [f"--folder-password-file={password}"]
-            assert_holds(device, {"Private/Old": {"1"}, "Private/New": {"1"}}, options)
+        # The release keeps the folder's key, which opens nothing that is under a new one.
+        if by_old and by_new:
+            assert "hides" in device("ls", "Private", f"--folder-password-file={by_old}").err
+        options = [f"--folder-password-file={by_new or by_old}"]
+        assert_holds(device, {"Private/Old": {"1"}, "Private/New": {"1"}}, options)
         device("ls", "Private", FOLDER, code=6)
 
 

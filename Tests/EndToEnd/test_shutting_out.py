@@ -85,10 +85,10 @@ def test_for_a_lost_device_what_came_in_is_shown_first_and_a_phrase_is_offered(d
     planted = laptop("recovery").text
     laptop("sync")
     with desk.at_terminal("passwd", "--rotate", TO_NEW) as terminal:
+        terminal.expect("Change the storage's own credentials")
         terminal.expect(r"changed 'Bank' \(urls\), on laptop\s+trashed 'Mail'")
         terminal.answer("Take them in", "n")
         terminal.answer("Make a new recovery phrase", "y")
-        terminal.expect("Change the storage's own credentials")
         terminal.finish()
     phrase = " ".join(re.findall(r"\d+\. (?:\x1b\[\d+m)*([a-z]+)", terminal.text)[:24])
     desk.use_password(NEW)

@@ -95,7 +95,9 @@ struct History {
     }
 
     var faults: [String] = []
-    if isMerge, case (let survey, let time) = (try world.survey(index, with: given), peak(index)) {
+    if isMerge {
+      // A folder's new password is given in the step that sends it.
+      let (survey, time) = (try world.survey(index, with: world.seats[index].given), peak(index))
       faults = world.model.losses(from: within, to: survey, on: index, by: time).map {
         "with its own passwords, \($0)"
       }

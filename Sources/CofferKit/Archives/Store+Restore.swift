@@ -113,7 +113,7 @@ extension Store {
     }
     let keys = keys(of: try vault.keyed.ticket(for: new.bytes))
     guard try !vault.catalog.read({ $0.shared.hasPasswordSlot(of: keys) }) else { return }
-    try vault.changePassword(to: new)
+    try vault.perform(ChangeKey(ChangePassword(to: new))).tell(vault.monitor)
   }
 
   /// Opens the archive's vault in this store, adding it if need be.

@@ -36,3 +36,10 @@ package struct CheckProof: VaultRequest {
     return Assurance(of: slot.purpose)
   }
 }
+
+extension Vault {
+  /// Throws unless `password` is this vault's.
+  func check(_ password: Password) throws {
+    try perform(CheckProof(Proof(store.ticket(for: password, at: [keyed]))))
+  }
+}

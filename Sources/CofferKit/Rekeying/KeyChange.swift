@@ -79,9 +79,4 @@ extension Vault {
   func wasOpened(by phrase: Phrase) -> Bool {
     opener.master == phrase.recipient.master(salt: keyed.header.salt)
   }
-
-  /// Throws unless `password` is this vault's.
-  func check(_ password: Password) throws {
-    try perform(CheckProof(Proof(store.ticket(for: password, at: [keyed]))))
-  }
 }

@@ -49,7 +49,8 @@ struct PasswordRecipient: StoreState {
 
   private static func atHand(in vault: Vault, _ ledger: Ledger) throws -> RecoveryRecipient? {
     let opener = vault.opener
-    return ledger.hasPasswordSlot(of: opener) ? try RecoveryKey(opener.master.archives).recipient : nil
+    return ledger.hasPasswordSlot(of: opener)
+      ? try RecoveryKey(opener.master.archives).recipient : nil
   }
 }
 

@@ -67,6 +67,11 @@ extension Store {
     // A move that was cut short can leave a slot under each, of which only one is in force.
     guard let vault = try open(old.keyed, with: keys(of: old)) else { return new }
     do {
+      // A power cut may have left one copy of the new header.
+      try vault.heap.writing(monitor) { _ in
+        defer { vault.heap.resetTimes() }
+        try new.keyed.header.write(in: folder, files: files)
+      }
       let hasRemotes = try vault.catalog.write { transaction in
         try transaction.snapshot.requireComplete(to: "change a key")
         let recovery = try transaction.snapshot.recoveryKeys(at: new.keyed)

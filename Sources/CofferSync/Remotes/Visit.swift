@@ -107,7 +107,7 @@ struct Visit {
     remoteRoots.account(for: Array(pull.ledgers.prefix(count)))
     // The password and the recovery phrases are not for an earlier key to decide.
     pull.ledgers = pull.ledgers.prefix(count) + pull.ledgers.dropFirst(count).map(\.withoutSettings)
-    taken.forEach { remoteRoots.dismiss($0) }
+    for root in taken { remoteRoots.dismiss(root) }
     for root in remoteRoots.former where try offers.isSpent(root, at: replica, before) {
       remoteRoots.dismiss(root)
     }

@@ -36,7 +36,8 @@ extension Command {
       case .phrase(let phrase):
         joined = try store.showing("Joining") {
           try $0.inherit(
-            from: target, phrase: phrase, automatic: call.isAutomatic, newPassword: call.newPassword)
+            from: target, phrase: phrase, automatic: call.isAutomatic, newPassword: call.newPassword
+          )
         }
         Console.say("The new password is set. 'coffer secret-key' shows the store's 12 words.")
       }

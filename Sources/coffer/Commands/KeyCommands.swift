@@ -66,22 +66,4 @@ extension Call {
     let given = try self[.newPasswordFile].map { try SecretInput.read(file: $0, "A password") }
     return try SecretInput.newPassword(given: given, option: "--new-password-file")
   }
-
-  /// Prints the words: numbered on a terminal, and otherwise as one line that `--words-file` reads.
-  func print(words: [String]) throws {
-    if self[.json] {
-      try output.json(["words": .string(words.joined(separator: " "))])
-    } else if output.isTerminal {
-      let rows = stride(from: 0, to: words.count, by: 4).map { start in
-        [""]
-          + (start..<start + 4).map {
-            output.style.dim(($0 < 9 ? " " : "") + "\($0 + 1). ") + output.style.bold(words[$0])
-          }
-      }
-      try output.table([[]] + rows + [[]])
-    } else {
-      try output.line(words.joined(separator: " "))
-    }
-    try output.flush()
-  }
 }

@@ -51,6 +51,24 @@ extension Call {
     return answer.elementsEqual("y".utf8) || answer.elementsEqual("yes".utf8)
   }
 
+  /// Prints the words: numbered on a terminal, and otherwise as one line that `--words-file` reads.
+  func print(words: [String]) throws {
+    if self[.json] {
+      try output.json(["words": .string(words.joined(separator: " "))])
+    } else if output.isTerminal {
+      let rows = stride(from: 0, to: words.count, by: 4).map { start in
+        [""]
+          + (start..<start + 4).map {
+            output.style.dim(($0 < 9 ? " " : "") + "\($0 + 1). ") + output.style.bold(words[$0])
+          }
+      }
+      try output.table([[]] + rows + [[]])
+    } else {
+      try output.line(words.joined(separator: " "))
+    }
+    try output.flush()
+  }
+
   /// Shows a new phrase and then puts it in force, so that none is that nobody has seen.
   func makePhrase(for vault: Vault, by change: (RecoveryPhrase) -> any KeyChange) throws {
     let phrase = RecoveryPhrase()

@@ -70,7 +70,7 @@ extension Store {
         // Another device may have revoked it, in a root beside the one that lists its slot.
         guard try open(own[0], with: vault.opener) != nil else { throw refusal }
         if rivals(of: vault).isEmpty {
-          try vault.changePassword(to: password)
+          try vault.perform(ChangeKey(ChangePassword(to: password))).tell(vault.monitor)
         } else {
           try vault.unite(with: rivals(of: vault), under: password)
         }
