@@ -235,7 +235,7 @@ struct History {
         faults.append("recovery phrase \(number) opens \(opened) devices")
       }
     }
-    return faults
+    return try faults + Heir(world: world).run()
   }
 }
 

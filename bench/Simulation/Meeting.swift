@@ -111,6 +111,12 @@ enum Meeting {
       on(0, .add), sync(0), sync(1), on(0, .backUp), on(1, .deviceOnly, "i1"), sync(1), sync(0),
       on(0, .restore), sync(0), sync(1),
     ],
+    "an heir's archive is older than the remote": [
+      on(0, .phrase), on(0, .add), on(0, .backUp), on(1, .put), sync(1),
+    ],
+    "an heir's archive is older than the password": [
+      on(0, .phrase), on(0, .add), on(0, .backUp), on(0, .password), on(1, .put), sync(1),
+    ],
   ]
 
   private static func on(
