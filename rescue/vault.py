@@ -153,7 +153,8 @@ class Ledger:
         naming = self.keys.naming
         for name in self.blocks.heap.keys() - self.retired:
             if mac(naming, b"beacon-name-v1", name[:16]) == name[16:]:
-                ours = (mac(naming, b"beacon-v1", epoch, name[:1]) for epoch in self.keys.epochs)
+                epochs = [*self.keys.epochs, bytes(16)]
+                ours = (mac(naming, b"beacon-v1", epoch, name[:1]) for epoch in epochs)
                 if name[1:16] not in (r[1:] for r in ours):
                     return True
         return False

@@ -45,7 +45,8 @@ extension Parser {
       _ = HeaderFiles([Header.fileName(of: bytes): bytes]) { $0.reachesFloor }
     },
     Parser("slot", seeds: [Keyring().rotated(as: .plain).wrapped(under: kek)]) { bytes in
-      _ = try Keyring(unwrapping: bytes, under: kek).blockKeys(cipher: .aes256GCM).beacons
+      let keyring = try Keyring(unwrapping: bytes, under: kek)
+      _ = Signs(of: keyring, keyring.blockKeys(cipher: .aes256GCM))
     },
     Parser("former-keys", seeds: [try formerKeys().bytes]) { bytes in
       let (keys, files, _) = try formerKeys()

@@ -85,33 +85,31 @@ package struct BlockKeys: Sendable {
 /// A beacon is filler whose name says that the vault has an epoch. The naming key outlasts every
 /// epoch, so a holder of any of the vault's keys can see one, and can make one too.
 extension BlockKeys {
-  /// Two for each epoch but the oldest, in the folders of the roots.
-  package var beacons: [BlockName] {
-    epochs.dropLast().flatMap { epoch in
-      folders(for: .root).map { folder in
-        var random = Identifier(bytes: naming.mac(Context("beacon-v1", epoch.id.encoded, [folder])))
-        random.firstByte = folder
-        return BlockName(random: random, tag: Identifier(bytes: naming.mac(Self.beacon(random))))
-      }
-    }
+  /// In a folder of its own, since blocks that gather in one would point to a hidden vault.
+  package func beacon(of epoch: Identifier) -> BlockName {
+    beacon(of: epoch, in: naming.mac(Context("beacon-folder-v1", epoch.encoded))[0])
+  }
+
+  /// Where format 1 puts them and looks for them: one in each folder of the roots.
+  package func beaconsOfFormat1(of epoch: Identifier) -> [BlockName] {
+    folders(for: .root).map { beacon(of: epoch, in: $0) }
   }
 
   package func isBeacon(_ name: BlockName) -> Bool {
     naming.isValid(name.tag.encoded, for: Self.beacon(name.random))
   }
 
-  /// The beacons of epochs that these keys lack.
-  package func unknownBeacons(among names: some Sequence<BlockName>) -> [BlockName] {
-    let (folders, known) = (folders(for: .root), beacons)
-    return names.filter { folders.contains($0.folder) && !known.contains($0) && isBeacon($0) }
-  }
-
-  /// A name in the first folder of the roots, which takes `key` to come by.
+  /// A name that takes `key` to come by.
   package func sign(under key: Key<Role.Naming>) -> BlockName {
-    var random = Identifier(bytes: key.mac(Context("sign-v1")))
-    random.firstByte = folders(for: .root)[0]
+    let random = Identifier(bytes: key.mac(Context("sign-v1")))
     let tag = key.mac(Context("sign-name-v1", random.encoded))
     return BlockName(random: random, tag: Identifier(bytes: tag))
+  }
+
+  private func beacon(of epoch: Identifier, in folder: UInt8) -> BlockName {
+    var random = Identifier(bytes: naming.mac(Context("beacon-v1", epoch.encoded, [folder])))
+    random.firstByte = folder
+    return BlockName(random: random, tag: Identifier(bytes: naming.mac(Self.beacon(random))))
   }
 
   private static func beacon(_ random: Identifier) -> Context {

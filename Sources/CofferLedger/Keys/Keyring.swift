@@ -72,7 +72,12 @@ package struct Keyring: Sendable {
   }
 
   /// Whether format 1 made the present epoch, and so gave it a random id.
-  package var isOfFormat1: Bool { !Origin.allCases.contains { $0.id(of: epochs[0].key) == epoch } }
+  package var isOfFormat1: Bool { formats[0].isFormat1 }
+
+  /// The same of each epoch, the present one first.
+  var formats: [(epoch: Identifier, isFormat1: Bool)] {
+    epochs.map { id, key in (id, !Origin.allCases.contains { $0.id(of: key) == id }) }
+  }
 
   package var epochCount: Int { epochs.count }
 

@@ -23,16 +23,31 @@ package struct Signs: Sendable {
 
   package init(of keyring: Keyring, _ keys: BlockKeys) {
     let signs = keyring.marks.map(keys.sign)
-    (stop, own) = (signs[0], signs.dropFirst() + keys.beacons)
+    (stop, own) = (signs[0], signs.dropFirst() + Self.beacons(of: keyring, keys))
     (self.keys, isOfFormat1) = (keys, keyring.isOfFormat1)
   }
 
   package func verdict(among names: some Collection<BlockName>) -> Verdict {
     if names.contains(stop) { return .replaced }
-    let beacons = keys.unknownBeacons(among: names)
+    let beacons = unknownBeacons(among: names)
     if beacons.isEmpty { return .current }
     // Format 1 leaves only beacons when it replaces a key.
     return isOfFormat1 ? .replaced : .rivalled(beacons)
+  }
+
+  /// Those of epochs that these keys lack.
+  package func unknownBeacons(among names: some Sequence<BlockName>) -> [BlockName] {
+    names.filter { keys.isBeacon($0) && !own.contains($0) }
+  }
+
+  private static func beacons(of keyring: Keyring, _ keys: BlockKeys) -> [BlockName] {
+    let formats = keyring.formats
+    let own = formats.dropLast().flatMap { epoch, isFormat1 in
+      isFormat1 ? keys.beaconsOfFormat1(of: epoch) : [keys.beacon(of: epoch)]
+    }
+    // One pair stops a device that still writes format 1, however many epochs follow.
+    let isMixed = Set(formats.map(\.isFormat1)).count > 1
+    return own + (isMixed ? keys.beaconsOfFormat1(of: .zero) : [])
   }
 
   package func recognizes(_ name: BlockName) -> Bool {

@@ -31,8 +31,9 @@ package struct Storage: Sendable {
 
   /// Whether the store has the vault under a newer key.
   package func isBehind(ignoring retired: Set<BlockName>) throws -> Bool {
-    let names = try heap.names(in: keys.folders(for: .root)).filter { !retired.contains($0) }
-    return signs.verdict(among: names) == .replaced
+    let signs = signs
+    let names = try heap.names(in: keys.folders(for: .root)) + [signs.stop].filter(heap.contains)
+    return signs.verdict(among: names.filter { !retired.contains($0) }) == .replaced
   }
 
   package func writeSigns() throws {

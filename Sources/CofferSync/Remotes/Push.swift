@@ -162,7 +162,7 @@ struct Push {
   private var missingSigns: [BlockName] { signs.own.filter { !holds($0) } }
 
   /// The beacons of keys that were made without this one.
-  private var rivals: [BlockName] { storage.keys.unknownBeacons(among: replica.files.keys) }
+  private var rivals: [BlockName] { signs.unknownBeacons(among: replica.files.keys) }
 
   /// Whether no root there can refer to a block of which this device does not know that it is in use.
   private var isAllKnown: Bool { remoteRoots.isComplete && rivals.isEmpty }
