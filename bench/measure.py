@@ -47,6 +47,8 @@ class Smaller:
     limit: int
     noted_in: str = ""
     """If it is about other bytes: the file in which `timed` leaves their number."""
+    unit: str = ""
+    """What that number counts, if not bytes."""
 
 
 @dataclass

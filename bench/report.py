@@ -25,7 +25,9 @@ def line(row: Row, samples: dict[str, list[float]]) -> list[str]:
     if isinstance(row.target, Smaller):
         peak = int(max(own))
         verdict = "met" if peak <= row.target.limit else "**missed**"
-        return [row.title, size(peak), "", f"at most {size(row.target.limit)}", verdict]
+        unit = row.target.unit
+        found, limit = (f"{n:,} {unit}" if unit else size(n) for n in (peak, row.target.limit))
+        return [row.title, found, "", f"at most {limit}", verdict]
 
     times = {name: median(runs) for name, runs in samples.items()}
     ratios = {peer.name: times[peer.name] / times[row.coffer.name] for peer in row.peers}
