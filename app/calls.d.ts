@@ -90,6 +90,7 @@ interface Calls {
   keep: { takes: Several & Keeping; gives: Item[] };
   /** It gives what to agree to, if nothing will destroy a faded item's key on time. */
   startFadeTimer: { takes: Nothing; gives: string | null };
+  forgetHistory: { takes: One; gives: number };
   revert: { takes: One & { revision: number }; gives: Item };
   move: { takes: Several & Below & { folder: string }; gives: Item[] };
   rename: { takes: One & { folder: string; title: string }; gives: Item[] };

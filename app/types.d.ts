@@ -39,7 +39,7 @@ interface Item extends Thing {
   trashed?: string;
   expires?: string;
   /** Why this device alone keeps it, in its own trash. */
-  keptBecause?: "purged" | "madeDeviceOnly" | "madeFading" | "locked" | "contentPending";
+  keptBecause?: "purged" | "madeDeviceOnly" | "madeFading" | "locked" | "contentPending" | "forgotten";
   protected?: boolean;
   locked?: boolean;
   deviceOnly?: boolean;

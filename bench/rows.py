@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from bench import agent, app, browser, importing, large, logins, photos, sync, vaults
+from bench import agent, app, browser, catalog, growth, importing, large, logins, photos, sync, vaults
 from bench.measure import Entrant, Faster, Row, Smaller
 from bench.peers import AGE, COPY, CRYPT, RCLONE, RESTIC, SYNC, keepassxc
 from bench.report import size
@@ -90,6 +90,13 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Row]]] = {
     "gallery": app.gallery,
     "seek": app.seek,
     "get": get,
+    "get-large": catalog.locked_get,
+    "first-search": catalog.first_search,
+    "protect": catalog.protect,
+    "long-note": growth.long_note,
+    "versions": growth.many_versions,
+    "small-files": growth.small_files,
+    "purge": growth.purge,
     "agent": agent.rows,
     "import": importing.rows,
     "browser": browser.rows,

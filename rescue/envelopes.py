@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from blocks import Blocks
+from chapters import Chapters
 from encoding import Reader
 from primitives import Kdf, frame, unseal
 from problems import Damaged, Problems
@@ -113,5 +114,7 @@ class Opener:
             return None
         key = self.keys[envelope.lock]
         data = unseal(key, envelope.body, b"envelope-v1", self.vault_id, stored.id)
-        inner = Record.read(data, self.blocks)
+        label = b"envelope-chapter-v1"
+        rows = (unseal(key, each, label, self.vault_id, stored.id) for each in envelope.chapters)
+        inner = Record.read(data, self.blocks, Chapters(rows, self.problems))
         return replace(inner, overruled=envelope.edits) if envelope.level == 0 else inner

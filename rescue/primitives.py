@@ -40,6 +40,10 @@ def short_hash(data: bytes) -> bytes:
     return hashlib.sha256(data).digest()[:16]
 
 
+def derived(label: bytes, data: bytes) -> bytes:
+    return short_hash(label + b"\0" + data)
+
+
 def unseal(key: bytes, sealed: bytes, *parts: bytes) -> bytes:
     nonce, box = sealed[:24], sealed[24:]
     try:

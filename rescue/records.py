@@ -6,10 +6,12 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from blocks import Blocks, Stream
+from chapters import Chapters
 from encoding import Reader
+from primitives import derived
 from problems import Damaged
 
-ERASED, CHANGE, TRASH, PURGE, MOVE, WITHDRAWAL, FADING = range(7)
+ERASED, CHANGE, TRASH, PURGE, MOVE, WITHDRAWAL, FADING, FORGETTING = range(8)
 ERASURES = (PURGE, MOVE, WITHDRAWAL, FADING)
 CLEARED, OPEN, SEALED, FILE, COUNTER, LATEST = range(6)
 FOLDER, ENVELOPE, FOLDER_KEY, SETTINGS = b"folder", b"envelope", b"folder-key", b"settings"
@@ -29,6 +31,9 @@ class Value(NamedTuple):
         counter = self.data if self.form == COUNTER else b""
         return self.form != CLEARED, counter, self.number, self.time, self.id
 
+    def mark(self) -> bytes:
+        return derived(b"value-v1", self.id + self.field)
+
     def generation(self) -> int:
         """How often a file's content has been encrypted anew."""
         if self.form != FILE:
@@ -47,13 +52,15 @@ class Edit(NamedTuple):
     saw: frozenset[bytes] = frozenset()
     # The record that a move made of this one.
     successor: bytes | None = None
+    # The marks of the values that a forgetting leaves.
+    spared: frozenset[bytes] = frozenset()
 
     @staticmethod
     def read(reader: Reader) -> "Edit":
         id, kind = reader.id(), reader.byte()
         if kind == ERASED:
             return Edit(0, 0, id, kind, [])
-        if kind > FADING:
+        if kind > FORGETTING:
             raise Damaged("it has an edit of an unknown kind")
         number, time = reader.number(), reader.time()
         if kind == CHANGE:
@@ -62,6 +69,8 @@ class Edit(NamedTuple):
             )
             return Edit(number, time, id, kind, values)
         saw = frozenset(reader.each(Reader.id))
+        if kind == FORGETTING:
+            return Edit(number, time, id, kind, [], saw, spared=frozenset(reader.each(Reader.id)))
         return Edit(number, time, id, kind, [], saw, reader.id() if kind == MOVE else None)
 
     def is_readable(self, streams: dict[bytes, Stream]) -> bool:
@@ -87,13 +96,15 @@ class Envelope(NamedTuple):
     level: int
     edits: frozenset[bytes]
     body: bytes
+    # Each is a sealed row.
+    chapters: tuple[bytes, ...] = ()
 
     @staticmethod
     def read(reader: Reader) -> "Envelope":
         placement, lock = reader.id(), reader.optional(Reader.id)
         fade = reader.optional(lambda r: (r.id(), r.time()))
         level, edits = reader.number(), frozenset(reader.each(Reader.id))
-        reader.each(Reader.id), reader.byte()
+        reader.each(Reader.id), reader.byte(), reader.each(Reader.id)
         return Envelope(placement, lock, fade is not None, level, edits, reader.blob())
 
 
@@ -112,7 +123,7 @@ class Record:
     overruled: frozenset[bytes] = frozenset()
 
     @staticmethod
-    def read(data: bytes, blocks: Blocks) -> "Record":
+    def read(data: bytes, blocks: Blocks, chapters: Chapters) -> "Record":
         reader = Reader(data)
         record = Record(reader.id(), reader.blob())
         record.edits = {edit.id: edit for edit in reader.each(Edit.read) if edit.kind != ERASED}
@@ -122,7 +133,21 @@ class Record:
         if reader.has_more():
             record.envelopes = reader.each(Envelope.read)
             record.overruled = frozenset(reader.each(Reader.id))
+        if reader.has_more():
+            reader.each(lambda r: r.take(8 + 32))
+        if reader.has_more():
+            record._read_chapters(reader, chapters)
         return record
+
+    def _read_chapters(self, reader: Reader, chapters: Chapters) -> None:
+        own, *sealed = reader.each(lambda r: r.each(Reader.id)) or [[]]
+        chapters.add(reader.each(Reader.blob))
+        for content in chapters.find(own, self.id):
+            self.edits |= {edit.id: edit for edit in Reader(content).each(Edit.read)}
+        self.envelopes = [
+            envelope._replace(chapters=tuple(chapters.find(ids, self.id)))
+            for envelope, ids in zip(self.envelopes, sealed, strict=False)
+        ]
 
     def merged(self, other: "Record") -> "Record":
         """An envelope that others cover is kept, since it adds nothing to what they say."""
@@ -146,6 +171,10 @@ class Record:
         for id in faded & self.edits.keys():
             kept = [each for each in self.edits[id].values if each.field in (b"title", b"parent")]
             self.edits[id] = self.edits[id]._replace(values=kept)
+        for forgetting in [edit for edit in self.edits.values() if edit.kind == FORGETTING]:
+            for id in forgetting.saw & self.edits.keys():
+                kept = [each for each in self.edits[id].values if each.mark() in forgetting.spared]
+                self.edits[id] = self.edits[id]._replace(values=kept)
         standing = (each for each in self.envelopes if each.placement not in self.overruled)
         if sealed := {id for each in standing for id in self.unsettled(each)}:
             for id in (sealed | faded) & self.open_edits():

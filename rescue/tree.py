@@ -1,9 +1,9 @@
 """The tree that merged records are shown as. See "The tree" in format.md."""
 
-import hashlib
 import re
 
 from envelopes import View
+from primitives import derived
 from records import CHANGE, ERASURES, FOLDER, OPEN, TRASH, Edit, Record, Value
 
 
@@ -20,7 +20,7 @@ def printable(title: bytes) -> str:
 def stand_in(key: bytes, shared: dict[bytes, Record]) -> Record:
     """A locked folder for a key that has none."""
     id = key
-    while (id := hashlib.sha256(b"stand-in-v1\0" + id).digest()[:16]) in shared:
+    while (id := derived(b"stand-in-v1", id)) in shared:
         continue
     fields = {b"title": b"Locked folder", b"lock": key}
     values = [Value(field, [], OPEN, data, 1, 0, id) for field, data in fields.items()]

@@ -1,10 +1,11 @@
 """A vault's keys, and the records in its roots and segments. See "Slots" and "Roots"."""
 
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import filterfalse, takewhile
 from typing import NamedTuple
 
 from blocks import ROOT, Blocks, Heap, Stream
+from chapters import Chapters, is_chapter
 from encoding import Reader
 from format1 import migrate
 from primitives import derive, frame, mac, unseal
@@ -13,7 +14,7 @@ from records import Record, merge_into
 
 FORMAT_2 = b"\x82\x00"
 KEPT_COPY = 0
-CAUSES = ("purged", "made device-only", "made fading", "locked", "encrypted anew")
+CAUSES = ("purged", "made device-only", "made fading", "locked", "encrypted anew", "history forgotten")
 
 
 @dataclass
@@ -167,10 +168,10 @@ class Ledger:
         return merged
 
     def decode(self, rows: list[bytes]) -> list[Record]:
-        records = []
-        for data in rows:
+        records, chapters = [], Chapters(rows, self.problems)
+        for data in filterfalse(is_chapter, rows):
             try:
-                records.append(Record.read(data, self.blocks))
+                records.append(Record.read(data, self.blocks, chapters))
             except Damaged as error:
                 self.problems.add(f"Record {data[:16].hex()} is lost: {error}.")
         return migrate(records)
@@ -183,7 +184,7 @@ class Ledger:
             reader = Reader(memo[16:])
             try:
                 if reader.byte() == KEPT_COPY:
-                    record = Record.read(reader.blob(), self.blocks)
+                    record = Record.read(reader.blob(), self.blocks, Chapters([], self.problems))
                     copies.append(KeptCopy(record, reader.time(), CAUSES[reader.byte()]))
             except (Damaged, IndexError):
                 self.problems.add(f"Memo {memo[:16].hex()} cannot be read.")

@@ -105,6 +105,7 @@ package enum AgentProcess {
       }
     }
     inBackground { AutoBackup.run(agent.state) }
+    inBackground { AutoReclaim.run(agent.state) }
     return agent
   }
 }

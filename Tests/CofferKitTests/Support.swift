@@ -54,7 +54,7 @@ extension Vault {
 
 extension Segment {
   func read<Element: Row>(_: Element.Type, in storage: Storage) throws -> [Element] {
-    try rows(keyring: storage.keyring, reader: storage.reader())
+    try Table<Element>.Content(rows(keyring: storage.keyring, reader: storage.reader())).rows
   }
 }
 

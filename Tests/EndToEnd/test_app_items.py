@@ -123,6 +123,9 @@ def test_a_login_is_added_found_revealed_reverted_and_trashed(vault, open_app):
     tab.press("More", "History", "Restore")
     expect(tab.text("Restored.")).to_be_visible()
     assert vault("get", item["id"]).text == "first 1!"
+    tab.press("More", "History", "Forget earlier values", "Forget")
+    expect(tab.text("The earlier values are erased.")).to_be_visible()
+    assert len(vault.json("history", item["id"])) == 1
 
     tab.press("More", "Move to the trash")
     tab.go("Trash")

@@ -116,6 +116,19 @@ def test_history_keeps_what_was_replaced(stocked):
     assert [revision["fields"]["password"] for revision in revisions] == [SECRET, "second", SECRET]
 
 
+def test_history_forgets_what_was_replaced(stocked):
+    for password in ("second", "third"):
+        stocked("edit", LOGIN, input=password)
+    stocked("history", LOGIN, "--keep", "1", code=2)
+    stocked("history", LOGIN, "--forget", "--restore", "1", code=2)
+    assert stocked.json("history", LOGIN, "--forget", "--keep", "1") == {"forgotten": 1}
+    revisions = stocked.json("history", LOGIN, "--reveal")
+    assert [revision["fields"]["password"] for revision in revisions] == ["second", "third"]
+    assert stocked.json("history", LOGIN, "--forget") == {"forgotten": 1}
+    assert "second" not in stocked("history", LOGIN, "--reveal").text
+    assert stocked("get", LOGIN).text.strip() == "third"
+
+
 def test_ls_lists_one_level_or_all(stocked):
     assert stocked("ls").text == "Docs/\nHome/\nWork/\n"
     assert stocked.paths() == PATHS

@@ -241,3 +241,19 @@ def test_a_folders_old_password_opens_it_only_from_the_own_trash(one, two):
     rescue(two, *SECRETS, FOLDER, "--own-trash", code=8)
     assert "Private/Bank" not in passwords(listed(two))
     assert passwords(own_trash(two))["Private/Bank"] == "banked"
+
+
+def test_long_histories_and_forgotten_values_are_read_as_coffer_reads_them(one, two):
+    sync(two)
+    for path in ("Docs/Login", "Private/Bank"):
+        for number in range(3):
+            one("edit", path, "notes", FOLDER, input=str(number) * 600_000)
+        one("edit", path, FOLDER, input="second")
+        two("edit", path, "--username=bob", FOLDER)
+        one("history", path, "--forget", "--keep=2", FOLDER)
+    sync(one, two, one)
+    rescue(one, *SECRETS, FOLDER)
+    found = rescued(one)
+    assert found == exported(one, FOLDER)
+    notes = [value[0] for item in found.values() for name, value in item["ever"] if "notes" in name]
+    assert sorted(notes) == ["1", "1", "2", "2"]

@@ -126,10 +126,10 @@ extension Parser {
   /// The records that migration changes: together, and each by itself.
   private static func format1Segments() throws -> [[UInt8]] {
     let (storage, root) = (try format1Storage(), try Root(decoding: format1Root()[...]))
-    let stored: [Entry] = try root.segments.flatMap {
+    let stored = try root.segments.flatMap {
       try $0.rows(keyring: storage.keyring, reader: storage.reader())
     }
-    let old = try (stored + root.records.rows.map(Entry.init(decoding:))).filter(\.needsMigration)
+    let old = try (stored + root.records.rows).map(Entry.init(decoding:)).filter(\.needsMigration)
       .map { ByteString($0.bytes) }
     return old.map { [$0].encoded } + (old.isEmpty ? [] : [old.encoded])
   }
@@ -165,7 +165,7 @@ extension Parser {
 
   /// Takes a memo as far as the listing of both kinds of trash.
   @Sendable private static func remember(_ bytes: [UInt8]) throws {
-    let memo = try Memo(decoding: bytes[...])
+    let memo = try Memo(row: bytes[...]) { _ in nil }
     try show([], in: vault.get()) { $0.remember(memo) }
   }
 
@@ -176,7 +176,16 @@ extension Parser {
   }
 
   private static func records(in segment: [UInt8]) throws -> [Record] {
-    try [ByteString](decoding: segment[...]).map { try Record(decoding: $0.bytes) }
+    let content = try Table<Entry>.Content([ByteString](decoding: segment[...]).map(\.bytes))
+    let long = try content.waiting.map { row in
+      try Record(row: row.bytes) { id in content.chapters.first { $0.id == id } }
+    }
+    // What a look through its row has let in must decode.
+    return long
+      + content.rows.map {
+        guard let record = try? $0.record else { fatalError("an entry has no record") }
+        return record
+      }
   }
 
   /// Takes records as far as a migration, a merge, a listing and one more edit.

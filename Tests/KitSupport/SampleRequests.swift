@@ -9,6 +9,7 @@ package func sampleRequests() throws -> [(name: String, body: [UInt8])] {
     ListItems(in: .top, recursively: true), GetValue(of: "raw", in: "Work/a"),
     GetHistory(of: "Work/a", reveal: true), AddItem("new", type: .login, changes, replacing: true),
     EditItem("Work/a", [.secret("y")], keeping: .deviceOnly), RestoreRevision(.min, of: "Work/a"),
+    ForgetHistory(of: "Work/a", keeping: .min), ForgetHistory(of: "Work/a", keeping: .max),
     RestoreRevision(.max, of: "Work/a"), IssueCode(of: "Work/a", at: .min, counter: .max),
     ReadFile("file", range: .min ..< .max), ReadFile("file", range: -9 ..< -1),
     Extract("file", into: "/out", replacing: true), PutStream(at: "file", ifTaken: .keepBoth),

@@ -2,7 +2,7 @@ import { button, div, fill, h, note, span } from "../core/dom.js";
 import { label, moment } from "../core/format.js";
 import { call } from "../core/server.js";
 import { change } from "../parts/actions.js";
-import { show } from "../parts/dialog.js";
+import { ask, show } from "../parts/dialog.js";
 import { proven } from "../parts/proof.js";
 import { toast } from "../parts/toast.js";
 import { textOf } from "./kinds.js";
@@ -38,7 +38,20 @@ export async function showHistory(item) {
 
   /** @param {Revision[]} revisions */
   const drawAll = (revisions) => fill(list, ...revisions.reverse().map(draw));
-  drawAll(await call("history", { id }));
+  const revisions = await call("history", { id });
+  drawAll(revisions);
+  const forget = () =>
+    ask({
+      title: `Forget the history of “${item.title}”?`,
+      text: "Its earlier values and files are erased, and what it holds now stays. Your other devices keep a copy in their trash for 30 days, and older backups still have it all.",
+      action: "Forget",
+      danger: true,
+      submit: async () => {
+        await change("forgetHistory", { id });
+        dialog.close();
+        toast("The earlier values are erased.");
+      },
+    });
   const reveal = button(
     "Reveal the secrets",
     async () => drawAll(await proven((proof) => call("history", { id, reveal: true, ...proof }))),
@@ -47,7 +60,7 @@ export async function showHistory(item) {
   const dialog = show(
     "History",
     note(`Every state that “${item.title}” has been in.`),
-    div("", reveal),
+    div("", reveal, revisions.length > 1 && button("Forget earlier values", forget)),
     list,
   );
 }

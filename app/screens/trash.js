@@ -18,6 +18,7 @@ const reasons = {
   madeFading: "Made to fade on another device",
   locked: "Locked on another device, with a password not yet entered here",
   contentPending: "Encrypted anew on another device, and still on its way here",
+  forgotten: "As it was before another device forgot its history",
 };
 
 /** The server takes the vault's password as given for a minute. */

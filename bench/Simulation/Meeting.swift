@@ -27,6 +27,22 @@ enum Meeting {
       on(0, .add), sync(0), sync(1), on(0, .fade, "i1"), sync(0), on(1, .favorite, "i1"),
       on(0, .wait, "3"), sync(1), sync(0), sync(1),
     ],
+    "a history is forgotten while its item is edited elsewhere": [
+      on(0, .add), sync(0), sync(1), on(0, .editAtLength, "i1"), on(0, .forget, "i1"),
+      on(1, .editAtLength, "i1"), sync(0), sync(1),
+    ],
+    "a history is forgotten while its folder is protected elsewhere": [
+      on(0, .add, in: "Docs"), on(0, .editAtLength, "Docs/i1"), sync(0), sync(1),
+      on(0, .forget, "Docs/i1"), on(1, .protect, in: "Docs"), sync(0), sync(1),
+    ],
+    "a history is forgotten in a locked folder that another device cannot open": [
+      on(0, .protect, in: "Private"), open(0), on(0, .add, in: "Private"), sync(0), sync(1),
+      on(0, .editAtLength, "Private/i3"), on(0, .forget, "Private/i3"), sync(0), sync(1),
+    ],
+    "two devices repack the same blocks": [
+      on(0, .put), on(0, .put), on(0, .put), sync(0), sync(1), on(0, .put), on(0, .put),
+      on(0, .put), on(1, .compact), on(1, .purge, "i2"), sync(0), sync(1),
+    ],
     "a folder is protected that holds a conflict": [
       on(0, .add, in: "Work"), sync(0), sync(1), on(1, .edit, "Work/i1"), on(0, .edit, "Work/i1"),
       sync(0), sync(1), sync(0), on(0, .protect, in: "Work"),

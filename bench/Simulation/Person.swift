@@ -24,7 +24,9 @@ struct Person {
   mutating func act() throws {
     switch step.act {
     case .add, .addDeviceOnly, .addFading, .put, .upload, .importItem: try addItem()
-    case .replace, .attach, .edit, .favorite, .revert, .resolve: try changeItem()
+    case .replace, .attach, .edit, .editAtLength, .count, .favorite, .revert, .resolve:
+      try changeItem()
+    case .forget: try forget()
     case .deviceOnly, .fade, .keep: try changeKeeping()
     case .move, .moveFolder: try move()
     case .rename: try rename()
@@ -114,6 +116,12 @@ struct Person {
     case .favorite:
       try vault.edit(item.byID, [.favorite(!item.isFavorite)])
       return
+    case .count:
+      if !item.fields.contains("otp") {
+        try vault.edit(item.byID, [.field("otp", "otpauth://hotp/a?secret=GEZDGNBV&counter=0")])
+      }
+      _ = try vault.code(of: item.byID)
+      return
     case .revert, .resolve:
       for old in seen { world.model.values[old.value]?.isReplaced = true }
       let choice = 1 + random.number(below: 2)
@@ -136,9 +144,27 @@ struct Person {
         item.type == .file || step.path == nil && random.number(below: 2) == 0
         ? "notes" : "password"
       try willSet(field)
-      try vault.edit(item.byID, [.field(field, "\(step.number)")])
+      // So long a value ends a chapter of its record.
+      let zeros = String(repeating: "0", count: step.act == .editAtLength ? 17_000 : 0)
+      try vault.edit(item.byID, [.field(field, zeros + "\(step.number)")])
     }
     world.saved = step.number
+  }
+
+  /// Only what has been replaced may go, and only here at once.
+  private mutating func forget() throws {
+    guard let item = pick(try vault.items(recursively: true).filter { $0.type != .folder }) else {
+      return
+    }
+    let earlier = try willChange(item).filter {
+      !$0.isCurrent || world.model.values[$0.value]?.isReplaced == true && !item.conflicts.isEmpty
+    }
+    let kept = step.path == nil && random.number(below: 3) == 0 ? 1 : 0
+    world.model.willDelete(earlier, on: step.device, forGood: true)
+    try vault.forgetHistory(of: item.byID, keeping: kept)
+    for sighting in earlier where kept == 0 && !sighting.isCurrent {
+      world.model.values[sighting.value]?.purgedOn = step.device
+    }
   }
 
   private mutating func changeKeeping() throws {

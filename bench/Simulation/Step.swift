@@ -4,7 +4,7 @@ import CofferTestSupport
 struct Step: Sendable, CustomStringConvertible {
   enum Act: CaseIterable, Sendable {
     case add, addDeviceOnly, addFading, put, upload, importItem
-    case replace, attach, edit, favorite, revert, resolve
+    case replace, attach, edit, editAtLength, count, favorite, revert, resolve, forget
     case move, moveFolder, rename, trash, untrash, untrashAll, purge, erase, emptyTrash, compact,
       repair
     case protect, unprotect, folderPassword, openFolders, lockFolders

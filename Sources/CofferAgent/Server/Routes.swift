@@ -15,6 +15,7 @@ extension Route {
     Route(EditItem.self),
     Route(HoldCode.self),
     Route(RestoreRevision.self),
+    Route(ForgetHistory.self),
     Route(CheckVacancy.self),
     Route(MoveItems.self),
     Route(IssueCode.self),

@@ -39,6 +39,27 @@ extension Catalog {
     try translatingErrors { try heap.holding(.blocks, exclusively: exclusively, monitor, body) }
   }
 
+  /// Runs `body` as ``holdingBlocks(exclusively:_:)`` does, unless that would mean waiting. Returns whether it did.
+  package func whileBlocksAreIdle(_ body: () throws -> Void) throws -> Bool {
+    try translatingErrors {
+      guard let lock = try heap.files.tryLock(heap.root, exclusive: true) else { return false }
+      try withExtendedLifetime(lock, body)
+      return true
+    }
+  }
+
+  /// Runs `step` until it returns true. Whoever waits for a lock tries it every 10 ms, and so gets in between.
+  package func inTurns(_ step: () throws -> Bool) throws {
+    let clock = SystemClock()
+    var start = clock.uptime
+    while try !step() {
+      try monitor.cancellation.check()
+      guard clock.uptime - start > .milliseconds(50) else { continue }
+      pause(for: .milliseconds(12))
+      start = clock.uptime
+    }
+  }
+
   /// Removes those of `names` that are a ledger's and that nothing in it refers to. The caller
   /// holds the blocks lock exclusively, so none belongs to work under way.
   package func sweep(_ names: [BlockName], of side: Side) throws {
@@ -60,10 +81,8 @@ extension Catalog {
   /// - Parameter releasing: Whether to let go too of what this device's own trash no longer needs.
   package func tidy(releasing: Bool = false) throws {
     do {
-      while try read({ !$0.visibility.untidy.isEmpty }),
-        try !writeCopying({ try $0.tidy(budget: roundSize) })
-      {
-        try monitor.cancellation.check()
+      if try read({ !$0.visibility.untidy.isEmpty }) {
+        try inTurns { try writeCopying { try $0.tidy(budget: roundSize) } }
       }
       if try releasing && read({ try !$0.needlessCopies().isEmpty }) {
         try write { try $0.releaseOwnTrash() }

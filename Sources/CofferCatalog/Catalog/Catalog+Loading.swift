@@ -11,7 +11,7 @@ extension Catalog {
     let keys = openKeys
     if var snapshot = held.take(), try snapshot.ledgers.allSatisfy({ try $0.ledger.isCurrent }) {
       let (visibility, hasNewKeys) = (snapshot.visibility, keys.count != snapshot.folderKeys.count)
-      if hasNewKeys || visibility.fadeProblem != nil
+      if hasNewKeys || !snapshot.isDrawn || visibility.fadeProblem != nil
         || visibility.nextFade.map({ $0 <= device.now }) == true
       {
         let known = try snapshot.warnings().filter { $0 != visibility.fadeProblem }

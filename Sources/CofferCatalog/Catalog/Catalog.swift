@@ -17,6 +17,7 @@ package struct Catalog: Sendable {
     let folderKeys = Mutex<FolderKeyring>([:])
     /// Where the local ledger is, once the device has been asked.
     let local = Mutex<Storage?>(nil)
+    let hasSpaceToReclaim = Atomic(false)
   }
 
   package let storage: Storage
@@ -106,6 +107,9 @@ package struct Catalog: Sendable {
           } catch {
             monitor.tell(Message("Expired items could not be purged.", because: error))
           }
+          if transaction.hasCommitted, transaction.snapshot.hasSpaceToReclaim {
+            memory.hasSpaceToReclaim.store(true, ordering: .relaxed)
+          }
           return result
         }
       }
@@ -117,6 +121,11 @@ package struct Catalog: Sendable {
     do { try write(using: FileCopies()) { _ in } } catch {
       monitor.tell(Message("Expired items could not be purged.", because: error))
     }
+  }
+
+  /// Whether a commit has left space to give back since this was last asked.
+  package func takeNewsOfSpace() -> Bool {
+    memory.hasSpaceToReclaim.exchange(false, ordering: .relaxed)
   }
 
   /// Has the next use read the disk again.
@@ -138,7 +147,8 @@ package struct Catalog: Sendable {
     memory.held.withLock { held in
       memory.folderKeys.withLock { keys in
         guard keys.keys.contains(where: isGoing) else { return false }
-        (held, keys) = (nil, keys.filter { !isGoing($0.key) })
+        keys = keys.filter { !isGoing($0.key) }
+        held?.forgetTree(keeping: keys)
         return true
       }
     }

@@ -16,6 +16,8 @@ package final class ContentWriter {
   package private(set) var meter: Meter
   private let catalog: Catalog
   private var packers: [Shelf: StreamPacker] = [:]
+  /// Where all lies that has been taken since the last commit.
+  private var written: [Side: [Extent]] = [:]
 
   package init(_ catalog: Catalog, total: Int?) {
     self.catalog = catalog
@@ -32,12 +34,14 @@ package final class ContentWriter {
       try meter.advance(by: count)
       return count
     }
+    written[side, default: []] += stream.extents
     return StoredFile(stream: stream, key: key, date: date)
   }
 
   package func take(thumbnail: [UInt8], of file: inout StoredFile, for side: Side) throws {
     file.thumbnail = try packer(for: side, .thumbnails(side))
       .pack(under: file.key, from: source(of: thumbnail[...]))
+    written[side, default: []] += file.thumbnail?.extents ?? []
   }
 
   /// Commits what `body` changes, once all that was taken is durable.
@@ -58,6 +62,10 @@ package final class ContentWriter {
         return try catalog.write(using: copies) { transaction in
           let done = try body(&transaction)
           used = done.used
+          let kept = Set((used + copies.used).flatMap(\.blocks))
+          for (side, extents) in written where transaction.snapshot.ledger(side) != nil {
+            try transaction.note(written: extents.filter { kept.contains($0.block) }, on: side)
+          }
           for packer in packers.values where copies.wanted.isEmpty { try packer.finish() }
           return done.0
         }
@@ -104,6 +112,8 @@ package final class ContentWriter {
       }
     }
     copies.wanted = [:]
+    // Readers would wait for it in the commit.
+    try finish()
   }
 
   private func copy(_ file: StoredFile, for side: Side, with reader: StreamReader) throws
@@ -120,6 +130,7 @@ package final class ContentWriter {
 
   private func discard(keeping kept: Set<BlockName>) {
     for packer in packers.values { packer.discard(keeping: kept) }
+    written = [:]
   }
 
   private func packer(for side: Side, _ shelf: Shelf) throws -> StreamPacker {

@@ -53,6 +53,21 @@ extension Transaction {
     return all.count { !$0.isFolder }
   }
 
+  /// Erases an item's earlier versions but for the last `kept`. Returns how many that was.
+  package mutating func forgetHistory(of entry: Entry, keeping kept: Int) throws -> Int {
+    try snapshot.requireComplete(to: "forget a history")
+    guard !snapshot.visibility.contested.values.contains(where: { $0.contains(entry.id) }) else {
+      throw CofferError(
+        .locked, "Some of that item's history is under a folder's password.", remedy: .unlockFolder)
+    }
+    var record = try entry.record
+    let before = record.versionCount
+    guard record.forget(keeping: kept, at: now) else { return 0 }
+    try save(record)
+    isFreeing = true
+    return before - record.versionCount
+  }
+
   mutating func erase(
     _ edits: some Sequence<Identifier>, of stored: Record, on side: Side,
     as kind: Edit.Kind = .purge

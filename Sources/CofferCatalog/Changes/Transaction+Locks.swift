@@ -1,11 +1,9 @@
-import CofferBlocks
 import CofferCrypto
 import CofferLedger
 import CofferModel
 import CofferSystem
 
-/// Giving folders locks, and taking them away. What they hold follows in rounds of whole items,
-/// each a commit of its own. At every point between, each item shows to whoever has the password.
+/// Giving folders locks, and taking them away. What they hold follows in rounds.
 extension Transaction {
   /// Locks a folder with a new key, which stays at hand. ``tidy(budget:)`` seals what it holds.
   package mutating func lock(_ folder: Entry, with wrap: FolderWrap, _ key: Key<Role.Sealing>)
@@ -90,54 +88,11 @@ extension Transaction {
     }
   }
 
-  /// Seals what lies unsealed in the open folders, and joins the parts of records that were changed
-  /// in two places.
-  ///
-  /// - Parameter budget: About how many bytes to take on.
-  /// - Returns: Whether all that can be done is done.
-  package mutating func tidy(budget: Int) throws -> Bool {
-    if isStale { try refresh() }
-    var left = budget
-    for entry in snapshot.visibility.untidy.sorted().compactMap({ snapshot.tree.entries[$0] }) {
-      guard left > 0 else { return false }
-      let record = try entry.record
-      // A file that has yet to arrive cannot be taken into another ledger. Its item waits.
-      do { try save(record) } catch let error as CofferError where error.kind == .damaged {
-        continue
-      }
-      left -= Self.cost(of: record)
-    }
-    return true
-  }
-
-  /// Takes what shows under some keys out of their envelopes, each folder before what it holds.
-  ///
-  /// - Returns: Whether all that can be done is done.
-  package mutating func unseal(_ keys: [Identifier], budget: Int) throws -> Bool {
-    if isStale { try refresh() }
-    let homes = keys.compactMap { snapshot.visibility.homes[$0] }.withoutRepeats
-    guard homes.allSatisfy({ snapshot.tree.locks[$0] == nil }) else {
-      throw CofferError.changedMeanwhile
-    }
-    var left = budget
-    for entry in snapshot.tree.descendants(of: homes)
-    where snapshot.tree.protection(of: entry.id).lock.map(keys.contains) == true {
-      guard left > 0 else { return false }
-      try reseal(entry, under: nil)
-      left -= Self.cost(of: try entry.record)
-    }
-    return true
-  }
-
   /// Has some keys at hand from now on.
   package mutating func admit(_ keys: FolderKeyring) throws {
     guard keys.keys.contains(where: { snapshot.folderKeys[$0] == nil }) else { return }
     snapshot.folderKeys.merge(keys) { $1 }
     try refresh()
-  }
-
-  private static func cost(of record: Record) -> Int {
-    record.streams.reduce(StoredStream.chunkSize) { $0 + $1.size }
   }
 
   private static func home(_ folder: Entry) -> Value { link(Field.home, folder.id) }

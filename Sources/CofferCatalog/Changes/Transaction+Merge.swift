@@ -8,6 +8,8 @@ import CofferSystem
 extension Transaction {
   package struct Merged: Sendable {
     package let changed: Set<Identifier>
+    /// Those of them whose files have only moved to other blocks, which nobody need hear of.
+    package var moved: Set<Identifier> = []
     /// How many items went to this device's own trash.
     package let kept: Int
   }
@@ -28,7 +30,12 @@ extension Transaction {
     try refresh()
     try nameStandIns(after: before)
     try reviveLockedFolders()
-    return Merged(changed: changed, kept: try keepWhatIsLost(of: changed, from: before))
+    let moved = try changed.filter { id in
+      guard let old = before.shared.entries[id], old.hasStreams else { return false }
+      return try snapshot.shared.entries[id]?.record.differsOnlyInPlaces(from: old.record) == true
+    }
+    return Merged(
+      changed: changed, moved: moved, kept: try keepWhatIsLost(of: changed, from: before))
   }
 
   /// Puts in this device's own trash what was within reach `before` and no longer is. Returns how

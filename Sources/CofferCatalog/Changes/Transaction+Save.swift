@@ -10,13 +10,12 @@ extension Transaction {
   /// ``move(_:to:title:)`` changes the folder of one that is there.
   @discardableResult
   package mutating func save(_ record: Record, keeping: Protection = Protection()) throws -> Entry {
-    let old = snapshot.tree.entries[record.id].flatMap { $0.isPlaced ? $0 : nil }
-    var protection = old == nil ? keeping : snapshot.tree.protection(of: record.id)
-    if protection.lock == nil {
-      let parent = old.map(snapshot.tree.parent) ?? record.parent
-      protection.lock = snapshot.tree.keys(inside: parent).first
+    if let old = snapshot.tree.entries[record.id], old.isPlaced {
+      return try store(record, in: protection(of: old), isMoved: false)
     }
-    return try store(record, in: protection, isMoved: old == nil)
+    var protection = keeping
+    protection.lock = keeping.lock ?? snapshot.tree.keys(inside: record.parent).first
+    return try store(record, in: protection, isMoved: true)
   }
 
   /// Stores an item as device-only or fading, or as neither, with all its history.
@@ -57,19 +56,41 @@ extension Transaction {
     let entry = saved.hasEnvelopes ? Entry(record) : saved
     let hadParts = old.map { $0.envelopes.count > (before.seal == nil ? 0 : 1) } ?? false
     if hadParts, let old { try keepContent(of: old, on: protection.side, joinedAs: saved) }
-    if isCrossing || hadParts || snapshot.visibility.untidy.remove(id) != nil
-      || !entry.locks.isEmpty
+    let wasUntidy = snapshot.visibility.untidy.remove(id) != nil
+    if isCrossing || hadParts || wasUntidy || !entry.locks.isEmpty
       || old != nil && before != protection
     {
       isStale = true
     }
-    snapshot.tree.update(entry, in: protection, isMoved: isMoved)
-    snapshot.indexes.update(entry)
+    show(entry, in: protection, isMoved: isMoved)
     if let lock = protection.lock { snapshot.visibility.keysInUse.insert(lock) }
     if let deadline = protection.fade?.deadline {
       snapshot.visibility.nextFade = min(snapshot.visibility.nextFade ?? deadline, deadline)
     }
     return entry
+  }
+
+  mutating func show(_ entry: Entry, in protection: Protection, isMoved: Bool) {
+    snapshot.tree.update(entry, in: protection, isMoved: isMoved)
+    snapshot.indexes.update(entry)
+  }
+
+  /// Orders the copies of files that storing a record would take, and changes nothing.
+  func orderFiles(of record: Record, in wanted: Protection) throws {
+    var protection = wanted
+    protection.lock = wanted.lock.map { snapshot.newestKeys[$0] ?? $0 }
+    let old = try snapshot.ledger(protection.side)?.entries[record.id]?.record
+    let used = copies.used.count
+    defer { copies.used.removeLast(copies.used.count - used) }
+    _ = try withFiles(of: record, fitFor: protection, over: old)
+  }
+
+  /// The keys that a record is stored under where it is.
+  func protection(of entry: Entry) -> Protection {
+    var protection = snapshot.tree.protection(of: entry.id)
+    protection.lock =
+      protection.lock ?? snapshot.tree.keys(inside: snapshot.tree.parent(of: entry)).first
+    return protection
   }
 
   private func placed(_ record: Record, in protection: Protection, over old: Record?) throws

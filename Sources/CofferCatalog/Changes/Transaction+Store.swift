@@ -4,7 +4,7 @@ import CofferLedger
 import CofferModel
 import CofferSystem
 
-/// Changes that are to no item: slots, settings, remotes, and where things lie.
+/// Changes that are to no item: slots, settings, remotes and ledgers.
 extension Transaction {
   /// Sets fields of the settings, even to what they hold already, or with nil clears them.
   package mutating func changeSettings(_ values: [Name: [UInt8]?]) throws {
@@ -110,42 +110,6 @@ extension Transaction {
       try change(.shared) { $0.retire(roots) }
       snapshot.absence = nil
     }
-    for side in snapshot.ledgers.map(\.side) { try change(side) { $0.acceptLoss() } }
-  }
-
-  // MARK: Blocks
-
-  /// Notes the digests of blocks, each in a record that has a stream there.
-  package mutating func note(_ digests: [Identifier: [BlockDigest]]) throws {
-    for (owner, own) in digests { try change(.shared) { try $0.note(own, in: owner) } }
-  }
-
-  /// Gives each stream of some records the extents that `place` returns. It needs no folder's key.
-  package mutating func relocate(
-    _ owners: Set<Identifier>, on side: Side,
-    _ place: (_ owner: Identifier, StoredStream) throws -> [Extent]
-  ) throws {
-    for owner in owners { try change(side) { try $0.relocate(owner) { try place(owner, $0) } } }
-    (isStale, isFreeing) = (true, true)
-  }
-
-  /// Removes those of `names` that are a ledger's and that nothing in it refers to. The caller
-  /// holds the blocks lock exclusively, so none belongs to work under way.
-  package mutating func sweep(_ names: [BlockName], of side: Side) throws {
-    try snapshot.requireComplete(to: "remove any block")
-    // Until a commit is known to be durable, the state before it must stay whole.
-    isFreeing = true
-    try commit()
-    guard !snapshot.isUnsettled else {
-      throw CofferError(
-        .failed, "Old blocks cannot be removed from the store. Check its disk and permissions.")
-    }
-    guard let ledger = snapshot.ledger(side) else { return }
-    let inUse = try ledger.dataBlocks().union(ledger.catalogBlocks).union(ledger.keptBlocks())
-    let dead = names.filter {
-      !inUse.contains($0) && ledger.storage.keys.recognize($0, as: [.data, .segment]) != nil
-    }
-    try ledger.storage.heap.sweepDrafts()
-    try ledger.storage.heap.remove(dead, durably: true)
+    for side in snapshot.ledgers.map(\.side) { try change(side) { try $0.acceptLoss() } }
   }
 }

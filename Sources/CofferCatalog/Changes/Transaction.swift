@@ -20,6 +20,7 @@ package struct Transaction: ~Copyable {
   var isFreeing = false
   /// Whether the local ledger keeps a copy of what the shared one is about to hide.
   var commitsLocalFirst = false
+  private(set) var hasCommitted = false
 
   init(
     on snapshot: consuming Snapshot, _ access: WriteAccess, reserve: Reserve, copies: FileCopies,
@@ -50,6 +51,7 @@ package struct Transaction: ~Copyable {
       }
       isPartlySaved = true
     }
+    hasCommitted = true
     if isStale || snapshot.tree.isMended { try refresh() }
   }
 
@@ -62,7 +64,7 @@ package struct Transaction: ~Copyable {
       guard try reserve.release() else { throw error }
       // The disk may be filled again before the next commit.
       defer { try? reserve.fill() }
-      leftover = try snapshot.ledgers[index].ledger.commit(access)
+      leftover = try snapshot.ledgers[index].ledger.commit(access, isShortOfRoom: true)
     }
     guard let leftover else { return }
     monitor.tell(

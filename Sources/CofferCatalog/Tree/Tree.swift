@@ -25,8 +25,8 @@ package struct Tree: Sendable {
   /// Purged ones too.
   package private(set) var entries: [Identifier: Entry]
   package private(set) var trashed: Set<Identifier> = []
-  /// What is in each folder, live or trashed, by the hash of its title.
-  private var contents: [Identifier: [Int: [Identifier]]] = [:]
+  /// What is in each folder, live or trashed.
+  private var contents: [Identifier: FolderContents] = [:]
   /// The halves of Live Photos, by the identifier that both carry.
   private(set) var halves: [[UInt8]: [Identifier]] = [:]
   /// The records whose folder is not in the tree, and one folder of each ring.
@@ -49,8 +49,19 @@ package struct Tree: Sendable {
     self.entries = entries
     self.protections = protections
     self.places = places
-    findAdrift()
-    for entry in entries.values { index(entry) }
+    var wanted: [Identifier: [Entry]] = [:]
+    var folders: [Identifier: Entry] = [:]
+    for entry in entries.values where entry.isPlaced {
+      wanted[wantedParent(of: entry), default: []].append(entry)
+      if entry.isFolder { folders[entry.id] = entry }
+      noteTraits(of: entry)
+    }
+    findAdrift(among: wanted, folders)
+    for entry in adrift.compactMap({ entries[$0] }) { wanted[Self.top, default: []].append(entry) }
+    for (id, inside) in wanted {
+      let staying = adrift.isEmpty ? inside : inside.filter { parent(of: $0) == id }
+      if !staying.isEmpty { contents[id] = FolderContents(staying) }
+    }
     for id in trashed where contents[id] != nil {
       if children(of: [id]).contains(where: { $0.presence == .live }) { revive(id) }
     }
@@ -86,7 +97,7 @@ package struct Tree: Sendable {
 
   /// What is directly in some folders, live or trashed, in no order.
   package func children(of folders: [Identifier]) -> [Entry] {
-    folders.flatMap { (contents[$0] ?? [:]).values.joined().compactMap { entries[$0] } }
+    folders.flatMap { contents[$0]?.all ?? [] }
   }
 
   /// All that is in some folders at any depth, live or trashed, each folder before its contents.
@@ -104,9 +115,7 @@ package struct Tree: Sendable {
   package func children(of folders: [Identifier], titled title: Name) -> [Entry] {
     var found: [Entry] = []
     for folder in folders {
-      for id in contents[folder]?[title.hashValue] ?? [] {
-        if let entry = entries[id], entry.title == title, isLive(entry) { found.append(entry) }
-      }
+      found += (contents[folder]?.entries(titled: title) ?? []).filter(isLive)
     }
     if found.count > 1 { found.sort { $0.id < $1.id } }
     return found
@@ -149,9 +158,7 @@ package struct Tree: Sendable {
 
   mutating func remove(_ id: Identifier) {
     guard let old = entries.removeValue(forKey: id) else { return }
-    let folder = parent(of: old)
-    contents[folder]?[old.titleHash]?.removeAll { $0 == id }
-    if contents[folder]?[old.titleHash]?.isEmpty == true { contents[folder]?[old.titleHash] = nil }
+    contents[parent(of: old)]?.remove(old)
     if let pairing = old.shot?.facts.pairing { halves[pairing]?.removeAll { $0 == id } }
     trashed.remove(id)
     if adrift.remove(id) != nil || places[id] != nil { wasMended = true }
@@ -159,23 +166,23 @@ package struct Tree: Sendable {
 
   private mutating func index(_ entry: Entry) {
     guard entry.isPlaced else { return }
-    contents[parent(of: entry), default: [:]][entry.titleHash, default: []].append(entry.id)
+    contents[parent(of: entry), default: FolderContents([])].add(entry)
+    noteTraits(of: entry)
+  }
+
+  private mutating func noteTraits(of entry: Entry) {
     if entry.presence != .live { trashed.insert(entry.id) }
     if let pairing = entry.shot?.facts.pairing, !pairing.isEmpty {
       halves[pairing, default: []].append(entry.id)
     }
   }
 
-  private mutating func findAdrift() {
-    var (folders, parents) = ([Identifier: Entry](), Set<Identifier>())
-    for entry in entries.values where entry.presence != .purged {
-      if entry.isFolder { folders[entry.id] = entry }
-      parents.insert(wantedParent(of: entry))
-    }
-    let lost = parents.filter { $0 != Self.top && folders[$0] == nil }
-    if !lost.isEmpty {
-      adrift = Set(
-        entries.values.filter { lost.contains(wantedParent(of: $0)) && $0.isPlaced }.map(\.id))
+  /// - Parameter wanted: The entries by the folder in which each would be shown.
+  private mutating func findAdrift(
+    among wanted: [Identifier: [Entry]], _ folders: [Identifier: Entry]
+  ) {
+    for (id, inside) in wanted where id != Self.top && folders[id] == nil {
+      adrift.formUnion(inside.map(\.id))
     }
     var settled: Set<Identifier> = []
     for start in folders.keys {

@@ -24,12 +24,11 @@ extension Snapshot {
 extension Item {
   package init(_ open: OpenRecord, at path: ItemPath) throws {
     let record = open.record
-    let changes = record.edits.filter { !$0.values.isEmpty }
     let created = try record[Field.created].map { try Timestamp(decoding: $0.data) }
     self.init(
       id: record.id.description, path: path, type: record.type,
-      created: created ?? Timestamp(changes.first?.time ?? Instant(seconds: 0)),
-      modified: Timestamp(changes.last?.time ?? Instant(seconds: 0)))
+      created: created ?? Timestamp(record.firstChanged ?? Instant(seconds: 0)),
+      modified: Timestamp(record.lastVersion?.time ?? Instant(seconds: 0)))
     func file(_ name: Name, _ value: Value) throws -> File {
       let (reference, stream) = try record.file(in: value)
       return File(fileName: name, size: stream.size, date: Timestamp(reference.date))

@@ -25,17 +25,18 @@ extension Snapshot {
     let present = stored.flatMap {
       routes(to: $0, behind: gates(of: old.id), standingFor: $0.overruled)
     }
-    // A trashing that has gone is no loss.
-    let trashings = old.edits.filter { $0.kind == .trash }.map(\.id)
+    // A trashing or a forgetting that has gone is no loss.
+    let marks = old.edits.filter { $0.kind != .change }.map(\.id)
     for was in routes(to: old, behind: lock.map { [$0] } ?? [], standingFor: []) {
       let had = was.needs.joined()
       let usable = try present.filter { route in
         try route.needs.allSatisfy { try $0.contains { try had.contains($0) || isKnown($0) } }
       }
-      let lost = usable.reduce(was.edits.subtracting(trashings)) { $0.subtracting($1.edits) }
+      let lost = usable.reduce(was.edits.subtracting(marks)) { $0.subtracting($1.edits) }
       guard !lost.isEmpty else { continue }
       return try cause(ofLosing: present.reduce(lost) { $0.subtracting($1.edits) }, from: old.id)
     }
+    if !stored.flatMap(\.forgettings).allSatisfy(old.forgettings.contains) { return .forgotten }
     return try lacksContent(of: old, in: stored) ? .contentPending : nil
   }
 

@@ -24,6 +24,7 @@ package struct Snapshot: Sendable {
   var indexes = Indexes()
   /// For each key at hand, the one that has replaced it, or else itself.
   var newestKeys: [Identifier: Identifier] = [:]
+  private(set) var isDrawn = false
 
   package init(
     of ledgers: [(side: Side, ledger: Ledger)], absence: CofferError? = nil,
@@ -41,6 +42,13 @@ package struct Snapshot: Sendable {
     newestKeys = Dictionary(uniqueKeysWithValues: folderKeys.keys.map { ($0, newestKey(for: $0)) })
     var arrangement = Arrangement(try Unsealing(self), of: self)
     (tree, visibility, indexes) = (try arrangement.finish(), arrangement.visibility, Indexes())
+    isDrawn = true
+  }
+
+  /// Drops all that was opened with any key. It shows nothing until the next ``refresh()``.
+  mutating func forgetTree(keeping keys: FolderKeyring) {
+    (tree, visibility, indexes, newestKeys) = (Tree(), Visibility(), Indexes(), [:])
+    (folderKeys, isDrawn) = (keys, false)
   }
 
   package var shared: Ledger { ledgers[0].ledger }
@@ -56,6 +64,13 @@ package struct Snapshot: Sendable {
   package var isChanged: Bool { ledgers.contains(where: \.ledger.isChanged) }
 
   package var isUnsettled: Bool { ledgers.contains(where: \.ledger.isUnsettled) }
+
+  package var hasSpaceToReclaim: Bool {
+    isComplete
+      && ledgers.contains {
+        (try? $0.ledger.looseBlocks.isDue($0.ledger.storage.heap.geometry)) == true
+      }
+  }
 
   package func requireComplete(to action: String) throws {
     guard isComplete else { throw CofferError.unsafe(to: action) }

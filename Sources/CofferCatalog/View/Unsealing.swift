@@ -34,6 +34,11 @@ struct Unsealing {
     entries = snapshot.shared.entries
     let local = snapshot.ledger(.local)?.entries.filter { $0.value.presence != .purged } ?? [:]
     for entry in snapshot.shared.entries.values where entry.isPlaced && local[entry.id] == nil {
+      if let key = entry.soleKey, snapshot.folderKeys[key] == nil {
+        (entries[entry.id], visibility.hidden[entry.id]) = (nil, key)
+        visibility.keysInUse.insert(key)
+        continue
+      }
       if entry.hasEnvelopes {
         try add(entry.record, on: .shared, sharedCopy: nil)
         continue

@@ -1,8 +1,12 @@
 import CofferLedger
 
 extension Revision {
-  /// - Parameter reveal: Whether to open the masked fields too.
-  init(_ open: OpenRecord, number: Int, in folder: ItemPath, reveal: Bool) throws {
+  /// - Parameters:
+  ///   - version: The change that began it.
+  ///   - reveal: Whether to open the masked fields too.
+  init(_ open: OpenRecord, number: Int, since version: Edit?, in folder: ItemPath, reveal: Bool)
+    throws
+  {
     let record = open.record
     let item = try Item(open, at: folder.appending(Name(record[Field.title]?.data ?? [])))
     let fields = try record.values.compactMap { value -> OpenField? in
@@ -10,7 +14,7 @@ extension Revision {
       let isShown = reveal || !record.type.kind(of: name).isMasked
       return OpenField(name: name, value: isShown ? try open.shownText(of: value) : nil)
     }
-    let set = record.edits.last { !$0.values.isEmpty }?.values.map(\.field) ?? []
+    let set = version?.values.map(\.field) ?? []
     let changed = set.filter { $0 != Field.created }.map(Field.label).withoutRepeats
     self.init(number: number, item: item, fields: fields, changed: changed)
   }
@@ -19,9 +23,11 @@ extension Revision {
   static func all(of entry: Entry, in folder: ItemPath, _ keyring: Keyring, reveal: Bool) throws
     -> [Revision]
   {
-    try entry.record.revisions.enumerated().map { index, record in
+    let record = try entry.record
+    return try zip(record.revisions, record.versions).enumerated().map { index, each in
       try Revision(
-        OpenRecord(record, keyring: keyring), number: index + 1, in: folder, reveal: reveal)
+        OpenRecord(each.0, keyring: keyring), number: index + 1, since: each.1, in: folder,
+        reveal: reveal)
     }
   }
 

@@ -90,10 +90,9 @@ struct FolderKeys {
 extension Catalog {
   /// Commits what `step` changes until it returns true.
   func inRounds(to action: String, _ step: (inout Transaction) throws -> Bool) throws {
-    var isDone = false
-    while !isDone {
-      try monitor.cancellation.check()
-      isDone = try writeCopying { transaction in
+    try monitor.cancellation.check()
+    try inTurns {
+      try writeCopying { transaction in
         try transaction.snapshot.requireComplete(to: action)
         return try step(&transaction)
       }

@@ -42,7 +42,10 @@ package struct ProtectFolder: VaultRequest, WireRequest {
           throw CofferError.changedMeanwhile
         }
         try transaction.lock(transaction.snapshot.folder(path)[0], with: opened.wraps[0], key)
-        hadItems = !transaction.snapshot.visibility.untidy.isEmpty
+        let count = transaction.snapshot.visibility.untidy.count
+        hadItems = count > 0
+        // Drawing the tree anew is enough for one round, if there is much in it.
+        if count > 1000 { return false }
       }
       try transaction.remember(opened.wraps)
       try transaction.admit(opened.keys)

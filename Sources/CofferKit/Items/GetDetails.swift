@@ -18,10 +18,11 @@ package struct GetDetails: VaultRequest, WireRequest {
     try vault.catalog.read { snapshot in
       let entry = try snapshot.target(path)[0]
       let open = try vault.storage.open(entry)
-      let number = open.record.edits.count { !$0.values.isEmpty }
+      let number = open.record.versionCount
       let folder = snapshot.tree.path(of: entry).parent
       var revision = try reading("'\(path)'") {
-        try Revision(open, number: number, in: folder, reveal: reveal)
+        try Revision(
+          open, number: number, since: open.record.lastVersion, in: folder, reveal: reveal)
       }
       revision.item = try snapshot.describe(entry)
       if revision.revealsGuardedField { try vault.assurance.requireProof(toReveal: path) }

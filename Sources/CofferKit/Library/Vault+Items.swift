@@ -75,6 +75,16 @@ extension Vault {
     try perform(RestoreRevision(number, of: path))
   }
 
+  /// Erases the values and files that only an item's earlier revisions had. What is in use or in
+  /// conflict stays. Each other device keeps the item as it was in its own trash for 30 days.
+  ///
+  /// - Parameter kept: How many of the latest earlier revisions to leave.
+  /// - Returns: How many revisions went.
+  @discardableResult
+  public func forgetHistory(of path: ItemPath, keeping kept: Int = 0) throws -> Int {
+    try perform(ForgetHistory(of: path, keeping: kept))
+  }
+
   /// An item's one-time code, from its field `otp`. An HOTP counter has moved on, durably, by the
   /// time that this returns.
   ///
@@ -92,8 +102,7 @@ extension Vault {
   /// - Parameters:
   ///   - recursively: Whether a folder may go with all that it holds.
   ///   - purging: Whether to erase them for good, history and keys included, in place of trashing
-  ///     them. A path may then be one in the trash, unless it is a live one too. ``compact()``
-  ///     gives the space back.
+  ///     them. A path may then be one in the trash, unless it is a live one too.
   /// - Returns: How many items went, not counting folders.
   @discardableResult
   public func remove(_ paths: [ItemPath], recursively: Bool = false, purging: Bool = false) throws

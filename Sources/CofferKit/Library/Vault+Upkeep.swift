@@ -42,8 +42,8 @@ extension Vault {
     return (report.before, report.after)
   }
 
-  /// Gives back the space of purged files and of interrupted work, and repacks blocks that are
-  /// over a quarter empty. It removes only blocks that this vault's keys recognise.
+  /// Gives back at once the space of purged files, which otherwise comes back in steps, and that of
+  /// interrupted work. It repacks blocks that are over a quarter empty. It removes only blocks that this vault's keys recognise.
   ///
   /// Reading and storing files waits while it runs.
   ///

@@ -49,6 +49,8 @@ extension Vault: VaultAccess {
     guard policy != .needsPassword || assurance == .password else {
       throw CofferError(.locked, "That takes the vault's password.", remedy: .givePassword)
     }
-    return try translatingErrors(run)
+    let result = try translatingErrors(run)
+    ReclaimSpace.runIfDue(in: self)
+    return result
   }
 }

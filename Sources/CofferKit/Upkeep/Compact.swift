@@ -16,9 +16,14 @@ package struct Compact: VaultRequest, WireRequest {
       let sides = try vault.catalog.read { $0.ledgers.map(\.side) }
       // Sweeping needs no commit, so it comes first: it may make the room for the rest.
       for side in sides { try vault.catalog.sweep(vault.heap.names(), of: side) }
+      try vault.heap.writing(vault.monitor) { _ in try vault.heap.sweepDrafts() }
       let capacity = vault.heap.geometry.capacity
       for side in sides {
-        if try dropCopies(of: side, in: vault) {
+        let doubled = try vault.catalog.read {
+          try $0.ledger(side)?.streams().filter(\.stream.hasCopies) ?? []
+        }
+        if !doubled.isEmpty {
+          try Repacker(vault: vault).dropCopies(of: doubled, on: side, onlyIfAllSound: false)
           try vault.catalog.sweep(vault.heap.names(), of: side)
         }
         // What this device's own trash holds stays where it is, and so would its block.
@@ -53,29 +58,5 @@ package struct Compact: VaultRequest, WireRequest {
   /// Without the reserve, which comes and goes.
   private func countBlocks(of vault: Vault) throws -> Int {
     try vault.heap.names().count { !vault.catalog.reserve.names.contains($0) }
-  }
-
-  /// Where a merge has left a stream in several places, keeps one that has been read from the disk.
-  /// Returns whether there were any.
-  private func dropCopies(of side: Side, in vault: Vault) throws -> Bool {
-    let doubled = try vault.catalog.read {
-      try $0.ledger(side)?.streams().filter(\.stream.hasCopies) ?? []
-    }
-    guard !doubled.isEmpty else { return false }
-    let (reader, keys) = (BlockReader(vault.heap, fromDisk: true), vault.catalog.blockKeys)
-    let sound = try Set(doubled.flatMap(\.stream.blocks)).filter { name in
-      try vault.monitor.cancellation.check()
-      do {
-        return try keys.recognize(name, as: [.data]).map(reader.check) != nil
-      } catch is BlockDamage {
-        return false
-      }
-    }
-    try vault.catalog.write {
-      try $0.relocate(Set(doubled.map(\.owner)), on: side) { _, stream in
-        stream.cover { sound.contains($0.block) } ?? stream.extents
-      }
-    }
-    return true
   }
 }

@@ -16,15 +16,47 @@ struct Repacker {
 
   /// What lies in each data block that a ledger names.
   func residents(of side: Side) throws -> [BlockName: [Resident]] {
-    try vault.catalog.read { snapshot in
-      var all: [BlockName: [Resident]] = [:]
-      for (owner, stream) in try snapshot.ledger(side)?.streams() ?? [] {
-        for extent in stream.extents {
-          all[extent.block, default: []].append(
-            Resident(owner: owner, stream: stream.id, extent: extent))
-        }
+    try vault.catalog.read { Self.residents(among: try $0.ledger(side)?.streams() ?? []) }
+  }
+
+  static func residents(among streams: [(owner: Identifier, stream: StoredStream)]) -> [BlockName:
+    [Resident]]
+  {
+    var all: [BlockName: [Resident]] = [:]
+    for (owner, stream) in streams {
+      for extent in stream.extents {
+        all[extent.block, default: []].append(
+          Resident(owner: owner, stream: stream.id, extent: extent))
       }
-      return all
+    }
+    return all
+  }
+
+  /// Where a merge has left streams in several places, keeps one that has been read from the disk.
+  ///
+  /// - Parameter onlyIfAllSound: Whether to leave a stream of which some place is damaged, or has yet to arrive.
+  func dropCopies(
+    of doubled: [(owner: Identifier, stream: StoredStream)], on side: Side, onlyIfAllSound: Bool
+  ) throws {
+    guard !doubled.isEmpty else { return }
+    let (reader, keys) = (BlockReader(vault.heap, fromDisk: true), vault.catalog.blockKeys)
+    let names = Set(doubled.flatMap(\.stream.blocks))
+    let forged = try vault.catalog.read(\.shared).forgedBlocks(among: names, vault.monitor)
+    let sound = try names.subtracting(forged).filter { name in
+      try vault.monitor.cancellation.check()
+      do {
+        return try keys.recognize(name, as: [.data]).map(reader.check) != nil
+      } catch is BlockDamage {
+        return false
+      }
+    }
+    try vault.catalog.write {
+      try $0.relocate(Set(doubled.map(\.owner)), on: side) { _, stream in
+        guard !onlyIfAllSound || stream.blocks.allSatisfy(sound.contains) else {
+          return stream.extents
+        }
+        return stream.cover { sound.contains($0.block) } ?? stream.extents
+      }
     }
   }
 
@@ -95,6 +127,7 @@ struct Repacker {
         }
       }
       try vault.catalog.write {
+        try Self.note(moved, of: residents, on: side, in: &$0)
         try $0.relocate(Set(moved.keys.map(\.owner)), on: side) { owner, stream in
           stream.extents.flatMap {
             moved[Resident(owner: owner, stream: stream.id, extent: $0)] ?? [$0]
@@ -106,6 +139,18 @@ struct Repacker {
       throw error
     }
     return moved
+  }
+
+  private static func note(
+    _ moved: [Resident: [Extent]], of residents: [Resident], on side: Side,
+    in transaction: inout Transaction
+  ) throws {
+    let uses = try transaction.snapshot.ledger(side)?.looseBlocks.uses ?? [:]
+    let sizes = Dictionary(grouping: moved.keys, by: \.extent.block).mapValues(\.size)
+    try transaction.noteVacated(sizes.filter { uses[$0] == .whole($1) }.keys.sorted(), on: side)
+    try transaction.note(
+      Dictionary(residents.map { ($0.extent.block, nil) }) { $1 }, on: side)
+    try transaction.note(written: moved.values.flatMap(\.self), on: side)
   }
 }
 

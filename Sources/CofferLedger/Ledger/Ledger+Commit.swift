@@ -26,10 +26,14 @@ extension Ledger {
   /// then is anything removed. The caller has made all new data blocks durable. If this throws,
   /// the ledger is as it was.
   ///
+  /// - Parameter isShortOfRoom: Whether to put off writing what can wait.
   /// - Returns: The error, if the commit is durable but what it retires could not be removed.
-  package mutating func commit(_ access: WriteAccess) throws -> (any Error)? {
+  package mutating func commit(_ access: WriteAccess, isShortOfRoom: Bool = false) throws
+    -> (any Error)?
+  {
     try settleRemovedSlots()
     var next = self
+    if !isShortOfRoom { try next.storeNewsOfBlocks() }
     try next.writeRoot()
     self = next
     let hasErased = records.hasErased || memoTable.hasErased
@@ -65,6 +69,7 @@ extension Ledger {
     do {
       retired += try records.foldErased(with: packer, storage)
       retired += try memoTable.foldErased(with: packer, storage)
+      retired += try records.foldChapters(over: heap.messageLimit / 2, with: packer, storage)
       if memoTable.recentSize > heap.messageLimit / 16 {
         retired += try memoTable.fold(with: packer, storage)
       }

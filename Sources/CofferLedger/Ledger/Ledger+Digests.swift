@@ -12,10 +12,10 @@ extension Ledger {
     BlockName
   > {
     guard storage.keyring.epochCount > 1 else { return [] }
+    let earlier = storage.blocks(names, as: .data).filter { $0.epoch != storage.keyring.epoch }
+    guard !earlier.isEmpty else { return [] }
     let digests = try digests()
-    let due = storage.blocks(names.filter(digests.covers), as: .data).filter {
-      $0.epoch != storage.keyring.epoch
-    }
+    let due = earlier.filter { digests.covers($0.name) }
     let found = try due.parallelMap { [heap = storage.heap] block -> BlockName? in
       try monitor.cancellation.check()
       do {

@@ -124,7 +124,7 @@ extension Ledger {
     }
   }
 
-  private static func merged(_ a: Entry, _ b: Entry) throws -> Entry {
+  static func merged(_ a: Entry, _ b: Entry) throws -> Entry {
     guard !a.isSame(as: b) else { return a }
     var record = try a.record
     record.merge(try b.record)

@@ -34,12 +34,13 @@ extension Ledger {
   /// Returns whether the record changed in more than its digests.
   private mutating func merge(_ theirs: Entry, isAtHand: (BlockName) -> Bool) throws -> Bool {
     guard let mine = entries[theirs.id] else {
-      put(theirs, erasing: false)
+      try put(theirs, erasing: false)
       return true
     }
     let before = try mine.record
     var merged = before.merging(try theirs.record, isAtHand: isAtHand)
-    put(Entry(merged), erasing: merged.hasErased(from: before))
+    noteBlocks(leaving: before, for: merged, as: .leftElsewhere)
+    try put(Entry(merged), erasing: merged.hasErased(from: before))
     merged.digests = before.digests
     return merged != before
   }
@@ -49,15 +50,14 @@ extension Ledger {
   /// segments, and an edit travels as a root alone.
   private mutating func rebase(on other: Ledger) throws {
     func ids(_ ledger: Ledger) -> [Identifier] { ledger.segments.map(\.stream.id).sorted() }
-    func weight(_ ids: Set<Identifier>) -> Int {
-      ids.reduce(0) { $0 + (entries[$1]?.bytes.count ?? 0) }
-    }
     guard other.isComplete, !other.records.needsRewrite, !records.needsRewrite,
       other.records.erased.isEmpty, !other.hasSegmentsOfEarlierKey, ids(self) != ids(other)
     else { return }
     let differing = entries.values.filter { !$0.isSame(as: other.entries[$0.id]) }
-    let carried = other.records.recent.union(differing.map(\.id))
-    let (mine, theirs) = (weight(records.recent), weight(carried))
+    var rebased = records
+    rebased.segments = other.records.segments
+    rebased.recent = other.records.recent.union(differing.map(\.id))
+    let (mine, theirs) = (records.recentSize, rebased.recentSize)
     guard theirs < mine || theirs == mine && ids(other).lexicographicallyPrecedes(ids(self)) else {
       return
     }
@@ -65,7 +65,7 @@ extension Ledger {
     let erased = try differing.filter { entry in
       try other.entries[entry.id].map { try entry.record.hasErased(from: $0.record) } ?? false
     }
-    (records.segments, records.recent) = (other.records.segments, carried)
+    records = rebased
     records.erased = Set(erased.map(\.id))
     retired = Set(retired).union(before).subtracting(segmentBlocks).sorted()
     isChanged = true

@@ -34,6 +34,11 @@ package struct Ledger: Sendable {
   package internal(set) var damage: Set<BlockDamage> = []
   package internal(set) var isChanged = false
 
+  /// What is to go into ``looseBlocks`` with the next commit.
+  var newsOfBlocks: [BlockName: LooseBlocks.Use?] = [:]
+  /// For each data block, every record that has a stream there, and some that had. Nil until it is needed.
+  var tenants: [BlockName: [Identifier]]?
+
   /// An empty one, not yet on the disk.
   package init(in storage: Storage) { self.storage = storage }
 
@@ -47,12 +52,14 @@ package struct Ledger: Sendable {
   package var segmentBlocks: Set<BlockName> { records.blocks }
   /// The blocks of those, and of the segments that hold memos.
   package var catalogBlocks: Set<BlockName> { records.blocks.union(memoTable.blocks) }
+  /// The ids of the records in each segment. Changing those of one together rewrites it once.
+  package var recordsBySegment: [[Identifier]] { records.segments.map(\.members) }
   /// The blocks of the segments of which neither copy can be read.
   package var lostBlocks: [BlockName] { (records.lost + memoTable.lost).flatMap(\.stream.blocks) }
 
   /// Whether every record is here. If not, nothing may be removed for being unreferenced.
   package var isComplete: Bool {
-    records.lost.isEmpty && memoTable.lost.isEmpty && lostRoots.isEmpty
+    records.isComplete && memoTable.isComplete && lostRoots.isEmpty
   }
 
   /// Whether a commit was cut short, or two ledgers have met. Another commit settles either.
@@ -103,12 +110,13 @@ package struct Ledger: Sendable {
   /// place of that one's.
   @discardableResult
   package mutating func save(_ record: Record) throws -> Entry {
-    guard let old = entries[record.id] else { return put(Entry(record), erasing: false) }
+    guard let old = entries[record.id] else { return try put(Entry(record), erasing: false) }
     let before = try old.record
     var merged = before
     if record.hasOpenChanges { merged.notes = [] }
     merged.merge(record)
-    return put(Entry(merged), erasing: merged.hasErased(from: before))
+    noteBlocks(leaving: before, for: merged, as: .unknown)
+    return try put(Entry(merged), erasing: merged.hasErased(from: before))
   }
 
   /// Gives each stream of a record the extents that `place` returns. This is not an edit.
@@ -121,7 +129,7 @@ package struct Ledger: Sendable {
       record.streams[index].relocate(to: try place(record.streams[index]))
     }
     record.dropUnusedDigests()
-    if record != old { put(Entry(record), erasing: false) }
+    if record != old { try put(Entry(record), erasing: false) }
   }
 
   /// Notes digests of blocks in which the streams of a record lie. This is not an edit.
@@ -129,7 +137,7 @@ package struct Ledger: Sendable {
     guard var record = try entries[owner]?.record else { return }
     record.add(digests)
     record.dropUnusedDigests()
-    put(Entry(record), erasing: false)
+    try put(Entry(record), erasing: false)
   }
 
   package mutating func remember(_ memo: Memo) {
@@ -138,14 +146,18 @@ package struct Ledger: Sendable {
   }
 
   package mutating func forget(memo id: Identifier) {
-    guard memos[id] != nil else { return }
+    guard let memo = memos[id] else { return }
+    if let record = try? memo.copy?.entry.record {
+      noteBlocks(leaving: record, for: nil, as: .leftElsewhere)
+    }
     memoTable.remove(id)
     isChanged = true
   }
 
   @discardableResult
-  mutating func put(_ entry: Entry, erasing: Bool) -> Entry {
+  mutating func put(_ entry: Entry, erasing: Bool) throws -> Entry {
     guard !entry.isSame(as: entries[entry.id]) else { return entry }
+    try noteTenant(entry)
     records.put(entry, erasing: erasing)
     isChanged = true
     return entry
@@ -194,10 +206,12 @@ package struct Ledger: Sendable {
   }
 
   /// Gives up the roots and segments that have no sound copy.
-  package mutating func acceptLoss() {
+  package mutating func acceptLoss() throws {
     // So that the next sync reads again what it has merged before.
     for index in remotes.indices { remotes[index].view = RemoteView() }
     retire(lostRoots + lostBlocks)
-    (lostRoots, records.lost, memoTable.lost) = ([], [], [])
+    if !records.stranded.isEmpty { (isChanged, tenants) = (true, nil) }
+    try records.acceptLoss { try Entry(Self.merged($0, $1).record) }
+    (lostRoots, memoTable.lost) = ([], [])
   }
 }

@@ -41,7 +41,9 @@ package final class Memo: Row {
       }[...]
   }
 
-  package init(decoding bytes: ArraySlice<UInt8>) throws {
+  var chapters: [Chapter] { [] }
+
+  init(row bytes: ArraySlice<UInt8>, find: Chapter.Lookup) throws {
     var reader = ByteReader(bytes)
     (self.bytes, id) = (bytes, try reader.value())
     switch try reader.byte() {
@@ -81,7 +83,7 @@ package struct KeptCopy: Sendable, BinaryCoded {
   }
 
   package func write(to writer: inout ByteWriter) {
-    writer.blob(entry.bytes)
+    writer.blob(entry.encoded)
     writer.time(since)
     writer.byte(cause.rawValue)
     writer.values(lock, wasProtected)

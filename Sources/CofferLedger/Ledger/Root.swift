@@ -8,7 +8,8 @@ package struct Root: Sendable {
   /// One state of a table.
   struct Listing {
     var segments: [Segment] = []
-    /// Each stands in place of the row of the same id in the segments. In the order of their ids.
+    /// Each stands in place of the row of the same id in the segments. In the order of their ids,
+    /// and then their chapters that are in no segment.
     var rows: [ArraySlice<UInt8>] = []
   }
 

@@ -27,13 +27,14 @@ extension Segment {
     self.init(stream: stream, key: Sealed(epoch: keyring.epoch, bytes: wrapped))
   }
 
-  func rows<Element: Row>(keyring: Keyring, reader: StreamReader) throws -> [Element] {
+  func rows(keyring: Keyring, reader: StreamReader) throws -> [ArraySlice<UInt8>] {
     let key: Key<Role.Content> = try keyring.key(of: key.epoch).catalog
       .unwrap(key.bytes, in: Self.context(keyring, stream))
     var message: [UInt8] = []
+    message.reserveCapacity(min(stream.size, 16 << 20))
     try reader.read(stream, under: key) { message += $0 }
     var rows = ByteReader(message[...])
-    return try rows.list { try Element(decoding: $0.blob()) }
+    return try rows.list { try $0.blob() }
   }
 
   private static func context(_ keyring: Keyring, _ stream: StoredStream) -> Context {

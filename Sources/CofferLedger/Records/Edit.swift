@@ -46,6 +46,8 @@ package struct Edit: Equatable, Sendable {
     case withdrawal = 5
     /// A withdrawal of what is to fade. No later edit brings back the values that it names.
     case fading = 6
+    /// Erases values of the edits that it names, which others among them have replaced.
+    case forgetting = 7
   }
 
   package let id: Identifier
@@ -55,13 +57,46 @@ package struct Edit: Equatable, Sendable {
   package internal(set) var time = Instant(seconds: 0)
   /// What a change set. One that sets nothing takes an item out of the trash.
   package internal(set) var values: [Value] = []
-  /// The edits that a deletion knew of. It has no hold on any other.
+  /// The edits that a deletion or a forgetting knew of. It has no hold on any other.
   package internal(set) var saw: [Identifier] = []
+  /// The values of those that a forgetting leaves, each as its ``mark(of:)``.
+  var spared: [Identifier] = []
   /// The record that a move made of this one.
   var successor: Identifier?
 
-  package var isErasing: Bool { kind.rawValue >= Kind.purge.rawValue }
+  package var isErasing: Bool {
+    switch kind {
+    case .purge, .move, .withdrawal, .fading: true
+    case .erased, .change, .trash, .forgetting: false
+    }
+  }
+
   package var isDeletion: Bool { kind == .trash || isErasing }
+
+  /// Whether people see it in an item's history. Counting a code or a sign-in makes no version.
+  var isVersion: Bool { values.contains { $0.form != .counter } }
+
+  var hasLatest: Bool { values.contains { $0.form == .latest } }
+
+  /// About its size when it is stored.
+  var weight: Int {
+    values.reduce(32 + 16 * saw.count) { $0 + 32 + $1.field.bytes.count + $1.data.count }
+  }
+
+  func value(of field: Name) -> Value? {
+    // By index, which copies no value that is passed over.
+    values.indices.first { values[$0].field == field }.map { values[$0] }
+  }
+
+  /// Stands for one of its values, without the field's name.
+  func mark(of value: Value) -> Identifier {
+    Identifier(derivedAs: "value-v1", from: id.encoded + value.field.bytes)
+  }
+
+  /// Each edit once, in order.
+  static func union(_ edits: [Edit]) -> [Edit] {
+    Dictionary(edits.map { ($0.id, $0) }) { $0.merging($1) }.values.sorted(by: precedes)
+  }
 
   static func precedes(_ a: Edit, _ b: Edit) -> Bool {
     (a.number, a.time, a.id) < (b.number, b.time, b.id)
@@ -104,7 +139,8 @@ extension Edit: BinaryCoded {
     guard kind != .erased else { return }
     number = try reader.number()
     time = try reader.time()
-    if isDeletion { saw = try reader.list() } else { values = try reader.list() }
+    if kind == .change { values = try reader.list() } else { saw = try reader.list() }
+    if kind == .forgetting { spared = try reader.list() }
     if kind == .move { successor = try Identifier(from: &reader) }
   }
 
@@ -113,7 +149,8 @@ extension Edit: BinaryCoded {
     writer.byte(kind.rawValue)
     writer.number(number)
     writer.time(time)
-    if isDeletion { writer.list(saw) } else { writer.list(values) }
+    if kind == .change { writer.list(values) } else { writer.list(saw) }
+    if kind == .forgetting { writer.list(spared) }
     if let successor { writer.value(successor) }
   }
 }

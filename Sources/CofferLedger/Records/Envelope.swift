@@ -15,11 +15,11 @@ package struct Envelope: Equatable, Sendable {
   fileprivate(set) var edits: [Identifier]
   package let streams: [Identifier]
   package let hasConflict: Bool
+  /// Those of its edits that erase earlier values.
+  var forgettings: [Identifier] = []
   let body: ArraySlice<UInt8>
-
-  fileprivate static func context(_ vault: Identifier, _ record: Identifier) -> Context {
-    Context("envelope-v1", vault.encoded, record.encoded)
-  }
+  /// Those of the record inside, each sealed by itself, in order.
+  var chapters: [Chapter] = []
 }
 
 extension Record {
@@ -67,10 +67,7 @@ extension Record {
   package func open(_ envelope: Envelope, with keys: [Key<Role.Sealing>], vault: Identifier) throws
     -> Record
   {
-    let body = try keys.reversed().reduce(Array(envelope.body)) {
-      try $1.open($0, in: Envelope.context(vault, id))
-    }
-    var inner = try Record(decoding: body[...])
+    var inner = try EnvelopeKeys(keys: keys, vault: vault, record: id).open(envelope)
     guard inner.id == id, inner.envelopes.isEmpty else { throw Malformed() }
     inner.streams = streams
     if envelope.level == 0 { inner.overrule(envelope.edits) }
@@ -81,19 +78,20 @@ extension Record {
   ///
   /// - Parameter isAtHand: Of two copies of one file, one that is here wins over one that is not.
   package func opened(with contents: [Record], isAtHand: (StoredStream) -> Bool) -> Record {
-    if contents.count == 1, envelopes.count == 1, edits.isEmpty { return contents[0] }
+    if contents.count == 1, envelopes.count == 1, history.count == 0 { return contents[0] }
     func isReadable(_ edit: Edit) -> Bool {
       edit.values.allSatisfy { value in (try? file(in: value)).map { isAtHand($0.stream) } ?? true }
     }
     var whole = self
     whole.envelopes = []
-    whole.edits = Dictionary(grouping: edits + contents.flatMap(\.edits), by: \.id).values.flatMap {
+    let best = Dictionary(grouping: edits + contents.flatMap(\.edits), by: \.id).values.flatMap {
       copies in
       let fullest = copies.map(\.values.count).max()
       let readable =
         copies.count == 1 ? [] : copies.filter { $0.values.count == fullest && isReadable($0) }
       return readable.isEmpty ? copies : readable
     }
+    whole.edits = Edit.union(best)
     whole.type = contents.first?.type ?? type
     whole.merge(
       Record(
@@ -134,7 +132,8 @@ extension Record {
     vault: Identifier
   ) -> Record {
     let before = old?.envelopes ?? []
-    var outer = Record(id: id, type: .envelope, edits: edits.filter(\.isErasing), streams: streams)
+    let erasures = history.marks.filter(\.isErasing)
+    var outer = Record(id: id, type: .envelope, edits: erasures, streams: streams)
     outer.overrule(overruled + (old?.overruled ?? []))
     let present = before.first { $0.seal == seal && outer.isInForce($0) }?.placement
     outer.overrule(before.map(\.placement).filter { $0 != present })
@@ -143,13 +142,15 @@ extension Record {
       present
       ?? Identifier(
         derivedAs: "placement-v1", from: ByteWriter.encode { $0.values(id, seal, outer.overruled) })
-    let inner = Record(id: id, type: type, edits: withoutErasures.edits, notes: notes)
-    let body = keys.reduce(inner.encoded) { $1.seal($0, in: Envelope.context(vault, id)) }
+    let inner = Record(id: id, type: type, history: withoutErasures.history, notes: notes)
+    let keys = EnvelopeKeys(keys: keys, vault: vault, record: id)
     outer.envelopes = [
       Envelope(
         placement: placement, seal: seal, level: (before.map(\.level).max() ?? 0) + 1,
         edits: Set(openEdits).subtracting(faded).sorted(), streams: streams.map(\.id),
-        hasConflict: hasConflict, body: body[...])
+        hasConflict: hasConflict, forgettings: inner.forgettings.sorted(),
+        body: keys.seal(body: inner),
+        chapters: keys.seal(inner.chapters, after: before.filter { $0.seal == seal }))
     ]
     return outer
   }
@@ -160,14 +161,14 @@ extension Envelope: BinaryCoded {
     self.init(
       placement: try reader.value(), seal: try reader.value(), level: try reader.number(),
       edits: try reader.list(), streams: try reader.list(), hasConflict: try reader.flag(),
-      body: try reader.blob())
+      forgettings: try reader.list(), body: try reader.blob())
     guard level < 1 << 48, seal.lock != nil || seal.fade != nil else { throw Malformed() }
   }
 
   package func write(to writer: inout ByteWriter) {
     writer.values(placement, seal)
     writer.number(level)
-    writer.values(edits, streams, hasConflict)
+    writer.values(edits, streams, hasConflict, forgettings)
     writer.blob(body)
   }
 }

@@ -14,7 +14,7 @@ enum Format1 {
 
   static func isShape(of record: Record) -> Bool {
     (record.type == .envelope || record.type == .folder)
-      && record.edits.contains { $0.values.contains { $0.form == .latest } }
+      && record.history.hasLatest
   }
 
   /// The records that take the place of those in format 1, and the keys that were in them.
@@ -47,9 +47,9 @@ enum Format1 {
   /// A locked folder went to the trash without naming what it held, and stays there.
   private static func folder(_ old: Record, holding contents: [Identifier?: [Identifier]]) -> Record
   {
-    var record = old
-    for index in record.edits.indices {
-      record.edits[index].values = old.edits[index].values.compactMap { value in
+    var (record, edits) = (old, old.edits)
+    for index in edits.indices {
+      edits[index].values = edits[index].values.compactMap { value in
         guard formerLock.member(value.field) == nil else { return nil }
         guard value.form == .latest else { return value }
         let key = try? FolderWrap(decoding: value.data).key
@@ -58,6 +58,7 @@ enum Format1 {
           data: ArraySlice(key?.encoded ?? []))
       }
     }
+    record.edits = edits
     guard case .trashed(let deletion, _) = record.presence,
       let index = record.edits.firstIndex(where: { $0.id == deletion })
     else { return record }

@@ -46,13 +46,15 @@ extension Record {
     self[Field.content].flatMap { try? FileReference(decoding: $0.data) }
   }
 
-  package func note(on content: Identifier) -> MediaNote? { notes.first { $0.content == content } }
+  package func note(on content: Identifier) -> MediaNote? {
+    notes[notes.count(before: content, by: \.content)...].first.flatMap {
+      $0.content == content ? $0 : nil
+    }
+  }
 
   /// Notes the facts and the thumbnail that `file` has, or that it has none.
   package mutating func annotate(_ file: StoredFile) {
-    if let thumbnail = file.thumbnail, !streams.contains(where: { $0.id == thumbnail.id }) {
-      streams = (streams + [thumbnail]).sorted { $0.id < $1.id }
-    }
+    if let thumbnail = file.thumbnail, stream(thumbnail.id) == nil { add(thumbnail) }
     add(
       MediaNote(
         content: file.stream.id, encodedFacts: ArraySlice(file.facts?.encoded ?? []),

@@ -44,7 +44,7 @@ package struct OpenRecord {
       .unwrap(reference.key.bytes, in: context("file-key-v1", value.field))
     var file = StoredFile(stream: stream, key: key, date: reference.date)
     if let note = record.note(on: stream.id) {
-      (file.facts, file.thumbnail) = (note.facts, record.streams.first { $0.id == note.thumbnail })
+      (file.facts, file.thumbnail) = (note.facts, note.thumbnail.flatMap(record.stream))
     }
     return file
   }
@@ -52,9 +52,10 @@ package struct OpenRecord {
   /// The fields that were given different values in two places, neither knowing of the other.
   /// Two locks are no conflict: a folder has both.
   package var conflicts: [Name] {
-    guard record.edits.count > 1 else { return [] }
-    return record.fields.filter { field in
-      let heads = record.heads(of: field).map(\.value).filter { $0.form != .counter }
+    guard record.history.count > 1 else { return [] }
+    let all = record.history.heads
+    return all.fields.filter { field in
+      let heads = all[field].ranked.map(\.value).filter { $0.form != .counter }
       return heads.count > 1 && field != Field.lock
         && Set(heads.map { $0.form == .cleared ? nil : try? plaintext(of: $0) }).count > 1
     }
@@ -81,7 +82,7 @@ package struct OpenRecord {
 
   package mutating func set(_ value: Value) {
     pending.removeAll { $0.field == value.field }
-    let heads = record.edits.isEmpty ? [] : record.heads(of: value.field).map(\.value)
+    let heads = record.heads(of: value.field).map(\.value)
     // Setting a field in conflict settles it, even if to the value that was winning.
     let isSame =
       heads.isEmpty
@@ -117,7 +118,7 @@ package struct OpenRecord {
 
   /// The same history as another record, on which no deletion of this one has any hold.
   package func copy(as id: Identifier) throws -> Record {
-    let changes = record.edits.filter { $0.kind == .change }
+    let changes = record.edits.filter { !$0.isDeletion }
     var new = OpenRecord(
       Record(
         id: id, type: record.type, edits: changes, streams: record.streams, notes: record.notes),
@@ -137,14 +138,16 @@ package struct OpenRecord {
     throws
   {
     var done: [[ByteString]: ArraySlice<UInt8>] = [:]
-    for (index, edit) in record.edits.enumerated() {
+    var edits = record.edits
+    for (index, edit) in edits.enumerated() {
       for (place, value) in edit.values.enumerated()
       where value.form == .sealed || value.form == .file {
         let old = [ByteString(value.field.bytes), ByteString(value.data)]
         let new = try done[old] ?? data(&self, value)
-        (done[old], record.edits[index].values[place].data) = (new, new)
+        (done[old], edits[index].values[place].data) = (new, new)
       }
     }
+    record.edits = edits
   }
 
   private func seal(_ bytes: [UInt8], as field: Name) throws -> ArraySlice<UInt8> {
@@ -156,9 +159,7 @@ package struct OpenRecord {
     -> ArraySlice<UInt8>
   {
     let wrapped = try key(of: keyring.epoch).wrap(file.key, in: context("file-key-v1", field))
-    record.streams = (record.streams.filter { $0.id != file.stream.id } + [file.stream]).sorted {
-      $0.id < $1.id
-    }
+    record.add(file.stream)
     if file.facts != nil { record.annotate(file) }
     return FileReference(
       stream: file.stream.id, date: file.date, key: Sealed(epoch: keyring.epoch, bytes: wrapped),

@@ -4,14 +4,13 @@ import CofferModel
 import CofferSystem
 
 /// The one place where anything leaves a record. An edit goes only if a deletion names it, or if
-/// another part of the record holds it too. None of it needs a key.
+/// another part of the record holds it too; a value also if a forgetting names its edit. None of it needs a key.
 extension Record {
   /// Takes in all that another copy of this record knows.
   package mutating func merge(_ other: Record) {
     let wasSealed = type == .envelope || other.type == .envelope
     if type == .envelope { type = other.type }
-    edits = Dictionary((edits + other.edits).map { ($0.id, $0) }) { $0.merging($1) }
-      .values.sorted(by: Edit.precedes)
+    history.merge(other.history, of: id)
     streams = streams(joining: other.streams)
     for note in other.notes { add(note) }
     envelopes += other.envelopes.filter { !envelopes.contains($0) }
@@ -31,9 +30,10 @@ extension Record {
 
   mutating func reduce() {
     // A key outlives all that it seals, and nobody can know that no envelope is still to come.
-    if type == .folderKey { edits.removeAll(where: \.isDeletion) }
+    if type == .folderKey { removeMarks(where: \.isDeletion) }
     emptyReplaced()
     stripFaded()
+    stripForgotten()
     if !envelopes.isEmpty {
       dropCoveredEnvelopes()
       dropSealedEdits()
@@ -64,6 +64,9 @@ extension Record {
   }
 
   mutating func emptyReplaced() {
+    guard history.hasLatest else { return }
+    var edits = edits
+    defer { self.edits = edits }
     for field in Set(edits.flatMap { $0.values.filter { $0.form == .latest }.map(\.field) }) {
       let kept = heads(of: field).map(\.edit)
       for index in edits.indices where !kept.contains(edits[index].id) {
@@ -75,20 +78,33 @@ extension Record {
     }
   }
 
+  package func differsOnlyInPlaces(from other: Record) -> Bool {
+    var moved = other
+    (moved.streams, moved.digests) = (streams, digests)
+    return self == moved && streams.map(\.id) == other.streams.map(\.id)
+  }
+
   /// Whether something is gone from it that `old` had, of which no stored copy may remain.
   func hasErased(from old: Record) -> Bool {
-    let values = Dictionary(edits.map { ($0.id, $0.values) }) { first, _ in first }
-    return old.edits.contains { !$0.values.isEmpty && values[$0.id] != $0.values }
-      || old.envelopes.contains { was in
-        !envelopes.contains(was) && (holdsFaded(was) || !envelopes.contains { $0.seal == was.seal })
+    let (present, former) = history.differences(from: old.history)
+    let values = Dictionary(present.map { ($0.id, $0.values) }) { first, _ in first }
+    return former.contains { !$0.values.isEmpty && values[$0.id] != $0.values }
+      || old.envelopes.filter { !envelopes.contains($0) }.contains { was in
+        holdsFaded(was) || !forgettings.allSatisfy(was.forgettings.contains)
+          || !envelopes.contains { $0.seal == was.seal }
       }
   }
 
   /// Only the title and the folder stay, so that whatever else survives can be told apart.
-  private mutating func stripFaded() {
-    let faded = faded
-    for index in edits.indices where faded.contains(edits[index].id) {
-      edits[index].values.removeAll { !Field.placing.contains($0.field) }
+  private mutating func stripFaded() { strip(faded) { Field.placing.contains($1.field) } }
+
+  mutating func strip(_ ids: Set<Identifier>, sparing isSpared: (Edit, Value) -> Bool) {
+    guard !ids.isEmpty else { return }
+    edits = edits.map { edit in
+      guard ids.contains(edit.id) else { return edit }
+      var stripped = edit
+      stripped.values = edit.values.filter { isSpared(edit, $0) }
+      return stripped
     }
   }
 
@@ -118,7 +134,7 @@ extension Record {
   /// What an envelope in force holds does not lie in the open beside it.
   private mutating func dropSealedEdits() {
     let sealed = envelopes.filter(isInForce).flatMap(\.edits)
-    guard !sealed.isEmpty else { return }
+    guard !sealed.isEmpty, history.count > 0 else { return }
     let held = faded.union(sealed)
     edits.removeAll { !$0.isErasing && held.contains($0.id) }
   }

@@ -18,8 +18,8 @@ package struct Record: Equatable, Sendable {
 
   package let id: Identifier
   package internal(set) var type: ItemType
-  /// Those that are in no envelope, in the order of ``Edit/precedes(_:_:)``.
-  package internal(set) var edits: [Edit] = []
+  /// The edits that are in no envelope.
+  var history = History()
   /// In the order of their ids. Those of the envelopes are here too.
   package internal(set) var streams: [StoredStream] = []
   /// At most one for each content that a file has had, in the order of those streams' ids.
@@ -37,17 +37,37 @@ package struct Record: Equatable, Sendable {
 extension Record {
   package init(id: Identifier, type: ItemType) { (self.id, self.type) = (id, type) }
 
+  init(
+    id: Identifier, type: ItemType, edits: [Edit], streams: [StoredStream] = [],
+    notes: [MediaNote] = []
+  ) {
+    self.init(id: id, type: type, streams: streams, notes: notes)
+    self.edits = edits
+  }
+
+  /// All that are in no envelope, in order. Each use takes as long as the history is.
+  package internal(set) var edits: [Edit] {
+    get { history.all }
+    set { history.replaceAll(with: newValue, of: id) }
+  }
+
+  /// Its rows in a table, apart from its own.
+  var chapters: [Chapter] { history.chapters + envelopes.flatMap(\.chapters) }
+
   /// A deletion holds only while it, or another, has seen every change: an edit beats a delete.
   package var presence: Presence {
-    guard edits.contains(where: \.isDeletion) else { return .live }
+    let deletions = history.marks.filter(\.isDeletion)
+    guard !deletions.isEmpty else { return .live }
     let erased = seen(by: \.isErasing)
     let changes = edits.filter { $0.kind == .change }.map(\.id) + envelopes.flatMap(unsettled)
-    if edits.contains(where: \.isErasing), changes.allSatisfy(erased.contains) { return .purged }
+    if deletions.contains(where: \.isErasing), changes.allSatisfy(erased.contains) {
+      return .purged
+    }
     // What was added to a fading item is not the item, and must not pass for it.
-    if let fading = edits.last(where: { $0.kind == .fading }) {
+    if let fading = deletions.last(where: { $0.kind == .fading }) {
       return .trashed(by: fading.id, at: fading.time)
     }
-    guard let last = edits.last(where: { $0.kind == .trash }),
+    guard let last = deletions.last(where: { $0.kind == .trash }),
       changes.allSatisfy(seen(by: \.isDeletion).contains)
     else { return .live }
     return .trashed(by: last.id, at: last.time)
@@ -55,12 +75,12 @@ extension Record {
 
   /// The edits that some of the deletions have named.
   package func seen(by isWanted: (Edit) -> Bool) -> Set<Identifier> {
-    Set(edits.filter(isWanted).flatMap(\.saw))
+    Set(history.marks.filter(isWanted).flatMap(\.saw))
   }
 
   package var faded: Set<Identifier> { seen { $0.kind == .fading } }
 
-  package var hasOpenChanges: Bool { edits.contains { $0.kind == .change } }
+  package var hasOpenChanges: Bool { history.firstChange != nil }
 
   /// The changes and trashings that are in no envelope.
   package var openEdits: [Identifier] { edits.filter { !$0.isErasing }.map(\.id) }
@@ -70,31 +90,14 @@ extension Record {
 
   /// The values of a field that no other replaces, the winner last. More than one is a conflict.
   package func heads(of field: Name) -> [(edit: Identifier, value: Value)] {
-    var all: [(edit: Edit, value: Value)] = []
-    for edit in edits {
-      if let value = edit.values.first(where: { $0.field == field }) { all.append((edit, value)) }
-    }
-    let replaced = Set(all.flatMap(\.value.replaces))
-    // Edits rank in the order of the history, so that each value wins in its own revision.
-    func rank(_ head: (edit: Edit, value: Value)) -> (Int, ByteString, Int, Instant, Identifier) {
-      let count = head.value.form == .counter ? head.value.data : []
-      let edit = head.edit
-      return (
-        head.value.form == .cleared ? 0 : 1, ByteString(count), edit.number, edit.time, edit.id
-      )
-    }
-    return all.filter { !replaced.contains($0.edit.id) }.sorted { rank($0) < rank($1) }
-      .map { ($0.edit.id, $0.value) }
+    history.heads(of: field).ranked.map { ($0.edit, $0.value) }
   }
 
   /// A field's value, or nil if it has none.
   package subscript(field: Name) -> Value? {
-    let values = edits.count == 1 ? edits[0].values : heads(of: field).suffix(1).map(\.value)
-    // By index, which copies no value that is passed over. An unlock does this a million times.
-    for index in values.indices where values[index].field == field {
-      return values[index].form == .cleared ? nil : values[index]
-    }
-    return nil
+    let value =
+      if let edit = history.only { edit.value(of: field) } else { heads(of: field).last?.value }
+    return value?.form == .cleared ? nil : value
   }
 
   package func identifier(_ field: Name) throws -> Identifier? {
@@ -111,19 +114,13 @@ extension Record {
   }
 
   /// Every field that has ever had a value, in the order in which they first got one.
-  package var fields: [Name] { edits.flatMap(\.values).map(\.field).withoutRepeats }
+  package var fields: [Name] { history.heads.fields }
 
   /// The value of each field that has one.
   package var values: [Value] {
-    edits.count == 1
-      ? edits[0].values.filter { $0.form != .cleared } : fields.compactMap { self[$0] }
-  }
-
-  /// The record as each change to its values left it, oldest first.
-  package var revisions: [Record] {
-    edits.indices.filter { !edits[$0].values.isEmpty }.map {
-      Record(id: id, type: type, edits: Array(edits[...$0]), streams: streams, notes: notes)
-    }
+    if let edit = history.only { return edit.values.filter { $0.form != .cleared } }
+    let heads = history.heads
+    return heads.fields.compactMap { heads[$0].ranked.last?.value }.filter { $0.form != .cleared }
   }
 }
 
@@ -137,7 +134,7 @@ extension Record {
     _ values: [Value], as id: Identifier = .random(), at time: Instant, replacing: Bool = true
   ) {
     var values = values
-    for index in values.indices where replacing && !edits.isEmpty {
+    for index in values.indices where replacing && history.count > 0 {
       values[index].replaces = heads(of: values[index].field).map(\.edit)
     }
     append(Edit(id: id, kind: .change, time: time, values: values))
@@ -164,7 +161,7 @@ extension Record {
   /// Sets placements or erasures aside, wherever the record is merged.
   package mutating func overrule(_ ids: some Sequence<Identifier>) {
     overruled = Set(overruled).union(ids).sorted()
-    edits.removeAll { $0.isErasing && overruled.contains($0.id) }
+    removeMarks { [overruled] in $0.isErasing && overruled.contains($0.id) }
   }
 
   /// Puts in place of each stream another note of where the same one lies.
@@ -175,36 +172,19 @@ extension Record {
   /// For another ledger, to which the erasures of this one mean nothing.
   package var withoutErasures: Record {
     var record = self
-    record.edits.removeAll(where: \.isErasing)
+    record.removeMarks(where: \.isErasing)
     return record
   }
 
-  private mutating func append(_ edit: Edit) {
-    edits.append(edit)
-    edits[edits.count - 1].number = (edits.dropLast().last?.number ?? 0) + 1
-  }
-}
-
-extension Record: BinaryCoded {
-  package init(from reader: inout ByteReader) throws {
-    self.init(
-      id: try Identifier(from: &reader), type: ItemType(rawValue: try reader.text()),
-      edits: try reader.list(), streams: try reader.list())
-    if edits.first?.kind == .erased { edits.removeAll { $0.kind == .erased } }
-    // A record is always stored with its length, and ends where all that follows is empty.
-    if !reader.isAtEnd { notes = try reader.list() }
-    if !reader.isAtEnd { (envelopes, overruled) = (try reader.list(), try reader.list()) }
-    if !reader.isAtEnd { digests = try reader.list() }
+  /// Removes some of the edits that are no changes.
+  mutating func removeMarks(where isGoing: (Edit) -> Bool) {
+    guard history.marks.contains(where: isGoing) else { return }
+    edits.removeAll { $0.kind != .change && isGoing($0) }
   }
 
-  package func write(to writer: inout ByteWriter) {
-    writer.value(id)
-    writer.text(type.rawValue)
-    writer.list(edits)
-    writer.list(streams)
-    let isPlain = envelopes.isEmpty && overruled.isEmpty && digests.isEmpty
-    if !notes.isEmpty || !isPlain { writer.list(notes) }
-    if !isPlain { writer.values(envelopes, overruled) }
-    if !digests.isEmpty { writer.list(digests) }
+  mutating func append(_ edit: Edit) {
+    var edit = edit
+    edit.number = (history.last?.number ?? 0) + 1
+    history.append(edit, of: id)
   }
 }

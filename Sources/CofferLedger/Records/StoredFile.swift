@@ -51,9 +51,29 @@ extension Record {
   package func file(in value: Value) throws -> (reference: FileReference, stream: StoredStream) {
     guard value.form == .file else { throw Malformed() }
     let reference = try FileReference(decoding: value.data)
-    guard let stream = streams.first(where: { $0.id == reference.stream }) else {
-      throw Malformed()
-    }
+    guard let stream = stream(reference.stream) else { throw Malformed() }
     return (reference, stream)
+  }
+
+  func stream(_ id: Identifier) -> StoredStream? {
+    streams[streams.count(before: id, by: \.id)...].first.flatMap { $0.id == id ? $0 : nil }
+  }
+
+  /// In place of any with its id.
+  mutating func add(_ new: StoredStream) {
+    let start = streams.count(before: new.id, by: \.id)
+    streams.replaceSubrange(start..<start + (stream(new.id) == nil ? 0 : 1), with: [new])
+  }
+}
+
+extension Array {
+  /// How many elements have a lower id. They are in the order of their ids.
+  func count(before wanted: Identifier, by id: (Element) -> Identifier) -> Int {
+    var (low, high) = (0, count)
+    while low < high {
+      let middle = (low + high) / 2
+      if id(self[middle]) < wanted { low = middle + 1 } else { high = middle }
+    }
+    return low
   }
 }

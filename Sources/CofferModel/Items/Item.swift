@@ -66,6 +66,8 @@ package enum Removal: UInt8, Codable, Sendable {
   case locked
   /// Its files were encrypted anew, and have not arrived in that form.
   case contentPending
+  /// Its earlier values were erased.
+  case forgotten
 
   package var phrase: String {
     switch self {
@@ -74,6 +76,7 @@ package enum Removal: UInt8, Codable, Sendable {
     case .madeFading: "made to fade on another device"
     case .locked: "locked under a password that this device has not seen"
     case .contentPending: "encrypted anew on another device, and not yet here in that form"
+    case .forgotten: "as it was before another device forgot its history"
     }
   }
 }

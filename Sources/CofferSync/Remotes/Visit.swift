@@ -177,7 +177,7 @@ struct Visit {
     news.forEach(catalog.monitor.tell)
     report.kept += merged.kept
     try catalog.tidy(releasing: replica.received > 0)
-    try describe(merged.changed, in: &report)
+    try describe(merged.changed.subtracting(merged.moved), in: &report)
     return merged.changed
   }
 

@@ -67,6 +67,7 @@ extension Call {
     },
     "startFadeTimer": { try $0.openStore.startFadeTimer().map { .string($0.forApp) } ?? .null },
     "revert": { try $0.vault.perform(RestoreRevision($0.number("revision"), of: $0.path())).json },
+    "forgetHistory": { .int(try $0.vault.perform(ForgetHistory(of: $0.path(), keeping: 0))) },
     "move": { call in
       let folder = ItemPath(names: call.place.names, isFolderOnly: true)
       return JSON(try call.watchedVault.perform(MoveItems(call.ids, to: folder, replacing: false)))

@@ -86,13 +86,26 @@ extension Command {
 
   static var history: Command {
     let restore = Option.value("restore", "N", "Go back to revision N, as a new change")
+    let forget = Option.flag("forget", "Erase the earlier revisions for good, and keep the item")
+    let keep = Option.value("keep", "N", "With --forget, leave the last N earlier revisions")
     return Command(
-      "history", "List an item's revisions, or go back to one",
+      "history", "List an item's revisions, go back to one, or erase them",
       details:
-        "Revision 1 is the oldest. Going back leaves the item's title and folder as they are.",
-      arguments: [.path], options: [restore, .reveal] + Option.quickUnlock,
-      examples: ["coffer history Work/GitHub --restore 1"]
+        "Revision 1 is the oldest. Going back leaves the item's title and folder as they are. Forgetting erases earlier values and files, such as a leaked password; backups that you have made still hold them.",
+      arguments: [.path], options: [restore, .reveal, forget, keep] + Option.quickUnlock,
+      examples: ["coffer history Work/GitHub --restore 1", "coffer history Work/GitHub --forget"]
     ) { call in
+      let kept = try call.number(keep)
+      guard kept == nil || call[forget] else {
+        throw CofferError(.invalid, "--keep goes with --forget. Give both, or neither.")
+      }
+      if call[forget] {
+        guard try call.number(restore) == nil, !call[.reveal] else {
+          throw CofferError(
+            .invalid, "--forget goes with neither --restore nor --reveal. Give one.")
+        }
+        return try forgetHistory(keeping: kept ?? 0, call)
+      }
       if let number = try call.number(restore) {
         let item = try call.openVault().perform(RestoreRevision(number, of: call.path))
         return try call.report("\(item.path) is as it was in revision \(number).", json: item.json)
@@ -106,10 +119,28 @@ extension Command {
         try call.output.line(
           "\(call.output.style.bold("\(revision.number)"))  \(revision.item.modified.instant.local)  "
             + what.utf8.printable
-            + (revision == revisions.last ? call.output.style.dim("  (current)") : ""))
+            + (revision.number == revisions.count ? call.output.style.dim("  (current)") : ""))
         if call[.reveal] { try call.output.fields(revision.rows) }
       }
     }
+  }
+
+  private static func forgetHistory(keeping kept: Int, _ call: Call) throws {
+    let vault = try call.openVault()
+    // A script that names what to forget has said all that a question could ask.
+    if Descriptor.standardInput.isTerminal {
+      let due = try vault.perform(GetDetails(of: call.path, reveal: false)).number - 1 - kept
+      if due > 0 {
+        try Console.confirm(
+          "Erase \(Human.count(due, "earlier revision")) of '\(call.path)' for good?", call)
+      }
+    }
+    let count = try vault.perform(ForgetHistory(of: call.path, keeping: kept))
+    try call.report(
+      count == 0
+        ? "There is no earlier revision to erase."
+        : "Erased \(Human.count(count, "earlier revision")).",
+      json: ["forgotten": .int(count)])
   }
 }
 

@@ -51,12 +51,8 @@ extension Command {
       try vault.showing("Encrypting") {
         try $0.perform(ProtectFolder(call.folder, with: password, creating: call[create]))
       }
-      let advice =
-        call[create]
-        ? "Open it with 'coffer folder unlock'."
-        : "'coffer compact' gives back the space of the old copies."
       try call.report(
-        "\(call.folder) is locked. Nothing but that password opens it.\n\(advice)",
+        "\(call.folder) is locked. Nothing but that password opens it.\nOpen it with 'coffer folder unlock'.",
         json: ["protected": true, "locked": true])
     }
   }

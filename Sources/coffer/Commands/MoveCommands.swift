@@ -51,7 +51,7 @@ extension Command {
       let what = count == 0 ? "the folder" : Human.count(count, "item")
       try call.report(
         call[purge]
-          ? "Erased \(what). \(compactAdvice)" : "Moved \(what) to the trash, for 30 days.",
+          ? "Erased \(what)." : "Moved \(what) to the trash, for 30 days.",
         json: ["removed": .int(count)])
     }
   }
@@ -126,10 +126,8 @@ extension Command {
       let nothing = isEmpty && !isPart ? "The trash is empty." : "Nothing was erased."
       let rest = isPart ? " What has been trashed in a locked folder waits until that is open." : ""
       try call.report(
-        (erased.isEmpty ? nothing : "Erased \(erased). \(compactAdvice)") + rest,
+        (erased.isEmpty ? nothing : "Erased \(erased).") + rest,
         json: ["removed": .int(count)])
     }
   }
-
-  private static let compactAdvice = "'coffer compact' gives back the space of files."
 }

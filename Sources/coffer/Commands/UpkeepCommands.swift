@@ -44,9 +44,9 @@ extension Command {
 
   static var compact: Command {
     Command(
-      "compact", "Give back the space of purged files",
+      "compact", "Give back all unused space at once",
       details:
-        "The trash and the history of each item are kept; 'coffer trash empty' and 'coffer rm --purge' erase those."
+        "That of purged files comes back by itself, in steps; that of interrupted work only this way. The trash and the history of each item are kept; 'coffer trash empty' and 'coffer history --forget' erase those."
     ) { call in
       let freed = try call.openVault().showing("Compacting") { try $0.perform(Compact()) }
       try call.report(

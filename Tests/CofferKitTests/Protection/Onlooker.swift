@@ -44,13 +44,28 @@ final class Onlooker: Sendable {
       }
       for block in try storage.findRoots() {
         let root = try Root(decoding: BlockReader(heap).message(in: block)[...])
-        let entries =
-          try root.records.rows.map(Entry.init(decoding:))
-          + root.segments.flatMap { try $0.read(Entry.self, in: storage) }
-        let memos =
-          try root.memos.rows.map(Memo.init(decoding:))
-          + root.memos.segments.flatMap { try $0.read(Memo.self, in: storage) }
-        records += try (entries + memos.compactMap(\.copy?.entry)).map { try $0.record }
+        func rows(of listing: Root.Listing) throws -> [ArraySlice<UInt8>] {
+          try listing.rows
+            + listing.segments.flatMap { try $0.rows(keyring: keyring, reader: storage.reader()) }
+        }
+        let (own, memos) = (
+          try Table<Entry>.Content(rows(of: root.records)),
+          try Table<Memo>.Content(rows(of: root.memos)).rows
+        )
+        records += try (own.rows + memos.compactMap(\.copy?.entry)).map { try $0.record }
+        records += try own.waiting.map { row in
+          try Record(row: row.bytes) { id in own.chapters.first { $0.id == id } }
+        }
+        // One that no row names any longer counts too.
+        for chapter in own.chapters {
+          guard let edits = try? [Edit](decoding: chapter.content),
+            let type = records.first(where: { $0.id == chapter.owner })?.type
+          else { continue }
+          let values = edits.flatMap(\.values).filter { $0.form != .file }
+          let open = OpenRecord(
+            Record(id: chapter.owner, type: type), keyring: vault.storage.keyring)
+          seen += try values.map(open.plaintext)
+        }
       }
     }
 

@@ -1,0 +1,104 @@
+import CofferBlocks
+import CofferCrypto
+import CofferSystem
+
+extension Table {
+  /// What a segment or a root holds.
+  struct Content: Sendable {
+    var rows: [Element] = []
+    var chapters: [Chapter] = []
+    /// The rows that name chapters, and so wait until all are read.
+    var waiting: [Stored] = []
+
+    init(_ all: [ArraySlice<UInt8>]) throws {
+      rows.reserveCapacity(all.count)
+      for bytes in all {
+        if let chapter = try Chapter(row: bytes) {
+          chapters.append(chapter)
+          continue
+        }
+        do {
+          rows.append(try Element(row: bytes) { _ in throw Chapter.Missing() })
+        } catch is Chapter
+          .Missing
+        {
+          waiting.append(Stored(id: try Identifier(decoding: bytes.prefix(16)), bytes: bytes))
+        }
+      }
+    }
+
+    var members: [Identifier] { rows.map { $0.id } + waiting.map(\.id) }
+  }
+
+  /// That of each segment that can be read, by its stream's id.
+  typealias Contents = [Identifier: Content]
+
+  /// Reads the segments of some listings. Returns their rows, and adds what a second copy made up
+  /// for to `damage`.
+  mutating func readSegments(
+    of listings: [Root.Listing], in storage: Storage, noting damage: inout Set<BlockDamage>
+  ) throws -> Contents {
+    let wanted = Dictionary(listings.flatMap(\.segments).map { ($0.stream.id, $0) }) { first, _ in
+      first
+    }
+    .values.sorted { $0.stream.id < $1.stream.id }
+    let results = try wanted.parallelMap { segment -> (Content, [Identifier], Set<BlockDamage>)? in
+      let reader = storage.reader()
+      do {
+        let content = try Content(segment.rows(keyring: storage.keyring, reader: reader))
+        return (content, content.members, reader.damage)
+      } catch is BlockDamage {
+        return nil
+      }
+    }
+    var contents: Contents = [:]
+    segments = []
+    for case (let segment, let (content, members, passed)?) in zip(wanted, results) {
+      contents[segment.stream.id] = content
+      segments.append((segment, members, content.chapters))
+      damage.formUnion(passed)
+    }
+    return contents
+  }
+
+  /// The rows of one listing. Those that it carries stand in place of the segments' own.
+  mutating func rows(
+    of listing: Root.Listing, _ contents: Contents, merge: (Element, Element) throws -> Element
+  ) throws -> [Identifier: Element] {
+    let (stored, carried) = (
+      listing.segments.compactMap { contents[$0.stream.id] }, try Content(listing.rows)
+    )
+    var own = [Identifier: Element](
+      minimumCapacity: stored.reduce(listing.rows.count) { $0 + $1.rows.count })
+    var hasRepeats = false
+    func add(_ row: Element) throws {
+      guard let other = own.updateValue(row, forKey: row.id) else { return }
+      (own[row.id], hasRepeats) = (try merge(other, row), true)
+    }
+    for content in stored { try content.rows.forEach(add) }
+    let replaced = Set(carried.members)
+    for id in replaced { own[id] = nil }
+    try carried.rows.forEach(add)
+    recent.formUnion(replaced)
+
+    let all = (stored + [carried]).flatMap(\.chapters)
+    let chapters = Dictionary(all.map { ($0.id, $0) }) { first, _ in first }
+    for var part in stored.flatMap(\.waiting).filter({ !replaced.contains($0.id) })
+      + carried.waiting
+    {
+      var isWhole = true
+      let row = try Element(row: part.bytes) { id in
+        isWhole = isWhole && chapters[id] != nil
+        return chapters[id]
+      }
+      if isWhole {
+        try add(row)
+      } else {
+        part.chapters = all.filter { $0.owner == part.id }
+        stranded.append(part)
+      }
+    }
+    if hasRepeats { needsRewrite = true }
+    return own
+  }
+}

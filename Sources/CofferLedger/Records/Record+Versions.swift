@@ -1,0 +1,84 @@
+import CofferCrypto
+import CofferModel
+import CofferSystem
+
+/// An item's history as people see it, and forgetting some of that.
+extension Record {
+  package var firstChanged: Instant? { history.firstChange?.time }
+  package var lastVersion: Edit? { history.lastVersion }
+
+  package var versionCount: Int { forgettings.isEmpty ? history.versionCount : versions.count }
+
+  /// The changes that began its versions, oldest first. Of those that are forgotten, the last stands for all.
+  package var versions: [Edit] {
+    let (all, forgotten) = (edits.filter(\.isVersion), seen { $0.kind == .forgetting })
+    let last = all.last { forgotten.contains($0.id) }?.id
+    return all.filter { !forgotten.contains($0.id) || $0.id == last }
+  }
+
+  /// For each version, a record with the values that it had when the next began. They are only to be read.
+  package var revisions: [Record] {
+    guard history.only?.isVersion != true else { return [self] }
+    var (heads, all, due) = (Heads(), [Record](), versions[...])
+    var present: Edit?
+    for edit in edits {
+      if edit.id == due.first?.id {
+        if let present { all.append(revision(with: heads, since: present)) }
+        present = due.popFirst()
+      }
+      heads.add(edit)
+    }
+    return all + (present.map { [revision(with: heads, since: $0)] } ?? [])
+  }
+
+  /// One edit has the time of the first change, one each value that has lost a conflict, and the last all the rest.
+  private func revision(with heads: Heads, since version: Edit) -> Record {
+    var edits = [Edit(id: .zero, kind: .change, time: firstChanged ?? version.time)]
+    var last = Edit(id: version.id, kind: .change, number: 1, time: version.time)
+    for field in heads.fields {
+      let values = heads[field].ranked.map {
+        Value(field: field, form: $0.value.form, data: $0.value.data)
+      }
+      edits += values.dropLast().map { Edit(id: .zero, kind: .change, values: [$0]) }
+      last.values += values.suffix(1)
+    }
+    let history = History(recent: edits + [last])
+    return Record(id: id, type: type, history: history, streams: streams, notes: notes)
+  }
+
+  // MARK: Forgetting
+
+  /// Those in its envelopes too.
+  package var forgettings: [Identifier] {
+    history.marks.filter { $0.kind == .forgetting }.map(\.id) + envelopes.flatMap(\.forgettings)
+  }
+
+  /// Erases the values that only its earlier versions had, but for the last `kept` of those versions.
+  /// What is in use or in conflict always stays. Returns whether there were any.
+  package mutating func forget(keeping kept: Int, at time: Instant) -> Bool {
+    guard versions.count - 1 > kept else { return false }
+    let end = versions.suffix(kept).first?.id
+    let named = edits.prefix { $0.id != end }.filter { $0.kind == .change }
+    let heads = named.reduce(into: Heads()) { $0.add($1) }
+    var spared: [Identifier] = []
+    for edit in named {
+      spared += edit.values.filter { value in
+        let own = heads[value.field].ranked
+        return own.contains { $0.edit == edit.id } && (value.form != .cleared || own.count > 1)
+      }.map(edit.mark)
+    }
+    append(
+      Edit(
+        id: .random(), kind: .forgetting, time: time, saw: named.map(\.id).sorted(),
+        spared: spared.sorted()))
+    reduce()
+    return true
+  }
+
+  mutating func stripForgotten() {
+    for forgetting in history.marks where forgetting.kind == .forgetting {
+      let (named, spared) = (Set(forgetting.saw), Set(forgetting.spared))
+      strip(named) { spared.contains($0.mark(of: $1)) }
+    }
+  }
+}
