@@ -41,7 +41,9 @@ def long_note(shop: Workshop) -> Iterator[Row]:
     yield Row(
         "bytes that a tag on it writes",
         Smaller(3 * MIB, noted_in="bytes"),
-        Entrant("coffer", WRITING.format("coffer edit N --tag x"), "[[ $(coffer get N tags) == x ]]"),
+        Entrant(
+            "coffer", WRITING.format("coffer edit N --tag x"), "[[ $(coffer get N tags) == x ]]"
+        ),
     )
 
 
@@ -77,7 +79,9 @@ def many_versions(shop: Workshop) -> Iterator[Row]:
             )
 
         peer = f"after {few:,}"
-        return Row(title, Faster(peer, times), entrant("coffer", many), [entrant(peer, few)], repeats)
+        return Row(
+            title, Faster(peer, times), entrant("coffer", many), [entrant(peer, few)], repeats
+        )
 
     yield row(
         f"`history` of {many:,} versions",
@@ -113,16 +117,21 @@ def small_files(shop: Workshop) -> Iterator[Row]:
                 shop.make_file(f"in/{number}.bin", length)
             else:
                 shop.run(f"vips gaussnoise in/{number}.jpg 400 300 --seed {number}")
-        limit = sum(path.stat().st_size for path in (shop.folder / "in").iterdir()) * 6 // 5 + 8 * MIB
+        limit = (
+            sum(path.stat().st_size for path in (shop.folder / "in").iterdir()) * 6 // 5 + 8 * MIB
+        )
         shop.run("; ".join(f"echo {BLOCKS.format(p)} > {p}.before" for p in ("store", "remote")))
-        shop.run(with_agent('for f in in/*; do coffer put - --name ${f#in/} < $f; coffer sync; done'))
+        shop.run(
+            with_agent("for f in in/*; do coffer put - --name ${f#in/} < $f; coffer sync; done")
+        )
         for place in ("store", "remote"):
+            blocks = BLOCKS.format(place)
             yield Row(
                 f"growth of the {place} by {count:,} {what}, each put and synced by itself",
                 Smaller(limit, noted_in="bytes"),
                 Entrant(
                     "coffer",
-                    timed=f"echo $((({BLOCKS.format(place)} - $(cat {place}.before)) << 20)) > bytes",
+                    timed=f"echo $((({blocks} - $(cat {place}.before)) << 20)) > bytes",
                     check="f=$(ls in | head -1); coffer cat $f | cmp - in/$f",
                 ),
             )
@@ -135,9 +144,10 @@ def purge(shop: Workshop) -> Iterator[Row]:
     shop.run(f"coffer init; echo {BLOCKS.format('store')} > before; coffer put data")
     shop.run(f"head -c {shop.scaled(GIB)} /dev/zero | coffer put - --name film")
     # The agent takes a few steps every three seconds, and stops when none is worth taking.
+    blocks = BLOCKS.format("store")
     steps = f"""
         coffer rm --purge film $(cd data; ls | sed -n '1~2s,^,data/,p')
-        until [[ ${{last-}} == {BLOCKS.format("store")} ]]; do last={BLOCKS.format("store")}; sleep 5; done
+        until [[ ${{last-}} == {blocks} ]]; do last={blocks}; sleep 5; done
     """
     left = count // 2 * 30_000
     yield Row(
@@ -147,7 +157,7 @@ def purge(shop: Workshop) -> Iterator[Row]:
         Entrant(
             "coffer",
             setup=with_agent(steps),
-            timed=f"echo $((({BLOCKS.format('store')} - $(cat before)) << 20)) > bytes",
+            timed=f"echo $((({blocks} - $(cat before)) << 20)) > bytes",
             check="coffer verify",
         ),
     )

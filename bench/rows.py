@@ -3,7 +3,19 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from bench import agent, app, browser, catalog, growth, importing, large, logins, photos, sync, vaults
+from bench import (
+    agent,
+    app,
+    browser,
+    catalog,
+    growth,
+    importing,
+    large,
+    logins,
+    photos,
+    sync,
+    vaults,
+)
 from bench.measure import Entrant, Faster, Row, Smaller
 from bench.peers import AGE, COPY, CRYPT, RCLONE, RESTIC, SYNC, keepassxc
 from bench.report import size

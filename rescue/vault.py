@@ -14,7 +14,14 @@ from records import Record, merge_into
 
 FORMAT_2 = b"\x82\x00"
 KEPT_COPY = 0
-CAUSES = ("purged", "made device-only", "made fading", "locked", "encrypted anew", "history forgotten")
+CAUSES = (
+    "purged",
+    "made device-only",
+    "made fading",
+    "locked",
+    "encrypted anew",
+    "history forgotten",
+)
 
 
 @dataclass

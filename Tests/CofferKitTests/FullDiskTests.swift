@@ -35,7 +35,7 @@ struct FullDiskTests {
 
     try vault.remove(["Fill"], recursively: true, purging: how == "purge")
     if how == "trash" { try vault.emptyTrash() }
-    #expect(try vault.compact() == 2 * (count + 1) * size)
+    #expect(try Set(vault.files(.data)) == Set(vault.files(of: "kept")))
     try vault.add("more", [])
     #expect(try reserve(of: vault) == Reserve.standardCount)
     let after = try device.afterPowerCut(.everythingUnsynced).open()
@@ -45,7 +45,9 @@ struct FullDiskTests {
 
   @Test func sparseBlocksAreRepackedInTheRoomOfTheReserve() throws {
     let (device, vault) = try store()
-    for number in 0..<24 { try vault.put(noise(7000, seed: number), at: "\(number)") }
+    try vault.withoutReclaiming {
+      for number in 0..<24 { try vault.put(noise(7000, seed: number), at: "\(number)") }
+    }
     let before = try vault.summary()
     device.files.capacity = device.files.usedBytes
     #expect(try vault.compact() >= 8 * size)

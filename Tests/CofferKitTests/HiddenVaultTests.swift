@@ -43,8 +43,9 @@ struct HiddenVaultTests {
     try expectOthersWhole(on: device)
     device.files.capacity = nil
     let steps: [() throws -> Void] = [
-      { try first.remove(["Fill"], recursively: true, purging: true) },
+      { try first.remove(["Fill/0"], purging: true) },
       {
+        try first.withoutReclaiming { try first.remove(["Fill"], recursively: true, purging: true) }
         let freed = try first.compact()
         #expect(freed > 0)
       },

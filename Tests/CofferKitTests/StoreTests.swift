@@ -108,7 +108,7 @@ struct StoreTests {
     try device.files.put([1], at: "/store/blocks/00/stranger")
     let foreign = try Set(device.blocks).subtracting(vault.files(.root) + vault.files(.slot))
     try vault.put(noise(40_000), at: "mine")
-    try vault.remove(["mine"], purging: true)
+    try vault.withoutReclaiming { try vault.remove(["mine"], purging: true) }
     #expect(try vault.compact() == 3 * 16 << 10)
     #expect(foreign.count == 12 && foreign.isSubset(of: device.blocks))
     #expect(try second.bytes(of: "theirs") == noise(20_000))

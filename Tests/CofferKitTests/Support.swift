@@ -28,6 +28,9 @@ extension Vault {
     try record(at: path).streams.flatMap(\.blocks).map(heap.path)
   }
 
+  /// No space is given back while a file is being read.
+  func withoutReclaiming(_ body: () throws -> Void) throws { try catalog.holdingBlocks(body) }
+
   /// Moves all records out of the root and into segments.
   func fold() throws { try catalog.write { try $0.renew(segments: true) } }
 

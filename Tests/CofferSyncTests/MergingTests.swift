@@ -132,10 +132,13 @@ struct MergingTests {
 
   @Test func aCompactionFreesSpaceOnTheOtherDeviceToo() throws {
     let pair = try Pair()
-    for number in 0..<8 {
-      try pair.a.put(noise(500, seed: number), at: ItemPath(names: ["Small", Name("\(number)")]))
+    // With a file being read, nothing is repacked unasked.
+    try pair.a.catalog.holdingBlocks {
+      for number in 0..<8 {
+        try pair.a.put(noise(500, seed: number), at: ItemPath(names: ["Small", Name("\(number)")]))
+      }
+      try pair.meet()
     }
-    try pair.meet()
     let before = pair.devices[1].blocks.count
     try pair.a.compact()
     try pair.meet()

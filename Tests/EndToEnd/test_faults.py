@@ -60,7 +60,9 @@ class Compact:
         device.write("pair/dead", noise(MIB * 3 // 4, seed=2))
         device.write("pair/live", "live")
         device("put", "pair")
-        device("rm", "--purge", "pair/dead", "Docs/film.bin")
+        # While a file is being read, no space is given back unasked.
+        reading = ("flock", "--shared", device.store / "blocks")
+        device("rm", "--purge", "pair/dead", "Docs/film.bin", under=reading)
 
     def is_done(self, device):
         assert device("cat", "pair/live").out == b"live"

@@ -6,7 +6,7 @@ import stat
 
 import pytest
 
-from harness import MIB, WITH_PASSWORD, noise
+from harness import WITH_PASSWORD, noise
 from stock import FILES, NOTE, PATHS, SECRET
 
 LOGIN = "Work/GitHub"
@@ -180,11 +180,12 @@ def test_restoring_to_a_taken_path_is_4(stocked):
     assert stocked("get", "Old").text == SECRET
 
 
-def test_purge_and_compact_give_space_back(stocked):
+def test_a_purge_gives_space_back(stocked):
     before = len(stocked.blocks())
     stocked("rm", "--purge", "Docs/film.bin")
     assert stocked.json("trash") == []
-    assert stocked.json("compact")["freed"] >= 3 * MIB
+    assert len(stocked.blocks()) <= before - 2
+    stocked("compact")
     assert len(stocked.blocks()) <= before - 3
     assert stocked("cat", "Docs/notes/list.txt").out == FILES["notes/list.txt"]
 

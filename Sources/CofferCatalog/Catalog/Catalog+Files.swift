@@ -81,7 +81,7 @@ extension Catalog {
   /// - Parameter releasing: Whether to let go too of what this device's own trash no longer needs.
   package func tidy(releasing: Bool = false) throws {
     do {
-      if try read({ !$0.visibility.untidy.isEmpty }) {
+      if try glance(at: nil, { !$0.visibility.untidy.isEmpty }) {
         try inTurns { try writeCopying { try $0.tidy(budget: roundSize) } }
       }
       if try releasing && read({ try !$0.needlessCopies().isEmpty }) {

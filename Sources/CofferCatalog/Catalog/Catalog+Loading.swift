@@ -24,11 +24,7 @@ extension Catalog {
       return snapshot
     }
     CurrentProcess.returnFreedMemory()
-    let shared = try Ledger(reading: storage)
-    let (local, absence) = loadLocalLedger(among: shared.devices)
-    let snapshot = try Snapshot(
-      of: [(.shared, shared)] + (local.map { [(.local, $0)] } ?? []), absence: absence,
-      folderKeys: keys, on: device)
+    let snapshot = try snapshot(of: Ledger(reading: storage), folderKeys: keys)
     if snapshot.ledgers.contains(where: { !$0.ledger.isComplete }) {
       monitor.tell(CofferError.incompleteCatalog.message)
     } else if snapshot.ledgers.contains(where: { !$0.ledger.damage.isEmpty }) {
@@ -36,6 +32,13 @@ extension Catalog {
     }
     for warning in try snapshot.warnings() { monitor.tell(warning) }
     return snapshot
+  }
+
+  func snapshot(of shared: Ledger, folderKeys: FolderKeyring = [:]) throws -> Snapshot {
+    let (local, absence) = loadLocalLedger(among: shared.devices)
+    return try Snapshot(
+      of: [(.shared, shared)] + (local.map { [(.local, $0)] } ?? []), absence: absence,
+      folderKeys: folderKeys, on: device)
   }
 
   /// This device's local ledger, if the shared one says that there is one, and why it or another

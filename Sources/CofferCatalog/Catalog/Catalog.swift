@@ -17,6 +17,8 @@ package struct Catalog: Sendable {
     let folderKeys = Mutex<FolderKeyring>([:])
     /// Where the local ledger is, once the device has been asked.
     let local = Mutex<Storage?>(nil)
+    /// Apart from `held`, so that no transaction can start from it.
+    let outline = Mutex<Snapshot?>(nil)
     let hasSpaceToReclaim = Atomic(false)
   }
 
@@ -24,6 +26,8 @@ package struct Catalog: Sendable {
   package let reserve: Reserve
   package let device: any Device
   package var monitor: Monitor
+  /// The one path that its user has opened it to look up, if that is known.
+  package var focus: ItemPath?
   private let memory = Memory()
   private let observer: @Sendable (Tree) -> Void
 
@@ -121,6 +125,12 @@ package struct Catalog: Sendable {
     do { try write(using: FileCopies()) { _ in } } catch {
       monitor.tell(Message("Expired items could not be purged.", because: error))
     }
+  }
+
+  var hasBeenRead: Bool { memory.held.withLock { $0 != nil } }
+
+  func keepingOutline(_ body: (inout Snapshot?) throws -> Snapshot?) rethrows -> Snapshot? {
+    try memory.outline.withLock { try body(&$0) }
   }
 
   /// Whether a commit has left space to give back since this was last asked.

@@ -17,6 +17,9 @@ enum SlotStanding {
   /// With whether a crash has left a commit to be finished.
   static func read(of slot: Slot, in catalog: Catalog) throws -> (SlotStanding, isUnsettled: Bool) {
     do {
+      if try catalog.outline().map({ try standing(of: slot, in: $0.shared) }) == .listed {
+        return (.listed, false)
+      }
       return try catalog.holding(exclusively: false) { snapshot in
         (try standing(of: slot, in: snapshot.shared), snapshot.isUnsettled)
       }

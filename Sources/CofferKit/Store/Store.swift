@@ -16,6 +16,8 @@ public struct Store: Sendable {
   package let environment: Environment
   /// Follows the work of this store, and of the vaults opened from it.
   public var monitor = Monitor()
+  /// The one path that a vault is opened to look up, if that is known. It only saves time.
+  package var focus: ItemPath?
 
   /// Names a store, without touching it.
   ///

@@ -76,7 +76,7 @@ public struct Vault: Sendable {
 
   var catalog: Catalog {
     var catalog = state.opening.withLock { $0.catalog }
-    catalog.monitor = monitor
+    (catalog.monitor, catalog.focus) = (monitor, store.focus)
     return catalog
   }
 

@@ -32,29 +32,17 @@ package final class Entry: Row {
   }
 
   convenience init(row bytes: ArraySlice<UInt8>, find: Chapter.Lookup) throws {
-    var (title, parent, count) = (ArraySlice<UInt8>?.none, ArraySlice<UInt8>?.none, 0)
-    let row = try PlainRow(bytes) { field, form, data in
-      if field.count == 5, Name(field) == Field.title {
-        (title, count) = (form == .open ? data : nil, count + 1)
-      } else if field.count == 6, Name(field) == Field.parent {
-        (parent, count) = (form == .open ? data : nil, count + 1)
-      }
-    }
-    // Each was set once, so it is the head. A longer row may be that of a large file.
-    if let row, count == 2, let title, let parent, bytes.count < 2048,
-      ![.folder, .envelope, .settings, .folderKey].contains(row.type)
-    {
-      let parent = (try? Identifier(decoding: parent)) ?? .zero
-      self.init(row, bytes: bytes, title: Name(title), parent: parent)
+    if let item = try PlainItem(bytes) {
+      self.init(item, bytes: bytes)
     } else {
       self.init(try Record(row: bytes, find: find), bytes: bytes)
     }
   }
 
-  private init(_ row: PlainRow, bytes: ArraySlice<UInt8>, title: Name, parent: Identifier) {
-    (id, type, hasStreams) = (row.id, row.type, row.hasStreams)
-    (self.bytes, self.title, titleHash, self.parent) = (bytes, title, title.hashValue, parent)
-    (isFolder, isPlaced, isOneEdit, details) = (false, true, row.editCount == 1, nil)
+  private init(_ item: PlainItem, bytes: ArraySlice<UInt8>) {
+    (id, type, hasStreams) = (item.row.id, item.row.type, item.row.hasStreams)
+    (self.bytes, title, titleHash, parent) = (bytes, item.title, item.title.hashValue, item.parent)
+    (isFolder, isPlaced, isOneEdit, details) = (false, true, item.row.editCount == 1, nil)
   }
 
   private init(_ record: Record, bytes: ArraySlice<UInt8>) {
@@ -94,7 +82,10 @@ package final class Entry: Row {
 
   /// Shows `visit` each present value, without the cost of ``record`` where it has one edit.
   package func forEachValue(_ visit: (_ field: Name, _ data: ArraySlice<UInt8>) -> Void) throws {
-    guard isOneEdit else { return try record.values.forEach { visit($0.field, $0.data) } }
+    guard isOneEdit else {
+      for value in try record.values { visit(value.field, value.data) }
+      return
+    }
     _ = try PlainRow(bytes) { field, form, data in if form != .cleared { visit(Name(field), data) }
     }
   }

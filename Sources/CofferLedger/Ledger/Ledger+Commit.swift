@@ -31,6 +31,7 @@ extension Ledger {
   package mutating func commit(_ access: WriteAccess, isShortOfRoom: Bool = false) throws
     -> (any Error)?
   {
+    precondition(passedOver.isEmpty, "an outline is only to be read")
     try settleRemovedSlots()
     var next = self
     if !isShortOfRoom { try next.storeNewsOfBlocks() }

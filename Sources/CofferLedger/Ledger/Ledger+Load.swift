@@ -7,6 +7,10 @@ extension Ledger {
   /// Reads the roots in force and their segments, merging them if there are several. The caller
   /// holds the catalog lock.
   package init(reading storage: Storage) throws {
+    try self.init(reading: storage, passingOver: nil)
+  }
+
+  init(reading storage: Storage, passingOver filter: Table<Entry>.Filter?) throws {
     self.init(in: storage)
     let blocks = try storage.findRoots()
     listing = blocks.map(\.name)
@@ -29,7 +33,7 @@ extension Ledger {
     for slot in heads.flatMap(\.slots) where !slots.contains(slot) { slots.append(slot) }
     devices = Set(heads.flatMap(\.devices)).sorted()
 
-    try assemble(heads, orElse: all)
+    try assemble(heads, orElse: all, passingOver: filter)
     let revoked = heads.count > 1 ? try dropRevokedSlots(newest: newest) : []
 
     let inUse = catalogBlocks.union(roots + slots.flatMap(\.copies) + lostBlocks + lostRoots)
@@ -84,9 +88,13 @@ extension Ledger {
   }
 
   /// - Parameter older: Roots that a crash left behind may still have what a lost segment held.
-  private mutating func assemble(_ heads: [Root], orElse older: [Root]) throws {
+  private mutating func assemble(
+    _ heads: [Root], orElse older: [Root], passingOver filter: Table<Entry>.Filter? = nil
+  ) throws {
     peers = Peer.merged(heads.flatMap(\.peers))
-    var contents = try records.readSegments(of: heads.map(\.records), in: storage, noting: &damage)
+    var contents = try records.readSegments(
+      of: heads.map(\.records), in: storage, noting: &damage, passingOver: filter)
+    passedOver = contents.values.flatMap(\.passedOver)
     records.lost = heads.flatMap(\.segments).filter { contents[$0.stream.id] == nil }
     let sources = (records.lost.isEmpty ? heads : older).map(\.records)
     if sources.count > heads.count {

@@ -39,6 +39,9 @@ package struct Ledger: Sendable {
   /// For each data block, every record that has a stream there, and some that had. Nil until it is needed.
   var tenants: [BlockName: [Identifier]]?
 
+  /// The rows of its segments that an outline leaves out.
+  var passedOver: [Identifier] = []
+
   /// An empty one, not yet on the disk.
   package init(in storage: Storage) { self.storage = storage }
 
@@ -201,7 +204,8 @@ package struct Ledger: Sendable {
 
   /// Has the next commit write a root, and with `segments` every segment too, whatever has changed.
   package mutating func renew(segments: Bool = false) {
-    if segments { (records.needsRewrite, memoTable.needsRewrite) = (true, true) }
+    if segments { records.needsRewrite = true }
+    if segments, !memoTable.segments.isEmpty { memoTable.needsRewrite = true }
     isChanged = true
   }
 

@@ -9,6 +9,17 @@ extension Table {
     var chapters: [Chapter] = []
     /// The rows that name chapters, and so wait until all are read.
     var waiting: [Stored] = []
+    var passedOver: [Identifier] = []
+
+    /// With only some of its rows, which are copied so that the rest need not stay in memory.
+    init(_ all: [ArraySlice<UInt8>], passingOver passOver: Filter) throws {
+      var (kept, ids) = ([ArraySlice<UInt8>](), [Identifier]())
+      for bytes in all {
+        if let id = try passOver(bytes) { ids.append(id) } else { kept.append(Array(bytes)[...]) }
+      }
+      try self.init(kept)
+      passedOver = ids
+    }
 
     init(_ all: [ArraySlice<UInt8>]) throws {
       rows.reserveCapacity(all.count)
@@ -30,13 +41,17 @@ extension Table {
     var members: [Identifier] { rows.map { $0.id } + waiting.map(\.id) }
   }
 
+  /// Gives the id of a row that is not wanted.
+  typealias Filter = @Sendable (ArraySlice<UInt8>) throws -> Identifier?
+
   /// That of each segment that can be read, by its stream's id.
   typealias Contents = [Identifier: Content]
 
   /// Reads the segments of some listings. Returns their rows, and adds what a second copy made up
   /// for to `damage`.
   mutating func readSegments(
-    of listings: [Root.Listing], in storage: Storage, noting damage: inout Set<BlockDamage>
+    of listings: [Root.Listing], in storage: Storage, noting damage: inout Set<BlockDamage>,
+    passingOver filter: Filter? = nil
   ) throws -> Contents {
     let wanted = Dictionary(listings.flatMap(\.segments).map { ($0.stream.id, $0) }) { first, _ in
       first
@@ -45,7 +60,8 @@ extension Table {
     let results = try wanted.parallelMap { segment -> (Content, [Identifier], Set<BlockDamage>)? in
       let reader = storage.reader()
       do {
-        let content = try Content(segment.rows(keyring: storage.keyring, reader: reader))
+        let rows = try segment.rows(keyring: storage.keyring, reader: reader)
+        let content = try filter.map { try Content(rows, passingOver: $0) } ?? Content(rows)
         return (content, content.members, reader.damage)
       } catch is BlockDamage {
         return nil

@@ -28,12 +28,41 @@ struct PlainRow {
         let field = try reader.blob()
         let replaced = try reader.count()
         try reader.skip(16 * replaced)
-        visit(field, try reader.choice(), try reader.blob())
+        guard let form = Value.Form(rawValue: try reader.byte()) else { throw Malformed() }
+        visit(field, form, try reader.blob())
       }
     }
     let streams = try reader.count()
     for _ in 0..<streams { _ = try StoredStream(from: &reader) }
     hasStreams = streams > 0
     guard reader.isAtEnd else { return nil }
+  }
+}
+
+/// A live item, no folder, that lies in the open and has never been moved or renamed.
+struct PlainItem {
+  let row: PlainRow
+  let title: Name
+  let parent: Identifier
+
+  private static let otherTypes: [ItemType] = [.folder, .envelope, .settings, .folderKey]
+
+  /// Nil if the row is anything else, or is long enough to be that of a large file.
+  init?(_ bytes: ArraySlice<UInt8>) throws {
+    guard bytes.count < 2048 else { return nil }
+    var (title, parent, count) = (ArraySlice<UInt8>?.none, ArraySlice<UInt8>?.none, 0)
+    let row = try PlainRow(bytes) { field, form, data in
+      if field.count == 5, Name(field) == Field.title {
+        (title, count) = (form == .open ? data : nil, count + 1)
+      } else if field.count == 6, Name(field) == Field.parent {
+        (parent, count) = (form == .open ? data : nil, count + 1)
+      }
+    }
+    guard let row, count == 2, let title, let parent,
+      !Self.otherTypes.contains(where: { $0.rawValue == row.type.rawValue })
+    else { return nil }
+    var reader = ByteReader(parent)
+    self.parent = parent.count == 16 ? try Identifier(from: &reader) : .zero
+    (self.row, self.title) = (row, Name(title))
   }
 }

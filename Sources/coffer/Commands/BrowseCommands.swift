@@ -19,7 +19,9 @@ extension Command {
       examples: ["coffer get Work/GitHub", "coffer get Work/GitHub username"]
     ) { call in
       let name = try call[field].map { try call.text($0, "FIELD") }
-      let value = try call.revealing { try $0.perform(GetValue(of: name, in: call.path)) }
+      let value = try call.revealing(call.path) {
+        try $0.perform(GetValue(of: name, in: call.path))
+      }
       if call[.copy] { return try call.copy(value) }
       if call[.json] { return try call.output.json(["value": JSON(exactly: value)]) }
       try call.output.writeContent(value[...])
@@ -32,7 +34,7 @@ extension Command {
       "show", "Show an item, with its secrets masked", arguments: [.path],
       options: [.reveal] + Option.quickUnlock
     ) { call in
-      let revision = try call.revealing {
+      let revision = try call.revealing(call.path) {
         try $0.perform(GetDetails(of: call.path, reveal: call[.reveal]))
       }
       if call[.json] { return try call.output.json(revision.json) }

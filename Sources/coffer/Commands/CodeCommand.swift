@@ -30,7 +30,7 @@ extension Command {
         return try call.showQRCode()
       }
       let (seconds, position) = (try call.number(at), try call.number(counter))
-      let code = try call.openVault().perform(
+      let code = try call.openVault(focus: call.path).perform(
         IssueCode(of: call.path, at: seconds, counter: position))
       let lasts = seconds == nil ? code.secondsLeft.map { "It lasts \(Human.span($0)) more." } : nil
       if call[.copy] { return try call.copy(Array(code.text.utf8), adding: lasts) }

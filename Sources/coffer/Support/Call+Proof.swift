@@ -35,9 +35,12 @@ extension Call {
   }
 
   /// Runs `read` on the vault, and again with a proof if the agent wants one for what it reads.
-  func revealing<Result>(_ read: (any VaultAccess) throws -> Result) throws -> Result {
+  func revealing<Result>(_ path: ItemPath? = nil, _ read: (any VaultAccess) throws -> Result) throws
+    -> Result
+  {
     _ = try quickUnlock()
-    return try offeringProof(to: openVault(), prompt: "Vault password, to reveal this", read)
+    return try offeringProof(
+      to: openVault(focus: path), prompt: "Vault password, to reveal this", read)
   }
 
   private func offeringProof<Result>(

@@ -46,8 +46,10 @@ extension Call {
   }
 
   /// The vault, with the locked folders open whose password is given.
-  func openVault(withFolders: Bool = true) throws -> any VaultAccess {
-    let vault = try reachVault()
+  ///
+  /// - Parameter focus: The one path that will be looked up.
+  func openVault(withFolders: Bool = true, focus: ItemPath? = nil) throws -> any VaultAccess {
+    let vault = try reachVault(focus: self[.folderPasswordFile] == nil ? focus : nil)
     return withFolders ? try openingFolders(in: vault) : vault
   }
 
@@ -59,8 +61,8 @@ extension Call {
 
   /// The vault: opened here if a password is given, or else the agent's. With no agent, it asks at
   /// the terminal and starts one.
-  private func reachVault() throws -> any VaultAccess {
-    guard !hasPasswordSource else { return try unlockWithPassword() }
+  private func reachVault(focus: ItemPath?) throws -> any VaultAccess {
+    guard !hasPasswordSource else { return try unlockKeepingPassword(focus: focus).0 }
     let store = try store
     let address = try AgentAddress(of: store)
     if let agent = try AgentClient(at: address, monitor: store.monitor) {
@@ -104,10 +106,13 @@ extension Call {
   }
 
   /// The same, with the password.
-  func unlockKeepingPassword(prompt: String = "Vault password", secretKey: SecretKey? = nil) throws
+  func unlockKeepingPassword(
+    prompt: String = "Vault password", secretKey: SecretKey? = nil, focus: ItemPath? = nil
+  ) throws
     -> (Vault, Password)
   {
-    let store = try store
+    var store = try store
+    store.focus = focus
     try store.endEarlierAgent()
     guard hasPasswordSource || Console.canAsk else {
       try checkSecretKey(of: store)

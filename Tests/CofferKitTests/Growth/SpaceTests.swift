@@ -59,7 +59,7 @@ struct SpaceTests {
 
   @Test func itWaitsForNoReaderAndGoesOnLater() throws {
     try vault.put(noise(5 * capacity), at: "film")
-    try vault.catalog.holdingBlocks { _ = try vault.remove(["film"], purging: true) }
+    try vault.withoutReclaiming { try vault.remove(["film"], purging: true) }
     #expect(try vault.files(.data).count == 6)
     try device.unlock().perform(ReclaimSpace())
     #expect(try vault.files(.data) == [])

@@ -43,7 +43,7 @@ struct DeviceOnlyTests {
     let other = try device.sibling()
     let there = try other.open()
     try there.add("theirs", "a", keeping: .deviceOnly)
-    try there.remove(["plain"], purging: true)
+    try there.withoutReclaiming { try there.remove(["plain"], purging: true) }
     #expect(try there.compact() > 0)
     #expect(try there.repair(acceptingLoss: true).after.isSound)
     try there.changePassword(to: Password("new"))

@@ -45,6 +45,7 @@ struct FadingTests {
     if isTrashed { try vault.remove(["brief-title"]) }
     device.clock.advance(seconds: 30 * Self.hour - 1)
     #expect(try vault.summary().count == 3 && vault.search("brief-file").count == 1)
+    let blocks = device.blocks.count
     device.clock.advance(seconds: 1)
     #expect(try vault.search("brief").isEmpty && vault.trash().isEmpty)
     #expect(failure { try vault.history(of: "brief-title", reveal: true) }?.kind == .notFound)
@@ -52,7 +53,8 @@ struct FadingTests {
       try device.open().catalog.read { $0.ledger(.local)?.entries.values.map(\.presence) } == [
         .purged, .purged,
       ])
-    #expect(try vault.compact() > 0 && vault.verify().isSound)
+    #expect(try vault.compact() == 0 && vault.verify().isSound)
+    #expect(device.blocks.count < blocks)
   }
 
   @Test func itsKeyDiesWithinADayThoughTheVaultIsNeverOpened() throws {
