@@ -63,7 +63,9 @@ extension Catalog {
   /// Removes those of `names` that are a ledger's and that nothing in it refers to. The caller
   /// holds the blocks lock exclusively, so none belongs to work under way.
   package func sweep(_ names: [BlockName], of side: Side) throws {
-    try write { try $0.sweep(names, of: side) }
+    let unused = try write { try $0.unusedBlocks(among: names, of: side) }
+    // Only a merge could name one again, and that takes the blocks lock. So readers need not wait for the disk.
+    try translatingErrors { try heap.remove(unused, durably: true) }
   }
 
   /// The shared ledger as it stands, with its segments and slots readable whatever is committed
@@ -81,7 +83,7 @@ extension Catalog {
   /// - Parameter releasing: Whether to let go too of what this device's own trash no longer needs.
   package func tidy(releasing: Bool = false) throws {
     do {
-      if try glance(at: nil, { !$0.visibility.untidy.isEmpty }) {
+      if try readLeast(for: nil, { !$0.visibility.untidy.isEmpty }) {
         try inTurns { try writeCopying { try $0.tidy(budget: roundSize) } }
       }
       if try releasing && read({ try !$0.needlessCopies().isEmpty }) {

@@ -4,7 +4,7 @@ import CofferLedger
 import CofferModel
 import CofferSystem
 
-/// Where files lie, and removing the blocks in which none does. None of it needs a folder's key.
+/// Where files lie, and the blocks in which none does. None of it needs a folder's key.
 extension Transaction {
   /// Notes the digests of blocks, each in a record that has a stream there.
   package mutating func note(_ digests: [Identifier: [BlockDigest]]) throws {
@@ -50,9 +50,8 @@ extension Transaction {
     }
   }
 
-  /// Removes those of `names` that are a ledger's and that nothing in it refers to. The caller
-  /// holds the blocks lock exclusively, so none belongs to work under way.
-  package mutating func sweep(_ names: [BlockName], of side: Side) throws {
+  /// Those of `names` that are a ledger's and that nothing in it refers to, for good.
+  mutating func unusedBlocks(among names: [BlockName], of side: Side) throws -> [BlockName] {
     try snapshot.requireComplete(to: "remove any block")
     // Until a commit is known to be durable, the state before it must stay whole.
     isFreeing = true
@@ -61,14 +60,13 @@ extension Transaction {
       throw CofferError(
         .failed, "Old blocks cannot be removed from the store. Check its disk and permissions.")
     }
-    guard snapshot.ledger(side) != nil else { return }
+    guard snapshot.ledger(side) != nil else { return [] }
     let used = try streams(in: Set(names), on: side).flatMap(\.stream.blocks)
-    try change(side) { ledger in
+    return try change(side) { ledger in
       let inUse = try ledger.catalogBlocks.union(ledger.keptBlocks()).union(used)
-      let dead = names.filter {
+      return names.filter {
         !inUse.contains($0) && ledger.storage.keys.recognize($0, as: [.data, .segment]) != nil
       }
-      try ledger.storage.heap.remove(dead, durably: true)
     }
   }
 }

@@ -95,13 +95,13 @@ extension Transaction {
     for members in snapshot.ledgers.flatMap(\.ledger.recordsBySegment)
     where left > 0 && taken.count < ids.count {
       let count = entries.count
-      // It may go over by half to finish a segment.
-      try take(members, untilLeft: -budget / 2)
+      // It may take as much again to finish a segment.
+      try take(members, untilLeft: -budget)
       if entries.count > count { left -= budget / 32 }
     }
     if left > 0 { try take(ids.sorted(), untilLeft: 0) }
     return (entries, taken.count == ids.count)
   }
 
-  private static func itemCost(in budget: Int) -> Int { max(StoredStream.chunkSize, budget / 4096) }
+  private static func itemCost(in budget: Int) -> Int { max(StoredStream.chunkSize, budget / 2048) }
 }

@@ -15,7 +15,7 @@ package struct GetDetails: VaultRequest, WireRequest {
   }
 
   package func run(in vault: Vault) throws -> Revision {
-    try vault.catalog.glance(at: path) { snapshot in
+    try vault.catalog.readLeast(for: path) { snapshot in
       let entry = try snapshot.target(path)[0]
       let open = try vault.storage.open(entry)
       let number = open.record.versionCount

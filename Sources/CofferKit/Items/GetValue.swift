@@ -14,7 +14,7 @@ package struct GetValue: VaultRequest, WireRequest {
   }
 
   package func run(in vault: Vault) throws -> [UInt8] {
-    try vault.catalog.glance(at: path) { snapshot in
+    try vault.catalog.readLeast(for: path) { snapshot in
       let entry = try snapshot.item(path)
       let open = try vault.storage.open(entry)
       let named = open.field(named: field)

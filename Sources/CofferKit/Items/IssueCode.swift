@@ -43,7 +43,7 @@ package struct IssueCode: VaultRequest, WireRequest {
         text: try code.code(at: time), secondsLeft: code.secondsLeft(at: time),
         counter: code.kind == .hotp ? code.counter : nil)
     }
-    let code = try vault.catalog.glance(at: path) {
+    let code = try vault.catalog.readLeast(for: path) {
       try vault.storage.open($0.item(path)).oneTimeCode(at: path)
     }
     guard code.kind == .hotp else { return try issue(code) }

@@ -86,7 +86,8 @@ package final class Entry: Row {
       for value in try record.values { visit(value.field, value.data) }
       return
     }
-    _ = try PlainRow(bytes) { field, form, data in if form != .cleared { visit(Name(field), data) }
+    _ = try PlainRow(bytes) { field, form, data in
+      if form != .cleared { visit(Name(bytes[field]), bytes[data]) }
     }
   }
 }

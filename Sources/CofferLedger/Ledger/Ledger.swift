@@ -57,6 +57,8 @@ package struct Ledger: Sendable {
   package var catalogBlocks: Set<BlockName> { records.blocks.union(memoTable.blocks) }
   /// The ids of the records in each segment. Changing those of one together rewrites it once.
   package var recordsBySegment: [[Identifier]] { records.segments.map(\.members) }
+  /// Those that the root carries. A segment may have an earlier state of one.
+  package var recentRecords: [Identifier] { Array(records.recent) }
   /// The blocks of the segments of which neither copy can be read.
   package var lostBlocks: [BlockName] { (records.lost + memoTable.lost).flatMap(\.stream.blocks) }
 

@@ -57,24 +57,36 @@ extension Table {
       first
     }
     .values.sorted { $0.stream.id < $1.stream.id }
-    let results = try wanted.parallelMap { segment -> (Content, [Identifier], Set<BlockDamage>)? in
-      let reader = storage.reader()
-      do {
-        let rows = try segment.rows(keyring: storage.keyring, reader: reader)
-        let content = try filter.map { try Content(rows, passingOver: $0) } ?? Content(rows)
-        return (content, content.members, reader.damage)
-      } catch is BlockDamage {
-        return nil
+    // Each core has one reader, and so one set of buffers.
+    let shares = (0..<min(coreCount, wanted.count)).map { first in
+      stride(from: first, to: wanted.count, by: coreCount).map { wanted[$0] }
+    }
+    let results = try shares.parallelMap { try Self.read($0, in: storage, passingOver: filter) }
+    let read = results.flatMap(\.read).sorted {
+      $0.shelf.segment.stream.id < $1.shelf.segment.stream.id
+    }
+    segments = read.map(\.shelf)
+    damage.formUnion(results.flatMap(\.damage))
+    return Dictionary(uniqueKeysWithValues: read.map { ($0.shelf.segment.stream.id, $0.content) })
+  }
+
+  /// It leaves out those of which neither copy can be read.
+  private static func read(_ segments: [Segment], in storage: Storage, passingOver filter: Filter?)
+    throws -> (read: [(shelf: Shelf, content: Content)], damage: Set<BlockDamage>)
+  {
+    let reader = storage.reader()
+    var (read, damage) = ([(shelf: Shelf, content: Content)](), Set<BlockDamage>())
+    for segment in segments {
+      let rows: [ArraySlice<UInt8>]
+      do { rows = try segment.rows(keyring: storage.keyring, reader: reader) } catch is BlockDamage
+      {
+        continue
       }
+      let content = try filter.map { try Content(rows, passingOver: $0) } ?? Content(rows)
+      read.append(((segment, content.members, content.chapters), content))
+      damage.formUnion(reader.damage)
     }
-    var contents: Contents = [:]
-    segments = []
-    for case (let segment, let (content, members, passed)?) in zip(wanted, results) {
-      contents[segment.stream.id] = content
-      segments.append((segment, members, content.chapters))
-      damage.formUnion(passed)
-    }
-    return contents
+    return (read, damage)
   }
 
   /// The rows of one listing. Those that it carries stand in place of the segments' own.

@@ -12,10 +12,11 @@ struct PlainRow {
   let hasStreams: Bool
 
   /// Nil if the record has anything else. By then `visit` may have seen some of its values.
+  ///
+  /// - Parameter visit: Is told where each value's field and data lie in `bytes`.
   @inline(__always)
   init?(
-    _ bytes: ArraySlice<UInt8>,
-    visit: (_ field: ArraySlice<UInt8>, Value.Form, _ data: ArraySlice<UInt8>) -> Void
+    _ bytes: ArraySlice<UInt8>, visit: (_ field: Range<Int>, Value.Form, _ data: Range<Int>) -> Void
   ) throws {
     var reader = ByteReader(bytes)
     (id, type) = (try Identifier(from: &reader), ItemType(rawValue: try reader.text()))
@@ -25,11 +26,11 @@ struct PlainRow {
       guard try reader.byte() == Edit.Kind.change.rawValue else { return nil }
       _ = (try reader.number(), try reader.time())
       for _ in 0..<(try reader.count()) {
-        let field = try reader.blob()
+        let field = try reader.blobRange()
         let replaced = try reader.count()
         try reader.skip(16 * replaced)
         guard let form = Value.Form(rawValue: try reader.byte()) else { throw Malformed() }
-        visit(field, form, try reader.blob())
+        visit(field, form, try reader.blobRange())
       }
     }
     let streams = try reader.count()
@@ -45,24 +46,32 @@ struct PlainItem {
   let title: Name
   let parent: Identifier
 
-  private static let otherTypes: [ItemType] = [.folder, .envelope, .settings, .folderKey]
-
   /// Nil if the row is anything else, or is long enough to be that of a large file.
   init?(_ bytes: ArraySlice<UInt8>) throws {
     guard bytes.count < 2048 else { return nil }
-    var (title, parent, count) = (ArraySlice<UInt8>?.none, ArraySlice<UInt8>?.none, 0)
+    var (title, parent, count) = (Range<Int>?.none, Range<Int>?.none, 0)
     let row = try PlainRow(bytes) { field, form, data in
-      if field.count == 5, Name(field) == Field.title {
+      if bytes.spells("title", in: field) {
         (title, count) = (form == .open ? data : nil, count + 1)
-      } else if field.count == 6, Name(field) == Field.parent {
+      } else if bytes.spells("parent", in: field) {
         (parent, count) = (form == .open ? data : nil, count + 1)
       }
     }
-    guard let row, count == 2, let title, let parent,
-      !Self.otherTypes.contains(where: { $0.rawValue == row.type.rawValue })
-    else { return nil }
-    var reader = ByteReader(parent)
+    guard let row, count == 2, let title, let parent else { return nil }
+    switch row.type {
+    case .folder, .envelope, .settings, .folderKey: return nil
+    default: break
+    }
+    var reader = ByteReader(bytes[parent])
     self.parent = parent.count == 16 ? try Identifier(from: &reader) : .zero
-    (self.row, self.title) = (row, Name(title))
+    (self.row, self.title) = (row, Name(bytes[title]))
+  }
+}
+
+extension ArraySlice<UInt8> {
+  /// Comparing with a shared ``Name`` would have the cores contend for its count of references.
+  @inline(__always)
+  fileprivate func spells(_ text: String, in range: Range<Int>) -> Bool {
+    range.count == text.utf8.count && zip(range, text.utf8).allSatisfy { self[$0] == $1 }
   }
 }

@@ -75,6 +75,14 @@ package struct ByteReader {
   @inlinable
   package mutating func blob() throws -> ArraySlice<UInt8> { try raw(number()) }
 
+  /// Where a blob lies in the bytes. Unlike a slice, that costs no count of references.
+  @inlinable
+  package mutating func blobRange() throws -> Range<Int> {
+    let count = try number()
+    try skip(count)
+    return position - count..<position
+  }
+
   @inlinable
   package mutating func text() throws -> String {
     guard let text = String(validating: try blob(), as: UTF8.self) else { throw Malformed() }

@@ -7,7 +7,7 @@ import Testing
 @testable import CofferKit
 @testable import CofferLedger
 
-struct GlanceTests {
+struct OutlineTests {
   private let device = TestDevice()
 
   private func focused(on path: ItemPath, _ monitor: Monitor = Monitor()) throws -> Vault {
@@ -42,13 +42,13 @@ struct GlanceTests {
         }
       }
     }
-    var glances = 0
+    var outlines = 0
     for path in paths {
       let focused = try focused(on: path)
       #expect(answer(for: path, in: focused) == answer(for: path, in: vault), "\(path)")
-      if !focused.catalog.hasBeenRead { glances += 1 }
+      if !focused.catalog.hasBeenRead { outlines += 1 }
     }
-    #expect(glances > 0)
+    #expect(outlines > 0)
   }
 
   @Test func itLeavesOutOtherItemsWhichEverythingElseStillSees() throws {

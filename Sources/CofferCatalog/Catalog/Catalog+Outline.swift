@@ -10,7 +10,7 @@ extension Catalog {
   /// an error takes its advice.
   ///
   /// - Parameter path: All that `body` looks up; nil if it looks at no item.
-  package func glance<Result: Sendable>(at path: ItemPath?, _ body: (Snapshot) throws -> Result)
+  package func readLeast<Result: Sendable>(for path: ItemPath?, _ body: (Snapshot) throws -> Result)
     throws -> Result
   {
     guard path == nil || path == focus, let outline = try outline(), let result = try? body(outline)
