@@ -39,6 +39,16 @@ struct HistoryTests {
     #expect(try pair.b.text(in: "back") == "old" && pair.b.text(in: "F/mail") == "new")
   }
 
+  @Test func aValueInConflictIsNotForgotten() throws {
+    let pair = try Pair()
+    try pair.a.edit("mail", [.secret("a")])
+    try pair.b.edit("mail", [.secret("b")])
+    try pair.meet()
+    #expect(try pair.a.forgetHistory(of: "mail") == 1 && pair.a.forgetHistory(of: "mail") == 0)
+    #expect(try passwords(of: "mail", in: pair.a) == ["a", "b"])
+    #expect(try pair.a.item(at: "mail").conflicts == ["password"])
+  }
+
   @Test func anEditOfALongNoteSendsNoEarlierVersion() throws {
     let pair = try Pair()
     let sent = try (0..<12).map { number in

@@ -65,7 +65,8 @@ extension Transaction {
     guard record.forget(keeping: kept, at: now) else { return 0 }
     try save(record)
     isFreeing = true
-    return before - record.versionCount
+    // Beside a conflict a version can lose values, and stay.
+    return max(1, before - record.versionCount)
   }
 
   mutating func erase(

@@ -9,11 +9,17 @@ extension Record {
 
   package var versionCount: Int { forgettings.isEmpty ? history.versionCount : versions.count }
 
-  /// The changes that began its versions, oldest first. Of those that are forgotten, the last stands for all.
+  /// The changes that began its versions, oldest first. Of those that are forgotten, the last stands for
+  /// all, but for any whose value was in conflict with a later one's, and would else be in no version.
   package var versions: [Edit] {
     let (all, forgotten) = (edits.filter(\.isVersion), seen { $0.kind == .forgetting })
-    let last = all.last { forgotten.contains($0.id) }?.id
-    return all.filter { !forgotten.contains($0.id) || $0.id == last }
+    var later: Set<Name> = []
+    return all.reversed().filter { edit in
+      guard forgotten.contains(edit.id) else { return true }
+      let fields = edit.values.map(\.field)
+      defer { later.formUnion(fields) }
+      return later.isEmpty || !later.isDisjoint(with: fields)
+    }.reversed()
   }
 
   /// For each version, a record with the values that it had when the next began. They are only to be read.
@@ -67,11 +73,16 @@ extension Record {
         return own.contains { $0.edit == edit.id } && (value.form != .cleared || own.count > 1)
       }.map(edit.mark)
     }
+    let before = self
     append(
       Edit(
         id: .random(), kind: .forgetting, time: time, saw: named.map(\.id).sorted(),
         spared: spared.sorted()))
     reduce()
+    guard versionCount < before.versionCount || hasErased(from: before) else {
+      self = before
+      return false
+    }
     return true
   }
 
