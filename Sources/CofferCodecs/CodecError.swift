@@ -7,10 +7,21 @@ package enum CodecError: Error, Equatable {
   case wrongPassword
 }
 
-/// The most bytes that an archive or a stream may unpack to.
-package let unpackedLimit = 2 << 30
+/// The most bytes of anything that has to be in memory at once. Attachments do not.
+package let wholeLimit = 2 << 30
+
+/// The most bytes that a file of that size may unpack to. Deflate reaches 1,032 to one, so only
+/// what is made to fill a disk is over it.
+package func unpackedLimit(ofSize size: Int) -> Int {
+  max(wholeLimit, min(size, .max >> 11) * 1100)
+}
 
 extension CodecError {
-  static let tooLarge = refused(
-    "It unpacks to more than \(unpackedLimit >> 30) GiB. Export it in parts.")
+  package static let tooLarge = refused(
+    "Apart from attachments, a file to import may have at most \(wholeLimit >> 30) GiB. Export it in parts."
+  )
+
+  package static let unpacksTooFar = refused(
+    "It unpacks to over \(wholeLimit >> 30) GiB, and over 1,100 times its size. Check that this is an export."
+  )
 }

@@ -1,62 +1,75 @@
 internal import CZlib
+import CofferSystem
 
 /// The gzip format, by zlib.
 package enum Gzip {
   /// The largest window, with gzip's header and checksum around the data.
   private static let window: Int32 = 15 + 16
 
-  package static func unpack(_ packed: ArraySlice<UInt8>, limit: Int = unpackedLimit) throws
-    -> [UInt8]
-  {
-    try run(on: packed, limit: limit) {
+  /// The result ends only once its checksum has been found right, and `packed` read to its end.
+  package static func unpack(_ packed: ByteStream) -> ByteStream {
+    let zlib = Zlib(ending: inflateEnd) {
       inflateInit2_($0, window, ZLIB_VERSION, Int32(MemoryLayout<z_stream>.size))
-    } step: {
-      inflate($0, Z_NO_FLUSH)
-    } end: {
-      inflateEnd($0)
     }
+    return zlib.run(on: packed) { stream, _ in inflate(stream, Z_NO_FLUSH) }
   }
 
   package static func pack(_ bytes: ArraySlice<UInt8>) throws -> [UInt8] {
-    try run(on: bytes, limit: .max) {
+    let zlib = Zlib(ending: deflateEnd) {
       deflateInit2_(
         $0, Z_BEST_SPEED, Z_DEFLATED, window, 8, Z_DEFAULT_STRATEGY, ZLIB_VERSION,
         Int32(MemoryLayout<z_stream>.size))
-    } step: {
-      deflate($0, Z_FINISH)
-    } end: {
-      deflateEnd($0)
     }
+    var packed: [UInt8] = []
+    try zlib.run(on: ByteStream(bytes)) { deflate($0, $1 ? Z_FINISH : Z_NO_FLUSH) }
+      .forEachPart { packed += $0 }
+    return packed
+  }
+}
+
+/// One of zlib's streams.
+private final class Zlib {
+  /// zlib keeps its address.
+  private let stream = z_streamp.allocate(capacity: 1)
+  private let end: (z_streamp) -> Int32
+  private var status: Int32
+
+  init(ending end: @escaping (z_streamp) -> Int32, start: (z_streamp) -> Int32) {
+    stream.initialize(to: z_stream())
+    self.end = end
+    status = start(stream)
   }
 
-  private static func run(
-    on input: ArraySlice<UInt8>, limit: Int, start: (z_streamp) -> Int32,
-    step: (z_streamp) -> Int32, end: (z_streamp) -> Int32
-  ) throws -> [UInt8] {
-    guard let count = uInt(exactly: input.count) else { throw CodecError.tooLarge }
-    // zlib keeps the stream's address.
-    let stream = z_streamp.allocate(capacity: 1)
-    let part = UnsafeMutableBufferPointer<UInt8>.allocate(capacity: 256 << 10)
-    stream.initialize(to: z_stream())
-    defer {
-      _ = end(stream)
-      stream.deallocate()
-      part.deallocate()
-    }
-    return try input.withUnsafeBufferPointer { input in
-      var (output, status) = ([UInt8](), start(stream))
-      stream.pointee.next_in = UnsafeMutablePointer(mutating: input.baseAddress)
-      stream.pointee.avail_in = count
-      while status == Z_OK {
-        (stream.pointee.next_out, stream.pointee.avail_out) = (part.baseAddress, uInt(part.count))
-        status = step(stream)
-        output += UnsafeBufferPointer(rebasing: part.dropLast(Int(stream.pointee.avail_out)))
-        guard output.count <= limit else { throw CodecError.tooLarge }
+  deinit {
+    _ = end(stream)
+    stream.deallocate()
+  }
+
+  func run(on input: ByteStream, step: @escaping (z_streamp, _ isInputOver: Bool) -> Int32)
+    -> ByteStream
+  {
+    var rest: ArraySlice<UInt8> = []
+    return ByteStream { [self] in
+      if status == Z_STREAM_END {
+        try input.skipRest()
+        return nil
       }
-      guard status == Z_STREAM_END else {
+      // With no input left, a step that can give nothing more fails.
+      guard status == Z_OK else {
         throw CodecError.damaged("Its compressed data is damaged or cut short.")
       }
-      return output
+      if rest.isEmpty { rest = try input.next(atMost: Int(Int32.max)) ?? [] }
+      let part = [UInt8](unsafeUninitializedCapacity: ByteRegion.partSize) { part, count in
+        rest.withUnsafeBufferPointer { rest in
+          stream.pointee.next_in = UnsafeMutablePointer(mutating: rest.baseAddress)
+          stream.pointee.avail_in = uInt(rest.count)
+          (stream.pointee.next_out, stream.pointee.avail_out) = (part.baseAddress, uInt(part.count))
+          status = step(stream, rest.isEmpty)
+        }
+        count = part.count - Int(stream.pointee.avail_out)
+      }
+      rest = rest.suffix(Int(stream.pointee.avail_in))
+      return part[...]
     }
   }
 }

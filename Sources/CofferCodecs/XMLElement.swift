@@ -1,9 +1,14 @@
 internal import CExpat
+import CofferSystem
 
 /// An element of an XML document, read by expat.
 package struct XMLElement {
   /// Sees each element as it ends, with the name of its parent, and says whether to keep it.
   package typealias Sieve = (inout XMLElement, _ parent: String) throws -> Bool
+
+  /// Sees each element as it begins, and may give a sink for its text, which is then not kept.
+  package typealias Diversion = (XMLElement, _ parent: String) -> Sink?
+  package typealias Sink = (ArraySlice<UInt8>) throws -> Void
 
   package let name: String
   /// Empty if it has children.
@@ -13,10 +18,11 @@ package struct XMLElement {
 
   /// Reads UTF-8, whatever the document declares. A document type is refused, so no entity is ever
   /// expanded or fetched.
-  package static func parse(_ text: ArraySlice<UInt8>, keeping sieve: Sieve = { _, _ in true })
-    throws -> XMLElement
-  {
-    try withoutActuallyEscaping(sieve) { try TreeBuilder($0).read(text.drop { $0 <= 32 }) }
+  package static func parse(
+    _ text: ByteStream, diverting diversion: @escaping Diversion = { _, _ in nil },
+    keeping sieve: @escaping Sieve = { _, _ in true }
+  ) throws -> XMLElement {
+    try TreeBuilder(diversion, sieve).read(text)
   }
 
   /// The first child of that name, or else an empty element.
@@ -36,40 +42,52 @@ private final class TreeBuilder {
   private static let elementLimit = 100_000_000
 
   private let parser = XML_ParserCreate("UTF-8")
+  private let diversion: XMLElement.Diversion
   private let sieve: XMLElement.Sieve
   /// The document, and the elements that have begun and not ended.
   private var open = [XMLElement(name: "")]
   private var text: [UInt8] = []
+  /// Takes the text of the element that has just begun.
+  private var sink: XMLElement.Sink?
   private var (count, isInLeaf) = (0, false)
+  /// How many more bytes may be read, not counting those that are diverted.
+  private var room = wholeLimit
+  /// Whether expat has reported anything of the last part.
+  private var hasAdvanced = false
   private var failure: (any Error)?
 
-  init(_ sieve: @escaping XMLElement.Sieve) { self.sieve = sieve }
+  init(_ diversion: @escaping XMLElement.Diversion, _ sieve: @escaping XMLElement.Sieve) {
+    (self.diversion, self.sieve) = (diversion, sieve)
+  }
 
   deinit { XML_ParserFree(parser) }
 
-  func read(_ document: ArraySlice<UInt8>) throws -> XMLElement {
+  func read(_ document: ByteStream) throws -> XMLElement {
     XML_SetUserData(parser, Unmanaged.passUnretained(self).toOpaque())
     XML_SetElementHandler(
       parser, { context, name, attributes in builder(context)?.begin(name, attributes) },
       { context, _ in builder(context)?.end() })
     XML_SetCharacterDataHandler(parser) { context, start, count in
-      builder(context)?.text.append(
-        contentsOf: UnsafeRawBufferPointer(start: start, count: Int(count)))
+      builder(context)?.take(UnsafeRawBufferPointer(start: start, count: Int(count)))
     }
     XML_SetStartDoctypeDeclHandler(parser) { context, _, _, _, _ in
       builder(context)?.refuse("Its XML has a DOCTYPE, which could pull in other files. Remove it.")
     }
-    var rest = document
+    var (buffer, hasBegun) = ([UInt8](repeating: 0, count: 1 << 16), false)
     repeat {
-      // Parts are large, because expat scans a token that a part cuts off all over again.
-      let part = rest.prefix(64 << 20)
-      rest = rest.dropFirst(part.count)
+      let filled = try document.read(into: &buffer, buffer.indices)
+      let part = buffer[..<filled].drop { !hasBegun && $0 <= 32 }
+      (hasBegun, hasAdvanced, room) = (hasBegun || !part.isEmpty, false, room - filled)
+      let isLast = try document.isAtEnd
       let status = part.withUnsafeBytes {
         let start = $0.baseAddress?.assumingMemoryBound(to: CChar.self)
-        return XML_Parse(parser, start, Int32($0.count), rest.isEmpty ? 1 : 0)
+        return XML_Parse(parser, start, Int32($0.count), isLast ? 1 : 0)
       }
       guard status == XML_STATUS_OK else { throw failure ?? flaw }
-    } while !rest.isEmpty
+      guard room >= 0 else { throw CodecError.tooLarge }
+      // Expat scans a token that a part cuts off all over again.
+      if !hasAdvanced && buffer.count < 64 << 20 { buffer += buffer }
+    } while try !document.isAtEnd
     return open[0].children.first ?? open[0]
   }
 
@@ -92,15 +110,23 @@ private final class TreeBuilder {
       element.attributes.append((String(cString: key), String(cString: value)))
       pair = pair?.advanced(by: 2)
     }
+    sink = diversion(element, open[open.count - 1].name)
     open.append(element)
     text.removeAll(keepingCapacity: true)
-    isInLeaf = true
+    (isInLeaf, hasAdvanced) = (true, true)
+  }
+
+  private func take(_ characters: UnsafeRawBufferPointer) {
+    hasAdvanced = true
+    guard let sink else { return text.append(contentsOf: characters) }
+    room += characters.count
+    do { try sink(ArraySlice(characters)) } catch { stop(error) }
   }
 
   private func end() {
     var element = open.removeLast()
     if isInLeaf { element.text = String(decoding: text, as: UTF8.self) }
-    isInLeaf = false
+    (isInLeaf, sink) = (false, nil)
     do {
       let parent = open.count - 1
       if try sieve(&element, open[parent].name) { open[parent].children.append(element) }

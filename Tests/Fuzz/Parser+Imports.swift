@@ -40,7 +40,7 @@ extension Parser {
     .map { Array($0.utf8) }
   ) { bytes in
     let importer = Importer(Importer.Options())
-    try importer.record("fuzz") { ImportedRecord(pass: bytes, title: "fuzz") }
+    try importer.record("fuzz") { try ImportedRecord(pass: ByteRegion(bytes), title: "fuzz") }
     _ = importer.items.encoded
   }
 
@@ -49,9 +49,10 @@ extension Parser {
       var options = Importer.Options()
       options.format = format
       let importer = Importer(options)
-      let file = ImportFile(name: "fuzz", bytes: zippedIfNamed(bytes))
+      let file = try ImportFile(name: "fuzz", region: ByteRegion(zippedIfNamed(bytes)))
       _ = format.recognizes(file)
       try importer.read(file.name) { file }
+      try importer.contents().skipRest()
       _ = importer.items.encoded
     }
   }
@@ -64,12 +65,13 @@ extension Parser {
     let all = try folders.flatMap { folder in
       try DiskFiles().list(folder).map { try DiskFiles().readAll(folder.appending($0)) }
     }
-    let files = (all + [own]).map { ImportFile(name: "seed", bytes: $0) }.filter(format.recognizes)
-    var seeds = [noise(60)] + files.map(\.bytes)
+    let files = try (all + [own]).map { try ImportFile(name: "seed", region: ByteRegion($0)) }
+      .filter(format.recognizes)
+    var seeds = try [noise(60)] + files.map { try $0.bytes() }
     for file in files {
       for entry in file.entries where !entry.isEncrypted {
         let name: [UInt8] = [0] + Array(entry.path.utf8) + [0]
-        seeds.append(try name + file.zip().read(entry, password: nil))
+        seeds.append(try name + file.zip().open(entry).take(entry.size))
       }
     }
     return seeds

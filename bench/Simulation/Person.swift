@@ -319,8 +319,7 @@ extension Vault {
   fileprivate func `import`(_ password: String, at path: ItemPath) throws {
     var item = IncomingItem(.login, IncomingItem.Version(title: Name(path.title)))
     (item.folder, item.current.fields) = (path.parent.names, [("password", Array(password.utf8))])
-    if case .failed(let error)? = try perform(ImportItems([item], dryRun: false)).first {
-      throw error
-    }
+    let arrivals = try perform(ImportItems([item], dryRun: false), from: source(of: []))
+    if case .failed(let error)? = arrivals.first { throw error }
   }
 }

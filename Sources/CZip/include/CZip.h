@@ -5,8 +5,9 @@
 #include <zip.h>
 
 #define COFFER_ZIP_FUNCTIONS(F) \
-  F(source_buffer_create) F(source_free) F(open_from_source) F(discard) F(get_num_entries) \
-  F(stat_index) F(fopen_index_encrypted) F(fread) F(fclose) F(get_error) F(error_code_zip)
+  F(source_function_create) F(source_seek_compute_offset) F(source_free) F(open_from_source) \
+  F(discard) F(get_num_entries) F(stat_index) F(fopen_index_encrypted) F(fread) F(fclose) \
+  F(get_error) F(error_code_zip)
 
 /// Each function, by its name after `zip_`.
 typedef struct {
@@ -16,5 +17,8 @@ typedef struct {
 
 /// NULL if libzip is not installed.
 const CofferZip *coffer_zip(void);
+
+/// The commands of a source that can be read at any place. Swift cannot see the macro.
+static inline zip_int64_t coffer_zip_seekable(void) { return ZIP_SOURCE_SUPPORTS_SEEKABLE; }
 
 #endif

@@ -70,10 +70,14 @@ package final class AgentConnection {
     } catch Socket.Fault.closed {
       throw CofferError.agentLocked
     }
-    let reply =
-      try Asked.isBulk
-      ? relay(monitor, source: source(of: body[...]), sink: sink)
-      : relay(monitor, source: given, sink: sink)
+    // A bulk request is a stream of its own, before any that it takes.
+    var bulk = Asked.isBulk ? source(of: body[...]) : nil
+    func fill(_ buffer: inout [UInt8], _ range: Range<Int>) throws -> Int {
+      guard let count = bulk?(&buffer, range) else { return try given(&buffer, range) }
+      if count < range.count { bulk = nil }
+      return count
+    }
+    let reply = try relay(monitor, source: fill, sink: sink)
     return try understand { try Asked.decodeReply(reply) }
   }
 

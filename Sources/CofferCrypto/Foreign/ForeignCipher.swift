@@ -24,6 +24,25 @@ package enum ForeignCipher: Sendable {
     return bytes
   }
 
+  /// The same, a part at a time. Only its end shows whether the padding is right.
+  package func decrypt(_ sealed: ByteStream, key: SecretBytes, iv: [UInt8]) -> ByteStream {
+    var (iv, offset, carried) = (iv, 0, [UInt8]())
+    return ByteStream {
+      guard let part = try sealed.next(atMost: ByteRegion.partSize) else { return nil }
+      guard ivSize == 16 else {
+        defer { offset += part.count }
+        return try mask(part, key: key, iv: iv, at: offset)[...]
+      }
+      let all = carried + part
+      guard try !sealed.isAtEnd else { return try decrypt(all[...], key: key, iv: iv)[...] }
+      // In CBC, each block is the IV of the next.
+      let blocks = all.dropLast(all.count % 16)
+      let plain = try decryptBlocks(blocks, key: key, iv: iv)
+      (iv, carried) = (blocks.isEmpty ? iv : Array(blocks.suffix(16)), all.suffix(all.count % 16))
+      return plain[...]
+    }
+  }
+
   /// The first `count` bytes, a multiple of 16, with no regard to what follows them.
   package func decrypt(
     first count: Int, of sealed: ArraySlice<UInt8>, key: SecretBytes, iv: [UInt8]
@@ -38,6 +57,9 @@ package enum ForeignCipher: Sendable {
     throws -> [UInt8]
   {
     guard key.count == keySize, iv.count == ivSize, ivSize != 16 else { throw Malformed() }
+    guard self != .chacha20 || (offset + bytes.count) / 64 < UInt32.max else {
+      throw Unsupported(description: "ChaCha20 ends at 256 GiB. Choose AES for it.")
+    }
     startSodium()
     let input = [UInt8](repeating: 0, count: offset % 64) + bytes
     var output = [UInt8](repeating: 0, count: input.count)

@@ -64,20 +64,6 @@ package enum ForeignSeal: Sendable {
     return message
   }
 
-  /// Checks the MAC of a ZIP entry under WinZip's AES: a salt of half a key, two bytes that check the
-  /// password, the ciphertext, and ten bytes of its HMAC.
-  package static func isAuthentic(winZip stored: [UInt8], keySize: Int, password: SecretBytes)
-    throws -> Bool
-  {
-    guard stored.count >= keySize / 2 + 12 else { return false }
-    let keys = try OpenSSL.pbkdf2(
-      password, salt: Array(stored[..<(keySize / 2)]), rounds: 1000, count: 2 * keySize, hash: .sha1
-    )
-    let key = keys.withCopy { SecretBytes(copying: $0[keySize...]) }
-    let tag = CodeHash.sha1.hmac(Array(stored.dropFirst(keySize / 2 + 2).dropLast(10)), key: key)
-    return Sodium.equal(Array(tag.prefix(10)), Array(stored.suffix(10)))
-  }
-
   private func cipher(_ key: SecretBytes) throws -> OpenSSL.AEAD {
     guard key.count == keySize else { throw Malformed() }
     return OpenSSL.AEAD(self == .aesGCM ? .aes256GCM : .chaCha20Poly1305, key: key)

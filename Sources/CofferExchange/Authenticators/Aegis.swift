@@ -36,7 +36,7 @@ private enum Aegis {
     record.set("notes", entry["note"].text)
     if let icon = try? entry["icon"].base64(), !icon.isEmpty {
       let isVector = entry["icon_mime"].text == "image/svg+xml"
-      record.attach("icon." + (isVector ? "svg" : icon.fileExtension), icon)
+      record.attach("icon." + (isVector ? "svg" : icon.fileExtension), Payload(bytes: icon))
     }
     record.add(
       all: entry,

@@ -44,8 +44,9 @@ private enum AndOTP {
   /// password's hash, and the first four bytes are a nonce's, which seldom pass for rounds.
   static func open(_ file: ImportFile, _ importer: Importer) throws -> JSON {
     if !file.looksEncrypted { try file.requireSound() }
-    guard file.bytes.count >= ForeignSeal.overhead else { throw CofferError.notThatFormat }
-    let (bytes, rounds) = (file.bytes[...], file.bytes[..<4].bigEndian)
+    let bytes = try file.bytes()[...]
+    guard bytes.count >= ForeignSeal.overhead else { throw CofferError.notThatFormat }
+    let rounds = bytes[..<4].bigEndian
     let isNewer = (1...10_000_000).contains(rounds)
     do {
       return try importer.unsealed { password in
@@ -74,8 +75,8 @@ private enum AndOTP {
 extension ImportFile {
   /// Whether it is small and begins as random bytes would: with many values, of both halves.
   fileprivate var looksEncrypted: Bool {
-    let head = bytes.prefix(256)
-    return (ForeignSeal.overhead...(16 << 20)).contains(bytes.count) && !isZip && !mayBeText
+    let head = head.prefix(256)
+    return !isZip && hasSize(in: ForeignSeal.overhead...(16 << 20)) && !mayBeText
       && 2 * Set(head).count > head.count && 4 * head.count(where: { $0 >= 128 }) > head.count
   }
 }

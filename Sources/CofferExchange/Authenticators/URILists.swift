@@ -36,9 +36,9 @@ extension ImportFormat {
 
   /// A picture of one or more QR codes.
   static let qr = ImportFormat("qr") { file in
-    QRPicture.isPicture(file.bytes)
+    QRPicture.isPicture(file.head)
   } read: { file, importer in
-    let all = try QRPicture.codes(in: file.bytes[...], until: importer.options.stop)
+    let all = try QRPicture.codes(in: file.bytes()[...], until: importer.options.stop)
     guard all.contains(where: \.isCodeURI) else {
       throw CofferError(
         .invalid, "Its QR code is not that of a one-time code.", remedy: .storeAsItIs)

@@ -37,7 +37,7 @@ extension ImportFormat {
         var record = try ImportedRecord(bitwarden: item, folders: names)
         for key in [item["id"].text, titles[record.title] == 1 ? title : nil] {
           for entry in key?.nonEmpty.flatMap({ files.removeValue(forKey: $0) }) ?? [] {
-            record.attach(entry.name, try importer.unpack(entry, from: file).bytes)
+            record.attach(entry.name, try importer.payload(entry, in: file))
           }
         }
         return record
@@ -65,7 +65,7 @@ extension ImportedRecord {
     tags = places.dropFirst() + (item["archivedDate"].isNull ? [] : ["archived"])
     (isFavorite, isTrashed) = (item["favorite"].isTrue, !item["deletedDate"].isNull)
     (created, modified) = (item["creationDate"].date, item["revisionDate"].date)
-    oldPasswords = item["passwordHistory"].elements.reversed().map {
+    oldPasswords = item["passwordHistory"].elements.map {
       ($0["password"].text ?? "", $0["lastUsedDate"].date)
     }
     set("notes", item["notes"].text)
@@ -75,6 +75,8 @@ extension ImportedRecord {
       put(Labelled.all(in: part, except: ["keyFingerprint"]))
     }
     for field in fields { read(bitwardenField: field, folder: places.first) }
+    // Both lists have the newest first.
+    oldPasswords.reverse()
   }
 
   /// A title or a folder that was shortened is restored, unless it has been changed since.
@@ -87,7 +89,7 @@ extension ImportedRecord {
     case BitwardenField.tag: tags.append(field.value)
     case let name where name.hasPrefix(BitwardenField.oldPassword):
       let date = String(name.dropFirst(BitwardenField.oldPassword.count))
-      oldPasswords.insert((field.value, Instant(exported: date)), at: 0)
+      oldPasswords.append((field.value, Instant(exported: date)))
     default: put(custom: [Labelled(field.name, field.value)])
     }
   }

@@ -16,8 +16,14 @@ extension ImportFormat {
   } read: { file, importer in
     guard file.isZip else { return try csv.read(file, importer) }
     for entry in try file.zip().entries {
+      let isNamedAsTable = entry.name.lowercased().hasSuffix(".csv")
+      // To tell whether it is a table, it has to be in memory.
+      guard isNamedAsTable || entry.size <= 1 << 20 else {
+        try importer.takeAsFile(entry, from: file)
+        continue
+      }
       let part = try importer.unpack(entry, from: file)
-      if entry.name.lowercased().hasSuffix(".csv") && part.start.isEmpty && entry.size < 8 {
+      if isNamedAsTable && part.start.isEmpty && entry.size < 8 {
         continue
       }
       if csv.recognizes(part) {

@@ -8,6 +8,10 @@ struct ExportedItem {
   struct File {
     let name: String
     let size: Int
+    /// Its exact name, or nil for the item's content.
+    let attachment: Name?
+    /// False if the version before had the same bytes there.
+    let isReplaced: Bool
     /// It works only while the exporter is at this item.
     let read: (Exporter.Sink) throws -> Void
   }
@@ -41,14 +45,16 @@ struct ExportedItem {
         ?? (field.name + ImportedRecord.base64Suffix, bytes.base64)
     }
     hasBytes = fields.contains { $0.name.hasSuffix(ImportedRecord.base64Suffix) }
-    let content = item.content.map { file in
-      File(name: file.name, size: file.size) { try dumped.read(revision.number, nil, $0) }
+    let isReplaced = revision.replacesFile
+    func exported(_ file: Item.File, as attachment: Item.File?) -> File {
+      File(
+        name: file.name, size: file.size, attachment: attachment?.fileName,
+        isReplaced: isReplaced(attachment)
+      ) { try dumped.read(revision.number, attachment, $0) }
     }
     files =
-      (content.map { [$0] } ?? [])
-      + item.attachments.map { file in
-        File(name: file.name, size: file.size) { try dumped.read(revision.number, file, $0) }
-      }
+      (item.content.map { [exported($0, as: nil)] } ?? [])
+      + item.attachments.map { exported($0, as: $0) }
   }
 
   subscript(name: String) -> String? { fields.first { $0.name == name }?.value }

@@ -115,8 +115,8 @@ extension ImportedRecord {
   }
 
   /// Attaches a file, or warns that the export lacks it.
-  mutating func attach(_ name: String?, ifThere bytes: [UInt8]?) {
-    if let bytes { return attach(name, bytes) }
+  mutating func attach(_ name: String?, ifThere payload: Payload?) {
+    if let payload { return attach(name, payload) }
     add("missing attachment", name)
     warnings.append(
       Message(

@@ -29,9 +29,9 @@ package struct ImportedRecord {
   private(set) var morePasskeys: [ImportedRecord] = []
 
   private var fields: [(name: String, value: String)] = []
-  private var attachments: [IncomingItem.File] = []
+  private var attachments: [(name: Name, payload: Payload)] = []
   /// The bytes of a record of the type `file`.
-  package var content: [UInt8]?
+  var content: Payload?
   private var names = UniqueNames()
   private var fileNames = UniqueNames()
 
@@ -128,14 +128,24 @@ package struct ImportedRecord {
       CofferError(reading: error).message.adding("The value is kept in the field '\(name)'."))
   }
 
-  package mutating func attach(_ name: String?, _ bytes: [UInt8]) {
+  mutating func attach(_ name: String?, _ payload: Payload) {
     let plain = String((name ?? "").map { $0 == "/" || $0 == "\0" ? "_" : $0 })
     let name = fileNames.claim(
       ["", ".", ".."].contains(plain) ? "attachment" : plain, isFile: true)
-    attachments.append(IncomingItem.File(Name(name), bytes[...]))
+    attachments.append((Name(name), payload))
   }
 
   // MARK: As a vault takes it
+
+  /// Each old password makes a version with all the other values, so a small file could ask for
+  /// any amount of work.
+  func checkSize() throws {
+    let (limit, parts) = (10_000_000, fields.count + tags.count + urls.count + attachments.count)
+    guard parts * oldPasswords.count > limit else { return }
+    throw CofferError(
+      .invalid, "A record's old passwords times its other values may be at most \(limit). Split it."
+    )
+  }
 
   var item: IncomingItem {
     var item = IncomingItem(type, version)
@@ -143,6 +153,11 @@ package struct ImportedRecord {
     item.history = history.map(\.version) + passwordVersions(of: item.current)
     (item.created, item.isTrashed) = (created, isTrashed)
     return item
+  }
+
+  /// The bytes of its files, and of those that it once had.
+  var payloads: [Payload] {
+    (content.map { [$0] } ?? []) + attachments.map(\.payload) + history.flatMap(\.payloads)
   }
 
   private var version: IncomingItem.Version {
@@ -158,8 +173,8 @@ package struct ImportedRecord {
     version.tags = tags.map { $0.trimmed.cut(to: Change.nameLimit) }.withoutRepeats
     version.isFavorite = isFavorite
     version.fields = record.fields.map { decoded($0) ?? ($0.name, Array($0.value.utf8)) }
-    version.content = content.map { IncomingItem.File(version.title, $0[...]) }
-    version.attachments = attachments
+    version.content = content.map { IncomingItem.File(version.title, $0.content) }
+    version.attachments = attachments.map { IncomingItem.File($0.name, $0.payload.content) }
     return version
   }
 

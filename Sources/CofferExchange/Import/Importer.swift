@@ -20,11 +20,18 @@ package final class Importer {
     /// far, until it returns nil.
     package var password: (_ file: String, _ tries: Int) throws -> SecretBytes? = { _, _ in nil }
     package var stop = Cancellation.never
+    /// Where what has to be put aside goes, sealed and without a name.
+    package var scratchFolder = Spool.usualFolder
 
     package init() {}
   }
 
-  static let recordLimit = 1_000_000
+  /// An item, the bytes of its files, and what did not come along as it was.
+  typealias Reading = (item: IncomingItem, payloads: [Payload], warnings: [Message])
+
+  private static let recordLimit = 1_000_000
+  private static let tooManyRecords = CofferError(
+    .invalid, "One import may have at most \(recordLimit) records. Do it in parts.")
 
   let options: Options
   /// Those that it tells by their content, in the order in which they are tried.
@@ -35,6 +42,10 @@ package final class Importer {
   package private(set) var items: [IncomingItem] = []
   /// Where each item is from. Nil for a folder that is no record of its own.
   private var places: [ImportReport.Place?] = []
+  private var payloads: [IncomingItem.Content: Payload] = [:]
+  /// For the files within an export that cannot be read a second time where they are.
+  private(set) lazy var spool = Spool(
+    memoryLimit: ImportFile.spoolMemory, spillingInto: options.scratchFolder)
   private var report = ImportReport()
   private(set) var fileName = ""
   var batches = MigrationBatches()
@@ -59,6 +70,22 @@ package final class Importer {
       places.removeLast(places.count - count)
       report = before
       report.failures.append((ImportReport.Place(file: name), CofferError(reading: error)))
+    }
+  }
+
+  /// The bytes of each item's `contents`, end to end. They are read again as they are asked for.
+  package func contents() -> ByteStream {
+    var (wanted, current) = (items.lazy.flatMap(\.contents).makeIterator(), ByteStream([]))
+    return ByteStream { [payloads] in
+      do {
+        if let part = try current.next() { return part }
+        guard let payload = wanted.next().flatMap({ payloads[$0] }) else { return nil }
+        current = try payload.open()
+        return []
+      } catch  where CofferError(reading: error).kind == .damaged {
+        // All of it has been read once without a fault.
+        throw CofferError.changedWhileRead
+      }
     }
   }
 
@@ -88,11 +115,13 @@ package final class Importer {
   func record(_ place: String, titled title: String? = nil, _ make: () throws -> ImportedRecord)
     throws
   {
+    guard items.count + report.failures.count < Self.recordLimit else { throw Self.tooManyRecords }
     var made: ImportedRecord?
     try item(place, titled: title) {
       let record = try make()
+      try record.checkSize()
       made = record
-      return (record.item, record.warnings)
+      return (record.item, record.payloads, record.warnings)
     }
     guard let made else { return }
     for var login in made.morePasskeys {
@@ -102,22 +131,22 @@ package final class Importer {
     }
   }
 
-  /// Like ``record(_:titled:_:)``, for what is in a vault's terms already.
+  /// Like ``record(_:titled:_:)``, for what is in a vault's terms already. A vault may have any
+  /// number of items, so only those that fail count against the limit.
   func item(
-    _ place: String, titled title: String?, _ make: () throws -> (IncomingItem, warnings: [Message])
+    _ place: String, titled title: String?, _ make: () throws -> Reading
   ) throws {
     if items.count.isMultiple(of: 256) { try options.stop.check() }
-    guard items.count + report.failures.count < Self.recordLimit else {
-      throw CofferError(
-        .invalid, "One import may have at most \(Self.recordLimit) records. Do it in parts.")
-    }
+    guard report.failures.count < Self.recordLimit else { throw Self.tooManyRecords }
     var place = ImportReport.Place(file: fileName, record: place, title: title)
     do {
-      let (item, warnings) = try make()
+      let (item, files, warnings) = try make()
+      for payload in files { payloads[payload.content] = payload }
       place.title = item.current.title.text
       report.warnings += warnings.map { (place, $0) }
       add(item, from: place)
     } catch {
+      guard !(error is Spool.Failure) else { throw error }
       let error = CofferError(reading: error)
       guard ![.cancelled, .wrongPassword, .locked].contains(error.kind) else { throw error }
       report.failures.append((place, error))
@@ -168,16 +197,32 @@ package final class Importer {
     }
   }
 
-  /// One file of a ZIP archive. An archive's password is asked for once.
+  /// One file of a ZIP archive, to be read as an export.
   func unpack(_ entry: ZipArchive.PackedFile, from file: ImportFile) throws -> ImportFile {
+    let region = try opening(entry, of: file) { try spool.keep($0()) }
+    let part = try ImportFile(name: entry.path, region: region)
+    part.encoding = options.encoding
+    return part
+  }
+
+  /// One file of a ZIP archive, to be stored.
+  func payload(_ entry: ZipArchive.PackedFile, in file: ImportFile) throws -> Payload {
+    try opening(entry, of: file, Payload.init(reading:))
+  }
+
+  /// An archive's password is asked for once.
+  private func opening<Read>(
+    _ entry: ZipArchive.PackedFile, of file: ImportFile,
+    _ read: (_ open: @escaping () throws -> ByteStream) throws -> Read
+  ) throws -> Read {
     let archive = try file.zip()
-    func read(with password: SecretBytes?) throws -> ImportFile {
-      let part = ImportFile(name: entry.path, bytes: try archive.read(entry, password: password))
-      (part.encoding, zipPassword) = (options.encoding, password)
-      return part
+    func attempt(with password: SecretBytes?) throws -> Read {
+      let result = try read { try archive.open(entry, password: password) }
+      zipPassword = password
+      return result
     }
     return try entry.isEncrypted && zipPassword == nil
-      ? withPassword(read) : read(with: zipPassword)
+      ? withPassword(attempt) : attempt(with: zipPassword)
   }
 
   /// Takes a file of a ZIP archive that belongs to no record, as a file of its own.
@@ -185,7 +230,7 @@ package final class Importer {
     try record(entry.path) {
       var record = ImportedRecord(.file, title: entry.name)
       record.folder = entry.path.folderNames().dropLast()
-      record.content = try unpack(entry, from: file).bytes
+      record.content = try payload(entry, in: file)
       record.warnings = ["It belongs to no item, so it is stored as a file."]
       return record
     }
@@ -201,7 +246,7 @@ package final class Importer {
   private func format(of file: ImportFile) throws -> ImportFormat {
     if let format = formats.first(where: { $0.recognizes(file) }) { return format }
     try file.requireSound()
-    guard file.folder != nil || !file.bytes.isEmpty else {
+    guard file.folder != nil || !file.head.isEmpty else {
       throw CofferError.damagedFile("It is empty.")
     }
     guard options.columns.isEmpty else { return tableFormat }

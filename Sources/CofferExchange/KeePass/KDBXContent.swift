@@ -3,87 +3,101 @@ import CofferCrypto
 import CofferModel
 import CofferSystem
 
-/// What a KeePass database holds under its encryption.
-struct KDBXContent {
-  private enum InnerField: UInt8 { case end, streamCipher, streamKey, binary }
+/// The fields of the header that version 4 has under its encryption.
+private enum InnerField: UInt8 { case end, streamCipher, streamKey, binary }
 
-  var xml: ArraySlice<UInt8> = []
-  /// The attachments, in version 4. Version 3 has them in its XML.
-  var binaries: [[UInt8]] = []
+/// What a KeePass database holds under its encryption, as it is read. Each block is checked before
+/// any of it is given out, and the XML ends only once the last has been.
+struct KDBXContent {
+  let xml: ByteStream
   /// Nil for plain XML.
   var stream: KDBXInnerStream?
   /// In version 3, what the XML must say of the header, which nothing else authenticates.
   var headerHash: [UInt8]?
 }
 
-// MARK: Reading
-
 extension KDBXContent {
-  /// Throws ``CofferError/wrongFilePassword`` if the keys are not the database's.
-  init(opening body: ArraySlice<UInt8>, under header: KDBXHeader, keys: KDBXKeys) throws {
+  /// Reads up to the XML. Throws ``CofferError/wrongFilePassword`` if the keys are not the database's.
+  ///
+  /// - Parameter attachment: Reads each attachment of version 4. Version 3 has them in its XML.
+  init(
+    opening body: ByteRegion, under header: KDBXHeader, keys: KDBXKeys,
+    attachment: (ByteStream) throws -> Void
+  ) throws {
     let packed =
       try header.isVersion4 ? Self.open4(body, header, keys) : Self.open3(body, header, keys)
-    var reader = ByteReader(
-      try header[.compression].littleEndian == 0 ? packed[...] : Gzip.unpack(packed[...])[...])
+    xml = header[.compression].littleEndian == 0 ? packed : Gzip.unpack(packed)
     var (cipher, key) = (header[.streamCipher], header[.streamKey])
     var isInHeader = header.isVersion4
     while isInHeader {
-      let (id, value) = (try reader.byte(), try reader.counted(by: 4))
+      let (id, size) = (try xml.take(1)[0], try xml.take(4).littleEndian)
+      let value = xml.prefix(exactly: size)
       switch InnerField(rawValue: id) {
       case .end: isInHeader = false
-      case .streamCipher: cipher = Array(value)
-      case .streamKey: key = Array(value)
-      case .binary: binaries.append(Array(value.dropFirst()))
+      case .streamCipher: cipher = try value.take(size)
+      case .streamKey: key = try value.take(size)
+      case .binary:
+        // Its first byte is flags.
+        _ = try value.next(atMost: 1)
+        try attachment(value)
       case nil: break
       }
+      try value.skipRest()
     }
-    xml = reader.rest
     stream = try KDBXInnerStream(id: cipher.littleEndian, key: key)
     headerHash = header.isVersion4 ? nil : sha256(header.bytes)
   }
 
-  private static func open3(_ body: ArraySlice<UInt8>, _ header: KDBXHeader, _ keys: KDBXKeys)
-    throws -> [UInt8]
+  private static func open3(_ body: ByteRegion, _ header: KDBXHeader, _ keys: KDBXKeys) throws
+    -> ByteStream
   {
     let (cipher, iv) = (header.cipher, header[.iv])
-    guard body.count > 32 else { throw Malformed() }
-    guard try cipher.decrypt(first: 32, of: body, key: keys.cipher, iv: iv) == header[.streamStart]
-    else { throw CofferError.wrongFilePassword }
-    var reader = ByteReader(try cipher.decrypt(body, key: keys.cipher, iv: iv).dropFirst(32))
-    var packed: [UInt8] = []
-    for index in 0... {
-      guard try reader.raw(4).littleEndian == index else { throw Malformed() }
-      let (hash, block) = (try reader.raw(32), Array(try reader.counted(by: 4)))
-      if block.isEmpty && hash.allSatisfy({ $0 == 0 }) { break }
-      guard hash.elementsEqual(CodeHash.sha256.digest(block)) else { throw Unauthentic() }
-      packed += block
+    guard body.size > 32 else { throw Malformed() }
+    let start = try cipher.decrypt(
+      first: 32, of: body.bytes(in: 0..<32)[...], key: keys.cipher, iv: iv)
+    guard start == header[.streamStart] else { throw CofferError.wrongFilePassword }
+    let plain = cipher.decrypt(body.stream(), key: keys.cipher, iv: iv)
+    _ = try plain.take(32)
+    var index = 0
+    return ByteStream {
+      defer { index += 1 }
+      guard try plain.take(4).littleEndian == index else { throw Malformed() }
+      let (hash, block) = (try plain.take(32), try plain.take(plain.take(4).littleEndian))
+      if block.isEmpty && hash.allSatisfy({ $0 == 0 }) {
+        try plain.skipRest()
+        return nil
+      }
+      guard hash == CodeHash.sha256.digest(block) else { throw Unauthentic() }
+      return block[...]
     }
-    return packed
   }
 
-  private static func open4(_ body: ArraySlice<UInt8>, _ header: KDBXHeader, _ keys: KDBXKeys)
-    throws -> [UInt8]
+  private static func open4(_ body: ByteRegion, _ header: KDBXHeader, _ keys: KDBXKeys) throws
+    -> ByteStream
   {
-    var (reader, sealed) = (ByteReader(body), [UInt8]())
+    let blocks = body.stream()
     let headerKey = keys.key(ofBlock: KDBXKeys.headerIndex)
-    guard CodeHash.sha256.isValid(Array(try reader.raw(32)), for: header.bytes, key: headerKey)
+    guard CodeHash.sha256.isValid(try blocks.take(32), for: header.bytes, key: headerKey)
     else { throw CofferError.wrongFilePassword }
-    for index in 0... {
-      let (tag, block) = (Array(try reader.raw(32)), try reader.counted(by: 4))
-      let message = KDBXKeys.message(ofBlock: index, block)
+    var index = 0
+    let sealed = ByteStream {
+      defer { index += 1 }
+      let (tag, block) = (try blocks.take(32), try blocks.take(blocks.take(4).littleEndian))
+      let message = KDBXKeys.message(ofBlock: index, block[...])
       guard CodeHash.sha256.isValid(tag, for: message, key: keys.key(ofBlock: index)) else {
         throw Unauthentic()
       }
-      if block.isEmpty { break }
-      sealed += block
+      return block.isEmpty ? nil : block[...]
     }
-    return try header.cipher.decrypt(sealed[...], key: keys.cipher, iv: header[.iv])
+    return header.cipher.decrypt(sealed, key: keys.cipher, iv: header[.iv])
   }
 }
 
-// MARK: Writing
+/// What a KeePass database is to hold.
+struct KDBXDraft {
+  let xml: [UInt8]
+  let binaries: [[UInt8]]
 
-extension KDBXContent {
   /// Writes a database of version 4.
   ///
   /// - Parameter streamKey: That of the ChaCha20 stream with which `xml` was masked.

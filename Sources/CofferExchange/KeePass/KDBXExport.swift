@@ -46,8 +46,14 @@ private struct KeePassWriter {
 
   mutating func add(_ item: ExportedItem) throws {
     guard item.type != .folder else { return live.insert(nil, at: item.folder + [item.title]) }
+    var latest: [Name?: Int] = [:]
     let files = try (item.history + [item]).map { version in
-      try version.files.compactMap { file in try number(of: file).map { (file.name, $0) } }
+      try version.files.compactMap { file in
+        if file.isReplaced || latest[file.attachment] == nil {
+          latest[file.attachment] = try number(of: file)
+        }
+        return latest[file.attachment].map { (file.name, $0) }
+      }
     }
     let entry = PreparedItem(id: Random.bytes(16).base64, item: item, files: files)
     if item.isTrashed { trashed.append(entry) }
@@ -70,7 +76,7 @@ private struct KeePassWriter {
     .invalid, "A KeePass database may hold at most \(fileLimit >> 30) GiB of files.",
     remedy: .exportWithoutFiles)
 
-  mutating func finish() throws -> KDBXContent {
+  mutating func finish() throws -> KDBXDraft {
     let bin = Random.bytes(16).base64
     xml += #"<?xml version="1.0" encoding="UTF-8"?><KeePassFile><Meta>"#.utf8
     leaves([
@@ -83,7 +89,7 @@ private struct KeePassWriter {
     leaves(["UUID": bin, "Name": "Recycle Bin", "IconID": "43", "EnableSearching": "false"])
     for entry in trashed { try write(entry) }
     xml += "</Group></Group></Root></KeePassFile>".utf8
-    return KDBXContent(xml: xml[...], binaries: binaries)
+    return KDBXDraft(xml: xml, binaries: binaries)
   }
 
   private mutating func write(

@@ -11,6 +11,8 @@ struct KDBXHeader {
     case streamKey, streamStart, streamCipher, derivation
   }
 
+  /// A usual one has about 250 bytes.
+  static let sizeLimit = 16 << 20
   static let signature: [UInt8] = [0x03, 0xd9, 0xa2, 0x9a, 0x67, 0xfb, 0x4b, 0xb5]
 
   private static let chacha20 = "d6038a2b8b6f4cb5a524339a31dbb59a"

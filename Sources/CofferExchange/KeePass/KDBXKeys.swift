@@ -36,7 +36,7 @@ struct KDBXKeys {
     if file.count == 32 { return file }
     if file.count == 64, let key = [UInt8](hex: file) { return key }
     guard file.count < 1 << 20, let text = try? DecodedText(file),
-      let root = try? XMLElement.parse(text.bytes[...]), root.name == "KeyFile",
+      let root = try? XMLElement.parse(ByteStream(text.bytes[...])), root.name == "KeyFile",
       case let data = root["Key"]["Data"], !data.text.isEmpty
     else { return sha256(file) }
     let isHex = root["Meta"]["Version"].text.trimmed.hasPrefix("2")

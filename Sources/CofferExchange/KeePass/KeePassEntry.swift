@@ -16,8 +16,7 @@ enum KeePassName {
 
 extension ImportedRecord {
   /// One state of an entry, without its history.
-  init(keePass entry: XMLElement, binaries: [String: [UInt8]], references: KeePassReferences) throws
-  {
+  init(keePass entry: XMLElement, binaries: KeePassBinaries, references: KeePassReferences) throws {
     self.init()
     var strings = Strings()
     for string in entry.children where string.name == "String" {
@@ -46,11 +45,9 @@ extension ImportedRecord {
     describe(by: entry)
   }
 
-  private mutating func attach(_ files: [XMLElement], from binaries: [String: [UInt8]]) throws {
+  private mutating func attach(_ files: [XMLElement], from binaries: KeePassBinaries) throws {
     for file in files {
-      let (name, value) = (file["Key"].text, file["Value"])
-      let bytes =
-        try value.attribute("Ref").map { binaries[$0] } ?? value.keePassBytes(limit: 64 << 20)
+      let (name, bytes) = (file["Key"].text, try binaries.payload(of: file["Value"]))
       if type == .file && content == nil { content = bytes } else { attach(name, ifThere: bytes) }
     }
     if type == .file && content == nil { type = .note }

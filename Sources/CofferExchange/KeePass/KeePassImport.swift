@@ -5,17 +5,22 @@ import CofferSystem
 
 extension ImportFormat {
   static let kdbx = ImportFormat("kdbx") { file in
-    file.bytes.starts(with: KDBXHeader.signature.prefix(4))
+    file.head.starts(with: KDBXHeader.signature.prefix(4))
   } read: { file, importer in
-    var reader = ByteReader(file.bytes[...])
+    let region = try file.region()
+    var reader = ByteReader(try region.bytes(in: 0..<KDBXHeader.sizeLimit)[...])
     let header = try KDBXHeader(from: &reader)
+    let body = region[reader.rest.startIndex..<region.size]
+    let binaries = KeePassBinaries(in: importer.spool, ofFileSized: region.size)
     let keyFile = try importer.options.keyFile.map(KDBXKeys.key(inFile:))
     let content = try importer.withPassword(mayBeEmpty: true) { password in
       // No password and an empty one make different keys, and people cannot tell which they have.
       for password in password.count == 0 && keyFile != nil ? [nil, password] : [password] {
         let keys = try KDBXKeys(
           header, password: password, keyFile: keyFile ?? [], until: importer.options.stop)
-        do { return try KDBXContent(opening: reader.rest, under: header, keys: keys) } catch
+        do {
+          return try KDBXContent(opening: body, under: header, keys: keys, attachment: binaries.add)
+        } catch
           where error as? CofferError == .wrongFilePassword
         {}
       }
@@ -23,14 +28,16 @@ extension ImportFormat {
         ? CofferError(.wrongPassword, "That password does not open it.", remedy: .giveKeyFile)
         : CofferError(.wrongPassword, "That password and key file do not open it. Check both.")
     }
-    try KeePassDatabase(content, until: importer.options.stop).read(into: importer)
+    try KeePassDatabase(content, binaries, until: importer.options.stop).read(into: importer)
   }
 
   static let keepassXML = ImportFormat("keepass-xml") { file in
     file.start.first == UInt8(ascii: "<")
       && Array(file.start).includes(Array("<KeePassFile".utf8))
   } read: { file, importer in
-    try KeePassDatabase(KDBXContent(xml: file.text()[...]), until: importer.options.stop)
+    let text = try file.markup()
+    let binaries = KeePassBinaries(in: importer.spool, ofFileSized: text.region.size)
+    try KeePassDatabase(KDBXContent(xml: text.stream()), binaries, until: importer.options.stop)
       .read(into: importer)
   }
 }
@@ -49,22 +56,29 @@ private struct KeePassDatabase {
     "Enabled", "CustomIcons", "DeletedObjects",
   ]
 
-  private var binaries: [String: [UInt8]] = [:]
+  private let binaries: KeePassBinaries
   private var entries: [Placed] = []
   private var folders: [(id: String, names: [String], notes: String)] = []
   private let bin: String
 
-  init(_ content: KDBXContent, until stop: Cancellation) throws {
+  init(_ content: KDBXContent, _ binaries: KeePassBinaries, until stop: Cancellation) throws {
+    self.binaries = binaries
     var stream = content.stream
-    let root = try XMLElement.parse(content.xml) { element, parent in
-      if element.name == "Entry" { try stop.check() }
-      guard element.attribute("Protected")?.lowercased() == "true", !element.text.isEmpty else {
-        return element.name == "Entry" || !(element.isEmpty || Self.unread.contains(element.name))
-      }
-      guard let masked = [UInt8](base64: element.text), let bytes = try stream?.mask(masked) else {
+    func unmask(_ masked: [UInt8]?) throws -> [UInt8] {
+      guard let masked, let bytes = try stream?.mask(masked) else {
         throw CofferError.damagedFile("Its protected values cannot be opened.")
       }
-      element.text = parent.hasPrefix("Binar") ? bytes.base64 : bytes[...].text
+      return bytes
+    }
+    let root = try XMLElement.parse(content.xml) { element, parent in
+      binaries.sink(for: element, in: parent, unmask: unmask)
+    } keeping: { element, parent in
+      if try binaries.end(&element, in: parent) { return true }
+      if element.name == "Entry" { try stop.check() }
+      guard element.isProtected, !element.text.isEmpty else {
+        return element.name == "Entry" || !(element.isEmpty || Self.unread.contains(element.name))
+      }
+      element.text = try unmask([UInt8](base64: element.text)).text
       return true
     }
     guard root.name == "KeePassFile" else { throw CofferError.notThatFormat }
@@ -73,13 +87,6 @@ private struct KeePassDatabase {
       throw CofferError.damagedFile("Its header is damaged.")
     }
     bin = meta["RecycleBinUUID"].text
-    for (index, bytes) in content.binaries.enumerated() { binaries["\(index)"] = bytes }
-    var room = unpackedLimit
-    for binary in meta["Binaries"].children {
-      let bytes = try binary.keePassBytes(limit: room)
-      binaries[binary.attribute("ID") ?? ""] = bytes
-      room -= bytes.count
-    }
     // The top group stands for the database itself.
     for group in root["Root"].all("Group") { gather(group, in: [], isTrashed: false) }
   }
@@ -136,14 +143,5 @@ extension XMLElement {
   /// One of an entry's fields.
   func keePassString(_ key: String) -> String? {
     children.first { $0.name == "String" && $0["Key"].text == key }?["Value"].text
-  }
-
-  /// The bytes of an attachment that stands in the XML.
-  func keePassBytes(limit: Int) throws -> [UInt8] {
-    guard let bytes = [UInt8](base64: text) else {
-      throw CofferError.damagedFile("An attachment is damaged.")
-    }
-    let isPacked = attribute("Compressed")?.lowercased() == "true" && !bytes.isEmpty
-    return isPacked ? try Gzip.unpack(bytes[...], limit: limit) : bytes
   }
 }

@@ -14,7 +14,7 @@ final class GnuPG {
   init(for importer: Importer) { self.importer = importer }
 
   /// A passphrase is asked for only if gpg's agent does not have it.
-  func decrypt(_ message: [UInt8]) throws -> [UInt8] {
+  func decrypt(_ message: ByteRegion) throws -> ByteRegion {
     do { return try run(on: message, passphrase: passphrase) } catch
       where error as? CofferError == .wrongFilePassword
     {
@@ -26,7 +26,7 @@ final class GnuPG {
     }
   }
 
-  private func run(on message: [UInt8], passphrase: SecretBytes?) throws -> [UInt8] {
+  private func run(on message: ByteRegion, passphrase: SecretBytes?) throws -> ByteRegion {
     let command =
       "gpg --batch --no-tty --no-symkey-cache --skip-verify --status-fd 2 --output - --decrypt --pinentry-mode "
       + (passphrase == nil ? "error" : "loopback --passphrase-fd 0")
@@ -35,12 +35,21 @@ final class GnuPG {
         words(command).map { Array($0.utf8) }, input: .pipe, output: .pipe, errors: .pipe)
     else { throw CofferError(.failed, "Opening it takes gpg. Install GnuPG, then try again.") }
     defer { gpg.terminate() }
-    let line = passphrase?.withCopy { $0.prefix { $0 != 10 } + [10] } ?? []
-    let (plain, messages) = try gpg.converse(
-      Array(line) + message, limit: unpackedLimit, until: importer.options.stop)
+    let line = passphrase?.withCopy { Array($0.prefix { $0 != 10 }) + [10] } ?? []
+    let (spool, start) = (importer.spool, importer.spool.size)
+    var messages: [UInt8] = []
+    try gpg.converse(message.stream().following(line), until: importer.options.stop) { plain in
+      try spool.append(plain)
+      guard spool.size - start <= unpackedLimit(ofSize: message.size) else {
+        throw CodecError.unpacksTooFar
+      }
+    } messages: {
+      messages += $0
+      guard messages.count <= wholeLimit else { throw CodecError.tooLarge }
+    }
     let status = messages[...].text.lines.filter { $0.hasPrefix("[GNUPG:] ") }.flatMap(words)
     if try gpg.wait(until: importer.options.stop).succeeded && status.contains("DECRYPTION_OKAY") {
-      return plain
+      return spool.region(from: start)
     }
     // The low half of gpg's error numbers: a bad passphrase, a bad PIN, and no way to ask for one.
     let isRefused = zip(status, status.dropFirst()).contains {

@@ -26,7 +26,7 @@ extension ImportFormat {
           count += 1
           try importer.record("item \(count)", titled: item["overview"]["title"].text) {
             var record = try ImportedRecord(onePassword: item) { id in
-              try files[id].map { try importer.unpack($0, from: file).bytes }
+              try files[id].map { try importer.payload($0, in: file) }
             }
             record.folder = top + [vault["attrs"]["name"].text ?? ""]
             return record
@@ -47,7 +47,7 @@ extension ImportedRecord {
     "credential": "password", "pop_password": "password", "pop_username": "username",
   ]
 
-  fileprivate init(onePassword item: JSON, file: (_ id: String) throws -> [UInt8]?) throws {
+  fileprivate init(onePassword item: JSON, file: (_ id: String) throws -> Payload?) throws {
     let (overview, details) = (item["overview"], item["details"])
     guard overview.isObject || details.isObject else { throw CofferError.notARecord }
     self.init(

@@ -15,8 +15,8 @@ extension ImportFormat {
         continue
       }
       try importer.record(place) {
-        let sealed = try ImportFile(at: path, until: importer.options.stop).bytes
-        var record = ImportedRecord(pass: try gpg.decrypt(sealed), title: String(name.dropLast(4)))
+        let sealed = try ImportFile(at: path, until: importer.options.stop).region()
+        var record = try ImportedRecord(pass: gpg.decrypt(sealed), title: String(name.dropLast(4)))
         record.folder = names
         record.modified = try DiskFiles().status(of: path, followingLinks: true)?.modified
         return record
@@ -51,10 +51,13 @@ private struct PassStore {
 
 extension ImportedRecord {
   /// The first line is the password. Below it, `name: value` is a field, and the rest is notes.
-  init(pass bytes: [UInt8], title: String) {
-    guard let text = String(validating: bytes, as: UTF8.self), !bytes.contains(0) else {
+  init(pass entry: ByteRegion, title: String) throws {
+    let bytes = try entry.bytes(in: 0..<Change.valueLimit)
+    guard bytes.count == entry.size, let text = String(validating: bytes, as: UTF8.self),
+      !bytes.contains(0)
+    else {
       self.init(.file, title: title)
-      content = bytes
+      content = try Payload(entry)
       return
     }
     self.init(title: title)

@@ -15,7 +15,7 @@ extension ImportFormat {
       .min { $0.path.count < $1.path.count }
     var data = try entry.map { try importer.unpack($0, from: file) } ?? file
     if data.start.starts(with: GnuPG.armor.utf8) {
-      data = ImportFile(name: data.name, bytes: try GnuPG(for: importer).decrypt(data.bytes))
+      data = try ImportFile(name: data.name, region: GnuPG(for: importer).decrypt(data.region()))
       // The first encrypted exports were a whole archive.
       if data.isZip, !file.isZip { return try protonPass.read(data, importer) }
     }
@@ -31,7 +31,7 @@ extension ImportFormat {
         record.folder = [vault.text ?? ""]
         for name in item["files"].texts {
           record.attach(
-            name, ifThere: try files[name].map { try importer.unpack($0, from: file).bytes })
+            name, ifThere: try files[name].map { try importer.payload($0, in: file) })
           unclaimed.remove(files[name]?.path ?? "")
         }
         return record

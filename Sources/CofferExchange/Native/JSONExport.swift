@@ -29,7 +29,7 @@ private struct JSONExport {
     for (revision, next) in zip(dumped.revisions, dumped.revisions.dropFirst()) {
       if revision.number > 1 { try exporter.write(", ") }
       // Bytes stand once: in the last revision that has them.
-      try open(revision.item, as: revision, of: dumped, withBytes: next.changed.contains)
+      try open(revision.item, as: revision, of: dumped, withBytes: next.replacesFile)
       try exporter.write("}")
     }
     try exporter.write("]}")
@@ -37,19 +37,19 @@ private struct JSONExport {
 
   /// Writes an item's object up to its closing brace.
   ///
-  /// - Parameter withBytes: Whether the file in the field of that label is written out.
+  /// - Parameter withBytes: Whether an attachment is written out, or for nil, the content.
   private func open(
-    _ item: Item, as revision: Revision, of dumped: DumpedItem, withBytes: (String) -> Bool
+    _ item: Item, as revision: Revision, of dumped: DumpedItem, withBytes: (Item.File?) -> Bool
   ) throws {
     try open(item.members + [("fields", revision.fieldsJSON)] + revision.historyMembers)
-    if item.content != nil && withBytes("content") {
+    if item.content != nil && withBytes(nil) {
       try writeContent { try dumped.read(revision.number, nil, $0) }
     }
     try exporter.write(", \"attachments\": [")
     for (index, file) in item.attachments.enumerated() {
       if index > 0 { try exporter.write(", ") }
       try open(file.members)
-      if withBytes("attachment \(file.name)") {
+      if withBytes(file) {
         try writeContent { try dumped.read(revision.number, file, $0) }
       }
       try exporter.write("}")

@@ -2,82 +2,114 @@ import CofferModel
 import CofferSystem
 
 extension ImportFormat {
-  /// What ``ExportFormat/json`` writes.
+  /// What ``ExportFormat/json`` writes. It is read an item at a time, and so may have any size.
   static let coffer = ImportFormat("coffer") { file in
-    guard let items = file.outline.array else { return false }
-    return items.isEmpty || items.contains { $0["path"].text != nil && $0["fields"].isObject }
+    file.start.first == UInt8(ascii: "[") && (try? isOwnExport(file.markup())) == true
   } read: { file, importer in
-    guard let items = try file.json().array else { throw CofferError.notThatFormat }
-    for (index, json) in items.enumerated() {
-      try importer.item("item \(index + 1)", titled: json["title"].text) {
-        var reader = ItemReader()
-        return (try reader.item(json), reader.warnings)
-      }
+    let text = try file.markup()
+    var (reader, count) = (JSONReader(text.stream(), of: text), 0)
+    guard try reader.isAt("[") else {
+      _ = try file.json()
+      throw CofferError.notThatFormat
     }
+    try reader.elements { reader in
+      let item = try WrittenItem(from: &reader, in: text)
+      count += 1
+      try importer.item("item \(count)", titled: item.title, item.resolved)
+    }
+    try reader.requireEnd()
+  }
+
+  /// Whether the array is empty, or an object in it has a path and fields. It reads no further.
+  private static func isOwnExport(_ text: UTF8Text) throws -> Bool {
+    struct Found: Error {}
+    var (reader, isEmpty) = (JSONReader(text.stream(), of: text), true)
+    do {
+      try reader.elements { reader in
+        isEmpty = false
+        guard try reader.isAt("{") else { return try reader.skipValue() }
+        var (hasPath, hasFields) = (false, false)
+        try reader.members { key, reader in
+          if key == "path" { hasPath = try reader.isAt("\"") }
+          if key == "fields" { hasFields = try reader.isAt("{") }
+          if hasPath && hasFields { throw Found() }
+          try reader.skipValue()
+        }
+      }
+    } catch is Found { return true }
+    try reader.requireEnd()
+    return isEmpty
   }
 }
 
-private struct ItemReader {
-  private(set) var warnings: [Message] = []
-  /// A file's bytes stand once, in the last revision that has them. Nil names the item's content.
-  private var later: [Name?: IncomingItem.File] = [:]
+/// An item as the export has it, where a file's bytes stand once: in the last version that has them.
+private struct WrittenItem {
+  private let json: JSON
+  /// The oldest first, and the present one last.
+  private var versions: [Result<WrittenVersion, any Error>] = []
 
-  mutating func item(_ json: JSON) throws -> IncomingItem {
+  var title: String? { json["title"].text }
+
+  /// Throws only if the text is not JSON.
+  init(from reader: inout JSONReader, in text: UTF8Text) throws {
+    var versions: [Result<WrittenVersion, any Error>] = []
+    func add(_ object: WrittenObject) {
+      versions.append(Result { try WrittenVersion(object, after: try? versions.last?.get()) })
+    }
+    let object = try WrittenObject(from: &reader, in: text, history: add)
+    add(object)
+    (json, self.versions) = (object.json, versions)
+  }
+
+  func resolved() throws -> Importer.Reading {
     guard let path = json["path"].text.map({ ItemPath($0) }), let type = json["type"].text else {
       throw CofferError.damagedFile("It has no path or no type.")
     }
-    var item = IncomingItem(ItemType(rawValue: type), try version(json))
+    var files = FileFinder()
+    var all = Array(try versions.reversed().map { try files.fill($0.get()) }.reversed())
+    var item = IncomingItem(ItemType(rawValue: type), all.removeLast())
     guard item.type != .file || item.current.content != nil else {
       throw CofferError(
         .invalid, "The file's bytes are not in the export.", remedy: .exportWithFiles)
     }
-    item.folder = path.parent.names
-    item.history = try json["history"].elements.reversed().map { try version($0) }.reversed()
+    (item.folder, item.history) = (path.parent.names, all)
     (item.created, item.isTrashed) = (json["created"].date, !json["trashed"].isNull)
     item.keeping =
       json["fades"].date.map { .fading($0) } ?? (json["deviceOnly"].isTrue ? .deviceOnly : .usual)
+    var warnings = files.missing.withoutRepeats.map { name -> Message in
+      let what = name.map { "the attachment '\($0.bytes.printable)'" } ?? "an old version"
+      return "The bytes of \(what) are not in the export."
+    }
     if json["protected"].isTrue {
       warnings.append(Message("It was a locked folder.", remedy: .protectFolderAgain))
     }
-    return item
+    return (item, files.payloads, warnings)
   }
+}
 
-  private mutating func version(_ json: JSON) throws -> IncomingItem.Version {
-    var version = IncomingItem.Version(title: ItemPath(json["path"].text ?? "").names.last ?? "")
-    (version.time, version.username) = (json["modified"].date, json["username"].text ?? "")
-    (version.urls, version.tags) = (json["urls"].texts.withoutRepeats, json["tags"].texts)
-    version.isFavorite = json["favorite"].isTrue
-    version.fields = try json["fields"].members.map { ($0.key, try Self.bytes($0.value)) }
-    if !json["size"].isNull { version.content = try file(json, named: nil) }
-    version.attachments = try json["attachments"].elements.compactMap {
-      try file($0, named: Name(Self.bytes($0["name"])))
+/// Gives versions their files, from the newest back.
+private struct FileFinder {
+  private(set) var payloads: [Payload] = []
+  /// Nil names the item's content.
+  private(set) var missing: [Name?] = []
+  private var later: [Name?: IncomingItem.File] = [:]
+
+  mutating func fill(_ written: WrittenVersion) -> IncomingItem.Version {
+    var version = written.withoutFiles
+    for file in written.files {
+      switch file.bytes {
+      case .given(let payload):
+        payloads.append(payload)
+        later[file.name] = IncomingItem.File(file.name ?? "", payload.content, date: file.date)
+      case .lost, .damaged: later[file.name] = nil
+      case .unstated: break
+      }
+      guard let found = later[file.name] else {
+        missing.append(file.name)
+        continue
+      }
+      if file.name == nil { version.content = found } else { version.attachments.append(found) }
     }
     return version
-  }
-
-  private mutating func file(_ json: JSON, named name: Name?) throws -> IncomingItem.File? {
-    if !json.members.contains(where: { $0.key == "content" }), let same = later[name] {
-      return same
-    }
-    guard let text = json["content"].text else {
-      let what = name.map { "the attachment '\($0.bytes.printable)'" } ?? "an old version"
-      let warning: Message = "The bytes of \(what) are not in the export."
-      if !warnings.contains(warning) { warnings.append(warning) }
-      return nil
-    }
-    guard let bytes = [UInt8](base64: text), bytes.count == json["size"].int else {
-      throw CofferError.damagedFile("A file in it is damaged.")
-    }
-    later[name] = IncomingItem.File(name ?? "", bytes[...], date: json["date"].date)
-    return later[name]
-  }
-
-  /// The reverse of `JSON(exactly:)`.
-  private static func bytes(_ json: JSON) throws -> [UInt8] {
-    guard
-      let bytes = json.text.map({ Array($0.utf8) })
-        ?? json["base64"].text.flatMap([UInt8].init(base64:))
-    else { throw CofferError.damagedFile("A field has no value.") }
-    return bytes
   }
 }

@@ -27,9 +27,7 @@ package struct DecodedText {
       if marked != nil {
         throw CofferError.damagedFile("Line \(line) is not \(encoding), though the rest is.")
       }
-      guard named != nil else {
-        throw CofferError(.invalid, .encodingNeeded(line: line), remedy: .chooseEncoding)
-      }
+      guard named != nil else { throw CofferError.encodingNeeded(line: line) }
       throw CofferError(
         .invalid, "Line \(line) is not \(encoding.utf8.printable).", remedy: .chooseOtherEncoding)
     }
@@ -57,6 +55,12 @@ package struct DecodedText {
       text[(end + 1)...last].elementsEqual(fence)
     else { return text }
     return Array(text[start...end])
+  }
+}
+
+extension CofferError {
+  static func encodingNeeded(line: Int) -> CofferError {
+    CofferError(.invalid, .encodingNeeded(line: line), remedy: .chooseEncoding)
   }
 }
 

@@ -10,7 +10,7 @@ extension ImportFormat {
   } read: { file, importer in
     // Bytes that have been through a message or a clipboard are in hex or base64.
     let text = (try? file.text())?[...].text.trimmed.nonEmpty
-    let box = text.flatMap { [UInt8](hex: $0.utf8) ?? [UInt8](base64: $0) } ?? file.bytes
+    let box = try text.flatMap { [UInt8](hex: $0.utf8) ?? [UInt8](base64: $0) } ?? file.bytes()
     guard box.count > ForeignSeal.overhead else { throw Malformed() }
     let phrase = try importer.unsealed { password in
       // The key is the text of the first 32 hex digits of the password's hash.

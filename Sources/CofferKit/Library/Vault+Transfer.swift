@@ -55,11 +55,14 @@ extension Vault {
       let stop = monitor.cancellation
       var options = Importer.Options()
       (options.folder, options.encoding, options.stop) = (folder, encoding, stop)
+      options.scratchFolder = store.environment.scratchFolder
       options.format = try format.map(ImportFormat.init(named:))
       options.keyFile = try keyFile.map { try ImportFile.key(at: FilePath($0), until: stop) }
       options.password = { _, tries in tries == 0 ? password?.bytes : nil }
       let importer = Importer(options)
-      try importer.read(path.utf8.printable) { try ImportFile(at: FilePath(path), until: stop) }
+      try importer.read(path.utf8.printable) {
+        try ImportFile(at: FilePath(path), spillingInto: options.scratchFolder, until: stop)
+      }
       let report = try importer.finish { self }
       if let error = report.fileFailure { throw error }
       for (place, message) in report.warnings { monitor.tell(message.introduced(by: "\(place):")) }

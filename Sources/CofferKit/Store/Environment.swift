@@ -28,9 +28,8 @@ package struct Environment: Sendable {
   package var sideCost = PasswordCost.standardArgon2id
   /// Nil for the workers beside this program.
   package var mediaWorker: MediaWorker.Settings?
-  /// Where previews go, sealed and without a name, once they have used up their share of memory.
-  package var scratchFolder =
-    CurrentProcess.variable("TMPDIR").map(FilePath.init(bytes:)) ?? "/var/tmp"
+  /// Where previews and imports go, sealed and without a name, beyond their share of memory.
+  package var scratchFolder = Spool.usualFolder
   package var archiveCost = PasswordCost.argon2id(kibibytes: 256 << 10, passes: 3)
 
   /// A device with nothing but files.

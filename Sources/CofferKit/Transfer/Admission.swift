@@ -5,60 +5,45 @@ import CofferSystem
 
 /// Makes records of incoming items.
 struct Admission {
-  let contentWriter: ContentWriter
   let now: Instant
-  /// All that has been stored.
+  /// The files that its records name.
   private(set) var files: [StoredFile] = []
   private var folders: [[Name]: Identifier] = [:]
 
-  init(contentWriter: ContentWriter, now: Instant) {
-    self.contentWriter = contentWriter
-    self.now = now
-  }
+  init(now: Instant) { self.now = now }
 
+  /// - Parameter stored: Has every file of the item.
   mutating func add(
-    _ item: IncomingItem, keeping protection: Protection, to transaction: inout Transaction
-  )
-    throws
-  {
+    _ item: IncomingItem, with stored: Upload.Stored, keeping protection: Protection,
+    to transaction: inout Transaction
+  ) throws {
     if item.type == .folder && !item.isTrashed {
       _ = try folder(item.path.names, in: &transaction)
       return
     }
     let parent = try folder(item.folder, in: &transaction)
     var record = Record(id: .random(), type: item.type)
-    var stored: [(bytes: ByteString, file: StoredFile)] = []
-    for version in item.history + [item.current] {
-      let isFirst = record.edits.isEmpty
+    var previous: [Name: Setting] = [:]
+    for (index, version) in item.versions.enumerated() {
+      let isFirst = index == 0
       let time = version.time ?? (isFirst ? item.created : nil) ?? now
-      var open = transaction.snapshot.open(record)
-      open.set(Field.title, open: version.title.bytes)
+      // With a second owner, each change would copy all that the record has so far.
+      var open = transaction.snapshot.open(consume record)
+      let settings = version.settings
+      for (field, setting) in settings where previous.removeValue(forKey: field) != setting {
+        try open.set(field, to: setting, from: stored, at: time)
+      }
+      for field in previous.keys.sorted() { open.clear(field) }
       if isFirst {
         open.set(Field.parent, open: parent.encoded)
         if let created = item.created, created != time {
           open.set(Field.created, open: Timestamp(created).encoded)
         }
       }
-      var kept = try open.set(version)
-      for (field, file) in version.files {
-        kept.append(field)
-        // A file that a version leaves as it was is stored once.
-        let known = stored.first { $0.bytes == ByteString(file.bytes) }?.file
-        if let known, try open[field].map(open.file)?.stream.id == known.stream.id { continue }
-        let new =
-          try known
-          ?? contentWriter.take(
-            date: file.date ?? time, for: protection.side, from: source(of: file.bytes))
-        if known == nil, !item.history.isEmpty { stored.append((ByteString(file.bytes), new)) }
-        files.append(new)
-        try open.set(field, file: new)
-      }
-      if !isFirst {
-        let staying = Set(kept + Field.placing + [Field.created])
-        for field in record.fields where !staying.contains(field) { open.clear(field) }
-      }
-      if open.isChanged { record = open.finish(at: time) }
+      record = open.isChanged ? open.finish(at: time) : open.record
+      if !item.history.isEmpty { previous = Dictionary(settings) { _, last in last } }
     }
+    files += stored.values
     // The trash's thirty days start now, however long ago the other program deleted it.
     if item.isTrashed { record.trash(as: .random(), at: now) }
     try transaction.save(record, keeping: protection)
@@ -74,27 +59,43 @@ struct Admission {
   }
 }
 
-extension OpenRecord {
-  /// Sets all of a version but its title and its files, and returns the fields that it has.
-  fileprivate mutating func set(_ version: IncomingItem.Version) throws -> [Name] {
-    var plain: [(field: Name, bytes: [UInt8])] = []
-    if !version.username.isEmpty { plain.append((Field.username, Array(version.username.utf8))) }
-    if !version.urls.isEmpty {
-      plain.append((Field.urls, version.urls.map { ByteString($0) }.encoded))
+/// What a version has in one field of its record.
+private enum Setting: Equatable {
+  case open(ByteString)
+  case secret(ByteString)
+  case file(IncomingItem.Content, date: Instant?)
+}
+
+extension IncomingItem.Version {
+  fileprivate var settings: [(Name, Setting)] {
+    var all: [(Name, Setting)] = [(Field.title, .open(ByteString(title.bytes)))]
+    if !username.isEmpty { all.append((Field.username, .open(ByteString(username)))) }
+    if !urls.isEmpty {
+      all.append((Field.urls, .open(ByteString(urls.map { ByteString($0) }.encoded))))
     }
-    if version.isFavorite { plain.append((Field.favorite, [])) }
-    plain += version.tags.map { (Field.tag(Name($0)), []) }
-    for (field, bytes) in plain { set(field, open: bytes) }
-    let sealed = version.fields.map { (field: Field.secret(Name($0.name)), bytes: $0.value) }
-    for (field, bytes) in sealed { try set(field, secret: bytes) }
-    return (plain + sealed).map(\.field)
+    if isFavorite { all.append((Field.favorite, .open(""))) }
+    all += tags.map { (Field.tag(Name($0)), .open("")) }
+    all += fields.map { (Field.secret(Name($0.name)), .secret(ByteString($0.value))) }
+    return all + files.map { ($0.field, .file($0.file.content, date: $0.file.date)) }
+  }
+}
+
+extension OpenRecord {
+  fileprivate mutating func set(
+    _ field: Name, to setting: Setting, from stored: Upload.Stored, at time: Instant
+  ) throws {
+    switch setting {
+    case .open(let value): set(field, open: value.bytes)
+    case .secret(let value): try set(field, secret: Array(value.bytes))
+    case .file(let content, let date):
+      guard var file = stored[content] else { throw Malformed() }
+      file.date = date ?? time
+      try set(field, file: file)
+    }
   }
 }
 
 extension IncomingItem {
-  /// The most fields, tags and attachments, and the most versions, of one item.
-  private static let partLimit = 2000
-
   /// Throws if the item is over any limit of a vault.
   func validate() throws {
     try path.validate()
@@ -103,17 +104,13 @@ extension IncomingItem {
     else {
       throw CofferError(.invalid, "Its type does not go with what it holds. Export it again.")
     }
-    for version in history + [current] {
-      let parts = version.fields.count + version.tags.count + version.attachments.count
-      guard max(parts, history.count) <= Self.partLimit else {
-        throw CofferError(
-          .invalid,
-          "An item may come with at most \(Self.partLimit) fields, tags and attachments, and as many old versions. Split it."
-        )
+    for version in versions {
+      try OpenRecord.check(version.username.exportedSize, of: "A user name")
+      for url in version.urls { try OpenRecord.check(url.exportedSize, of: "A URL") }
+      for tag in version.tags {
+        guard !tag.isEmpty else { throw CofferError(.invalid, "A tag cannot be empty. Give one.") }
+        try OpenRecord.check(tag.exportedSize, of: "A tag", against: Change.nameLimit)
       }
-      try OpenRecord.check(version.username.utf8.count, of: "A user name")
-      for url in version.urls { try OpenRecord.check(url.utf8.count, of: "A URL") }
-      for tag in version.tags { _ = try OpenRecord.checked(Name(tag), as: "A tag") }
       for (name, value) in version.fields {
         _ = try OpenRecord.checked(Name(name), as: "A field's name")
         guard value.count <= Change.valueLimit else { throw CofferError.valueTooLarge }
@@ -125,4 +122,9 @@ extension IncomingItem {
       }
     }
   }
+}
+
+extension String {
+  /// Its bytes, but one for each U+FFFD, which an export writes for a byte that is not text.
+  fileprivate var exportedSize: Int { utf8.count - 2 * unicodeScalars.count { $0 == "\u{fffd}" } }
 }

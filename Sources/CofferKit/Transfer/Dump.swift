@@ -35,10 +35,10 @@ package struct Dump {
           continue
         }
         item.expires = nil
-        let revisions: [Revision]
+        let (records, revisions): ([OpenRecord], [Revision])
         do {
-          revisions = try reading("'\(item.path)'") {
-            try Revision.all(of: entry, in: item.path.parent, snapshot.keyring, reveal: true)
+          (records, revisions) = try reading("'\(item.path)'") {
+            try Self.revisions(of: entry.record, in: item.path.parent, snapshot.keyring)
           }
         } catch {
           failures.append(CofferError(error))
@@ -46,13 +46,33 @@ package struct Dump {
         }
         try body(
           DumpedItem(item: item, revisions: revisions) { revision, attachment, sink in
-            let open = OpenRecord(
-              try entry.record.revisions[revision - 1], keyring: vault.storage.keyring)
-            let file = try open.file(attachment: attachment?.fileName, at: item.path)
+            let file = try records[revision - 1].file(
+              attachment: attachment?.fileName, at: item.path)
             try reading("'\(item.path)'") { try reader.read(file, meter: meter, to: sink) }
           })
       }
       return failures
     }
+  }
+
+  /// A value that is as it was in the revision before takes no memory of its own.
+  private static func revisions(of record: Record, in folder: ItemPath, _ keyring: Keyring) throws
+    -> ([OpenRecord], [Revision])
+  {
+    let records = record.revisions.map { OpenRecord($0, keyring: keyring) }
+    var all: [Revision] = []
+    for (open, version) in zip(records, record.versions) {
+      let new = try Revision(open, number: all.count + 1, since: version, in: folder, reveal: true)
+      let old = all.last?.fields ?? []
+      let fields = zip(old, new.fields).map { old, new in
+        old.value.map(ByteString.init) == new.value.map(ByteString.init)
+          ? OpenField(name: new.name, value: old.value) : new
+      }
+      all.append(
+        Revision(
+          number: new.number, item: new.item, fields: fields + new.fields.dropFirst(old.count),
+          changed: new.changed))
+    }
+    return (records, all)
   }
 }

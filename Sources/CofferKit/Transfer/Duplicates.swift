@@ -1,5 +1,5 @@
-import CofferBlocks
 import CofferCatalog
+import CofferCrypto
 import CofferLedger
 import CofferSystem
 
@@ -14,28 +14,40 @@ struct Duplicates {
     let files: [StoredFile]
   }
 
-  private var held: [ByteString: [Held]] = [:]
-  /// The files of each incoming item that has been admitted.
-  private var admitted: [ByteString: [[ByteString]]] = [:]
-  private let reader: StreamReader
+  /// A version with its files: all that two share if they are the same.
+  private struct Identity: Hashable {
+    let likeness: ByteString
+    let contents: [IncomingItem.Content?]
+  }
 
-  /// Opens only the items that have, or once had, one of the incoming titles.
-  init(among items: [IncomingItem], in snapshot: Snapshot, reader: StreamReader) throws {
-    self.reader = reader
+  /// By their likeness, those whose files have not been read. The newest of an item is last.
+  private var unread: [ByteString: [Held]] = [:]
+  /// The others, each with whether it is live.
+  private var held: [Identity: Bool] = [:]
+  /// Each incoming item that has been admitted, as all its versions.
+  private var admitted: Set<Admitted> = []
+  private let contents: HeldContents
+
+  private struct Admitted: Hashable {
+    let isTrashed: Bool
+    let versions: [Identity]
+  }
+
+  /// Opens only the items that have, or once had, one of the titles.
+  init(titled titles: Set<Name>, in snapshot: Snapshot, _ contents: HeldContents) throws {
+    self.contents = contents
     let tree = snapshot.tree
-    guard tree.placed.contains(where: { !$0.isFolder }) else { return }
-    let titles = Set(items.lazy.map(\.current.title))
     for entry in tree.placed where !entry.isFolder {
       let record = try entry.record
       let now = tree.path(of: entry).parent.names
-      for revision in record.edits.count == 1 ? [record] : record.revisions
+      for revision in record.revisions
       where titles.contains(Name(revision[Field.title]?.data ?? [])) {
         let open = OpenRecord(revision, keyring: snapshot.shared.storage.keyring)
         // A damaged item is no copy of anything.
         guard let (version, files) = try? Self.read(open) else { continue }
         let then = tree.entries[revision.parent].map { tree.path(of: $0).names } ?? []
         let sizes = files.map { ($0.field, $0.file.stream.size) }
-        held[
+        unread[
           Self.likeness(record.type, revision.parent == entry.parent ? now : then, version, sizes),
           default: []
         ].append(Held(isLive: tree.isLive(entry), files: files.map(\.file)))
@@ -45,27 +57,29 @@ struct Duplicates {
 
   /// Whether the item is new. If so, the next one like it is not.
   mutating func admit(_ item: IncomingItem) throws -> Bool {
-    func likeness(_ version: Version) -> ByteString {
-      Self.likeness(
-        item.type, item.folder, version, version.files.map { ($0.field, $0.file.bytes.count) })
+    func identity(_ version: Version) -> Identity {
+      let files = version.files.sorted { $0.field < $1.field }
+      let sizes = files.map { ($0.field, $0.file.content.size) }
+      return Identity(
+        likeness: Self.likeness(item.type, item.folder, version, sizes),
+        contents: files.map(\.file.content))
     }
-    let own = likeness(item.current)
+    let own = identity(item.current)
     // What is in the trash will go, so it does not stand in for a live item.
-    for other in held[own] ?? [] where other.isLive || item.isTrashed {
-      let files = item.current.files.sorted { $0.field < $1.field }.map(\.file.bytes)
-      if try zip(other.files, files).allSatisfy({ try holds($0, $1) }) { return false }
-    }
-    let whole = ByteWriter.encode { $0.values(item.isTrashed, own, item.history.map(likeness)) }
-    let files = (item.history + [item.current]).flatMap(\.files).map { ByteString($0.file.bytes) }
-    guard admitted[ByteString(whole)]?.contains(files) != true else { return false }
-    admitted[ByteString(whole), default: []].append(files)
-    return true
+    guard try !holds(own, evenInTrash: item.isTrashed) else { return false }
+    let whole = Admitted(isTrashed: item.isTrashed, versions: item.history.map(identity) + [own])
+    return admitted.insert(whole).inserted
   }
 
-  private func holds(_ file: StoredFile, _ bytes: ArraySlice<UInt8>) throws -> Bool {
-    do { return try reader.matches(file, source(of: bytes), meter: nil) } catch
-      where CofferError(error).kind == .damaged
-    { return false }
+  /// Reads no more files than it has to.
+  private mutating func holds(_ wanted: Identity, evenInTrash: Bool) throws -> Bool {
+    while true {
+      if let isLive = held[wanted], isLive || evenInTrash { return true }
+      guard let other = unread[wanted.likeness]?.popLast() else { return false }
+      let found = Identity(
+        likeness: wanted.likeness, contents: try other.files.map(contents.content))
+      held[found] = other.isLive || held[found] == true
+    }
   }
 
   private static func read(_ open: OpenRecord) throws -> (
@@ -85,12 +99,13 @@ struct Duplicates {
     return (version, files.sorted { $0.field < $1.field })
   }
 
-  /// All that two items share if they are the same, but for the bytes of their files. Dates, being
-  /// a favourite and the order of things do not count.
+  /// A hash of all that two items share if they are the same, but for the bytes of their files. Dates,
+  /// being a favourite and the order of things do not count.
   private static func likeness(
     _ type: ItemType, _ folder: [Name], _ version: Version, _ sizes: [(field: Name, size: Int)]
   ) -> ByteString {
-    ByteString(
+    let hash = RunningHash()
+    hash.add(
       ByteWriter.encode(capacity: 256) { writer in
         writer.text(type.rawValue)
         writer.list(folder)
@@ -104,7 +119,8 @@ struct Duplicates {
           writer.blob(field.value)
         }
         writer.list(sizes.sorted { $0.field < $1.field }) { $0.values($1.field, $1.size) }
-      })
+      }[...])
+    return ByteString(hash.finish())
   }
 }
 

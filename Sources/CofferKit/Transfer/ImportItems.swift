@@ -1,12 +1,17 @@
 import CofferCatalog
 import CofferExchange
 import CofferLedger
+import CofferSystem
 
 /// Adds items from elsewhere in one commit, beside any that have their paths already. The reply says
 /// what became of each. One that cannot be stored does not stop the rest.
-package struct ImportItems: VaultRequest, WireRequest {
-  package static let name = "transfer.import"
+///
+/// The stream has the bytes of each item's `contents`, end to end. It is read only as far as it is
+/// needed, and in a dry run not at all.
+package struct ImportItems: UploadRequest, WireRequest {
+  package static let name = "transfer.import-items"
   package static let policy = Policy.use
+  package static let isBulk = true
 
   private let items: [IncomingItem]
   /// Whether only to say what would happen.
@@ -16,7 +21,7 @@ package struct ImportItems: VaultRequest, WireRequest {
     (self.items, self.dryRun) = (items, dryRun)
   }
 
-  package func run(in vault: Vault) throws -> [Arrival] {
+  package func run(in vault: Vault, from source: Source) throws -> [Arrival] {
     let protections = items.map { item in
       Result {
         try item.validate()
@@ -25,30 +30,48 @@ package struct ImportItems: VaultRequest, WireRequest {
       }
     }
     return try vault.catalog.holdingBlocks {
-      if dryRun {
-        return try vault.catalog.read { try sift(items, protections, against: $0, vault.catalog) }
+      let held = HeldContents(vault.catalog.reader(), vault.monitor)
+      func sift(_ indices: [Int], against snapshot: Snapshot) throws -> [Arrival] {
+        try Self.sift(indices.map { (items[$0], protections[$0]) }, against: snapshot, held)
       }
-      let contentWriter = ContentWriter(vault.catalog, total: nil)
-      return try contentWriter.commit { transaction in
-        let arrivals = try sift(items, protections, against: transaction.snapshot, vault.catalog)
-        var admission = Admission(contentWriter: contentWriter, now: vault.now)
-        for index in items.indices where arrivals[index] == .imported {
+      if dryRun { return try sift(Array(items.indices), against: vault.catalog.read { $0 }) }
+
+      // Files are compared and stored before the catalog is locked, so that nobody waits for them.
+      var arrivals = [Arrival](repeating: .imported, count: items.count)
+      let withFiles = items.indices.filter { items[$0].hasFiles }
+      if !withFiles.isEmpty {
+        let early = try sift(withFiles, against: vault.catalog.read { $0 })
+        for (index, arrival) in zip(withFiles, early) { arrivals[index] = arrival }
+      }
+      let upload = try Upload(
+        withFiles.map { index in
+          (items[index], arrivals[index] == .imported ? try protections[index].get().side : nil)
+        }, to: vault)
+      let stored = Dictionary(uniqueKeysWithValues: zip(withFiles, try upload.store(from: source)))
+
+      let undecided = items.indices.filter { arrivals[$0] == .imported }
+      return try upload.contentWriter.commit { transaction in
+        var admission = Admission(now: vault.now)
+        for (index, arrival) in zip(undecided, try sift(undecided, against: transaction.snapshot)) {
+          arrivals[index] = arrival
+          guard arrival == .imported else { continue }
           if index.isMultiple(of: 256) { try vault.monitor.cancellation.check() }
-          try admission.add(items[index], keeping: protections[index].get(), to: &transaction)
+          try admission.add(
+            items[index], with: stored[index] ?? [:], keeping: protections[index].get(),
+            to: &transaction)
         }
         return (arrivals, admission.files)
       }
     }
   }
 
-  package static let isBulk = true
-
-  private func sift(
-    _ items: [IncomingItem], _ protections: [Result<Protection, any Error>],
-    against snapshot: Snapshot, _ catalog: Catalog
+  private static func sift(
+    _ items: [(item: IncomingItem, protection: Result<Protection, any Error>)],
+    against snapshot: Snapshot, _ held: HeldContents
   ) throws -> [Arrival] {
-    var duplicates = try Duplicates(among: items, in: snapshot, reader: catalog.reader())
-    return try zip(items, protections).map { item, protection in
+    var duplicates = try Duplicates(
+      titled: Set(items.lazy.map(\.item.current.title)), in: snapshot, held)
+    return try items.map { item, protection in
       do {
         _ = try protection.get()
         try snapshot.requireOpen(ItemPath(names: item.folder))
@@ -67,6 +90,7 @@ extension Importer {
   package func finish(dryRun: Bool = false, in vault: () throws -> any VaultAccess) throws
     -> ImportReport
   {
-    report(items.isEmpty ? [] : try vault().perform(ImportItems(items, dryRun: dryRun)))
+    guard !items.isEmpty else { return report([]) }
+    return report(try vault().perform(ImportItems(items, dryRun: dryRun), from: contents().read))
   }
 }

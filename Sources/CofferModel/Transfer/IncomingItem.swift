@@ -2,15 +2,24 @@ import CofferSystem
 
 /// An item from elsewhere, with its past, on its way into a vault.
 package struct IncomingItem: Sendable {
+  /// Stands for the bytes of a file, which travel apart from the item.
+  package struct Content: Hashable, Sendable {
+    package let size: Int
+    /// Their SHA-256.
+    package let hash: ByteString
+
+    package init(size: Int, hash: ByteString) { (self.size, self.hash) = (size, hash) }
+  }
+
   package struct File: Sendable {
     package let name: Name
-    package let bytes: ArraySlice<UInt8>
+    package let content: Content
     /// Nil for the time of the version that has it.
     package let date: Instant?
 
-    package init(_ name: Name, _ bytes: ArraySlice<UInt8>, date: Instant? = nil) {
+    package init(_ name: Name, _ content: Content, date: Instant? = nil) {
       self.name = name
-      self.bytes = bytes
+      self.content = content
       self.date = date
     }
   }
@@ -31,6 +40,22 @@ package struct IncomingItem: Sendable {
     package var attachments: [File] = []
 
     package init(title: Name) { self.title = title }
+
+    /// Has the values that are as they were in `previous` take no memory of their own.
+    package mutating func shareValues(with previous: Version) {
+      for index in fields.indices where repeats(field: index, of: previous) {
+        fields[index].value = previous.fields[index].value
+      }
+    }
+
+    fileprivate func repeats(field index: Int, of previous: Version) -> Bool {
+      index < previous.fields.count
+        && ByteString(fields[index].value) == ByteString(previous.fields[index].value)
+    }
+
+    fileprivate var contents: [Content] {
+      ((content.map { [$0] } ?? []) + attachments).map(\.content)
+    }
   }
 
   package var type: ItemType
@@ -48,6 +73,14 @@ package struct IncomingItem: Sendable {
   }
 
   package var path: ItemPath { ItemPath(names: folder + [current.title]) }
+
+  /// The oldest first, and the present one last.
+  package var versions: [Version] { history + [current] }
+
+  package var hasFiles: Bool { versions.contains { $0.content != nil || !$0.attachments.isEmpty } }
+
+  /// The bytes of all its files, each once, in the order in which they travel.
+  package var contents: [Content] { versions.flatMap(\.contents).withoutRepeats }
 }
 
 /// What became of an ``IncomingItem``.
@@ -62,46 +95,69 @@ package enum Arrival: Equatable, Codable, Sendable {
 
 extension IncomingItem: Packed {
   package init(from reader: inout ByteReader) throws {
-    self.init(try reader.value(), try reader.value())
-    (folder, history) = (try reader.value(), try reader.value())
+    let type: ItemType = try reader.value()
+    var previous = Version(title: "")
+    var versions = try reader.list { reader in
+      previous = try Version(from: &reader, after: previous)
+      return previous
+    }
+    guard let current = versions.popLast() else { throw Malformed() }
+    self.init(type, current)
+    (folder, history) = (try reader.value(), versions)
     created = (try reader.value() as Timestamp?)?.instant
     (isTrashed, keeping) = (try reader.value(), try reader.value())
   }
 
   package func write(to writer: inout ByteWriter) {
-    writer.values(type, current, folder, history, created.map(Timestamp.init), isTrashed, keeping)
+    writer.value(type)
+    var previous = Version(title: "")
+    writer.list(versions) { writer, version in
+      version.write(to: &writer, after: previous)
+      previous = version
+    }
+    writer.values(folder, created.map(Timestamp.init), isTrashed, keeping)
   }
 }
 
-extension IncomingItem.Version: BinaryCoded {
-  package init(from reader: inout ByteReader) throws {
+/// A field's value is left out if the version before has the same in that place.
+extension IncomingItem.Version {
+  fileprivate init(from reader: inout ByteReader, after previous: Self) throws {
     self.init(title: try reader.value())
     time = (try reader.value() as Timestamp?)?.instant
     (username, urls, tags) = (try reader.value(), try reader.value(), try reader.value())
     isFavorite = try reader.value()
     content = try reader.value() as IncomingItem.File?
     attachments = try reader.value()
-    fields = try reader.list { (try $0.text(), Array(try $0.blob())) }
+    for index in 0..<(try reader.count()) {
+      let (name, isRepeated) = (try reader.text(), try reader.flag())
+      guard !isRepeated || index < previous.fields.count else { throw Malformed() }
+      fields.append((name, isRepeated ? previous.fields[index].value : Array(try reader.blob())))
+    }
   }
 
-  package func write(to writer: inout ByteWriter) {
+  fileprivate func write(to writer: inout ByteWriter, after previous: Self) {
     writer.values(
       title, time.map(Timestamp.init), username, urls, tags, isFavorite, content, attachments)
-    writer.list(fields) { writer, field in
-      writer.text(field.name)
-      writer.blob(field.value)
+    writer.list(Array(fields.indices)) { writer, index in
+      let isRepeated = repeats(field: index, of: previous)
+      writer.text(fields[index].name)
+      writer.flag(isRepeated)
+      if !isRepeated { writer.blob(fields[index].value) }
     }
   }
 }
 
 extension IncomingItem.File: BinaryCoded {
   package init(from reader: inout ByteReader) throws {
-    self.init(
-      try reader.value(), try reader.blob(), date: (try reader.value() as Timestamp?)?.instant)
+    let name: Name = try reader.value()
+    let content = IncomingItem.Content(size: try reader.number(), hash: try reader.value())
+    self.init(name, content, date: (try reader.value() as Timestamp?)?.instant)
   }
 
   package func write(to writer: inout ByteWriter) {
-    writer.values(name, ByteString(bytes), date.map(Timestamp.init))
+    writer.value(name)
+    writer.number(content.size)
+    writer.values(content.hash, date.map(Timestamp.init))
   }
 }
 

@@ -43,6 +43,7 @@ extension Call {
 
 extension Call {
   private static let partSize = 1 << 20
+  private static let keyLimit = 2 << 30
 
   /// A file or an attachment.
   fileprivate func file(for request: HTTPRequest) throws -> Response {
@@ -91,11 +92,15 @@ extension Call {
   /// The body is the file's password, its key file and the file, so that no secret is in the address.
   fileprivate func importing(_ body: Body) throws -> JSON {
     let (vault, name) = (try watchedVault, try text("name"))
-    var rest = try body.readAll(limit: ImportFile.sizeLimit)[...]
+    let rest = ByteStream(filledBy: body.read)
     func take(_ size: String) throws -> [UInt8]? {
-      let part = rest.prefix(try number(size))
-      rest = rest.dropFirst(part.count)
-      return part.isEmpty ? nil : Array(part)
+      let count = try number(size)
+      guard (0...Self.keyLimit).contains(count) else {
+        throw CofferError(
+          .invalid,
+          "A key file may have at most \(Self.keyLimit >> 30) GiB. Check that this is the one.")
+      }
+      return count == 0 ? nil : try rest.take(count)
     }
     var options = Importer.Options()
     let password = try take("passwordSize")
@@ -108,7 +113,7 @@ extension Call {
     options.encoding = form["encoding"]?.printable
     options.stop = vault.monitor.cancellation
     let importer = Importer(options)
-    try importer.read(name) { ImportFile(name: name, bytes: Array(rest)) }
+    try importer.read(name) { try ImportFile(name: name, stream: rest) }
     let report = try importer.finish { vault }
     if let error = report.fileFailure { throw error }
     return report.json(\.forApp)

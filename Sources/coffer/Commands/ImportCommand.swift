@@ -22,7 +22,7 @@ extension Command {
     return Command(
       "import", "Bring in what another password manager or authenticator exported",
       details: """
-        The format is told from the content, and encrypted exports are opened in memory. Each record \
+        The format is told from the content, and nothing reaches a disk unencrypted. Each record \
         is counted as imported, duplicate or failed. What the vault has already is left out, so an \
         import can be made again. If some records fail, the rest are imported and it exits with 8.
         """,

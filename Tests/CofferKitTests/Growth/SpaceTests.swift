@@ -81,7 +81,7 @@ struct SpaceTests {
       (item.folder, item.current.fields) = (["F"], [("password", noise(10, seed: number))])
       return item
     }
-    try vault.perform(ImportItems(items, dryRun: false))
+    _ = try vault.perform(ImportItems(items, dryRun: false), from: source(of: []))
     let before = try vault.files(.segment).count
     var watched = vault
     let (files, paths) = (device.files, Paths())

@@ -1,0 +1,50 @@
+import CofferModel
+import CofferSystem
+
+/// One version of an item of Coffer's own export, whose files may stand in a later one.
+struct WrittenVersion {
+  struct File {
+    /// Nil for the item's content.
+    let name: Name?
+    let date: Instant?
+    let bytes: WrittenObject.Bytes
+  }
+
+  let withoutFiles: IncomingItem.Version
+  let files: [File]
+
+  /// - Parameter previous: The export repeats every value in every version. Those that have not
+  ///   changed share their memory with this one's.
+  init(_ object: WrittenObject, after previous: WrittenVersion?) throws {
+    let json = object.json
+    var version = IncomingItem.Version(title: ItemPath(json["path"].text ?? "").names.last ?? "")
+    (version.time, version.username) = (json["modified"].date, json["username"].text ?? "")
+    // As bytes, because two URLs may differ only in how an accent is encoded.
+    version.urls = json["urls"].texts.filter { !$0.isEmpty }.map { Name($0) }.withoutRepeats.map(
+      \.text)
+    (version.tags, version.isFavorite) = (json["tags"].texts, json["favorite"].isTrue)
+    version.fields = try json["fields"].members.map { ($0.key, try Self.bytes($0.value)) }
+    if let previous { version.shareValues(with: previous.withoutFiles) }
+    withoutFiles = version
+    files =
+      try (json["size"].isNull ? [] : [Self.file(object, named: nil)])
+      + object.attachments.map { try Self.file($0, named: Name(Self.bytes($0.json["name"]))) }
+  }
+
+  private static func file(_ object: WrittenObject, named name: Name?) throws -> File {
+    switch object.bytes {
+    case .given(let payload) where payload.content.size != object.json["size"].int: fallthrough
+    case .damaged: throw CofferError.damagedFile("A file in it is damaged.")
+    default: return File(name: name, date: object.json["date"].date, bytes: object.bytes)
+    }
+  }
+
+  /// The reverse of `JSON(exactly:)`.
+  private static func bytes(_ json: JSON) throws -> [UInt8] {
+    guard
+      let bytes = json.text.map({ Array($0.utf8) })
+        ?? json["base64"].text.flatMap([UInt8].init(base64:))
+    else { throw CofferError.damagedFile("A field has no value.") }
+    return bytes
+  }
+}
