@@ -14,6 +14,7 @@ from bench import (
     logins,
     photos,
     sync,
+    transfer,
     vaults,
 )
 from bench.measure import Entrant, Faster, Row, Smaller
@@ -111,6 +112,8 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Row]]] = {
     "purge": growth.purge,
     "agent": agent.rows,
     "import": importing.rows,
+    "import-memory": transfer.memory,
+    "transfer-history": transfer.histories,
     "browser": browser.rows,
     "memory": memory,
     "backup": sync.whole,
