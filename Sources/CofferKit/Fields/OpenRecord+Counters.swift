@@ -6,12 +6,13 @@ extension OpenRecord {
   /// A sealed value as people are shown it: an HOTP or passkey URI has its latest count.
   func shownText(of value: Value) throws -> [UInt8] {
     let bytes = try plaintext(of: value)
-    guard !members(of: Field.counter).isEmpty else { return bytes }
+    guard value.field == Field.passkey || value.field == Field.otp,
+      !members(of: Field.counter).isEmpty
+    else { return bytes }
     if value.field == Field.passkey {
       return passkey(in: bytes).map { Array($0.uri.utf8) } ?? bytes
     }
-    guard value.field == Field.otp,
-      let code = try? OneTimeCode(parsing: bytes.text), code.kind == .hotp,
+    guard let code = try? OneTimeCode(parsing: bytes.text), code.kind == .hotp,
       let counter = count(in: Self.counterField(of: code))
     else { return bytes }
     return Array(try code.with(counter: max(counter, code.counter)).uri.utf8)

@@ -9,7 +9,9 @@ package struct OpenRecord {
   package private(set) var record: Record
   private let keyring: Keyring
   private let author: DeviceID?
-  private var pending: [Value] = []
+  /// Each with when it was set, which is its place in the edit.
+  private var pending: [Name: (turn: Int, value: Value)] = [:]
+  private var turns = 0
 
   /// - Parameter author: The device that is to be named for a change.
   package init(_ record: Record, keyring: Keyring, author: DeviceID? = nil) {
@@ -22,15 +24,17 @@ package struct OpenRecord {
 
   /// A field's value, with the changes so far.
   package subscript(field: Name) -> Value? {
-    guard let value = pending.first(where: { $0.field == field }) else { return record[field] }
+    guard let value = pending[field]?.value else { return record[field] }
     return value.form == .cleared ? nil : value
   }
 
   /// The members of a family that have a value, with the changes so far.
   package func members(of family: Field.Family) -> [Name] {
-    let added = pending.map(\.field).filter { record[$0] == nil }
-    return (record.values.map(\.field) + added).filter { self[$0] != nil }.compactMap(family.member)
+    (record.values + changes).map(\.field).filter { pending[$0]?.value.form != .cleared }
+      .compactMap(family.member).withoutRepeats
   }
+
+  private var changes: [Value] { pending.values.sorted { $0.turn < $1.turn }.map(\.value) }
 
   package func plaintext(of value: Value) throws -> [UInt8] {
     guard value.form == .sealed else { return Array(value.data) }
@@ -81,13 +85,12 @@ package struct OpenRecord {
   package mutating func clear(_ field: Name) { set(Value(field: field, form: .cleared, data: [])) }
 
   package mutating func set(_ value: Value) {
-    pending.removeAll { $0.field == value.field }
     let heads = record.heads(of: value.field).map(\.value)
     // Setting a field in conflict settles it, even if to the value that was winning.
     let isSame =
       heads.isEmpty
       ? value.form == .cleared : heads.allSatisfy { ($0.form, $0.data) == (value.form, value.data) }
-    if !isSame { pending.append(value) }
+    (pending[value.field], turns) = (isSame ? nil : (turns, value), turns + 1)
   }
 
   package var isChanged: Bool { !pending.isEmpty }
@@ -95,7 +98,7 @@ package struct OpenRecord {
   /// The record with one edit more.
   package func finish(at time: Instant) -> Record {
     var changed = record
-    changed.change(pending, as: author?.newEditID() ?? .random(), at: time)
+    changed.change(changes, as: author?.newEditID() ?? .random(), at: time)
     return changed
   }
 
@@ -118,10 +121,10 @@ package struct OpenRecord {
 
   /// The same history as another record, on which no deletion of this one has any hold.
   package func copy(as id: Identifier) throws -> Record {
-    let changes = record.edits.filter { !$0.isDeletion }
+    let edits = record.edits.filter { !$0.isDeletion }
     var new = OpenRecord(
       Record(
-        id: id, type: record.type, edits: changes, streams: record.streams, notes: record.notes),
+        id: id, type: record.type, edits: edits, streams: record.streams, notes: record.notes),
       keyring: keyring)
     try new.rewrite { new, value in
       switch value.form {
