@@ -13,6 +13,7 @@ from bench import (
     large,
     logins,
     photos,
+    remotes,
     sync,
     transfer,
     vaults,
@@ -118,6 +119,9 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Row]]] = {
     "memory": memory,
     "backup": sync.whole,
     "sync": sync.changes,
+    "requests": remotes.requests,
+    "remote-space": remotes.space,
+    "descriptors": remotes.descriptors,
     "vaults": vaults.unlock,
     "large": large.rows,
 }

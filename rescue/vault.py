@@ -118,6 +118,7 @@ def skip_remote(reader: Reader, is_format_2: bool) -> None:
     if is_format_2:
         reader.time(), reader.optional(Reader.time), reader.optional(skip_peer)
         reader.byte(), reader.each(Reader.blob)
+        reader.optional(lambda r: r.each(lambda cell: (cell.word(), cell.word())))
 
 
 def skip_peer(reader: Reader) -> None:

@@ -24,6 +24,8 @@ private final class AilingRemote: RemoteFiles {
   var name: String { remote.name }
   func prepare() {}
   func list() -> [RemoteFile] { remote.list() }
+  func listTop() throws -> [RemoteFile] { try remote.listTop() }
+  func find(_ paths: [String]) throws -> [RemoteFile] { try remote.find(paths) }
   func delete(_ paths: [String]) throws { try remote.delete(paths) }
 
   func get(_ files: [RemoteFile], take: (RemoteFile, [UInt8]) throws -> Void) throws {

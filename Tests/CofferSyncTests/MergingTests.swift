@@ -126,7 +126,7 @@ struct MergingTests {
       let twoBlocks = 2 * vault.heap.geometry.blockSize
       #expect(try vault.sync(pair.remote).sent == twoBlocks)
       let report = try other.sync(pair.remote)
-      #expect(report.received == twoBlocks && report.sent == 0 && report.changed == 1)
+      #expect(report.received == twoBlocks / 2 && report.sent == 0 && report.changed == 1)
     }
   }
 

@@ -48,7 +48,7 @@ class Folder(Place):
 
 class WebDAV(Place):
     def start(self):
-        port = free_port()
+        self.port = port = free_port()
         self.env = rclone_settings(type="webdav", url=f"http://127.0.0.1:{port}")
         (self.folder / "served").mkdir()
         self.server = self.daemon(
@@ -59,7 +59,7 @@ class WebDAV(Place):
 
 class S3(Place):
     def start(self):
-        port = free_port()
+        self.port = port = free_port()
         user, password = "tester", "a test's own"
         self.env = rclone_settings(
             type="s3",

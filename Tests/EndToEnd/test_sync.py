@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from agents import is_unlocked
+from bench.relay import counting
 from harness import MIB, NEW_PASSWORD, PASSWORD, WITH_PASSWORD, damage, noise, tree, wait_until
 from remotes import S3, Folder, WebDAV, free_port, rclone_settings
 
@@ -76,6 +77,62 @@ def test_two_devices_meet_through_any_remote(place, first, new_device):
     place.rclone("purge", name)
     assert "not mounted, or has been emptied" in first("sync", code=1).err
     assert first.paths() == ["mail", "photo"]
+
+
+@pytest.fixture(params=[S3, WebDAV])
+def counted(request, first):
+    """Gives how many requests have reached the first device's remote since it was last asked."""
+    with request.param() as server, counting(server.port, log := first.home / "requests") as port:
+        first.env |= {
+            name: value.replace(f":{server.port}", f":{port}") for name, value in server.env.items()
+        }
+        first.target = server.new_target()[0]
+        first("remote", "add", first.target)
+        first("sync")
+
+        def count():
+            lines = log.read_text().splitlines()
+            log.write_text("")
+            return len(lines)
+
+        yield count
+
+
+def test_a_sync_takes_a_few_requests(counted, first, new_device):
+    second = new_device()
+    second.env |= {name: value for name, value in first.env.items() if "RCLONE" in name}
+    join(second, first, first.target)
+    first("sync")
+    counted()
+    first("sync")
+    assert 0 < counted() <= 12
+    for change in (("edit", "mail"), ("put", "-", "--name", "small")):
+        first(*change, input="new")
+        for device in (first, second):
+            device("sync")
+            assert 0 < counted() <= 24
+    assert (second("get", "mail").text, second("cat", "small").text) == ("new", "new")
+
+
+def test_a_catalog_may_have_more_blocks_than_files_can_be_open(first, new_device):
+    few = {"under": ["prlimit", "--nofile=160"]}
+    note = noise(5 * MIB).hex()
+    fields = [f"--field-file=f{number}={first.write('note', note)}" for number in range(5)]
+    for title in "AB":
+        first("add", title, *fields, input="x")
+    first("remote", "add", target := first.home / "remote", "--manual")
+    first("sync", **few)
+    assert len(list(target.glob("blocks/*/*"))) > 200
+    password = ("--file-password-file", first.write("other", NEW_PASSWORD))
+    first("backup", archive := first.home / "archive", *password, **few)
+    joined, restored = new_device(), new_device()
+    for device in (joined, restored):
+        device.use_password(PASSWORD)
+    joined("join", target, "--words-file", first.write("words", first.words), **few)
+    restored("restore", archive, *password, **few)
+    for device in (joined, restored):
+        device("verify", **few)
+        assert device("get", "B", "f4").text == note
 
 
 def test_a_remote_that_cannot_be_reached_fails_the_sync(pair):

@@ -182,12 +182,12 @@ def test_a_merge_waits_for_that_of_another_device(drive, first):
     assert drive.duplicates() == set()
 
 
-def test_an_idle_sync_lists_once_and_reads_the_header(drive, first):
+def test_an_idle_sync_runs_rclone_twice(drive, first):
     first("sync")
     rclone = shutil.which("rclone", path=first.env["PATH"])
     first.write("spy/rclone", f'#!/bin/sh\necho "$1" >> runs\nexec {rclone} "$@"\n').chmod(0o755)
     first("sync", env={"PATH": f"{first.home}/spy:{first.env['PATH']}"})
-    assert (first.home / "runs").read_text().split() == ["lsf", "copy"]
+    assert (first.home / "runs").read_text().split() == ["lsf", "lsf"]
 
 
 @pytest.mark.parametrize("refused", ["download", "search"])

@@ -3,11 +3,23 @@ import CofferSync
 import CofferSystem
 import Synchronization
 
+/// What has been asked of a remote.
+package struct Cost: Equatable, Sendable {
+  /// How often it was listed whole.
+  package var listings = 0
+  /// The others: one for its top, and one for each file that is looked for, read, written or deleted.
+  package var requests = 0
+
+  package init(requests: Int = 0) { self.requests = requests }
+}
+
 /// A remote in memory, which a test can tamper with, fill up or cut off.
 package final class TestRemote: RemoteFiles {
   private struct State {
     var files: [String: [UInt8]]
     var stepsLeft: Int?
+    var cost = Cost()
+    var beforeRequest: (@Sendable (String) throws -> Void)?
     var onChange: (@Sendable (String, [UInt8]?) -> Void)?
   }
 
@@ -35,14 +47,48 @@ package final class TestRemote: RemoteFiles {
     state.withLock { $0.onChange = tell }
   }
 
+  package var cost: Cost { state.withLock { $0.cost } }
+
+  package func cost(of body: () throws -> Void) rethrows -> Cost {
+    state.withLock { $0.cost = Cost() }
+    try body()
+    return cost
+  }
+
+  /// Runs `body` once, just before the first request that fits, such as `get blocks/3f/3f09…`.
+  package func before(
+    _ isDue: @escaping @Sendable (_ request: String) -> Bool,
+    _ body: @escaping @Sendable () throws -> Void
+  ) {
+    state.withLock {
+      $0.beforeRequest = { [unowned self] request in
+        if isDue(request), state.withLock({ $0.beforeRequest.take() }) != nil { try body() }
+      }
+    }
+  }
+
   package func prepare() {}
 
   package func list() -> [RemoteFile] {
-    files.map { RemoteFile(path: $0, size: $1.count) }.sorted { $0.path < $1.path }
+    state.withLock { $0.cost.listings += 1 }
+    return files.map { RemoteFile(path: $0, size: $1.count) }.sorted { $0.path < $1.path }
+  }
+
+  package func listTop() throws -> [RemoteFile] {
+    try count("list")
+    return files.map { RemoteFile(path: $0, size: $1.count) }.filter(\.isAtTop)
+  }
+
+  package func find(_ paths: [String]) throws -> [RemoteFile] {
+    try paths.compactMap { path in
+      try count("find \(path)")
+      return files[path].map { RemoteFile(path: path, size: $0.count) }
+    }
   }
 
   package func get(_ wanted: [RemoteFile], take: (RemoteFile, [UInt8]) throws -> Void) throws {
     for file in wanted {
+      try count("get \(file.path)")
       if let bytes = files[file.path], bytes.count <= file.size { try take(file, bytes) }
     }
   }
@@ -57,7 +103,13 @@ package final class TestRemote: RemoteFiles {
     for path in paths { try change(path, to: nil) }
   }
 
+  private func count(_ request: String) throws {
+    state.withLock { $0.cost.requests += 1 }
+    try state.withLock { $0.beforeRequest }?(request)
+  }
+
   private func change(_ path: String, to bytes: [UInt8]?) throws {
+    try count("\(bytes == nil ? "delete" : "put") \(path)")
     try state.withLock { state in
       guard state.stepsLeft != 0 else { throw CofferError(.failed, "\(name) is full.") }
       state.stepsLeft? -= 1

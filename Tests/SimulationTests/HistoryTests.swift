@@ -22,6 +22,19 @@ struct HistoryTests {
     #expect(!history.world.model.values.isEmpty)
   }
 
+  @Test func historiesHaveSyncsThatListARemoteAndSyncsThatDoNot() throws {
+    var history = try History(from: Self.start.get())
+    let remote = history.world.remotes[0][0]
+    func listings(in steps: [Step]) -> Int {
+      remote.cost { #expect(history.run(steps) == []) }.listings
+    }
+    var put = Step(device: 0, act: .put)
+    put.number = 100
+    #expect(listings(in: [put]) == 0)
+    history.world.wait(days: 1)
+    #expect(listings(in: []) >= 3)
+  }
+
   @Test func theModelNoticesAValueThatGoesUnasked() throws {
     var history = try History(from: Self.start.get())
     try history.world.seats[0].vault.remove(["i3"], purging: true)

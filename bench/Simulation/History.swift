@@ -6,7 +6,7 @@ import CofferTestSupport
 /// One run of some steps, checked after each, and again once every device has heard everything.
 /// The steps fix the choices; keys and ids are as random as ever.
 struct History {
-  private(set) var world: World
+  var world: World
   private(set) var log: [String] = []
   private(set) var powerCuts = 0
 

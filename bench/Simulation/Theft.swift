@@ -205,9 +205,13 @@ private struct Blinkers: RemoteFiles {
 
   var name: String { remote.name }
 
-  func list() throws -> [RemoteFile] {
+  func list() throws -> [RemoteFile] { withoutSigns(try remote.list()) }
+  func listTop() throws -> [RemoteFile] { try remote.listTop() }
+  func find(_ paths: [String]) throws -> [RemoteFile] { withoutSigns(try remote.find(paths)) }
+
+  private func withoutSigns(_ files: [RemoteFile]) -> [RemoteFile] {
     let signs = vault.storage.signs
-    return try remote.list().filter { file in
+    return files.filter { file in
       BlockName(leading: file.path).map { signs.own.contains($0) || !signs.recognizes($0) } ?? true
     }
   }

@@ -12,7 +12,7 @@ package struct BlockName: Hashable, Comparable, Sendable, BinaryCoded, CustomStr
   }
 
   /// Nil unless `fileName` is 64 lower-case hexadecimal digits.
-  init?(fileName: [UInt8]) {
+  package init?(fileName: [UInt8]) {
     guard let bytes = [UInt8](hex: fileName), bytes.hex.utf8.elementsEqual(fileName) else {
       return nil
     }

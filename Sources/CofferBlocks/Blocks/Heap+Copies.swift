@@ -3,11 +3,18 @@ import CofferSystem
 
 /// Whole blocks, as they travel between stores.
 extension Heap {
-  /// The same heap, in which `names` can still be read after a commit has removed them.
+  /// How many files one job keeps open. Several jobs must fit under a limit of 256 descriptors.
+  package static let openFileLimit = 32
+
+  /// The same heap, in which `names` can still be read after a commit has removed them. The first
+  /// few are kept open, and the others are read into memory.
   package func pinning(_ names: some Sequence<BlockName>) throws -> Heap {
     var heap = self
-    for name in names {
-      do { heap.overlay[name] = try open(name) } catch is BlockDamage {}
+    for (index, name) in names.enumerated() {
+      do {
+        heap.overlay[name] =
+          try index < Self.openFileLimit ? open(name) : BlockInMemory(bytes(of: name))
+      } catch is BlockDamage {}
     }
     return heap
   }
@@ -41,10 +48,16 @@ extension Heap {
     return bytes
   }
 
-  /// Durably stores the blocks that `body` passes on, in place of any of the same names.
+  /// Durably stores the blocks that `body` passes on, in place of any of the same names. If it
+  /// throws, some may have been stored.
   package func install(_ body: ((BlockName, [UInt8]) throws -> Void) throws -> Void) throws {
     var drafts: [any DraftFile] = []
-    try body { drafts.append(try draft($0, bytes: $1)) }
+    try body { name, bytes in
+      drafts.append(try draft(name, bytes: bytes))
+      guard drafts.count == Self.openFileLimit else { return }
+      try publish(drafts, replacing: true)
+      drafts = []
+    }
     if !drafts.isEmpty { try publish(drafts, replacing: true) }
   }
 

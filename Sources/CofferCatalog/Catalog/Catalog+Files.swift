@@ -68,12 +68,19 @@ extension Catalog {
     try translatingErrors { try heap.remove(unused, durably: true) }
   }
 
-  /// The shared ledger as it stands, with its segments and slots readable whatever is committed
-  /// meanwhile. The caller holds the blocks lock, which does the same for its data blocks.
-  package func pinnedLedger(to action: String) throws -> Ledger {
+  /// The shared ledger as it stands, if none of it is lost. The next commit may remove its segments.
+  package func wholeLedger(to action: String) throws -> Ledger {
+    try pinnedLedger(to: action) { _ in false }
+  }
+
+  /// The same, with the segments and slots that are needed readable whatever is committed meanwhile.
+  /// The caller holds the blocks lock, which does the same for its data blocks.
+  package func pinnedLedger(to action: String, where isNeeded: (BlockName) -> Bool = { _ in true })
+    throws -> Ledger
+  {
     try read { snapshot in
       guard snapshot.shared.isComplete else { throw CofferError.unsafe(to: action) }
-      return try snapshot.shared.pinned()
+      return try snapshot.shared.pinned(where: isNeeded)
     }
   }
 

@@ -19,7 +19,7 @@ struct ArchiveMerge {
     let local = try Ledger(
       of: archive.inventory.deviceOnlyRecords(in: vault.storage.keyring), in: vault.storage)
     var done = try vault.catalog.holdingBlocks {
-      let before = try vault.catalog.pinnedLedger(to: "restore")
+      let before = try vault.catalog.wholeLedger(to: "restore")
       var pull = try Pull(roots, from: replica, into: vault.local, before)
       let archived = pull.ledgers
       // The store's own password and recovery phrase stay as they are.

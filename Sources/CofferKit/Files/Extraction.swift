@@ -6,7 +6,7 @@ import CofferSystem
 /// One run of writing files out of a vault.
 final class Extraction {
   /// Each draft holds a file open until it is published.
-  private static let batchSize = 256
+  private static let batchSize = 128
 
   private(set) var outcome = Outcome()
   private let plan: ExtractionPlan

@@ -101,11 +101,11 @@ package struct Ledger: Sendable {
     return Set(try kept.flatMap { try $0.record.streams.flatMap(\.blocks) })
   }
 
-  /// A copy whose segments and slots stay readable whatever is committed meanwhile.
-  package func pinned() throws -> Ledger {
+  /// A copy in which the segments and slots that are needed stay readable, whatever is committed meanwhile.
+  package func pinned(where isNeeded: (BlockName) -> Bool) throws -> Ledger {
     var ledger = self
-    ledger.storage = storage.reading(
-      from: try storage.heap.pinning(segmentBlocks.union(slots.flatMap(\.copies))))
+    let names = segmentBlocks.union(slots.flatMap(\.copies)).filter(isNeeded)
+    ledger.storage = storage.reading(from: try storage.heap.pinning(names))
     return ledger
   }
 

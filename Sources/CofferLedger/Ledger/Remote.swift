@@ -37,6 +37,7 @@ package struct Remote: Equatable, Sendable {
     // Of a run of changes that have not reached it, it is the first whose header is there.
     formerHeaders = Array((formerHeaders + [header]).filter { $0 != ticket.keyed.header }.prefix(4))
     header = ticket.keyed.header
+    view.sketch = nil
   }
 
   private static func wrap(_ ticket: Ticket, in keyring: Keyring) throws -> Sealed {
@@ -79,8 +80,12 @@ package struct RemoteView: Equatable, Sendable {
   package var retired: [BlockName] = []
   /// How many of the blocks in use the remote held.
   package var held = 0
+  /// The latest of the notes on its unused blocks.
   package var idle: [Idle] = []
-  /// When some of the blocks there were last read back.
+  /// Of the blocks that its one root names. Nil unless the last sync left all in order, and then the
+  /// next lists the remote.
+  package var sketch: BlockSketch?
+  /// When it last had its daily listing, at which some of its blocks are read back.
   package var checked = Instant(seconds: 0)
   /// When a sync last ended well. It may be up to an hour early, since noting it takes a commit.
   package var synced: Instant?
@@ -98,6 +103,17 @@ extension RemoteView.Head {
   }
 }
 
+extension RemoteView.Idle: BinaryCoded {
+  package init(from reader: inout ByteReader) throws {
+    self.init(since: try reader.time(), blocks: try reader.list { try $0.word() })
+  }
+
+  package func write(to writer: inout ByteWriter) {
+    writer.time(since)
+    writer.list(blocks) { $0.word($1) }
+  }
+}
+
 extension Remote {
   init(from reader: inout ByteReader, isFormat1: Bool) throws {
     (target, isAutomatic) = (try reader.value(), try reader.flag())
@@ -108,13 +124,11 @@ extension Remote {
         slots: try $0.list(), wanted: try $0.list(), isMerged: try $0.flag())
     }
     (view.retired, view.held) = (try reader.list(), try reader.number())
-    view.idle = try reader.list {
-      RemoteView.Idle(since: try $0.time(), blocks: try $0.list { try $0.word() })
-    }
+    view.idle = try reader.list()
     guard !isFormat1 else { return }
     (view.checked, view.synced) = (try reader.time(), try Instant?(from: &reader))
     (view.announced, view.isToBeTakenBack) = (try Peer?(from: &reader), try reader.flag())
-    formerHeaders = try reader.list()
+    (formerHeaders, view.sketch) = (try reader.list(), try BlockSketch?(from: &reader))
   }
 
   func write(to writer: inout ByteWriter) {
@@ -126,10 +140,8 @@ extension Remote {
     }
     writer.list(view.retired)
     writer.number(view.held)
-    writer.list(view.idle) {
-      $0.time($1.since)
-      $0.list($1.blocks) { $0.word($1) }
-    }
+    writer.list(view.idle)
     writer.values(view.checked, view.synced, view.announced, view.isToBeTakenBack, formerHeaders)
+    writer.value(view.sketch)
   }
 }

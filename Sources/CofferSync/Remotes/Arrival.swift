@@ -13,7 +13,10 @@ package struct Arrival {
   package func isComplete(at files: any RemoteFiles) throws -> Bool {
     let catalog = vault.catalog
     return try catalog.holdingBlocks {
-      let (ours, replica) = (try catalog.pinnedLedger(to: "sync"), try vault.replica(of: files))
+      let ours = try catalog.wholeLedger(to: "sync")
+      var replica = try vault.replica(atTopOf: files)
+      replica.presume(Array(replica.markers.keys), catalog.heap.geometry)
+      if replica.markers.isEmpty { replica = try vault.replica(of: files) }
       let epoch = catalog.storage.keyring.epoch
       let roots = try replica.read(
         roots: replica.roots(of: catalog.storage.keys).filter { $0.epoch == epoch },

@@ -15,9 +15,10 @@ struct Digester {
   /// - Parameters:
   ///   - backlog: How many of the blocks to take on that have been sent with no digest, as format 1 does.
   ///   - isSent: Whether the remote holds a block already.
-  /// - Returns: Whether any was noted.
-  @discardableResult
-  func noteDigests(in ledger: Ledger, backlog: Int, isSent: (BlockName) -> Bool) throws -> Bool {
+  /// - Returns: Whether any was noted, and whether the backlog was more than that.
+  func noteDigests(in ledger: Ledger, backlog: Int, isSent: (BlockName) -> Bool) throws -> (
+    isNoted: Bool, isBehind: Bool
+  ) {
     let known = try ledger.digests()
     var owners: [BlockName: Identifier] = [:]
     for (owner, stream) in try ledger.streams() {
@@ -41,8 +42,9 @@ struct Digester {
     for case (let block, let digest?) in zip(due, digests) {
       if let owner = owners[block.name] { notes[owner, default: []].append(digest) }
     }
-    guard !notes.isEmpty else { return false }
+    let isBehind = due.count < lacking.count
+    guard !notes.isEmpty else { return (false, isBehind) }
     try catalog.write { try $0.note(notes) }
-    return true
+    return (true, isBehind)
   }
 }

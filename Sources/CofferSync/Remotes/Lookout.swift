@@ -14,18 +14,30 @@ struct Lookout {
   func isKeyReplaced(atAnyBut skipped: Name, through connect: Connector, remembering: Bool) throws
     -> Bool
   {
-    let (isKnown, targets) = try catalog.read {
-      (try $0.shared.isOutdated, $0.shared.remotes.map(\.target))
-    }
+    let (isKnown, remotes) = try catalog.read { (try $0.shared.isOutdated, $0.shared.remotes) }
     if isKnown { return true }
-    for target in targets where target != skipped {
-      let replica = try? vault.replica(of: connect(target))
+    for remote in remotes where remote.target != skipped {
+      let replica = try? look(at: remote, connect(remote.target))
       try translatingErrors(catalog.monitor.cancellation.check)
       if let replica, try verdict(of: replica, remembering: remembering) == .replaced {
         return true
       }
     }
     return false
+  }
+
+  /// A glance, unless that shows anything else that goes with a change of key: a slot that has gone,
+  /// or a root under another key. Format 1 leaves no sign, and its beacons take a listing to find.
+  private func look(at remote: Remote, _ files: any RemoteFiles) throws -> Replica {
+    let (storage, stop) = (catalog.storage, catalog.storage.signs.stop)
+    guard let slot = remote.view.heads.first(where: \.isMerged)?.passwordSlots.first else {
+      return try vault.replica(of: files)
+    }
+    let replica = try vault.replica(atTopOf: files)
+    let isCalm =
+      try replica.look(for: [stop, slot], at: files) && replica.files[slot] != nil && !replica.markers.isEmpty
+      && replica.markers.keys.allSatisfy(storage.isOfPresentKey)
+    return isCalm || replica.files[stop] != nil ? replica : try vault.replica(of: files)
   }
 
   func verdict(of replica: Replica, remembering: Bool) throws -> Signs.Verdict {

@@ -14,7 +14,7 @@ package struct Offers {
   /// One for each remote at which the last sync found any.
   package func list(through connect: Connector) throws -> [Offer] {
     try catalog.holdingBlocks {
-      let before = try catalog.pinnedLedger(to: "sync")
+      let before = try catalog.wholeLedger(to: "sync")
       return try before.remotes.filter { !$0.view.heads.allSatisfy(\.isMerged) }.compactMap {
         remote in
         let replica = try vault.replica(of: connect(remote.target))

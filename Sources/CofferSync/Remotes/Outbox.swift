@@ -7,14 +7,14 @@ import CofferSystem
 /// What a vault has yet to send to its automatic remotes. It is packed with the vault's keys, and
 /// sent without them.
 ///
-/// Sending only ever adds files: data and segments, and then a root. The next sync of any device
-/// merges that root like another's, and removes what it has replaced.
+/// Sending only ever adds files: data and segments, and then a root and its marker. The next sync
+/// of any device merges that root like another's, and removes what it has replaced.
 package struct Outbox: Sendable {
   package let store: FilePath
   private let geometry: Geometry
   /// A remote that has this has a newer key, and then no remote is written to.
   private let stop: BlockName
-  /// All that the roots refer to. Each remote gets those that its listing lacks.
+  /// All that the roots refer to. A remote that has to be listed gets those that it lacks.
   private let blocks: [BlockName]
   /// One for each remote, since all are looked at before any is written to.
   private let parcels: [Parcel]
@@ -48,7 +48,7 @@ package struct Outbox: Sendable {
   ) {
     let monitor = Monitor(isCancelled: isCancelled)
     let reached = parcels.compactMap { parcel in
-      try? Destination(parcel, connect(parcel.target), monitor)
+      try? Destination(parcel, connect(parcel.target), stop: stop, monitor)
     }
     guard !reached.contains(where: hasNewerKey) else {
       due = []
@@ -82,15 +82,25 @@ package struct Outbox: Sendable {
   private func sendBlocks(to destination: inout Destination, from heap: Heap) throws -> Bool {
     // The place has been emptied, or its disk is not mounted.
     guard destination.hasSlot else { return false }
-    let lacking = blocks.filter { !destination.replica.holds($0, geometry) }
+    let (replica, files) = (destination.replica, destination.files)
+    try replica.lookForLeftovers(among: destination.parcel.unsent, at: files)
+    let lacking = lacking(at: destination)
     guard !lacking.isEmpty else { return true }
-    let unsent = try destination.replica.upload(lacking, to: destination.files, geometry) {
-      try heap.bytes(of: $0)
-    }
+    let unsent = try replica.upload(lacking, to: files, geometry) { try heap.bytes(of: $0) }
     // That may have taken long, so the remote is looked at again.
-    destination = try Destination(
-      destination.parcel, destination.files, destination.replica.monitor)
-    return unsent.isEmpty
+    destination = try Destination(destination.parcel, files, stop: stop, replica.monitor)
+    guard unsent.isEmpty else { return false }
+    // Another device has synced meanwhile, and has removed some. The next try sends them.
+    if destination.replica.isListed, !hasNewerKey(destination), !self.lacking(at: destination).isEmpty {
+      throw CofferError.changedMeanwhile
+    }
+    return true
+  }
+
+  private func lacking(at destination: Destination) -> [BlockName] {
+    (destination.replica.isListed ? blocks : destination.parcel.unsent).filter {
+      !destination.replica.holds($0, geometry)
+    }
   }
 
   private func sendRoot(to destination: Destination) throws {
@@ -98,18 +108,29 @@ package struct Outbox: Sendable {
     try destination.replica.upload(root.keys.sorted(), to: destination.files, geometry) {
       root[$0] ?? []
     }
+    try destination.replica.mark(destination.parcel.root.map(\.name), at: destination.files)
   }
 }
 
-/// A parcel's remote, as one listing showed it.
+/// A parcel's remote, as one look showed it.
 private struct Destination {
   let parcel: Parcel
   let files: any RemoteFiles
   let replica: Replica
 
-  init(_ parcel: Parcel, _ files: any RemoteFiles, _ monitor: Monitor) throws {
+  /// A glance will do if it finds a slot, and either nothing is to be sent or the remote has just the
+  /// root that the parcel knows.
+  init(_ parcel: Parcel, _ files: any RemoteFiles, stop: BlockName, _ monitor: Monitor) throws {
     (self.parcel, self.files) = (parcel, files)
-    replica = try Replica(files, clock: SystemClock(), monitor)
+    let (slot, head) = (Array(parcel.slots.prefix(1)), Array(parcel.head.prefix(1)))
+    let glance = try Replica(atTopOf: files, clock: SystemClock(), monitor)
+    let hasAnswered = try glance.look(for: [stop] + slot + head, at: files)
+    let isAsKnown = !head.isEmpty && Array(glance.markers.keys) == head
+    let isCalm =
+      hasAnswered && !slot.isEmpty && (slot + head).allSatisfy { glance.files[$0] != nil }
+      && (parcel.root.isEmpty || isAsKnown)
+    let isEnough = isCalm || glance.files[stop] != nil
+    replica = isEnough ? glance : try Replica(files, clock: SystemClock(), monitor)
   }
 
   var hasSlot: Bool { parcel.slots.contains { replica.files[$0] != nil } }

@@ -4,13 +4,12 @@ import CofferModel
 import CofferSystem
 
 /// Brings a remote up to a ledger that has merged its roots: data and segments, then a root, then
-/// the slots that it names, and only then is anything removed. Its user holds the blocks lock.
+/// the slots that it names and its marker, and only then is anything removed. Its user holds the
+/// blocks lock.
 struct Push {
-  /// How long a remote keeps a block to which nothing refers.
-  static let graceSeconds: Int64 = 30 * 86_400
-
   /// How the remote stands, as far as the push has got.
   private(set) var view: RemoteView
+  private(set) var grace: Grace
   /// The blocks that had to be sent and are damaged here.
   private(set) var damaged: Set<BlockName> = []
 
@@ -22,6 +21,11 @@ struct Push {
   private var abandoned: [BlockName] = []
   /// What the new root retires, once that has been written.
   private var written: [BlockName]?
+  private var hasNewRoot = false
+  /// Whether unused blocks have been removed since the last root was written.
+  private var hasSwept = false
+  /// The prefixes of the blocks that the root of the last sync named, and the ledger does not.
+  private let dropped: Set<UInt64>
   private let slots: RemoteSlots
   private let inUse: Set<BlockName>
   private let signs: Signs
@@ -43,7 +47,10 @@ struct Push {
     )
     (view, formerHeaders) = (remote.view, remote.formerHeaders)
     (signs, self.peer) = (ledger.storage.signs, peer)
-    inUse = try ledger.dataBlocks().union(ledger.segmentBlocks)
+    inUse = try ledger.blocksInUse()
+    dropped = replica.isListed ? [] : remote.view.sketch?.difference(to: inUse)?.dropped ?? []
+    grace = try Grace(at: remote, in: ledger)
+    view.sketch = nil
     slots = try RemoteSlots(
       of: remote, replica, heads: remoteRoots.heads + remote.view.heads, gone: remoteRoots.retired,
       for: ledger)
@@ -63,6 +70,7 @@ struct Push {
 
   /// Whether the remote lacks blocks that it is known to have held.
   var hasLostBlocks: Bool {
+    guard replica.isListed else { return false }
     let digest = ledger.digest
     guard !remoteRoots.merged.contains(where: { $0.digest == digest }) else {
       return slots.isMended || !inUse.allSatisfy(holds)
@@ -77,13 +85,14 @@ struct Push {
     // The remote may be full. What is removed to make room goes from the least needed on.
     if pruning || view.isToBeTakenBack { try replica.remove(rivals, from: files) }
     view.isToBeTakenBack = false
-    var spare = isAllKnown ? spareBlocks(pruning: pruning, at: now) : []
+    var spare = isAllKnown && replica.isListed ? spareBlocks(pruning: pruning, at: now) : []
     while true {
       do { return try send(pruning: pruning, at: now) } catch
         where CofferError(error).kind == .failed
       {
         spare.removeAll(where: \.isEmpty)
         guard !spare.isEmpty else { throw advising(error, pruning: pruning) }
+        hasSwept = true
         do { try replica.remove(spare.removeFirst(), from: files) } catch _ { throw error }
       }
     }
@@ -92,8 +101,7 @@ struct Push {
   /// First the blocks that no root there has named for a while; then, for a prune, the content that
   /// only the root which is about to be replaced names. Its segments stay, so it can still be read.
   private func spareBlocks(pruning: Bool, at now: Instant) -> [[BlockName]] {
-    let idle = view.idle.filter { pruning || $0.since.adding(seconds: Self.graceSeconds) <= now }
-    let prefixes = Set(idle.flatMap(\.blocks))
+    let prefixes = pruning ? grace.noted : grace.expired(at: now)
     let content = pruning ? unused.filter { storage.keys.recognize($0, as: [.data]) != nil } : []
     return [
       unused.filter { prefixes.contains($0.prefix) },
@@ -120,6 +128,7 @@ struct Push {
       Filler.bytes(for: geometry)
     }
     let asked = Set(remoteRoots.merged.flatMap(\.wanted))
+    try replica.lookForLeftovers(among: due, at: files)
     let sending = try due.filter {
       try ledger.segmentBlocks.contains($0) || storage.heap.contains($0)
     }
@@ -142,16 +151,54 @@ struct Push {
     try replica.upload(slots.new.keys.sorted(), to: files, geometry) { [new = slots.new] in
       new[$0] ?? []
     }
+    // If the remote is full to the last byte, what is removed next makes room for the marker.
+    try? markRoot()
     view.held = inUse.count(where: holds)
+    let isWhole = isAllKnown && view.held == inUse.count
     let going = obsolete.filter(mayGo)
     try replica.erase(going.filter { storage.keys.recognize($0, as: [.root]) == nil }, from: files)
-    try replica.remove(abandoned + going, from: files)
+    try replica.remove(abandoned + going + (isWhole ? vacated() : []), from: files)
+    try markRoot()
     if slots.isOpenable, rivals.isEmpty, !hasRemovedHeaders {
       try replica.erase(formerHeaders, from: files)
       hasRemovedHeaders = true
     }
-    guard isAllKnown, view.held == inUse.count else { return }
-    try replica.remove(expiredBlocks(pruning: pruning, at: now), from: files)
+    guard isWhole else { return }
+    try sweep(pruning: pruning, at: now)
+    let isMarked = view.heads.allSatisfy { replica.isMarked($0.copies) }
+    if wanted.isEmpty, damaged.isEmpty, isMarked, hasRemovedHeaders {
+      view.sketch = BlockSketch(of: inUse, geometry)
+    }
+  }
+
+  /// The blocks there whose whole content this store has moved into others. They need no grace.
+  private func vacated() throws -> [BlockName] {
+    let names = Set<BlockName>().subtracting(inUse)  // VACATED
+    replica.presume(names.filter { dropped.contains($0.prefix) }, geometry)
+    return names.sorted()
+  }
+
+  /// Notes since when blocks are out of use. After a listing, it removes those that have been for long enough.
+  private mutating func sweep(pruning: Bool, at now: Instant) throws {
+    if replica.isListed {
+      let expired = grace.expired(at: now)
+      let going = unused.filter { pruning || expired.contains($0.prefix) }
+      if !going.isEmpty { hasSwept = true }
+      try replica.remove(going, from: files)
+      grace.note(unused: Set(unused.map(\.prefix)), at: now)
+    } else {
+      let gone = try vacated().map(\.prefix)
+      grace.note(
+        unused: grace.noted.union(dropped).subtracting(inUse.map(\.prefix) + gone), at: now)
+    }
+    view.idle = grace.recent
+    guard hasSwept else { return }
+    // Another device may just have sent or seen one of those blocks. Its root cannot replace this
+    // one, and whoever finds the two lists the remote.
+    let old = view.heads
+    try writeRoot(retiring: old.flatMap(\.copies) + view.retired, wanting: old.flatMap(\.wanted))
+    try markRoot()
+    try replica.remove(old.flatMap(\.copies), from: files)
   }
 
   /// How many names a list in a remote's root may have. A store's own root leaves room for them.
@@ -195,26 +242,40 @@ struct Push {
       .withoutRepeats
     // What is still there must not drop off the list.
     let retired = all.filter { replica.files[$0] != nil } + all.filter { replica.files[$0] == nil }
-    var heads = remoteRoots.heads
     if isDue {
-      let copies = storage.keys.mintPair(.root)
-      let generation = (remoteRoots.merged + view.heads.filter(\.isMerged)).map(\.generation).max()
-      var announcing = ledger
-      announcing.hear(of: [peer])
-      var root = announcing.exportedRoot(as: copies, slots: slots.listed)
-      (root.generation, root.wanted) = ((generation ?? 0) + 1, wanted)
-      root.retired = Array(retired.prefix(listLimit))
-      let message = try root.message(for: storage.heap)
-      try replica.upload(root.copies, to: files, geometry) { [geometry] name in
-        geometry.seal(message: message, as: copies[name == copies[0].name ? 0 : 1])
-      }
-      heads.removeAll(where: \.isMerged)
-      heads.append(RemoteView.Head(root, epoch: storage.keyring.epoch, isMerged: true))
-      view.announced = peer
+      try writeRoot(retiring: retired, wanting: wanted)
+    } else {
+      (view.heads, view.retired) = (remoteRoots.heads, Array(retired.prefix(listLimit)))
     }
-    (view.heads, view.retired) = (heads, Array(retired.prefix(listLimit)))
     written = retired
     return retired
+  }
+
+  private mutating func writeRoot(retiring retired: [BlockName], wanting wanted: [BlockName]) throws
+  {
+    let copies = storage.keys.mintPair(.root)
+    let generation = (remoteRoots.merged + view.heads.filter(\.isMerged)).map(\.generation).max()
+    var announcing = ledger
+    announcing.hear(of: [peer])
+    var root = announcing.exportedRoot(as: copies, slots: slots.listed)
+    (root.generation, root.wanted) = ((generation ?? 0) + 1, wanted)
+    root.retired = Array(retired.prefix(listLimit))
+    let message = try root.message(for: storage.heap)
+    try replica.upload(root.copies, to: files, geometry) { [geometry] name in
+      geometry.seal(message: message, as: copies[name == copies[0].name ? 0 : 1])
+    }
+    let head = RemoteView.Head(root, epoch: storage.keyring.epoch, isMerged: true)
+    view.heads = remoteRoots.heads.filter { !$0.isMerged } + [head]
+    (view.retired, view.announced) = (root.retired, peer)
+    (hasNewRoot, hasSwept) = (true, false)
+  }
+
+  private func markRoot() throws {
+    do {
+      for head in view.heads where head.isMerged { try replica.mark(head.copies, at: files) }
+    } catch  where !hasNewRoot && CofferError(error).kind == .failed {
+      // A remote that takes nothing is in step all the same, and is listed each time.
+    }
   }
 
   /// Whether a retired name may be removed. The list can come from a root of an older epoch, which
@@ -225,27 +286,5 @@ struct Push {
     }
     return slots.isOpenable && storage.keys.recognize(name, as: [.data, .segment]) == nil
       && !signs.recognizes(name) && !slots.listed.flatMap(\.copies).contains(name)
-  }
-
-  /// The blocks that have been out of use for long enough. It notes since when the others have.
-  private mutating func expiredBlocks(pruning: Bool, at now: Instant) -> [BlockName] {
-    let unused = unused
-    var waiting = Dictionary(unused.map { ($0.prefix, $0) }) { first, _ in first }
-    var expired = pruning ? unused : []
-    view.idle = (pruning ? [] : view.idle).compactMap { idle in
-      let still = idle.blocks.compactMap { waiting.removeValue(forKey: $0) }
-      guard idle.since.adding(seconds: Self.graceSeconds) <= now else {
-        return still.isEmpty ? nil : RemoteView.Idle(since: idle.since, blocks: still.map(\.prefix))
-      }
-      expired += still
-      return nil
-    }
-    // The notes take at most a sixteenth of a root. What does not fit waits for a later turn.
-    let room = geometry.blockSize / 128 - view.idle.reduce(0) { $0 + $1.blocks.count + 2 }
-    if !pruning, !waiting.isEmpty, room > 0 {
-      view.idle.append(
-        RemoteView.Idle(since: now, blocks: Array(waiting.keys.sorted().prefix(room))))
-    }
-    return expired
   }
 }

@@ -13,19 +13,25 @@ struct RemoteCheck {
 
   init(of vault: LocalVault) { self.vault = vault }
 
+  /// Whether the daily listing is due.
+  func isDue(_ remote: Remote) -> Bool {
+    let last = remote.view.checked
+    return !(last..<last.adding(seconds: 86_400)).contains(catalog.now)
+  }
+
   /// Reads blocks back, so that the altered ones are known: every one that the keys at hand can
   /// check, or else a few that are chosen at random.
   func readBack(_ replica: Replica, _ remote: inout Remote, _ ledger: Ledger, wholly: Bool)
     throws
   {
     let last = remote.view.checked
-    guard wholly || !(last..<last.adding(seconds: 86_400)).contains(catalog.now) else { return }
+    guard replica.isListed, wholly || isDue(remote) else { return }
     remote.view.checked = catalog.now
     replica.digests = try ledger.digests()
     guard wholly else {
       // The first sync has just moved every block.
       guard last.seconds > 0 else { return }
-      let held = try ledger.dataBlocks().union(ledger.segmentBlocks).filter {
+      let held = try ledger.blocksInUse().filter {
         replica.holds($0, catalog.heap.geometry)
       }
       let chosen = held.shuffled().prefix(Self.spotChecks).compactMap {
@@ -42,7 +48,7 @@ struct RemoteCheck {
     }
     let (password, inUse) = (
       SlotKeys(ticket, cipher: catalog.storage.keys.cipher),
-      try ledger.dataBlocks().union(ledger.segmentBlocks)
+      try ledger.blocksInUse()
     )
     let blocks = replica.files.keys.compactMap { name in
       catalog.storage.keys.recognize(name, as: inUse.contains(name) ? [.data, .segment] : [.root])
@@ -55,6 +61,7 @@ struct RemoteCheck {
   /// Tells a remote that is not there from one that has been tampered with, and mends the latter.
   /// Its header is never read again for a cost or a salt.
   func mendHeader(of remote: Remote, _ replica: Replica, _ files: (any RemoteFiles)?) throws {
+    guard replica.isListed || replica.listsHeaders(besides: remote.header) else { return }
     let found = try replica.headers()
     let due = remote.header.copies.filter { found[$0.name] != $0.bytes }
     // The copies of format 1 stay, so that an earlier release reads on to the root, and refuses that.

@@ -99,6 +99,7 @@ package struct RemoteList {
     _ = try remotes(named: [target])
     try catalog.write {
       try $0.setRemotes($0.snapshot.shared.remotes.filter { $0.target != target })
+      try $0.setUnusedBlocks([], at: target)
     }
   }
 
@@ -132,6 +133,7 @@ package struct RemoteList {
           .invalid, "A vault may have at most \(Self.limit) remotes. Remove one first.")
       }
       try transaction.setRemotes(others + [remote])
+      try transaction.setUnusedBlocks([], at: target)
       try transaction.setState(device)
     }
   }

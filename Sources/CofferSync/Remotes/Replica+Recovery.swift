@@ -36,7 +36,7 @@ extension Replica {
   package func pull(as target: Name, into vault: LocalVault) throws {
     let catalog = vault.catalog
     try catalog.holdingBlocks {
-      let before = try catalog.pinnedLedger(to: "join")
+      let before = try catalog.wholeLedger(to: "join")
       guard let remote = before.remotes.first(where: { $0.target == target }) else {
         throw CofferError.changedMeanwhile
       }
@@ -50,7 +50,7 @@ extension Replica {
         )
       }
       try pull.fetchData()
-      _ = try pull.commit { try $0.changeRemote(target) { $0.view.heads = roots.heads } }
+      _ = try pull.commit { try $0.changeRemote(target) { ($0.view.heads, $0.view.sketch) = (roots.heads, nil) } }
     }
   }
 

@@ -14,11 +14,13 @@ package struct Synchronizer {
   package func sync(_ options: SyncOptions, through connect: Connector) throws -> [SyncReport] {
     let targets = try RemoteList(of: vault).remotes(named: options.targets).map(\.target)
     var reports = targets.map { SyncReport(remote: $0.bytes.printable) }
+    var isAllIdle = true
     func visit(_ index: Int, _ options: SyncOptions) throws {
       do {
-        try Visit(of: vault, to: targets[index], connect(targets[index]), options).run(
-          into: &reports[index])
+        let visit = Visit(of: vault, to: targets[index], try connect(targets[index]), options)
+        if try visit.run(into: &reports[index]) != .idle { isAllIdle = false }
       } catch {
+        isAllIdle = false
         try translatingErrors(catalog.monitor.cancellation.check)
         reports[index].failures.append(CofferError(error))
       }
@@ -40,7 +42,7 @@ package struct Synchronizer {
       try visit(index, again)
     }
     if let index = reports.lastIndex(where: \.isDone) {
-      reports[index].failures += try itemsLackingBlocks()
+      if !isAllIdle { reports[index].failures += try itemsLackingBlocks() }
       _ = try catalog.read { try $0.tellOfWaiting(to: catalog.monitor) }
     }
     return reports

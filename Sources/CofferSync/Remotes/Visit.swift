@@ -3,9 +3,21 @@ import CofferCatalog
 import CofferCrypto
 import CofferLedger
 import CofferModel
+import CofferSystem
 
-/// One sync with one remote: a pull, and then a push.
+/// One sync with one remote: a pull, and then a push. It starts with a ``Glance``, and lists the
+/// remote only if that will not do.
 struct Visit {
+  enum Outcome {
+    /// There was nothing to take in or to send.
+    case idle
+    case done
+    /// Nothing has been said of it, and another attempt follows.
+    case undecided
+  }
+
+  private enum Attempt { case glance, listing, lastListing }
+
   /// How many blocks that were sent with no digest get one in an ordinary sync, and in a brief one.
   private static let backlog = (usual: 2048, brief: 16)
 
@@ -20,43 +32,110 @@ struct Visit {
     (self.vault, self.target, self.files, self.options) = (vault, target, files, options)
   }
 
-  func run(into report: inout SyncReport) throws {
-    let start = report
-    for triesLeft in (0..<3).reversed() {
-      report = start
-      if try attempt(isLast: triesLeft == 0, into: &report) { return }
+  func run(into report: inout SyncReport) throws -> Outcome {
+    let failures = report.failures
+    let isThorough =
+      options.checks || options.prunes || options.isPullOnly || !options.taking.isEmpty
+    for attempt: Attempt in (isThorough ? [] : [.glance]) + [.listing, .listing, .lastListing] {
+      report.failures = failures
+      var merged: (pull: Pull, changed: Set<Identifier>)?
+      let outcome = try catalog.holdingBlocks { try run(attempt, &merged, into: &report) }
+      try merged.map { try $0.pull.dropEmptiedBlocks(of: $0.changed) }
+      if outcome != .undecided { return outcome }
     }
+    return .done
   }
 
-  /// Returns false, having changed nothing, if another sync replaced a root while it was being read.
-  private func attempt(isLast: Bool, into report: inout SyncReport) throws -> Bool {
-    var isOvertaken = false
-    let pulled = try catalog.holdingBlocks { () -> (pull: Pull, changed: Set<Identifier>)? in
-      // It is read before the listing, so that another sync cannot make the remote seem behind.
-      let before = try catalog.pinnedLedger(to: "sync")
-      guard let remote = before.remotes.first(where: { $0.target == target }) else { return nil }
-      let replica = try vault.replica(of: files)
-      defer {
-        report.sent += replica.sent * blockSize
-        if !options.isDryRun { report.received += replica.received * blockSize }
-      }
-      guard try admit(replica, of: remote, into: &report) else { return nil }
-      let (pull, remoteRoots) = try read(replica, of: remote, before, into: &report)
-      if !isLast, !remoteRoots.unreadable.isEmpty {
-        let listed = try vault.replica(of: files).files
-        isOvertaken = remoteRoots.unreadable.contains { listed[$0] == nil }
-        if isOvertaken { return nil }
-      }
-      guard !options.isDryRun else {
-        try estimate(pull, remote, replica, remoteRoots, before, into: &report)
-        return nil
-      }
-      let changed = try merge(pull, remote, replica, remoteRoots, into: &report)
-      if !options.isPullOnly { try push(to: remote, replica, remoteRoots, into: &report) }
-      return (pull, changed)
+  private func run(
+    _ attempt: Attempt, _ merged: inout (pull: Pull, changed: Set<Identifier>)?,
+    into report: inout SyncReport
+  ) throws -> Outcome {
+    // It is read before the remote is, so that another sync cannot make that seem behind.
+    let before = try catalog.wholeLedger(to: "sync")
+    guard let remote = before.remotes.first(where: { $0.target == target }) else { return .done }
+    var glance: Glance?
+    if attempt == .glance {
+      guard !RemoteCheck(of: vault).isDue(remote) else { return .undecided }
+      glance = try Glance(at: remote, files, from: before, of: vault)
+      guard let glance else { return .undecided }
+      if let outcome = try judge(glance, at: remote, into: &report) { return outcome }
     }
-    try pulled.map { try $0.pull.dropEmptiedBlocks(of: $0.changed) }
-    return !isOvertaken
+    let replica = try glance?.replica ?? vault.replica(of: files)
+    defer {
+      report.sent += replica.sent * blockSize
+      if !options.isDryRun { report.received += replica.received * blockSize }
+    }
+    /// Whether something that is amiss calls for another attempt, and not yet for a word of it.
+    func isInDoubt(_ remoteRoots: RemoteRoots) throws -> Bool {
+      try attempt == .glance || attempt == .listing && isOvertaken(replica, remoteRoots)
+    }
+
+    guard try glance != nil || admit(replica, of: remote, into: &report) else { return .done }
+    let (pull, remoteRoots) = try read(replica, of: remote, before)
+    let isUsual =
+      glance?.accepts(remoteRoots) ?? (remoteRoots.unreadable.isEmpty && remoteRoots.warnings.isEmpty)
+    if try !isUsual && isInDoubt(remoteRoots) { return .undecided }
+    guard !options.isDryRun else {
+      tell(of: remoteRoots, at: replica, into: &report)
+      try estimate(pull, remote, replica, remoteRoots, before, into: &report)
+      return .done
+    }
+    let hasAllData = try pull.fetchData()
+    if try !hasAllData && isInDoubt(remoteRoots) { return .undecided }
+    tell(of: remoteRoots, at: replica, into: &report)
+    merged = (pull, try merge(pull, remote, replica, remoteRoots, into: &report))
+    guard !options.isPullOnly else { return .done }
+
+    var (push, peer, isBehind) = try preparePush(to: remote, replica, remoteRoots, into: &report)
+    if try (push.hasLostBlocks || !replica.altered.isEmpty) && isInDoubt(remoteRoots) {
+      return .undecided
+    }
+    tellOfLosses(at: replica, before: push, into: &report)
+    do { try push.run(pruning: options.prunes, at: catalog.now) } catch
+      where attempt == .glance && CofferError(error).kind == .failed
+    {
+      // The remote may be full, and only a listing shows what can make room.
+      return .undecided
+    }
+    if push.view.checked != remote.view.checked { try? replica.removeStrayMarkers(from: files) }
+    try record(push, as: peer, after: remote, isInOrder: hasAllData && !isBehind, into: &report)
+    return .done
+  }
+
+  /// What the visit comes to, or nil if it goes on from this glance.
+  private func judge(_ glance: Glance, at remote: Remote, into report: inout SyncReport) throws
+    -> Outcome?
+  {
+    let isStopped = glance.replica.files[catalog.storage.signs.stop] != nil
+    guard isStopped || glance.isOrdinary else { return .undecided }
+    guard try admit(glance.replica, of: remote, into: &report) else { return .done }
+    if try rests(glance, at: remote, into: &report) { return .idle }
+    return try glance.presumeBlocks() ? nil : .undecided
+  }
+
+  /// Ends a visit that has nothing to do, with no look at the records or the store's blocks.
+  private func rests(_ glance: Glance, at remote: Remote, into report: inout SyncReport) throws
+    -> Bool
+  {
+    if !options.isDryRun { try catalog.tidy() }
+    let ledger = try catalog.wholeLedger(to: "sync")
+    guard glance.isInStep(with: ledger), try !peer(in: ledger).isNews(after: remote.view.announced)
+    else { return false }
+    if !options.isDryRun, !isRecent(remote.view.synced) {
+      let now = catalog.now
+      try catalog.write { try $0.changeRemote(target) { $0.view.synced = now } }
+    }
+    (report.lag, report.isDone) = (try ledger.isPasswordOutdated ? .password : .none, true)
+    return true
+  }
+
+  /// Whether another device has written a root since the listing, and so may have removed blocks.
+  private func isOvertaken(_ replica: Replica, _ remoteRoots: RemoteRoots) throws -> Bool {
+    let marked = try vault.replica(atTopOf: files).markers.keys
+    if marked.contains(where: { replica.files[$0] == nil }) { return true }
+    guard !remoteRoots.unreadable.isEmpty else { return false }
+    let listed = try vault.replica(of: files).files
+    return remoteRoots.unreadable.contains { listed[$0] == nil }
   }
 
   /// Whether there is anything to do at the remote, and that may be done.
@@ -89,9 +168,7 @@ struct Visit {
 
   // MARK: Pulling
 
-  private func read(
-    _ replica: Replica, of remote: Remote, _ before: Ledger, into report: inout SyncReport
-  ) throws -> (Pull, RemoteRoots) {
+  private func read(_ replica: Replica, of remote: Remote, _ before: Ledger) throws -> (Pull, RemoteRoots) {
     let trusted = try trustedRoots(at: replica, before)
     func isTaken(_ root: BlockName) -> Bool {
       trusted.contains(root) || options.taking.contains("\(root)")
@@ -111,11 +188,15 @@ struct Visit {
     for root in remoteRoots.former where try offers.isSpent(root, at: replica, before) {
       remoteRoots.dismiss(root)
     }
+    return (pull, remoteRoots)
+  }
+
+  private func tell(of remoteRoots: RemoteRoots, at replica: Replica, into report: inout SyncReport) {
     // Whoever has made another key has replaced this device's last root, which is no rollback.
     if catalog.storage.signs.verdict(among: replica.files.keys) == .current {
       remoteRoots.warnings.forEach(catalog.monitor.tell)
     }
-    guard !options.prunes else { return (pull, remoteRoots) }
+    guard !options.prunes else { return }
     report.hasOffer = !remoteRoots.heads.allSatisfy(\.isMerged)
     if !remoteRoots.unreadable.isEmpty {
       report.failures.append(
@@ -124,7 +205,6 @@ struct Visit {
           "Some changes at \(replica.name) cannot be read: their files have been altered, or have not all arrived. Sync the other devices, then this one again.",
           remedy: .pruneToGiveUp))
     }
-    return (pull, remoteRoots)
   }
 
   private func trustedRoots(at replica: Replica, _ ledger: Ledger) throws -> Set<BlockName> {
@@ -142,7 +222,7 @@ struct Visit {
   ) throws {
     let (ledger, changed, lacking) = try pull.preview()
     let segments = ledger.segmentBlocks.subtracting(before.segmentBlocks)
-    let peer = Devices(of: vault).next(try Devices(of: vault).own(), in: ledger)
+    let peer = try peer(in: ledger)
     report.received = (lacking.count + segments.count) * blockSize
     report.sent =
       try Push(ledger, to: remote, files, replica, remoteRoots, as: peer).estimate() * blockSize
@@ -157,8 +237,9 @@ struct Visit {
     _ pull: Pull, _ remote: Remote, _ replica: Replica, _ remoteRoots: RemoteRoots,
     into report: inout SyncReport
   ) throws -> Set<Identifier> {
-    try pull.fetchData()
     var view = remote.view
+    // If the push fails, the next sync must not rest on what this one has found to be past.
+    if replica.isListed || !remoteRoots.fresh.isEmpty { view.sketch = nil }
     // A root that has gone is remembered until it is replaced, as it knows the remote's slots.
     view.heads =
       remoteRoots.heads
@@ -204,49 +285,73 @@ struct Visit {
 
   // MARK: Pushing
 
-  /// The ledger as it may be sent, with nothing in it that is trusted by its name alone.
-  private func ledgerToSend(to replica: Replica) throws -> Ledger {
-    let ledger = try catalog.pinnedLedger(to: "sync")
-    let backlog = options.checks ? .max : options.isBrief ? Self.backlog.brief : Self.backlog.usual
-    let isNoted = try Digester(catalog: catalog).noteDigests(in: ledger, backlog: backlog) {
-      replica.holds($0, catalog.heap.geometry)
-    }
-    guard isNoted || ledger.hasSegmentsOfEarlierKey else { return ledger }
-    if !isNoted { try catalog.write { try $0.renew() } }
-    return try catalog.pinnedLedger(to: "sync")
+  private func peer(in ledger: Ledger) throws -> Peer {
+    Devices(of: vault).next(try Devices(of: vault).own(), in: ledger)
   }
 
-  private func push(
+  /// Sees to it that nothing in the ledger is trusted by its name alone. Returns whether some
+  /// blocks that the remote has must wait for their digests.
+  private func makeFitToSend(to replica: Replica) throws -> Bool {
+    let ledger = try catalog.wholeLedger(to: "sync")
+    let backlog = options.checks ? .max : options.isBrief ? Self.backlog.brief : Self.backlog.usual
+    let (isNoted, isBehind) = try Digester(catalog: catalog).noteDigests(
+      in: ledger, backlog: backlog
+    ) { replica.holds($0, catalog.heap.geometry) }
+    if !isNoted, ledger.hasSegmentsOfEarlierKey { try catalog.write { try $0.renew() } }
+    return isBehind
+  }
+
+  private func preparePush(
     to earlier: Remote, _ replica: Replica, _ remoteRoots: RemoteRoots,
     into report: inout SyncReport
-  ) throws {
-    let ledger = try ledgerToSend(to: replica)
+  ) throws -> (push: Push, peer: Peer, isBehind: Bool) {
+    let isBehind = try makeFitToSend(to: replica)
+    let asked = Set(remoteRoots.merged.flatMap(\.wanted))
+    // Any segment may turn out to be altered there, if blocks are read back.
+    let isReadBack = options.checks || RemoteCheck(of: vault).isDue(earlier)
+    let ledger = try catalog.pinnedLedger(to: "sync") {
+      isReadBack || asked.contains($0) || !replica.holds($0, catalog.heap.geometry)
+    }
     // Its keys go with the password of this very ledger.
-    guard var remote = ledger.remotes.first(where: { $0.target == target }) else { return }
+    guard var remote = ledger.remotes.first(where: { $0.target == target }) else {
+      throw CofferError.changedMeanwhile
+    }
     remote.view = earlier.view
     report.lag = try ledger.isPasswordOutdated ? .password : .none
     try RemoteCheck(of: vault).readBack(replica, &remote, ledger, wholly: options.checks)
-    let peer = Devices(of: vault).next(try Devices(of: vault).own(), in: ledger)
-    var push = try Push(ledger, to: remote, files, replica, remoteRoots, as: peer)
-    tellOfLosses(at: replica, before: push, into: &report)
-    try push.run(pruning: options.prunes, at: catalog.now)
+    let peer = try peer(in: ledger)
+    return (try Push(ledger, to: remote, files, replica, remoteRoots, as: peer), peer, isBehind)
+  }
+
+  /// - Parameter isInOrder: Whether this store leaves the next sync nothing to catch up on.
+  private func record(
+    _ push: Push, as peer: Peer, after earlier: Remote, isInOrder: Bool,
+    into report: inout SyncReport
+  ) throws {
     if !push.damaged.isEmpty {
       report.failures.append(
         CofferError(
           .damaged, "Some blocks are damaged in this store, and were not sent.", remedy: .repair))
     }
     var view = push.view
-    let isRecent = view.synced.map { ($0..<$0.adding(seconds: 3600)).contains(catalog.now) } == true
-    if report.failures.isEmpty, view != earlier.view || !isRecent { view.synced = catalog.now }
+    if !isInOrder { view.sketch = nil }
+    if report.failures.isEmpty, view != earlier.view || !isRecent(view.synced) {
+      view.synced = catalog.now
+    }
     try catalog.write { transaction in
       try transaction.changeRemote(target) {
         $0.view = view
         if push.hasRemovedHeaders { $0.formerHeaders = [] }
       }
+      try push.grace.saveOverflow(in: &transaction)
       try transaction.setState(peer.id)
       if view.announced == peer { try transaction.hear(of: peer) }
     }
     report.isDone = true
+  }
+
+  private func isRecent(_ time: Instant?) -> Bool {
+    time.map { ($0..<$0.adding(seconds: 3600)).contains(catalog.now) } == true
   }
 
   private func tellOfLosses(at replica: Replica, before push: Push, into report: inout SyncReport) {

@@ -25,4 +25,8 @@ package struct LocalVault: Sendable {
   package func replica(of source: any FileSource) throws -> Replica {
     try Replica(source, clock: clock, catalog.monitor)
   }
+
+  func replica(atTopOf remote: any RemoteFiles) throws -> Replica {
+    try Replica(atTopOf: remote, clock: clock, catalog.monitor)
+  }
 }

@@ -14,20 +14,35 @@ package struct Pull {
   private let replica: Replica
   private let before: Ledger
   /// The store, with the replica's segments laid over it.
-  private let heap: Heap
-  private let soundSegments: Set<BlockName>
+  private var heap: Heap
+  private var fetchedSegments: Set<BlockName> = []
+  private var soundSegments: Set<BlockName> { fetchedSegments.union(before.segmentBlocks) }
 
-  /// - Parameter before: From ``Catalog/pinnedLedger(to:)``.
+  /// - Parameter before: From ``Catalog/wholeLedger(to:)``.
   package init(_ roots: [Root], from replica: Replica, into vault: LocalVault, _ before: Ledger)
     throws
   {
     (catalog, keyed, self.replica, self.before) = (vault.catalog, vault.keyed, replica, before)
-    let wanted = Set(roots.flatMap(\.segments).flatMap(\.stream.blocks))
-      .subtracting(before.segmentBlocks)
+    (heap, ledgers) = (catalog.heap, [])
+    let named = Set(roots.flatMap(\.segments).flatMap(\.stream.blocks))
+    var own = named.intersection(before.segmentBlocks)
+    try read(roots, fetching: named.subtracting(own))
+    // A commit here may have removed some of the segments that both sides had.
+    while !ledgers.allSatisfy(\.isComplete) {
+      let gone = try own.filter { try !catalog.heap.contains($0) }
+      guard !gone.isEmpty else { break }
+      own.subtract(gone)
+      try read(roots, fetching: gone)
+    }
+    guard !replica.isListed else { return }
+    for ledger in ledgers { replica.presume(try ledger.dataBlocks(), heap.geometry) }
+  }
+
+  private mutating func read(_ roots: [Root], fetching segments: Set<BlockName>) throws {
     let fetched = try replica.download(
-      catalog.storage.blocks(wanted, as: .segment), to: .memory, catalog.heap)
-    heap = before.storage.heap.overlaid(with: fetched.bytes)
-    soundSegments = fetched.sound.union(before.segmentBlocks)
+      catalog.storage.blocks(segments, as: .segment), to: .memory, catalog.heap)
+    heap = heap.overlaid(with: fetched.bytes)
+    fetchedSegments.formUnion(fetched.sound)
     let storage = catalog.storage.reading(from: heap)
     ledgers = try roots.map { try Ledger(of: $0, in: storage) }
   }
@@ -45,18 +60,22 @@ package struct Pull {
   }
 
   /// Gets every data block that the vault will refer to and lacks, as far as the replica has it.
-  package func fetchData() throws {
+  ///
+  /// - Returns: Whether all came.
+  @discardableResult
+  package func fetchData() throws -> Bool {
     let (merged, _, first) = try preview()
-    guard !first.isEmpty else { return }
+    guard !first.isEmpty else { return true }
     replica.digests = try before.digests()
     for ledger in [merged] + ledgers { replica.digests.add(try ledger.digests()) }
     let sound = try fetch(first)
-    guard sound != first else { return }
+    guard sound != first else { return true }
     // A stream whose new place has not come keeps its old one too, which may be new here as well.
     let present = Set(try heap.names())
     var ledger = before
     try ledger.merge(ledgers, segments: soundSegments, isAtHand: present.contains)
     try fetch(ledger.dataBlocks().subtracting(present).subtracting(first))
+    return false
   }
 
   /// Merges, and commits.
@@ -67,7 +86,7 @@ package struct Pull {
     return try catalog.write { transaction in
       let had = transaction.snapshot.shared.segmentBlocks
       let merged = try transaction.merge(
-        ledgers, segments: soundSegments, isAtHand: present.contains)
+        ledgers, segments: fetchedSegments.union(had), isAtHand: present.contains)
       let adopted = catalog.storage.blocks(
         transaction.snapshot.shared.segmentBlocks.subtracting(had), as: .segment)
       try catalog.heap.install { install in

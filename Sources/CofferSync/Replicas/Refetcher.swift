@@ -46,7 +46,7 @@ package struct Refetcher {
   /// A stream that has been compacted since lies in other blocks there. Those become a second place
   /// of it here.
   private func refetchMoved(from damaged: Set<BlockName>, _ replica: Replica) throws -> Bool {
-    let ledger = try catalog.pinnedLedger(to: "repair")
+    let ledger = try catalog.wholeLedger(to: "repair")
     let broken = try ledger.streams().filter {
       !$0.stream.isCovered { !damaged.contains($0.block) }
     }

@@ -4,7 +4,7 @@ import CofferLedger
 import CofferModel
 import CofferSystem
 
-/// A remote or an archive, as one listing showed it, and the way to its blocks. For one thread.
+/// A remote or an archive, as one listing or one glance showed it, and the way to its blocks. For one thread.
 package final class Replica {
   /// What a download came to.
   package struct Fetched: Sendable {
@@ -21,6 +21,10 @@ package final class Replica {
   let source: any FileSource
   let monitor: Monitor
   let clock: any TimeSource
+  /// Whether ``files`` has all that is there. If not, it has what was looked for or is presumed.
+  let isListed: Bool
+  /// The paths of the markers, by the root that each names.
+  private(set) var markers: [BlockName: [String]] = [:]
   /// The files of each block: under its own name, and under any that a file-sync tool has given a
   /// copy in conflict.
   package var files: [BlockName: [RemoteFile]] = [:]
@@ -36,14 +40,51 @@ package final class Replica {
   private var positions: [BlockName: Int] = [:]
 
   package init(_ source: any FileSource, clock: any TimeSource, _ monitor: Monitor) throws {
-    (self.source, self.monitor, self.clock) = (source, monitor, clock)
-    for (position, file) in try source.list().enumerated() {
+    (self.source, self.monitor, self.clock, isListed) = (source, monitor, clock, true)
+    note(try source.list())
+  }
+
+  /// Lists only the top, which has the headers and the markers.
+  init(atTopOf remote: any RemoteFiles, clock: any TimeSource, _ monitor: Monitor) throws {
+    (source, self.monitor, self.clock, isListed) = (remote, monitor, clock, false)
+    note(try remote.listTop())
+  }
+
+  private func note(_ found: [RemoteFile]) {
+    for (position, file) in found.enumerated() {
       if let name = BlockName(leading: file.path) {
         files[name, default: []].append(file)
         positions[name] = position
+      } else if let root = Marker.root(leading: file.path) {
+        markers[root, default: []].append(file.path)
       } else if HeaderFiles.name(leading: file.path) != nil, file.size <= HeaderFiles.sizeLimit {
         headerFiles.append(file)
       }
+    }
+  }
+
+  /// Finds out which of some blocks are there. Returns false if the remote will not say, as one bad
+  /// file can bring about. A listing may still work.
+  func look(for names: [BlockName], at remote: any RemoteFiles) throws -> Bool {
+    do { if !names.isEmpty { note(try remote.find(names.map(\.path))) } } catch
+      where CofferError(error).kind == .failed
+    {
+      return false
+    }
+    return true
+  }
+
+  /// After a glance, finds those of some blocks that a sync which was cut short has left there. For
+  /// one or two that is not worth the requests.
+  func lookForLeftovers(among due: [BlockName], at remote: any RemoteFiles) throws {
+    if !isListed, due.count > 2 { _ = try look(for: due.filter { files[$0] == nil }, at: remote) }
+  }
+
+  /// After a glance, takes blocks to be there. A listing knows better, and is left as it is.
+  func presume(_ names: some Sequence<BlockName>, _ geometry: Geometry) {
+    guard !isListed else { return }
+    for name in names where files[name] == nil {
+      files[name] = [RemoteFile(path: name.path, size: geometry.blockSize)]
     }
   }
 
@@ -53,6 +94,18 @@ package final class Replica {
   func holds(_ name: BlockName, _ geometry: Geometry) -> Bool {
     !altered.contains(name)
       && files[name]?.contains(RemoteFile(path: name.path, size: geometry.blockSize)) == true
+  }
+
+  func isMarked(_ root: [BlockName]) -> Bool { root.contains { markers[$0] != nil } }
+
+  /// Whether both copies of a header are there, going by their names and sizes.
+  func lists(_ header: Header) -> Bool {
+    header.copies.allSatisfy { headerFiles.contains(RemoteFile(path: $0.name, size: $0.bytes.count)) }
+  }
+
+  func listsHeaders(besides header: Header) -> Bool {
+    let names = (header.copies + header.copies(inFormat: 1)).map(\.name)
+    return !headerFiles.allSatisfy { names.contains($0.path) }
   }
 
   /// The header files, by their paths. A remote has no need of more than a few.
@@ -91,6 +144,7 @@ package final class Replica {
           throw Malformed()
         }
         found.append((root, block.epoch))
+        presume(root.copies + root.segments.flatMap(\.stream.blocks), heap.geometry)
       } catch is Malformed where epoch != nil && block.epoch != epoch {}
     }
     return found
@@ -243,6 +297,18 @@ extension Replica {
     return damaged
   }
 
+  /// Writes the marker of a root that is there, unless it has one.
+  func mark(_ root: [BlockName], at remote: any RemoteFiles) throws {
+    guard let first = root.first, !isMarked(root) else { return }
+    try remote.put([Marker.path(of: first)]) { _ in Marker.contents }
+    markers[first] = [Marker.path(of: first)]
+  }
+
+  /// Removes the markers of roots that a listing lacks. Each would have every sync list the remote.
+  func removeStrayMarkers(from remote: any RemoteFiles) throws {
+    try remove(markers.keys.filter { files[$0] == nil }, from: remote)
+  }
+
   /// Removes slots, with any earlier versions that the storage keeps.
   func erase(_ names: [BlockName], from remote: any RemoteFiles) throws {
     let paths = names.flatMap { files.removeValue(forKey: $0) ?? [] }.map(\.path)
@@ -258,10 +324,17 @@ extension Replica {
     if !paths.isEmpty { try remote.erase(paths) }
   }
 
-  /// Removes blocks that the caller has recognised, with any copies in conflict.
-  func remove(_ names: some Sequence<BlockName>, from remote: any RemoteFiles) throws {
-    let paths = names.flatMap { files.removeValue(forKey: $0) ?? [] }.map(\.path)
-    if !paths.isEmpty { try remote.delete(paths) }
+  /// Removes blocks that the caller has recognised, with any copies in conflict, and then any markers.
+  func remove(_ names: [BlockName], from remote: any RemoteFiles) throws {
+    let paths =
+      names.flatMap { files.removeValue(forKey: $0) ?? [] }.map(\.path)
+      + names.flatMap { markers.removeValue(forKey: $0) ?? [] }
+    // Each step ends well within the time that a run of rclone is given.
+    let step = 4096
+    for start in stride(from: 0, to: paths.count, by: step) {
+      try monitor.cancellation.check()
+      try remote.delete(Array(paths[start...].prefix(step)))
+    }
   }
 }
 

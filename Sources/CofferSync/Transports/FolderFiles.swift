@@ -21,12 +21,18 @@ package struct FolderFiles: RemoteFiles {
 
   package func list() throws -> [RemoteFile] {
     let folders = try names(in: Heap.folderName).filter { $0.utf8.count == 2 }
-    return try ([""] + folders.map { "\(Heap.folderName)/\($0)/" }).flatMap { folder in
-      try names(in: folder).compactMap { name in
-        let status = try files.status(of: top.appending(folder + name), followingLinks: false)
-        return status.flatMap {
-          $0.kind == .file ? RemoteFile(path: folder + name, size: $0.size) : nil
-        }
+    return try listTop()
+      + folders.map { "\(Heap.folderName)/\($0)/" }.flatMap { folder in
+        try find(names(in: folder).map { folder + $0 })
+      }
+  }
+
+  package func listTop() throws -> [RemoteFile] { try find(names(in: "")) }
+
+  package func find(_ paths: [String]) throws -> [RemoteFile] {
+    try paths.compactMap { path in
+      try files.status(of: top.appending(path), followingLinks: false).flatMap {
+        $0.kind == .file ? RemoteFile(path: path, size: $0.size) : nil
       }
     }
   }
@@ -55,6 +61,9 @@ package struct FolderFiles: RemoteFiles {
       // A file-sync tool tells a replaced file by its time, since the size is the same.
       try draft.finish(timeIfAllowed: files.exists(target) ? nil : Heap.fixedTime)
       drafts.append(draft)
+      guard drafts.count == Heap.openFileLimit else { continue }
+      try files.publish(drafts, replacing: true)
+      drafts = []
     }
     try files.publish(drafts, replacing: true)
   }

@@ -9,8 +9,8 @@ struct Rclone {
     let error: CofferError
   }
 
-  /// Room for the names and ids of about two million blocks.
-  private static let outputLimit = 256 << 20
+  /// Room for the names and ids of about eight million blocks.
+  private static let outputLimit = 1 << 30
   /// rclone's exit status for a folder that is not there.
   private static let notFound = Subprocess.Status.exited(3)
 
@@ -28,6 +28,9 @@ struct Rclone {
   func place(of path: String) -> String {
     place.hasSuffix(":") || place.hasSuffix("/") ? place + path : "\(place)/\(path)"
   }
+
+  /// The place, with the slash that spares each run a request to learn that it is no file.
+  var top: String { place(of: "") }
 
   /// Returns what it printed.
   @discardableResult
@@ -77,11 +80,19 @@ struct Rclone {
     return RcloneListing(try run(options + RcloneListing.format, [folder], mayBeMissing: true))
   }
 
+  /// Those of some files that are there, at one request each.
+  func find(_ paths: [String]) throws -> [RemoteFile] {
+    let staging = try StagingFolder()
+    defer { withExtendedLifetime(staging) {} }
+    let options = try ["lsf", "--recursive", "--files-only"] + selecting(paths, in: staging)
+    return RcloneListing(try run(options + RcloneListing.format, [top], mayBeMissing: true)).files
+  }
+
   /// Stores all the files of `staging`, each in place of any of its name.
   func upload(_ staging: StagingFolder, options: [String] = []) throws {
     try withExtendedLifetime(staging) {
       _ = try run(
-        ["copy", "--no-check-dest", "--no-traverse"] + options, [staging.files.description, place])
+        ["copy", "--no-check-dest", "--no-traverse"] + options, [staging.files.description, top])
     }
   }
 
@@ -92,20 +103,20 @@ struct Rclone {
     return try attempt(
       ["copy", "--no-check-dest", "--max-transfer=\(limit)B"]
         + selecting(files.map(\.path), in: staging),
-      [place, staging.files.description]
+      [top, staging.files.description]
     ).failure
   }
 
   func delete(_ paths: [String]) throws {
     let staging = try StagingFolder()
     try withExtendedLifetime(staging) {
-      _ = try run(["delete"] + selecting(paths, in: staging), [place], mayBeMissing: true)
+      _ = try run(["delete"] + selecting(paths, in: staging), [top], mayBeMissing: true)
     }
   }
 
   /// Whether the storage lets two things in one folder have the same name, as Google Drive does.
   func allowsEqualNames() throws -> Bool {
-    let features = try run(["backend", "features"], [place])
+    let features = try run(["backend", "features"], [top])
     return features.filter { $0 > 0x20 }.includes(Array(#""DuplicateFiles":true"#.utf8))
   }
 

@@ -31,6 +31,10 @@ final class RcloneFiles: RemoteFiles {
 
   func list() throws -> [RemoteFile] { try layout.withLock { try $0.list() } }
 
+  func listTop() throws -> [RemoteFile] { try layout.withLock { try $0.listTop() } }
+
+  func find(_ paths: [String]) throws -> [RemoteFile] { try rclone.find(paths) }
+
   /// A file that cannot be read is passed over, as long as the remote gives out others.
   func get(_ files: [RemoteFile], take: (RemoteFile, [UInt8]) throws -> Void) throws {
     guard let (rest, failure) = try fetch(files, take: take) else { return }
@@ -114,7 +118,7 @@ final class RcloneFiles: RemoteFiles {
   private func confirm(
     _ sent: Set<RemoteFile>, resending files: [RemoteFile], from staging: StagingFolder
   ) throws {
-    var missing = try sent.subtracting(list())
+    var missing = try sent.subtracting(sent.allSatisfy(\.isAtTop) ? listTop() : list())
     for _ in 0..<Self.resendLimit where !missing.isEmpty && missing.isSubset(of: files) {
       try send(files, from: staging)
       missing = try sent.subtracting(list())

@@ -38,6 +38,16 @@ struct RcloneLayout {
     return listing.files
   }
 
+  /// The same at the top alone.
+  mutating func listTop() throws -> [RemoteFile] {
+    let listing = try rclone.list(rclone.top, depth: 1)
+    guard !listing.duplicates.contains(where: RcloneListing.isCoffers) else {
+      return try list().filter(\.isAtTop)
+    }
+    headers = listing.headers
+    return listing.files
+  }
+
   /// Sees to it that there is just one of each folder that these files go into.
   mutating func makeFolders(for paths: [String]) throws {
     if try mergePlace() { _ = try list() }

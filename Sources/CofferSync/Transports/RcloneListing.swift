@@ -40,6 +40,7 @@ struct RcloneListing {
   static func isCoffers(_ path: String) -> Bool {
     guard path.hasSuffix("/") else {
       return BlockName(leading: path) != nil || HeaderFiles.name(leading: path) != nil
+        || Marker.root(leading: path) != nil
     }
     let names = path.split(separator: "/")
     guard names.first == Heap.folderName[...] else { return false }

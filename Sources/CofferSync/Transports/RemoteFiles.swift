@@ -11,6 +11,8 @@ package struct RemoteFile: Hashable, Sendable {
     self.path = path
     self.size = size
   }
+
+  package var isAtTop: Bool { !path.utf8.contains(.slash) }
 }
 
 /// Somewhere that the files of a store can be read from. Several threads use it at once.
@@ -32,6 +34,12 @@ package protocol FileSource: Sendable {
 package protocol RemoteFiles: FileSource {
   /// Makes the place, if it is not there yet.
   func prepare() throws
+
+  /// The files at the top alone. A place that is not there has none.
+  func listTop() throws -> [RemoteFile]
+
+  /// Those of some files that are there. It lists no folder.
+  func find(_ paths: [String]) throws -> [RemoteFile]
 
   /// Stores files in place of any of the same names. They are durable on return.
   ///
