@@ -100,7 +100,7 @@ struct GlanceTests {
 
   @Test func aPurgeAndPruneBetweenTheGlanceAndTheRootAreMadeGood() throws {
     try pair.a.edit("Pictures/photo", [.field("notes", "keep")])
-    pair.remote.before({ $0.hasPrefix("put") }) { [b = pair.b, remote = pair.remote] in
+    pair.remote.before("put") { [b = pair.b, remote = pair.remote] in
       try b.remove(["Pictures/photo"], purging: true)
       try b.sync(remote) { $0.prunes = true }
     }
@@ -113,7 +113,7 @@ struct GlanceTests {
   @Test func aPruneThatTakesBlocksAheadOfTheirRootIsMadeGood() throws {
     try pair.a.put([1, 2, 3], at: "new")
     let path = try pair.a.blocks(of: "new")[0].path
-    pair.remote.before({ $0.hasPrefix("put") && $0 != "put \(path)" }) {
+    pair.remote.before("put", skipping: 1) {
       [b = pair.b, remote = pair.remote] in try b.sync(remote) { $0.prunes = true }
     }
     try cost(of: pair.a)
@@ -181,7 +181,7 @@ struct GlanceTests {
     try pair.meet()
     try pair.b.edit("mail", [.secret("new")])
     try pair.b.sync(pair.remote)
-    pair.remote.before({ $0.hasPrefix("get") }) { [a = pair.a] in
+    pair.remote.before("get") { [a = pair.a] in
       try a.catalog.write { try $0.renew(segments: true) }
     }
     try cost(of: pair.a)

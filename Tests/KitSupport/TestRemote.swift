@@ -19,7 +19,7 @@ package final class TestRemote: RemoteFiles {
     var files: [String: [UInt8]]
     var stepsLeft: Int?
     var cost = Cost()
-    var beforeRequest: (@Sendable (String) throws -> Void)?
+    var interruption: (start: String, skipping: Int, body: @Sendable () throws -> Void)?
     var onChange: (@Sendable (String, [UInt8]?) -> Void)?
   }
 
@@ -55,16 +55,13 @@ package final class TestRemote: RemoteFiles {
     return cost
   }
 
-  /// Runs `body` once, just before the first request that fits, such as `get blocks/3f/3f09…`.
+  /// Runs `body` once, just before a request that starts so, such as `get blocks/3f/3f09…`.
+  ///
+  /// - Parameter skipping: How many such requests pass first.
   package func before(
-    _ isDue: @escaping @Sendable (_ request: String) -> Bool,
-    _ body: @escaping @Sendable () throws -> Void
+    _ start: String, skipping: Int = 0, _ body: @escaping @Sendable () throws -> Void
   ) {
-    state.withLock {
-      $0.beforeRequest = { [unowned self] request in
-        if isDue(request), state.withLock({ $0.beforeRequest.take() }) != nil { try body() }
-      }
-    }
+    state.withLock { $0.interruption = (start, skipping, body) }
   }
 
   package func prepare() {}
@@ -104,8 +101,13 @@ package final class TestRemote: RemoteFiles {
   }
 
   private func count(_ request: String) throws {
-    state.withLock { $0.cost.requests += 1 }
-    try state.withLock { $0.beforeRequest }?(request)
+    let due = state.withLock { state -> (@Sendable () throws -> Void)? in
+      state.cost.requests += 1
+      guard let next = state.interruption, request.hasPrefix(next.start) else { return nil }
+      state.interruption = next.skipping == 0 ? nil : (next.start, next.skipping - 1, next.body)
+      return next.skipping == 0 ? next.body : nil
+    }
+    try due?()
   }
 
   private func change(_ path: String, to bytes: [UInt8]?) throws {

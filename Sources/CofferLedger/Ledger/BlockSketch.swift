@@ -38,7 +38,9 @@ package struct BlockSketch: Equatable, Sendable {
     for prefix in prefixes { rest.toggle(prefix) }
     // Each block that is taken out empties a cell for good.
     for _ in cells.indices {
-      guard let lone = rest.cells.first(where: { $0.check == Self.mix($0.prefix, 0) }) else { break }
+      guard let lone = rest.cells.first(where: { $0.check == Self.mix($0.prefix, 0) }) else {
+        break
+      }
       rest.toggle(lone.prefix)
       if prefixes.contains(lone.prefix) {
         difference.added.insert(lone.prefix)

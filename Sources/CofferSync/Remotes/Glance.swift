@@ -35,7 +35,9 @@ struct Glance {
       copies = Array(head.copies.prefix(1))
     }
     replica = try vault.replica(atTopOf: files)
-    guard try replica.look(for: [storage.signs.stop] + landmarks + copies, at: files) else { return nil }
+    guard try replica.look(for: [storage.signs.stop] + landmarks + copies, at: files) else {
+      return nil
+    }
   }
 
   /// Whether the remote is as this device left it, but for one newer root at most.

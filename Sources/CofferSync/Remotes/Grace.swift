@@ -29,7 +29,9 @@ struct Grace {
 
   /// The blocks that have been out of use for long enough.
   func expired(at now: Instant) -> Set<UInt64> {
-    Set((overflow + recent).filter { $0.since.adding(seconds: Self.seconds) <= now }.flatMap(\.blocks))
+    Set(
+      (overflow + recent).filter { $0.since.adding(seconds: Self.seconds) <= now }.flatMap(\.blocks)
+    )
   }
 
   /// Starts the time of those that have no note yet, and forgets all others.

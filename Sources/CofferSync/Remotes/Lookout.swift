@@ -35,7 +35,8 @@ struct Lookout {
     }
     let replica = try vault.replica(atTopOf: files)
     let isCalm =
-      try replica.look(for: [stop, slot], at: files) && replica.files[slot] != nil && !replica.markers.isEmpty
+      try replica.look(for: [stop, slot], at: files) && replica.files[slot] != nil
+      && !replica.markers.isEmpty
       && replica.markers.keys.allSatisfy(storage.isOfPresentKey)
     return isCalm || replica.files[stop] != nil ? replica : try vault.replica(of: files)
   }

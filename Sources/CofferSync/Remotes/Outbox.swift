@@ -91,7 +91,9 @@ package struct Outbox: Sendable {
     destination = try Destination(destination.parcel, files, stop: stop, replica.monitor)
     guard unsent.isEmpty else { return false }
     // Another device has synced meanwhile, and has removed some. The next try sends them.
-    if destination.replica.isListed, !hasNewerKey(destination), !self.lacking(at: destination).isEmpty {
+    if destination.replica.isListed, !hasNewerKey(destination),
+      !self.lacking(at: destination).isEmpty
+    {
       throw CofferError.changedMeanwhile
     }
     return true

@@ -172,8 +172,8 @@ struct Push {
   }
 
   /// The blocks there whose whole content this store has moved into others. They need no grace.
-  private func vacated() throws -> [BlockName] {
-    let names = Set<BlockName>().subtracting(inUse)  // VACATED
+  private func vacated() -> [BlockName] {
+    let names = ledger.vacatedBlocks.subtracting(inUse)
     replica.presume(names.filter { dropped.contains($0.prefix) }, geometry)
     return names.sorted()
   }
@@ -187,7 +187,7 @@ struct Push {
       try replica.remove(going, from: files)
       grace.note(unused: Set(unused.map(\.prefix)), at: now)
     } else {
-      let gone = try vacated().map(\.prefix)
+      let gone = vacated().map(\.prefix)
       grace.note(
         unused: grace.noted.union(dropped).subtracting(inUse.map(\.prefix) + gone), at: now)
     }

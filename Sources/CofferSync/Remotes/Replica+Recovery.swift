@@ -50,7 +50,9 @@ extension Replica {
         )
       }
       try pull.fetchData()
-      _ = try pull.commit { try $0.changeRemote(target) { ($0.view.heads, $0.view.sketch) = (roots.heads, nil) } }
+      _ = try pull.commit {
+        try $0.changeRemote(target) { ($0.view.heads, $0.view.sketch) = (roots.heads, nil) }
+      }
     }
   }
 

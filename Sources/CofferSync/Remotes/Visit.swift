@@ -73,7 +73,8 @@ struct Visit {
     guard try glance != nil || admit(replica, of: remote, into: &report) else { return .done }
     let (pull, remoteRoots) = try read(replica, of: remote, before)
     let isUsual =
-      glance?.accepts(remoteRoots) ?? (remoteRoots.unreadable.isEmpty && remoteRoots.warnings.isEmpty)
+      glance?.accepts(remoteRoots)
+      ?? (remoteRoots.unreadable.isEmpty && remoteRoots.warnings.isEmpty)
     if try !isUsual && isInDoubt(remoteRoots) { return .undecided }
     guard !options.isDryRun else {
       tell(of: remoteRoots, at: replica, into: &report)
@@ -168,7 +169,9 @@ struct Visit {
 
   // MARK: Pulling
 
-  private func read(_ replica: Replica, of remote: Remote, _ before: Ledger) throws -> (Pull, RemoteRoots) {
+  private func read(_ replica: Replica, of remote: Remote, _ before: Ledger) throws -> (
+    Pull, RemoteRoots
+  ) {
     let trusted = try trustedRoots(at: replica, before)
     func isTaken(_ root: BlockName) -> Bool {
       trusted.contains(root) || options.taking.contains("\(root)")
@@ -191,7 +194,8 @@ struct Visit {
     return (pull, remoteRoots)
   }
 
-  private func tell(of remoteRoots: RemoteRoots, at replica: Replica, into report: inout SyncReport) {
+  private func tell(of remoteRoots: RemoteRoots, at replica: Replica, into report: inout SyncReport)
+  {
     // Whoever has made another key has replaced this device's last root, which is no rollback.
     if catalog.storage.signs.verdict(among: replica.files.keys) == .current {
       remoteRoots.warnings.forEach(catalog.monitor.tell)

@@ -100,7 +100,9 @@ package final class Replica {
 
   /// Whether both copies of a header are there, going by their names and sizes.
   func lists(_ header: Header) -> Bool {
-    header.copies.allSatisfy { headerFiles.contains(RemoteFile(path: $0.name, size: $0.bytes.count)) }
+    header.copies.allSatisfy {
+      headerFiles.contains(RemoteFile(path: $0.name, size: $0.bytes.count))
+    }
   }
 
   func listsHeaders(besides header: Header) -> Bool {

@@ -91,8 +91,10 @@ struct Rclone {
   /// Stores all the files of `staging`, each in place of any of its name.
   func upload(_ staging: StagingFolder, options: [String] = []) throws {
     try withExtendedLifetime(staging) {
+      // The bucket was made with the place, and asking for it again takes a request.
       _ = try run(
-        ["copy", "--no-check-dest", "--no-traverse"] + options, [staging.files.description, top])
+        ["copy", "--no-check-dest", "--no-traverse", "--s3-no-check-bucket"] + options,
+        [staging.files.description, top])
     }
   }
 
