@@ -122,6 +122,18 @@ struct GlanceTests {
     #expect(try pair.newcomer().bytes(of: "new") == [1, 2, 3])
   }
 
+  @Test func aRemovalThatAFileSyncToolCarriesLateIsMadeGood() throws {
+    let blocks = pair.remote.files.filter { pair.paths(.data).contains($0.key) }
+    try pair.b.catalog.holdingBlocks { _ = try pair.b.remove(["Pictures/photo"], purging: true) }
+    try pair.b.catalog.holdingBlocks { _ = try pair.b.sync(pair.remote) { $0.prunes = true } }
+    pair.remote.files.merge(blocks) { $1 }
+    try pair.a.edit("Pictures/photo", [.field("notes", "keep")])
+    try cost(of: pair.a)
+    for path in blocks.keys { pair.remote.files[path] = nil }
+    #expect(try cost(of: pair.b).listings == 1)
+    #expect(try pair.newcomer().bytes(of: "Pictures/photo") == Pair.photo)
+  }
+
   @Test func theOutboxAndTheSyncsAfterItListNothing() throws {
     try RemoteList(of: pair.a.local).setAutomatic(true, for: "remote")
     try pair.a.put([1, 2, 3], at: "late")

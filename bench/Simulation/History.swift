@@ -1,5 +1,7 @@
+import CofferBlocks
 import CofferKit
 import CofferKitTestSupport
+import CofferLedger
 import CofferSystem
 import CofferTestSupport
 
@@ -214,7 +216,15 @@ struct History {
     }
     guard lacking.isEmpty else { return [] }
     let unsound = try world.seats.filter { try !$0.vault.verify().isSound }
+    // Most syncs do not list a remote, and so would not notice.
+    let ledger = try Ledger(reading: world.seats[0].vault.storage)
+    let named = try ledger.dataBlocks().union(ledger.segmentBlocks)
+    let holed = world.ways(from: 0).filter { remote in
+      let paths = remote.files.keys
+      return !named.allSatisfy { paths.contains($0.path) }
+    }
     return reports.flatMap(\.problems).map(\.description)
+      + holed.map { "the remote \($0.name) lacks a block that its root names" }
       + unsound.map { _ in "a store is damaged" }
   }
 

@@ -10,6 +10,7 @@ import CofferModel
 struct Glance {
   let replica: Replica
   private let remote: Remote
+  private let files: any RemoteFiles
   private let head: RemoteView.Head
   private let sketch: BlockSketch
   private let ledger: Ledger
@@ -25,6 +26,7 @@ struct Glance {
     let storage = ledger.storage
     guard let (head, sketch) = remote.soundState(in: storage) else { return nil }
     (self.remote, self.head, self.sketch, self.ledger) = (remote, head, sketch, ledger)
+    self.files = files
     if head.digest == ledger.digest {
       // With nothing to send there are requests to spare.
       landmarks = Array(head.passwordSlots.prefix(2)) + storage.signs.own.prefix(1)
@@ -70,10 +72,24 @@ struct Glance {
   }
 
   /// Whether what has been read is one root that has taken the known one's place, and misses nothing.
-  func accepts(_ roots: RemoteRoots) -> Bool {
-    roots.isComplete && roots.warnings.isEmpty && roots.fresh.count == newRoots.count
+  ///
+  /// - Parameter ledgers: That of the new root, if there is one.
+  func accepts(_ roots: RemoteRoots, _ ledgers: [Ledger]) throws -> Bool {
+    try roots.isComplete && roots.warnings.isEmpty && roots.fresh.count == newRoots.count
       && roots.heads.count == 1
       && roots.heads.allSatisfy { $0.wanted.isEmpty && $0.slots == head.slots }
+      && ledgers.allSatisfy(hasAdditions)
+  }
+
+  /// Looks for the blocks that a new root adds and that will not be fetched. This device may have
+  /// removed them there, and a file-sync tool may not yet have told the root's writer.
+  private func hasAdditions(of new: Ledger) throws -> Bool {
+    let (named, heap) = (try new.blocksInUse(), ledger.storage.heap)
+    guard let added = sketch.difference(to: named)?.added else { return false }
+    let own = try named.filter { try added.contains($0.prefix) && heap.contains($0) }
+    for name in own { replica.files[name] = nil }
+    return try replica.look(for: own.sorted(), at: files)
+      && own.allSatisfy { replica.holds($0, heap.geometry) }
   }
 
   private var newRoots: [BlockName] { replica.markers.keys.filter { !head.copies.contains($0) } }

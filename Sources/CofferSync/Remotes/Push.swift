@@ -174,7 +174,8 @@ struct Push {
   /// The blocks there whose whole content this store has moved into others. They need no grace.
   private func vacated() -> [BlockName] {
     let names = ledger.vacatedBlocks.subtracting(inUse)
-    replica.presume(names.filter { dropped.contains($0.prefix) }, geometry)
+    let there = grace.noted.union(dropped)
+    replica.presume(names.filter { there.contains($0.prefix) }, geometry)
     return names.sorted()
   }
 

@@ -73,7 +73,7 @@ struct Visit {
     guard try glance != nil || admit(replica, of: remote, into: &report) else { return .done }
     let (pull, remoteRoots) = try read(replica, of: remote, before)
     let isUsual =
-      glance?.accepts(remoteRoots)
+      try glance?.accepts(remoteRoots, pull.ledgers)
       ?? (remoteRoots.unreadable.isEmpty && remoteRoots.warnings.isEmpty)
     if try !isUsual && isInDoubt(remoteRoots) { return .undecided }
     guard !options.isDryRun else {
