@@ -229,7 +229,7 @@ def test_a_versioned_bucket_keeps_no_slot_or_header_of_the_old_password(empty, n
         versions = bucket.rclone(
             "lsf", "-R", "--files-only", "--s3-versions", "far:kept/vault"
         ).split()
-        # Of two roots, two slots and two headers, only the roots are left as versions.
+        # Only the two roots and their marker are left as versions: no slot, and no header.
         left = {name for name in first if any(each.startswith(name) for each in versions)}
-        assert (len(first), len(left)) == (6, 2)
+        assert (len(first), len(left)) == (7, 3)
         assert not any(name.startswith("header") for name in left)
