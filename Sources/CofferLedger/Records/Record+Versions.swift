@@ -10,15 +10,14 @@ extension Record {
   package var versionCount: Int { forgettings.isEmpty ? history.versionCount : versions.count }
 
   /// The changes that began its versions, oldest first. Of those that are forgotten, the last stands for
-  /// all, but for any whose value was in conflict with a later one's, and would else be in no version.
+  /// all, but for any with a value that a concurrent change hides by then, and that would else be in no version.
   package var versions: [Edit] {
     let (all, forgotten) = (edits.filter(\.isVersion), seen { $0.kind == .forgetting })
     var later: Set<Name> = []
     return all.reversed().filter { edit in
-      guard forgotten.contains(edit.id) else { return true }
-      let fields = edit.values.map(\.field)
-      defer { later.formUnion(fields) }
-      return later.isEmpty || !later.isDisjoint(with: fields)
+      let (fields, isForgotten) = (edit.values.map(\.field), forgotten.contains(edit.id))
+      defer { if isForgotten || !later.isEmpty { later.formUnion(fields) } }
+      return !isForgotten || later.isEmpty || !later.isDisjoint(with: fields)
     }.reversed()
   }
 
