@@ -13,9 +13,13 @@ let selfContained: [LinkerSetting] = [
   .unsafeFlags(["-static-stdlib"], .when(configuration: .release))
 ]
 
-/// Links the C++ runtime in too. It is only for a program that loads no C++ library.
+/// Links the C++ runtime in too, and exports nothing of either runtime, whose start-up would search
+/// all that is exported. It is only for a program that loads no C++ library.
 let quickToStart = LinkerSetting.unsafeFlags(
-  ["-L", Context.packageDirectory + "/linker", "-Xclang-linker", "-static-libgcc"],
+  [
+    "-L", Context.packageDirectory + "/linker", "-Xclang-linker", "-static-libgcc",
+    "-Xlinker", "--exclude-libs=ALL",
+  ],
   .when(configuration: .release))
 
 /// Where distributions put libsecret's and GLib's headers. pkg-config would link the libraries too.
@@ -127,7 +131,12 @@ let package = Package(
     .target(name: "CofferSystem", dependencies: ["CSystem", "CUTF8Proc"], swiftSettings: wrapsC),
 
     // C
-    .target(name: "CGcrypt"),
+    .target(name: "CLoader"),
+    .target(name: "CArgon2", dependencies: ["CLoader"]),
+    .target(name: "CGcrypt", dependencies: ["CLoader"]),
+    .target(name: "COpenSSL", dependencies: ["CLoader"]),
+    .target(name: "CQREncode", dependencies: ["CLoader"]),
+    .target(name: "CZxcvbn", dependencies: ["CLoader"]),
     .target(name: "CLibSSH"),
     .target(name: "CSandbox"),
     .target(name: "CPSL"),
@@ -143,17 +152,13 @@ let package = Package(
     .target(name: "CCurl"),
     .target(name: "CWayland", linkerSettings: [.linkedLibrary("wayland-client")]),
     .target(name: "CZip"),
-    .systemLibrary(name: "CArgon2", providers: [.apt(["libargon2-dev"])]),
     .systemLibrary(name: "CExpat", providers: [.apt(["libexpat1-dev"])]),
     .systemLibrary(name: "CFFmpeg", providers: [.apt(["libavfilter-dev"])]),
-    .systemLibrary(name: "COpenSSL", providers: [.apt(["libssl-dev"])]),
-    .systemLibrary(name: "CQREncode", providers: [.apt(["libqrencode-dev"])]),
     .systemLibrary(name: "CSodium", providers: [.apt(["libsodium-dev"])]),
     .systemLibrary(name: "CUTF8Proc", providers: [.apt(["libutf8proc-dev"])]),
     .systemLibrary(name: "CXCB", providers: [.apt(["libxcb1-dev"])]),
     .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),
     .systemLibrary(name: "CZBar", providers: [.apt(["libzbar-dev"])]),
-    .systemLibrary(name: "CZxcvbn", providers: [.apt(["libzxcvbn-dev"])]),
 
     // Benchmark
     .executableTarget(

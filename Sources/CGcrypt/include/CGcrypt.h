@@ -1,12 +1,19 @@
-// The part of libgcrypt that does Twofish. The library is loaded when first needed.
+// libgcrypt, loaded on first use.
 #ifndef COFFER_GCRYPT_H
 #define COFFER_GCRYPT_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <CLoader.h>
+#include <gcrypt.h>
 
-/// Decrypts whole blocks in place, in CBC mode, with a key of 32 bytes and an IV of 16.
-/// False if libgcrypt is not installed, or refuses.
-bool coffer_twofish_decrypt(const void *key, const void *iv, void *blocks, size_t count);
+#define COFFER_GCRYPT_FUNCTIONS(F) \
+  F(gcry_check_version) F(gcry_cipher_authenticate) F(gcry_cipher_checktag) F(gcry_cipher_close) \
+  F(gcry_cipher_ctl) F(gcry_cipher_decrypt) F(gcry_cipher_encrypt) F(gcry_cipher_gettag) \
+  F(gcry_cipher_open) F(gcry_cipher_setctr) F(gcry_cipher_setiv) F(gcry_cipher_setkey)
+
+typedef struct {
+  COFFER_GCRYPT_FUNCTIONS(COFFER_FUNCTION)
+} CofferGcrypt;
+
+CofferGcrypt coffer_load_gcrypt(void);
 
 #endif

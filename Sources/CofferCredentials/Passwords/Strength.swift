@@ -2,6 +2,8 @@ internal import CZxcvbn
 import CofferCrypto
 import CofferSystem
 
+private let libzxcvbn = coffer_load_zxcvbn()
+
 /// How hard a password is to guess, as libzxcvbn estimates it.
 package struct Strength: Sendable {
   /// With fewer bits than this, a patient attacker with the hardware to match would find it.
@@ -23,7 +25,7 @@ package struct Strength: Sendable {
       // Sound: each text ends in a zero byte and the list in nil, and the call keeps no pointer.
       return unsafe joined.withUnsafeBufferPointer { joined in
         var list = unsafe starts.map { unsafe joined.baseAddress?.advanced(by: $0) } + [nil]
-        return unsafe ZxcvbnMatch(text, &list, nil)
+        return unsafe libzxcvbn.ZxcvbnMatch(text, &list, nil)
       }
     }
   }

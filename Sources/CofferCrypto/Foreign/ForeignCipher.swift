@@ -82,28 +82,35 @@ package enum ForeignCipher: Sendable {
     var bytes = Array(sealed)
     if self == .aes {
       OpenSSL.aesCBC(&bytes, key: key, iv: iv, encrypting: false)
-    } else if !key.withPointer({ coffer_twofish_decrypt($0, iv, &bytes, sealed.count) }) {
-      throw Unsupported(description: "Twofish takes libgcrypt. Install it, then try again.")
+    } else if let twofish = Gcrypt(GCRY_CIPHER_TWOFISH, GCRY_CIPHER_MODE_CBC, key: key) {
+      twofish.start(iv: iv)
+      bytes.withUnsafeMutableBytes { twofish.decrypt(UnsafeRawBufferPointer($0), into: $0) }
+    } else {
+      throw Unsupported(
+        description: "This system's policy forbids Twofish. Save the file with AES, then try again."
+      )
     }
     return bytes
   }
 }
 
 extension OpenSSL {
-  nonisolated(unsafe) private static let cbc = EVP_CIPHER_fetch(library, "AES-256-CBC", nil)
+  nonisolated(unsafe) private static let cbc = cipher("AES-256-CBC")
 
   /// Whole blocks, in place.
   static func aesCBC(_ blocks: inout [UInt8], key: SecretBytes, iv: [UInt8], encrypting: Bool) {
-    let context = EVP_CIPHER_CTX_new().orOutOfMemory
-    defer { EVP_CIPHER_CTX_free(context) }
+    let context = libcrypto.EVP_CIPHER_CTX_new().orOutOfMemory
+    defer { libcrypto.EVP_CIPHER_CTX_free(context) }
     var isDone =
-      key.withPointer { EVP_CipherInit_ex2(context, cbc, $0, iv, encrypting ? 1 : 0, nil) } == 1
-      && EVP_CIPHER_CTX_set_padding(context, 0) == 1
+      key.withPointer {
+        libcrypto.EVP_CipherInit_ex2(context, cbc, $0, iv, encrypting ? 1 : 0, nil)
+      } == 1
+      && libcrypto.EVP_CIPHER_CTX_set_padding(context, 0) == 1
     blocks.withUnsafeMutableBufferPointer { whole in
       for start in stride(from: 0, to: whole.count, by: 1 << 30) {
         var count = Int32(min(1 << 30, whole.count - start))
         let part = whole.baseAddress?.advanced(by: start)
-        isDone = isDone && EVP_CipherUpdate(context, part, &count, part, count) == 1
+        isDone = isDone && libcrypto.EVP_CipherUpdate(context, part, &count, part, count) == 1
       }
     }
     precondition(isDone, "libcrypto was misused")

@@ -2,6 +2,8 @@ internal import CArgon2
 internal import COpenSSL
 import CofferSystem
 
+private let libargon2 = coffer_load_argon2()
+
 /// What another program's file asks for, and is not done. With a message for the person.
 package struct Unsupported: Error, CustomStringConvertible {
   package let description: String
@@ -40,7 +42,8 @@ package enum ForeignKey {
           // A thread is started for each slice of each lane, which pays only if slices are large.
           context.threads = UInt32(kibibytes / lanes < 1024 ? 1 : min(lanes, coreCount))
           (context.lanes, context.version) = (UInt32(lanes), UInt32(version))
-          return argon2_ctx(&context, variant == .d ? Argon2_d : Argon2_id) == ARGON2_OK.rawValue
+          return libargon2.argon2_ctx(&context, variant == .d ? Argon2_d : Argon2_id)
+            == ARGON2_OK.rawValue
         }
       }
     }

@@ -40,7 +40,7 @@ package enum ForeignSeal: Sendable {
     let cipher = try cipher(key)
     var sealed = [UInt8](repeating: 0, count: message.count + tagSize)
     message.withUnsafeBytes { message in
-      sealed.withUnsafeMutableBytes { cipher.seal(message, nonce: nonce, into: $0) }
+      sealed.withUnsafeMutableBytes { cipher.seal(message, nonce: nonce, associated: [], into: $0) }
     }
     return Sodium.equal(sealed.suffix(tagSize), tag)
   }
@@ -64,9 +64,9 @@ package enum ForeignSeal: Sendable {
     return message
   }
 
-  private func cipher(_ key: SecretBytes) throws -> OpenSSL.AEAD {
+  private func cipher(_ key: SecretBytes) throws -> any AEAD {
     guard key.count == keySize else { throw Malformed() }
-    return OpenSSL.AEAD(self == .aesGCM ? .aes256GCM : .chaCha20Poly1305, key: key)
+    return (self == .aesGCM ? Cipher.aes256GCM : .chaCha20Poly1305).keyed(with: key)
   }
 }
 

@@ -5,13 +5,9 @@ import CofferSystem
 /// The nonce is the chunk's index and whether it is the last, so chunks cannot be reordered or cut
 /// off. That is safe because the key belongs to this one stream or block, which is written once.
 package struct ChunkCipher {
-  private let key: ChunkKey
-  private let aead: OpenSSL.AEAD
+  private let aead: any AEAD
 
-  package init(_ key: ChunkKey) {
-    self.key = key
-    aead = OpenSSL.AEAD(key.cipher, key: key.key.bytes)
-  }
+  package init(_ key: ChunkKey) { aead = key.cipher.keyed(with: key.key.bytes) }
 
   /// Writes the sealed chunk, ``tagSize`` bytes longer, to `output` at `offset`.
   package func seal(
@@ -20,7 +16,8 @@ package struct ChunkCipher {
     let range = offset..<offset + chunk.count + tagSize
     chunk.withUnsafeBytes { plain in
       output.withUnsafeMutableBytes {
-        aead.seal(plain, nonce: Self.nonce(index, isLast), into: .init(rebasing: $0[range]))
+        aead.seal(
+          plain, nonce: Self.nonce(index, isLast), associated: [], into: .init(rebasing: $0[range]))
       }
     }
   }
@@ -33,12 +30,14 @@ package struct ChunkCipher {
     let range = offset..<offset + chunk.count - tagSize
     try chunk.withUnsafeBytes { sealed in
       try output.withUnsafeMutableBytes {
-        try aead.open(sealed, nonce: Self.nonce(index, isLast), into: .init(rebasing: $0[range]))
+        try aead.open(
+          sealed, nonce: Self.nonce(index, isLast), associated: [], into: .init(rebasing: $0[range])
+        )
       }
     }
   }
 
-  /// Decrypts a chunk into all of `output` and ignores its tag, in half the time.
+  /// Decrypts a chunk into all of `output` and ignores its tag, in a third of the time.
   ///
   /// The result may be anything. It is only for a chunk that holds other sealed chunks, and must go
   /// nowhere but into ``open(_:index:isLast:into:at:)``, which then vouches for every byte.
@@ -47,8 +46,7 @@ package struct ChunkCipher {
   ) {
     chunk.dropLast(tagSize).withUnsafeBytes { sealed in
       output.withUnsafeMutableBytes {
-        OpenSSL.decryptUnchecked(
-          sealed, key.cipher, key: key.key.bytes, nonce: Self.nonce(index, isLast), into: $0)
+        aead.decryptUnchecked(sealed, nonce: Self.nonce(index, isLast), into: $0)
       }
     }
   }

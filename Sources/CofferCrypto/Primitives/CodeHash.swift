@@ -9,7 +9,7 @@ package enum CodeHash: String, CaseIterable, Sendable {
   package func hmac(_ message: [UInt8], key: SecretBytes) -> [UInt8] {
     var (tag, count) = ([UInt8](repeating: 0, count: Int(EVP_MAX_MD_SIZE)), 0)
     let isDone = key.withPointer {
-      EVP_Q_mac(
+      libcrypto.EVP_Q_mac(
         OpenSSL.library, "HMAC", nil, rawValue, nil, $0, key.count, message, message.count, &tag,
         Int(EVP_MAX_MD_SIZE), &count) != nil
     }
@@ -19,7 +19,7 @@ package enum CodeHash: String, CaseIterable, Sendable {
 
   package func digest(_ message: [UInt8]) -> [UInt8] {
     var (digest, count) = ([UInt8](repeating: 0, count: Int(EVP_MAX_MD_SIZE)), 0)
-    let status = EVP_Q_digest(
+    let status = libcrypto.EVP_Q_digest(
       OpenSSL.library, rawValue, nil, message, message.count, &digest, &count)
     precondition(status == 1, "libcrypto was misused")
     return Array(digest[..<count])

@@ -1,45 +1,27 @@
 internal import COpenSSL
 
+let libcrypto = coffer_load_openssl()
+
 /// The primitives that come from OpenSSL's libcrypto.
 enum OpenSSL {
   // These are made once, never freed, and documented by OpenSSL as safe to share between threads.
   // The context is our own, so that no system setting can take away an algorithm that vaults need.
   nonisolated(unsafe) static let library = {
     // By default libcrypto frees its state at exit, under any thread that is still using it.
-    OPENSSL_init_crypto(UInt64(OPENSSL_INIT_NO_ATEXIT), nil)
-    return OSSL_LIB_CTX_new().orOutOfMemory
+    _ = libcrypto.OPENSSL_init_crypto(UInt64(OPENSSL_INIT_NO_ATEXIT), nil)
+    return libcrypto.OSSL_LIB_CTX_new().orOutOfMemory
   }()
-  nonisolated(unsafe) private static let hkdf = EVP_KDF_fetch(library, "HKDF", nil)
-  nonisolated(unsafe) private static let pbkdf = EVP_KDF_fetch(library, "PBKDF2", nil)
-  nonisolated(unsafe) private static let gcm = EVP_CIPHER_fetch(library, "AES-256-GCM", nil)
-  nonisolated(unsafe) private static let chacha = EVP_CIPHER_fetch(
-    library, "ChaCha20-Poly1305", nil)
+  nonisolated(unsafe) private static let hkdf = libcrypto.EVP_KDF_fetch(library, "HKDF", nil)
+  nonisolated(unsafe) private static let pbkdf = libcrypto.EVP_KDF_fetch(library, "PBKDF2", nil)
 
-  nonisolated(unsafe) private static let ctr = EVP_CIPHER_fetch(library, "AES-256-CTR", nil)
-  nonisolated(unsafe) private static let chacha20 = EVP_CIPHER_fetch(library, "ChaCha20", nil)
-
-  /// Decrypts what ``AEAD`` sealed, without its tag, and so without any check.
-  static func decryptUnchecked(
-    _ ciphertext: UnsafeRawBufferPointer, _ cipher: Cipher, key: SecretBytes, nonce: [UInt8],
-    into output: UnsafeMutableRawBufferPointer
-  ) {
-    precondition(ciphertext.count == output.count && nonce.count == 12)
-    let context = EVP_CIPHER_CTX_new().orOutOfMemory
-    defer { EVP_CIPHER_CTX_free(context) }
-    // GCM's counter follows the nonce and starts at 2. RFC 8439's precedes it and starts at 1.
-    let (stream, start) =
-      cipher == .aes256GCM ? (ctr, nonce + [0, 0, 0, 2]) : (chacha20, [1, 0, 0, 0] + nonce)
-    var count: Int32 = 0
-    let isDone =
-      key.withPointer { EVP_CipherInit_ex2(context, stream, $0, start, 0, nil) } == 1
-      && EVP_CipherUpdate(
-        context, output.bytePointer, &count, ciphertext.bytePointer, Int32(output.count)) == 1
-    precondition(isDone, "libcrypto was misused")
+  static func cipher(_ name: String) -> OpaquePointer? {
+    libcrypto.EVP_CIPHER_fetch(library, name, nil)
   }
 
   static func sha256(_ message: [UInt8]) -> [UInt8] {
     var digest = [UInt8](repeating: 0, count: 32)
-    let status = EVP_Q_digest(library, "SHA256", nil, message, message.count, &digest, nil)
+    let status = libcrypto.EVP_Q_digest(
+      library, "SHA256", nil, message, message.count, &digest, nil)
     precondition(status == 1, "libcrypto was misused")
     return digest
   }
@@ -93,11 +75,11 @@ enum OpenSSL {
     }
 
     func derive(by kdf: OpaquePointer?, count: Int) throws -> SecretBytes {
-      let context = EVP_KDF_CTX_new(kdf).orOutOfMemory
-      defer { EVP_KDF_CTX_free(context) }
+      let context = libcrypto.EVP_KDF_CTX_new(kdf).orOutOfMemory
+      defer { libcrypto.EVP_KDF_CTX_free(context) }
       return try withExtendedLifetime(self) {
         try SecretBytes.derived(count: count) {
-          EVP_KDF_derive(context, $0, count, list + [OSSL_PARAM()]) == 1
+          libcrypto.EVP_KDF_derive(context, $0, count, list + [OSSL_PARAM()]) == 1
         }
       }
     }
@@ -116,67 +98,6 @@ enum OpenSSL {
           data_type: UInt32(type), data: UnsafeMutableRawPointer(mutating: data), data_size: count,
           return_size: -1))
     }
-  }
-
-  /// An AEAD with a 96-bit nonce, keyed once for any number of messages. For one thread.
-  final class AEAD {
-    private let context = EVP_CIPHER_CTX_new().orOutOfMemory
-
-    init(_ cipher: Cipher, key: SecretBytes) {
-      let algorithm = cipher == .aes256GCM ? gcm : chacha
-      key.withPointer { require(EVP_CipherInit_ex2(context, algorithm, $0, nil, 1, nil)) }
-    }
-
-    deinit { EVP_CIPHER_CTX_free(context) }
-
-    /// Writes the ciphertext and then the tag to `sealed`.
-    func seal(
-      _ message: UnsafeRawBufferPointer, nonce: [UInt8], associated: [UInt8] = [],
-      into sealed: UnsafeMutableRawBufferPointer
-    ) {
-      precondition(sealed.count == message.count + tagSize)
-      run(encrypting: true, nonce, associated, from: message, to: sealed)
-      var none: Int32 = 0
-      require(EVP_CipherFinal_ex(context, sealed.bytePointer, &none))
-      let tag = sealed.baseAddress?.advanced(by: message.count)
-      require(EVP_CIPHER_CTX_ctrl(context, EVP_CTRL_AEAD_GET_TAG, Int32(tagSize), tag))
-    }
-
-    /// Writes the plaintext to `message`, or zeros if it throws.
-    func open(
-      _ sealed: UnsafeRawBufferPointer, nonce: [UInt8], associated: [UInt8] = [],
-      into message: UnsafeMutableRawBufferPointer
-    ) throws {
-      precondition(sealed.count == message.count + tagSize)
-      let ciphertext = UnsafeRawBufferPointer(rebasing: sealed[..<message.count])
-      run(encrypting: false, nonce, associated, from: ciphertext, to: message)
-      var tag = Array(sealed[message.count...])
-      require(EVP_CIPHER_CTX_ctrl(context, EVP_CTRL_AEAD_SET_TAG, Int32(tagSize), &tag))
-      var none: Int32 = 0
-      guard EVP_CipherFinal_ex(context, &tag, &none) == 1 else {
-        message.initializeMemory(as: UInt8.self, repeating: 0)
-        throw Unauthentic()
-      }
-    }
-
-    private func run(
-      encrypting: Bool, _ nonce: [UInt8], _ associated: [UInt8], from input: UnsafeRawBufferPointer,
-      to output: UnsafeMutableRawBufferPointer
-    ) {
-      precondition(nonce.count == 12)
-      require(EVP_CipherInit_ex2(context, nil, nil, nonce, encrypting ? 1 : 0, nil))
-      var count: Int32 = 0
-      if !associated.isEmpty {
-        require(EVP_CipherUpdate(context, nil, &count, associated, Int32(associated.count)))
-      }
-      if !input.isEmpty {
-        require(
-          EVP_CipherUpdate(
-            context, output.bytePointer, &count, input.bytePointer, Int32(input.count)))
-      }
-    }
-
-    private func require(_ status: Int32) { precondition(status == 1, "libcrypto was misused") }
   }
 }
 

@@ -15,19 +15,21 @@ package struct FreshKey: Sendable {
   package let publicKey: [UInt8]
 
   package init(_ kind: Kind) throws {
-    let context = EVP_PKEY_CTX_new_from_name(OpenSSL.library, kind.rawValue, nil).orOutOfMemory
-    defer { EVP_PKEY_CTX_free(context) }
-    try OpenSSL.check(EVP_PKEY_keygen_init(context))
+    let context = libcrypto.EVP_PKEY_CTX_new_from_name(OpenSSL.library, kind.rawValue, nil)
+      .orOutOfMemory
+    defer { libcrypto.EVP_PKEY_CTX_free(context) }
+    try OpenSSL.check(libcrypto.EVP_PKEY_keygen_init(context))
     if kind == .p256 {
-      try OpenSSL.check(EVP_PKEY_CTX_set_group_name(context, SigningKey.Curve.p256.rawValue))
+      try OpenSSL.check(
+        libcrypto.EVP_PKEY_CTX_set_group_name(context, SigningKey.Curve.p256.rawValue))
     }
     var key: OpaquePointer?
-    try OpenSSL.check(EVP_PKEY_generate(context, &key))
-    defer { EVP_PKEY_free(key) }
-    let info = EVP_PKEY2PKCS8(key).orOutOfMemory
-    defer { PKCS8_PRIV_KEY_INFO_free(info) }
-    privateKey = Self.der { i2d_PKCS8_PRIV_KEY_INFO(info, $0) }
-    publicKey = Self.der { i2d_PUBKEY(key, $0) }.withCopy { $0.map(\.self) }
+    try OpenSSL.check(libcrypto.EVP_PKEY_generate(context, &key))
+    defer { libcrypto.EVP_PKEY_free(key) }
+    let info = libcrypto.EVP_PKEY2PKCS8(key).orOutOfMemory
+    defer { libcrypto.PKCS8_PRIV_KEY_INFO_free(info) }
+    privateKey = Self.der { libcrypto.i2d_PKCS8_PRIV_KEY_INFO(info, $0) }
+    publicKey = Self.der { libcrypto.i2d_PUBKEY(key, $0) }.withCopy { $0.map(\.self) }
   }
 
   /// libcrypto's encoders give the length when they are given nowhere to write.

@@ -24,19 +24,21 @@ extension OpenSSL {
       self.init(adopting: try parts.key("RSA"))
     }
 
-    deinit { EVP_PKEY_free(key) }
+    deinit { libcrypto.EVP_PKEY_free(key) }
 
     /// Signs, and verifies the result.
     func sign(_ message: [UInt8], hash: SigningKey.Hash) throws -> [UInt8] {
-      let context = EVP_MD_CTX_new().orOutOfMemory
-      defer { EVP_MD_CTX_free(context) }
-      var count = max(0, Int(EVP_PKEY_get_size(key)))
+      let context = libcrypto.EVP_MD_CTX_new().orOutOfMemory
+      defer { libcrypto.EVP_MD_CTX_free(context) }
+      var count = max(0, Int(libcrypto.EVP_PKEY_get_size(key)))
       var signature = [UInt8](repeating: 0, count: count)
-      try check(EVP_DigestSignInit_ex(context, nil, hash.rawValue, library, nil, key, nil))
-      try check(EVP_DigestSign(context, &signature, &count, message, message.count))
-      try check(EVP_MD_CTX_reset(context))
-      try check(EVP_DigestVerifyInit_ex(context, nil, hash.rawValue, library, nil, key, nil))
-      try check(EVP_DigestVerify(context, signature, count, message, message.count))
+      try check(
+        libcrypto.EVP_DigestSignInit_ex(context, nil, hash.rawValue, library, nil, key, nil))
+      try check(libcrypto.EVP_DigestSign(context, &signature, &count, message, message.count))
+      try check(libcrypto.EVP_MD_CTX_reset(context))
+      try check(
+        libcrypto.EVP_DigestVerifyInit_ex(context, nil, hash.rawValue, library, nil, key, nil))
+      try check(libcrypto.EVP_DigestVerify(context, signature, count, message, message.count))
       return Array(signature[..<count])
     }
   }
@@ -44,66 +46,70 @@ extension OpenSSL {
   static func ecdsaSignature(der: [UInt8]) throws -> SigningKey.Signature {
     let pair = der.withUnsafeBufferPointer {
       var start = $0.baseAddress
-      return d2i_ECDSA_SIG(nil, &start, $0.count)
+      return libcrypto.d2i_ECDSA_SIG(nil, &start, $0.count)
     }
     guard let pair else { throw SigningKey.Fault.damaged }
-    defer { ECDSA_SIG_free(pair) }
+    defer { libcrypto.ECDSA_SIG_free(pair) }
     return .ecdsa(
-      r: bytes(of: ECDSA_SIG_get0_r(pair)).withCopy { $0 },
-      s: bytes(of: ECDSA_SIG_get0_s(pair)).withCopy { $0 })
+      r: bytes(of: libcrypto.ECDSA_SIG_get0_r(pair)).withCopy { $0 },
+      s: bytes(of: libcrypto.ECDSA_SIG_get0_s(pair)).withCopy { $0 })
   }
 
   /// A `BIGNUM`, big-endian, with zeros before it to make at least `width` bytes.
   static func bytes(of number: OpaquePointer?, width: Int = 0) -> SecretBytes {
-    let count = max(width, Int(BN_num_bits(number) + 7) / 8)
-    return SecretBytes(capacity: count) { Int(BN_bn2binpad(number, $0.bytePointer, Int32(count))) }
+    let count = max(width, Int(libcrypto.BN_num_bits(number) + 7) / 8)
+    return SecretBytes(capacity: count) {
+      Int(libcrypto.BN_bn2binpad(number, $0.bytePointer, Int32(count)))
+    }
   }
 
   /// For calls that only a bad key makes fail.
   static func check(_ status: Int32) throws {
     guard status != 1 else { return }
-    ERR_clear_error()
+    libcrypto.ERR_clear_error()
     throw SigningKey.Fault.damaged
   }
 
   /// An `OSSL_PARAM_BLD`. It keeps alive all that it points to.
   private final class KeyParts {
-    private let builder = OSSL_PARAM_BLD_new().orOutOfMemory
+    private let builder = libcrypto.OSSL_PARAM_BLD_new().orOutOfMemory
     private var numbers: [OpaquePointer] = []
     private var copies: [SecretBytes] = []
 
     deinit {
-      OSSL_PARAM_BLD_free(builder)
-      for number in numbers { BN_clear_free(number) }
+      libcrypto.OSSL_PARAM_BLD_free(builder)
+      for number in numbers { libcrypto.BN_clear_free(number) }
     }
 
     func add(_ name: String, number bytes: UnsafeRawBufferPointer) throws {
       // libcrypto wipes its copies of a number only if the number is marked as secure.
-      let number = BN_secure_new().orOutOfMemory
+      let number = libcrypto.BN_secure_new().orOutOfMemory
       numbers.append(number)
-      _ = BN_bin2bn(bytes.bytePointer, Int32(bytes.count), number).orOutOfMemory
-      try check(OSSL_PARAM_BLD_push_BN(builder, keep(name), number))
+      _ = libcrypto.BN_bin2bn(bytes.bytePointer, Int32(bytes.count), number).orOutOfMemory
+      try check(libcrypto.OSSL_PARAM_BLD_push_BN(builder, keep(name), number))
     }
 
     func add(_ name: String, text: String) throws {
-      try check(OSSL_PARAM_BLD_push_utf8_string(builder, keep(name), keep(text), 0))
+      try check(libcrypto.OSSL_PARAM_BLD_push_utf8_string(builder, keep(name), keep(text), 0))
     }
 
     func add(_ name: String, bytes: [UInt8]) throws {
-      try check(OSSL_PARAM_BLD_push_octet_string(builder, keep(name), keep(bytes), bytes.count))
+      try check(
+        libcrypto.OSSL_PARAM_BLD_push_octet_string(builder, keep(name), keep(bytes), bytes.count))
     }
 
     func key(_ algorithm: String) throws -> OpaquePointer {
       defer { withExtendedLifetime(self) {} }
-      let list = OSSL_PARAM_BLD_to_param(builder).orOutOfMemory
-      defer { OSSL_PARAM_free(list) }
-      let context = EVP_PKEY_CTX_new_from_name(library, algorithm, nil).orOutOfMemory
-      defer { EVP_PKEY_CTX_free(context) }
+      let list = libcrypto.OSSL_PARAM_BLD_to_param(builder).orOutOfMemory
+      defer { libcrypto.OSSL_PARAM_free(list) }
+      let context = libcrypto.EVP_PKEY_CTX_new_from_name(library, algorithm, nil).orOutOfMemory
+      defer { libcrypto.EVP_PKEY_CTX_free(context) }
       let bothHalves = OSSL_KEYMGMT_SELECT_PRIVATE_KEY | OSSL_KEYMGMT_SELECT_PUBLIC_KEY
       var key: OpaquePointer?
-      try check(EVP_PKEY_fromdata_init(context))
+      try check(libcrypto.EVP_PKEY_fromdata_init(context))
       try check(
-        EVP_PKEY_fromdata(context, &key, bothHalves | OSSL_KEYMGMT_SELECT_DOMAIN_PARAMETERS, list))
+        libcrypto.EVP_PKEY_fromdata(
+          context, &key, bothHalves | OSSL_KEYMGMT_SELECT_DOMAIN_PARAMETERS, list))
       return key.orOutOfMemory
     }
 

@@ -10,7 +10,7 @@ extension SigningKey {
       let (modulus, exponent) = (try pair.publicNumber("n"), try pair.publicNumber("e"))
       self.init(.rsa(modulus: modulus, exponent: exponent), secret: try pair.number("d"))
     } else if pair.isOfType("EC"), let curve = pair.curve {
-      let width = Int(EVP_PKEY_get_bits(pair.key) + 7) / 8
+      let width = Int(libcrypto.EVP_PKEY_get_bits(pair.key) + 7) / 8
       let x = try pair.publicNumber("qx", width: width)
       let y = try pair.publicNumber("qy", width: width)
       self.init(.ecdsa(curve, point: [4] + x + y), secret: try pair.number("priv"))
@@ -41,9 +41,9 @@ extension OpenSSL.KeyPair {
     let library = OpenSSL.library
     let prompt = Prompt(passphrase)
     let key = text.withUnsafeBytes { bytes in
-      let source = BIO_new_mem_buf(bytes.baseAddress, count).orOutOfMemory
-      defer { BIO_free(source) }
-      return PEM_read_bio_PrivateKey_ex(
+      let source = libcrypto.BIO_new_mem_buf(bytes.baseAddress, count).orOutOfMemory
+      defer { _ = libcrypto.BIO_free(source) }
+      return libcrypto.PEM_read_bio_PrivateKey_ex(
         source, nil,
         { buffer, size, _, context in
           guard let context else { return -1 }
@@ -51,34 +51,37 @@ extension OpenSSL.KeyPair {
             .answer(into: UnsafeMutableRawBufferPointer(start: buffer, count: Int(size)))
         }, Unmanaged.passUnretained(prompt).toOpaque(), library, nil)
     }
-    ERR_clear_error()
+    libcrypto.ERR_clear_error()
     let fault: SigningKey.Fault =
       !prompt.wasAsked ? .damaged : passphrase == nil ? .needsPassphrase : .wrongPassphrase
     guard let key else { throw fault }
     self.init(adopting: key)
   }
 
-  fileprivate func isOfType(_ algorithm: String) -> Bool { EVP_PKEY_is_a(key, algorithm) == 1 }
+  fileprivate func isOfType(_ algorithm: String) -> Bool {
+    libcrypto.EVP_PKEY_is_a(key, algorithm) == 1
+  }
 
   fileprivate var curve: SigningKey.Curve? {
     var name = [UInt8](repeating: 0, count: 64)
     var count = 0
-    guard EVP_PKEY_get_group_name(key, &name, 64, &count) == 1 else { return nil }
+    guard libcrypto.EVP_PKEY_get_group_name(key, &name, 64, &count) == 1 else { return nil }
     return SigningKey.Curve(rawValue: String(decoding: name.prefix(count), as: UTF8.self))
   }
 
   fileprivate func bytes(_ name: String) throws -> SecretBytes {
     try SecretBytes(capacity: 32) {
       var count = 0
-      try OpenSSL.check(EVP_PKEY_get_octet_string_param(key, name, $0.bytePointer, 32, &count))
+      try OpenSSL.check(
+        libcrypto.EVP_PKEY_get_octet_string_param(key, name, $0.bytePointer, 32, &count))
       return count
     }
   }
 
   fileprivate func number(_ name: String, width: Int = 0) throws -> SecretBytes {
     var number: OpaquePointer?
-    defer { BN_clear_free(number) }
-    try OpenSSL.check(EVP_PKEY_get_bn_param(key, name, &number))
+    defer { libcrypto.BN_clear_free(number) }
+    try OpenSSL.check(libcrypto.EVP_PKEY_get_bn_param(key, name, &number))
     return OpenSSL.bytes(of: number, width: width)
   }
 

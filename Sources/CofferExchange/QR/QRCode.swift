@@ -1,6 +1,8 @@
 internal import CQREncode
 import CofferModel
 
+private let libqrencode = coffer_load_qrencode()
+
 /// A QR code, as libqrencode draws it.
 package struct QRCode {
   private static let margin = 4
@@ -12,9 +14,10 @@ package struct QRCode {
     let bytes = Array(text.utf8)
     // Sound: the library copies the bytes, and returns `width` squared of its own, one for each mark.
     guard
-      let code = unsafe QRcode_encodeData(Int32(clamping: bytes.count), bytes, 0, QR_ECLEVEL_L)
+      let code = unsafe libqrencode.QRcode_encodeData(
+        Int32(clamping: bytes.count), bytes, 0, QR_ECLEVEL_L)
     else { throw CofferError(.invalid, "That is too long for a QR code. Shorten its names.") }
-    defer { unsafe QRcode_free(code) }
+    defer { unsafe libqrencode.QRcode_free(code) }
     width = Int(unsafe code.pointee.width)
     isDark = (0..<width * width).map { unsafe code.pointee.data[$0] & 1 == 1 }
   }

@@ -1,4 +1,5 @@
 import CofferSystem
+import CofferTestSupport
 import Testing
 
 @testable import CofferCrypto
@@ -76,14 +77,64 @@ struct AEADTests {
         """),
   ]
 
-  @Test(arguments: vectors)
-  func sealsAndOpens(vector: Case) throws {
-    #expect(seal(vector) == vector.output)
-    #expect(try open(vector) == vector.input.message)
+  /// AES comes from one or the other, as the processor suits.
+  enum Library: CaseIterable {
+    case libcrypto, libgcrypt
+
+    func aead(_ cipher: Cipher, key: [UInt8]) -> any AEAD {
+      self == .libgcrypt && cipher == .aes256GCM
+        ? GcryptAESGCM(key: secret(key)) : OpenSSLAEAD(cipher, key: secret(key))
+    }
   }
 
-  @Test(arguments: vectors)
-  func anyAlteredByteIsRefused(vector: Case) {
+  @Test(arguments: vectors, Library.allCases)
+  func sealsAndOpens(vector: Case, library: Library) throws {
+    #expect(seal(vector, library) == vector.output)
+    #expect(try open(vector, library) == vector.input.message)
+  }
+
+  @Test(arguments: vectors.filter { $0.input.cipher != nil }, Library.allCases)
+  func withoutItsTagItDecryptsToTheSame(vector: Case, library: Library) throws {
+    let aead = library.aead(try #require(vector.input.cipher), key: vector.input.key)
+    for _ in 0..<2 {
+      var message = same(0, count: vector.input.message.count)
+      vector.output.dropLast(tagSize).withUnsafeBytes { ciphertext in
+        message.withUnsafeMutableBytes {
+          aead.decryptUnchecked(ciphertext, nonce: vector.input.nonce, into: $0)
+        }
+      }
+      #expect(message == vector.input.message)
+    }
+  }
+
+  /// The published vectors are too short to reach either library's code for bulk.
+  @Test(arguments: [255, 256, 257, 1023, 30_000, 65_520, 65_536])
+  func bothLibrariesSealLongMessagesAlike(size: Int) throws {
+    var random = SeededGenerator(seed: 3)
+    var vector = Self.vectors[2]
+    vector.input.message = random.bytes(size)
+    vector.output = seal(vector, .libcrypto)
+    #expect(seal(vector, .libgcrypt) == vector.output)
+    #expect(try open(vector, .libgcrypt) == vector.input.message)
+  }
+
+  @Test(arguments: Library.allCases)
+  func whatIsRefusedLeavesZeros(library: Library) {
+    let (input, altered) = (Self.vectors[2].input, Self.vectors[2].output.dropLast() + [0])
+    var message = same(1, count: input.message.count)
+    #expect(throws: Unauthentic.self) {
+      try altered.withUnsafeBytes { sealed in
+        try message.withUnsafeMutableBytes {
+          try library.aead(.aes256GCM, key: input.key)
+            .open(sealed, nonce: input.nonce, associated: [], into: $0)
+        }
+      }
+    }
+    #expect(message == same(0, count: input.message.count))
+  }
+
+  @Test(arguments: vectors, Library.allCases)
+  func anyAlteredByteIsRefused(vector: Case, library: Library) {
     let parts: [WritableKeyPath<Case, [UInt8]>] = [
       \.output, \.input.key, \.input.nonce, \.input.associated,
     ]
@@ -91,21 +142,21 @@ struct AEADTests {
       for index in vector[keyPath: part].indices {
         var altered = vector
         altered[keyPath: part][index] ^= 0x10
-        #expect(throws: Unauthentic.self) { try open(altered) }
+        #expect(throws: Unauthentic.self) { try open(altered, library) }
       }
     }
   }
 
-  @Test(arguments: vectors)
-  func anyOtherLengthIsRefused(vector: Case) {
+  @Test(arguments: vectors, Library.allCases)
+  func anyOtherLengthIsRefused(vector: Case, library: Library) {
     for count in tagSize...vector.output.count + 1 where count != vector.output.count {
       var altered = vector
       altered.output = Array((vector.output + [0]).prefix(count))
-      #expect(throws: Unauthentic.self) { try open(altered) }
+      #expect(throws: Unauthentic.self) { try open(altered, library) }
     }
   }
 
-  private func seal(_ vector: Case) -> [UInt8] {
+  private func seal(_ vector: Case, _ library: Library) -> [UInt8] {
     let (cipher, key, nonce, associated, message) = vector.input
     return message.withUnsafeBytes { message in
       guard let cipher else {
@@ -113,14 +164,14 @@ struct AEADTests {
       }
       var sealed = same(0, count: message.count + tagSize)
       sealed.withUnsafeMutableBytes {
-        OpenSSL.AEAD(cipher, key: secret(key)).seal(
+        library.aead(cipher, key: key).seal(
           message, nonce: nonce, associated: associated, into: $0)
       }
       return sealed
     }
   }
 
-  private func open(_ vector: Case) throws -> [UInt8] {
+  private func open(_ vector: Case, _ library: Library) throws -> [UInt8] {
     let (cipher, key, nonce, associated, _) = vector.input
     var message = same(0, count: vector.output.count - tagSize)
     try message.withUnsafeMutableBytes { message in
@@ -129,7 +180,7 @@ struct AEADTests {
           vector.output, key: secret(key), nonce: nonce, associated: associated, into: message)
       }
       try vector.output.withUnsafeBytes {
-        try OpenSSL.AEAD(cipher, key: secret(key)).open(
+        try library.aead(cipher, key: key).open(
           $0, nonce: nonce, associated: associated, into: message)
       }
     }

@@ -1,0 +1,3 @@
+#include "CZxcvbn.h"
+
+COFFER_LOADER(CofferZxcvbn, coffer_load_zxcvbn, "libzxcvbn.so.0", COFFER_ZXCVBN_FUNCTIONS)
