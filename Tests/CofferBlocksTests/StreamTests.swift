@@ -27,6 +27,29 @@ struct StreamTests {
     #expect(alone[6...8].map(\.blocks.count) == [1, 1, 2])
   }
 
+  @Test(arguments: Cipher.allCases)
+  func aStreamSealedInMemoryComesBack(cipher: Cipher) throws {
+    let test = try TestHeap(cipher: cipher)
+    let packer = StreamPacker(test.heap, keys: test.keys, kind: .data)
+    let sizes = [0, 1, Self.chunk - 1, Self.chunk, Self.chunk + 1, 3 * Self.chunk]
+    let streams = try sizes.map {
+      try packer.pack(SealedStream(noise[7..<7 + $0], under: test.key, cipher: cipher))
+    }
+    try packer.finish()
+    for (size, stream) in zip(sizes, streams) {
+      #expect(try test.reads(stream, as: noise[7..<7 + size]), "\(size)")
+      #expect(try StoredStream(decoding: stream.encoded[...]) == stream)
+    }
+  }
+
+  @Test(arguments: [4 << 10, 1 << 20, 4 << 20])
+  func aLongReadComesBackWhereverItsBlocksEnd(blockSize: Int) throws {
+    let test = try TestHeap(blockSize: blockSize)
+    let stream = try test.pack([Array(noise[..<300_000]), noise])[1]
+    #expect(try test.reads(stream, as: noise[...]))
+    #expect(try test.reads(stream, 1_500_000..<4_900_000, as: noise[1_500_000..<4_900_000]))
+  }
+
   @Test func anyRangeComesBack() throws {
     let test = try TestHeap()
     let size = 33 * Self.chunk

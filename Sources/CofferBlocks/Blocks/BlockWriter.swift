@@ -18,8 +18,6 @@ final class Workspace: @unchecked Sendable {
 /// Writes many blocks: fills and writes them on all cores, and publishes them in batches while
 /// the next are being written. One thread drives it.
 final class BlockWriter {
-  /// Each draft holds a file open until it is published, and two batches can be under way.
-  private static let batchSize = 128
   /// So many stay in the page cache, since a small addition is often read again at once.
   private static let cachedBlocks = 16
 
@@ -72,7 +70,7 @@ final class BlockWriter {
   private func collect(_ done: (workspace: Workspace, draft: any DraftFile)) throws {
     spare.append(done.workspace)
     drafts.append(done.draft)
-    guard drafts.count >= Self.batchSize else { return }
+    guard drafts.count >= draftBatchSize else { return }
     let batch = drafts
     drafts = []
     try publishing.submit { [heap] in try heap.publish(batch) }

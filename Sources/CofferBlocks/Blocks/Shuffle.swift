@@ -41,7 +41,7 @@ package struct Shuffle {
 
     // A salted hash deals the names into rounds, which is a random order that needs no list of all.
     let (salt, rounds) = (Random.bytes(32), total / roundSize + 1)
-    let batchSize = min(64, Self.batchBytes / heap.geometry.blockSize)
+    let batchSize = min(64, draftBatchSize, Self.batchBytes / heap.geometry.blockSize)
     var count = 0
     for round in 0..<rounds {
       var waiting = try folders.flatMap { number in

@@ -61,6 +61,11 @@ package final class StreamPacker {
     }
   }
 
+  package func pack(_ stream: SealedStream) throws -> StoredStream {
+    let extents = try pack(sealed: stream.bytes[...], at: 0)
+    return StoredStream(id: stream.id, cipher: stream.cipher, size: stream.size, extents: extents)
+  }
+
   /// Packs bytes that are sealed already, and lie at `start` in their stream. Returns their place.
   package func pack(sealed bytes: ArraySlice<UInt8>, at start: Int) throws -> [Extent] {
     var extents: [Extent] = []
@@ -85,18 +90,12 @@ package final class StreamPacker {
 
   /// Seals `message` as a new stream and stores it twice, each copy in blocks of its own.
   package func packTwice(_ message: [UInt8], under key: Key<Role.Content>) throws -> StoredStream {
-    let id = Identifier.random()
-    let workspace = Workspace(
-      input: message.count + 1, output: StoredStream.sealedSize(of: message.count) + tagSize)
-    workspace.input.overwrite(at: 0, with: message[...])
-    let count = Self.seal(
-      message.count, in: workspace, from: 0, key: key.chunks(of: id, cipher: keys.cipher))
-    var extents: [Extent] = []
-    for _ in 0..<2 {
-      try endBlock()
-      extents += try pack(sealed: workspace.output[..<count], at: 0)
-    }
-    return StoredStream(id: id, cipher: keys.cipher, size: message.count, extents: extents)
+    let sealed = SealedStream(message[...], under: key, cipher: keys.cipher)
+    try endBlock()
+    var stream = try pack(sealed)
+    try endBlock()
+    stream.merge(try pack(sealed))
+    return stream
   }
 
   /// Pads the open block, and returns once all that was packed is durable.
@@ -122,16 +121,9 @@ package final class StreamPacker {
   private static func seal(_ count: Int, in workspace: Workspace, from first: Int, key: ChunkKey)
     -> Int
   {
-    let cipher = ChunkCipher(key)
-    let chunks = count / StoredStream.chunkSize + (count < workspace.input.count ? 1 : 0)
-    for index in 0..<chunks {
-      let start = index * StoredStream.chunkSize
-      let chunk = workspace.input[start..<min(start + StoredStream.chunkSize, count)]
-      cipher.seal(
-        chunk, index: first + index, isLast: chunk.count < StoredStream.chunkSize,
-        into: &workspace.output, at: index * StoredStream.sealedChunkSize)
-    }
-    return count + chunks * tagSize
+    ChunkCipher(key).seal(
+      workspace.input[..<count], from: first, endingStream: count < workspace.input.count,
+      into: &workspace.output)
   }
 
   private func place(_ bytes: ArraySlice<UInt8>, at start: Int, in extents: inout [Extent]) throws {

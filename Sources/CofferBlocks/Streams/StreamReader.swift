@@ -45,8 +45,11 @@ package final class StreamReader {
     }
   }
 
-  /// How many chunks one job opens.
+  /// The most chunks that one job opens.
   private static let batch = 32
+  /// How many jobs a long read comes to have under way. Each waits for the disk on a file of its
+  /// own, so this is its read-ahead. It starts with fewer, so that its first bytes come soon.
+  private static let readAhead = 8
 
   private let makeWorker: () -> Worker
   private let fromDisk: Bool
@@ -83,15 +86,33 @@ package final class StreamReader {
 
     let isQuick = !fromDisk && chunks.count > Self.batch
     let pipeline = Pipeline<(Worker, Range<Int>)>()
-    for first in stride(from: chunks.lowerBound, to: chunks.upperBound, by: Self.batch) {
-      let batch = first..<min(first + Self.batch, chunks.upperBound)
+    for batch in Self.batches(chunks, of: stream) {
       let worker = spare.popLast() ?? makeWorker()
       let open: @Sendable () throws -> (Worker, Range<Int>) = {
         try (isQuick ? worker.openQuickly : worker.open)(batch, stream, chunkKey)
         return (worker, batch)
       }
-      if let done = batch == chunks ? try open() : try pipeline.submit(open) { try emit(done) }
+      if let done = batch == chunks ? try open() : try pipeline.submit(open) {
+        try emit(done)
+        if pipeline.depth < Self.readAhead { pipeline.depth += 1 }
+      }
     }
     while let done = try pipeline.next() { try emit(done) }
+  }
+
+  /// Where it can, a batch ends with a block. The kernel then sees each file read from its start to
+  /// its end by one reader, and reads ahead of that.
+  private static func batches(_ chunks: Range<Int>, of stream: StoredStream) -> [Range<Int>] {
+    let size = StoredStream.sealedChunkSize
+    var edges = stream.extents.map { ($0.start + size - 1) / size }[...]
+    var batches: [Range<Int>] = []
+    var first = chunks.lowerBound
+    while chunks.upperBound - first > batch {
+      let near = edges.prefix { $0 <= first + batch }
+      let end = near.last.flatMap { $0 > first ? $0 : nil } ?? first + batch
+      batches.append(first..<end)
+      (first, edges) = (end, edges.dropFirst(near.count))
+    }
+    return batches + [first..<chunks.upperBound]
   }
 }

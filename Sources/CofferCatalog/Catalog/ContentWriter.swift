@@ -38,6 +38,15 @@ package final class ContentWriter {
     return StoredFile(stream: stream, key: key, date: date)
   }
 
+  /// The same for content that has been sealed under `key` already.
+  package func take(
+    _ sealed: SealedStream, under key: Key<Role.Content>, date: Instant, for side: Side
+  ) throws -> StoredFile {
+    try meter.advance(by: sealed.size)
+    return StoredFile(
+      stream: try packer(for: side, .content(side)).pack(sealed), key: key, date: date)
+  }
+
   package func take(thumbnail: [UInt8], of file: inout StoredFile, for side: Side) throws {
     file.thumbnail = try packer(for: side, .thumbnails(side))
       .pack(under: file.key, from: source(of: thumbnail[...]))

@@ -35,6 +35,14 @@ extension Transaction {
     return start(type, titled: path.names.last ?? "", in: parent)
   }
 
+  /// The same for a new record that was begun elsewhere, as on another thread.
+  package mutating func place(
+    _ open: inout OpenRecord, at path: ItemPath, _ match: Snapshot.Match, in folder: Identifier?
+  ) throws {
+    open.set(Field.title, open: (path.names.last ?? "").bytes)
+    open.set(Field.parent, open: try (folder ?? makeFolders(path.parent, match)).encoded)
+  }
+
   /// Frees `path`, if `replacing` allows that, by putting its item in the trash.
   package mutating func clear(_ path: ItemPath, replacing: Bool) throws {
     try trash(snapshot.occupants(of: path, replacing: replacing))

@@ -5,15 +5,14 @@ import CofferSystem
 
 /// One run of writing files out of a vault.
 final class Extraction {
-  /// Each draft holds a file open until it is published.
-  private static let batchSize = 128
-
   private(set) var outcome = Outcome()
   private let plan: ExtractionPlan
   private let vault: Vault
   private let replacing: Bool
   private let reader: StreamReader
   private let meter: Meter
+  /// It has only one batch under way.
+  private let batchSize = 2 * draftBatchSize
   private var drafts: [(file: any DraftFile, size: Int)] = []
   /// The files that this run has made, which `replacing` does not extend to.
   private var written: Set<FileStatus.Identity> = []
@@ -51,7 +50,7 @@ final class Extraction {
     do {
       for file in plan.files where open.contains(file.destination.parent) {
         try carryingOn(past: file.path) { try write(file) }
-        if drafts.count >= Self.batchSize { try publish() }
+        if drafts.count >= batchSize { try publish() }
       }
     } catch {
       try publish()

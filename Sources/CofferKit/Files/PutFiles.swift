@@ -3,6 +3,8 @@ import CofferSystem
 
 /// Stores files and whole folders, as ``Vault/put(_:in:moving:replacing:)`` describes.
 package struct PutFiles: VaultRequest, WireRequest {
+  private enum CodingKeys: CodingKey { case sources, folder, keeping, moving, replacing }
+
   package static let name = "file.put"
   package static let policy = Policy.use
 
@@ -11,6 +13,8 @@ package struct PutFiles: VaultRequest, WireRequest {
   private let keeping: Keeping
   private let moving: Bool
   private let replacing: Bool
+  /// It stays in this process.
+  package var listed: EarlyListing?
 
   package init(
     _ sources: [Named], in folder: ItemPath, keeping: Keeping = .usual, moving: Bool,
@@ -32,7 +36,8 @@ package struct PutFiles: VaultRequest, WireRequest {
       let protection = try keeping.protection(in: vault)
       let put = Storing(
         try SourceTree(
-          sources.map { ($0.path, $0.title) }, in: target, isMoving: moving, for: vault),
+          sources.map { ($0.path, $0.title) }, in: target, isMoving: moving, listed: listed,
+          for: vault),
         into: vault,
         protection: protection, isMoving: moving)
       do { try put.run(replacing: replacing) } catch {

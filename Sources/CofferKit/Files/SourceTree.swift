@@ -16,10 +16,13 @@ struct SourceTree {
   private let disk: any FileLayer
   /// The store and this device's keys. Moving either into the vault would lose the vault.
   private let own: Set<FileStatus.Identity>
+  private var listed: [FilePath: EarlyListing.Listing]
 
-  init(_ sources: [(FilePath, title: Name?)], in folder: ItemPath, isMoving: Bool, for vault: Vault)
-    throws
-  {
+  init(
+    _ sources: [(FilePath, title: Name?)], in folder: ItemPath, isMoving: Bool,
+    listed early: EarlyListing?, for vault: Vault
+  ) throws {
+    listed = early?.take() ?? [:]
     let disk = vault.files
     self.disk = disk
     own = Set(
@@ -71,13 +74,16 @@ struct SourceTree {
     case .folder:
       try requireForeign(node.source, node.status)
       try node.target.validate()
-      let names = try disk.list(node.source).map(Name.init).sorted()
+      let entries: [(Name, FileStatus?)] =
+        try listed.removeValue(forKey: node.source)?.map { ($0.name, $0.status) }
+        ?? disk.list(node.source).map(Name.init).sorted().map { ($0, nil) }
       folders.append(node)
-      return names.compactMap { name in
+      return entries.compactMap { name, known in
         let source = node.source.appending(name.bytes)
         do {
           return Node(
-            source: source, target: node.target.appending(name), status: try status(of: source))
+            source: source, target: node.target.appending(name),
+            status: try known ?? status(of: source))
         } catch {
           outcome.fail(source, error)
           return nil

@@ -77,9 +77,19 @@ final class Storing {
     let places = try vault.catalog.read { snapshot in
       nodes.map { node in Result { try snapshot.file(at: node.target, keeping: protection).found } }
     }
-    for (node, place) in zip(nodes, places) {
+    let isSmallAndNew = zip(nodes, places).map { node, place in
+      if case .success(nil) = place { node.status.size < SmallFile.sizeLimit } else { false }
+    }
+    let small = SmallFile.read(
+      zip(nodes, isSmallAndNew).compactMap { $1 ? $0 : nil }, in: vault.files,
+      cipher: vault.storage.keys.cipher)
+    for (index, node) in nodes.enumerated() {
       do {
-        try take(node, over: SourceFault.blaming(place.get), replacing: replacing)
+        if isSmallAndNew[index], let file = try small.next()?.get() {
+          try take(file, from: node)
+        } else {
+          try take(node, over: SourceFault.blaming(places[index].get), replacing: replacing)
+        }
       } catch let fault as SourceFault {
         outcome.fail(node.source, fault.error)
       } catch  where !(error is Cancelled) || taken.isEmpty {
@@ -92,6 +102,13 @@ final class Storing {
       }
     }
     try commit(removing: isMoving)
+  }
+
+  private func take(_ small: SmallFile, from node: Node) throws {
+    let file = try contentWriter.take(
+      small.content, under: small.key, date: small.date, for: protection.side)
+    taken.append((node, file, nil, small.isMedia))
+    takenSize += file.stream.size
   }
 
   private func take(_ node: Node, over existing: Entry?, replacing: Bool) throws {
@@ -129,10 +146,15 @@ final class Storing {
           try transaction.makeFolders(folder.target, .exact, date: folder.status.modified)
         } catch { outcome.fail(folder.source, error) }
       }
+      let fresh = transaction.records(for: taken.compactMap { $0.replaces == nil ? $0.file : nil })
       for (node, file, replaces, isMedia) in taken {
-        if let entry = try transaction.save(
-          file, at: node.target, replacing: replaces, keeping: protection)
-        {
+        let entry =
+          if replaces == nil, let record = try fresh.next()?.get() {
+            try transaction.add(record, at: node.target, keeping: protection)
+          } else {
+            try transaction.save(file, at: node.target, replacing: replaces, keeping: protection)
+          }
+        if let entry {
           saved.append((node, file))
           if isMedia { media.append(entry.id) }
         } else {

@@ -1,6 +1,7 @@
 import CofferCatalog
 import CofferCrypto
 import CofferLedger
+import CofferSystem
 
 extension CofferError {
   static func differs(_ path: ItemPath) -> CofferError {
@@ -42,6 +43,33 @@ extension Transaction {
     else { return nil }
     var open = try existing.map(snapshot.open) ?? startRecord(.file, at: path, .exact, in: folder)
     try open.set(Field.content, file: file)
+    return try save(open.finish(at: now), keeping: keeping)
+  }
+
+  /// Gives a new record for each file, in order, for ``add(_:at:keeping:)``. Wrapping a file's key is
+  /// much of the work of saving it, and this does that on the other cores.
+  func records(for files: [StoredFile]) -> Lookahead<Result<OpenRecord, any Error>> {
+    let (keyring, author) = (snapshot.keyring, snapshot.shared.ownDevice)
+    let batch = 128
+    return Lookahead(
+      stride(from: 0, to: files.count, by: batch).map { start in
+        { @Sendable in
+          files[start...].prefix(batch).map { file in
+            var open = OpenRecord(
+              Record(id: .random(), type: .file), keyring: keyring, author: author)
+            return Result { try open.set(Field.content, file: file) }.map { open }
+          }
+        }
+      })
+  }
+
+  /// Saves a new item. Returns nil if something has come to be at that path.
+  mutating func add(_ record: OpenRecord, at path: ItemPath, keeping: Protection) throws -> Entry? {
+    guard case (let folder, nil)? = try? snapshot.file(at: path, keeping: keeping) else {
+      return nil
+    }
+    var open = record
+    try place(&open, at: path, .exact, in: folder)
     return try save(open.finish(at: now), keeping: keeping)
   }
 }

@@ -5,7 +5,7 @@ import CofferSystem
 
 /// A record with the keys to its sealed values. Changes gather until ``finish(at:)`` makes them
 /// one edit; setting a field to what it holds already is no change.
-package struct OpenRecord {
+package struct OpenRecord: Sendable {
   package private(set) var record: Record
   private let keyring: Keyring
   private let author: DeviceID?

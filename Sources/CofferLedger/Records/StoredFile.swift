@@ -5,7 +5,7 @@ import CofferModel
 import CofferSystem
 
 /// A file's content, with the key that opens it.
-package struct StoredFile {
+package struct StoredFile: Sendable {
   package let stream: StoredStream
   package let key: Key<Role.Content>
   /// The modification time that the file had.

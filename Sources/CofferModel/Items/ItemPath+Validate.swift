@@ -4,7 +4,7 @@ extension ItemPath {
     let problem =
       if names.isEmpty || isFolderOnly {
         "The path has no title. End it with a name, such as Work/GitHub."
-      } else if names.contains(where: \.bytes.isEmpty) {
+      } else if names.contains(where: { $0.bytes.isEmpty }) {
         "The path '\(self)' has two slashes in a row. Write \\/ for a slash that is part of a title."
       } else if names.contains(where: {
         (1...2).contains($0.bytes.count) && $0.bytes.allSatisfy { $0 == UInt8(ascii: ".") }

@@ -47,6 +47,7 @@ package struct ArchiveWriter {
       chunks: blocks * blockSize / size, key: key)
     let tableBytes = table?.bytes ?? []
     let (chunkKey, tail) = (key.chunks, preamble.chunks - head)
+    let spare = SpareBuffers()
 
     @Sendable func seal(_ chunks: Range<Int>) throws -> (sealed: [UInt8], isSound: Bool) {
       var (plain, isSound) = ([UInt8](), true)
@@ -62,7 +63,7 @@ package struct ArchiveWriter {
         }
       }
       plain += repeatElement(0, count: chunks.count * size - plain.count)
-      var sealed = [UInt8](repeating: 0, count: chunks.count * Preamble.sealedChunkSize)
+      var sealed = spare.take(chunks.count * Preamble.sealedChunkSize)
       let cipher = ChunkCipher(chunkKey)
       for (offset, index) in chunks.enumerated() {
         cipher.seal(
@@ -81,6 +82,7 @@ package struct ArchiveWriter {
       try meter.advance(by: done.sealed.count)
       try output.add(done.sealed, to: sink)
       isSound = isSound && done.isSound
+      spare.give(done.sealed)
     }
     try output.add(preamble.bytes + tableBytes, to: sink)
     let step = max(blockSize, 1 << 20) / size

@@ -20,6 +20,7 @@ final class DiskDraft: DraftFile {
 
   let path: FilePath
   private let file: Descriptor
+  private let syncer: Syncer
   private let isGuarded: Bool
   private let temporary: Mutex<Temporary?>
   private let written = Atomic(0)
@@ -36,12 +37,14 @@ final class DiskDraft: DraftFile {
         let flags = coffer_o_tmpfile | O_RDWR | O_CLOEXEC
         let raw = try attempt("write in \(path.parent)") { open(path.parent.cString, flags, 0o600) }
         file = Descriptor(raw, name: path)
+        syncer = Syncer(file)
         temporary = Mutex(nil)
         return
       } catch let error as SystemError where [EOPNOTSUPP, EISDIR, EINVAL].contains(error.code) {}
     }
     let (file, name) = try Self.createNamed(beside: path, isGuarded: isGuarded)
     self.file = file
+    syncer = Syncer(file)
     temporary = Mutex(name)
   }
 
@@ -51,11 +54,13 @@ final class DiskDraft: DraftFile {
 
   func expect(size: Int) throws { try file.expect(size: size) }
 
-  /// A large file goes to the disk every 8 MiB, so that little is left to wait for in the end.
+  /// A large file goes to the disk every 8 MiB and is synced every 32, so that little is left to
+  /// wait for in the end.
   func write(_ bytes: ArraySlice<UInt8>) throws {
     try file.write(bytes)
     let (before, after) = written.add(bytes.count, ordering: .relaxed)
     if before >> 23 != after >> 23 { _ = coffer_start_writeback(file.raw) }
+    if before >> 25 != after >> 25 { syncer.start() }
   }
 
   func bypassCache() { file.bypassCache() }
@@ -72,7 +77,7 @@ final class DiskDraft: DraftFile {
     _ = coffer_start_writeback(file.raw)
   }
 
-  func sync() throws { try attempt("save \(path)") { fsync(file.raw) } }
+  func sync() throws { try syncer.sync() }
 
   func name(replacing: Bool) throws {
     try temporary.withLock { temporary in

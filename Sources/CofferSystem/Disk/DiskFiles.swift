@@ -158,6 +158,7 @@ extension Descriptor: ReadableFile, FileLock {
 
   package func evict() {
     posix_fadvise(raw, 0, 0, POSIX_FADV_DONTNEED)
+    posix_fadvise(raw, 0, 0, POSIX_FADV_SEQUENTIAL)
     bypassCache()
   }
 }

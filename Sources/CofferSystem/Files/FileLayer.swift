@@ -52,6 +52,10 @@ package protocol FileLayer: Sendable {
   func tryLock(_ folder: FilePath, exclusive: Bool) throws -> (any FileLock)?
 }
 
+/// How many drafts to gather before they are published. Each holds a file open, a writer has two
+/// batches under way, and one request can have several writers.
+package var draftBatchSize: Int { max(1, min(sysconf(Int32(_SC_OPEN_MAX)) / 12, 128)) }
+
 package protocol FileLock: AnyObject, Sendable {}
 
 package protocol ReadableFile: AnyObject, Sendable {

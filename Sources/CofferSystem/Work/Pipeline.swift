@@ -42,11 +42,11 @@ package final class Pipeline<Output: Sendable> {
     }
   }
 
-  private let depth: Int
+  /// The most jobs under way at once, which bounds the memory that they hold.
+  package var depth: Int
   private var jobs: [Job] = []
 
-  /// - Parameter depth: The most jobs under way at once, which bounds the memory that they hold.
-  ///   The default keeps the cores busy while some jobs wait for the disk.
+  /// The default depth keeps the cores busy while some jobs wait for the disk.
   package init(depth: Int = min(2 * coreCount, 16)) { self.depth = depth }
 
   deinit { abandon() }

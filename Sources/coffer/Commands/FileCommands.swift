@@ -53,12 +53,11 @@ extension Command {
           }
         }
       } else {
-        outcome = try call.openVault().showing("Storing") { vault in
-          try vault.perform(
-            PutFiles(
-              paths.map { .init($0, title: target?.names.last) }, in: target?.parent ?? folder,
-              keeping: keeping, moving: call[move], replacing: call[force]))
-        }
+        var request = PutFiles(
+          paths.map { .init($0, title: target?.names.last) }, in: target?.parent ?? folder,
+          keeping: keeping, moving: call[move], replacing: call[force])
+        if call.hasPasswordSource { request.listed = EarlyListing(of: paths, in: DiskFiles()) }
+        outcome = try call.openVault().showing("Storing") { try $0.perform(request) }
       }
       defer { if outcome.done > 0 { keeping.explain(count: outcome.done) } }
       try call.report(outcome, as: "stored")
