@@ -61,7 +61,7 @@ def rows(shop: Workshop) -> Iterator[Row]:
     title = wanted.path.split("/")[1]
     yield row(
         "`get`",
-        3,
+        5,
         f"coffer get {wanted.path} > answer",
         f"pass show {wanted.path} > answer",
         f'[[ $(cat answer) == "{wanted.password}" ]]; rm answer',

@@ -31,6 +31,8 @@ class Faster:
 
     peer: str
     times: float
+    otherwise: "Faster | None" = None
+    """Another target, which does as well."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ class Row:
     peers: list[Entrant] = field(default_factory=list)
     repeats: int = 1
     """How many times `timed` does the work. The table has the time of one."""
+    extra_runs: int = 0
+    """For work whose time varies more than most."""
 
 
 def measure(row: Row, shop: Workshop, runs: int) -> dict[str, list[float]]:
@@ -74,7 +78,7 @@ def measure(row: Row, shop: Workshop, runs: int) -> dict[str, list[float]]:
             else:
                 seconds(entrant, shop)
             shop.run(entrant.check)
-        for turn in range(0 if isinstance(row.target, Smaller) else runs):
+        for turn in range(0 if isinstance(row.target, Smaller) else runs + row.extra_runs):
             first = turn % len(entrants)
             for entrant in entrants[first:] + entrants[:first]:
                 samples[entrant.name].append(seconds(entrant, shop) / row.repeats)

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 from statistics import median
 
-from bench.measure import Row, Same, Smaller
+from bench.measure import Faster, Row, Same, Smaller
 from bench.workshop import GIB, MIB
 
 
@@ -17,6 +17,12 @@ def size(count: int) -> str:
 
 def duration(seconds: float) -> str:
     return f"{seconds:.2f} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
+
+
+def wording(target: Faster) -> str:
+    if target.times < 1:
+        return f"at most {1 / target.times:.3g}x the time of {target.peer}"
+    return f"{target.times:.3g}x {target.peer}"
 
 
 def line(row: Row, samples: dict[str, list[float]]) -> list[str]:
@@ -36,10 +42,10 @@ def line(row: Row, samples: dict[str, list[float]]) -> list[str]:
         target = f"all within {row.target.share:.0%}"
         met = [abs(ratio - 1) <= row.target.share for ratio in ratios.values()]
     else:
-        target = f"{row.target.times:.3g}x {row.target.peer}"
-        if row.target.times < 1:
-            target = f"at most {1 / row.target.times:.3g}x the time"
-        met = [ratios[name] >= row.target.times for name in ratios if name == row.target.peer]
+        either = [row.target, row.target.otherwise] if row.target.otherwise else [row.target]
+        target = ", or ".join(map(wording, either))
+        reached = [ratios[each.peer] >= each.times for each in either if each.peer in ratios]
+        met = [any(reached)] if reached else []
     verdict = "not run" if not met else "met" if all(met) else "**missed**"
     return [
         row.title,

@@ -42,6 +42,12 @@ def reading(writer: Entrant) -> Entrant:
     )
 
 
+def uncached(reader: Entrant, path: str) -> Entrant:
+    """Drops all that is under `path` from the page cache before each run."""
+    drop = "dd if={} iflag=nocache count=0 status=none"
+    return replace(reader, reset=f"sync; find {path} -type f | xargs -I{{}} {drop}")
+
+
 def unpacking(writer: Entrant, unpack: str) -> Entrant:
     """Checks a writer of many files with a command that puts them in `back/data`."""
     return replace(writer, check=f"mkdir back; {unpack}; diff -r data back/data; rm -r back")
@@ -49,13 +55,31 @@ def unpacking(writer: Entrant, unpack: str) -> Entrant:
 
 def put(shop: Workshop) -> Iterator[Row]:
     shop.make_file("data", length := shop.scaled(GIB))
-    yield Row(f"`put` {size(length)}", Faster("age", 1), COFFER, [COPY, AGE, RESTIC, CRYPT])
+    ours = replace(
+        COFFER,
+        reset=f"coffer lock; {COFFER.reset}; coffer unlock --for 1h",
+        timed=f"unset COFFER_PASSWORD_FILE; {COFFER.timed}",
+        teardown="coffer lock",
+    )
+    peers = [COPY, AGE, RESTIC, CRYPT]
+    yield Row(f"`put` {size(length)}, agent open", Faster("cp", 1 / 1.1), ours, peers, extra_runs=4)
 
 
 def cat(shop: Workshop) -> Iterator[Row]:
     shop.make_file("data", length := shop.scaled(GIB))
     peers = [reading(peer) for peer in (AGE, RESTIC, CRYPT)]
-    yield Row(f"`cat` {size(length)}", Faster("age", 1.5), reading(COFFER), peers)
+    yield Row(f"`cat` {size(length)}", Faster("age", 2), reading(COFFER), peers)
+
+
+def cat_from_disk(shop: Workshop) -> Iterator[Row]:
+    shop.make_file("data", length := shop.scaled(GIB))
+    plain = Entrant("cat", setup="cp data copy", timed="cat copy", check="cmp copy data")
+    yield Row(
+        f"`cat` {size(length)} from the disk",
+        Faster("age", 1.3, otherwise=Faster("cat", 1 / 1.15)),
+        uncached(reading(COFFER), "store"),
+        [uncached(reading(AGE), "data.age"), uncached(plain, "copy")],
+    )
 
 
 def put_many(shop: Workshop) -> Iterator[Row]:
@@ -65,7 +89,7 @@ def put_many(shop: Workshop) -> Iterator[Row]:
     tar = replace(AGE, name="tar + age", timed="tar c data | age -e -i age.key -o data.age" + SYNC)
     yield Row(
         f"`put` {count:,} files of 30 KB",
-        Faster("restic", 2.5),
+        Faster(tar.name, 1),
         unpacking(COFFER, "coffer extract data -o back"),
         [
             COPY,
@@ -99,6 +123,7 @@ def memory(shop: Workshop) -> Iterator[Row]:
 ROWS: dict[str, Callable[[Workshop], Iterator[Row]]] = {
     "put": put,
     "cat": cat,
+    "cat-cold": cat_from_disk,
     "put-many": put_many,
     "photos": photos.rows,
     "gallery": app.gallery,

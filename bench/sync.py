@@ -31,8 +31,8 @@ def whole(shop: Workshop) -> Iterator[Row]:
         check=f"coffer join remote --words-file words --store other; {same}",
     )
     peer = replace(RESTIC, teardown="rm -rf restic restic.new")
-    for title, ours in (("`backup`", backup), ("first `sync`", first_sync)):
-        yield Row(f"{title} of {size(length)}", Faster("restic", 2), ours, [peer])
+    for title, ours, times in (("`backup`", backup, 2.5), ("first `sync`", first_sync, 2)):
+        yield Row(f"{title} of {size(length)}", Faster("restic", times), ours, [peer])
         yield Row(f"peak memory, {title}", Smaller(400 * MIB), replace(ours, check=""))
 
 
