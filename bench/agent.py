@@ -62,9 +62,10 @@ def rows(shop: Workshop) -> Iterator[Row]:
     yield row(
         "`get`",
         5,
-        f"coffer get {wanted.path} > answer",
-        f"pass show {wanted.path} > answer",
-        f'[[ $(cat answer) == "{wanted.password}" ]]; rm answer',
+        # Emptying a file for each answer would add the disk's time to both.
+        f"coffer get {wanted.path} >> answer",
+        f"pass show {wanted.path} >> answer",
+        f'[[ $(grep -oF "{wanted.password}" answer | wc -l) == {REPEATS} ]]; rm answer',
     )
     yield row(
         "`find`",
