@@ -91,17 +91,19 @@ struct FileTests {
     #expect(try device.unlock().verify().isSound)
   }
 
-  @Test(arguments: [1, 2])
-  func aFileThatChangesMeanwhileKeepsItsOriginal(atReading: Int) throws {
-    try files.put(noise(1000), at: "/f")
+  @Test(arguments: [1, 2], [1000, 1_050_000])
+  func aFileThatChangesMeanwhileKeepsItsOriginal(atReading: Int, size: Int) throws {
+    try files.put(noise(size), at: "/f")
     var watched = vault
     watched.monitor.progress = { [files] done, _ in
-      if done == 1000 * atReading { try? files.put(noise(1000, seed: 1), at: "/f") }
+      if done == size * atReading { try? files.put(noise(size, seed: 1), at: "/f") }
     }
     let outcome = try watched.put(["/f"], moving: true)
-    #expect(outcome.failures.count == 1 && outcome.done == atReading - 1)
-    #expect(try files.contents(of: "/f") == noise(1000, seed: 1))
-    #expect(try vault.files(.data).count == outcome.done)
+    // A small file has been read whole before its progress is told.
+    let isStored = atReading == 2 || size == 1000
+    #expect(outcome.failures.count == 1 && outcome.done == (isStored ? 1 : 0))
+    #expect(try files.contents(of: "/f") == noise(size, seed: 1))
+    #expect(try vault.files(.data).isEmpty == !isStored)
   }
 
   @Test func aCopyThatReadsBackWrongKeepsItsOriginal() throws {
