@@ -4,6 +4,7 @@
 
 #include <CLoader.h>
 #include <gcrypt.h>
+#include <stdbool.h>
 
 #define COFFER_GCRYPT_FUNCTIONS(F) \
   F(gcry_check_version) F(gcry_cipher_authenticate) F(gcry_cipher_checktag) F(gcry_cipher_close) \
@@ -15,5 +16,8 @@ typedef struct {
 } CofferGcrypt;
 
 CofferGcrypt coffer_load_gcrypt(void);
+
+/// Only once the library is set up. Swift cannot make this variadic call.
+bool coffer_gcrypt_is_in_fips_mode(void);
 
 #endif

@@ -17,10 +17,8 @@ protocol AEAD: AnyObject {
 }
 
 extension Cipher {
-  /// libgcrypt is the faster with the processor's AES. Without that it may look up tables by secret
-  /// bytes, where libcrypto uses vector instructions.
   func keyed(with key: SecretBytes) -> any AEAD {
-    self == .aes256GCM && Sodium.hasHardwareAES
+    self == .aes256GCM && GcryptAESGCM.isSuitable
       ? GcryptAESGCM(key: key) : OpenSSLAEAD(self, key: key)
   }
 

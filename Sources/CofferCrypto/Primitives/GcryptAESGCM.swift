@@ -2,8 +2,13 @@ internal import CGcrypt
 
 /// AES-256-GCM, from libgcrypt.
 final class GcryptAESGCM: AEAD {
+  /// libgcrypt is the faster with the processor's AES. Without that it may look up tables by secret
+  /// bytes, where libcrypto uses vector instructions. In FIPS mode it refuses some of this work.
+  static let isSuitable =
+    Sodium.hasHardwareAES && libgcrypt.gcry_check_version(nil) != nil
+    && !coffer_gcrypt_is_in_fips_mode()
+
   private let key: SecretBytes
-  // No policy forbids AES.
   private lazy var gcm = Gcrypt(GCRY_CIPHER_AES256, GCRY_CIPHER_MODE_GCM, key: key).orOutOfMemory
   private lazy var ctr = Gcrypt(GCRY_CIPHER_AES256, GCRY_CIPHER_MODE_CTR, key: key).orOutOfMemory
 
