@@ -16,18 +16,20 @@
   F(BN_secure_new) F(ECDSA_SIG_free) F(ECDSA_SIG_get0_r) F(ECDSA_SIG_get0_s) F(ERR_clear_error) \
   F(EVP_CIPHER_CTX_ctrl) F(EVP_CIPHER_CTX_free) F(EVP_CIPHER_CTX_new) \
   F(EVP_CIPHER_CTX_set_padding) F(EVP_CIPHER_fetch) F(EVP_CipherFinal_ex) F(EVP_CipherInit_ex2) \
-  F(EVP_CipherUpdate) F(EVP_DigestSign) F(EVP_DigestSignInit_ex) F(EVP_DigestVerify) \
-  F(EVP_DigestVerifyInit_ex) F(EVP_KDF_CTX_free) F(EVP_KDF_CTX_new) F(EVP_KDF_derive) \
-  F(EVP_KDF_fetch) F(EVP_MD_CTX_free) F(EVP_MD_CTX_new) F(EVP_MD_CTX_reset) F(EVP_PKEY2PKCS8) \
+  F(EVP_CipherUpdate) F(EVP_DigestFinal_ex) F(EVP_DigestInit_ex2) F(EVP_DigestSign) \
+  F(EVP_DigestSignInit_ex) F(EVP_DigestUpdate) F(EVP_DigestVerify) F(EVP_DigestVerifyInit_ex) \
+  F(EVP_KDF_CTX_free) F(EVP_KDF_CTX_new) F(EVP_KDF_derive) F(EVP_KDF_fetch) F(EVP_MAC_CTX_free) \
+  F(EVP_MAC_CTX_new) F(EVP_MAC_fetch) F(EVP_MAC_final) F(EVP_MAC_init) F(EVP_MAC_update) \
+  F(EVP_MD_CTX_free) F(EVP_MD_CTX_new) F(EVP_MD_CTX_reset) F(EVP_MD_fetch) F(EVP_PKEY2PKCS8) \
   F(EVP_PKEY_CTX_free) F(EVP_PKEY_CTX_new_from_name) F(EVP_PKEY_CTX_set_group_name) \
   F(EVP_PKEY_free) F(EVP_PKEY_fromdata) F(EVP_PKEY_fromdata_init) F(EVP_PKEY_generate) \
   F(EVP_PKEY_get_bits) F(EVP_PKEY_get_bn_param) F(EVP_PKEY_get_group_name) \
   F(EVP_PKEY_get_octet_string_param) F(EVP_PKEY_get_size) F(EVP_PKEY_is_a) F(EVP_PKEY_keygen_init) \
   F(EVP_Q_digest) F(EVP_Q_mac) F(OPENSSL_init_crypto) F(OSSL_LIB_CTX_new) F(OSSL_PARAM_BLD_free) \
   F(OSSL_PARAM_BLD_new) F(OSSL_PARAM_BLD_push_BN) F(OSSL_PARAM_BLD_push_octet_string) \
-  F(OSSL_PARAM_BLD_push_utf8_string) F(OSSL_PARAM_BLD_to_param) F(OSSL_PARAM_free) \
-  F(PEM_read_bio_PrivateKey_ex) F(PKCS8_PRIV_KEY_INFO_free) F(d2i_ECDSA_SIG) \
-  F(i2d_PKCS8_PRIV_KEY_INFO) F(i2d_PUBKEY)
+  F(OSSL_PARAM_BLD_push_utf8_string) F(OSSL_PARAM_BLD_to_param) F(OSSL_PARAM_construct_end) \
+  F(OSSL_PARAM_construct_utf8_string) F(OSSL_PARAM_free) F(PEM_read_bio_PrivateKey_ex) \
+  F(PKCS8_PRIV_KEY_INFO_free) F(d2i_ECDSA_SIG) F(i2d_PKCS8_PRIV_KEY_INFO) F(i2d_PUBKEY)
 
 typedef struct {
   COFFER_OPENSSL_FUNCTIONS(COFFER_FUNCTION)

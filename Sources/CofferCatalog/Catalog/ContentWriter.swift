@@ -43,8 +43,9 @@ package final class ContentWriter {
     _ sealed: SealedStream, under key: Key<Role.Content>, date: Instant, for side: Side
   ) throws -> StoredFile {
     try meter.advance(by: sealed.size)
-    return StoredFile(
-      stream: try packer(for: side, .content(side)).pack(sealed), key: key, date: date)
+    let stream = try packer(for: side, .content(side)).pack(sealed)
+    written[side, default: []] += stream.extents
+    return StoredFile(stream: stream, key: key, date: date)
   }
 
   package func take(thumbnail: [UInt8], of file: inout StoredFile, for side: Side) throws {

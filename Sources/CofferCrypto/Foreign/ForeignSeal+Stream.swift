@@ -27,21 +27,23 @@ extension ForeignSeal {
 
 private final class GCMOpening {
   /// Made once, never freed, and safe to share between threads.
-  nonisolated(unsafe) private static let gcm = EVP_CIPHER_fetch(OpenSSL.library, "AES-256-GCM", nil)
+  nonisolated(unsafe) private static let gcm = OpenSSL.cipher("AES-256-GCM")
 
-  private let context = EVP_CIPHER_CTX_new().orOutOfMemory
+  private let context = libcrypto.EVP_CIPHER_CTX_new().orOutOfMemory
 
   init(key: SecretBytes, nonce: [UInt8]) {
-    let status = key.withPointer { EVP_CipherInit_ex2(context, Self.gcm, $0, nonce, 0, nil) }
+    let status = key.withPointer {
+      libcrypto.EVP_CipherInit_ex2(context, Self.gcm, $0, nonce, 0, nil)
+    }
     precondition(status == 1, "libcrypto was misused")
   }
 
-  deinit { EVP_CIPHER_CTX_free(context) }
+  deinit { libcrypto.EVP_CIPHER_CTX_free(context) }
 
   func decrypt(_ part: ArraySlice<UInt8>) -> [UInt8] {
     var (plain, count) = ([UInt8](repeating: 0, count: part.count), Int32(0))
     let status = part.withUnsafeBufferPointer {
-      EVP_CipherUpdate(context, &plain, &count, $0.baseAddress, Int32($0.count))
+      libcrypto.EVP_CipherUpdate(context, &plain, &count, $0.baseAddress, Int32($0.count))
     }
     precondition(status == 1, "libcrypto was misused")
     return plain
@@ -49,7 +51,7 @@ private final class GCMOpening {
 
   func isValid(tag: [UInt8]) -> Bool {
     var (tag, none) = (tag, Int32(0))
-    return EVP_CIPHER_CTX_ctrl(context, EVP_CTRL_AEAD_SET_TAG, Int32(tagSize), &tag) == 1
-      && EVP_CipherFinal_ex(context, &tag, &none) == 1
+    return libcrypto.EVP_CIPHER_CTX_ctrl(context, EVP_CTRL_AEAD_SET_TAG, Int32(tagSize), &tag) == 1
+      && libcrypto.EVP_CipherFinal_ex(context, &tag, &none) == 1
   }
 }

@@ -19,29 +19,29 @@ extension ForeignSeal {
 }
 
 extension OpenSSL {
-  nonisolated(unsafe) private static let hmac = EVP_MAC_fetch(library, "HMAC", nil)
+  nonisolated(unsafe) private static let hmac = libcrypto.EVP_MAC_fetch(library, "HMAC", nil)
 
   fileprivate static func hmacSHA1(_ message: ByteStream, key: SecretBytes) throws -> [UInt8] {
-    let context = EVP_MAC_CTX_new(hmac).orOutOfMemory
-    defer { EVP_MAC_CTX_free(context) }
+    let context = libcrypto.EVP_MAC_CTX_new(hmac).orOutOfMemory
+    defer { libcrypto.EVP_MAC_CTX_free(context) }
     var isDone = "digest".withCString { name in
       "SHA1".withCString { hash in
         // libcrypto only reads the value, whatever its signature says.
         let parameters = [
-          OSSL_PARAM_construct_utf8_string(name, UnsafeMutablePointer(mutating: hash), 0),
-          OSSL_PARAM_construct_end(),
+          libcrypto.OSSL_PARAM_construct_utf8_string(name, UnsafeMutablePointer(mutating: hash), 0),
+          libcrypto.OSSL_PARAM_construct_end(),
         ]
-        return key.withPointer { EVP_MAC_init(context, $0, key.count, parameters) } == 1
+        return key.withPointer { libcrypto.EVP_MAC_init(context, $0, key.count, parameters) } == 1
       }
     }
     try message.forEachPart { part in
       let status = part.withUnsafeBufferPointer {
-        EVP_MAC_update(context, $0.baseAddress, $0.count)
+        libcrypto.EVP_MAC_update(context, $0.baseAddress, $0.count)
       }
       isDone = isDone && status == 1
     }
     var tag = [UInt8](repeating: 0, count: 20)
-    isDone = isDone && EVP_MAC_final(context, &tag, nil, 20) == 1
+    isDone = isDone && libcrypto.EVP_MAC_final(context, &tag, nil, 20) == 1
     precondition(isDone, "libcrypto was misused")
     return tag
   }
