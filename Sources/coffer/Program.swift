@@ -2,7 +2,34 @@ import CofferCommandLine
 import CofferFront
 
 /// The whole command. Its parsing, help, completions and manual page all come from here.
-var program: Program {
+var program: Program { program(of: groups) }
+
+/// Scripts call `get` by the thousand, and declaring the other commands would be a tenth of its time.
+func program(for words: [[UInt8]]) -> Program {
+  words.first == Array("get".utf8) ? program(of: [CommandGroup("Items", [.get])]) : program
+}
+
+private var groups: [CommandGroup] {
+  [
+    CommandGroup("In the browser", [.app]),
+    CommandGroup("Items", [.add, .get, .show, .edit, .ls, .find, .mv, .rm, .trash, .history]),
+    CommandGroup("Files", [.put, .cat, .extract, .thumbnails]),
+    CommandGroup("Codes and passwords", [.otp, .generate, .audit]),
+    CommandGroup("Locking", [.unlock, .lock, .status, .folder, .autoLock, .pin, .fingerprint]),
+    CommandGroup(
+      "The vault",
+      [
+        .initialize, .vault, .cover, .passwd, .secretKey, .recovery, .verify, .compact, .import,
+        .export,
+      ]),
+    CommandGroup(
+      "Backup and sync", [.backup, .restoreArchive, .remote, .sync, .join, .devices, .conflicts]),
+    CommandGroup("This device", [.doctor, .keystore, .securityKey, .fade]),
+    CommandGroup("Other programs", [.browser, .run, .gitCredential, .sshAgent]),
+  ]
+}
+
+private func program(of groups: [CommandGroup]) -> Program {
   Program(
     "coffer", "One private vault for passwords, notes, keys and files", version: "0.1.0",
     details: """
@@ -14,23 +41,7 @@ var program: Program {
       .store, .passwordFile, .passwordCommand, .wordsFile, .folderPasswordFile, .keyPINFile, .json,
       .yes,
     ],
-    groups: [
-      CommandGroup("In the browser", [.app]),
-      CommandGroup("Items", [.add, .get, .show, .edit, .ls, .find, .mv, .rm, .trash, .history]),
-      CommandGroup("Files", [.put, .cat, .extract, .thumbnails]),
-      CommandGroup("Codes and passwords", [.otp, .generate, .audit]),
-      CommandGroup("Locking", [.unlock, .lock, .status, .folder, .autoLock, .pin, .fingerprint]),
-      CommandGroup(
-        "The vault",
-        [
-          .initialize, .vault, .cover, .passwd, .secretKey, .recovery, .verify, .compact, .import,
-          .export,
-        ]),
-      CommandGroup(
-        "Backup and sync", [.backup, .restoreArchive, .remote, .sync, .join, .devices, .conflicts]),
-      CommandGroup("This device", [.doctor, .keystore, .securityKey, .fade]),
-      CommandGroup("Other programs", [.browser, .run, .gitCredential, .sshAgent]),
-    ],
+    groups: groups,
     examples: [
       "coffer init", "coffer add Work/GitHub --username ann --generate", "coffer get Work/GitHub",
       "coffer put ~/Pictures/Holiday",

@@ -14,7 +14,8 @@ do {
   } else if CurrentProcess.arguments == [CourierProcess.argument] {
     try CourierProcess.run()
   } else {
-    try program.run(CurrentProcess.arguments, output: output) { command in
+    try program(for: CurrentProcess.arguments).run(CurrentProcess.arguments, output: output) {
+      command in
       if command != Command.fadeName { try? DayKeys.live.advanceInPassing() }
     }
   }

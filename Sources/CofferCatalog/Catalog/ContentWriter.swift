@@ -16,8 +16,8 @@ package final class ContentWriter {
   package private(set) var meter: Meter
   private let catalog: Catalog
   private var packers: [Shelf: StreamPacker] = [:]
-  /// Where all lies that has been taken since the last commit.
-  private var written: [Side: [Extent]] = [:]
+  /// All that has been taken since the last commit.
+  private var written: [Side: [StoredStream]] = [:]
 
   package init(_ catalog: Catalog, total: Int?) {
     self.catalog = catalog
@@ -34,7 +34,7 @@ package final class ContentWriter {
       try meter.advance(by: count)
       return count
     }
-    written[side, default: []] += stream.extents
+    written[side, default: []].append(stream)
     return StoredFile(stream: stream, key: key, date: date)
   }
 
@@ -44,14 +44,14 @@ package final class ContentWriter {
   ) throws -> StoredFile {
     try meter.advance(by: sealed.size)
     let stream = try packer(for: side, .content(side)).pack(sealed)
-    written[side, default: []] += stream.extents
+    written[side, default: []].append(stream)
     return StoredFile(stream: stream, key: key, date: date)
   }
 
   package func take(thumbnail: [UInt8], of file: inout StoredFile, for side: Side) throws {
     file.thumbnail = try packer(for: side, .thumbnails(side))
       .pack(under: file.key, from: source(of: thumbnail[...]))
-    written[side, default: []] += file.thumbnail?.extents ?? []
+    written[side, default: []] += file.thumbnail.map { [$0] } ?? []
   }
 
   /// Commits what `body` changes, once all that was taken is durable.
@@ -66,6 +66,7 @@ package final class ContentWriter {
     throws -> Result
   {
     let copies = FileCopies()
+    copies.written = written.mapValues { Set($0.map(\.id)) }
     var used: [StoredFile] = []
     func attempt(triesLeft: Int) throws -> Result {
       do {
@@ -73,7 +74,8 @@ package final class ContentWriter {
           let done = try body(&transaction)
           used = done.used
           let kept = Set((used + copies.used).flatMap(\.blocks))
-          for (side, extents) in written where transaction.snapshot.ledger(side) != nil {
+          for (side, streams) in written where transaction.snapshot.ledger(side) != nil {
+            let extents = streams.flatMap(\.extents)
             try transaction.note(written: extents.filter { kept.contains($0.block) }, on: side)
           }
           for packer in packers.values where copies.wanted.isEmpty { try packer.finish() }

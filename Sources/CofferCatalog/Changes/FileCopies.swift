@@ -13,6 +13,8 @@ package final class FileCopies {
   package var wanted: [Order: (file: StoredFile, path: ItemPath)] = [:]
   /// Each copy, or why the file could not be read.
   package var made: [Order: Result<StoredFile, CofferError>] = [:]
+  /// The streams that the same commit brings, which no record has had.
+  var written: [Side: Set<Identifier>] = [:]
   /// The copies that the last attempt has put in the catalog.
   package internal(set) var used: [StoredFile] = []
 

@@ -34,7 +34,7 @@ extension Transaction {
     var protection = wanted
     protection.lock = wanted.lock.map { snapshot.newestKeys[$0] ?? $0 }
     let (id, before) = (shown.id, snapshot.tree.protection(of: shown.id))
-    let old = try snapshot.ledger(protection.side)?.entries[id]?.record
+    let old = try snapshot.entry(id, on: protection.side)?.record
     let isCrossing = snapshot.tree.entries[id]?.isPlaced == true && before.side != protection.side
     var record = try withFiles(of: shown, fitFor: protection, over: old)
     if isCrossing {
@@ -79,7 +79,7 @@ extension Transaction {
   func orderFiles(of record: Record, in wanted: Protection) throws {
     var protection = wanted
     protection.lock = wanted.lock.map { snapshot.newestKeys[$0] ?? $0 }
-    let old = try snapshot.ledger(protection.side)?.entries[record.id]?.record
+    let old = try snapshot.entry(record.id, on: protection.side)?.record
     let used = copies.used.count
     defer { copies.used.removeLast(copies.used.count - used) }
     _ = try withFiles(of: record, fitFor: protection, over: old)
@@ -143,7 +143,11 @@ extension Transaction {
   private func withFiles(of record: Record, fitFor protection: Protection, over old: Record?) throws
     -> Record
   {
-    guard !record.streams.isEmpty, let keys = snapshot.ledger(protection.side)?.storage.keys else {
+    // What has just been written for this ledger fits anywhere in it.
+    let new = copies.written[protection.side] ?? []
+    guard !record.streams.allSatisfy({ new.contains($0.id) }),
+      let keys = snapshot.ledger(protection.side)?.storage.keys
+    else {
       return record
     }
     let known = Set(try snapshot.stored(record.id).flatMap(\.record.streams).map(\.id))

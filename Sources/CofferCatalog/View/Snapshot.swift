@@ -56,6 +56,11 @@ package struct Snapshot: Sendable {
 
   package func ledger(_ side: Side) -> Ledger? { ledgers.first { $0.side == side }?.ledger }
 
+  /// One ledger's entry, without the cost of a copy of the ledger.
+  func entry(_ id: Identifier, on side: Side) -> Entry? {
+    ledgers.indices.first { ledgers[$0].side == side }.flatMap { ledgers[$0].ledger.entries[id] }
+  }
+
   /// Whether every record of the ledgers at hand is here.
   package var isComplete: Bool {
     ledgers.allSatisfy(\.ledger.isComplete) && absence?.kind != .damaged
@@ -86,8 +91,8 @@ package struct Snapshot: Sendable {
   /// A record as each ledger that has not purged it has it, whether or not it can be opened. The
   /// last is the one that says where it belongs.
   package func stored(_ id: Identifier) throws -> [(side: Side, record: Record)] {
-    try ledgers.compactMap { side, ledger in
-      try ledger.entries[id].flatMap { $0.presence == .purged ? nil : (side, try $0.record) }
+    try [Side.shared, .local].compactMap { side in
+      try entry(id, on: side).flatMap { $0.presence == .purged ? nil : (side, try $0.record) }
     }
   }
 

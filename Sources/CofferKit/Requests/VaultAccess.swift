@@ -50,7 +50,7 @@ extension Vault: VaultAccess {
       throw CofferError(.locked, "That takes the vault's password.", remedy: .givePassword)
     }
     let result = try translatingErrors(run)
-    ReclaimSpace.runIfDue(in: self)
+    Reclaimer.runIfDue(in: self)
     return result
   }
 }

@@ -29,6 +29,18 @@ struct Reclaimer {
     }
   }
 
+  /// Follows each request that has succeeded. That stands, whatever goes wrong here.
+  static func runIfDue(in vault: Vault) {
+    guard vault.catalog.takeNewsOfSpace() else { return }
+    var quiet = vault
+    quiet.monitor.progress = { _, _ in }
+    do { try run(in: quiet) } catch {
+      let error = CofferError(error)
+      guard error.kind != .cancelled, !error.isOutOfSpace else { return }
+      vault.monitor.tell(Message("Some unused space is not given back yet.", because: error))
+    }
+  }
+
   private var uses: [BlockName: LooseBlocks.Use] {
     get throws { try catalog.read { try $0.ledger(side)?.looseBlocks.uses ?? [:] } }
   }
