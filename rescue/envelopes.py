@@ -9,7 +9,7 @@ from chapters import Chapters
 from encoding import Reader
 from primitives import Kdf, frame, unseal
 from problems import Damaged, Problems
-from records import ERASURES, FADING, FOLDER_KEY, SETTINGS, Envelope, Record
+from records import ERASURES, FADING, FOLDER_KEY, FORGETTING, SETTINGS, Envelope, Record
 
 
 @dataclass
@@ -72,7 +72,9 @@ class Opener:
         for copy in filter(is_item, copies):
             earlier = view.records.pop(copy.id, None)
             self._show([copy.without(ERASURES)], view)
-            found = [each for each in (view.records.get(copy.id), earlier) if each]
+            # What a later copy has forgotten stays in an earlier one.
+            both = (view.records.get(copy.id), earlier)
+            found = [each.without([FORGETTING]) for each in both if each]
             if found:
                 view.records[copy.id] = found[0].merged(found[-1])
         return view

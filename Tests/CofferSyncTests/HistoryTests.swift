@@ -39,6 +39,26 @@ struct HistoryTests {
     #expect(try pair.b.text(in: "back") == "old" && pair.b.text(in: "F/mail") == "new")
   }
 
+  @Test func whatIsKeptOfAHistoryIsNotTakenForTheItem() throws {
+    let pair = try Pair()
+    try pair.a.edit("mail", [.secret("new")])
+    try pair.a.forgetHistory(of: "mail")
+    try pair.meet()
+    try pair.b.edit("mail", [.secret("newest")])
+    try pair.b.remove(["mail"])
+    #expect(try Set(pair.b.trash().map(\.id)).count == 2)
+    try pair.b.restore("mail")
+    #expect(try passwords(of: "mail", in: pair.b) == ["new", "newest"])
+    try pair.meet()
+
+    try pair.a.remove(["mail"], purging: true)
+    try pair.meet()
+    try pair.b.restore("mail")
+    #expect(try pair.b.paths().filter { $0.hasPrefix("mail") } == ["mail"])
+    try pair.b.restore("mail (earlier values)")
+    #expect(try pair.b.text(in: "mail (earlier values)") == "old" && pair.b.trash() == [])
+  }
+
   @Test func aValueInConflictIsNotForgotten() throws {
     let pair = try Pair()
     try pair.a.edit("mail", [.secret("a")])

@@ -63,7 +63,7 @@ export function forgetKept() {
 function announce() {
   announcement?.remove();
   if (kept === 0 || document.hidden) return;
-  const text = `Another device has erased, locked or taken for itself ${count(kept, "item")}. This device keeps ${kept === 1 ? "it" : "them"} in its trash for 30 days.`;
+  const text = `Another device has erased, cleared of history, locked or taken for itself ${count(kept, "item")}. This device keeps ${kept === 1 ? "it" : "them"} in its trash for 30 days.`;
   announcement = toast(text, {
     action: { label: "Open the trash", run: () => navigate.tell({ name: "trash" }) },
     dismissed: forgetKept,

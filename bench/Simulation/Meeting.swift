@@ -39,6 +39,14 @@ enum Meeting {
       on(0, .protect, in: "Private"), open(0), on(0, .add, in: "Private"), sync(0), sync(1),
       on(0, .editAtLength, "Private/i3"), on(0, .forget, "Private/i3"), sync(0), sync(1),
     ],
+    "a history is forgotten, and then its item is purged": [
+      on(0, .add), sync(0), sync(1), on(0, .edit, "i1"), on(0, .forget, "i1"), sync(0), sync(1),
+      on(0, .purge, "i1"), sync(0), sync(1), on(1, .untrashAll),
+    ],
+    "a history is forgotten twice": [
+      on(0, .put), sync(0), sync(1), on(0, .replace, "i1"), on(0, .forget, "i1"), sync(0), sync(1),
+      on(0, .replace, "i1"), on(0, .forget, "i1"), sync(0), sync(1),
+    ],
     "two devices repack the same blocks": [
       on(0, .put), on(0, .put), on(0, .put), sync(0), sync(1), on(0, .put), on(0, .put),
       on(0, .put), on(1, .compact), on(1, .purge, "i2"), sync(0), sync(1),

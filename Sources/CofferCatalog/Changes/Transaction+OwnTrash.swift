@@ -57,7 +57,7 @@ extension Transaction {
   /// - Returns: The id that each row has in the vault. One that needs a folder's key has none.
   package mutating func restore(kept rows: [OwnTrash.Row]) throws -> [Identifier: Identifier] {
     let before = snapshot
-    let wanted = Set(rows.flatMap(\.copies.keys))
+    let wanted = Set(rows.filter { !$0.isApart }.flatMap(\.copies.keys))
     let returning = snapshot.keptCopies.filter { $0.side == .shared && wanted.contains($0.id) }
     // Of several copies of a record only the first returns: one whose files are here, and the fullest.
     let ranked = try returning.map { try $0.copy.entry.record }.map { record in
@@ -67,10 +67,12 @@ extension Transaction {
     try refresh()
     var ids: [Identifier: Identifier] = [:]
     for row in rows {
-      let own = row.copies.filter { $0.value.entry.id == row.entry.id && row.isCopy }
-      let isBack = try own.values.allSatisfy {
-        try snapshot.removal(of: $0.entry.record, behind: $0.lock) == nil
-      }
+      let own = row.copies.filter { row.isApart || $0.value.entry.id == row.entry.id && row.isCopy }
+      let isBack =
+        try !row.isApart
+        && own.values.allSatisfy {
+          try snapshot.removal(of: $0.entry.record, behind: $0.lock) == nil
+        }
       if isBack {
         ids[row.entry.id] = row.isCopy ? row.entry.id : snapshot.visibility.homes[row.entry.id]
       } else if row.entry.isFolder, snapshot.tree.entries[row.entry.id]?.isPlaced == true {

@@ -12,6 +12,9 @@ package struct OwnTrash: Sendable {
     package fileprivate(set) var path = ItemPath.top
     /// Whether ``entry`` is a copy, and does not only stand for a locked folder that is still there.
     package let isCopy: Bool
+    /// Whether it has values that were forgotten since. It then has an id and a title of its own, so that
+    /// it is not taken for the item, and no later copy erases those values from it.
+    fileprivate(set) var isApart = false
     /// The copies that it is made of, by their memos' ids.
     fileprivate(set) var copies: [Identifier: KeptCopy] = [:]
     /// Whether any of those is under a password that is not at hand.
@@ -92,6 +95,11 @@ package struct OwnTrash: Sendable {
     var unsealing = Unsealing(withKeysOf: snapshot)
     var rows: [Identifier: Row] = [:]
     var closed: [Identifier: [Identifier: KeptCopy]] = [:]
+    var forgettings: [Identifier: Set<Identifier>] = [:]
+    for (_, _, copy) in snapshot.keptCopies {
+      let known = try [copy.entry.record] + snapshot.stored(copy.entry.id).map(\.record)
+      forgettings[copy.entry.id, default: []].formUnion(known.flatMap(\.forgettings))
+    }
     for (side, id, copy) in snapshot.keptCopies {
       let stored = try copy.entry.record.withoutErasures
       let parts = unsealing.open(stored)
@@ -104,13 +112,16 @@ package struct OwnTrash: Sendable {
       }
       // It fades, and its day's key is out of reach.
       guard !isShut else { continue }
-      var record = parts.record
+      let isApart =
+        copy.cause == .forgotten
+        || forgettings[stored.id]?.isSubset(of: stored.forgettings) == false
+      var record = isApart ? try apart(parts.record, as: id, snapshot.keyring) : parts.record
       let earlier = rows[record.id]
       if let other = try earlier?.entry.record {
         record = record.joined(with: other, isAtHand: snapshot.isAtHand)
       }
       var row = Row(entry: Entry(record), isCopy: true, copies: earlier?.copies ?? [:])
-      row.copies[id] = copy
+      (row.copies[id], row.isApart) = (copy, isApart)
       let seal = inForce.first(where: parts.opened.contains)?.seal
       row.protection = Protection(
         side: earlier?.protection.side == .local ? .local : side,
@@ -129,6 +140,18 @@ package struct OwnTrash: Sendable {
       rows[row.entry.id] = row
     }
     return rows
+  }
+
+  private static func apart(_ record: Record, as id: Identifier, _ keyring: Keyring) throws
+    -> Record
+  {
+    var copy = try OpenRecord(record, keyring: keyring).copy(as: id)
+    let (ending, title) = (" (earlier values)".utf8, record[Field.title]?.data ?? [])
+    let value = Value(
+      field: Field.title, form: .open,
+      data: title.prefix(ItemPath.titleLimit - ending.count) + ending)
+    copy.change([value], as: id, at: record.lastVersion?.time ?? Instant(seconds: 0))
+    return copy
   }
 
   /// The folders above an entry, nearest first: those of the vault, or else their copies.

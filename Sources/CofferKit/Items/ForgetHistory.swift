@@ -17,16 +17,23 @@ package struct ForgetHistory: VaultRequest, WireRequest {
       throw CofferError(
         .invalid, "The number of earlier versions to keep is below zero. Give 0 or more.")
     }
-    let (count, isShared, isInOwnTrash) = try vault.catalog.write { transaction in
+    let (count, isShared, isInOwnTrash, hasConflict) = try vault.catalog.write { transaction in
       let entry = try transaction.snapshot.item(path)
       let count = try transaction.forgetHistory(of: entry, keeping: kept)
       let snapshot = transaction.snapshot
       return (
         count, snapshot.tree.protection(of: entry.id).side == .shared,
-        snapshot.keptCopies.contains { $0.copy.entry.id == entry.id }
+        snapshot.keptCopies.contains { $0.copy.entry.id == entry.id },
+        try !snapshot.open(entry).conflicts.isEmpty
       )
     }
     if count > 0, isShared { try Removal.forgotten.tellOfCopies(in: vault) }
+    if hasConflict {
+      vault.monitor.tell(
+        Message(
+          "'\(path)' has values in conflict. They all stay until that is settled and its history is forgotten again.",
+          remedy: .listConflicts))
+    }
     if isInOwnTrash {
       vault.monitor.tell(
         Message(

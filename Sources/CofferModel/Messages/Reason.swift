@@ -92,7 +92,7 @@ extension Reason: CustomStringConvertible {
     case .folderLocked(let path): "'\(path)' is a locked folder."
     case .waiting(let obstacle, let folder, let count): obstacle.describe(items(count), in: folder)
     case .keptInOwnTrash(let count):
-      "Another device has purged, locked or taken for itself \(items(count)). This device keeps \(count == 1 ? "it" : "them") in its own trash for 30 days."
+      "Another device has purged, cleared of history, locked or taken for itself \(items(count)). This device keeps \(count == 1 ? "it" : "them") in its own trash for 30 days."
     case .trashWithheld(let count):
       "This device's own trash also keeps \(items(count)) of a locked folder."
     case .otherDevicesItems:

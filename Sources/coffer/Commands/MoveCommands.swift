@@ -62,7 +62,8 @@ extension Command {
       "trash", "List the trash, which keeps items for 30 days",
       details: """
         It also lists what this device alone keeps: items that another device has purged, made \
-        device-only or fading, or locked under a password that has not been given here.
+        device-only or fading, or locked under a password that has not been given here, and earlier \
+        values that it has forgotten.
         """,
       options: [recursive, wholeTrash], subcommands: [trashRestore, trashEmpty]
     ) { call in

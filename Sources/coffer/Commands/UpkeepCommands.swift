@@ -70,7 +70,7 @@ extension Verification {
       : "Part of the catalog cannot be read.")
       + " 'coffer verify --repair' gets blocks back from a remote, or with --from, from a backup. Or else "
       + (isCatalogWhole
-        ? "put the originals again with --force. A damaged earlier version goes only with its item: extract that, purge it, and put it again."
+        ? "put the originals again with --force. A damaged earlier version goes with 'coffer history --forget'."
         : "give that part up with 'coffer verify --repair --force'.")
   }
 }
