@@ -64,7 +64,7 @@ class Items:
     def recover(self, record: Record) -> dict[str, Any]:
         live = record.id in self.tree.live and not self.own_trash
         changes = [edit for edit in sorted(record.edits.values()) if edit.kind == CHANGE]
-        versions = [edit for edit in changes if any(each.form != COUNTER for each in edit.values)]
+        versions = [edit for edit in changes if any(map(Value.makes_version, edit.values))]
         times = [edit.time for edit in changes[:1] + versions] or [0]
         item: dict[str, Any] = {
             "id": record.id.hex(),

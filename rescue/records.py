@@ -31,6 +31,9 @@ class Value(NamedTuple):
         counter = self.data if self.form == COUNTER else b""
         return self.form != CLEARED, counter, self.number, self.time, self.id
 
+    def makes_version(self) -> bool:
+        return self.form != COUNTER or len(self.data) == 8
+
     def mark(self) -> bytes:
         return derived(b"value-v1", self.id + self.field)
 

@@ -25,11 +25,11 @@ extension OpenRecord {
     return try OneTimeCode(parsing: reading("'\(path)'") { try shownText(of: value) }.text)
   }
 
-  func count(in field: Name) -> Int? { self[field]?.data.reduce(0) { $0 << 8 | Int($1) } }
+  func count(in field: Name) -> Int? { self[field]?.data.prefix(8).reduce(0) { $0 << 8 | Int($1) } }
 
   mutating func setCount(_ count: Int, in field: Name) {
     let bytes = (0..<8).map { UInt8(truncatingIfNeeded: count >> (56 - 8 * $0)) }
-    set(Value(field: field, form: .counter, data: bytes[...]))
+    set(Value(field: field, form: .counter, data: bytes[...] + [0]))
   }
 
   mutating func setCounter(of code: OneTimeCode) {

@@ -40,7 +40,7 @@ struct Duplicates {
     for entry in tree.placed where !entry.isFolder {
       let record = try entry.record
       let now = tree.path(of: entry).parent.names
-      for revision in record.revisions
+      for revision in record.states
       where titles.contains(Name(revision[Field.title]?.data ?? [])) {
         let open = OpenRecord(revision, keyring: snapshot.shared.storage.keyring)
         // A damaged item is no copy of anything.

@@ -13,7 +13,7 @@ package struct Value: Equatable, Sendable {
     case sealed = 2
     /// A ``FileReference``.
     case file = 3
-    /// A number in eight bytes, of which the highest wins.
+    /// A number in eight bytes, of which the highest wins, and then a zero that format 1 lacks.
     case counter = 4
     /// Like an open value, but emptied once it is replaced.
     case latest = 5
@@ -73,8 +73,9 @@ package struct Edit: Equatable, Sendable {
 
   package var isDeletion: Bool { kind == .trash || isErasing }
 
-  /// Whether people see it in an item's history. Counting a code or a sign-in makes no version.
-  var isVersion: Bool { values.contains { $0.form != .counter } }
+  /// Whether people see it in an item's history. Counting a code or a sign-in makes no version, but those
+  /// that format 1 has made stay.
+  var isVersion: Bool { values.contains { $0.form != .counter || $0.data.count == 8 } }
 
   var hasLatest: Bool { values.contains { $0.form == .latest } }
 

@@ -22,9 +22,14 @@ extension Record {
   }
 
   /// For each version, a record with the values that it had when the next began. They are only to be read.
-  package var revisions: [Record] {
+  package var revisions: [Record] { states(since: versions) }
+
+  /// The same for every change, those that only count too.
+  package var states: [Record] { states(since: edits.filter { !$0.values.isEmpty }) }
+
+  private func states(since changes: [Edit]) -> [Record] {
     guard history.only?.isVersion != true else { return [self] }
-    var (heads, all, due) = (Heads(), [Record](), versions[...])
+    var (heads, all, due) = (Heads(), [Record](), changes[...])
     var present: Edit?
     for edit in edits {
       if edit.id == due.first?.id {
