@@ -39,7 +39,13 @@ interface Item extends Thing {
   trashed?: string;
   expires?: string;
   /** Why this device alone keeps it, in its own trash. */
-  keptBecause?: "purged" | "madeDeviceOnly" | "madeFading" | "locked" | "contentPending" | "forgotten";
+  keptBecause?:
+    | "purged"
+    | "madeDeviceOnly"
+    | "madeFading"
+    | "locked"
+    | "contentPending"
+    | "forgotten";
   protected?: boolean;
   locked?: boolean;
   deviceOnly?: boolean;

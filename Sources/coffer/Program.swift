@@ -2,11 +2,11 @@ import CofferCommandLine
 import CofferFront
 
 /// The whole command. Its parsing, help, completions and manual page all come from here.
-var program: Program { program(of: groups) }
+var program: Program { makeProgram(of: groups) }
 
 /// Scripts call `get` by the thousand, and declaring the other commands would be a tenth of its time.
-func program(for words: [[UInt8]]) -> Program {
-  words.first == Array("get".utf8) ? program(of: [CommandGroup("Items", [.get])]) : program
+func programNeeded(for words: [[UInt8]]) -> Program {
+  words.first == Array("get".utf8) ? makeProgram(of: [CommandGroup("Items", [.get])]) : program
 }
 
 private var groups: [CommandGroup] {
@@ -29,7 +29,7 @@ private var groups: [CommandGroup] {
   ]
 }
 
-private func program(of groups: [CommandGroup]) -> Program {
+private func makeProgram(of groups: [CommandGroup]) -> Program {
   Program(
     "coffer", "One private vault for passwords, notes, keys and files", version: "0.1.0",
     details: """

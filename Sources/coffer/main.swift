@@ -14,7 +14,7 @@ do {
   } else if CurrentProcess.arguments == [CourierProcess.argument] {
     try CourierProcess.run()
   } else {
-    try program(for: CurrentProcess.arguments).run(CurrentProcess.arguments, output: output) {
+    try programNeeded(for: CurrentProcess.arguments).run(CurrentProcess.arguments, output: output) {
       command in
       if command != Command.fadeName { try? DayKeys.live.advanceInPassing() }
     }
