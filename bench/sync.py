@@ -20,9 +20,14 @@ def whole(shop: Workshop) -> Iterator[Row]:
     backup = Entrant(
         "coffer",
         reset="rm -f archive",
+        timed="coffer backup archive",
+        check=f"coffer restore archive --words-file words --store other; {same}",
+        teardown="rm -f archive",
+    )
+    portable = replace(
+        backup,
         timed=f"coffer backup {ARCHIVE}",
         check=f"coffer restore {ARCHIVE} --store other; {same}",
-        teardown="rm -f archive",
     )
     first_sync = Entrant(
         "coffer",
@@ -31,8 +36,12 @@ def whole(shop: Workshop) -> Iterator[Row]:
         check=f"coffer join remote --words-file words --store other; {same}",
     )
     peer = replace(RESTIC, teardown="rm -rf restic restic.new")
-    for title, ours, times in (("`backup`", backup, 2.5), ("first `sync`", first_sync, 2)):
-        yield Row(f"{title} of {size(length)}", Faster("restic", times), ours, [peer])
+    for title, ours, times in (
+        ("`backup`", backup, 2.5),
+        ("`backup` with its own password", portable, 2.5),
+        ("first `sync`", first_sync, 2),
+    ):
+        yield Row(f"{title}, {size(length)}", Faster("restic", times), ours, [peer])
         yield Row(f"peak memory, {title}", Smaller(400 * MIB), replace(ours, check=""))
 
 

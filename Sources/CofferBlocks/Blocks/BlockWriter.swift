@@ -70,7 +70,8 @@ final class BlockWriter {
   private func collect(_ done: (workspace: Workspace, draft: any DraftFile)) throws {
     spare.append(done.workspace)
     drafts.append(done.draft)
-    guard drafts.count >= draftBatchSize else { return }
+    // The first batches are small, so that the disk starts on them soon.
+    guard drafts.count >= min(draftBatchSize, max(32, started.count / 4)) else { return }
     let batch = drafts
     drafts = []
     try publishing.submit { [heap] in try heap.publish(batch) }

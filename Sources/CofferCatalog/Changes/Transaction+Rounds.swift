@@ -89,7 +89,9 @@ extension Transaction {
         guard let entry = snapshot.tree.entries[id], try isReady(entry) else { continue }
         entries.append(entry)
         let streams = entry.hasStreams ? try entry.record.streams : []
-        left -= streams.reduce(Self.itemCost(in: budget)) { $0 + $1.size }
+        // Wrapping a stream's key, and noting its blocks, is the work of two more items.
+        let cost = Self.itemCost(in: budget)
+        left -= streams.reduce(cost) { $0 + 2 * cost + $1.size }
       }
     }
     for members in snapshot.ledgers.flatMap(\.ledger.recordsBySegment)
@@ -103,5 +105,5 @@ extension Transaction {
     return (entries, taken.count == ids.count)
   }
 
-  private static func itemCost(in budget: Int) -> Int { max(StoredStream.chunkSize, budget / 2048) }
+  private static func itemCost(in budget: Int) -> Int { max(StoredStream.chunkSize, budget / 1536) }
 }
