@@ -48,6 +48,12 @@ def uncached(reader: Entrant, path: str) -> Entrant:
     return replace(reader, reset=f"sync; find {path} -type f | xargs -I{{}} {drop}")
 
 
+def warmed(writer: Entrant) -> Entrant:
+    """Reads `data` before each run. rclone drops what it has read from the page cache, and whoever
+    came next would otherwise be the only one to wait for the disk."""
+    return replace(writer, reset=f"{writer.reset}; find data -type f -exec cat {{}} +")
+
+
 def unpacking(writer: Entrant, unpack: str) -> Entrant:
     """Checks a writer of many files with a command that puts them in `back/data`."""
     return replace(writer, check=f"mkdir back; {unpack}; diff -r data back/data; rm -r back")
@@ -61,8 +67,13 @@ def put(shop: Workshop) -> Iterator[Row]:
         timed=f"unset COFFER_PASSWORD_FILE; {COFFER.timed}",
         teardown="coffer lock",
     )
-    peers = [COPY, AGE, RESTIC, CRYPT]
-    yield Row(f"`put` {size(length)}, agent open", Faster("cp", 1 / 1.1), ours, peers, extra_runs=4)
+    yield Row(
+        f"`put` {size(length)}, agent open",
+        Faster("cp", 1 / 1.1),
+        warmed(ours),
+        [warmed(peer) for peer in (COPY, AGE, RESTIC, CRYPT)],
+        extra_runs=4,
+    )
 
 
 def cat(shop: Workshop) -> Iterator[Row]:
@@ -87,16 +98,18 @@ def put_many(shop: Workshop) -> Iterator[Row]:
     for number in range(count):
         shop.make_file(f"data/{number // 100:03}/{number:05}.jpg", 30_000)
     tar = replace(AGE, name="tar + age", timed="tar c data | age -e -i age.key -o data.age" + SYNC)
+    peers = [
+        COPY,
+        unpacking(tar, "age -d -i age.key data.age | tar x -C back"),
+        unpacking(RESTIC, "restic restore latest --target back"),
+        unpacking(CRYPT, f"{RCLONE} copy crypt:data back/data"),
+    ]
     yield Row(
         f"`put` {count:,} files of 30 KB",
         Faster(tar.name, 1),
-        unpacking(COFFER, "coffer extract data -o back"),
-        [
-            COPY,
-            unpacking(tar, "age -d -i age.key data.age | tar x -C back"),
-            unpacking(RESTIC, "restic restore latest --target back"),
-            unpacking(CRYPT, f"{RCLONE} copy crypt:data back/data"),
-        ],
+        warmed(unpacking(COFFER, "coffer extract data -o back")),
+        [warmed(peer) for peer in peers],
+        extra_runs=4,
     )
 
 
