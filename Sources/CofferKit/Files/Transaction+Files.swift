@@ -50,17 +50,10 @@ extension Transaction {
   /// much of the work of saving it, and this does that on the other cores.
   func records(for files: [StoredFile]) -> Lookahead<Result<OpenRecord, any Error>> {
     let (keyring, author) = (snapshot.keyring, snapshot.shared.ownDevice)
-    let batch = 128
-    return Lookahead(
-      stride(from: 0, to: files.count, by: batch).map { start in
-        { @Sendable in
-          files[start...].prefix(batch).map { file in
-            var open = OpenRecord(
-              Record(id: .random(), type: .file), keyring: keyring, author: author)
-            return Result { try open.set(Field.content, file: file) }.map { open }
-          }
-        }
-      })
+    return Lookahead(files, inBatchesOf: 128) { file in
+      var open = OpenRecord(Record(id: .random(), type: .file), keyring: keyring, author: author)
+      return Result { try open.set(Field.content, file: file) }.map { open }
+    }
   }
 
   /// Saves a new item. Returns nil if something has come to be at that path.

@@ -3,32 +3,23 @@ import CofferCrypto
 import CofferLedger
 import CofferSystem
 
-/// Makes records of incoming items.
-struct Admission {
-  let now: Instant
-  /// The files that its records name.
-  private(set) var files: [StoredFile] = []
-  private var folders: [[Name]: Identifier] = [:]
+/// An incoming item that is to be saved.
+struct Admission: Sendable {
+  let item: IncomingItem
+  /// Has every file of the item.
+  let stored: Upload.Stored
+  let protection: Protection
 
-  init(now: Instant) { self.now = now }
-
-  /// - Parameter stored: Has every file of the item.
-  mutating func add(
-    _ item: IncomingItem, with stored: Upload.Stored, keeping protection: Protection,
-    to transaction: inout Transaction
-  ) throws {
-    if item.type == .folder && !item.isTrashed {
-      _ = try folder(item.path.names, in: &transaction)
-      return
-    }
-    let parent = try folder(item.folder, in: &transaction)
+  fileprivate func record(
+    in parent: Identifier, at now: Instant, opening: (Record) -> OpenRecord
+  ) throws -> Record {
     var record = Record(id: .random(), type: item.type)
     var previous: [Name: Setting] = [:]
     for (index, version) in item.versions.enumerated() {
       let isFirst = index == 0
       let time = version.time ?? (isFirst ? item.created : nil) ?? now
       // With a second owner, each change would copy all that the record has so far.
-      var open = transaction.snapshot.open(consume record)
+      var open = opening(consume record)
       let settings = version.settings
       for (field, setting) in settings where previous.removeValue(forKey: field) != setting {
         try open.set(field, to: setting, from: stored, at: time)
@@ -43,19 +34,45 @@ struct Admission {
       record = open.isChanged ? open.finish(at: time) : open.record
       if !item.history.isEmpty { previous = Dictionary(settings) { _, last in last } }
     }
-    files += stored.values
     // The trash's thirty days start now, however long ago the other program deleted it.
     if item.isTrashed { record.trash(as: .random(), at: now) }
-    try transaction.save(record, keeping: protection)
+    return record
+  }
+}
+
+extension Transaction {
+  /// Saves incoming items. Sealing their fields is much of the work, and is done on the other cores.
+  mutating func admit(_ admissions: [Admission], until cancellation: Cancellation) throws {
+    let placed = try makeFolders(for: admissions, until: cancellation)
+    let (keyring, author, now) = (snapshot.keyring, snapshot.shared.ownDevice, now)
+    let records = Lookahead(placed, inBatchesOf: 128) { admission, parent in
+      Result {
+        try admission.record(in: parent, at: now) {
+          OpenRecord($0, keyring: keyring, author: author)
+        }
+      }.map { (record: $0, protection: admission.protection) }
+    }
+    var count = 0
+    while let (record, protection) = try records.next()?.get() {
+      if count.isMultiple(of: 256) { try cancellation.check() }
+      try save(record, keeping: protection)
+      count += 1
+    }
   }
 
-  private mutating func folder(_ names: [Name], in transaction: inout Transaction) throws
-    -> Identifier
+  /// Makes the folders that the items are, or are in. Returns the items that are still to be saved.
+  private mutating func makeFolders(for admissions: [Admission], until cancellation: Cancellation)
+    throws -> [(admission: Admission, parent: Identifier)]
   {
-    if let known = folders[names] { return known }
-    let id = try transaction.makeFolders(ItemPath(names: names))
-    folders[names] = id
-    return id
+    var known: [[Name]: Identifier] = [:]
+    return try admissions.enumerated().compactMap { index, admission in
+      if index.isMultiple(of: 256) { try cancellation.check() }
+      let isLiveFolder = admission.item.type == .folder && !admission.item.isTrashed
+      let names = isLiveFolder ? admission.item.path.names : admission.item.folder
+      let folder = try known[names] ?? makeFolders(ItemPath(names: names))
+      known[names] = folder
+      return isLiveFolder ? nil : (admission, folder)
+    }
   }
 }
 

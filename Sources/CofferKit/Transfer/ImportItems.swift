@@ -51,16 +51,15 @@ package struct ImportItems: UploadRequest, WireRequest {
 
       let undecided = items.indices.filter { arrivals[$0] == .imported }
       return try upload.contentWriter.commit { transaction in
-        var admission = Admission(now: vault.now)
         for (index, arrival) in zip(undecided, try sift(undecided, against: transaction.snapshot)) {
           arrivals[index] = arrival
-          guard arrival == .imported else { continue }
-          if index.isMultiple(of: 256) { try vault.monitor.cancellation.check() }
-          try admission.add(
-            items[index], with: stored[index] ?? [:], keeping: protections[index].get(),
-            to: &transaction)
         }
-        return (arrivals, admission.files)
+        let admissions = try undecided.filter { arrivals[$0] == .imported }.map {
+          Admission(
+            item: items[$0], stored: stored[$0] ?? [:], protection: try protections[$0].get())
+        }
+        try transaction.admit(admissions, until: vault.monitor.cancellation)
+        return (arrivals, admissions.flatMap(\.stored.values))
       }
     }
   }

@@ -10,6 +10,16 @@ package final class Lookahead<Output: Sendable> {
 
   package init(_ jobs: [Job]) { waiting = jobs[...] }
 
+  /// Gives what `transform` makes of each input. A job is a batch of them.
+  package convenience init<Input: Sendable>(
+    _ inputs: [Input], inBatchesOf size: Int, _ transform: @escaping @Sendable (Input) -> Output
+  ) {
+    self.init(
+      stride(from: 0, to: inputs.count, by: size).map { start in
+        { @Sendable in inputs[start...].prefix(size).map(transform) }
+      })
+  }
+
   /// Nil after the last result.
   package func next() throws -> Output? {
     while ready.isEmpty {

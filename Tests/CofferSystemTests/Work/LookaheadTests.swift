@@ -12,6 +12,14 @@ struct LookaheadTests {
     #expect(found == expected.flatMap { $0 })
   }
 
+  @Test(arguments: [0, 1, 4, 5, 99])
+  func batchesLeaveOutNothing(count: Int) throws {
+    let lookahead = Lookahead(Array(0..<count), inBatchesOf: 4) { -$0 }
+    var found: [Int] = []
+    while let result = try lookahead.next() { found.append(result) }
+    #expect(found == (0..<count).map { -$0 })
+  }
+
   @Test func itRunsOnlyAFewJobsAhead() throws {
     final class Count: Sendable { let value = Atomic(0) }
     let started = Count()
