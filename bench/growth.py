@@ -132,7 +132,7 @@ def small_files(shop: Workshop) -> Iterator[Row]:
                 Entrant(
                     "coffer",
                     timed=f"echo $((({blocks} - $(cat {place}.before)) << 20)) > bytes",
-                    check="f=$(ls in | head -1); coffer cat $f | cmp - in/$f",
+                    check="f=$(ls in | sed -n 1p); coffer cat $f | cmp - in/$f",
                 ),
             )
 
