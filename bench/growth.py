@@ -137,6 +137,32 @@ def small_files(shop: Workshop) -> Iterator[Row]:
             )
 
 
+def sending(shop: Workshop) -> Iterator[Row]:
+    def entrant(name: str, count: int) -> Entrant:
+        store = f"export COFFER_STORE=s{count}; "
+        for number in range(count):
+            shop.make_file(f"data/{number // 100}/{number}", 2000)
+        shop.run(store + "coffer init; coffer put data; rm -r data; echo x | coffer add mail")
+        shop.run(store + f"coffer remote add r{count} --manual; coffer sync")
+        return Entrant(
+            name,
+            setup=store + "coffer unlock --for 1h",
+            reset=store + AGENT + "coffer edit mail <<< $$",
+            timed=store + AGENT + "coffer sync",
+            check=store + AGENT + "coffer remote list | grep 'all sent'",
+            teardown=store + "coffer lock",
+        )
+
+    few, many = shop.scaled(10_000), shop.scaled(100_000)
+    peer = entrant(f"{few:,} files", few)
+    yield Row(
+        f"a `sync` that sends one edit among {many:,} small files, agent open",
+        Faster(peer.name, 1 / 2),
+        entrant("coffer", many),
+        [peer],
+    )
+
+
 def purge(shop: Workshop) -> Iterator[Row]:
     count = shop.scaled(10_000)
     for number in range(count):

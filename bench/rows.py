@@ -148,6 +148,7 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Row]]] = {
     "long-note": growth.long_note,
     "versions": growth.many_versions,
     "small-files": growth.small_files,
+    "sending": growth.sending,
     "purge": growth.purge,
     "agent": agent.rows,
     "import": importing.rows,

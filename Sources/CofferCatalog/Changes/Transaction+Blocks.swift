@@ -27,13 +27,6 @@ extension Transaction {
     try change(side) { try $0.noteVacated(names) }
   }
 
-  /// The streams that lie in any of some blocks.
-  package mutating func streams(in names: Set<BlockName>, on side: Side) throws -> [(
-    owner: Identifier, stream: StoredStream
-  )] {
-    try change(side) { try $0.streams(in: names) }
-  }
-
   /// Gives each stream of some records the extents that `place` returns.
   package mutating func relocate(
     _ owners: Set<Identifier>, on side: Side,
@@ -60,13 +53,11 @@ extension Transaction {
       throw CofferError(
         .failed, "Old blocks cannot be removed from the store. Check its disk and permissions.")
     }
-    guard snapshot.ledger(side) != nil else { return [] }
-    let used = try streams(in: Set(names), on: side).flatMap(\.stream.blocks)
-    return try change(side) { ledger in
-      let inUse = try ledger.catalogBlocks.union(ledger.keptBlocks()).union(used)
-      return names.filter {
-        !inUse.contains($0) && ledger.storage.keys.recognize($0, as: [.data, .segment]) != nil
-      }
+    guard let ledger = snapshot.ledger(side) else { return [] }
+    let used = try ledger.streams(in: Set(names)).flatMap(\.stream.blocks)
+    let inUse = try ledger.catalogBlocks.union(ledger.keptBlocks()).union(used)
+    return names.filter {
+      !inUse.contains($0) && ledger.storage.keys.recognize($0, as: [.data, .segment]) != nil
     }
   }
 }

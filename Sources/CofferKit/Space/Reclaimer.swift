@@ -70,8 +70,8 @@ struct Reclaimer {
 
   /// Returns how much those hold that stay and are worth repacking.
   private func sweep(_ names: Set<BlockName>) throws -> [BlockName: Int] {
-    let doubled = try catalog.write { try $0.streams(in: names, on: side) }.filter(
-      \.stream.hasCopies)
+    let doubled = try catalog.read { try $0.ledger(side)?.streams(in: names) ?? [] }
+      .filter(\.stream.hasCopies)
     try Repacker(vault: vault).dropCopies(of: doubled, on: side, onlyIfAllSound: true)
     try catalog.sweep(names.union(doubled.flatMap(\.stream.blocks)).sorted(), of: side)
     return try sparse(among: names).mapValues(\.size)
@@ -79,9 +79,10 @@ struct Reclaimer {
 
   /// What this device's own trash holds stays where it is, and a block that has yet to arrive takes no room.
   private func sparse(among names: Set<BlockName>) throws -> [BlockName: [Repacker.Resident]] {
-    try catalog.write { transaction in
-      let kept = try transaction.snapshot.ledger(side)?.keptBlocks() ?? []
-      return try Repacker.residents(among: transaction.streams(in: names, on: side)).filter {
+    try catalog.read { snapshot in
+      guard let ledger = snapshot.ledger(side) else { return [:] }
+      let kept = try ledger.keptBlocks()
+      return try Repacker.residents(among: ledger.streams(in: names)).filter {
         try names.contains($0) && LooseBlocks.isSparse($1.size, geometry) && !kept.contains($0)
           && vault.heap.contains($0)
       }

@@ -1,10 +1,21 @@
 import CofferBlocks
+import CofferCrypto
 import CofferModel
 import CofferSystem
 
 extension Ledger {
   package func digests() throws -> BlockDigests {
     BlockDigests(try entries.values.filter(\.hasStreams).flatMap { try $0.record.digests })
+  }
+
+  /// Those of some blocks, and perhaps of others.
+  package func digests(of names: Set<BlockName>) throws -> BlockDigests {
+    BlockDigests(try tenants(of: names).flatMap { try $0.record.digests })
+  }
+
+  /// The data blocks that have no digest, each with the record that is to keep it.
+  package func undigestedBlocks() throws -> [BlockName: Identifier] {
+    try tenancies.compactMapValues { $0.digests == 0 ? $0.owners.min() : nil }
   }
 
   /// Those of some data blocks in this store that open under an earlier key, and are not what was sent.

@@ -28,6 +28,7 @@ extension Ledger {
   package var withoutSettings: Ledger {
     var ledger = self
     (ledger.records.rows[storage.keyring.vault], ledger.peers) = (nil, [])
+    ledger.blockIndex = BlockIndex()
     return ledger
   }
 

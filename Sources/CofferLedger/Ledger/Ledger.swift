@@ -11,6 +11,8 @@ import CofferSystem
 package struct Ledger: Sendable {
   package internal(set) var storage: Storage
   var records = Table<Entry>()
+  /// Whatever changes a row of `records` tells it, or replaces it.
+  var blockIndex = BlockIndex()
   var memoTable = Table<Memo>()
   package internal(set) var slots: [Slot] = []
   /// The marks of the devices that keep a local ledger in this store.
@@ -36,8 +38,6 @@ package struct Ledger: Sendable {
 
   /// What is to go into ``looseBlocks`` with the next commit.
   var newsOfBlocks: [BlockName: LooseBlocks.Use?] = [:]
-  /// For each data block, every record that has a stream there, and some that had. Nil until it is needed.
-  var tenants: [BlockName: [Identifier]]?
 
   /// The rows of its segments that an outline leaves out.
   var passedOver: [Identifier] = []
@@ -83,23 +83,8 @@ package struct Ledger: Sendable {
     Root(copies: copies.map(\.name), slots: slots, peers: peers, records: records.listing)
   }
 
-  /// Every stream that a record names, from its history or the trash too. It takes no folder's key.
-  package func streams() throws -> [(owner: Identifier, stream: StoredStream)] {
-    try entries.values.filter(\.hasStreams).flatMap { entry in
-      try entry.record.streams.map { (entry.id, $0) }
-    }
-  }
-
-  package func dataBlocks() throws -> Set<BlockName> { Set(try streams().flatMap(\.stream.blocks)) }
-
   /// Whether a holder of an earlier key could seal another segment in place of one of these.
   package var hasSegmentsOfEarlierKey: Bool { records.hasSegments(before: storage.keyring.epoch) }
-
-  /// The blocks that hold files of this device's own trash.
-  package func keptBlocks() throws -> Set<BlockName> {
-    let kept = memos.values.compactMap(\.copy?.entry).filter(\.hasStreams)
-    return Set(try kept.flatMap { try $0.record.streams.flatMap(\.blocks) })
-  }
 
   /// A copy in which the segments and slots that are needed stay readable, whatever is committed meanwhile.
   package func pinned(where isNeeded: (BlockName) -> Bool) throws -> Ledger {
@@ -162,7 +147,7 @@ package struct Ledger: Sendable {
   @discardableResult
   mutating func put(_ entry: Entry, erasing: Bool) throws -> Entry {
     guard !entry.isSame(as: entries[entry.id]) else { return entry }
-    try noteTenant(entry)
+    try blockIndex.replace(entries[entry.id], with: entry)
     records.put(entry, erasing: erasing)
     isChanged = true
     return entry
@@ -216,7 +201,7 @@ package struct Ledger: Sendable {
     // So that the next sync reads again what it has merged before.
     for index in remotes.indices { remotes[index].view = RemoteView() }
     retire(lostRoots + lostBlocks)
-    if !records.stranded.isEmpty { (isChanged, tenants) = (true, nil) }
+    if !records.stranded.isEmpty { (isChanged, blockIndex) = (true, BlockIndex()) }
     try records.acceptLoss { try Entry(Self.merged($0, $1).record) }
     (lostRoots, memoTable.lost) = ([], [])
   }

@@ -19,13 +19,7 @@ struct Digester {
   func noteDigests(in ledger: Ledger, backlog: Int, isSent: (BlockName) -> Bool) throws -> (
     isNoted: Bool, isBehind: Bool
   ) {
-    let known = try ledger.digests()
-    var owners: [BlockName: Identifier] = [:]
-    for (owner, stream) in try ledger.streams() {
-      for name in stream.blocks where !known.covers(name) {
-        owners[name] = min(owners[name] ?? owner, owner)
-      }
-    }
+    let owners = try ledger.undigestedBlocks()
     let lacking = try catalog.storage.blocks(Set(owners.keys), as: .data).filter {
       try catalog.heap.contains($0.name)
     }

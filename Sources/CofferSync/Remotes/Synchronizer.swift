@@ -53,7 +53,8 @@ package struct Synchronizer {
     try catalog.holdingBlocks {
       try catalog.read { snapshot in
         let present = Set(try catalog.heap.names())
-        let lacking = try snapshot.shared.streams().filter { _, stream in
+        let absent = try snapshot.shared.dataBlocks().subtracting(present)
+        let lacking = try snapshot.shared.streams(in: absent).filter { _, stream in
           !stream.isCovered { present.contains($0.block) }
         }
         let subjects = lacking.map { owner, _ in

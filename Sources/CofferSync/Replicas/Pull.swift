@@ -66,15 +66,13 @@ package struct Pull {
   package func fetchData() throws -> Bool {
     let (merged, _, first) = try preview()
     guard !first.isEmpty else { return true }
-    replica.digests = try before.digests()
-    for ledger in [merged] + ledgers { replica.digests.add(try ledger.digests()) }
-    let sound = try fetch(first)
+    let sound = try fetch(first, for: merged)
     guard sound != first else { return true }
     // A stream whose new place has not come keeps its old one too, which may be new here as well.
     let present = Set(try heap.names())
     var ledger = before
     try ledger.merge(ledgers, segments: soundSegments, isAtHand: present.contains)
-    try fetch(ledger.dataBlocks().subtracting(present).subtracting(first))
+    try fetch(ledger.dataBlocks().subtracting(present).subtracting(first), for: merged)
     return false
   }
 
@@ -122,7 +120,10 @@ package struct Pull {
   }
 
   @discardableResult
-  private func fetch(_ names: Set<BlockName>) throws -> Set<BlockName> {
-    try replica.download(catalog.storage.blocks(names, as: .data), to: .store, catalog.heap).sound
+  private func fetch(_ names: Set<BlockName>, for merged: Ledger) throws -> Set<BlockName> {
+    replica.digests = try before.digests(of: names)
+    for ledger in [merged] + ledgers { replica.digests.add(try ledger.digests(of: names)) }
+    return try replica.download(catalog.storage.blocks(names, as: .data), to: .store, catalog.heap)
+      .sound
   }
 }
