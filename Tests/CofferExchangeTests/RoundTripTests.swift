@@ -37,16 +37,19 @@ struct RoundTripTests {
   @Test func manyFieldsAndTagsComeBack() throws {
     var version = IncomingItem.Version(title: "Wide")
     version.fields = (0..<1050).map { ("field \($0)", noise(4, seed: $0)) }
-    version.tags = (0..<1050).map { "tag \($0)" }
+    version.tags = (0..<1050).map { Name("tag \($0)") }
     try store(IncomingItem(.login, version))
     try requireRoundTrip()
   }
 
-  @Test func namesAtTheirLimitThatAreNotTextAreTaken() throws {
+  @Test func namesAtTheirLimitThatAreNotTextComeBack() throws {
     let bytes = [UInt8](repeating: 0xff, count: 64 << 10)
-    try vault.add(
-      "Odd", [.field("username", bytes: bytes), .field("tags", bytes: bytes.suffix(255))])
-    try requireRoundTrip()
+    let values = [
+      "username": bytes, "urls": bytes + [10, 0xfe], "tags": [0xfe, 10] + bytes.suffix(255),
+    ]
+    try vault.add("Odd", values.map { .field($0, bytes: $1) })
+    let other = try requireRoundTrip()
+    for (name, value) in values { #expect(try other.value(of: name, in: "Odd") == value) }
   }
 
   @Test func aCodeComesBackAtItsCounter() throws {
@@ -97,7 +100,7 @@ extension Vault {
       all.append(
         try dumped.revisions.map { revision in
           let item = revision.item
-          var parts = item.tags.map { "#\($0)" }
+          var parts = item.exactTags.map { "#\(Array($0.bytes).hex)" }
           parts += revision.fields.map { "\($0.name)=\(sha256($0.value ?? []).hex)" }
           for file in (item.content == nil ? [] : [Item.File?.none]) + item.attachments {
             var bytes: [UInt8] = []
@@ -105,7 +108,7 @@ extension Vault {
             parts.append(
               "\(file?.name ?? "") \((file ?? item.content)?.date as Any) \(sha256(bytes).hex)")
           }
-          let open = [item.username ?? ""] + item.urls.map { Array($0.utf8).hex }
+          let open = ([item.exactUsername ?? ""] + item.exactURLs).map { Array($0.bytes).hex }
           return
             "\(item.path) \(state) \(item.created) \(item.modified) \(item.isFavorite) \(open) \(parts.sorted())"
         })
@@ -171,12 +174,13 @@ private struct Life {
   }
 
   private mutating func change() -> Change {
-    switch dice.number(below: 6) {
+    switch dice.number(below: 7) {
     case 0: .username(word())
     case 1: .addURL(word())
     case 2: .addTag(word())
     case 3: .favorite(dice.number(below: 2) == 0)
-    case 4: .field("raw", bytes: dice.bytes(dice.number(below: 40)))
+    case 4: .field(["username", "urls", "tags"][dice.number(below: 3)], bytes: dice.bytes(9))
+    case 5: .field("raw", bytes: dice.bytes(dice.number(below: 40)))
     default: .field(word(), word())
     }
   }

@@ -91,9 +91,13 @@ def test_all_that_is_not_said_to_be_left_out_comes_back(full, name):
 def test_a_value_that_is_not_text_comes_back(empty, name):
     value = b"\xff\xfe" + noise(5000).replace(b"\n", b"") + b"."
     empty("add", "Raw", input=value)
+    empty("add", "Latin", input="x")
+    empty("edit", "Latin", "username", input=b"Ren\xe9")
     password = with_file_password(empty, "seven plain words guard this file well")
     options = (WITH_PASSWORD, *(password if name == "kdbx" else ()))
-    assert "in base64: 'Raw'" in empty("export", "--format", name, "-o", "out", *options).err
+    said = empty("export", "--format", name, "-o", "out", *options).err
+    assert "in base64: 'Raw'" in said
+    assert "not text in names, URLs and tags: 'Latin'" in said
     empty("import", "out", "--to", "Back", *password)
     assert empty("get", "Back/Raw").out == value
 

@@ -35,9 +35,9 @@ extension Item {
     }
     for value in record.values {
       if value.field == Field.username {
-        username = value.data.text
+        exactUsername = Name(value.data)
       } else if value.field == Field.urls {
-        urls = CofferLedger.urls(in: value).map(\.text)
+        exactURLs = CofferLedger.urls(in: value).map { Name($0.bytes) }
       } else if value.field == Field.favorite {
         isFavorite = true
       } else if value.field == Field.content {
@@ -45,7 +45,7 @@ extension Item {
       } else if let name = Field.secret.member(value.field) {
         fields.append(name.text)
       } else if let name = Field.tag.member(value.field) {
-        tags.append(name.text)
+        exactTags.append(name)
       } else if let name = Field.attachment.member(value.field) {
         attachments.append(try file(name, value))
       }

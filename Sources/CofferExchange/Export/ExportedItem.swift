@@ -31,6 +31,14 @@ struct ExportedItem {
   var username: String? { item.username }
   var isTrashed: Bool { item.trashed != nil }
 
+  /// Whether its path, user name, URLs, tags and the names of its attachments are all text.
+  var isNamedInText: Bool {
+    let names =
+      item.path.names + [item.exactUsername ?? ""] + item.exactURLs + item.exactTags
+      + files.compactMap(\.attachment)
+    return names.allSatisfy { String(validating: $0.bytes, as: UTF8.self) != nil }
+  }
+
   init?(_ dumped: DumpedItem) {
     guard let current = dumped.revisions.last else { return nil }
     self.init(dumped.item, as: current, of: dumped)

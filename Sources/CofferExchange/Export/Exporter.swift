@@ -87,6 +87,7 @@ package final class Exporter {
       if item.item.isDeviceOnly {
         omit("the fading or binding of items, which are written as ordinary ones", of: item)
       }
+      if !item.isNamedInText { omit("bytes that are not text in names, URLs and tags", of: item) }
       if item.hasBytes {
         move("Values that are not text are in custom fields, in base64", of: item)
       }

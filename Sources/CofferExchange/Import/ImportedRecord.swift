@@ -169,8 +169,10 @@ package struct ImportedRecord {
         ?? "Untitled" : title
     if title.utf8.count > ItemPath.titleLimit { record.add("full title", title) }
     var version = IncomingItem.Version(title: Name(title: title))
-    (version.time, version.username, version.urls) = (modified, username, urls)
-    version.tags = tags.map { $0.trimmed.cut(to: Change.nameLimit) }.withoutRepeats
+    (version.time, version.username, version.urls) = (
+      modified, Name(username), urls.map { Name($0) }
+    )
+    version.tags = tags.map { $0.trimmed.cut(to: Change.nameLimit) }.withoutRepeats.map { Name($0) }
     version.isFavorite = isFavorite
     version.fields = record.fields.map { decoded($0) ?? ($0.name, Array($0.value.utf8)) }
     version.content = content.map { IncomingItem.File(version.title, $0.content) }

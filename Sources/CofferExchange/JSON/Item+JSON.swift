@@ -18,7 +18,12 @@ extension JSON {
 
 extension Item {
   /// All that is open about the item, but for its attachments.
-  package var members: JSON.Members {
+  package var members: JSON.Members { members { .string($0.text) } }
+
+  /// The same for an export, which keeps a user name, URL or tag that is not UTF-8.
+  var exactMembers: JSON.Members { members { JSON(exactly: Array($0.bytes)) } }
+
+  private func members(writing text: (Name) -> JSON) -> JSON.Members {
     var members: JSON.Members = [
       ("id", .string(id)), ("path", "\(path)"), ("title", .string(path.title)), ("type", "\(type)"),
       ("created", "\(created)"), ("modified", "\(modified)"),
@@ -32,9 +37,10 @@ extension Item {
     guard type != .folder else { return members }
     if let content { members += [("size", .int(content.size)), ("date", "\(content.date)")] }
     if let media { members += media.members }
-    if let username { members.append(("username", .string(username))) }
+    if let exactUsername { members.append(("username", text(exactUsername))) }
     members += [
-      ("urls", JSON(strings: urls)), ("tags", JSON(strings: tags)), ("favorite", .bool(isFavorite)),
+      ("urls", .array(exactURLs.map(text))), ("tags", .array(exactTags.map(text))),
+      ("favorite", .bool(isFavorite)),
     ]
     if !conflicts.isEmpty { members.append(("conflicts", JSON(strings: conflicts))) }
     return members

@@ -41,7 +41,7 @@ private struct JSONExport {
   private func open(
     _ item: Item, as revision: Revision, of dumped: DumpedItem, withBytes: (Item.File?) -> Bool
   ) throws {
-    try open(item.members + [("fields", revision.fieldsJSON)] + revision.historyMembers)
+    try open(item.exactMembers + [("fields", revision.fieldsJSON)] + revision.historyMembers)
     if item.content != nil && withBytes(nil) {
       try writeContent { try dumped.read(revision.number, nil, $0) }
     }

@@ -18,11 +18,9 @@ struct WrittenVersion {
   init(_ object: WrittenObject, after previous: WrittenVersion?) throws {
     let json = object.json
     var version = IncomingItem.Version(title: ItemPath(json["path"].text ?? "").names.last ?? "")
-    (version.time, version.username) = (json["modified"].date, json["username"].text ?? "")
-    // As bytes, because two URLs may differ only in how an accent is encoded.
-    version.urls = json["urls"].texts.filter { !$0.isEmpty }.map { Name($0) }.withoutRepeats.map(
-      \.text)
-    (version.tags, version.isFavorite) = (json["tags"].texts, json["favorite"].isTrue)
+    (version.time, version.isFavorite) = (json["modified"].date, json["favorite"].isTrue)
+    if !json["username"].isNull { version.username = Name(try Self.bytes(json["username"])) }
+    (version.urls, version.tags) = (try Self.names(json["urls"]), try Self.names(json["tags"]))
     version.fields = try json["fields"].members.map { ($0.key, try Self.bytes($0.value)) }
     if let previous { version.shareValues(with: previous.withoutFiles) }
     withoutFiles = version
@@ -37,6 +35,11 @@ struct WrittenVersion {
     case .damaged: throw CofferError.damagedFile("A file in it is damaged.")
     default: return File(name: name, date: object.json["date"].date, bytes: object.bytes)
     }
+  }
+
+  private static func names(_ list: JSON) throws -> [Name] {
+    try list.elements.filter { !$0.isNull }.map { Name(try bytes($0)) }.filter { $0 != "" }
+      .withoutRepeats
   }
 
   /// The reverse of `JSON(exactly:)`.

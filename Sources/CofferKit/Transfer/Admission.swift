@@ -86,12 +86,12 @@ private enum Setting: Equatable {
 extension IncomingItem.Version {
   fileprivate var settings: [(Name, Setting)] {
     var all: [(Name, Setting)] = [(Field.title, .open(ByteString(title.bytes)))]
-    if !username.isEmpty { all.append((Field.username, .open(ByteString(username)))) }
+    if username != "" { all.append((Field.username, .open(ByteString(username.bytes)))) }
     if !urls.isEmpty {
-      all.append((Field.urls, .open(ByteString(urls.map { ByteString($0) }.encoded))))
+      all.append((Field.urls, .open(ByteString(urls.encoded))))
     }
     if isFavorite { all.append((Field.favorite, .open(""))) }
-    all += tags.map { (Field.tag(Name($0)), .open("")) }
+    all += tags.map { (Field.tag($0), .open("")) }
     all += fields.map { (Field.secret(Name($0.name)), .secret(ByteString($0.value))) }
     return all + files.map { ($0.field, .file($0.file.content, date: $0.file.date)) }
   }
@@ -122,12 +122,9 @@ extension IncomingItem {
       throw CofferError(.invalid, "Its type does not go with what it holds. Export it again.")
     }
     for version in versions {
-      try OpenRecord.check(version.username.exportedSize, of: "A user name")
-      for url in version.urls { try OpenRecord.check(url.exportedSize, of: "A URL") }
-      for tag in version.tags {
-        guard !tag.isEmpty else { throw CofferError(.invalid, "A tag cannot be empty. Give one.") }
-        try OpenRecord.check(tag.exportedSize, of: "A tag", against: Change.nameLimit)
-      }
+      try OpenRecord.check(version.username.bytes.count, of: "A user name")
+      for url in version.urls { try OpenRecord.check(url.bytes.count, of: "A URL") }
+      for tag in version.tags { _ = try OpenRecord.checked(tag, as: "A tag") }
       for (name, value) in version.fields {
         _ = try OpenRecord.checked(Name(name), as: "A field's name")
         guard value.count <= Change.valueLimit else { throw CofferError.valueTooLarge }
@@ -139,9 +136,4 @@ extension IncomingItem {
       }
     }
   }
-}
-
-extension String {
-  /// Its bytes, but one for each U+FFFD, which an export writes for a byte that is not text.
-  fileprivate var exportedSize: Int { utf8.count - 2 * unicodeScalars.count { $0 == "\u{fffd}" } }
 }

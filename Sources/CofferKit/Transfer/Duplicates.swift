@@ -87,7 +87,8 @@ struct Duplicates {
   ) {
     let item = try Item(open, at: .top)
     var version = Version(title: Name(open[Field.title]?.data ?? []))
-    (version.username, version.urls, version.tags) = (item.username ?? "", item.urls, item.tags)
+    version.username = item.exactUsername ?? ""
+    (version.urls, version.tags) = (item.exactURLs, item.exactTags)
     var files: [(field: Name, file: StoredFile)] = []
     for value in open.record.values {
       if value.form == .file {
@@ -110,7 +111,7 @@ struct Duplicates {
         writer.text(type.rawValue)
         writer.list(folder)
         writer.value(version.title)
-        writer.text(version.username)
+        writer.value(version.username)
         for list in [version.urls, version.tags] {
           writer.list(list.count < 2 ? list : Set(list).sorted())
         }

@@ -8,8 +8,8 @@ extension Item: BinaryCoded {
     self.init(
       id: try reader.value(), path: try reader.value(), type: try reader.value(),
       created: try reader.value(),
-      modified: try reader.value(), trashed: try reader.value(), username: try reader.value(),
-      urls: try reader.value(), tags: try reader.value(), isFavorite: try reader.value(),
+      modified: try reader.value(), trashed: try reader.value(), exactUsername: try reader.value(),
+      exactURLs: try reader.value(), exactTags: try reader.value(), isFavorite: try reader.value(),
       fields: try reader.value(),
       content: try reader.value(), attachments: try reader.value(), conflicts: try reader.value(),
       isDeviceOnly: try reader.value(), fades: try reader.value(), isProtected: try reader.value(),
@@ -20,7 +20,8 @@ extension Item: BinaryCoded {
   @usableFromInline
   package func write(to writer: inout ByteWriter) {
     writer.values(
-      id, path, type, created, modified, trashed, username, urls, tags, isFavorite, fields, content,
+      id, path, type, created, modified, trashed, exactUsername, exactURLs, exactTags, isFavorite,
+      fields, content,
       attachments, conflicts, isDeviceOnly, fades, isProtected, isLocked, media, expires,
       keptBecause)
   }

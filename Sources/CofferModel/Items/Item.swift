@@ -24,9 +24,10 @@ public struct Item: Equatable, Codable, Sendable {
   public let modified: Timestamp
   /// When it went to the trash, if it is there.
   public package(set) var trashed: Timestamp?
-  public package(set) var username: String?
-  public package(set) var urls: [String] = []
-  public package(set) var tags: [String] = []
+  /// Its user name, URLs and tags as they are stored, which need not be UTF-8.
+  package var exactUsername: Name?
+  package var exactURLs: [Name] = []
+  package var exactTags: [Name] = []
   public package(set) var isFavorite = false
   /// The names of its sealed fields. ``Vault/value(of:in:)`` opens one.
   public package(set) var fields: [String] = []
@@ -49,6 +50,10 @@ public struct Item: Equatable, Codable, Sendable {
   public package(set) var expires: Timestamp?
   /// Why this device alone keeps it, if it is in this device's own trash.
   package var keptBecause: Removal?
+
+  public var username: String? { exactUsername?.text }
+  public var urls: [String] { exactURLs.map(\.text) }
+  public var tags: [String] { exactTags.map(\.text) }
 }
 
 extension Item {

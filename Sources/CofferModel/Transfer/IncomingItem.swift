@@ -29,9 +29,9 @@ package struct IncomingItem: Sendable {
     package var title: Name
     /// When it came to be so, if that is known.
     package var time: Instant?
-    package var username = ""
-    package var urls: [String] = []
-    package var tags: [String] = []
+    package var username: Name = ""
+    package var urls: [Name] = []
+    package var tags: [Name] = []
     package var isFavorite = false
     /// Sealed under exactly these names, with exactly these bytes.
     package var fields: [(name: String, value: [UInt8])] = []
