@@ -19,22 +19,27 @@ struct RemoteCheck {
     return !(last..<last.adding(seconds: 86_400)).contains(catalog.now)
   }
 
+  /// The few blocks, chosen at random, that the daily check reads back. The first sync has just
+  /// moved every block, and takes none.
+  func sample(of replica: Replica, _ remote: Remote) throws -> Set<BlockName> {
+    guard replica.isListed, isDue(remote), remote.view.checked.seconds > 0 else { return [] }
+    let held = try catalog.wholeLedger(to: "sync").blocksInUse().filter {
+      replica.holds($0, catalog.heap.geometry)
+    }
+    return Set(held.shuffled().prefix(Self.spotChecks))
+  }
+
   /// Reads blocks back, so that the altered ones are known: every one that the keys at hand can
-  /// check, or else a few that are chosen at random.
-  func readBack(_ replica: Replica, _ remote: inout Remote, _ ledger: Ledger, wholly: Bool)
-    throws
-  {
-    let last = remote.view.checked
-    guard replica.isListed, wholly || isDue(remote) else { return }
+  /// check, or else the sample.
+  func readBack(
+    _ sample: Set<BlockName>, orAll isWhole: Bool, _ replica: Replica, _ remote: inout Remote,
+    _ ledger: Ledger
+  ) throws {
+    guard replica.isListed, isWhole || isDue(remote) else { return }
     remote.view.checked = catalog.now
-    replica.digests = try ledger.digests()
-    guard wholly else {
-      // The first sync has just moved every block.
-      guard last.seconds > 0 else { return }
-      let held = try ledger.blocksInUse().filter {
-        replica.holds($0, catalog.heap.geometry)
-      }
-      let chosen = held.shuffled().prefix(Self.spotChecks).compactMap {
+    replica.digests = try isWhole ? ledger.digests() : ledger.digests(of: sample)
+    guard isWhole else {
+      let chosen = try sample.intersection(ledger.blocksInUse()).compactMap {
         catalog.storage.keys.recognize($0, as: [.data, .segment])
       }
       let received = replica.received

@@ -311,10 +311,12 @@ struct Visit {
   ) throws -> (push: Push, peer: Peer, isBehind: Bool) {
     let isBehind = try makeFitToSend(to: replica)
     let asked = Set(remoteRoots.merged.flatMap(\.wanted))
-    // Any segment may turn out to be altered there, if blocks are read back.
-    let isReadBack = options.checks || RemoteCheck(of: vault).isDue(earlier)
+    // A segment that is read back may turn out to be altered there, and so be sent too.
+    let check = RemoteCheck(of: vault)
+    let sample = try check.sample(of: replica, earlier)
     let ledger = try catalog.pinnedLedger(to: "sync") {
-      isReadBack || asked.contains($0) || !replica.holds($0, catalog.heap.geometry)
+      options.checks || sample.contains($0) || asked.contains($0)
+        || !replica.holds($0, catalog.heap.geometry)
     }
     // Its keys go with the password of this very ledger.
     guard var remote = ledger.remotes.first(where: { $0.target == target }) else {
@@ -322,7 +324,7 @@ struct Visit {
     }
     remote.view = earlier.view
     report.lag = try ledger.isPasswordOutdated ? .password : .none
-    try RemoteCheck(of: vault).readBack(replica, &remote, ledger, wholly: options.checks)
+    try check.readBack(sample, orAll: options.checks, replica, &remote, ledger)
     let peer = try peer(in: ledger)
     return (try Push(ledger, to: remote, files, replica, remoteRoots, as: peer), peer, isBehind)
   }
