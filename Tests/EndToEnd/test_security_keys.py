@@ -3,6 +3,7 @@
 import shutil
 import signal
 from contextlib import ExitStack
+from itertools import islice
 
 import pytest
 from mnemonic import Mnemonic
@@ -339,6 +340,19 @@ def test_the_app_adds_a_key_unlocks_with_it_or_the_words_and_removes_it(ready, n
     tab.press("Remove")
     tab.submit("Remove", current)
     assert (names(ready), len(plain_copies(ready))) == ([], 1)
+
+
+def test_every_page_that_listens_is_told_to_touch_the_key(guarded, start_app):
+    guarded.forget_password()
+    app = start_app(guarded).enter()
+    with ExitStack() as stack:
+        sockets = [stack.enter_context(app.begin(app.path("/api/watch"), 0)) for _ in range(2)]
+        pages = [stack.enter_context(each.makefile("rb")) for each in sockets]
+        for page in pages:
+            assert b" 200 " in page.readline()
+        app.call("unlock", password=PASSWORD)
+        for page in pages:
+            assert any(b"Touch the security key 'Blue'." in line for line in islice(page, 200))
 
 
 def test_the_app_asks_for_the_key_when_a_vault_unlocked_elsewhere_needs_it(

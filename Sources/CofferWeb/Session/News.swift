@@ -6,7 +6,25 @@ import Synchronization
 
 /// What the page hears without asking: notices, progress, what browsers want, and by the stream's end, the lock.
 final class News: Sendable {
-  private let notices = Mutex<[Message]>([])
+  /// Each stream keeps its own place in these. That of a page which has just gone runs on for a
+  /// moment, and must not take them from the next.
+  private struct Notices {
+    private var latest: [Message] = []
+    private var count = 0
+    /// How many some stream has been given. A new one starts there.
+    private(set) var given = 0
+
+    mutating func add(_ notice: Message) {
+      (latest, count) = (latest.suffix(19) + [notice], count + 1)
+    }
+
+    mutating func give(from place: inout Int) -> [Message] {
+      defer { (place, given) = (count, count) }
+      return latest.suffix(count - place)
+    }
+  }
+
+  private let notices = Mutex(Notices())
   private let progress = Mutex(JSON.null)
   private let lastWatched = Mutex(SystemClock().uptime)
   private let clock = SystemClock()
@@ -14,7 +32,7 @@ final class News: Sendable {
   /// How long no page has been listening.
   var unwatched: Duration { lastWatched.withLock { clock.uptime - $0 } }
 
-  func add(_ notice: Message) { notices.withLock { $0 = $0.suffix(19) + [notice] } }
+  func add(_ notice: Message) { notices.withLock { $0.add(notice) } }
 
   func set(done: Int, of total: Int?) {
     progress.withLock { $0 = ["done": .int(done), "total": total.map(JSON.int) ?? .null] }
@@ -22,14 +40,16 @@ final class News: Sendable {
 
   /// A line of JSON every half second.
   func stream(of session: Session) -> Response {
-    Response(
+    let place = Mutex(notices.withLock { $0.given })
+    return Response(
       type: "application/x-ndjson",
       .stream(size: nil) { [self] offset in
         for _ in 0..<10 where offset > 0 && !session.isSpent { pause(for: .milliseconds(50)) }
         if session.isSpent { return [] }
         lastWatched.withLock { $0 = clock.uptime }
+        let new = place.withLock { place in notices.withLock { $0.give(from: &place) } }
         let line: JSON = [
-          "notices": .array(notices.withLock { exchange(&$0, with: []) }.map(\.json)),
+          "notices": .array(new.map(\.json)),
           "progress": progress.withLock { exchange(&$0, with: .null) },
           "requests": session.browserRequests,
         ]
