@@ -101,7 +101,7 @@ def space(shop: Workshop) -> Iterator[Row]:
             "coffer",
             setup="coffer rm --purge big --yes; coffer sync; faketime -f +29d coffer sync\n"
             f"test $(du -sb remote | cut -f1) -gt {length}",
-            timed="faketime -f +30d coffer sync; find remote -type f | xargs cat | wc -c > bytes",
+            timed="faketime -f +30d coffer sync; cat remote/blocks/*/* | wc -c > bytes",
             check="coffer sync --check",
         ),
     )
