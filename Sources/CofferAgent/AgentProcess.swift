@@ -71,9 +71,9 @@ package enum AgentProcess {
     CurrentProcess.end(after: lastMoment, status: 0)
     let clearing = Errand { _ = try? Clipboard.clear() }
     // If this fails or runs out of time, the next unlock says what was not sent.
-    if let outbox = try? agent.finish()?.perform(PackOutbox()) {
-      try? CourierProcess.start(with: outbox)
-    }
+    let vault = agent.finish()
+    if let outbox = try? vault?.perform(PackOutbox()) { try? CourierProcess.start(with: outbox) }
+    vault?.use.end(isHurried: true)
     clearing.result(by: Deadline(in: lastMoment))
     agent.waitForOtherHoldersIfSleepIsDue()
     BoundChildren.endAll()
@@ -82,7 +82,7 @@ package enum AgentProcess {
   private static func begin(_ monitor: Monitor) throws -> Agent {
     let (ticket, rest) = try Ticket.take(from: .standardInput)
     var reader = ByteReader(rest)
-    var store = Store(folder: try reader.value() as FilePath, environment: try .live)
+    var store = Store(folder: try reader.value() as FilePath, environment: try .ofProgram)
     store.monitor = monitor
     let (vault, address) = (try store.open(ticket), try AgentAddress(of: store))
     (try? vault.perform(FindUnsent(patience: remotePatience)))?.forEach(monitor.tell)
@@ -106,6 +106,14 @@ package enum AgentProcess {
     }
     inBackground { AutoBackup.run(agent.state) }
     inBackground { AutoReclaim.run(agent.state) }
+    inBackground { [store, use = vault.use] in
+      store.mendTraces()
+      // A machine that loses its power never gets to lock.
+      while true {
+        pause(for: .seconds(3))
+        use.catchUp()
+      }
+    }
     return agent
   }
 }

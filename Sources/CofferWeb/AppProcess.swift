@@ -23,7 +23,7 @@ package enum AppProcess {
       throw CofferError(.failed, "Coffer has been upgraded. Start the app again.")
     }
     let gate = Gate(port: listener.port, credentials)
-    let session = Session(Store(folder: launch.store, environment: try .live))
+    let session = Session(Store(folder: launch.store, environment: try .ofProgram))
     // After a lock, a vault that has been unlocked elsewhere is shown only when the person asks.
     if isFirst { _ = try? session.attach() }
     let server = try Server(App(gate: gate, session: session, pages: Pages()))

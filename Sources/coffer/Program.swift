@@ -19,7 +19,8 @@ private var groups: [CommandGroup] {
     CommandGroup(
       "The vault",
       [
-        .initialize, .vault, .cover, .passwd, .secretKey, .recovery, .verify, .compact, .import,
+        .initialize, .vault, .room, .cover, .passwd, .secretKey, .recovery, .verify, .compact,
+        .import,
         .export,
       ]),
     CommandGroup(

@@ -13,6 +13,8 @@ do {
     try AgentProcess.run()
   } else if CurrentProcess.arguments == [CourierProcess.argument] {
     try CourierProcess.run()
+  } else if CurrentProcess.arguments == [SettlerProcess.argument] {
+    try SettlerProcess.run()
   } else {
     try programNeeded(for: CurrentProcess.arguments).run(CurrentProcess.arguments, output: output) {
       command in

@@ -56,21 +56,6 @@ struct HeapTests {
       try test.files.status(of: "/s/blocks/ab", followingLinks: false)?.modified == Heap.fixedTime)
   }
 
-  @Test func fillerIsWholeBlocksOrNothing() throws {
-    let test = try TestHeap(blockSize: 4 << 10)
-    var count = 0
-    #expect(throws: Cancelled.self) {
-      try Filler.add(400, to: test.heap) { _ in
-        count += 1
-        if count == 300 { throw Cancelled() }
-      }
-    }
-    #expect(test.files.paths().isEmpty)
-    try Filler.add(20, to: test.heap) { _ in }
-    #expect(Set(test.files.snapshot().values).map(\.count) == Array(repeating: 4 << 10, count: 20))
-    #expect((0..<100).allSatisfy { _ in Filler.initialCount() >= 10 })
-  }
-
   @Test func waitingForALockCanBeCancelled() throws {
     let heap = try TestHeap().heap
     func holding(_ exclusively: Bool, _ body: () throws -> Void) throws {

@@ -32,9 +32,19 @@ struct CoverTests {
     return taken.withLock { $0 }
   }
 
+  /// Blocks outside the room, as an ordinary vault has them.
+  func addBlocks(_ count: Int) throws {
+    try heap.install { install in
+      for number in 0..<count {
+        let name = try #require(BlockName(fileName: Array(noise(32, seed: number).hex.utf8)))
+        try install(name, noise(size, seed: number))
+      }
+    }
+  }
+
   @Test func coverIsWholeBlocksAndAllOrNothing() throws {
     #expect(try device.store.addCover(2 * size + 1) == 3 * size)
-    #expect(device.afterPowerCut(.everythingUnsynced).blocks.count == 7)
+    #expect(device.afterPowerCut(.everythingUnsynced).roomFiles.count == 3)
     for wrong in [-1, .max] {
       #expect(failure { try device.store.addCover(wrong) }?.kind == .invalid)
     }
@@ -43,11 +53,11 @@ struct CoverTests {
     #expect(failure { try store.addCover(300 * size) }?.kind == .cancelled)
     device.files.capacity = device.files.usedBytes + 5 * size
     #expect(failure { try device.store.addCover(9 * size) }?.kind == .failed)
-    #expect(device.blocks.count == 7)
+    #expect(try device.roomFiles.count == 3 && device.room.plan?.size == 3)
   }
 
   @Test(arguments: [7, 1000]) func everyBlockIsRewrittenOnceInANewOrder(roundSize: Int) throws {
-    try device.store.addCover(70 * size)
+    try addBlocks(70)
     let (before, old) = (device.files.snapshot(), try inodes())
     let orders = try (0..<2).map { _ in
       try paths(of: .name) {
@@ -72,7 +82,7 @@ struct CoverTests {
 
   /// Few blocks are synced one by one, and many with their volume.
   @Test(arguments: [0, 13]) func aPowerCutAtAnyStepChangesNoByte(extra: Int) throws {
-    try device.store.addCover(extra * size)
+    try addBlocks(extra)
     let before = device.files.snapshot()
     let kinds = Mutex<[Step.Kind]>([])
     let rehearsal = device.copy()
@@ -91,7 +101,7 @@ struct CoverTests {
   }
 
   @Test func stoppingOrAFullDiskChangesNoByte() throws {
-    try device.store.addCover(70 * size)
+    try addBlocks(70)
     let before = device.files.snapshot()
     var store = device.store
     store.monitor = .cancelling(after: 68)

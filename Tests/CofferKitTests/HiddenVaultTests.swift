@@ -12,13 +12,12 @@ struct HiddenVaultTests {
   let device = TestDevice()
   let first: Vault
   let phrase = RecoveryPhrase()
-  /// The files of the second vault and of the cover, which nothing here may change.
+  /// The files of the second vault, which nothing here may change.
   let others: [FilePath: [UInt8]]
 
   init() throws {
     first = try device.create()
     let own = Set(device.blocks)
-    try device.store.addCover(20_000)
     let second = try device.store.addVault(password: Password("second"))
     try second.put(noise(20_000, seed: 2), at: "diary")
     try second.fold()

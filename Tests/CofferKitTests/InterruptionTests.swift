@@ -80,7 +80,7 @@ struct InterruptionTests {
   func creatingLeavesAStoreOrRoomForOne(fault: Fault) throws {
     func newDevice() -> TestDevice {
       var device = TestDevice()
-      device.adjust = { $0.initialFiller = { 1 } }
+      device.adjust = { $0.roomCount = 1 }
       return device
     }
     let rehearsal = newDevice()

@@ -96,7 +96,7 @@ struct StoreTests {
 
   @Test func compactNeverRemovesWhatItDoesNotRecognise() throws {
     var covered = device
-    covered.adjust = { $0.initialFiller = { 5 } }
+    covered.adjust = { $0.roomCount = 5 }
     let vault = try covered.create()
     let keys = try device.store.keys(of: vault.keyed.ticket(for: Password("second").bytes))
     try vault.heap.writing(Monitor()) {

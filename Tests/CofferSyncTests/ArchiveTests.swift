@@ -55,7 +55,7 @@ struct ArchiveTests {
 
   @Test func everythingTravelsToAMissingStore() throws {
     var other = TestDevice()
-    other.adjust = { $0.initialFiller = { 3 } }
+    other.adjust = { $0.roomCount = 3 }
     let done = try restore(archive(), on: other)
     #expect(done.way == .installed && done.failures == [])
     let restored = try other.unlock()

@@ -1,8 +1,9 @@
-"""Real file systems that lack what a Linux disk has. Mounting them needs root."""
+"""Real file systems, some of which lack what a Linux disk has. Mounting them needs root."""
 
 import subprocess
 import tempfile
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 GIB = 1 << 30
@@ -44,6 +45,12 @@ def mount_ext2(backing, top):
     run("mount", "-o", "loop", backing, top)
 
 
+def mount_linux(kind, backing, top):
+    run("truncate", f"--size={GIB}", backing)
+    run(f"/sbin/mkfs.{kind}", backing)
+    run("mount", "-o", "loop", backing, top)
+
+
 def mount_tmpfs(_, top):
     """It takes only the memory that it uses, and its size can be changed."""
     run("mount", "-t", "tmpfs", "-o", "size=2g", "none", top)
@@ -54,13 +61,15 @@ MOUNT = {
     "exfat": mount_exfat,
     "fat32": mount_fat32,
     "ext2": mount_ext2,
+    "ext4": partial(mount_linux, "ext4"),
+    "btrfs": partial(mount_linux, "btrfs"),
     "tmpfs": mount_tmpfs,
 }
 
 
 @contextmanager
 def mounted(kind):
-    """The top of a new file system. Only ext2 and tmpfs have O_TMPFILE and RENAME_NOREPLACE."""
+    """The top of a new file system. Those through FUSE lack O_TMPFILE and RENAME_NOREPLACE."""
     with tempfile.TemporaryDirectory(prefix="coffer-disk-") as name:
         folder = Path(name)
         folder.chmod(0o755)

@@ -127,14 +127,14 @@ class Device:
         for courier in self.couriers():
             with suppress(ProcessLookupError):
                 os.kill(courier, signal.SIGTERM)
-        wait_until(lambda: not self.couriers())
+        wait_until(lambda: not self.couriers() and not self.couriers(b"__settle"))
 
-    def couriers(self):
-        """The processes that send for this device after a lock. Only root can see them."""
+    def couriers(self, job=b"__send"):
+        """The processes that work for this device after a lock. Only root can see them."""
         found = []
         for folder in Path("/proc").glob("[0-9]*"):
             with suppress(OSError):
-                if (folder / "cmdline").read_bytes().endswith(b"\0__send\0") and (
+                if (folder / "cmdline").read_bytes().endswith(b"\0" + job + b"\0") and (
                     f"HOME={self.home}".encode() in (folder / "environ").read_bytes().split(b"\0")
                 ):
                     found.append(int(folder.name))
@@ -153,7 +153,7 @@ class Device:
         return self
 
     def copy_store(self, other):
-        """Blocks are never changed, so links will do. `damage` keeps to that."""
+        """No file with several names is ever changed, so links will do. `damage` keeps to that."""
         shutil.rmtree(self.store, ignore_errors=True)
         shutil.copytree(other.store, self.store, copy_function=os.link)
         self.words = other.words
@@ -179,11 +179,26 @@ class Device:
         self.identity = {"user": 65534, "group": 65534, "extra_groups": []}
 
     def blocks(self):
-        return set(self.store.glob("blocks/*/*"))
+        return {*self.store.glob("blocks/*/*"), *self.store.glob("room/blocks/?/*")}
+
+    def room(self):
+        """The room's files: its blocks and its spares."""
+        return set(self.store.glob("room/blocks/*/*"))
+
+    def own_room(self):
+        """Gives the room files of its own, in place of the links that `copy_store` makes."""
+        for path in self.room():
+            content = path.read_bytes()
+            path.unlink()
+            path.write_bytes(content)
+        return self
 
     def kept(self):
-        """The device's state, without the day keys, which any command moves on with the clock."""
-        return {name: data for name, data in tree(self.state).items() if "day-keys" not in name}
+        """The device's state, without the day keys and the store's mark, which commands move on."""
+        moving = ("day-keys/", "marks/")
+        return {
+            name: data for name, data in tree(self.state).items() if not name.startswith(moving)
+        }
 
     def _surroundings(self, env):
         return {"cwd": self.home, "env": self.env | (env or {})} | self.identity

@@ -21,7 +21,7 @@ def add_vault(device, password):
 
 @pytest.fixture
 def second(direct):
-    options = add_vault(direct, SECOND)
+    options = add_vault(direct.own_room(), SECOND)
     direct("put", "-", "--name", "diary", *options, input=DIARY)
     return options
 
@@ -147,35 +147,26 @@ def test_a_killed_destroy_leaves_the_vault_or_nothing(direct, second, new_device
 
 def test_cover_needs_no_secret_and_adds_blocks_like_any_other(locked):
     locked.state.rename(locked.home / "away")
-    before = locked.blocks()
+    before = locked.room()
     assert locked.json("cover", "2.5M")["added"] == 3 * MIB
-    assert len(locked.blocks() - before) == 3
-    assert len({(block.stat().st_size, block.stat().st_mtime) for block in locked.blocks()}) == 1
+    assert len(locked.room() - before) == 3
+    files = locked.room() | locked.blocks()
+    assert len({(file.stat().st_size, file.stat().st_mtime) for file in files}) == 1
     for line in ("cover", "cover lots", "cover 17T"):
         locked(*line.split(), code=2)
     locked("cover", "1M", "--store", "nowhere", code=3)
 
 
-def test_init_offers_cover_at_a_terminal(device):
-    with device.at_terminal("init") as terminal:
-        terminal.answer("New password: ", PASSWORD)
-        terminal.answer("Again.*: ", PASSWORD)
-        terminal.answer("Enter for none.: ", "lots")
-        terminal.expect("not a size")
-        terminal.answer("Enter for none.: ", "200 M")
-        terminal.finish()
-    assert len(device.blocks()) >= 214
-
-
 def test_shuffle_needs_no_secret_and_leaves_no_old_time_or_order(locked):
-    locked("cover", "40M")
     locked.state.rename(locked.home / "away")
     content = tree(locked.store)
-    everything = list(locked.store.glob("blocks/**/*"))
+    everything = [*locked.store.glob("blocks/**/*"), *locked.room()]
     latest = max(path.stat().st_ctime_ns for path in everything)
 
     def order():
-        return sorted(locked.blocks(), key=lambda block: (block.stat().st_ino, block))
+        return sorted(
+            locked.blocks() | locked.room(), key=lambda block: (block.stat().st_ino, block)
+        )
 
     before = order()
     assert locked.json("cover", "--shuffle")["shuffled"] == len(before)
@@ -187,7 +178,6 @@ def test_shuffle_needs_no_secret_and_leaves_no_old_time_or_order(locked):
 
 @pytest.mark.parametrize("name", ["KILL", "INT"])
 def test_a_shuffle_that_is_stopped_loses_nothing_and_the_next_tidies_up(locked, name):
-    locked("cover", "32M")
     content = tree(locked.store)
     under = injecting("/^rename", f"signal={name}", when=5)
     locked("cover", "--shuffle", under=under, code=-signal.Signals[f"SIG{name}"])

@@ -54,7 +54,11 @@ def test_init_refuses_an_empty_password_and_warns_of_a_weak_one(device):
 
 def test_the_disk_shows_only_blocks_of_one_size_and_time(direct):
     direct("add", "Fresh", input=SECRET)
-    assert sorted(path.name[:6] for path in direct.store.iterdir()) == ["blocks", *["header"] * 2]
+    assert sorted(path.name[:6] for path in direct.store.iterdir()) == [
+        "blocks",
+        *["header"] * 2,
+        "room",
+    ]
     looks = {(block.stat().st_size, block.stat().st_mtime_ns) for block in direct.blocks()}
     assert [size for size, _ in looks] == [MIB]
     clear = [SECRET, NOTE, PASSWORD, direct.words, "GitHub", "list.txt"]

@@ -9,7 +9,7 @@ extension Environment {
   package static func forTests(files: any FileLayer, stateFolder: FilePath) -> Environment {
     var environment = Environment(files: files, stateFolder: stateFolder)
     environment.geometry = Geometry(blockSize: 16 << 10) ?? .standard
-    environment.initialFiller = { 0 }
+    environment.roomCount = 0
     environment.reserve = 0
     environment.isCostlyEnough = { _ in true }
     environment.sideCost = KeyDerivation.cheap.cost
@@ -62,8 +62,11 @@ package struct TestDevice: Sendable {
     return next
   }
 
-  /// The files of the store's blocks.
-  package var blocks: [FilePath] { files.paths(under: Self.folder.appending(Heap.folderName)) }
+  /// The files of the store's blocks, filler included.
+  package var blocks: [FilePath] {
+    files.paths(under: Self.folder.appending(Heap.folderName))
+      + files.paths(under: Self.folder.appending(Room.treePath)).filter { $0.name.count == 64 }
+  }
 
   /// Copies the files of another's store over this one's, and removes none.
   package func overlay(_ other: TestDevice) throws {

@@ -38,7 +38,7 @@ struct Specimen {
     self.plan = plan
     device.adjust = {
       $0.geometry = plan.geometry
-      $0.initialFiller = Filler.initialCount
+      $0.roomCount = RoomPlan.usualSize
     }
     let start = device.clock.now
     try device.create(password)

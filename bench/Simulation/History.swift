@@ -33,7 +33,9 @@ struct History {
   mutating func run(_ steps: [Step]) -> [String] {
     let faults = take(steps)
     guard faults.isEmpty else { return faults }
-    do { return try settle() } catch { return ["settling fails: \(error)"] }
+    do { return try settle() + Neighbour.faults(on: world.seats[Neighbour.device].device) } catch {
+      return ["settling fails: \(error)"]
+    }
   }
 
   /// Goes on from a history that has come to rest with the theft of a device.

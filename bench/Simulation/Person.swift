@@ -40,6 +40,7 @@ struct Person {
         on: step.device)
     case .lockFolders: try vault.lock()
     case .compact: try vault.compact()
+    case .discreet, .addRoom, .settle, .shuffle: try changeRoom()
     case .repair: _ = try vault.repair()
     case .password, .rotate, .revoke, .newWords: try changeKey()
     case .phrase: try addPhrase()

@@ -10,6 +10,7 @@ struct Step: Sendable, CustomStringConvertible {
     case protect, unprotect, folderPassword, openFolders, lockFolders
     case deviceOnly, fade, keep
     case password, rotate, phrase, revoke, newWords, backUp, restore
+    case discreet, addRoom, settle, shuffle
     case sync, prune, takeOffers, wait, setClock
 
     /// Whether it takes in what other devices have done, and may so do some of its work and fail.
@@ -78,6 +79,8 @@ extension Step {
         folder: folder.joined(separator: "/"), seed: random.number(below: 1 << 30))
       switch random.number(below: 16) {
       case 0: step.mishap = .powerCut(random.number(below: 60))
+      case 2...5 where [.discreet, .addRoom, .settle].contains(step.act):
+        step.mishap = .powerCut(random.number(below: 600))
       case 1: step.mishap = .remotesFail(random.number(below: 6))
       default: break
       }

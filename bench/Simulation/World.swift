@@ -65,7 +65,8 @@ struct World: Sendable {
       try first.sync(remote)
     }
     seats = try devices.enumerated().map { index, device in
-      let vault = index == 0 ? first : try device.join(both[0], like: first)
+      let vault = (index == 0 ? first : try device.join(both[0], like: first)).acceptingPoorHiding()
+      if index == Neighbour.device { try Neighbour.moveIn(beside: vault, on: device) }
       if index > 0 { try vault.add(both[1]) }
       for remote in both { try vault.sync(remote) }
       device.clock.isSynchronized = true
@@ -99,7 +100,9 @@ struct World: Sendable {
     seats[index].device = device
     for password in [seats[index].password] + passwords.reversed() {
       do {
-        (seats[index].vault, seats[index].password) = (try device.unlock(password), password)
+        (seats[index].vault, seats[index].password) = (
+          try device.unlock(password).acceptingPoorHiding(), password
+        )
         device.clock.now = old.clock.now
         return
       } catch let error as CofferError where error.kind == .wrongPassword {}

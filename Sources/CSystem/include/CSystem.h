@@ -9,6 +9,7 @@
 
 #include "CArguments.h"
 #include "CDetach.h"
+#include "CInPlace.h"
 #include "CPipe.h"
 #include "CPrompt.h"
 

@@ -89,6 +89,12 @@ extension Route {
     Route(Verify.self),
     Route(Repair.self),
 
+    // The room
+    Route(GetRoom.self),
+    Route(GetStanding.self),
+    Route(SetDiscreet.self),
+    Route(AcceptPoorHiding.self),
+
     // Keys
     Route(GetSecretKey.self),
     Route(ListRecoveryPhrases.self),

@@ -42,7 +42,11 @@ package struct BlockName: Hashable, Comparable, Sendable, BinaryCoded, CustomStr
   /// Which of the 256 folders holds it.
   package var folder: UInt8 { random.firstByte }
 
-  /// From the top of a store.
+  var shard: String { String([folder].hex.prefix(1)) }
+  var placeInRoom: String { Room.place(of: description) }
+  package var pathInRoom: String { "\(Room.treePath)/\(placeInRoom)" }
+
+  /// From the top of a remote, or of a store that has it outside its room.
   package var path: String { "\(Heap.folderName)/\([folder].hex)/\(self)" }
 
   /// Enough of it to tell it from the vault's other blocks.

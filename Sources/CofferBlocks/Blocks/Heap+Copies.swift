@@ -53,7 +53,9 @@ extension Heap {
   package func install(_ body: ((BlockName, [UInt8]) throws -> Void) throws -> Void) throws {
     var drafts: [any DraftFile] = []
     try body { name, bytes in
-      drafts.append(try draft(name, bytes: bytes))
+      var heap = self
+      if try contains(name) { heap = placed(try isOutside(name) ? .outside : .room) }
+      drafts.append(try heap.draft(name, bytes: bytes))
       guard drafts.count == Self.openFileLimit else { return }
       try publish(drafts, replacing: true)
       drafts = []
@@ -62,7 +64,15 @@ extension Heap {
   }
 
   func open(_ name: BlockName) throws -> any ReadableFile {
-    try overlay[name] ?? BlockDamage.watching(name) { try files.open(path(of: name)) }
+    if let file = overlay[name] { return file }
+    return try BlockDamage.watching(name) {
+      do { return try files.open(outsidePath(of: name)) } catch let error as SystemError
+        where error.isMissing
+      {
+        // It may have left the room since the first look.
+        return try room.open(name.placeInRoom) ?? files.open(outsidePath(of: name))
+      }
+    }
   }
 }
 

@@ -1,32 +1,57 @@
 import CofferCrypto
 import CofferSystem
 
-/// The `blocks` folder of a store: write-once files of one size, spread over 256 folders.
+/// The blocks of a store: files of one size, whose content never changes while they have their
+/// names. Each is in the ``Room``, or *outside* it, in one of the 256 folders of `blocks`.
 package struct Heap: Sendable {
-  /// The modification and access time of everything in a store: the start of 2000.
-  package static let fixedTime = Instant(seconds: 946_684_800)
+  package static let fixedTime = Room.fixedTime
   package static let folderName = "blocks"
 
   package let files: any FileLayer
   package let store: FilePath
   package let geometry: Geometry
   package let root: FilePath
+  package let spares: Spares
+  package private(set) var placement: Placement
   /// Blocks that are read from elsewhere than under their names.
   var overlay: [BlockName: any ReadableFile] = [:]
 
-  package init(in store: FilePath, geometry: Geometry, files: any FileLayer) {
-    self.files = files
-    self.store = store
-    self.geometry = geometry
+  package init(
+    in store: FilePath, geometry: Geometry, files: any FileLayer,
+    placement: Placement = Placement(.outside)
+  ) {
+    (self.files, self.store, self.geometry, self.placement) = (files, store, geometry, placement)
     root = store.appending(Self.folderName)
+    spares = Spares(of: Room(in: store, blockSize: geometry.blockSize, files: files))
+  }
+
+  package var room: Room { spares.room }
+
+  /// The same heap, with another place for new blocks.
+  package func placed(_ rule: Placement.Rule) -> Heap {
+    var heap = self
+    heap.placement = Placement(rule)
+    return heap
   }
 
   /// The most that a slot or a root can hold.
   package var messageLimit: Int { geometry.capacity - 8 }
 
+  /// ``path(of:)`` from the top of the store.
+  package func pathInStore(of name: BlockName) -> String {
+    path(of: name) == outsidePath(of: name) ? name.path : name.pathInRoom
+  }
+
+  /// Where a block's file is, or else would be outside.
   package func path(of name: BlockName) -> FilePath {
+    (try? !isOutside(name) && isInRoom(name)) == true ? roomPath(of: name) : outsidePath(of: name)
+  }
+
+  func outsidePath(of name: BlockName) -> FilePath {
     path(ofFolder: name.folder).appending(name.description)
   }
+
+  func roomPath(of name: BlockName) -> FilePath { room.tree.appending(name.placeInRoom) }
 
   func path(ofFolder number: UInt8) -> FilePath { root.appending([number].hex) }
 
@@ -40,8 +65,14 @@ package struct Heap: Sendable {
 
   // MARK: Finding
 
-  /// The blocks in some folders, by default in all. Files with other names are passed over.
+  /// The blocks of some folders, by default of all. Files with other names are passed over.
   package func names(in folders: [UInt8] = Array(.min ... .max)) throws -> [BlockName] {
+    let (outside, inside) = (try namesOutside(in: folders), try entriesInRoom(of: folders))
+    return inside.isEmpty
+      ? outside : outside + Set(inside.compactMap(BlockName.init(fileName:))).subtracting(outside)
+  }
+
+  package func namesOutside(in folders: [UInt8] = Array(.min ... .max)) throws -> [BlockName] {
     try folders.flatMap { number in
       try entries(in: number).compactMap(BlockName.init(fileName:)).filter { $0.folder == number }
     }
@@ -52,12 +83,21 @@ package struct Heap: Sendable {
     try names(in: keys.folders(for: kind)).sorted().compactMap { keys.recognize($0, as: [kind]) }
   }
 
-  package func contains(_ name: BlockName) throws -> Bool { try files.exists(path(of: name)) }
+  package func contains(_ name: BlockName) throws -> Bool { try isOutside(name) || isInRoom(name) }
+
+  package func isOutside(_ name: BlockName) throws -> Bool {
+    try files.exists(outsidePath(of: name))
+  }
+
+  package func isInRoom(_ name: BlockName) throws -> Bool {
+    try room.status(at: name.placeInRoom) != nil
+  }
 
   /// Throws ``BlockDamage`` unless the block is there and has the right size.
   package func checkSize(of name: BlockName) throws {
     let status = try BlockDamage.watching(name) {
-      try files.status(of: path(of: name), followingLinks: true)
+      try files.status(of: outsidePath(of: name), followingLinks: true)
+        ?? room.status(at: name.placeInRoom)
     }
     guard let status else { throw BlockDamage(name, .missing) }
     guard status.size == geometry.blockSize else { throw BlockDamage(name, .wrongSize) }
@@ -72,28 +112,49 @@ package struct Heap: Sendable {
     }
   }
 
+  /// The room's files whose names begin as those of some folders do.
+  func entriesInRoom(of folders: [UInt8]) throws -> [[UInt8]] {
+    try Dictionary(grouping: folders.map { [$0].hex }) { String($0.prefix(1)) }
+      .flatMap { shard, starts in
+        let seconds = starts.compactMap(\.utf8.last)
+        return try room.names(in: shard).filter { $0.count > 1 && seconds.contains($0[1]) }
+      }
+  }
+
   // MARK: Writing
 
-  /// Writes a block's bytes to a file that has no name until it is published.
-  func draft(_ name: BlockName, bytes: [UInt8], isBulk: Bool = false) throws -> any DraftFile {
-    let file: any DraftFile
-    do { file = try files.draft(path(of: name)) } catch let error as SystemError
-      where error.isMissing
-    {
-      try files.makeFolder(path(ofFolder: name.folder))
-      try files.syncFolder(root)
-      file = try files.draft(path(of: name))
-    }
+  /// Writes a block's bytes to a file that does not have its name until it is published.
+  ///
+  /// - Parameter isVital: Whether it is a slot or a root, for which the last spares are kept.
+  func draft(_ name: BlockName, bytes: [UInt8], isBulk: Bool = false, isVital: Bool = false) throws
+    -> any DraftFile
+  {
+    let inRoom =
+      placement.isInRoom
+      ? try RoomDraft(name.description, from: spares, isVital: isVital, mayGrow: placement.mayGrow)
+      : nil
+    let file: any DraftFile = try inRoom ?? draftOutside(name)
     if isBulk { file.bypassCache() }
     try file.write(bytes[...])
     try file.finish(time: Self.fixedTime)
-    return BlockDraft(file, in: self)
+    return file
+  }
+
+  private func draftOutside(_ name: BlockName) throws -> BlockDraft {
+    do { return BlockDraft(try files.draft(outsidePath(of: name)), in: self) } catch let error
+      as SystemError where error.isMissing
+    {
+      try files.makeFolder(path(ofFolder: name.folder))
+      try files.syncFolder(root)
+      return BlockDraft(try files.draft(outsidePath(of: name)), in: self)
+    }
   }
 
   /// Makes drafts durable, and only then gives them their names.
   func publish(_ drafts: [any DraftFile], replacing: Bool = false) throws {
     try settleFolders()
-    try files.publish(drafts, replacing: replacing)
+    try room.publish(drafts.compactMap { $0 as? RoomDraft })
+    try files.publish(drafts.filter { !($0 is RoomDraft) }, replacing: replacing)
   }
 
   /// Makes durable any folder that was made since the time of the `blocks` folder was last put
@@ -108,16 +169,34 @@ package struct Heap: Sendable {
 
   /// Durably writes one message, a slot or a root, as each of `copies`.
   package func write(_ message: [UInt8], as copies: [Block]) throws {
-    try publish(copies.map { try draft($0.name, bytes: geometry.seal(message: message, as: $0)) })
+    try publish(
+      copies.map {
+        try draft($0.name, bytes: geometry.seal(message: message, as: $0), isVital: true)
+      })
+    placement.noteCommit()
   }
 
   // MARK: Removing
 
   /// Removes blocks, in order. The caller has recognised them as its own.
   package func remove(_ names: [BlockName], durably: Bool) throws {
+    try removeOutside(names, durably: durably)
+    try retireInRoom(names, durably: durably)
+  }
+
+  /// With `durably` it also scrubs all that was retired earlier, which may hold what is now erased.
+  func retireInRoom(_ names: [BlockName], durably: Bool) throws {
+    try spares.retire(names.map(\.description))
+    guard durably, !names.isEmpty, try !room.names(in: Room.used).isEmpty else { return }
+    try room.sync(names.map(\.shard))
+    try spares.scrub(evenClaimed: false)
+  }
+
+  func removeOutside(_ names: [BlockName], durably: Bool) throws {
     let folders = Set(names.map(\.folder)).map(path(ofFolder:))
-    for name in names {
-      try files.remove(path(of: name))
+    // The folder of a block that was never outside must not get a new change time.
+    for name in names where try isOutside(name) {
+      try files.remove(outsidePath(of: name))
       resetTime(of: path(ofFolder: name.folder))
     }
     guard durably, try !(folders.count > 16 && files.syncVolume(of: root)) else { return }

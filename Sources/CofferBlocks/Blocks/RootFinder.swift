@@ -13,16 +13,22 @@ package final class RootFinder: Sendable {
   package func find() throws -> [Block] {
     let before = known.withLock { $0 }
     var now = [[UInt8]: Block?](minimumCapacity: before.count)
-    var roots: [Block] = []
-    for folder in keys.folders(for: .root) {
-      for name in try heap.entries(in: folder) {
+    func roots(among names: [[UInt8]]) -> [Block] {
+      names.compactMap { name in
+        guard now[name] == nil else { return nil }
         let root: Block? = if let verdict = before[name] { verdict } else { recognize(name) }
         now.updateValue(root, forKey: name)
-        if let root, root.name.folder == folder { roots.append(root) }
+        return root
       }
     }
+    let folders = keys.folders(for: .root)
+    let outside = try folders.flatMap { folder in
+      let start = Array([folder].hex.utf8)
+      return try heap.entries(in: folder).filter { $0.starts(with: start) }
+    }
+    let found = try roots(among: outside + heap.entriesInRoom(of: folders))
     known.withLock { [now] in $0 = now }
-    return roots.sorted { $0.name < $1.name }
+    return found.sorted { $0.name < $1.name }
   }
 
   private func recognize(_ fileName: [UInt8]) -> Block? {

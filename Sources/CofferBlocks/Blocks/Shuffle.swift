@@ -1,7 +1,7 @@
 import CofferCrypto
 import CofferSystem
 
-/// Puts a new file with the same name and bytes in place of every block, in random order, so that
+/// Puts a new file with the same name and bytes in place of every block outside the room, in random order, so that
 /// what the file system notes about a block no longer says when it was written. It needs no key.
 ///
 /// Its user keeps every writer out: a block that was removed meanwhile would come back.
@@ -14,7 +14,7 @@ package struct Shuffle {
   private let heap: Heap
 
   package init(_ heap: Heap, roundSize: Int = 1 << 16) {
-    self.heap = heap
+    self.heap = heap.placed(.outside)
     self.roundSize = roundSize
   }
 
@@ -29,7 +29,7 @@ package struct Shuffle {
     var total = 0
     for number in UInt8.min ... .max {
       do {
-        total += try heap.names(in: [number]).count
+        total += try heap.namesOutside(in: [number]).count
         folders.append(number)
       } catch {
         left(heap.path(ofFolder: number), error)
@@ -45,7 +45,7 @@ package struct Shuffle {
     var count = 0
     for round in 0..<rounds {
       var waiting = try folders.flatMap { number in
-        try heap.names(in: [number]).filter {
+        try heap.namesOutside(in: [number]).filter {
           sha256(salt + $0.encoded).prefix(4).reduce(0) { $0 << 8 | Int($1) } % rounds == round
         }
       }

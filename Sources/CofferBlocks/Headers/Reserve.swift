@@ -11,7 +11,7 @@ package struct Reserve: Sendable {
   private let heap: Heap
 
   package init(of header: Header, count: Int, in heap: Heap) {
-    self.heap = heap
+    self.heap = heap.placed(.outside)
     names = (0..<count).map { index in
       let hash = sha256(Array("reserve-v1".utf8) + header.salt + [UInt8(index)])
       return BlockName(

@@ -35,6 +35,7 @@ extension Catalog {
   }
 
   func snapshot(of shared: Ledger, folderKeys: FolderKeyring = [:]) throws -> Snapshot {
+    try place(by: shared)
     let (local, absence) = loadLocalLedger(among: shared.devices)
     return try Snapshot(
       of: [(.shared, shared)] + (local.map { [(.local, $0)] } ?? []), absence: absence,

@@ -28,6 +28,8 @@ package struct Catalog: Sendable {
   package var monitor: Monitor
   /// The one path that its user has opened it to look up, if that is known.
   package var focus: ItemPath?
+  /// Whether a discreet vault takes more than its room hides well.
+  package var acceptsPoorHiding = false
   private let memory = Memory()
   private let observer: @Sendable (Tree) -> Void
 

@@ -18,14 +18,39 @@ package final class ContentWriter {
   private var packers: [Shelf: StreamPacker] = [:]
   /// All that has been taken since the last commit.
   private var written: [Side: [StoredStream]] = [:]
+  /// The vault's part in the room when the first byte came, if that limits what it takes.
+  private var occupancy: Occupancy??
+  private var admitted = 0
 
   package init(_ catalog: Catalog, total: Int?) {
     self.catalog = catalog
     meter = Meter(catalog.monitor, total: total)
   }
 
+  /// Throws if so many bytes more would leave a discreet vault poorly hidden.
+  package func requireRoom(for bytes: Int) throws {
+    guard bytes > 0 else { return }
+    if occupancy == nil { occupancy = .some(try catalog.guardedOccupancy) }
+    try occupancy??.admit(bytes: admitted + min(bytes, .max >> 1))
+  }
+
   /// Seals all that `source` gives, under a new key.
   package func take(date: Instant, for side: Side, from source: StreamPacker.Source) throws
+    -> StoredFile
+  {
+    try seal(date: date, for: side) { buffer, range in
+      let count = try source(&buffer, range)
+      try admit(count)
+      return count
+    }
+  }
+
+  private func admit(_ count: Int) throws {
+    try requireRoom(for: count)
+    admitted += count
+  }
+
+  private func seal(date: Instant, for side: Side, from source: StreamPacker.Source) throws
     -> StoredFile
   {
     let key = Key<Role.Content>.random()
@@ -42,6 +67,7 @@ package final class ContentWriter {
   package func take(
     _ sealed: SealedStream, under key: Key<Role.Content>, date: Instant, for side: Side
   ) throws -> StoredFile {
+    try admit(sealed.size)
     try meter.advance(by: sealed.size)
     let stream = try packer(for: side, .content(side)).pack(sealed)
     written[side, default: []].append(stream)
@@ -131,7 +157,7 @@ package final class ContentWriter {
   private func copy(_ file: StoredFile, for side: Side, with reader: StreamReader) throws
     -> StoredFile
   {
-    var copy = try take(date: file.date, for: side, from: reader.content(of: file))
+    var copy = try seal(date: file.date, for: side, from: reader.content(of: file))
     // A damaged thumbnail is left behind with the facts, so that both are made again.
     if let thumbnail = try reader.thumbnail(of: file) {
       copy.facts = file.facts

@@ -83,7 +83,7 @@ extension Store {
       }
 
       let keyed = try keyed(of: inventory, secretKey)
-      try build(keyed, cover: 0) { heap, _ in try replica.copyAll(to: heap) }
+      try build(keyed) { heap, _ in try replica.copyAll(to: heap) }
       let isDamaged = archive.isDamaged || !replica.altered.isEmpty
       var done = Restoration()
       if let keyring = inventory.keys?.keyring {
@@ -141,7 +141,7 @@ extension Store {
       case .remains:
         let vault = try adopt(
           keyring, of: inventory.header.geometry, under: passwords.new(password), stamp: .random(),
-          at: keyedHeaders)
+          at: keyedHeaders, isFirst: false)
         return (vault, true)
       // With a key that the store's slots lack, a commit would shut their password out.
       case .whole where try storage.findRoots().contains { $0.epoch == keyring.epoch }:

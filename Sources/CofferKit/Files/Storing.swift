@@ -77,6 +77,10 @@ final class Storing {
     let places = try vault.catalog.read { snapshot in
       nodes.map { node in Result { try snapshot.file(at: node.target, keeping: protection).found } }
     }
+    try contentWriter.requireRoom(
+      for: zip(nodes, places).reduce(0) { size, file in
+        if case .success(nil) = file.1 { size + file.0.status.size } else { size }
+      })
     let isSmallAndNew = zip(nodes, places).map { node, place in
       if case .success(nil) = place { node.status.size < SmallFile.sizeLimit } else { false }
     }

@@ -75,7 +75,8 @@ struct FolderKeys {
   func apart(with opened: Opened) throws -> Vault {
     var apart = Vault(
       vault.store, at: vault.keyed, keyring: vault.storage.keyring, opener: vault.opener,
-      vault.monitor, codes: vault.state.codes)
+      vault.monitor, codes: vault.state.codes, use: vault.use)
+    apart.acceptsPoorHiding = vault.acceptsPoorHiding
     apart.assurance = vault.assurance
     apart.catalog.admit(vault.catalog.openKeys)
     try FolderKeys(vault: apart).admit(opened)

@@ -43,10 +43,11 @@ extension Store {
       guard let (remote, keyring) = found.first else { throw refusal }
       let password = try newPassword()
       try password.validate()
-      if try isVacant {
+      let isFirst = try isVacant
+      if isFirst {
         let like = remote.header
         let header = Header(geometry: like.geometry, cost: like.cost, secret: remote.secret)
-        try build(KeyedHeader(header: header, secret: remote.secret), cover: 0) { _, _ in }
+        try build(KeyedHeader(header: header, secret: remote.secret)) { _, _ in }
       }
       let own = try keyedHeaders(orGiven: SecretKey(remote.secret))
       guard own[0].header.geometry == remote.header.geometry else {
@@ -64,7 +65,7 @@ extension Store {
           $0.vault == vault.storage.keyring.vault && !vault.storage.keyring.includes($0)
         }
       }
-      if let vault = try adopt(keyring, under: key, at: own[0]) {
+      if let vault = try adopt(keyring, under: key, at: own[0], isFirst: isFirst) {
         try add(to: vault)
         try replica.pull(as: target, into: vault.local)
         // Another device may have revoked it, in a root beside the one that lists its slot.
@@ -88,10 +89,14 @@ extension Store {
 
   /// Opens the vault that has these keys, through a slot for the phrase that is made here. Nil if
   /// the store has that vault with a password already.
-  private func adopt(_ keyring: Keyring, under phrase: RecoveryKey, at keyed: KeyedHeader) throws
+  private func adopt(
+    _ keyring: Keyring, under phrase: RecoveryKey, at keyed: KeyedHeader, isFirst: Bool
+  ) throws
     -> Vault?
   {
-    let (heap, cipher) = (heap(keyed.header.geometry), environment.cipher)
+    let (heap, cipher) = (
+      try heap(keyed.header.geometry, forFirstVault: isFirst), environment.cipher
+    )
     let keys = SlotKeys(phrase, salt: keyed.header.salt, cipher: cipher)
     let isMade = try heap.writing(monitor) { access in
       let storage = Storage(heap: heap, keyring: keyring, cipher: cipher)

@@ -51,6 +51,12 @@ extension Vault: VaultAccess {
     }
     let result = try translatingErrors(run)
     Reclaimer.runIfDue(in: self)
+    if use.placement.takeNewsOfOverflow() {
+      monitor.tell(
+        Message(
+          "This vault is most of its store's room, which is full, so the disk shows its new files.",
+          remedy: .decideOnHiding))
+    }
     return result
   }
 }

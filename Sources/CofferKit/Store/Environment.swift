@@ -20,7 +20,10 @@ package struct Environment: Sendable {
   package var cipher = Cipher.preferred
   /// For new stores.
   package var geometry = Geometry.standard
-  package var initialFiller: @Sendable () -> Int = Filler.initialCount
+  /// How many blocks a store's room has at least.
+  package var roomCount = RoomPlan.usualSize
+  /// Has another process settle the large room of a store. If nil, this one does.
+  package var settleElsewhere: (@Sendable (FilePath) throws -> Void)?
   /// How many blocks a store keeps in reserve for a full disk.
   package var reserve = Reserve.standardCount
   package var isCostlyEnough: @Sendable (PasswordCost) -> Bool = { $0.reachesFloor }

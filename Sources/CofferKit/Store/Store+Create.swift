@@ -8,27 +8,31 @@ extension Store {
   ///
   /// Have the person write down ``Vault/secretKey``. Without it the store opens on no other device.
   ///
-  /// - Parameter cover: How many bytes of filler to add to what every store gets.
-  public func create(password: Password, derivation: KeyDerivation = .argon2id, cover: Int = 0)
-    throws -> Vault
-  {
+  /// - Parameters:
+  ///   - cover: How many bytes to add to the room.
+  ///   - room: Its size in bytes, if that is more than every store gets. See ``recommendedRoom``.
+  public func create(
+    password: Password, derivation: KeyDerivation = .argon2id, cover: Int = 0, room: Int = 0
+  ) throws -> Vault {
     try translatingErrors {
       try password.validate()
-      try Self.validate(cover: cover)
+      for size in [cover, room] { try Self.validate(room: size) }
       try requireVacant()
       let secret = StoreSecret()
       let header = Header(geometry: environment.geometry, cost: derivation.cost, secret: secret)
       let keyed = KeyedHeader(header: header, secret: secret)
       let keys = keys(of: try keyed.ticket(for: password.bytes))
-      try build(keyed, cover: cover) { try createVault(in: $0, with: keys, $1) }
+      try build(keyed, cover: cover, room: room) { try createVault(in: $0, with: keys, $1) }
       guard let vault = try open(keyed, with: keys) else { throw Malformed() }
       return vault
     }
   }
 
   /// Makes the store. It is one only once `populate` has put its first blocks in.
-  func build(_ keyed: KeyedHeader, cover: Int, populate: (Heap, WriteAccess) throws -> Void) throws
-  {
+  func build(
+    _ keyed: KeyedHeader, cover: Int = 0, room: Int = 0,
+    populate: (Heap, WriteAccess) throws -> Void
+  ) throws {
     let heap = heap(keyed.header.geometry)
     try files.makeFolders(folder)
     try heap.writing(monitor) { access in
@@ -36,7 +40,10 @@ extension Store {
       try remember(keyed)
       try files.write([], to: unfinishedMark, replacing: true)
       try heap.makeFolders()
-      try addFiller(cover, plus: environment.initialFiller(), to: heap)
+      let blocks = { (size: Int) in (size + heap.geometry.blockSize - 1) / heap.geometry.blockSize }
+      let wanted = max(environment.roomCount, blocks(room)) + blocks(cover)
+      // An earlier try may have got this far.
+      try add(wanted - (heap.room.plan?.size ?? 0), to: heap.room)
       try reserve(keyed.header).fill()
       try populate(heap, access)
       try keyed.header.write(in: folder, files: files)
@@ -49,26 +56,25 @@ extension Store {
     try translatingErrors {
       try password.validate()
       let ticket = try choose(password, at: keyedHeaders)
-      let (heap, keys) = (heap(ticket.keyed.header.geometry), keys(of: ticket))
+      let heap = try heap(ticket.keyed.header.geometry, forFirstVault: false)
+      let keys = keys(of: ticket)
       try heap.writing(monitor) { access in
         guard try keys.find(in: heap).isEmpty else {
           throw CofferError(.conflict, "That password is in use. Choose another.")
         }
         try createVault(in: heap, with: keys, access)
       }
-      return try open(ticket)
-    }
-  }
-
-  static func validate(cover size: Int) throws {
-    guard (0...1 << 44).contains(size) else {
-      throw CofferError(.invalid, "Cover may be from 0 to 16 TiB. Choose a size in that range.")
+      let vault = try open(ticket)
+      vault.use.placement.noteCommit()
+      return vault
     }
   }
 
   private func createVault(in heap: Heap, with keys: SlotKeys, _ access: WriteAccess) throws {
     let storage = Storage(heap: heap, keyring: Keyring(), cipher: environment.cipher)
-    try createVault(from: Ledger(in: storage), with: keys, stamp: .zero, access)
+    var ledger = Ledger(in: storage)
+    if heap.placement.isInRoom { try ledger.setState(Discretion(isOn: true)) }
+    try createVault(from: ledger, with: keys, stamp: .zero, access)
   }
 
   /// Writes the root of a ledger that no password leads to, and then the slot of one.
@@ -109,7 +115,9 @@ extension Store {
   /// Whether the folder has anything in it that is no part of a store.
   package var holdsOtherFiles: Bool {
     let expected =
-      [Heap.folderName, "lost+found"].map { Array($0.utf8) } + [Array(unfinishedMark.name)]
+      [Heap.folderName, Room.folderName, "lost+found"].map { Array($0.utf8) } + [
+        Array(unfinishedMark.name)
+      ]
     return ((try? files.list(folder)) ?? []).contains { !expected.contains($0) }
   }
 
@@ -128,14 +136,5 @@ extension Store {
     try files.remove(unfinishedMark)
     try files.syncFolder(folder)
     heap(header.geometry).resetTimes()
-  }
-
-  /// Returns how many bytes it added.
-  @discardableResult
-  func addFiller(_ size: Int, plus extra: Int = 0, to heap: Heap) throws -> Int {
-    let count = (size + heap.geometry.blockSize - 1) / heap.geometry.blockSize + extra
-    let meter = Meter(monitor, total: count * heap.geometry.blockSize)
-    try Filler.add(count, to: heap, advance: meter.advance)
-    return count * heap.geometry.blockSize
   }
 }

@@ -97,9 +97,16 @@ extension Store {
   func upgradedHeaders() throws -> HeaderFiles {
     let found = try soundHeaders()
     let old = found.headers.filter(found.isOld)
-    guard let heap = old.first.map({ heap($0.geometry) }) else { return found }
+    let heap = heap(found.headers[0].geometry)
+    // Only once the first release refuses the store, as that would miss the blocks that move.
+    defer { if old.isEmpty || !awaitsUpgrade { finishRoom(in: heap) } }
+    guard !old.isEmpty else { return found }
     try? heap.writing(monitor) { _ in
       defer { heap.resetTimes() }
+      // No device remembers a Secret Key for the header of a remote.
+      if environment.roomCount > 0, (try? old.contains(where: secretKeys.knows)) == true {
+        try heap.room.makeFolders()
+      }
       for header in old {
         try reserve(header).fill()
         try header.upgrade(in: folder, files: files)

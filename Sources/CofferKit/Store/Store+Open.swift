@@ -9,6 +9,8 @@ extension Store {
         throw ticket.purpose.refusal
       }
       try finishCreating(ticket.keyed.header)
+      provideRoomIfFilled(for: vault)
+      if vault.use.isOlderCopy { monitor.tell(Message(.olderCopy, remedy: .acceptOlderCopy)) }
       return vault
     }
   }

@@ -93,6 +93,8 @@ extension Store {
       found = try tickets.filter { try !keys(of: $0).find(in: heap).isEmpty }
       return found.isEmpty ? otherwise : ifFound
     }
+    // A refusal ends this use of the store. Otherwise the vault that is opened next does.
+    if (found.isEmpty ? otherwise : ifFound) == .wrong { StoreUse(of: self, at: keyed).end() }
     return found.first
   }
 }

@@ -68,6 +68,14 @@ public struct Store: Sendable {
 
   func heap(_ geometry: Geometry) -> Heap { Heap(in: folder, geometry: geometry, files: files) }
 
+  /// The heap for a vault that is new to the store. Only the first may show that it is there.
+  func heap(_ geometry: Geometry, forFirstVault isFirst: Bool) throws -> Heap {
+    let heap = heap(geometry)
+    if isFirst { return heap }
+    try provideRoom(in: heap)
+    return try heap.room.plan == nil ? heap : heap.placed(.room)
+  }
+
   func reserve(_ header: Header) -> Reserve {
     Reserve(of: header, count: environment.reserve, in: heap(header.geometry))
   }

@@ -24,10 +24,11 @@ public struct Vault: Sendable {
     let opening: Mutex<Opening>
     let previews: PreviewCache
     let codes: HeldCodes
+    let use: StoreUse
 
-    init(_ opening: Opening, previews: PreviewCache, codes: HeldCodes) {
+    init(_ opening: Opening, previews: PreviewCache, codes: HeldCodes, use: StoreUse) {
       self.opening = Mutex(opening)
-      (self.previews, self.codes) = (previews, codes)
+      (self.previews, self.codes, self.use) = (previews, codes, use)
     }
   }
 
@@ -37,21 +38,23 @@ public struct Vault: Sendable {
   /// Follows the work that is done through this copy.
   public var monitor: Monitor
   let state: State
+  var acceptsPoorHiding = false
 
   /// - Parameters:
   ///   - opener: Nil if the keys come from an archive, and from no slot.
   ///   - codes: Those of the same vault, if it is open already.
+  ///   - use: Likewise.
   init(
     _ store: Store, at keyed: KeyedHeader, keyring: Keyring, opener: SlotKeys?, _ monitor: Monitor,
-    codes: HeldCodes = HeldCodes()
+    codes: HeldCodes = HeldCodes(), use: StoreUse? = nil
   ) {
-    let previews = PreviewCache()
+    let (previews, use) = (PreviewCache(), use ?? StoreUse(of: store, at: keyed))
     let opening = Opening(
       keyed: keyed,
       opener: opener ?? SlotKeys(.random(), purpose: .password, cipher: store.environment.cipher),
-      catalog: store.catalog(at: keyed, keyring, previews, codes))
+      catalog: store.catalog(at: keyed, keyring, previews, codes, use))
     (self.store, self.monitor) = (store, monitor)
-    state = State(opening, previews: previews, codes: codes)
+    state = State(opening, previews: previews, codes: codes, use: use)
     assurance = opener.map { Assurance(of: $0.purpose) } ?? .unproven
   }
 
@@ -60,7 +63,7 @@ public struct Vault: Sendable {
   /// - Parameter folderKeys: Those of the locked folders that are to stay open.
   func reopen(at keyed: KeyedHeader, keyring: Keyring, opener: SlotKeys, folderKeys: FolderKeyring)
   {
-    let catalog = store.catalog(at: keyed, keyring, state.previews, state.codes)
+    let catalog = store.catalog(at: keyed, keyring, state.previews, state.codes, use)
     catalog.admit(folderKeys)
     state.opening.withLock { $0 = Opening(keyed: keyed, opener: opener, catalog: catalog) }
   }
@@ -77,6 +80,7 @@ public struct Vault: Sendable {
   var catalog: Catalog {
     var catalog = state.opening.withLock { $0.catalog }
     (catalog.monitor, catalog.focus) = (monitor, store.focus)
+    catalog.acceptsPoorHiding = acceptsPoorHiding
     return catalog
   }
 
@@ -99,10 +103,13 @@ public struct Vault: Sendable {
 
 extension Store {
   fileprivate func catalog(
-    at keyed: KeyedHeader, _ keyring: Keyring, _ previews: PreviewCache, _ codes: HeldCodes
+    at keyed: KeyedHeader, _ keyring: Keyring, _ previews: PreviewCache, _ codes: HeldCodes,
+    _ use: StoreUse
   ) -> Catalog {
-    Catalog(
-      in: Storage(heap: heap(keyed.header.geometry), keyring: keyring, cipher: environment.cipher),
+    let heap = Heap(
+      in: folder, geometry: keyed.header.geometry, files: files, placement: use.placement)
+    return Catalog(
+      in: Storage(heap: heap, keyring: keyring, cipher: environment.cipher),
       reserve: reserve(keyed.header), on: ThisDevice(of: self, usesKeystore: keyed.isRemembered),
       Monitor()
     ) { tree in

@@ -43,16 +43,18 @@ extension Store {
           remedy: .syncOtherDevice)
       }
       let like = ticket.keyed.header
-      if try isVacant {
+      let isFirst = try isVacant
+      if isFirst {
         let header = Header(geometry: like.geometry, cost: like.cost, secret: secretKey.secret)
-        try build(KeyedHeader(header: header, secret: secretKey.secret), cover: 0) { _, _ in }
+        try build(KeyedHeader(header: header, secret: secretKey.secret)) { _, _ in }
       }
       let own: [KeyedHeader]
       do { own = try keyedHeaders() } catch let error as CofferError where error.kind == .locked {
         guard let given = try? keyedHeaders(secretKey: secretKey) else { throw error }
         own = given
       }
-      let vault = try adopt(keyring, of: like.geometry, under: password, stamp: stamp, at: own)
+      let vault = try adopt(
+        keyring, of: like.geometry, under: password, stamp: stamp, at: own, isFirst: isFirst)
       try RemoteList(of: vault.local).save(target, ticket: ticket, automatic: automatic)
       return vault
     }
@@ -69,7 +71,7 @@ extension Store {
   /// Opens the vault that has these keys. If the store lacks it, it is made first, empty.
   func adopt(
     _ keyring: Keyring, of geometry: Geometry, under password: Password, stamp: Identifier,
-    at keyedHeaders: [KeyedHeader]
+    at keyedHeaders: [KeyedHeader], isFirst: Bool
   ) throws -> Vault {
     try password.validate()
     let ticket = try choose(password, at: keyedHeaders)
@@ -77,7 +79,7 @@ extension Store {
       throw CofferError(
         .conflict, "That vault has blocks of another size than this store.", remedy: .nameNewStore)
     }
-    let (heap, keys) = (heap(geometry), keys(of: ticket))
+    let (heap, keys) = (try heap(geometry, forFirstVault: isFirst), keys(of: ticket))
     try heap.writing(monitor) { access in
       let found = try keys.open(in: heap, monitor)
       guard found == nil || found?.keyring.vault == keyring.vault else {

@@ -22,7 +22,9 @@ struct Upload {
 
   /// Returns the files of each item up to the last that is wanted. If it throws, none is stored.
   func store(from source: Source) throws -> [Stored] {
-    try contentWriter.discardingOnError {
+    let wanted = items.lazy.filter { $0.side != nil }.flatMap(\.contents)
+    try contentWriter.requireRoom(for: wanted.reduce(0) { min($0, .max >> 1) + $1.size })
+    return try contentWriter.discardingOnError {
       try items.map { contents, side in
         var stored = Stored()
         for content in contents {

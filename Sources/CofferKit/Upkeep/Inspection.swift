@@ -21,6 +21,7 @@ final class Inspection {
     blocks = BlockReader(vault.heap, fromDisk: true)
     try checkHeaders()
     try checkFormerKeys()
+    checkMark()
     // What is in memory says nothing of what the disk holds now.
     vault.catalog.forget()
     var quiet = vault
@@ -43,7 +44,7 @@ final class Inspection {
       damaged[.data, default: []].insert(name)
       report.faults.append(
         Verification.Fault(
-          file: name.path,
+          file: vault.heap.pathInStore(of: name),
           description: "has been sealed anew with an earlier key (content of files)",
           isRepairable: false))
     }
@@ -59,8 +60,19 @@ final class Inspection {
     guard snapshot.visibility.altered > 0, let root = snapshot.shared.roots.first else { return }
     report.faults.append(
       Verification.Fault(
-        file: root.path, description: "leads to a locked or fading item that has been altered",
+        file: vault.heap.pathInStore(of: root),
+        description: "leads to a locked or fading item that has been altered",
         isRepairable: false))
+  }
+
+  private func checkMark() {
+    guard vault.use.isOlderCopy else { return }
+    report.faults.append(
+      Verification.Fault(
+        file: Room.folderName,
+        description:
+          "is older than this device left it: the store has been put back to an earlier copy",
+        isRepairable: true))
   }
 
   private func checkHeaders() throws {
@@ -239,7 +251,7 @@ final class Inspection {
       guard damaged[kind, default: []].insert(name).inserted else { return }
       report.faults.append(
         Verification.Fault(
-          file: name.path,
+          file: vault.heap.pathInStore(of: name),
           description: "\(damage.cause.rawValue) (\(holds))", isRepairable: isRepairable()))
     }
   }

@@ -54,6 +54,7 @@ package struct Repair: VaultRequest, WireRequest {
         try former.write(keys)
       }
       vault.heap.resetTimes()
+      if vault.use.isOlderCopy { try vault.use.acceptOlderCopy() }
       try repairCatalog(found.damaged, of: vault)
       if let blocks = found.damaged[.data], try vault.catalog.read({ $0.isComplete }) {
         let repacker = Repacker(vault: vault)
@@ -72,7 +73,7 @@ package struct Repair: VaultRequest, WireRequest {
   private func source(at path: FilePath, for vault: Vault) throws -> any FileSource {
     let store = vault.store
     if try store.files.status(of: path, followingLinks: true)?.kind == .folder {
-      return FolderFiles(path, files: store.files)
+      return StoreCopy(path, geometry: vault.heap.geometry, files: store.files)
     }
     return try vault.openArchive(at: path) {
       guard let password else {

@@ -54,7 +54,7 @@ extension Ledger {
     try storage.heap.remove(gone, durably: true)
   }
 
-  var root: Root {
+  package var root: Root {
     Root(
       copies: roots, generation: generation, retired: retired, slots: slots, devices: devices,
       remotes: remotes, peers: peers, records: records.listing, memos: memoTable.listing)

@@ -42,7 +42,7 @@ package struct Root: Sendable {
   }
 
   /// Whether a sync has written it, or it was made for an archive of a vault that syncs.
-  var isOfRemote: Bool { !isOfWorkingStore && !peers.isEmpty }
+  package var isOfRemote: Bool { !isOfWorkingStore && !peers.isEmpty }
 
   /// The same for two roots just if they hold the same records in the same way, in one epoch.
   package func digest(in epoch: Identifier) -> Identifier { records.digest(in: epoch) }

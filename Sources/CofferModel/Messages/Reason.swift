@@ -53,6 +53,10 @@ package enum Reason: Hashable, Codable, Sendable {
   case otherDevicesItems
   case alteredEnvelope
 
+  /// A write would leave a discreet vault poorly hidden: the best guess would be right so often.
+  case outgrowsRoom(percent: Int, wantedSize: Int)
+  case olderCopy
+
   case notAPhrase(flaw: String)
   /// A file's text is not UTF-8 or marked UTF-16, from that line on.
   case encodingNeeded(line: Int)
@@ -99,6 +103,10 @@ extension Reason: CustomStringConvertible {
       "Some device-only or fading items cannot be seen without the key of the device that made them."
     case .alteredEnvelope:
       "An item that fades or is in a locked folder has been altered, and cannot be opened. Get it from a backup."
+    case .outgrowsRoom(let percent, let wantedSize):
+      "That is more than the store's room hides well: someone with the disk could tell \(percent) times in 100 whether this vault is there. A room of \((wantedSize + 1 << 20 - 1) >> 20) MiB would hide it."
+    case .olderCopy:
+      "The store has been put back to an older copy since this device last used it, so later changes are missing from it."
     case .encodingNeeded(let line):
       "Line \(line) is not UTF-8, and a guess at the file's encoding could alter a password."
     }

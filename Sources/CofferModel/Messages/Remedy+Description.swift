@@ -146,6 +146,10 @@ extension Remedy: CustomStringConvertible {
     case .repairAndBackUp: "Repair the vault, then back up again."
     case .repairFromArchive: "Repair the vault from it."
     case .repairFromElsewhere: "A repair gets it from a remote, or from another archive."
+    case .growRoom: "Make the room larger, or accept poor hiding."
+    case .decideOnHiding: "Make the vault discreet if it must stay hidden, or else turn that off."
+    case .acceptOlderCopy:
+      "If you did not do that, look for the newer one. A repair accepts this one."
     case .copyToOtherDisk: "Copy the store to another disk, and verify it there."
     case .includeDeviceOnly: "A backup can include them if you ask."
     case .giveFilePassword: "Give that too."

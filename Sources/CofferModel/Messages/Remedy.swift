@@ -11,7 +11,7 @@ package enum Remedy: String, CaseIterable, Codable, Sendable {
   // The store and its Secret Key
   case makeOrFindStore, useOrNameStore, nameOtherPlace, nameNewStore, checkPhraseAndStore
   case restoreSecretKey, restoreSecretKeyOrHeader, rememberSecretKey, checkWordsElsewhere
-  case useWords, forgetDevices
+  case useWords, forgetDevices, growRoom, decideOnHiding, acceptOlderCopy
 
   // Items
   case replaceItem, findItem, listFolder, showItem, addField, addCode, moveItem, storeAsFile

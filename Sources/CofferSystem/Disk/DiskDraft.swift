@@ -67,15 +67,7 @@ final class DiskDraft: DraftFile {
 
   func reopen() -> any ReadableFile { file }
 
-  func finish(time: Instant?) throws {
-    if let time {
-      try attempt("set the date of \(path)") {
-        futimens(file.raw, [timespec(time), timespec(time)])
-      }
-    }
-    // Only a hint: a failure to write shows when the file is synced.
-    _ = coffer_start_writeback(file.raw)
-  }
+  func finish(time: Instant?) throws { try file.finish(time: time) }
 
   func sync() throws { try syncer.sync() }
 

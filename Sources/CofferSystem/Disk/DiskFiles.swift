@@ -120,26 +120,38 @@ package struct DiskFiles: FileLayer {
 
   package func tryLock(_ folder: FilePath, exclusive: Bool) throws -> (any FileLock)? {
     let descriptor = try openQuietly(folder, flags: O_DIRECTORY)
-    do {
-      let mode = (exclusive ? LOCK_EX : LOCK_SH) | LOCK_NB
-      try attempt("lock \(folder)") { flock(descriptor.raw, mode) }
-      return descriptor
-    } catch let error as SystemError where error.code == EWOULDBLOCK {
-      return nil
-    }
+    return try descriptor.tryLock(exclusive: exclusive) ? descriptor : nil
   }
 
-  /// Opens for reading without changing the access time, which only a file's owner may ask for.
-  private func openQuietly(_ path: FilePath, flags: Int32) throws -> Descriptor {
+  /// Opens without changing the access time, which only a file's owner may ask for.
+  func openQuietly(_ path: FilePath, flags: Int32, to verb: String = "read") throws -> Descriptor {
     do {
-      return try Descriptor(opening: path, flags: O_RDONLY | flags | coffer_o_noatime, to: "read")
+      return try Descriptor(opening: path, flags: flags | coffer_o_noatime, to: verb)
     } catch let error as SystemError where error.code == EPERM {
-      return try Descriptor(opening: path, flags: O_RDONLY | flags, to: "read")
+      return try Descriptor(opening: path, flags: flags, to: verb)
     }
   }
 }
 
 extension Descriptor: ReadableFile, FileLock {
+  func tryLock(exclusive: Bool) throws -> Bool {
+    do {
+      try attempt("lock \(name)") { flock(raw, (exclusive ? LOCK_EX : LOCK_SH) | LOCK_NB) }
+      return true
+    } catch let error as SystemError where error.code == EWOULDBLOCK {
+      return false
+    }
+  }
+
+  /// Sets the file's times, and starts it on its way to the disk.
+  func finish(time: Instant?) throws {
+    if let time {
+      try attempt("set the date of \(name)") { futimens(raw, [timespec(time), timespec(time)]) }
+    }
+    // Only a hint: a failure to write shows when the file is synced.
+    _ = coffer_start_writeback(raw)
+  }
+
   package func read(into buffer: inout [UInt8], _ range: Range<Int>, at offset: Int) throws -> Int {
     try buffer.withUnsafeMutableBytes { whole in
       let target = UnsafeMutableRawBufferPointer(rebasing: whole[range])

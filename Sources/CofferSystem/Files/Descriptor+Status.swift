@@ -19,6 +19,7 @@ extension FileStatus {
       }
     self.init(
       kind: kind, size: Int(info.st_size), modified: Instant(info.st_mtim),
-      identity: Identity(device: UInt64(info.st_dev), inode: UInt64(info.st_ino)))
+      identity: Identity(device: UInt64(info.st_dev), inode: UInt64(info.st_ino)),
+      links: Int(info.st_nlink))
   }
 }

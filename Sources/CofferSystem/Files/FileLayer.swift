@@ -2,7 +2,7 @@ import Glibc
 
 /// Every way in which Coffer touches files. ``DiskFiles`` is the real one; tests put in one that
 /// fails, or loses power, at any step.
-package protocol FileLayer: Sendable {
+package protocol FileLayer: InPlaceFiles {
   /// What is at `path`, or nil if nothing is.
   func status(of path: FilePath, followingLinks: Bool) throws -> FileStatus?
 
@@ -131,12 +131,15 @@ package struct FileStatus: Equatable, Sendable {
   package let size: Int
   package let modified: Instant
   package let identity: Identity
+  /// How many names it has.
+  package let links: Int
 
-  package init(kind: Kind, size: Int, modified: Instant, identity: Identity) {
+  package init(kind: Kind, size: Int, modified: Instant, identity: Identity, links: Int = 1) {
     self.kind = kind
     self.size = size
     self.modified = modified
     self.identity = identity
+    self.links = links
   }
 }
 

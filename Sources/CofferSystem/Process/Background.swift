@@ -14,6 +14,9 @@ extension CurrentProcess {
     for stream in Int32(0)...2 { try attempt("close a standard stream") { dup2(null.raw, stream) } }
   }
 
+  /// Lets other programs have the processor first.
+  package static func yieldToOthers() { nice(10) }
+
   /// Has the kernel end this process unless this is called again within that many seconds.
   package static func endUnlessRenewed(withinSeconds seconds: UInt32) { alarm(seconds) }
 }

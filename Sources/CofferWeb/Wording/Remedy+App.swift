@@ -127,6 +127,10 @@ extension Remedy {
     case .repairAndBackUp: "Check for damage, under Backup and sync, then back up again."
     case .repairFromArchive: "Restore it under Backup and sync."
     case .repairFromElsewhere: "Sync, or restore another backup, to get it."
+    case .growRoom: "Add room under Settings."
+    case .decideOnHiding: "Say under Settings whether it must stay hidden."
+    case .acceptOlderCopy:
+      "If you did not do that, look for the newer one. To accept this one, check for damage under Backup and sync, and repair."
     case .copyToOtherDisk: "Copy the store to another disk, and check it for damage there."
     case .giveFilePassword: "Enter that too."
     case .importInstead: "For another program's export, choose Import."

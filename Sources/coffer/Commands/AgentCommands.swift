@@ -43,6 +43,7 @@ extension Command {
     ) { call in
       let failures = try Flows(for: call.store).lock(hard: call[hard], everyStore: call[all])
       try ExitCode.check(failures, someDone: false)
+      try call.store.mendTraces()
       let holders = try call[all] ? KeyHolders() : AgentAddress(of: call.store).keyHolders
       if let notice = holders.independentNotice { Console.warn(notice) }
       try call.report(

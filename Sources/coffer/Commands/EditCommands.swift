@@ -69,7 +69,7 @@ extension Command {
       let generated = try call.generatedPassword()
       let keeping = try call.keeping() ?? .usual
       try call.checkOptions(type: type, field: .sealed(type.fields[0]))
-      let vault = try call.openVault()
+      let vault = try call.consenting(to: call.openVault())
       try vault.perform(CheckVacancy(of: call.path, replacing: call[force]))
       let main = type.fields[0]
       let secret =
@@ -114,7 +114,7 @@ extension Command {
         throw call.misuse("'--remove' needs a FIELD, and does not go with '--generate'.")
       }
       let keeping = try call.keeping()
-      let vault = try call.openVault()
+      let vault = try call.consenting(to: call.openVault())
       let before = try vault.perform(GetDetails(of: call.path, reveal: false))
       let type = before.item.type
       guard type != .folder, call[.type].map({ $0.text == type.rawValue }) != false else {

@@ -43,7 +43,7 @@ extension Command {
         guard !call[move] else { throw call.misuse("'--move' needs a file, not a stream.") }
         let input = paths[0] == "-" ? .standardInput : try Descriptor(reading: paths[0])
         input.widenPipe()
-        outcome = try call.openVault().showing(input.isTerminal ? nil : "Storing") { vault in
+        outcome = try call.openVaultToFill().showing(input.isTerminal ? nil : "Storing") { vault in
           try LockWatch.streaming(through: input, with: vault, of: call.store) {
             try vault.perform(
               PutStream(at: target, keeping: keeping, ifTaken: call[force] ? .replace : .refuse)
@@ -57,7 +57,9 @@ extension Command {
           paths.map { .init($0, title: target?.names.last) }, in: target?.parent ?? folder,
           keeping: keeping, moving: call[move], replacing: call[force])
         if call.hasPasswordSource { request.listed = EarlyListing(of: paths, in: DiskFiles()) }
-        outcome = try call.openVault().showing("Storing") { try $0.perform(request) }
+        outcome = try call.mindingRoom(of: call.openVaultToFill()) { vault in
+          try vault.showing("Storing") { try $0.perform(request) }
+        }
       }
       defer { if outcome.done > 0 { keeping.explain(count: outcome.done) } }
       try call.report(outcome, as: "stored")

@@ -51,7 +51,10 @@ extension Command {
       for path in call[files].map(FilePath.init(bytes:)) {
         try importer.read("\(path)") { try ImportFile(at: path, until: Console.stop) }
       }
-      let report = try importer.finish(dryRun: call[dryRun]) { try call.openVault() }
+      let report =
+        try importer.items.isEmpty || call[dryRun]
+        ? importer.finish(dryRun: call[dryRun]) { try call.openVault() }
+        : call.mindingRoom(of: call.openVaultToFill()) { vault in try importer.finish { vault } }
       try call.report(report, isDryRun: call[dryRun])
     }
   }

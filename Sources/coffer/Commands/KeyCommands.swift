@@ -17,8 +17,8 @@ extension Command {
     let kdf = Option.value(
       "kdf", "KDF", "The key derivation (argon2id by default)",
       values: .choices(derivations.map(\.key)))
-    let cover = Option.value(
-      "cover", "SIZE", "Add this much filler, such as 2G, to hide how much is stored")
+    let room = Option.value("room", "SIZE", "Set aside this much room, such as 2G; 80M by default")
+    let cover = Option.value("cover", "SIZE", "Add this much to the room")
     let chosen = Dictionary(
       uniqueKeysWithValues: derivations.map { (Array($0.key.utf8), $0.value) })
     return Command(
@@ -27,13 +27,13 @@ extension Command {
         It shows the Secret Key: 12 words that this device remembers, and that any other device needs \
         as well as the password. Nobody can recover either for you.
         """,
-      options: [kdf, cover],
-      examples: ["coffer init", "coffer init --store /media/usb/vault --cover 2G"]
+      options: [kdf, room, cover],
+      examples: ["coffer init", "coffer init --store /media/usb/vault --room 2G"]
     ) { call in
       guard !call.has(.wordsFile) else {
         throw call.misuse("A new store makes its own Secret Key.")
       }
-      let givenSize = try call.size(cover)
+      let (givenRoom, givenCover) = (try call.size(room), try call.size(cover))
       let store = try call.store
       try store.requireVacant()
       if store.holdsOtherFiles {
@@ -43,11 +43,13 @@ extension Command {
       }
       let given = try call.givenPassword()
       let password = try SecretInput.newPassword(given: given, option: "--password-file")
-      let size = try givenSize ?? (given == nil ? call.askForCover() : 0)
+      let asks = given == nil && givenCover == nil
+      let size = try givenRoom ?? (asks ? call.askForRoom(in: store) : 0)
       try store.lockAgentIfVacant()
       let derivation = call[kdf].flatMap { chosen[$0] } ?? .argon2id
       let vault = try store.showing("Creating") {
-        try $0.create(password: password, derivation: derivation, cover: size)
+        try $0.create(
+          password: password, derivation: derivation, cover: givenCover ?? 0, room: size)
       }
       Console.say("Created a vault in \(store.folder). This is its Secret Key:")
       try call.print(words: vault.secretKey.words)

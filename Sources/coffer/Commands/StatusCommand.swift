@@ -19,6 +19,7 @@ extension Command {
       let address = try AgentAddress(of: store)
       guard let client = try AgentClient(at: address, monitor: store.monitor) else {
         try store.requireExisting()
+        store.mendTraces()
         if let notice = address.keyHolders.independentNotice { Console.warn(notice) }
         if call[.json] {
           return try call.output.json(["store": "\(store.folder)", "unlocked": false])

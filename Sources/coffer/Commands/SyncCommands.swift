@@ -37,7 +37,7 @@ extension Command {
       var options = SyncOptions()
       options.targets = try call[targets].map { try Target($0).name }
       (options.isDryRun, options.checks, options.prunes) = (call[dryRun], call[check], call[prune])
-      let vault = try call.openVault()
+      let vault = try call.consenting(to: call.openVault())
       if options.prunes || call[review] && options.isDryRun {
         for offer in try vault.showing("Looking", { try $0.perform(ListOffers()) }) {
           call.show(offer, as: options.prunes ? "which pruning gives up" : "which may be a thief's")

@@ -19,7 +19,7 @@ extension Call {
   var store: Store {
     get throws {
       guard self[.store] != [] else { throw misuse("'--store' is empty.") }
-      var environment = try Environment.live
+      var environment = try Environment.ofProgram
       environment.securityKeyPIN = securityKeyPIN(from: .keyPINFile)
       environment.secretKeysAtHand = secretKeysAtHand
       // A command that an agent serves must not hold a key when that locks.

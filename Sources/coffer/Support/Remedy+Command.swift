@@ -168,6 +168,11 @@ extension Remedy {
     case .repairFromArchive: "Run 'coffer verify --repair --from' with it."
     case .repairFromElsewhere:
       "'coffer verify --repair' gets it from a remote, or with --from, from another archive."
+    case .growRoom: "Run 'coffer room SIZE' first, or add --yes to go ahead all the same."
+    case .decideOnHiding:
+      "Run 'coffer vault discreet on' if it must stay hidden, or else 'coffer vault discreet off'."
+    case .acceptOlderCopy:
+      "If you did not do that, look for the newer one. 'coffer verify --repair' accepts this one."
     case .copyToOtherDisk: "Copy the store to another disk, and run 'coffer verify' there."
     case .includeDeviceOnly: "Add --include-device-only to have them too."
     case .giveFilePassword: "Give it with --file-password-file."

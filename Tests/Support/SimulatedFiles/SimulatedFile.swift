@@ -1,20 +1,29 @@
 import CofferSystem
 import Glibc
+import Synchronization
 
 /// A file of a ``SimulatedFiles``, open for reading or as a draft.
 final class SimulatedFile: Sendable {
   let path: FilePath
   private let files: SimulatedFiles
   private let inode: Volume.Inode
+  private let isLocked: Bool
+  private let overwritten = Atomic(0)
 
   /// Takes over one of the inode's open counts.
-  init(_ files: SimulatedFiles, _ inode: Volume.Inode, _ path: FilePath) {
+  init(_ files: SimulatedFiles, _ inode: Volume.Inode, _ path: FilePath, isLocked: Bool = false) {
+    self.isLocked = isLocked
     self.files = files
     self.inode = inode
     self.path = path
   }
 
-  deinit { files.state.withLock { $0.volume.close(inode) } }
+  deinit {
+    files.state.withLock {
+      if isLocked { _ = $0.locks[inode]?.popLast() }
+      $0.volume.close(inode)
+    }
+  }
 }
 
 extension SimulatedFile: ReadableFile {
@@ -39,6 +48,22 @@ extension SimulatedFile: ReadableFile {
   }
 
   func evict() {}
+}
+
+extension SimulatedFile: HeldFile {
+  var sharesContent: Bool { false }
+  var isCopiedOnWrite: Bool { false }
+
+  func overwrite(_ bytes: ArraySlice<UInt8>) throws {
+    let offset = overwritten.add(bytes.count, ordering: .relaxed).oldValue
+    try files.step(.write, "write", path) { state in
+      let old = state.volume[inode].content
+      guard offset + bytes.count <= old.count else { throw Errno(EFBIG) }
+      if state.volume[inode].durableContent == nil { state.volume[inode].durableContent = old }
+      state.volume[inode].content.overwrite(at: offset, with: bytes)
+      state.volume[inode].modified = state.volume.tick()
+    }
+  }
 }
 
 extension SimulatedFile: DraftFile {

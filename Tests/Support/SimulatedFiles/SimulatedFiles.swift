@@ -6,7 +6,8 @@ import Synchronization
 ///
 /// It keeps only what POSIX promises. Content is durable once its file is synced. A name, made or
 /// removed, is durable once its folder is synced and, if it leads to a new file, once that file has
-/// been synced again for its link count. Syncing the volume does all of these.
+/// been synced again for its link count. Syncing the volume does all of these. A file that
+/// is renamed may keep both names, but never neither, and one that is overwritten may be torn.
 ///
 /// To try a fault at every step of an operation:
 ///
@@ -22,9 +23,10 @@ package final class SimulatedFiles: Sendable {
     var volume = Volume()
     var capacity: Int?
     var supportsSyncVolume = true
+    var folderMemory = FolderMemory.order
     var readFaults: [Volume.Inode: ReadFault] = [:]
     var faults = FaultPlan()
-    /// For each locked folder, whether each of its locks is exclusive.
+    /// For each locked folder or file, whether each of its locks is exclusive.
     var locks: [Volume.Inode: [Bool]] = [:]
     var onStep: (@Sendable (Step) -> Void)?
   }
@@ -45,7 +47,7 @@ package final class SimulatedFiles: Sendable {
     var next = state.withLock {
       State(
         volume: $0.volume, capacity: $0.capacity, supportsSyncVolume: $0.supportsSyncVolume,
-        readFaults: $0.readFaults)
+        folderMemory: $0.folderMemory, readFaults: $0.readFaults)
     }
     next.volume.cutPower(loss)
     return SimulatedFiles(next)
@@ -90,6 +92,12 @@ package final class SimulatedFiles: Sendable {
   package var supportsSyncVolume: Bool {
     get { state.withLock { $0.supportsSyncVolume } }
     set { state.withLock { $0.supportsSyncVolume = newValue } }
+  }
+
+  /// As on btrfs at first.
+  package var folderMemory: FolderMemory {
+    get { state.withLock { $0.folderMemory } }
+    set { state.withLock { $0.folderMemory = newValue } }
   }
 
   /// Makes the file or folder that is now at `path` unreadable, or with nil readable again.

@@ -19,6 +19,7 @@ extension Volume {
   /// `fsync`: the inode's content, time and link count, and the names in it if it is a folder.
   mutating func sync(_ inode: Inode) {
     syncWithoutNames(inode)
+    exchanged.removeAll { $0.folder == inode || $1.folder == inode }
     if let place = self[inode].place { settle(place) }
     for name in Array((unsynced[inode] ?? [:]).keys) {
       syncName(Place(folder: inode, name: name))
@@ -27,6 +28,7 @@ extension Volume {
 
   mutating func syncWithoutNames(_ inode: Inode) {
     self[inode].durableSize = self[inode].content.count
+    self[inode].durableContent = nil
     self[inode].durableModified = self[inode].modified
     self[inode].isLinkCountDurable = true
   }
@@ -56,6 +58,10 @@ extension Volume {
     case .everythingUnsynced: break
     case .seeded(let seed): dice = SeededGenerator(seed: seed)
     }
+    let latest = renamed.filter { inode, places in places.last.map { self[$0] == inode } == true }
+    for (one, other) in exchanged.reversed() where dice?.number(below: 2) != 1 {
+      swapEntries(one, other)
+    }
     // In a fixed order, so that a seed always gives one outcome.
     for (folder, changes) in unsynced.sorted(by: { $0.key < $1.key }) {
       let changes = changes.sorted { $0.key.bytes[...].compare($1.key.bytes[...]) < 0 }
@@ -64,9 +70,14 @@ extension Volume {
         self[folder].entries[name] = outcomes[dice?.number(below: outcomes.count) ?? 0]
       }
     }
-    unsynced = [:]
-    let reachable = descendants(of: Self.root).sorted()
-    nodes = Dictionary(uniqueKeysWithValues: reachable.map { ($0, self[$0].surviving(&dice)) })
+    for (inode, places) in latest where !places.contains(where: { self[$0] == inode }) {
+      if let last = places.last { self[last.folder].entries[last.name] = inode }
+    }
+    (unsynced, renamed, exchanged) = ([:], [:], [])
+    let names = Dictionary(descendants(of: Self.root).map { ($0, 1) }, uniquingKeysWith: +)
+    nodes = Dictionary(
+      uniqueKeysWithValues: names.keys.sorted().map { ($0, self[$0].surviving(&dice)) })
+    for (inode, count) in names { self[inode].links = count }
     usedBytes = nodes.values.reduce(0) { $0 + ($1.kind == .file ? $1.content.count : 0) }
   }
 
@@ -86,7 +97,10 @@ extension Volume.Node {
       if fate == 1 { node.content.wipe(content.count - lost..<content.count) }
     }
     if modified != durableModified, dice?.number(below: 2) != 1 { node.modified = durableModified }
-    node.isNamed = true
+    if let old = node.durableContent.take() {
+      let kept = dice?.number(below: old.count + 1) ?? 0
+      node.content.overwrite(at: kept, with: old[kept...])
+    }
     node.durableSize = node.content.count
     node.durableModified = node.modified
     node.isLinkCountDurable = true

@@ -11,13 +11,16 @@ struct Volume {
     var content: [UInt8] = []
     var entries: [Name: Inode] = [:]
     var modified: Instant
-    /// Where it is named, or last was. There are no hard links.
+    /// Where it was last named.
     var place: Place?
-    var isNamed = false
+    var links = 0
+    var isNamed: Bool { links > 0 }
     var openCount = 0
 
     /// Drafts only grow, so the durable content is a prefix.
     var durableSize = 0
+    /// What it held when it was last synced, if it has been overwritten since.
+    var durableContent: [UInt8]?
     var durableModified: Instant
     var isLinkCountDurable = true
   }
@@ -40,6 +43,10 @@ struct Volume {
   var nodes: [Inode: Node] = [:]
   /// By folder, then by name.
   var unsynced: [Inode: [Name: UnsyncedName]] = [:]
+  /// The names that each file has had by renames.
+  var renamed: [Inode: [Place]] = [:]
+  /// Folders that have changed places, until the folder above either is synced.
+  var exchanged: [(Place, Place)] = []
   /// The bytes in files that have a name or are open.
   var usedBytes = 0
   /// Whether names are kept, and looked up, without their case.
@@ -49,7 +56,7 @@ struct Volume {
 
   init() {
     let root = create(.folder)
-    self[root].isNamed = true
+    self[root].links = 1
   }
 
   subscript(inode: Inode) -> Node {
@@ -65,7 +72,7 @@ struct Volume {
     let node = self[inode]
     return FileStatus(
       kind: node.kind, size: node.content.count, modified: node.modified,
-      identity: .init(device: 1, inode: UInt64(inode)))
+      identity: .init(device: 1, inode: UInt64(inode)), links: node.links)
   }
 
   /// A time later than any given before, so that every change shows.
@@ -97,12 +104,25 @@ struct Volume {
     self[place.folder].modified = tick()
     if let inode {
       self[inode].place = place
-      self[inode].isNamed = true
-      self[inode].isLinkCountDurable = self[inode].kind != .file
+      self[inode].links += 1
+      // A further name takes nothing from the count that is on the disk.
+      if self[inode].links == 1 { self[inode].isLinkCountDurable = self[inode].kind != .file }
     }
     if let old {
-      self[old].isNamed = false
-      if self[old].openCount == 0 { release(old) }
+      self[old].links -= 1
+      if self[old].openCount == 0 && !self[old].isNamed { release(old) }
+    }
+  }
+
+  mutating func exchange(_ one: Place, _ other: Place) {
+    swapEntries(one, other)
+    exchanged.append((one, other))
+  }
+
+  mutating func swapEntries(_ one: Place, _ other: Place) {
+    for (place, inode) in [(one, self[other]), (other, self[one])] {
+      self[place.folder].entries[place.name] = inode
+      if let inode { self[inode].place = place }
     }
   }
 
@@ -121,8 +141,8 @@ struct Volume {
     guard let node = nodes[inode], node.kind == .file, !node.isNamed, node.openCount == 0 else {
       return
     }
-    let earlier = node.place.flatMap { unsynced[$0.folder]?[$0.name]?.earlier } ?? []
-    if !earlier.contains(inode) { nodes[inode] = nil }
+    let mayReturn = unsynced.values.contains { $0.values.contains { $0.earlier.contains(inode) } }
+    if !mayReturn { (nodes[inode], renamed[inode]) = (nil, nil) }
   }
 
   /// Closes every file, as the end of a process does.

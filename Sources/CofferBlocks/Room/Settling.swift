@@ -1,0 +1,125 @@
+import CofferSystem
+
+/// Takes from a room what the file system has noted of its use: change times, and the order and
+/// number of names in its folders. It follows every use of a store alike, and needs no key.
+package struct Settling {
+  /// Up to so many files, it takes a few milliseconds.
+  private static let fewFiles = 400
+  /// Up to this size, the spares' names fit in 4 KiB of an ext4 folder, as those of a shard do.
+  private static let smallSize = 160
+
+  private let room: Room
+  private let stop: Cancellation
+  /// Whether it first mixes a room that needs that.
+  package var mixes = true
+
+  package init(_ room: Room, until stop: Cancellation = .never) {
+    (self.room, self.stop) = (room, stop)
+  }
+
+  private var files: any FileLayer { room.files }
+
+  /// Whether it is better done at once than by another process.
+  package var isQuick: Bool {
+    get throws {
+      guard let plan = try room.plan, plan.size <= Self.fewFiles else { return false }
+      var count = 0
+      for folder in Room.folders {
+        count += try room.names(in: folder).count
+        if count > Self.fewFiles { return false }
+      }
+      return true
+    }
+  }
+
+  /// Settles the room, or has whoever is at it do so once more.
+  package func run() throws {
+    try room.makeFolders()
+    try room.raise(.due)
+    try settleWhileDue()
+  }
+
+  private func settleWhileDue() throws {
+    while try room.isRaised(.due), let turn = try files.tryLock(room.workshop, exclusive: true) {
+      try withExtendedLifetime(turn) { try settle {} }
+    }
+  }
+
+  /// Waits for whoever is settling, runs `work` in their place, and settles.
+  package func after<Result>(waiting: () -> Void = {}, _ work: () throws -> Result) throws -> Result
+  {
+    try room.makeFolders()
+    for tries in 1... {
+      var result: Swift.Result<Result, any Error>?
+      if let turn = try files.tryLock(room.workshop, exclusive: true) {
+        try withExtendedLifetime(turn) { try settle { result = Swift.Result(catching: work) } }
+      }
+      if let result {
+        try settleWhileDue()
+        return try result.get()
+      }
+      try stop.check()
+      if tries == 200 { waiting() }
+      pause(for: .milliseconds(10))
+    }
+    throw Cancelled()
+  }
+
+  /// The times are renewed whatever else fails, as it may on a full disk.
+  private func settle(_ work: () -> Void) throws {
+    try room.raise(.busy)
+    try room.lower(.due)
+    try NextTree(room: room).clear()
+    let tidied = Result {
+      let spares = Spares(of: room)
+      try spares.scrub()
+      try spares.replaceUnfit()
+    }
+    work()
+    let mixed = Result { try mixIfDue() }
+    let wasChanged = try room.holding(exclusively: true) {
+      defer { room.resetTime(of: room.top) }
+      return try room.isChanged
+    }
+    let renewed = Result { try needsNewFolders && NextTree(room: room).renew() }
+    if (try? renewed.get()) != true {
+      try NextTree(room: room).clear()
+      try touchFiles()
+    }
+    for folder in Room.folders.shuffled() { room.resetTime(of: room.tree.appending(folder)) }
+    try room.lower(.busy)
+    for folder in [room.tree, room.workshop] { room.resetTime(of: folder) }
+    if wasChanged { try files.syncFolder(room.workshop) }
+    _ = try (tidied.get(), mixed.get(), renewed.get())
+  }
+
+  /// A copy that shares the room's files shows what has changed anyway, and would double its size.
+  private func mixIfDue() throws {
+    guard mixes, try room.isUnmixed, try !isShared() else { return }
+    try Mixing(room).run { _ in try stop.check() }
+  }
+
+  private func isShared() throws -> Bool {
+    let sample = try room.places().shuffled().prefix(32).compactMap { try? room.open($0) }
+    return try sample.count { try $0.status().links > 1 || $0.sharesContent } > sample.count / 4
+  }
+
+  private var needsNewFolders: Bool {
+    get throws {
+      switch try files.memory(ofFoldersAt: room.top) {
+      case .order: true
+      case .unknown: false
+      case .size:
+        try (room.plan ?? .empty).size > Self.smallSize || !isQuick
+          || Room.folders.contains { try room.status(at: $0)?.size ?? 0 > 4096 }
+      }
+    }
+  }
+
+  private func touchFiles() throws {
+    let notes = try room.names(in: ".").compactMap { String(validating: $0, as: UTF8.self) }
+    for place in try (room.places() + notes).shuffled() {
+      room.resetTime(of: room.tree.appending(place))
+    }
+  }
+}

@@ -1,0 +1,56 @@
+/// The part of a ``FileLayer`` that reuses files, where the rest only makes and removes them.
+package protocol InPlaceFiles: Sendable {
+  /// Gives a file another name, in place of any file that has it.
+  func rename(_ old: FilePath, to new: FilePath) throws
+
+  /// Gives a file one more name.
+  func link(_ old: FilePath, as new: FilePath) throws
+
+  /// Has two folders change places, in one step.
+  func exchange(_ one: FilePath, _ other: FilePath) throws
+
+  /// Opens a file under an advisory lock, or returns nil if another lock is in the way.
+  func hold(_ path: FilePath, for use: FileUse) throws -> (any HeldFile)?
+
+  /// Asks that the files which are made in a folder be overwritten where they lie.
+  func keepInPlace(_ folder: FilePath) throws
+
+  func memory(ofFoldersAt folder: FilePath) throws -> FolderMemory
+
+  /// In bytes, for this user.
+  func freeSpace(at folder: FilePath) throws -> Int
+}
+
+package enum FileUse: Sendable {
+  case reading
+  /// Readers are let in.
+  case writing
+  /// Nobody else holds it.
+  case erasing
+}
+
+/// What a file system's folders show of the names that have come and gone.
+package enum FolderMemory: Sendable {
+  /// Only their size does, once they have outgrown 4 KiB. They can be renewed.
+  case size
+  /// Their order does too. They can be renewed.
+  case order
+  /// It is not known, and they cannot be renewed.
+  case unknown
+}
+
+/// A file that is there already, open under a lock.
+package protocol HeldFile: ReadableFile {
+  /// Whether its content is also a snapshot's, or a reflink's.
+  var sharesContent: Bool { get }
+  /// Whether every write to it goes to a new place on the disk.
+  var isCopiedOnWrite: Bool { get }
+
+  /// Goes on from the last write, or from the start.
+  func overwrite(_ bytes: ArraySlice<UInt8>) throws
+  /// As ``DraftFile/bypassCache()``.
+  func bypassCache()
+  /// As ``DraftFile/finish(time:)``.
+  func finish(time: Instant?) throws
+  func sync() throws
+}
