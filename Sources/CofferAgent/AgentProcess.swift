@@ -86,6 +86,12 @@ package enum AgentProcess {
     store.monitor = monitor
     let (vault, address) = (try store.open(ticket), try AgentAddress(of: store))
     (try? vault.perform(FindUnsent(patience: remotePatience)))?.forEach(monitor.tell)
+    if vault.isUndecidedInLargeRoom {
+      monitor.tell(
+        Message(
+          "This vault lies in the store's room, in case it is hidden. There, what it purges frees no disk space.",
+          remedy: .decideOnHiding))
+    }
     try address.keyHolders.join()
     let agent = try Agent(vault, at: address, idleSeconds: reader.value(), clock: SystemClock())
     agent.watchSession(store.environment.device)

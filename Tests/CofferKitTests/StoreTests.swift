@@ -110,7 +110,9 @@ struct StoreTests {
     try vault.put(noise(40_000), at: "mine")
     try vault.withoutReclaiming { try vault.remove(["mine"], purging: true) }
     #expect(try vault.compact() == 3 * 16 << 10)
-    #expect(foreign.count == 12 && foreign.isSubset(of: device.blocks))
+    #expect(
+      try foreign.count == 7 + device.room.blockNames().count && foreign.isSubset(of: device.blocks)
+    )
     #expect(try second.bytes(of: "theirs") == noise(20_000))
     #expect(failure { try vault.changePassword(to: Password("second")) }?.kind == .conflict)
   }

@@ -66,7 +66,7 @@ struct ArchiveTests {
       try restored.history(of: "Work/mail", reveal: true)
         == vault.history(of: "Work/mail", reveal: true))
     #expect(try restored.verify().isSound && restored.secretKey.words == vault.secretKey.words)
-    #expect(try other.blocks.count - OwnBlocks(of: restored).all().count == 3)
+    #expect(try restored.room().size == 3 * 16 << 10 && restored.room().standing == .ordinary)
   }
 
   @Test func aWrongPasswordIsRefusedByThePreambleAlone() throws {

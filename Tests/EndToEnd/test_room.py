@@ -16,7 +16,7 @@ DIARY = noise(3 * MIB, seed=9)
 
 
 def hide(device):
-    """Makes a vault with a diary, in a room that has spares for it. Later commands open that one."""
+    """Makes a vault with a diary, in a room with spares for it. Later commands open that one."""
     while len(list(device.store.glob("room/blocks/spare/*"))) < 24:
         device("cover", "16M")
     device("vault", "new", "--new-password-file", device.write("hidden", HIDDEN))

@@ -45,7 +45,8 @@ package struct Mixing {
     do {
       let replaced =
         try isLeftUnmixed
-        ? perform(added.map(Job.add), advance: { try advance(count) }, left: left) { _ in }
+        ? perform(
+          added.map(Job.add), advance: { try advance(count) }, left: left, settled: { _ in })
         : mix(with: added, advance: advance, left: left)
       if count > 0 { try room.setPlan((room.plan ?? .empty).adding(count)) }
       return replaced
@@ -80,7 +81,8 @@ package struct Mixing {
         if remaining.isEmpty { try room.remove(.unmixed, notes) }
         return replaced
       }
-      replaced += try perform(jobs, advance: { try advance(total) }, left: left) { old.remove($0) }
+      replaced += try perform(
+        jobs, advance: { try advance(total) }, left: left, settled: { old.remove($0) })
       jobs = []
     }
   }

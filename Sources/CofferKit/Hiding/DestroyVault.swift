@@ -10,6 +10,7 @@ package struct DestroyVault: VaultRequest {
   package init(freeingBlocks: Bool) { self.freeingBlocks = freeingBlocks }
 
   package func run(in vault: Vault) throws -> Int {
+    for method in QuickUnlock.allCases { try? method.tellIfAnothers(in: vault) }
     let own = OwnBlocks(of: vault)
     return try vault.catalog.holdingBlocks(exclusively: true) {
       try vault.catalog.holding(exclusively: true) { snapshot in

@@ -1,3 +1,4 @@
+import CofferBlocks
 import CofferCatalog
 
 /// Says where the vault keeps its blocks, which is quicker than ``GetRoom``.
@@ -8,4 +9,11 @@ package struct GetStanding: VaultRequest, WireRequest {
   package init() {}
 
   package func run(in vault: Vault) throws -> RoomReport.Standing { try vault.catalog.standing }
+}
+
+extension Vault {
+  /// Whether it costs its owner something not to have said whether it must stay hidden.
+  package var isUndecidedInLargeRoom: Bool {
+    (try? catalog.standing == .undecided && !Settling(heap.room).isQuick) == true
+  }
 }

@@ -22,6 +22,7 @@ extension Store {
         try room.setPlan(.empty)
       }
     }
+    try requireSpace(for: environment.roomCount, in: room)
     let isLarge = try room.blockNames().count > Self.mixedAtOnce
     var settling = Settling(room, until: monitor.cancellation)
     settling.mixes = false

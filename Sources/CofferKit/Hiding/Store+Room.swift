@@ -73,15 +73,18 @@ extension Store {
     }
   }
 
-  /// Adds so many blocks, after a look at whether the disk has the space.
-  func add(_ count: Int, to room: Room) throws {
-    guard count > 0 else { return }
-    try room.makeFolders()
+  func requireSpace(for count: Int, in room: Room) throws {
     guard try files.freeSpace(at: room.top) / room.blockSize > count else {
       throw CofferError(
         .failed,
         "The disk does not have that much free space. Free some space, or choose less room.")
     }
+  }
+
+  func add(_ count: Int, to room: Room) throws {
+    guard count > 0 else { return }
+    try room.makeFolders()
+    try requireSpace(for: count, in: room)
     var meter: Meter?
     try mix(room, adding: count) { total in
       meter = meter ?? Meter(monitor, total: total * room.blockSize)

@@ -9,6 +9,7 @@ package struct EndQuickUnlock: VaultRequest {
   package init(_ method: QuickUnlock) { self.method = method }
 
   package func run(in vault: Vault) throws {
+    try method.tellIfAnothers(in: vault)
     try vault.catalog.write { transaction in
       try transaction.snapshot.requireComplete(to: "remove a key")
       try transaction.retireSlots(of: [method.purpose])

@@ -19,11 +19,13 @@ package struct SetPIN: VaultRequest {
     }
     let entries = vault.store.pinEntries(vault.keyed)
     let enrollment = try entries.enroll(pin: pin, backupPIN: backup?.pin)
+    if backup == nil { try QuickUnlock.pin.tellIfAnothers(in: vault) }
     try QuickUnlock.pin.addSlot(under: enrollment.secret, to: vault)
     if let backup, let secret = enrollment.backupSecret {
       try QuickUnlock.pin.addSlot(under: secret, to: backup.vault)
     }
     try entries.save(enrollment)
     try vault.store.lease(vault.keyed.header.id).renew()
+    if backup == nil { try QuickUnlock.pin.tellIfDiscreet(vault) }
   }
 }

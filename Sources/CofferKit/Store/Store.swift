@@ -18,6 +18,8 @@ public struct Store: Sendable {
   public var monitor = Monitor()
   /// The one path that a vault is opened to look up, if that is known. It only saves time.
   package var focus: ItemPath?
+  /// Whether the vaults that are opened from it take more than its room hides well.
+  package var acceptsPoorHiding = false
 
   /// Names a store, without touching it.
   ///

@@ -38,7 +38,7 @@ public struct Vault: Sendable {
   /// Follows the work that is done through this copy.
   public var monitor: Monitor
   let state: State
-  var acceptsPoorHiding = false
+  var acceptsPoorHiding: Bool
 
   /// - Parameters:
   ///   - opener: Nil if the keys come from an archive, and from no slot.
@@ -53,7 +53,7 @@ public struct Vault: Sendable {
       keyed: keyed,
       opener: opener ?? SlotKeys(.random(), purpose: .password, cipher: store.environment.cipher),
       catalog: store.catalog(at: keyed, keyring, previews, codes, use))
-    (self.store, self.monitor) = (store, monitor)
+    (self.store, self.monitor, acceptsPoorHiding) = (store, monitor, store.acceptsPoorHiding)
     state = State(opening, previews: previews, codes: codes, use: use)
     assurance = opener.map { Assurance(of: $0.purpose) } ?? .unproven
   }

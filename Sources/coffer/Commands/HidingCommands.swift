@@ -52,9 +52,11 @@ extension Command {
         Human.count(items.count { $0.type != .folder }, "item")
         + (locked > 0 ? " and \(Human.count(locked, "locked folder"))" : "")
       try Console.confirm("Destroy this vault with its \(contents) for good?", call)
+      let place = try vault.perform(GetStanding()) == .ordinary ? "" : " of the store's room"
       let freed = try Flows(for: call.store).destroy(vault, freeingBlocks: call[free])
       let space =
-        call[free] ? "Freed \(Human.size(freed))." : "Its blocks stay in the store as cover."
+        call[free]
+        ? "Freed \(Human.size(freed))\(place)." : "Its blocks stay in the store as cover."
       try call.report(
         "The vault is destroyed. \(space)", json: ["destroyed": true, "freed": .int(freed)])
       Console.say(

@@ -48,9 +48,11 @@ extension Command {
       details:
         "That of purged files comes back by itself, in steps; that of interrupted work only this way. The trash and the history of each item are kept; 'coffer trash empty' and 'coffer history --forget' erase those."
     ) { call in
-      let freed = try call.openVault().showing("Compacting") { try $0.perform(Compact()) }
+      let vault = try call.openVault()
+      let freed = try vault.showing("Compacting") { try $0.perform(Compact()) }
+      let place = try vault.perform(GetStanding()) == .ordinary ? "" : " of the store's room"
       try call.report(
-        freed == 0 ? "There is no space to give back." : "Freed \(Human.size(freed)).",
+        freed == 0 ? "There is no space to give back." : "Freed \(Human.size(freed))\(place).",
         json: ["freed": .int(freed)])
     }
   }

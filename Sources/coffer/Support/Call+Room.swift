@@ -40,7 +40,7 @@ extension Call {
     return vault
   }
 
-  /// With `--yes`, a vault that takes more than its room hides well.
+  /// With `--yes`, an agent's vault too takes more than its room hides well.
   func consenting(to vault: any VaultAccess) throws -> any VaultAccess {
     self[.yes] ? try vault.proceed(AcceptPoorHiding()) : vault
   }

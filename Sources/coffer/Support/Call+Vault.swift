@@ -26,6 +26,7 @@ extension Call {
       if hasPasswordSource { secretKeysAtHand.keep() }
       var store = Store(folder: self[.store].map(FilePath.init(bytes:)), environment: environment)
       store.monitor = Monitor.console().monitor
+      store.acceptsPoorHiding = self[.yes]
       return store
     }
   }

@@ -105,6 +105,33 @@ struct DiscreetTests {
       })
   }
 
+  @Test func endingAnotherVaultsPINSaysWhatThatLeaves() throws {
+    let device = try RoomyStore().device
+    var (vault, notices) = (try device.open("hidden"), Notices())
+    vault.monitor = notices.monitor
+    try vault.perform(EndQuickUnlock(.pin))
+    #expect(notices.all == [])
+    try device.files.put([1], at: FilePath("/state/pin/\(vault.keyed.header.id)"))
+    try vault.perform(EndQuickUnlock(.pin))
+    #expect(notices.all.count == 1 && notices.all[0].contains("turn it off there too"))
+  }
+
+  @Test func aSyncThatWouldHideItPoorlyWaitsForConsent() throws {
+    let (first, remote) = (try TestDevice().create(), TestRemote("one"))
+    try first.add(remote)
+    try first.sync(remote)
+    let device = TestDevice()
+    let second = try device.join(remote, like: first)
+    try device.store.addCover(30 * size)
+    try second.acceptingPoorHiding().setDiscreet(true)
+    try first.put(noise(20 * size), at: "film")
+    try first.sync(remote)
+    let refused = try Sync(SyncOptions()).run(in: second, through: [remote].connector)
+    #expect(try refused[0].failures.first?.message.remedies == [.growRoom] && second.paths() == [])
+    try second.acceptingPoorHiding().sync(remote)
+    #expect(try second.bytes(of: "film") == noise(20 * size) && outside(on: device) == [])
+  }
+
   @Test func aBlockInTheRoomIsRepairedFromACopyOfTheStore() throws {
     let device = try RoomyStore().device
     for (path, bytes) in device.files.snapshot(under: "/store") {
