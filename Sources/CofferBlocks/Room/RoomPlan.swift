@@ -28,8 +28,7 @@ package struct RoomPlan: Hashable, Comparable, Sendable {
     let spread = spread(of: count)
     guard spread > 0 else { return 0 }
     while true {
-      var filler = Random.number(below: spread)
-      while Random.number(below: spread / 8 + 1) != 0 { filler += 1 }
+      let filler = Random.number(below: spread) + Random.geometric(mean: spread / 8)
       if filler <= count * 7 / 8 { return filler }
     }
   }

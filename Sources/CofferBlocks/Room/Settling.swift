@@ -116,10 +116,11 @@ package struct Settling {
     }
   }
 
+  /// Linux gives a finer time to a file that has been looked at since its last change, which would
+  /// show in the times. The first round leaves none so.
   private func touchFiles() throws {
-    let notes = try room.names(in: ".").compactMap { String(validating: $0, as: UTF8.self) }
-    for place in try (room.places() + notes).shuffled() {
-      room.resetTime(of: room.tree.appending(place))
-    }
+    let atTop = try room.names(in: ".").compactMap { String(validating: $0, as: UTF8.self) }
+    let paths = try (room.places() + atTop).map(room.tree.appending)
+    for path in paths.shuffled() + paths.shuffled() { room.resetTime(of: path) }
   }
 }

@@ -197,6 +197,8 @@ extension Room {
   /// - Parameter bytes: Nil for random ones.
   func draft(_ place: String, bytes: [UInt8]?) throws -> any DraftFile {
     let file = try changing { try files.draft(tree.appending(place)) }
+    // ext4 counts the changes to a file. A geometric number to start with hides a few more.
+    file.touch(times: Random.geometric(mean: 64))
     var content = bytes ?? [UInt8](repeating: 0, count: blockSize)
     if bytes == nil { Random.fill(&content) }
     file.bypassCache()

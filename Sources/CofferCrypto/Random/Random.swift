@@ -9,6 +9,13 @@ package enum Random {
   /// A number from 0 to `bound - 1`, each as likely as the next.
   package static func number(below bound: Int) -> Int { Int(Sodium.random(below: UInt32(bound))) }
 
+  /// A number from 0 up, each less likely than the one before by the same factor.
+  package static func geometric(mean: Int) -> Int {
+    var count = 0
+    while number(below: mean + 1) != 0 { count += 1 }
+    return count
+  }
+
   /// Fills a large buffer with the key stream of a fresh key that is then forgotten.
   package static func fill(_ buffer: inout [UInt8]) {
     Sodium.expand(.random(count: 32), into: &buffer)

@@ -43,7 +43,7 @@ package final class StoreUse: Sendable {
     guard !isOver.exchange(true, ordering: .relaxed), hasRoom else { return }
     let hasChanged = placement.takeNewsOfCommit()
     // Before the note, or the time from that to the room's would show it. Settling tries it again.
-    if hasChanged && !isHurried { try? Spares(of: room).scrub(evenClaimed: false) }
+    if hasChanged { try? Spares(of: room).scrub(evenClaimed: false) }
     // A store or a device that cannot be written to can still be read.
     try? follow(hasChanged: hasChanged)
     do { try store.settleSoon(room, isHurried: isHurried) } catch {

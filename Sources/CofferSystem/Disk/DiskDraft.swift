@@ -65,6 +65,8 @@ final class DiskDraft: DraftFile {
 
   func bypassCache() { file.bypassCache() }
 
+  func touch(times: Int) { for _ in 0..<times { futimens(file.raw, nil) } }
+
   func reopen() -> any ReadableFile { file }
 
   func finish(time: Instant?) throws { try file.finish(time: time) }

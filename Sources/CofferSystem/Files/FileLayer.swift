@@ -82,6 +82,9 @@ package protocol DraftFile: AnyObject, Sendable {
   /// and would only push other things out of it. Each write should then end at a multiple of 4 KiB.
   func bypassCache()
 
+  /// Changes its times so often. Some file systems count that, as they count every change.
+  func touch(times: Int)
+
   /// Ends writing: sets the file's times and starts it on its way to the disk.
   func finish(time: Instant?) throws
 
@@ -98,6 +101,9 @@ package protocol DraftFile: AnyObject, Sendable {
 extension DraftFile {
   /// A draft that knows of no limit takes any size.
   package func expect(size: Int) {}
+
+  /// A draft whose changes nothing counts need not be touched.
+  package func touch(times: Int) {}
 
   /// Ends writing, and says whether the times could be set. Only a file's owner may set them, and
   /// on a share every file may belong to another user.

@@ -36,7 +36,7 @@ struct SettlingTests {
       _ = try? device.unlock(password)
       return log.all.filter { $0.kind == .setTime && files.contains($0.path) }.map(\.path)
     }
-    #expect(orders.allSatisfy { $0.count == files.count && Set($0) == files })
+    #expect(orders.allSatisfy { $0.count == 2 * files.count && Set($0) == files })
     #expect(orders[0] != orders[1] && device.files.snapshot(under: "/store") == before)
   }
 
