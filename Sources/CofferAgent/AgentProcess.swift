@@ -112,8 +112,8 @@ package enum AgentProcess {
     }
     inBackground { AutoBackup.run(agent.state) }
     inBackground { AutoReclaim.run(agent.state) }
-    inBackground { [store, use = vault.use] in
-      store.mendTraces()
+    inBackground { [use = vault.use] in
+      use.catchUp(isFirst: true)
       // A machine that loses its power never gets to lock.
       while true {
         pause(for: .seconds(3))

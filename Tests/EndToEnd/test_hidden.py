@@ -137,7 +137,7 @@ def test_a_killed_destroy_leaves_the_vault_or_nothing(direct, second, new_device
     codes = set()
     for step in range(1, 5):
         device = new_device().become(direct)
-        under = injecting("/^unlink", "signal=KILL", when=step)
+        under = injecting("/^rename", "signal=KILL", when=step)
         device("vault", "destroy", "--yes", "--free", *second, under=under, code=-signal.SIGKILL)
         got = device("cat", "diary", *second, code=None)
         assert (got.code, got.out == DIARY) in [(0, True), (6, False)]

@@ -23,7 +23,7 @@ def test_each_derivation_opens_with_its_password_alone(device, kdf):
 
 def test_cover_adds_blocks(device):
     device.create("--cover", "300M")
-    assert len(device.blocks()) >= 310
+    assert len(device.room()) == 380
 
 
 def test_init_never_touches_a_store_that_is_there(direct):

@@ -135,12 +135,23 @@ def test_the_next_run_mends_what_a_kill_has_left(hidden):
 
 def test_a_large_room_settles_after_a_lock_with_nobody_waiting(hidden, root):
     hidden("room", "420M")
-    hidden.unlock("--password-file=hidden")("add", "Bank", input="x")
+    hidden.unlock()("add", "Bank", input="x")
     latest = max(path.stat().st_ctime_ns for path in hidden.store.glob("room/blocks/?"))
     hidden("lock")
     hidden.shut_down()
     assert min(path.stat().st_ctime_ns for path in hidden.room()) > latest
     assert not list(hidden.store.glob("room/next/*"))
+
+
+def test_a_look_by_root_leaves_the_room_its_owners(direct, root):
+    direct("room", "170M")
+    direct.drop_root()
+    owner, direct.identity = direct.identity, {}
+    state = direct.home / "roots-state"
+    shutil.copytree(direct.state, state / "coffer")
+    direct("ls", env={"XDG_STATE_HOME": str(state), "XDG_RUNTIME_DIR": str(state)})
+    direct.identity = owner
+    assert {path.stat().st_uid for path in direct.store.rglob("*")} == {owner["user"]}
 
 
 def test_a_write_that_would_hide_it_poorly_is_asked_about(hidden):
@@ -160,7 +171,7 @@ def test_a_write_that_would_hide_it_poorly_is_asked_about(hidden):
 
 
 def test_yes_stores_it_all_the_same_and_only_that_once(hidden):
-    hidden.unlock("--password-file=hidden")
+    hidden.unlock()
     big = noise(hidden.json("room")["allowance"] + 1)
     hidden("put", "-", "--name", "big", "--yes", input=big)
     hidden("put", hidden.write("more", "x"), code=2)

@@ -118,8 +118,6 @@ package struct Mixing {
     switch job {
     case .add(let place):
       return (job, try room.draft(place, bytes: nil), nil)
-    case .replace(let place, _) where place.hasPrefix(Room.spare):
-      return (job, try room.draft(place, bytes: nil), nil)
     case .replace(let place, let identity):
       let bytes: [UInt8]
       do {

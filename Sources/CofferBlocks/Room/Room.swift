@@ -60,7 +60,9 @@ package struct Room: Sendable {
 
   /// The names in one folder of the tree.
   package func names(in folder: String) throws -> [[UInt8]] {
-    try whileInPlace { try list(tree.appending(folder)) } ?? []
+    try whileInPlace { try list(tree.appending(folder)) }?.filter {
+      !$0.starts(with: draftPrefix.utf8)
+    } ?? []
   }
 
   /// The files of all blocks, filler included.

@@ -71,6 +71,11 @@ package struct Settling {
     try room.lower(.due)
     try NextTree(room: room).clear()
     let tidied = Result {
+      if try room.isChanged {
+        for folder in Room.folders + ["."] {
+          files.removeAbandonedDrafts(in: room.tree.appending(folder))
+        }
+      }
       let spares = Spares(of: room)
       try spares.scrub()
       try spares.replaceUnfit()

@@ -41,7 +41,8 @@ package struct Transaction: ~Copyable {
   package mutating func commit() throws {
     guard copies.wanted.isEmpty else { throw CofferError.changedMeanwhile }
     guard snapshot.isChanged else { return }
-    if !isFreeing { try reserve.fill() }
+    // New files outside the room would date the use of a vault that is in it.
+    if !isFreeing && !snapshot.shared.storage.heap.placement.isInRoom { try reserve.fill() }
     var isPartlySaved = false
     let order = Array(snapshot.ledgers.indices)
     for index in commitsLocalFirst ? order.reversed() : order

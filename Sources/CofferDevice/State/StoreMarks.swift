@@ -7,7 +7,7 @@ import CofferSystem
 /// it, and the device notes the latest. Neither says which vault was changed, when, or how often.
 package struct StoreMarks: Sendable {
   private struct Mark: BinaryCoded, Equatable {
-    /// Tells this device's marks from those of another that uses the same store.
+    /// Tells this chain from that of another store that has been at the same path.
     let origin: Identifier
     let link: Identifier
 
@@ -27,7 +27,7 @@ package struct StoreMarks: Sendable {
     }
   }
 
-  /// How many steps the store may be ahead, as after a power cut or with older state put back.
+  /// How many steps the store may be ahead, as after a power cut or after use on another device.
   private static let lead = 10_000
 
   private let path: FilePath
@@ -58,9 +58,9 @@ package struct StoreMarks: Sendable {
     try files.holding(path.parent) {
       let found = Self.parse(try marks())
       var mark = noted ?? Mark()
-      let latest = Self.latest(among: found, from: mark)
       if acceptingOlder || !Self.isOlder(found, than: mark) {
-        mark = latest ?? mark
+        let start = Self.latest(among: found, from: mark) ?? found.first ?? Mark()
+        mark = Self.latest(among: found, from: start) ?? start
         if hasChanged || found != [mark] {
           mark = mark.next
           try setMark(mark.encoded.hex)
@@ -80,7 +80,8 @@ package struct StoreMarks: Sendable {
 
   private static func latest(among found: [Mark], from noted: Mark) -> Mark? {
     guard found.contains(where: { $0.origin == noted.origin }) else { return nil }
-    return sequence(first: noted, next: \.next).prefix(lead).first(where: found.contains)
+    let reached = sequence(first: noted, next: \.next).prefix(lead).lazy.filter(found.contains)
+    return Array(reached.prefix(found.count)).last
   }
 
   private static func parse(_ marks: [String]) -> [Mark] {

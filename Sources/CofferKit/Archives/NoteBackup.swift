@@ -40,11 +40,12 @@ package struct NoteBackup: VaultRequest, WireRequest {
   }
 
   /// A remote's folder can be opened as a store, and a note in it would end its use as a remote. It
-  /// has no reserve, and no device remembers a Secret Key for its header.
+  /// has no room or reserve, and no device remembers a Secret Key for its header.
   private func isWorkingStore(_ vault: Vault) throws -> Bool {
     if try vault.catalog.read({ !$0.shared.remotes.isEmpty || !$0.shared.memos.isEmpty }) {
       return true
     }
+    if try vault.heap.room.plan != nil { return true }
     let reserve = vault.catalog.reserve.names
     return try vault.keyed.isRemembered
       && (reserve.isEmpty || reserve.contains(where: vault.heap.contains))

@@ -13,7 +13,7 @@ package final class StoreUse: Sendable {
   private let room: Room
   /// Nil on a device that keeps nothing of this store.
   private let marks: StoreMarks?
-  private let isOver = Atomic(false)
+  private let isOver = Mutex(false)
 
   init(of store: Store, at keyed: KeyedHeader) {
     var quiet = store
@@ -32,15 +32,28 @@ package final class StoreUse: Sendable {
   func acceptOlderCopy() throws { try follow(hasChanged: true, acceptingOlder: true) }
 
   /// For a use that lasts: deals with what has been committed since the last call.
-  package func catchUp() {
-    guard placement.takeNewsOfCommit(), hasRoom else { return }
-    try? follow(hasChanged: true)
-    if placement.isInRoom { try? store.settleSoon(room) }
+  ///
+  /// - Parameter isFirst: Whether to look too for what a crash has left.
+  package func catchUp(isFirst: Bool = false) {
+    isOver.withLock { isOver in
+      guard !isOver else { return }
+      let hasChanged = placement.takeNewsOfCommit()
+      guard hasChanged || isFirst, hasRoom else { return }
+      let isDue = hasChanged && placement.isInRoom || isFirst && (try? room.isUnsettled) == true
+      if hasChanged { try? follow(hasChanged: true) }
+      if isDue { try? store.settleSoon(room, isHurried: true) }
+    }
   }
 
   /// - Parameter isHurried: Whether this process may be ended within a second.
   package func end(isHurried: Bool = false) {
-    guard !isOver.exchange(true, ordering: .relaxed), hasRoom else { return }
+    isOver.withLock { isOver in
+      if !isOver && hasRoom { conclude(isHurried: isHurried) }
+      isOver = true
+    }
+  }
+
+  private func conclude(isHurried: Bool) {
     let hasChanged = placement.takeNewsOfCommit()
     // Before the note, or the time from that to the room's would show it. Settling tries it again.
     if hasChanged { try? Spares(of: room).scrub(evenClaimed: false) }

@@ -45,7 +45,9 @@ package struct Compact: VaultRequest, WireRequest {
           }
         }
       }
-      try vault.heap.writing(vault.monitor) { _ in try vault.catalog.reserve.fill() }
+      if !vault.heap.placement.isInRoom {
+        try vault.heap.writing(vault.monitor) { _ in try vault.catalog.reserve.fill() }
+      }
       guard damaged.isEmpty else {
         throw CofferError(
           .damaged, "Some damaged blocks were left as they are; the rest is compacted.",

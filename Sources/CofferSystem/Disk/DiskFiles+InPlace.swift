@@ -29,6 +29,10 @@ extension DiskFiles {
   package func memory(ofFoldersAt folder: FilePath) throws -> FolderMemory {
     let descriptor = try openQuietly(folder, flags: O_DIRECTORY)
     defer { withExtendedLifetime(descriptor) {} }
+    var info = stat()
+    try attempt("look at \(folder)") { fstat(descriptor.raw, &info) }
+    // Folders that root made anew would shut their owner out.
+    guard info.st_uid == geteuid() else { return .unknown }
     if coffer_lists_by_hash(descriptor.raw) { return .size }
     return coffer_can_renew_folders(descriptor.raw) ? .order : .unknown
   }

@@ -35,7 +35,7 @@ package enum FolderMemory: Sendable {
   case size
   /// Their order does too. They can be renewed.
   case order
-  /// It is not known, and they cannot be renewed.
+  /// They cannot be renewed, at least by this user.
   case unknown
 }
 

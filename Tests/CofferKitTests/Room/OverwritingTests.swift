@@ -1,4 +1,5 @@
 import CofferBlocks
+import CofferCrypto
 import CofferKitTestSupport
 import CofferSystem
 import CofferTestSupport
@@ -27,6 +28,16 @@ struct OverwritingTests {
     #expect(try device.inodes == before && device.isAtRest)
     let outside = log.all.filter { $0.path.description.hasPrefix("/store/blocks") }
     #expect(outside.allSatisfy { $0.kind == .syncFolder })
+  }
+
+  @Test func movingOnToNewWordsMakesNothingOutside() throws {
+    var device = device
+    device.adjust = { $0.reserve = Reserve.standardCount }
+    try device.unlock().changeKey(
+      by: ReplaceSecretKey(with: SecretKey(StoreSecret()), password: Password(TestDevice.password)))
+    let before = device.files.paths(under: "/store/blocks")
+    try device.unlock("hidden").add("new", [])
+    #expect(device.files.paths(under: "/store/blocks") == before)
   }
 
   @Test func whatIsPurgedIsInNoFileOnceThePurgeReturns() throws {
