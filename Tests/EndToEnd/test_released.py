@@ -344,19 +344,24 @@ def test_a_store_upgrades_with_no_password_and_a_hidden_vault_waits(old):
     old("put", "-", "--name=diary", hidden, input=diary)
     run(old, f"add Deep/Login {hidden} < 1; folder protect Deep --new-password-file=first {hidden}")
     expected = exported(old, hidden, FOLDER)
-    before, blocks = headers(old.store), tree(old.store / "blocks")
+    before, blocks = headers(old.store), {path.name: path.read_bytes() for path in old.blocks()}
+    latest = max(path.stat().st_ctime_ns for path in old.blocks()) / 1e9
 
     upgrade(old).forget_password()
     old("ls", code=5)
     assert sorted(header[:6] + b"\2" + header[7:] for header in before) == headers(old.store)
-    assert tree(old.store / "blocks").items() >= blocks.items()
+    assert {path.name: path.read_bytes() for path in old.room()}.items() >= blocks.items()
+    births = old.run("stat", "--format=%.9W", *old.blocks()).text.split()
+    assert min(map(float, births)) > latest
 
     old.use_password(PASSWORD)
     run(old, "edit mail < 1; rm --purge Docs/list; compact; verify --repair; cover --shuffle")
     run(old, "passwd --rotate --new-password-file=third")
     assert_holds(old, {"mail": {"1"}, "Docs/list": None}, [FOLDER, "--password-file=third"])
     assert exported(old, hidden, FOLDER) == expected
+    files = {path.stat().st_ino for path in old.room()}
     old("add", "Later", hidden, input="2")
+    assert {path.stat().st_ino for path in old.room()} == files
     assert exported(old, hidden, FOLDER).items() > expected.items()
     assert old.json("verify", hidden, FOLDER)["ok"]
 

@@ -132,6 +132,15 @@ package struct Room: Sendable {
   /// No failure here is worth failing for: nothing is lost, and settling does it again.
   func resetTime(of path: FilePath) { try? files.setTime(of: path, to: Self.fixedTime) }
 
+  /// Linux dates files by a clock that lags by up to a tick, unless a file has just been changed,
+  /// looked at and changed again, as in a commit. This has it be exact after any use.
+  package func wakeClock() {
+    for _ in 0..<2 {
+      _ = try? files.exists(workshop)
+      resetTime(of: workshop)
+    }
+  }
+
   /// The room's lock is held only for a few calls, and never while waiting for the disk.
   func holding<Result>(exclusively: Bool, _ body: () throws -> Result) throws -> Result {
     try withExtendedLifetime(lock(exclusively: exclusively), body)

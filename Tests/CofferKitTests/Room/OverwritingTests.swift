@@ -1,5 +1,4 @@
 import CofferBlocks
-import CofferCrypto
 import CofferKitTestSupport
 import CofferSystem
 import CofferTestSupport
@@ -34,7 +33,7 @@ struct OverwritingTests {
     var device = device
     device.adjust = { $0.reserve = Reserve.standardCount }
     try device.unlock().changeKey(
-      by: ReplaceSecretKey(with: SecretKey(StoreSecret()), password: Password(TestDevice.password)))
+      by: ReplaceSecretKey(with: SecretKey(), password: Password(TestDevice.password)))
     let before = device.files.paths(under: "/store/blocks")
     try device.unlock("hidden").add("new", [])
     #expect(device.files.paths(under: "/store/blocks") == before)
