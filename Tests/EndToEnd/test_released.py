@@ -392,14 +392,14 @@ def test_an_agent_of_the_release_that_is_out_of_reach_does_no_harm(old, earlier_
     line = ["edit", "mail"] if is_migrated else ["ls"]
     upgrade(old)(*line, WITH_PASSWORD, input="1", env={"XDG_RUNTIME_DIR": str(elsewhere)})
     assert versions(old.store) == {2}
-    # It goes on with a vault that is still in format 1, and stops at any other.
+    # It finds no root, as all blocks have gone into the room.
     for line in ("add Late", "compact", "trash empty --yes"):
-        released(old)(*line.split(), input="2", code=7 if is_migrated else 0)
+        released(old)(*line.split(), input="2", code=7)
     old("verify", "--repair", code=7)
     upgrade(old).unlock()
     earlier_agent.wait()
     old.use_password(PASSWORD)
-    assert_holds(old, {"mail": {"1"}} if is_migrated else {"Late": {"2"}})
+    assert_holds(old, {"mail": {"1" if is_migrated else "0"}, "Late": None})
     assert versions(old.store) == {2}
 
 
