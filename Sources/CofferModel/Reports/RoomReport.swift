@@ -24,7 +24,9 @@ public struct RoomReport: Hashable, Sendable, Codable {
   public let standing: Standing
   /// How often someone with the disk and another vault's password can guess right, at best, whether
   /// this vault is there: from 0.5, which is a coin's toss, to 1.
-  public let guess: Double
+  public var guess: Double { Double(bitPattern: UInt64(truncatingIfNeeded: guessBits)) }
+  /// The wire has only whole numbers.
+  private let guessBits: Int
   public let grade: Grade
   /// How much more it can store before it is poorly hidden, or the room is full.
   public let allowance: Int
@@ -36,7 +38,8 @@ public struct RoomReport: Hashable, Sendable, Codable {
     allowance: Int, wantedSize: Int?
   ) {
     (self.size, self.free, self.used, self.exposed) = (size, free, used, exposed)
-    (self.standing, self.guess, self.grade) = (standing, guess, grade)
+    (self.standing, self.grade) = (standing, grade)
+    guessBits = Int(truncatingIfNeeded: guess.bitPattern)
     (self.allowance, self.wantedSize) = (allowance, wantedSize)
   }
 }
