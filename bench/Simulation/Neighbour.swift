@@ -16,6 +16,11 @@ enum Neighbour {
     try vault.setDiscreet(true)
   }
 
+  /// To the vault that it leaves, this is a purge.
+  static func take(_ item: Item, from vault: Vault, on device: TestDevice) throws {
+    try vault.move([item.byID], into: device.unlock(password).acceptingPoorHiding())
+  }
+
   static func faults(on device: TestDevice) throws -> [String] {
     let vault = try device.copy().unlock(password)
     let isWhole = try vault.verify().isSound && vault.bytes(of: "diary") == content

@@ -236,7 +236,13 @@ struct Person {
       return
     }
     world.model.willDelete(seen, on: step.device, forGood: isPurge)
-    try vault.remove([item.byID], recursively: true, purging: isPurge)
+    if isPurge, step.device == Neighbour.device, step.path == nil, item.type != .folder,
+      item.trashed == nil, step.seed.isMultiple(of: 2)
+    {
+      try Neighbour.take(item, from: vault, on: device)
+    } else {
+      try vault.remove([item.byID], recursively: true, purging: isPurge)
+    }
     guard isPurge, item.type != .folder else { return }
     for sighting in seen { world.model.values[sighting.value]?.purgedOn = step.device }
   }

@@ -61,6 +61,21 @@ extension Vault {
     try perform(MoveItems(paths, to: destination, replacing: replacing))
   }
 
+  /// Moves items and folders to the same paths in another vault of the store, with their histories,
+  /// their protection and what is trashed in them. A name that is taken there gets a number.
+  ///
+  /// They are purged here only once every copy has been read back. If it is cut short, ask again:
+  /// nothing is copied twice. Other devices, remotes and backups keep them as after any purge.
+  ///
+  /// - Parameter folderPassword: Needed if a locked folder is among them, or holds any. The other
+  ///   vault gets a folder with the same password.
+  @discardableResult
+  public func move(_ paths: [ItemPath], into other: Vault, folderPassword: Password? = nil) throws
+    -> Outcome
+  {
+    try perform(MoveToVault(paths, into: other, folderPassword: folderPassword))
+  }
+
   /// Every state that an item has been in, oldest first.
   ///
   /// - Parameter reveal: Whether to open the masked fields too.

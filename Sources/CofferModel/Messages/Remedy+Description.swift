@@ -129,6 +129,7 @@ extension Remedy: CustomStringConvertible {
     case .listPhrases: "List the phrases to see which still work."
     case .revokeUnknownPhrase: "If it is not yours, change the password as for a lost device."
     case .decidePhrases: "Say whether to keep it or to end it."
+    case .pruneRemote: "To erase it sooner, sync every device, and then have a sync prune."
     case .pruneToGiveUp: "A sync that prunes gives them up."
     case .settleConflicts: "List the conflicts to choose."
     case .listConflicts: "List the conflicts to see which there are."

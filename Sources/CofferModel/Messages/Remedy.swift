@@ -38,7 +38,7 @@ package enum Remedy: String, CaseIterable, Codable, Sendable {
   case sync, followPassword, syncOtherDevice, addRemote, listRemotes, refillRemote
   case replaceRemote, chooseEmptyPlace, chooseEmptyPlaceOrJoin, changeOnePassword
   case catchUpByRemote, shareOneRemote, checkRemote, checkRemoteElsewhere, pruneIfFull
-  case pruneToGiveUp, settleConflicts, listConflicts, setUpRclone
+  case pruneToGiveUp, pruneRemote, settleConflicts, listConflicts, setUpRclone
   case nameRcloneRemote, checkRclone, mergeDuplicates
 
   case reviewOffered, takeBack, followRival, giveNewWords, sendKey, renewRemoteWords, joinByPhrase

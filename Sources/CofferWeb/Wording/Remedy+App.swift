@@ -113,6 +113,8 @@ extension Remedy {
     case .listPhrases: "Settings shows which still work."
     case .revokeUnknownPhrase: "If it is not yours, choose I lost a device under Settings."
     case .decidePhrases: "Say whether to keep it or to end it."
+    case .pruneRemote:
+      "To erase it sooner, sync every device, and then choose Clear out in its menu, under Backup and sync."
     case .pruneToGiveUp: "Until then they do no harm."
     case .settleConflicts: "Choose between them under Backup and sync."
     case .listConflicts: "It may have been settled elsewhere."

@@ -8,7 +8,7 @@ extension Command {
   static var vault: Command {
     Command(
       "vault", "Keep more than one vault in the store",
-      subcommands: [vaultNew, discreet, vaultDestroy, forgetDevices])
+      subcommands: [vaultNew, vaultMove, discreet, vaultDestroy, forgetDevices])
   }
 
   private static var vaultNew: Command {

@@ -149,6 +149,7 @@ extension Remedy {
     case .revokeUnknownPhrase: "If it is not yours, run 'coffer passwd --rotate'."
     case .decidePhrases:
       "See it with 'coffer recovery list', and add --keep-phrases or --end-phrases."
+    case .pruneRemote: "To erase it sooner, sync every device, and then run 'coffer sync --prune'."
     case .pruneToGiveUp: "'coffer sync --prune' gives them up."
     case .settleConflicts: "Run 'coffer conflicts'."
     case .listConflicts: "See which there are with 'coffer conflicts'."
