@@ -13,6 +13,9 @@ type Below = { folder?: string; title?: string | string[] };
 /** `fade` is in seconds from now. */
 type Keeping = { deviceOnly?: boolean; fade?: number };
 
+/** Stores it even if that leaves a discreet vault poorly hidden. `call` adds it by itself. */
+type Anyway = { anyway?: boolean };
+
 /** Whoever is at the page shows who they are. */
 type Proof = { password: string } | { pin: string } | { fingerprint: true };
 
@@ -56,7 +59,7 @@ interface Calls {
   strength: { takes: { password: string }; gives: Strength };
   unlock: { takes: Proof & { keyPIN?: string }; gives: Entry };
   continue: { takes: Nothing; gives: Entry };
-  create: { takes: { password: string }; gives: Entry };
+  create: { takes: { password: string; room?: number }; gives: Entry };
   remember: { takes: { words: string; password: string }; gives: Entry };
   recover: { takes: { words: string; password: string }; gives: Entry };
   lock: { takes: { hard?: boolean }; gives: null };
@@ -139,6 +142,11 @@ interface Calls {
     };
     gives: Export;
   };
+  /** It deletes each original once its copy has been read back. */
+  takeIn: {
+    takes: Below & Keeping & { from: string[] };
+    gives: { removed: number; failed: string[] };
+  };
   extract: { takes: Several & { to: string }; gives: number };
 
   // Passwords.
@@ -197,6 +205,23 @@ interface Calls {
   approve: { takes: Keeping & MaybeProof & { request: string; account: number }; gives: null };
   deny: { takes: { request: string }; gives: null };
 
+  // The room, and other vaults. Sizes are in bytes.
+  standing: { takes: Nothing; gives: Room["standing"] };
+  room: { takes: { adding?: number }; gives: Room };
+  /** It recommends no less than `wanted`. */
+  roomSizes: { takes: { wanted?: number }; gives: RoomSizes };
+  setRoom: { takes: { room: number }; gives: null };
+  setDiscreet: { takes: { discreet: boolean }; gives: null };
+  newVault: { takes: { new: string; discreet: boolean }; gives: null };
+  /** It gives who and what keeps a copy of something that is erased here. */
+  lastingCopies: { takes: Nothing; gives: string[] };
+  moveToVault: {
+    takes: Several & { password: string; other: string; folderPassword?: string };
+    gives: { moved: number; renamed: number };
+  };
+  /** The server replaces its process, and the vault stays open. */
+  renew: { takes: Nothing; gives: null };
+
   // Settings and upkeep.
   settings: { takes: Nothing; gives: { store: string; idleSeconds: number; ways: QuickWay[] } };
   autoLock: { takes: { seconds: number }; gives: null };
@@ -217,9 +242,6 @@ interface Calls {
   addPhrase: { takes: { password: string; words: string }; gives: KeyChange };
   /** With words, that phrase takes their place. */
   revokePhrases: { takes: { password: string; words?: string }; gives: KeyChange };
-  newVault: { takes: { new: string }; gives: null };
-  cover: { takes: { size: number }; gives: number };
-  shuffle: { takes: Nothing; gives: null };
   verify: { takes: Nothing; gives: Verification };
   repair: { takes: Nothing; gives: Verification };
   compact: { takes: Nothing; gives: number };
@@ -234,19 +256,20 @@ interface Streams {
 interface Uploads {
   /** `date` is in seconds. If other bytes have the name, the file gets a free one. */
   file: {
-    takes: Below & Keeping & { title: string[]; date?: number };
+    takes: Below & Keeping & Anyway & { title: string[]; date?: number };
     gives: { identical: boolean; renamed: boolean };
   };
   import: {
     /** The body begins with a password and a key file of these sizes. */
-    takes: Below & {
-      name: string;
-      passwordSize: number;
-      keySize: number;
-      field?: string[];
-      column?: string[];
-      encoding?: string;
-    };
+    takes: Below &
+      Anyway & {
+        name: string;
+        passwordSize: number;
+        keySize: number;
+        field?: string[];
+        column?: string[];
+        encoding?: string;
+      };
     gives: ImportReport;
   };
   qr: { takes: Nothing; gives: string };

@@ -140,6 +140,31 @@ interface Entry {
   visit: string;
 }
 
+/** What `coffer room --json` prints. Sizes are in bytes. */
+interface Room {
+  size: number;
+  used: number;
+  exposed: number;
+  standing: "ordinary" | "discreet" | "undecided";
+  /** How often in 100 someone with the disk can guess whether the vault is there. */
+  percent: number;
+  grade: "good" | "fair" | "poor";
+  allowance: number;
+  wantedSize: number | null;
+}
+
+interface RoomSizes {
+  /** From the least, or the present size, up. `hides` is how large a vault is well hidden in it. */
+  choices: { size: number; hides: number }[];
+  recommended: number;
+}
+
+/** How often a vault could be guessed after a write, and the size of room that would hide it well. */
+interface Shortage {
+  percent: number;
+  wantedSize: number;
+}
+
 interface DiskFolder {
   path: string;
   entries: { name: string; path: string; icon: "back" | "folder" | "file" }[];
@@ -317,7 +342,7 @@ interface BrowserRequest {
 type Notice =
   | { kind: "kept"; message: string; count: number }
   | { kind: "formerPassword" | "otherPassword"; message: string; folder: string }
-  | { kind: "trashWithheld" | "other"; message: string };
+  | { kind: "trashWithheld" | "olderCopy" | "other"; message: string };
 
 interface News {
   notices: Notice[];

@@ -119,6 +119,7 @@ extension Response {
       case .encodingNeeded: "encodingNeeded"
       default: error.kind.rawValue
       }
-    self.init(status, json: ["kind": .string(kind), "message": .string(error.forApp)])
+    let refusal: JSON.Members = [("kind", .string(kind)), ("message", .string(error.forApp))]
+    self.init(status, json: .object(refusal + (error.shortage.map { [("shortage", $0)] } ?? [])))
   }
 }

@@ -25,7 +25,8 @@ package enum AppProcess {
     let gate = Gate(port: listener.port, credentials)
     let session = Session(Store(folder: launch.store, environment: try .ofProgram))
     // After a lock, a vault that has been unlocked elsewhere is shown only when the person asks.
-    if isFirst { _ = try? session.attach() }
+    let bequest = isFirst ? nil : (try? reader.text())
+    if isFirst || bequest != nil { _ = try? session.attach(to: bequest) }
     let server = try Server(App(gate: gate, session: session, pages: Pages()))
     if isFirst { try announce(gate.address, opening: launch.opensBrowser) }
 
@@ -41,7 +42,11 @@ package enum AppProcess {
     listener.dropUnsent()
     guard (try? stop.check()) != nil else { return }
     let port = try listener.bequeath()
-    try launch.become(with: ByteWriter.encode { $0.values(port, gate.credentials) })
+    try launch.become(
+      with: ByteWriter.encode { writer in
+        writer.values(port, gate.credentials)
+        if let bequest = session.bequest { writer.text(bequest) }
+      })
   }
 
   private static func announce(_ address: String, opening: Bool) throws {

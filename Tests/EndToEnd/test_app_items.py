@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from agents import is_unlocked
 from browsers import connected, refusal
-from harness import NEW_PASSWORD, PASSWORD, PROGRAM, WITH_PASSWORD
+from harness import PASSWORD, PROGRAM, WITH_PASSWORD
 from services import TPM, Reader
 from test_audit import service  # noqa: F401
 from test_passkeys import Site
@@ -25,6 +25,8 @@ def test_the_first_run_makes_a_vault_and_imports_into_it(device, open_app):
     expect(tab.text("Weak")).to_be_visible()
     tab.field("Password").fill(PASSWORD)
     expect(tab.top.get_by_text("Strong", exact=True)).to_be_visible()
+    expect(tab.field("Room").locator(":checked")).to_contain_text("recommended")
+    tab.field("Room").select_option(index=0)
     tab.field("Type it again").fill("another")
     tab.press("Create the vault")
     expect(tab.text("do not match")).to_be_visible()
@@ -299,17 +301,6 @@ def test_a_browser_is_paired_answered_and_unpaired(vault, open_app):
         tab.press("Unpair")
         expect(tab.button("Unpair")).to_be_hidden()
         assert refusal(client.identify())
-
-
-def test_a_hidden_vault_is_made_and_opened(unlocked, open_app):
-    tab = open_app(unlocked)
-    tab.go("Settings")
-    tab.press("Create")
-    tab.submit("Create", {"Its password": NEW_PASSWORD, "Type it again": NEW_PASSWORD})
-    tab.press("Lock")
-    tab.unlock(NEW_PASSWORD)
-    tab.go("Items")
-    expect(tab.text("A home for every secret")).to_be_visible()
 
 
 def test_every_screen_is_accessible_in_light_and_dark(unlocked, open_app, samples):

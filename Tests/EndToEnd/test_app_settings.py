@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from harness import NEW_PASSWORD, PASSWORD, WITH_PASSWORD, tree
+from harness import NEW_PASSWORD, PASSWORD, WITH_PASSWORD
 
 CURRENT = {"The vault's password": PASSWORD}
 NEW = {"New password": NEW_PASSWORD, "Type it again": NEW_PASSWORD}
@@ -150,23 +150,12 @@ def test_the_key_is_replaced_and_another_device_follows(vault, device, open_app)
     assert device("get", "Mail").text == "after"
 
 
-def test_cover_a_shuffle_and_a_destroyed_vault_leave_another_whole(vault, open_app):
+def test_a_destroyed_vault_leaves_another_whole(vault, open_app):
     hidden = "--password-file", vault.write("new", NEW_PASSWORD)
     vault("vault", "new", "--new-password-file", hidden[1], WITH_PASSWORD)
     vault("add", "Diary", *hidden, input="kept")
-    before = len(vault.blocks())
     tab = open_app(vault)
     tab.go("Settings")
-    tab.press("Add")
-    tab.submit("Add", {"Size in MiB": "8"})
-    assert len(vault.blocks()) > before
-
-    content, inodes = tree(vault.store), {each: each.stat().st_ino for each in vault.blocks()}
-    tab.press("Shuffle")
-    expect(tab.text("The store is shuffled.")).to_be_visible(timeout=30_000)
-    assert tree(vault.store) == content
-    assert inodes != {each: each.stat().st_ino for each in vault.blocks()}
-
     tab.press("Destroy")
     tab.field("The vault's password").fill(NEW_PASSWORD)
     tab.press("Destroy for good")

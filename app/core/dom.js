@@ -40,6 +40,10 @@ export const span = (name, ...children) => h("span", { class: name }, ...childre
 /** @type {(...children: Child[]) => HTMLParagraphElement} */
 export const note = (...children) => h("p", { class: "note" }, ...children);
 
+/** @type {(texts: string[], kind?: string) => HTMLElement} */
+export const points = (texts, kind = "") =>
+  h("ul", { class: `points ${kind}` }, ...texts.map((text) => h("li", {}, text)));
+
 /**
  * @param {string} label
  * @param {(event: MouseEvent) => unknown} click

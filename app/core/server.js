@@ -12,10 +12,11 @@ const sealedStart = 8 << 20;
 
 /** The server's refusal, with a message for the person. */
 export class Refusal extends Error {
-  /** @param {RefusalKind} kind @param {string} message */
-  constructor(kind, message) {
+  /** @param {RefusalKind} kind @param {string} message @param {Shortage} [shortage] */
+  constructor(kind, message, shortage) {
     super(message);
     this.kind = kind;
+    this.shortage = shortage;
   }
 }
 
@@ -88,10 +89,10 @@ function encode(values) {
 function understand(status, text) {
   if (status === 200) return JSON.parse(text);
   if (!text.startsWith("{")) throw stopped();
-  /** @type {{ kind: ServerRefusalKind, message: string }} */
-  const { kind, message } = JSON.parse(text);
+  /** @type {{ kind: ServerRefusalKind, message: string, shortage?: Shortage }} */
+  const { kind, message, shortage } = JSON.parse(text);
   if (kind === "over" && visit) forget();
-  throw new Refusal(kind, message);
+  throw new Refusal(kind, message, shortage);
 }
 
 /** @type {(name: keyof Calls | keyof Streams, values?: Arguments) => Promise<Response>} */
@@ -118,8 +119,37 @@ export function onKeyPINNeeded(ask) {
   askForKeyPIN = ask;
 }
 
+/** @typedef {(shortage: Shortage) => Promise<boolean>} RoomQuestion Gives whether to go on anyway. */
+
+/** @type {RoomQuestion | undefined} */
+let askAboutRoom;
+
+/** @param {RoomQuestion} ask */
+export function onRoomOutgrown(ask) {
+  askAboutRoom = ask;
+}
+
+/**
+ * Has work that would leave a discreet vault poorly hidden wait for `ask`, and try again.
+ * @template Reply
+ * @param {(anyway: boolean) => Promise<Reply>} attempt
+ * @returns {Promise<Reply>}
+ */
+export async function mindingRoom(attempt, ask = askAboutRoom) {
+  try {
+    return await attempt(false);
+  } catch (error) {
+    if (!visit || !ask || !(error instanceof Refusal) || !error.shortage) throw error;
+    return (await ask(error.shortage)) ? attempt(true) : mindingRoom(attempt, ask);
+  }
+}
+
 /** @type {Caller} */
-export const call = async (name, ...[values]) => {
+export const call = (name, ...[values]) =>
+  mindingRoom((anyway) => callWithKeyPIN(name, { ...values, anyway }));
+
+/** @type {typeof callOnce} */
+const callWithKeyPIN = async (name, values) => {
   try {
     return await callOnce(name, values);
   } catch (error) {

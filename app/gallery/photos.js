@@ -2,7 +2,7 @@ import { button, div, empty, fill, page } from "../core/dom.js";
 import { changed } from "../core/events.js";
 import { monthName, pathName } from "../core/format.js";
 import { failure } from "../core/loading.js";
-import { extract, favor, keep, move, trash } from "../parts/actions.js";
+import { extract, favor, keep, move, otherVaultChoice, trash } from "../parts/actions.js";
 import { menu } from "../parts/dialog.js";
 import { select } from "../parts/fields.js";
 import { folderOptions } from "../parts/places.js";
@@ -99,6 +99,7 @@ function selectionTools(timeline) {
       run: () => favor(tiles, isOn).then(clear),
     },
     { label: "Move…", icon: "move", run: async () => (await move(tiles)) && clear() },
+    otherVaultChoice(tiles),
     { label: "Save to this computer…", icon: "download", run: () => extract(tiles) },
     {
       label: "Fade or keep on this device…",

@@ -5,6 +5,7 @@ import { changed } from "../core/events.js";
 import { count, fromNow, parentOf } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { address, call, download } from "../core/server.js";
+import { moveToVault } from "./crossing.js";
 import { ask } from "./dialog.js";
 import { ensureFading } from "./fading.js";
 import { control, input, keeping } from "./fields.js";
@@ -55,6 +56,13 @@ export async function move(things, from = "") {
   return moved;
 }
 
+/** @param {Thing[]} things @returns {Choice} */
+export const otherVaultChoice = (things) => ({
+  label: "Move to another vault…",
+  icon: "hidden",
+  run: () => moveToVault(idsOf(things), named(things)),
+});
+
 /** @param {Item} item */
 export const rename = (item) =>
   ask({
@@ -96,6 +104,7 @@ export async function extract(things) {
 /** The choices that every menu of an item ends with. @param {Item} item @returns {Choice[]} */
 export const commonChoices = (item) => [
   { label: "Move…", icon: "move", run: () => move([item], parentOf(item.path)) },
+  otherVaultChoice([item]),
   ...(item.type === "folder"
     ? []
     : [{ label: "Fade or keep on this device…", icon: "fade", run: () => keep([item], item) }]),

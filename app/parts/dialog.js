@@ -99,8 +99,10 @@ export function valuesOf(parts) {
  * @param {string} options.title
  * @param {string} [options.text]
  * @param {Parts} [options.parts]
- * @param {string} options.action
- * @param {string} [options.cancel]
+ * @param {string} [options.action] Without one, it is the parts that lead on.
+ * @param {string | false} [options.cancel]
+ * @param {Child[]} [options.others] More buttons.
+ * @param {boolean} [options.isFleeting] Whether it closes when the tab is hidden.
  * @param {boolean} [options.danger]
  * @param {boolean} [options.isStarted] Whether the work begins without a press.
  * @param {(folders: string[]) => boolean} [options.survives]
@@ -115,14 +117,18 @@ export function ask({ title, text, parts, action, danger, submit, ...options }) 
       if (form.classList.contains("working")) await call("stop");
       else if ((await options.mayLeave?.()) ?? true) dialog.close();
     }
-    const cancel = button(options.cancel ?? "Cancel", leave);
+    const cancel = options.cancel !== false && button(options.cancel ?? "Cancel", leave);
     const form = workingForm(
       async () => {
         resolve({ result: await submit(valuesOf(parts)) });
         dialog.close();
       },
       [h("h2", {}, title), div("content", text && note(text), ...elementsOf(parts ?? []))],
-      [cancel, submitButton(action, danger ? "danger" : "primary")],
+      [
+        cancel,
+        ...(options.others ?? []),
+        action && submitButton(action, danger ? "danger" : "primary"),
+      ],
     );
     const dialog = h("dialog", { class: "sheet", "aria-label": title }, form);
     dialog.addEventListener("cancel", (event) => {
@@ -133,7 +139,7 @@ export function ask({ title, text, parts, action, danger, submit, ...options }) 
     });
     if (options.survives) survivors.set(dialog, options.survives);
     options.until?.addEventListener("abort", () => dialog.close());
-    present(dialog).addEventListener("abort", () => resolve(undefined));
+    present(dialog, options).addEventListener("abort", () => resolve(undefined));
     if (!options.isStarted) return;
     form.classList.add("started");
     form.requestSubmit();

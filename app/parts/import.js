@@ -1,7 +1,7 @@
 import { div, h, note } from "../core/dom.js";
 import { changed } from "../core/events.js";
 import { count } from "../core/format.js";
-import { isRefusal, send } from "../core/server.js";
+import { isRefusal, mindingRoom, send } from "../core/server.js";
 import { ask, show } from "./dialog.js";
 import { encodingChoice } from "./encodings.js";
 import { input, labelled, revealer, secretInput } from "./fields.js";
@@ -65,7 +65,9 @@ export async function importFiles() {
         column: named.map(({ box }) => box.value.trim()),
       };
       try {
-        return await send("import", values, new Blob([password, key, file ?? ""]));
+        return await mindingRoom((anyway) =>
+          send("import", { ...values, anyway }, new Blob([password, key, file ?? ""])),
+        );
       } catch (error) {
         if (isRefusal(error, "encodingNeeded")) encoding.offer();
         throw error;

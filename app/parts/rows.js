@@ -51,3 +51,14 @@ export function selectionBar(number, clear, choices) {
   const tools = choices.map(({ icon, label, run }) => iconButton(icon, label, run));
   return div("selection", iconButton("close", "Clear the selection", clear), words, ...tools);
 }
+
+/** One of several ways to go on.
+ * @type {(name: string, title: string, text: string, click: () => unknown) => HTMLElement} */
+export const way = (name, title, text, click) =>
+  h(
+    "button",
+    { type: "button", class: "row", click },
+    span("avatar", icon(name)),
+    span("words", span("name", title), span("note", text)),
+    icon("next"),
+  );

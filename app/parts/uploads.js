@@ -4,15 +4,17 @@ import { button, div, fill, h, iconButton, note, span } from "../core/dom.js";
 import { changed } from "../core/events.js";
 import { count, size } from "../core/format.js";
 import { keepOpen } from "../core/presence.js";
-import { messageOf, send } from "../core/server.js";
+import { isRefusal, messageOf, mindingRoom, send } from "../core/server.js";
 import { ask, show } from "./dialog.js";
 import { ensureFading } from "./fading.js";
 import { input, keeping } from "./fields.js";
+import { askAboutRoom, getRoom, isDiscreet } from "./room.js";
+import { takeIn } from "./takein.js";
 import { toast } from "./toast.js";
 
 /**
  * @typedef {Keeping & { folder: string }} Destination
- * @typedef {{ file: File, folders: string[], values: Destination }} Job
+ * @typedef {{ file: File, folders: string[], values: Destination & Anyway }} Job
  */
 
 const atOnce = 2;
@@ -26,6 +28,13 @@ let run = tally();
 let running = 0;
 let stop = new AbortController();
 let lastShown = 0;
+/** The question about room that this run has open, or has had answered with “anyway”.
+ * @type {Promise<boolean> | undefined} */
+let question;
+/** Whether the person has chosen, since the page was loaded, to copy files and keep their originals. */
+let keepsOriginals = false;
+
+export const isUploading = () => running > 0;
 
 const words = span("name");
 const bar = h("progress", { "aria-label": "Adding files" });
@@ -36,10 +45,35 @@ addEventListener("beforeunload", (event) => {
 });
 
 /** @param {Job[]} jobs */
-export function upload(jobs) {
+export async function upload(jobs) {
   if (jobs.length === 0) return;
+  const anyway = isDiscreet() && (await weigh(jobs));
+  enqueue(jobs.map((job) => ({ ...job, values: { ...job.values, anyway } })));
+}
+
+/** Asks once for all of them, before any is stored. @param {Job[]} jobs */
+async function weigh(jobs) {
+  const bytes = [...waiting, ...jobs].reduce((sum, { file }) => sum + file.size, 0);
+  if (bytes <= (await getRoom()).allowance) return false;
+  const { grade, percent, wantedSize } = await getRoom(bytes);
+  // What is not too much to hide, and still does not fit, would lie outside the room.
+  return (
+    wantedSize !== null && askAboutRoom({ percent: grade === "poor" ? percent : 100, wantedSize })
+  );
+}
+
+/** Files take a little more than their size, so one may still be refused. @param {Shortage} shortage */
+async function askForRun(shortage) {
+  question ??= askAboutRoom(shortage);
+  const anyway = await question;
+  if (!anyway) question = undefined;
+  return anyway;
+}
+
+/** @param {Job[]} jobs */
+function enqueue(jobs) {
   if (running === 0) {
-    [run, stop] = [tally(), new AbortController()];
+    [run, stop, question] = [tally(), new AbortController(), undefined];
     const cancel = iconButton("close", "Stop adding", () => stop.abort());
     fill(uploadTray, div("words", words, bar), cancel);
     uploadTray.hidden = false;
@@ -57,6 +91,7 @@ async function work() {
     try {
       if (!stop.signal.aborted) await store(job);
     } catch (error) {
+      if (isRefusal(error, "declined")) stop.abort();
       if (!stop.signal.aborted) failed.push({ job, reason: messageOf(error) });
     }
   }
@@ -75,7 +110,14 @@ async function store({ file, folders, values }) {
   }
   const date = Math.max(0, Math.floor(file.lastModified / 1000));
   const all = { ...values, title: [...folders, file.name], date };
-  const { identical, renamed } = await send("file", all, file, { progress, signal: stop.signal });
+  const { identical, renamed } = await mindingRoom(
+    (anyway) =>
+      send("file", { ...all, anyway: anyway || all.anyway }, file, {
+        progress,
+        signal: stop.signal,
+      }),
+    askForRun,
+  );
   if (identical) run.identical += 1;
   else if (renamed) run.renamed += 1;
   run.done += 1;
@@ -118,8 +160,32 @@ function finish() {
   );
 }
 
-/** Opens the browser's picker. @type {(values: Destination, isFolder?: boolean) => void} */
-export function chooseFiles(values, isFolder = false) {
+/** Runs `copy`. In a discreet vault it first offers the way that leaves no originals.
+ * @param {Destination} values @param {() => unknown} copy */
+function mindingOriginals(values, copy) {
+  if (!isDiscreet() || keepsOriginals) return copy();
+  const kept = new AbortController();
+  const keep = () => {
+    keepsOriginals = true;
+    kept.abort();
+    copy();
+  };
+  return ask({
+    title: "The originals would stay on this computer",
+    text: "A browser can only copy files, and the originals are not encrypted. Coffer can move them in itself, and delete each once its copy has been read back.",
+    others: [button("Only copy", keep)],
+    action: "Move them in…",
+    until: kept.signal,
+    submit() {},
+  }).then((chosen) => chosen && takeIn(values));
+}
+
+/** @type {(values: Destination, isFolder?: boolean) => unknown} */
+export const chooseFiles = (values, isFolder = false) =>
+  mindingOriginals(values, () => openPicker(values, isFolder));
+
+/** The browser's own. @type {(values: Destination, isFolder: boolean) => void} */
+function openPicker(values, isFolder) {
   const picker = input("", { type: "file", multiple: true, webkitdirectory: isFolder });
   picker.addEventListener("change", () => {
     const folders = (/** @type {File} */ file) => file.webkitRelativePath.split("/").slice(0, -1);
@@ -132,6 +198,7 @@ export function chooseFiles(values, isFolder = false) {
 export const addingChoices = (folder) => [
   { label: "Files…", icon: "upload", run: () => chooseFiles({ folder }) },
   { label: "A whole folder…", icon: "folder", run: () => chooseFiles({ folder }, true) },
+  { label: "Move in from this computer…", icon: "move", run: () => takeIn({ folder }) },
   {
     label: "Files that fade or stay here…",
     icon: "fade",
@@ -140,7 +207,8 @@ export const addingChoices = (folder) => [
         title: "Add files that fade or stay here",
         parts: [keeping()],
         action: "Choose files",
-        submit: (values) => ensureFading(values).then(() => chooseFiles({ folder, ...values })),
+        submit: (values) =>
+          ensureFading(values).then(() => void chooseFiles({ folder, ...values })),
       }),
   },
 ];
@@ -165,7 +233,7 @@ export function acceptDrops(element, folder) {
       if (each instanceof File) jobs.push({ file: each, folders: [], values });
       else if (each) await walk(each, [], (file, folders) => jobs.push({ file, folders, values }));
     }
-    upload(jobs);
+    if (jobs.length > 0) mindingOriginals(values, () => upload(jobs));
   });
 }
 

@@ -1,7 +1,6 @@
 // Everything before the vault is open: the first run, and the lock screen.
 
-import { button, div, fill, h, note, root, span } from "../core/dom.js";
-import { icon } from "../core/icons.js";
+import { button, div, fill, h, note, root } from "../core/dom.js";
 import { call, forget, setVisit } from "../core/server.js";
 import { tellOtherTabs } from "../core/watch.js";
 import {
@@ -13,6 +12,8 @@ import {
 } from "../parts/dialog.js";
 import { checkbox, control, newPassword, password, textarea } from "../parts/fields.js";
 import { diskPlace } from "../parts/places.js";
+import { roomChoice } from "../parts/room.js";
+import { way } from "../parts/rows.js";
 import { secretKey } from "./keys.js";
 import { keyPINField } from "./securitykeys.js";
 
@@ -78,15 +79,6 @@ const link = (label, click) => button(label, click, { kind: "plain" });
 const words = (label) => control("words", label, textarea("", { required: true, class: "mono" }));
 
 function welcome() {
-  /** @type {(name: string, title: string, text: string, click: () => unknown) => HTMLElement} */
-  const way = (name, title, text, click) =>
-    h(
-      "button",
-      { class: "row", click },
-      span("avatar", icon(name)),
-      span("words", span("name", title), span("note", text)),
-      icon("next"),
-    );
   panel(
     "Welcome to Coffer",
     "One private place for passwords, codes, photos and files. It is encrypted on this computer, with no account.",
@@ -103,7 +95,13 @@ function welcome() {
 }
 
 /** @param {"import"} [wish] */
-function create(wish) {
+async function create(wish) {
+  const sizes = await call("roomSizes");
+  const room = roomChoice(
+    sizes,
+    (each) => (each === sizes.choices[0] ? "the least" : ""),
+    "Disk space that Coffer sets aside for good, in which nothing shows what is used, or when. Your files need not fit in it, and you can add more later.",
+  );
   /** @param {Entry} entry */
   async function showWords(entry) {
     begin(entry);
@@ -119,10 +117,10 @@ function create(wish) {
     "Choose a password",
     "Nobody can reset it. Five unrelated words are strong, and easy to remember.",
     form(
-      [newPassword("password", "Password")],
+      [newPassword("password", "Password"), room],
       "Create the vault",
       (values) => call("create", values).then(showWords),
-      link("Back", welcome),
+      link("Back", () => call("stop").then(welcome)),
     ),
   );
 }

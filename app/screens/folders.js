@@ -6,7 +6,16 @@ import { keepFilled } from "../core/loading.js";
 import { call } from "../core/server.js";
 import { cameraChoice } from "../gallery/camera.js";
 import { openViewer } from "../gallery/viewer.js";
-import { change, commonChoices, extract, move, rename, save, trash } from "../parts/actions.js";
+import {
+  change,
+  commonChoices,
+  extract,
+  move,
+  otherVaultChoice,
+  rename,
+  save,
+  trash,
+} from "../parts/actions.js";
 import { ask, menu } from "../parts/dialog.js";
 import { control, input, searchBox } from "../parts/fields.js";
 import { row, selectionBar, summary, whereabouts } from "../parts/rows.js";
@@ -56,6 +65,7 @@ export function folders(place, signal) {
     };
     const choices = [
       { label: "Move…", icon: "move", run: () => move(chosen, here()) },
+      otherVaultChoice(chosen),
       { label: "Save to this computer…", icon: "download", run: () => extract(chosen) },
       { label: "Move to the trash", icon: "trash", run: () => trash(chosen) },
     ];

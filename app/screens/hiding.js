@@ -1,61 +1,128 @@
-// The settings for keeping several vaults in one store.
+// The store's room and its vaults, under Settings. An ordinary vault shows the same here whether or
+// not the store has another.
 
-import { button, div, group, setting } from "../core/dom.js";
+import { button, div, group, h, setting } from "../core/dom.js";
+import { changed } from "../core/events.js";
 import { size } from "../core/format.js";
 import { call, forget } from "../core/server.js";
+import { change } from "../parts/actions.js";
 import { ask, working } from "../parts/dialog.js";
-import { checkbox, control, input, newPassword, password } from "../parts/fields.js";
-import { toast } from "../parts/toast.js";
+import { checkbox, labelled, password, select } from "../parts/fields.js";
+import { getRoom, getStanding, gradeNames, odds } from "../parts/room.js";
+import { chooseRoom, makeShownVault, setUpHiding } from "./setup.js";
 
-export const hidingGroup = () =>
+/** @param {Room} room */
+export const hidingGroup = (room) =>
   group(
     "Hidden vaults",
+    room.standing === "discreet" && gradeRow(room),
+    room.standing === "undecided" &&
+      setting("info", "Must this vault stay hidden?", "", button("Decide", decide)),
+    setting(
+      "dice",
+      `Room: ${size(room.size)}`,
+      "Every store has some. It is where a vault can be hidden.",
+      button("Add room", () => chooseRoom(room, "Add room")),
+    ),
     setting(
       "hidden",
-      "Another vault",
+      "A hidden vault",
       "Its own password opens it, and nothing lists it",
-      button("Create", newVault),
+      button("Get started", () => setUpHiding(room)),
     ),
-    setting("dice", "Cover", "Filler that hides how much is stored", button("Add", addCover)),
-    setting(
-      "sync",
-      "Shuffle",
-      "Hides what was written when. Do it after using a hidden vault.",
-      button("Shuffle", shuffle),
-    ),
+    room.standing === "discreet" &&
+      setting(
+        "eye",
+        "A vault to show",
+        "An ordinary one, whose password you could give up. Make it if the store has none.",
+        button("Create", makeShownVault),
+      ),
     setting(
       "trash",
       "Destroy this vault",
-      "The other vaults of this store are not touched",
+      "Any other vault of this store is not touched",
       button("Destroy", destroy),
     ),
   );
 
-async function newVault() {
-  const made = await ask({
-    title: "Create a hidden vault",
-    text: "It shares this store, and passes for filler to anyone without its password. To open it, lock Coffer and enter that password.",
-    parts: [newPassword("new", "Its password")],
-    action: "Create",
-    submit: (values) => call("newVault", values),
-  });
-  if (made) toast("Created. Lock Coffer, and unlock it with the new password.");
+/** @param {Room} room */
+function gradeRow(room) {
+  const facts = [
+    odds(room.percent),
+    room.exposed > 0 && `${size(room.exposed)} of it is outside the room, where the disk shows it.`,
+    room.grade !== "poor" && `About ${size(room.allowance)} more fits before it is poorly hidden.`,
+    room.wantedSize && `With ${size(room.wantedSize)} of room it would be well hidden.`,
+  ];
+  const { wantedSize } = room;
+  return setting(
+    room.grade === "good" ? "check" : "warning",
+    `This vault is ${gradeNames[room.grade].toLowerCase()}`,
+    facts.filter(Boolean).join(" "),
+    button("Stop hiding", stopHiding, { kind: "plain" }),
+    (wantedSize !== null || room.exposed > 0) && button("Hide it well", () => hideWell(wantedSize)),
+  );
 }
 
-async function addCover() {
-  const amount = input("500", { type: "number", min: 1, max: 1 << 20, required: true });
-  const added = await ask({
-    title: "Add cover",
-    text: "Filler cannot be told from a vault, so nothing can remove it later.",
-    parts: [control("size", "Size in MiB", amount)],
-    action: "Add",
-    submit: (values) => call("cover", { size: Number(values.size) * 2 ** 20 }),
+/** @param {number | null} room Null if it is large enough. */
+function hideWell(room) {
+  const moveIn = () => change("setDiscreet", { discreet: true });
+  if (room === null) return working("Moving this vault into the room", moveIn);
+  return ask({
+    title: `Grow the room to ${size(room)}?`,
+    text: "Room takes that much of the disk for good. Whatever this vault has outside it is moved in, though the disk's free space may keep traces of that.",
+    action: "Grow",
+    submit: () => change("setRoom", { room }).then(moveIn),
   });
-  if (added) toast(`Added ${size(added.result)} of cover.`);
 }
 
-async function shuffle() {
-  if (await working("Shuffling the store", () => call("shuffle"))) toast("The store is shuffled.");
+const stopHiding = () =>
+  ask({
+    title: "Stop hiding this vault?",
+    text: "It leaves the room, and can grow without limit. Whoever has the disk can then see that it is there and how large it is, though not what it holds. Hiding it again does not wipe those traces.",
+    action: "Stop hiding",
+    danger: true,
+    submit: () => change("setDiscreet", { discreet: false }),
+  });
+
+function decide() {
+  const answer = select(
+    [
+      ["", "Choose…"],
+      ["no", "No, it is my ordinary vault"],
+      ["yes", "Yes, nobody should know that it exists"],
+    ],
+    "",
+    { required: true },
+  );
+  return ask({
+    title: "Must this vault stay hidden?",
+    text: "Most need not: what a vault holds is encrypted either way. A hidden one stays in the store's room, and asks before it outgrows that. Any other leaves the room, where the disk then shows that it exists.",
+    parts: [labelled("Stay hidden", answer)],
+    action: "Go on",
+    cancel: "Later",
+    submit: () => change("setDiscreet", { discreet: answer.value === "yes" }),
+  });
+}
+
+/** A link that shows while a discreet vault is not well hidden. It also puts the question to a
+ * vault that is undecided. */
+export function watchHiding() {
+  const link = h("a", { class: "concern roomy", href: "#settings", hidden: true });
+  async function look() {
+    const standing = await getStanding();
+    const grade = standing === "discreet" ? (await getRoom()).grade : "good";
+    link.hidden = grade === "good";
+    link.textContent = link.hidden ? "" : gradeNames[grade];
+    return standing;
+  }
+  // A failure shows on the screen that the link leads to.
+  changed.on(() => !document.hidden && look().catch(() => {}));
+  look()
+    .catch(() => undefined)
+    .then((standing) => {
+      if (standing === "undecided") decide();
+    });
+  return link;
 }
 
 const destroy = () =>

@@ -87,6 +87,8 @@ function hear(notice) {
       const run = () => enterOtherPassword(notice.folder, { isFormer });
       return toast(notice.message, { action: { label: "Enter it", run }, dismissed: () => {} });
     }
+    case "olderCopy":
+      return toast(notice.message, { dismissed: () => {} });
     case "other":
       return toast(notice.message);
   }

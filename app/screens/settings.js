@@ -5,6 +5,7 @@ import { call, forget } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { ask, show } from "../parts/dialog.js";
 import { select } from "../parts/fields.js";
+import { getRoom } from "../parts/room.js";
 import { toast } from "../parts/toast.js";
 import { hidingGroup } from "./hiding.js";
 import { keyGroups } from "./keys.js";
@@ -14,12 +15,9 @@ import { securityKeyGroup } from "./securitykeys.js";
 export function settings(_, signal) {
   const body = div("scroll narrow");
   keepFilled(body, signal, async () => {
-    const [{ store, idleSeconds, ways }, pairings, securityKeys, phrases] = await Promise.all([
-      call("settings"),
-      call("pairings"),
-      call("securityKeys"),
-      call("phrases"),
-    ]);
+    const [{ store, idleSeconds, ways }, pairings, securityKeys, phrases, room] = await Promise.all(
+      [call("settings"), call("pairings"), call("securityKeys"), call("phrases"), getRoom()],
+    );
     const lockHard = () => call("lock", { hard: true }).then(forget);
     return [
       group(
@@ -40,7 +38,7 @@ export function settings(_, signal) {
       ),
       ...keyGroups(ways, phrases),
       securityKeyGroup(securityKeys),
-      hidingGroup(),
+      hidingGroup(room),
       group(
         "Browsers",
         setting(

@@ -13,6 +13,7 @@ import { closeDialogsAbout, menu } from "../parts/dialog.js";
 import { uploadTray } from "../parts/uploads.js";
 import { answerBrowsers } from "./approvals.js";
 import { folders } from "./folders.js";
+import { watchHiding } from "./hiding.js";
 import { watchCopies } from "./notices.js";
 import { safety } from "./safety.js";
 import { settings } from "./settings.js";
@@ -59,6 +60,7 @@ export function showShell() {
     div("brand roomy", h("img", { src: "/icon.svg", alt: "", width: 30, height: 30 }), "Coffer"),
     ...links,
     h("button", { class: "on-phone more", click: more }, icon("menu"), span("label", "More")),
+    watchHiding(),
     watchCopies(),
     button("Lock", lock, { icon: "lock", kind: "roomy" }),
   );

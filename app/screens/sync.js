@@ -86,6 +86,17 @@ const giveUp = () =>
     submit: () => change("sync", { prune: true }),
   });
 
+async function clearOut() {
+  const synced = await ask({
+    title: "Clear out what the vault no longer has?",
+    text: "Every place that it syncs with loses erased files now, and not after 30 days. Changes there that cannot be read, or that wait for your review, are given up. A cloud service may keep its own copies.",
+    action: "Clear out",
+    danger: true,
+    submit: () => change("sync", { prune: true }),
+  });
+  if (synced) await conclude(synced.result);
+}
+
 /** @param {Remote} remote */
 function remoteRow({ target, automatic, behind }) {
   const more = menu(() => [
@@ -94,6 +105,7 @@ function remoteRow({ target, automatic, behind }) {
       icon: "sync",
       run: () => change("automatic", { target, automatic: !automatic }),
     },
+    { label: "Clear out…", icon: "trash", run: clearOut },
     {
       label: "Stop syncing with it…",
       icon: "close",

@@ -17,7 +17,7 @@ struct Call: Sendable {
   static let calls = [
     unlockCalls, itemCalls, trashCalls, folderCalls, mediaCalls, diskCalls, passwordCalls,
     copyCalls, backupCalls, keyCalls,
-    browserCalls, settingCalls, securityKeyCalls,
+    browserCalls, settingCalls, hidingCalls, securityKeyCalls,
   ]
   .reduce(Calls()) { $0.merging($1) { first, _ in first } }
 
@@ -30,7 +30,12 @@ struct Call: Sendable {
   var flows: Flows { Flows(for: store) }
 
   var vault: AgentClient {
-    get throws { try session.vault(for: visit) }
+    get throws { try consenting(to: session.vault(for: visit)) }
+  }
+
+  /// With `anyway`, a vault that takes more than its room hides well.
+  func consenting<Access: VaultAccess>(to vault: Access) throws -> Access {
+    has("anyway") ? try vault.proceed(AcceptPoorHiding()) : vault
   }
 
   /// The vault, with its progress shown on the page.
@@ -60,9 +65,16 @@ struct Call: Sendable {
     return number
   }
 
+  /// A number of bytes, which is none if it is left out.
+  func size(_ name: String) throws -> Int { has(name) ? try number(name) : 0 }
+
   /// A path on this computer.
-  func diskPath(_ name: String) throws -> FilePath {
-    let path = FilePath(bytes: try bytes(name))
+  func diskPath(_ name: String) throws -> FilePath { try Self.diskPath(bytes(name)) }
+
+  func diskPaths(_ name: String) throws -> [FilePath] { try form.all(name).map(Self.diskPath) }
+
+  private static func diskPath(_ bytes: [UInt8]) throws -> FilePath {
+    let path = FilePath(bytes: bytes)
     guard path.isAbsolute else {
       throw CofferError(.invalid, "Give the whole path, which starts with /, or press Browse.")
     }

@@ -20,7 +20,13 @@ extension Call {
     "sync": { call in
       var options = SyncOptions()
       (options.taking, options.prunes) = (call.texts("take"), call.has("prune"))
-      return JSON(try call.watchedVault.perform(Sync(options)))
+      let reports = try call.watchedVault.perform(Sync(options))
+      // The page asks what to do about the room, and syncs again.
+      if let error = reports.flatMap(\.failures).first(where: { $0.shortage != nil }) {
+        reports.compactMap(\.keptNotice).forEach(call.session.news.add)
+        throw error
+      }
+      return JSON(reports)
     },
     "follow": { call in
       let words = call.has("words") ? try SecretKey(words: call.secret("words")) : nil

@@ -23,6 +23,15 @@ extension Call {
         }
       return ["path": .string(folder.bytes.text), "entries": .array(up + inside)]
     },
+    "takeIn": { call in
+      let request = PutFiles(
+        try call.diskPaths("from").map { PutFiles.Named($0) }, in: call.place,
+        keeping: try call.keeping, moving: true, replacing: false)
+      let outcome = try call.watchedVault.perform(request)
+      return [
+        "removed": .int(outcome.removed), "failed": JSON(outcome.failures.map(\.error), \.forApp),
+      ]
+    },
     "exportFormats": { _ in
       .object(ExportFormat.all.map { ($0.name, ["encrypted": .bool($0.isEncrypted)]) })
     },

@@ -31,11 +31,6 @@ extension Call {
       try call.vaultByPassword().perform(SetFingerprint { call.session.news.add("\($0)") })
     },
     "endQuickUnlock": done { try $0.vaultByPassword().perform(EndQuickUnlock($0.way)) },
-    "newVault": done { _ = try $0.openStore.addVault(password: $0.password("new")) },
-    "cover": { .int(try $0.openStore.addCover($0.number("size"))) },
-    "shuffle": done { call in
-      if let failure = try call.openStore.shuffle().failures.first { throw failure.error }
-    },
     "verify": { try Repair.Report($0.watchedVault.perform(Verify())).json },
     "repair": {
       try $0.watchedVault.perform(Repair(acceptingLoss: false)).json

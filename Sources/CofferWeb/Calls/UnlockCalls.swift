@@ -37,7 +37,7 @@ extension Call {
     "continue": { ["visit": .string(try $0.session.attach().text)] },
     "create": entering { call in
       try call.vacateStore()
-      _ = try call.store.create(password: call.password())
+      _ = try call.session.watchedStore.create(password: call.password(), room: call.size("room"))
       let ticket = try call.ticket()
       call.session.wordsProof.hold(ticket)
       return ticket

@@ -64,6 +64,7 @@ extension Message {
     let facts: JSON.Members =
       switch reason {
       case .keptInOwnTrash(let count): [("kind", "kept"), ("count", .int(count))]
+      case .olderCopy: [("kind", "olderCopy")]
       case .trashWithheld: [("kind", "trashWithheld")]
       case .waiting(.formerPassword, let folder, _):
         [("kind", "formerPassword"), ("folder", "\(folder)")]

@@ -22,6 +22,7 @@ final class Session: Sendable {
   private let plainStore: Store
   private let visit = Mutex<Visit?>(nil)
   private let spent = Atomic(false)
+  private let renewed = Mutex<String?>(nil)
   private let stops = Atomic(0)
 
   init(_ store: Store) { plainStore = store }
@@ -58,6 +59,15 @@ final class Session: Sendable {
   func stopWatchedWork() { stops.add(1, ordering: .releasing) }
 
   func spend() { spent.store(true, ordering: .releasing) }
+
+  /// The id of the vault that the next process is to show without being asked, if any.
+  var bequest: String? { renewed.withLock { $0 } }
+
+  /// Makes way for a process that shows the same vault, and has seen no other's password or keys.
+  func renew(for vault: AgentClient) {
+    renewed.withLock { $0 = vault.id }
+    spend()
+  }
 
   /// Starts an agent, and takes hold of it.
   func unlock(with ticket: Ticket) throws -> Token {
