@@ -20,7 +20,7 @@ package enum SettlerProcess {
     guard !input.isTerminal, let bytes = try input.readAll(limit: 64 << 10),
       let folder = try? FilePath(decoding: bytes[...])
     else {
-      throw CofferError(.invalid, "Coffer starts that by itself. Run 'coffer room --settle'.")
+      throw CofferError(.invalid, "Only Coffer starts that, after a use of the store.")
     }
     try CurrentProcess.detach()
     CurrentProcess.yieldToOthers()

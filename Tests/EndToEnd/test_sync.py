@@ -231,9 +231,10 @@ def test_joining_needs_both_secrets_and_spares_other_vaults(pair, new_device):
     assert not third.store.exists()
     third.create(password=NEW_PASSWORD)
     join(third, third, first.target, code=6)
-    before = tree(third.store)
+    before = {block: block.read_bytes() for block in third.blocks()}
     assert join(third, first, first.target).paths() == ["mail", "photo"]
-    assert before.items() <= tree(third.store).items()
+    assert before == {block: block.read_bytes() for block in before}
+    assert third.json("room")["standing"] == "undecided"
 
 
 def test_a_second_vault_cannot_share_a_remote(pair):

@@ -16,7 +16,7 @@ def test_init_asks_twice_and_shows_words_that_can_be_typed_back(device, new_devi
         for again in ("a slip", PASSWORD):
             terminal.answer("New password: ", PASSWORD)
             terminal.answer("Again.*: ", again)
-        terminal.answer("Cover.*: ", "")
+        terminal.answer(r"Room \(.*: ", "0")
         shown = terminal.finish()
     assert PASSWORD not in shown
     words = re.findall(r"\d+\. ([a-z]+)", shown)

@@ -24,9 +24,9 @@ public struct RoomReport: Hashable, Sendable, Codable {
   public let standing: Standing
   /// How often someone with the disk and another vault's password can guess right, at best, whether
   /// this vault is there: from 0.5, which is a coin's toss, to 1.
-  public var guess: Double { Double(bitPattern: UInt64(truncatingIfNeeded: guessBits)) }
+  public var guess: Double { Double(millionths) / 1e6 }
   /// The wire has only whole numbers.
-  private let guessBits: Int
+  private let millionths: Int
   public let grade: Grade
   /// How much more it can store before it is poorly hidden, or the room is full.
   public let allowance: Int
@@ -39,7 +39,7 @@ public struct RoomReport: Hashable, Sendable, Codable {
   ) {
     (self.size, self.free, self.used, self.exposed) = (size, free, used, exposed)
     (self.standing, self.grade) = (standing, grade)
-    guessBits = Int(truncatingIfNeeded: guess.bitPattern)
+    millionths = Int((guess * 1e6).rounded())
     (self.allowance, self.wantedSize) = (allowance, wantedSize)
   }
 }

@@ -114,10 +114,3 @@ extension RoomReport {
     return all.compactMap(\.self)
   }
 }
-
-extension Human {
-  /// A size as an option takes it, rounded up.
-  static func option(_ bytes: Int) -> String {
-    bytes > 0 && bytes % (1 << 30) == 0 ? "\(bytes >> 30)G" : "\((bytes + 1 << 20 - 1) >> 20)M"
-  }
-}
