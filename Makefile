@@ -39,7 +39,7 @@ TIMER := $(UNITS)/coffer-fade.timer
 WANTED := $(UNITS)/timers.target.wants/coffer-fade.timer
 
 .PHONY: build demo test test-tools build-tests test-swift test-command released test-released lint
-.PHONY: bench deniability simulation fuzz races deb try-library try-packages try-readme install uninstall clean
+.PHONY: bench deniability simulation short-simulation fuzz races deb try-library try-packages try-readme install uninstall clean
 # SwiftPM and apt each take a lock, and SwiftPM uses every core by itself.
 .NOTPARALLEL:
 
@@ -138,6 +138,9 @@ simulation:
 	@scripts/setup build
 	swift build $(FOR_RELEASE) --product simulation
 	@$(RELEASE)/simulation $(ARGS)
+
+short-simulation:
+	@$(MAKE) --no-print-directory simulation ARGS=300
 
 # For example, one minute for each of two parsers: make fuzz ARGS='60 root import-csv'
 fuzz:
