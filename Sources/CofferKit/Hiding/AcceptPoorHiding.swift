@@ -8,5 +8,9 @@ package struct AcceptPoorHiding: KeyRequest {
 
   package init() {}
 
-  package func run(in vault: Vault) -> Vault { vault.acceptingPoorHiding() }
+  package func run(in vault: Vault) -> Vault {
+    var accepting = vault
+    accepting.acceptsPoorHiding = true
+    return accepting
+  }
 }

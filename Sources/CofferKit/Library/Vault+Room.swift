@@ -17,9 +17,5 @@ extension Vault {
   public func setDiscreet(_ isOn: Bool) throws { try perform(SetDiscreet(isOn)) }
 
   /// A copy through which a discreet vault takes more than its room hides well.
-  public func acceptingPoorHiding() -> Vault {
-    var vault = self
-    vault.acceptsPoorHiding = true
-    return vault
-  }
+  public func acceptingPoorHiding() -> Vault { AcceptPoorHiding().run(in: self) }
 }
