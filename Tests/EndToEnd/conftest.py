@@ -52,8 +52,12 @@ def temporary_device():
 
 @pytest.fixture(scope="session")
 def empty_original():
-    with temporary_device() as device:
-        yield device.create()
+    # One room in twenty has so much filler that a second vault would soon be asked about.
+    while True:
+        with temporary_device() as device:
+            if device.create().count_spares() >= 28:
+                yield device
+                return
 
 
 @pytest.fixture(scope="session")

@@ -185,6 +185,9 @@ class Device:
         """The room's files: its blocks and its spares."""
         return set(self.store.glob("room/blocks/*/*"))
 
+    def count_spares(self):
+        return len(list(self.store.glob("room/blocks/spare/*")))
+
     def own_room(self):
         """Gives the room files of its own, in place of the links that `copy_store` makes."""
         for path in self.room():

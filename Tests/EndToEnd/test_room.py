@@ -4,21 +4,26 @@ import os
 import shutil
 import signal
 import subprocess
+import tarfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from disks import mounted
-from harness import MIB, PASSWORD, injecting, noise, tree
+from harness import MIB, PASSWORD, injecting, noise, tree, wait_until
 
 HIDDEN = "maple quartz ferry umbra tonic"
 DIARY = noise(3 * MIB, seed=9)
 
 
+def make_spares(device):
+    while device.count_spares() < 18 + len(device.room()) // 8:
+        device("cover", "16M")
+
+
 def hide(device):
     """Makes a vault with a diary, in a room with spares for it. Later commands open that one."""
-    while len(list(device.store.glob("room/blocks/spare/*"))) < 24:
-        device("cover", "16M")
+    make_spares(device)
     device("vault", "new", "--new-password-file", device.write("hidden", HIDDEN))
     device.use_password(HIDDEN)
     device("put", device.write("diary", DIARY))
@@ -46,8 +51,7 @@ def test_the_file_system_keeps_nothing_of_a_hidden_vault(device, root, kind):
         device.env["COFFER_STORE"] = str(store := disk / "store")
         device.store = store
         device.create()
-        while len(list(store.glob("room/blocks/spare/*"))) < 24:
-            device("cover", "16M")
+        make_spares(device)
 
         def look():
             outside = stat("%n %i %w %z %x %y", store.glob("blocks/**/*"))
@@ -143,6 +147,25 @@ def test_a_large_room_settles_after_a_lock_with_nobody_waiting(hidden, root):
     assert not list(hidden.store.glob("room/next/*"))
 
 
+@pytest.mark.parametrize("size", ["200M", "420M"])
+def test_tar_gets_every_block_though_the_room_settles_under_it(hidden, size):
+    hidden("room", size)
+    top = hidden.store / "room/blocks"
+    names, folder = {block.name for block in top.glob("?/*")}, top.stat().st_ino
+    with (
+        subprocess.Popen(
+            ["tar", "-c", "room/blocks"], cwd=hidden.store, stdout=subprocess.PIPE
+        ) as tar,
+        tarfile.open(fileobj=tar.stdout, mode="r|") as archive,
+    ):
+        members = iter(archive)
+        found = [next(members).name for _ in range(3)]
+        hidden("ls")
+        wait_until(lambda: top.stat().st_ino != folder)
+        found += [member.name for member in members]
+    assert {name.rpartition("/")[2] for name in found} >= names
+
+
 def test_a_look_by_root_leaves_the_room_its_owners(direct, root):
     direct("room", "170M")
     direct.drop_root()
@@ -173,7 +196,7 @@ def test_a_write_that_would_hide_it_poorly_is_asked_about(hidden):
 def test_yes_stores_it_all_the_same_and_only_that_once(hidden):
     hidden.unlock()
     big = noise(hidden.json("room")["allowance"] + 1)
-    hidden("put", "-", "--name", "big", "--yes", input=big)
+    assert "hides well" in hidden("put", "-", "--name", "big", "--yes", input=big).err
     hidden("put", hidden.write("more", "x"), code=2)
     assert hidden("cat", "big").out == big
 
@@ -209,6 +232,6 @@ def test_an_older_copy_is_said_until_a_repair_accepts_it(direct):
     shutil.rmtree(direct.store)
     (direct.home / "old").rename(direct.store)
     assert "older copy" in direct("ls").err
-    direct("verify", code=7)
+    assert "lacks later changes" in direct("verify", code=7).err
     direct("verify", "--repair")
     assert direct("verify").err == ""

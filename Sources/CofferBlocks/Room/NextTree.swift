@@ -10,8 +10,9 @@ struct NextTree {
   /// Puts new folders in place of the room's, and gives every file a new change time. No block is
   /// ever absent from its name, and nobody waits but for the one call that exchanges the trees.
   ///
+  /// - Parameter beforeClearing: Given the old folders once they have been replaced.
   /// - Returns: False, with the room as it was, if it has been changed meanwhile.
-  func renew() throws -> Bool {
+  func renew(beforeClearing: ([FilePath]) -> Void) throws -> Bool {
     let linked = Set(try build())
     for folder in Room.folders.map(room.nextTree.appending) + [room.nextTree, room.workshop] {
       room.resetTime(of: folder)
@@ -23,6 +24,7 @@ struct NextTree {
       room.resetTime(of: room.top)
       return true
     }
+    if isDone { beforeClearing([room.nextTree] + Room.folders.map(room.nextTree.appending)) }
     // Another program, such as one that restores a backup, knows nothing of the lock.
     for place in try places() where isDone && !linked.contains(place) {
       try room.changing {

@@ -12,6 +12,9 @@ package struct RoomPlan: Hashable, Comparable, Sendable {
 
   package static let empty = RoomPlan(size: 0, spread: 0)
 
+  /// Filler alone always leaves so many blocks free, so fewer are proof of a vault.
+  package var leastFree: Int { size / 8 }
+
   /// Two draws together are no more even than the wider of them is.
   package func adding(_ count: Int) -> RoomPlan {
     RoomPlan(size: size + count, spread: max(spread, Self.spread(of: count)))

@@ -12,6 +12,9 @@ package struct Settling {
   private let stop: Cancellation
   /// Whether it first mixes a room that needs that.
   package var mixes = true
+  /// Whether the old folders stay until other programs have left them. One such as tar goes on in
+  /// the folder that it has opened, and would miss the rest of it.
+  package var waitsForOthers = true
 
   package init(_ room: Room, until stop: Cancellation = .never) {
     (self.room, self.stop) = (room, stop)
@@ -29,6 +32,13 @@ package struct Settling {
         if count > Self.fewFiles { return false }
       }
       return true
+    }
+  }
+
+  /// Whether it would have to wait for another program.
+  package var isHeldUp: Bool {
+    get throws {
+      try needsNewFolders && files.isAnyOpen([room.tree] + Room.folders.map(room.tree.appending))
     }
   }
 
@@ -86,7 +96,9 @@ package struct Settling {
       defer { room.resetTime(of: room.top) }
       return try room.isChanged
     }
-    let renewed = Result { try needsNewFolders && NextTree(room: room).renew() }
+    let renewed = Result {
+      try needsNewFolders && NextTree(room: room).renew(beforeClearing: waitUntilLeft)
+    }
     if (try? renewed.get()) != true {
       try NextTree(room: room).clear()
       try touchFiles()
@@ -96,6 +108,12 @@ package struct Settling {
     for folder in [room.tree, room.workshop] { room.resetTime(of: folder) }
     if wasChanged { try files.syncFolder(room.workshop) }
     _ = try (tidied.get(), mixed.get(), renewed.get())
+  }
+
+  private func waitUntilLeft(_ folders: [FilePath]) {
+    while waitsForOthers, files.isAnyOpen(folders), (try? stop.check()) != nil {
+      pause(for: .milliseconds(250))
+    }
   }
 
   /// A copy that shares the room's files shows what has changed anyway, and would double its size.

@@ -25,11 +25,20 @@ extension Catalog {
   /// The occupancy that further blocks must be weighed against. Nil if they need not be.
   package var guardedOccupancy: Occupancy? {
     get throws {
-      guard !acceptsPoorHiding, heap.placement.isInRoom, try standing == .discreet else {
-        return nil
-      }
-      return try occupancy
+      try heap.placement.isInRoom && standing == .discreet ? occupancy : nil
     }
+  }
+
+  /// Runs one of ``Occupancy``'s checks. With consent, what it would refuse is only said.
+  ///
+  /// - Returns: Whether it was passed.
+  @discardableResult
+  package func weigh(_ check: () throws -> Void) throws -> Bool {
+    do { try check() } catch let error as CofferError where acceptsPoorHiding {
+      monitor.tell(Message(error.reason))
+      return false
+    }
+    return true
   }
 
   /// Has new blocks go where the ledger says.

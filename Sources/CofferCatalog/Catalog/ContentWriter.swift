@@ -31,7 +31,10 @@ package final class ContentWriter {
   package func requireRoom(for bytes: Int) throws {
     guard bytes > 0 else { return }
     if occupancy == nil { occupancy = .some(try catalog.guardedOccupancy) }
-    try occupancy??.admit(bytes: admitted + min(bytes, .max >> 1))
+    let isWithin = try catalog.weigh {
+      try occupancy??.admit(bytes: admitted + min(bytes, .max >> 1))
+    }
+    if !isWithin { occupancy = .some(nil) }
   }
 
   /// Seals all that `source` gives, under a new key.

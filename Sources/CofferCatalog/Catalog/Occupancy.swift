@@ -28,13 +28,13 @@ package struct Occupancy: Sendable {
     let coming = outside + blocks(for: bytes)
     let (all, unit) = (inside + coming, geometry.blockSize)
     let isOrdinary = standing == .ordinary
-    // What lies outside belongs to no filler, so it is proof.
-    let isProven = !isOrdinary && outside > 0
+    // No filler lies outside, and none fills a room.
+    let isProven = !isOrdinary && outside > 0 || free - coming < plan.leastFree
     let grade: RoomReport.Grade =
       if isProven || all > most(at: Self.bounds.fair) {
         .poor
       } else if all > most(at: Self.bounds.good) { .fair } else { .good }
-    let needsMore = all > most(at: Self.bounds.good) || coming > spare
+    let needsMore = all > most(at: Self.bounds.good) || coming > spare || free < plan.leastFree
     return RoomReport(
       size: size * unit, free: free * unit, used: inside * unit,
       exposed: isOrdinary ? 0 : outside * unit, standing: standing,
@@ -58,7 +58,7 @@ package struct Occupancy: Sendable {
       remedy: .growRoom)
   }
 
-  private var spare: Int { max(0, free - Spares.keptBack) }
+  private var spare: Int { max(0, free - max(Spares.keptBack, plan.leastFree)) }
   private var allowance: Int { min(spare, most(at: Self.bounds.fair) - inside) }
 
   private func most(at percent: Int) -> Int { plan.spread * (percent - 50) / 50 }

@@ -27,10 +27,12 @@ extension Store {
 
   /// A small room is settled here, so that the store is at rest when a command ends.
   func settleSoon(_ room: Room, isHurried: Bool = false) throws {
-    let settling = Settling(room)
-    guard let elsewhere = environment.settleElsewhere,
-      try !settling.isQuick || (isHurried && room.isUnmixed)
-    else { return try settling.run() }
-    try elsewhere(folder)
+    var settling = Settling(room)
+    guard let elsewhere = environment.settleElsewhere else { return try settling.run() }
+    guard try settling.isQuick && !(isHurried && room.isUnmixed) && !settling.isHeldUp else {
+      return try elsewhere(folder)
+    }
+    settling.waitsForOthers = false
+    try settling.run()
   }
 }

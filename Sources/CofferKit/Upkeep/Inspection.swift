@@ -67,6 +67,7 @@ final class Inspection {
 
   private func checkMark() {
     guard vault.use.isOlderCopy else { return }
+    report.isOlderCopy = true
     report.faults.append(
       Verification.Fault(
         file: Room.folderName,

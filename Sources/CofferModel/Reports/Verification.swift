@@ -32,7 +32,14 @@ public struct Verification: Equatable, Codable, Sendable {
   /// Whether the whole catalog could be read. If not, items may be missing that cannot be named.
   public package(set) var isCatalogWhole = true
 
+  /// Whether the store has been put back to an older copy, which is one of the faults.
+  package var isOlderCopy = false
+
   package init() {}
+
+  package var isOnlyOlder: Bool {
+    isOlderCopy && faults.count == 1 && losses.isEmpty && isCatalogWhole
+  }
 
   public var isSound: Bool { losses.isEmpty && faults.isEmpty && isCatalogWhole }
 }

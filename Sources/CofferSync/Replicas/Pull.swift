@@ -67,7 +67,10 @@ package struct Pull {
     let (merged, _, first) = try preview()
     guard !first.isEmpty else { return true }
     let coming = first.count { replica.files[$0] != nil }
-    if coming > 0 { try catalog.guardedOccupancy?.admit(blocks: coming) }
+    if coming > 0 {
+      let occupancy = try catalog.guardedOccupancy
+      try catalog.weigh { try occupancy?.admit(blocks: coming) }
+    }
     let sound = try fetch(first, for: merged)
     guard sound != first else { return true }
     // A stream whose new place has not come keeps its old one too, which may be new here as well.

@@ -19,6 +19,14 @@ package protocol InPlaceFiles: Sendable {
 
   /// In bytes, for this user.
   func freeSpace(at folder: FilePath) throws -> Int
+
+  /// Whether a process that this user can look into has any of some folders open.
+  func isAnyOpen(_ folders: [FilePath]) -> Bool
+}
+
+extension InPlaceFiles {
+  /// Only the real disk has other programs on it.
+  package func isAnyOpen(_ folders: [FilePath]) -> Bool { false }
 }
 
 package enum FileUse: Sendable {

@@ -60,6 +60,10 @@ extension Command {
 
 extension Verification {
   fileprivate var advice: String {
+    if isOnlyOlder {
+      return "The store is sound, but it is an older copy and lacks later changes. "
+        + "Sync or restore to get them back, and accept it with 'coffer verify --repair'."
+    }
     if losses.isEmpty && isCatalogWhole {
       return "The store is damaged, but no item is lost. "
         + (faults.contains(where: \.isRepairable)

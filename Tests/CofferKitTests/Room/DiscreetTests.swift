@@ -57,6 +57,17 @@ struct DiscreetTests {
     #expect(try hidden.room().grade == .good && hidden.room().wantedSize == nil)
   }
 
+  @Test func aRoomThatIsFullerThanFillerMakesItHidesNoVaultWell() throws {
+    let device = TestDevice()
+    try device.create()
+    try device.store.addCover(400 * size)
+    let hidden = try device.store.addVault(password: Password("hidden"))
+    #expect(try hidden.room().grade == .good || device.room.countFree() < 50)
+    try hidden.heap.spares.trim(to: 49)
+    let report = try hidden.room()
+    #expect(report.guess == 1 && report.allowance == 0 && report.wantedSize != nil)
+  }
+
   @Test func aVaultThatOutgrowsTheRoomWithConsentIsMixedIntoIt() throws {
     let device = try RoomyStore(spares: 10).device
     let (before, old) = (outside(on: device), device.inodes)
