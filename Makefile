@@ -127,11 +127,12 @@ bench: build
 	swift build $(FOR_RELEASE) --product bench-fill
 	@$(PYTHON) -m bench $(ARGS)
 
-# For example: make deniability ARGS='--seed 7 --stores 4000'
+# Needs root. For example: make deniability ON=xfs ARGS='--seed 7 --stores 4000 logins'
 deniability:
-	@scripts/setup build
+	@scripts/setup build images
 	swift build $(FOR_RELEASE) --product deniability
-	@$(RELEASE)/deniability $(ARGS)
+	@status=0; for system in $(or $(ON),ext4 btrfs); do printf '\nOn %s:\n\n' $$system; \
+	  scripts/in-image $$system 1G $(RELEASE)/deniability $(ARGS) || status=1; done; exit $$status
 
 # For example, 500 histories from seed 7: make simulation ARGS='500 7'
 simulation:

@@ -163,8 +163,9 @@ let package = Package(
     // Benchmark
     .executableTarget(
       name: "bench-fill", dependencies: ["CofferKit"], path: "bench/Fill", swiftSettings: safe),
+    .target(name: "CInode", path: "bench/CInode"),
     .executableTarget(
-      name: "deniability", dependencies: ["CofferKitTestSupport"],
+      name: "deniability", dependencies: ["CofferKitTestSupport", "CInode"],
       path: "bench/Deniability", swiftSettings: wrapsC),
     .executableTarget(
       name: "simulation", dependencies: ["CofferKitTestSupport", "CofferSync"],

@@ -1,54 +1,88 @@
-import CofferBlocks
+import CofferKit
+import CofferKitTestSupport
 import CofferTestSupport
 import Testing
 
 @testable import deniability
 
+/// A few stores in the temporary folder. They are too few to learn from, so these tests look at the
+/// features themselves.
 struct ExperimentTests {
-  @Test func aSmallRunFindsNoMarkAndCatchesEveryLeak() throws {
-    let geometry = try #require(Geometry(blockSize: 4 << 10))
-    let experiment = try Experiment(
-      Plan(stores: 64, leakyStores: 64, logins: 5, geometry: geometry))
-    #expect(experiment.crashes.allSatisfy { $0 > 5 })
-    // So few stores say little of three points. This is four standard errors over the limit.
-    #expect(experiment.honest.accuracy < 0.82)
-    for evidence in experiment.honest.evidence {
-      for mark in [
-        "repeated runs in blocks", "repeated runs in names", "blocks of another size",
-        "dated blocks",
+  private static let cell = Cell(name: "small", secret: .logins(3), blockSize: 4 << 10)
+  private static let births = "unexplained blocks: sessions in birth"
+  private static let changes = "unexplained blocks: sessions in change"
+
+  private func evidence(_ cell: Cell = cell, leak: Leak? = nil, seed: Int) throws -> Evidence {
+    let (survey, insight) = try Specimen(in: cell, hasHiddenVault: true, leak: leak, seed: seed)
+      .seize()
+    return Evidence(of: survey, insight)
+  }
+
+  @Test func aLifeWithAHiddenVaultAndCrashesLeavesARoomOfOnePiece() throws {
+    var crashes = 0
+    for seed in 1...3 {
+      let specimen = try Specimen(in: Self.cell, hasHiddenVault: true, seed: seed)
+      crashes += specimen.crashes
+      let (survey, insight) = try specimen.seize()
+      let evidence = Evidence(of: survey, insight)
+      for name in [
+        Self.births, Self.changes, "unexplained blocks: span of access",
+        "unexplained blocks: span of modification", "unexplained blocks: span of size",
+        "spares: sessions in birth", "spares: sessions in change", "repeated runs in blocks",
+        "repeated runs in names", "faults that verify finds",
       ] {
-        #expect(evidence[mark] == 0, "\(mark)")
+        #expect(evidence[name] == 0, "\(name), seed \(seed)")
       }
-      #expect(evidence["other files in the store"] == 2)
+      #expect(evidence["unexplained blocks and spares"] == Double(Self.cell.room))
     }
-    for leak in Leak.allCases {
-      #expect(try #require(experiment.leaky[leak]).accuracy >= Experiment.caught, "\(leak)")
+    #expect(crashes > 0)
+  }
+
+  @Test func anUpgradeGivesAllBlocksOneBirth() throws {
+    var cell = Self.cell
+    cell.isUpgraded = true
+    #expect(try evidence(cell, seed: 1)[Self.births] == 0)
+  }
+
+  @Test(arguments: [(Leak.released, changes), (.noSettling, changes), (.lateBirth, births)])
+  func aLeakShowsOnTheDisk(leak: Leak, feature: String) throws {
+    #expect(try #require(evidence(leak: leak, seed: 1)[feature]) > 0)
+  }
+
+  @Test func everyMarkShowsInItsFeature() throws {
+    let specimen = try Specimen(in: Self.cell, hasHiddenVault: true, seed: 1)
+    let (survey, insight) = try specimen.seize()
+    let (honest, hidden) = (Evidence(of: survey, insight), try specimen.hiddenBlocks())
+    for mark in Mark.allCases {
+      let marked = Evidence(of: mark.applied(to: survey, hidden: hidden, insight), insight)
+      let feature =
+        switch mark {
+        case .noFiller, .littleFiller, .leftover, .stateFile: "entries"
+        case .sharedRun: "repeated runs in blocks"
+        case .text: "unexplained blocks: most lopsided kibibyte"
+        case .markedNames: "repeated runs in names"
+        case .oneFolder: "unexplained blocks: byte counts of names"
+        case .shortBlock: "unexplained blocks: least size"
+        case .blockTime: "unexplained blocks: most modification"
+        case .folderTime: "store/room/blocks/*: most modification"
+        case .wipedSpare: "spares: most uneven"
+        }
+      // One store in some hundreds has no filler to take away.
+      let isVoid =
+        [.noFiller, .littleFiller].contains(mark) && honest[Evidence.count] == Double(hidden.count)
+      #expect(marked[feature] != honest[feature] || isVoid, "\(mark)")
     }
   }
 
-  @Test func theSecondVaultHasTheFourBlocksThatTheDerivationAssumes() throws {
+  @Test(arguments: [Cell.logins, .pictures])
+  func theHiddenVaultHasTheBlocksThatTheDerivationAssumes(cell: Cell) throws {
+    let device = try Device(for: cell)
+    let store = device.store(on: device.files())
+    _ = try store.create(password: Password("first"), derivation: .cheap)
+    let vault = try store.addVault(password: Password("second"))
     var dice = SeededGenerator(seed: 1)
-    for hasSecondVault in [false, true] {
-      var specimen: Specimen
-      repeat {
-        specimen = try Specimen(hasSecondVault: hasSecondVault, plan: Plan(), dice: &dice)
-      } while specimen.crashes > 0
-      let known = try Insight(into: specimen.device, password: specimen.password).known
-      let hidden = Set(specimen.device.blocks).subtracting(known).subtracting(specimen.filler)
-      #expect(hidden.count == (hasSecondVault ? 4 : 0))
-    }
-  }
-
-  /// - Parameter share: In how many of a hundred stores with a second vault one feature shows it.
-  @Test(arguments: [(0, 0.47...0.53), (10, 0.53...0.58), (100, 1.0...1.0)])
-  func theDistinguisherFindsARareClueAndIsNotFooledByNoise(share: Int, range: ClosedRange<Double>) {
-    var dice = SeededGenerator(seed: share)
-    let examples = (0..<1000).map { index in
-      let shows = index % 2 == 1 && dice.number(below: 100) < share
-      return Distinguisher.Example(
-        values: (0..<4).map { _ in Double(dice.number(below: 1000)) } + [shows ? 1 : 0],
-        hasSecondVault: index % 2 == 1)
-    }
-    #expect(range.contains(Distinguisher.accuracy(on: examples)))
+    try Work.hide.perform(in: vault, password: "second", cell: cell, &dice)
+    #expect(try vault.perform(GetRoom()).used == cell.hiddenBlocks * cell.blockSize)
+    #expect(CountAlone(cell).bound(beside: Double(cell.hiddenBlocks)) <= Report.countLimit)
   }
 }

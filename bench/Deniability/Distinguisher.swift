@@ -1,98 +1,125 @@
 import Glibc
 
-/// Gradient-boosted decision trees that guess from the evidence whether there is a second vault.
+/// Gradient-boosted decision trees that guess from the evidence whether there is a hidden vault.
+///
+/// It starts from the odds that the count of blocks gives, and learns where to depart from them.
 struct Distinguisher {
-  struct Example {
+  /// One number for each store.
+  struct Feature {
+    let name: String
     let values: [Double]
-    let hasSecondVault: Bool
+    /// The stores, by rising value.
+    let order: [Int]
+
+    init(name: String, values: [Double]) {
+      (self.name, self.values) = (name, values)
+      order = values.indices.sorted { values[$0] < values[$1] }
+    }
+  }
+
+  struct Examples {
+    let features: [Feature]
+    /// The logarithm of the odds that the count alone gives each store.
+    let odds: [Double]
+    let truths: [Bool]
   }
 
   private indirect enum Tree {
     case leaf(Double)
-    case split(feature: Int, below: Double, Tree, Tree)
+    case split(Feature, below: Double, Tree, Tree)
 
-    var features: [Int] {
+    var features: [String] {
       guard case .split(let feature, _, let low, let high) = self else { return [] }
-      return [feature] + low.features + high.features
+      return [feature.name] + low.features + high.features
     }
 
-    func vote(on values: [Double]) -> Double {
+    func vote(on store: Int) -> Double {
       switch self {
       case .leaf(let vote): vote
       case .split(let feature, let bound, let low, let high):
-        (values[feature] < bound ? low : high).vote(on: values)
+        (feature.values[store] < bound ? low : high).vote(on: store)
       }
     }
   }
 
-  private typealias Row = (values: [Double], residual: Double, weight: Double)
+  /// What some stores add up to. Those that are left out have a weight of zero.
+  private typealias Error = (residual: Double, weight: Double)
 
   /// A split's gain is chi-squared with one degree of freedom, and the best of all those tried
   /// seldom reaches this by chance. A lower bar would fit noise, and so weaken the distinguisher.
-  private static let leastGain = 16.0
+  private static let leastGain = 21.0
 
+  private let examples: Examples
   private var trees: [Tree] = []
+
   /// The features that it splits on, each once, in the order in which it took them up.
-  var clues: [Int] {
+  var clues: [String] {
     trees.flatMap(\.features).reduce(into: []) { if !$0.contains($1) { $0.append($1) } }
   }
 
-  init(learningFrom examples: [Example]) {
+  init(learningFrom examples: Examples, where isSeen: (Int) -> Bool = { _ in true }) {
+    self.examples = examples
     while trees.count < 40 {
-      let rows = examples.map { example -> Row in
-        let belief = 1 / (1 + exp(-odds(example.values)))
-        return (example.values, (example.hasSecondVault ? 1 : 0) - belief, belief * (1 - belief))
+      let errors = examples.truths.enumerated().map { store, truth -> Error in
+        let belief = 1 / (1 + exp(-odds(store)))
+        return isSeen(store) ? ((truth ? 1 : 0) - belief, belief * (1 - belief)) : (0, 0)
       }
-      let tree = Self.grow(rows, depth: 3)
+      let tree = grow(errors, depth: 3)
       if case .leaf = tree { break }
       trees.append(tree)
     }
   }
 
-  /// The share of right guesses in five-fold cross-validation: each example is judged once, by a
-  /// distinguisher that has not seen it. The classes alternate, so each fold has both alike.
-  static func accuracy(on examples: [Example]) -> Double {
-    var right = 0
-    for fold in 0..<5 {
-      let isHeldOut = { (index: Int) in index / 2 % 5 == fold }
-      let trained = Self(
-        learningFrom: examples.indices.filter { !isHeldOut($0) }.map { examples[$0] })
-      right += examples.indices.filter(isHeldOut).count {
-        (trained.odds(examples[$0].values) > 0) == examples[$0].hasSecondVault
+  /// The share of right guesses in five-fold cross-validation: each store is judged once, by a
+  /// distinguisher that has not seen it. Each fold has as many of one kind as of the other.
+  static func accuracy(on examples: Examples) -> Double {
+    let stores = examples.truths.indices
+    var folds = [Int](repeating: 0, count: stores.count)
+    for kind in [false, true] {
+      for (turn, store) in stores.filter({ examples.truths[$0] == kind }).enumerated() {
+        folds[store] = turn % 5
       }
     }
-    return Double(right) / Double(examples.count)
+    let right = (0..<5).map { fold in
+      let trained = Self(learningFrom: examples) { folds[$0] != fold }
+      return stores.count { folds[$0] == fold && (trained.odds($0) > 0) == examples.truths[$0] }
+    }
+    return Double(right.reduce(0, +)) / Double(stores.count)
   }
 
-  private func odds(_ values: [Double]) -> Double { trees.reduce(0) { $0 + $1.vote(on: values) } }
+  private func odds(_ store: Int) -> Double {
+    trees.reduce(examples.odds[store]) { $0 + $1.vote(on: store) }
+  }
 
-  private static func grow(_ rows: [Row], depth: Int) -> Tree {
-    let (residual, weight) = (
-      rows.reduce(0) { $0 + $1.residual }, rows.reduce(0) { $0 + $1.weight }
-    )
+  private func grow(_ errors: [Error], depth: Int) -> Tree {
+    let all: Error = errors.reduce((0, 0)) { ($0.0 + $1.residual, $0.1 + $1.weight) }
     func fit(_ residual: Double, _ weight: Double) -> Double {
       residual * residual / (weight + 0.1)
     }
-    var best: (gain: Double, feature: Int, bound: Double)?
-    for feature in rows[0].values.indices where depth > 0 {
-      let sorted = rows.sorted { $0.values[feature] < $1.values[feature] }
-      var low = (residual: 0.0, weight: 0.0)
-      for (row, next) in zip(sorted, sorted.dropFirst()) {
-        low = (low.residual + row.residual, low.weight + row.weight)
-        let (value, above) = (row.values[feature], next.values[feature])
-        let gain =
-          fit(low.residual, low.weight) + fit(residual - low.residual, weight - low.weight)
-          - fit(residual, weight)
-        // The mean of two neighbouring numbers can round to the lower.
-        if value < above && gain > best?.gain ?? leastGain {
-          best = (gain, feature, max(value.nextUp, (value + above) / 2))
+    var best: (gain: Double, feature: Feature, bound: Double)?
+    for feature in examples.features where depth > 0 {
+      var (low, below): (Error, Double) = ((0, 0), .infinity)
+      for store in feature.order where errors[store].weight > 0 {
+        let value = feature.values[store]
+        if below < value {
+          let gain =
+            fit(low.residual, low.weight)
+            + fit(all.residual - low.residual, all.weight - low.weight)
+            - fit(all.residual, all.weight)
+          // The mean of two neighbouring numbers can round to the lower.
+          if gain > best?.gain ?? Self.leastGain {
+            best = (gain, feature, max(below.nextUp, (below + value) / 2))
+          }
         }
+        low = (low.residual + errors[store].residual, low.weight + errors[store].weight)
+        below = value
       }
     }
-    guard let (_, feature, bound) = best else { return .leaf(residual / (weight + 1)) }
-    return .split(
-      feature: feature, below: bound,
-      grow(rows.filter { $0.values[feature] < bound }, depth: depth - 1),
-      grow(rows.filter { $0.values[feature] >= bound }, depth: depth - 1))
+    guard let (_, feature, bound) = best else { return .leaf(all.residual / (all.weight + 1)) }
+    let sides = [true, false].map { isLow in
+      grow(
+        zip(errors, feature.values).map { ($1 < bound) == isLow ? $0 : (0, 0) }, depth: depth - 1)
+    }
+    return .split(feature, below: bound, sides[0], sides[1])
   }
 }
