@@ -14,6 +14,7 @@ from bench import (
     logins,
     photos,
     remotes,
+    room,
     sync,
     transfer,
     vaults,
@@ -162,5 +163,8 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Row]]] = {
     "remote-space": remotes.space,
     "descriptors": remotes.descriptors,
     "vaults": vaults.unlock,
+    "room": room.ordinary,
+    "discreet": room.discreet,
+    "settling": room.settling,
     "large": large.rows,
 }
