@@ -36,9 +36,9 @@ enum Leak: String, CaseIterable {
         try device.disk.setTime(of: path, to: Room.fixedTime)
       }
     }
-    // Settling takes away the change times, so that a store has only the one leak.
+    // One more use takes away the change times, so that a store has only the one leak.
     try device.calendar.pass(.seconds(60))
-    try device.store(on: device.files()).settle()
+    _ = try? device.store(on: device.files()).unlock(with: Password("a slip"))
     if self == .accessTime, let path = paths.first {
       var byte: UInt8 = 0
       try withFile(path, O_RDONLY) { read($0, &byte, 1) }
