@@ -65,7 +65,8 @@ struct Distinguisher {
         return isSeen(store) ? ((truth ? 1 : 0) - belief, belief * (1 - belief)) : (0, 0)
       }
       let tree = grow(errors, depth: 3)
-      if case .leaf = tree { break }
+      // With no split it is still of use if the count's odds are wrong for all stores alike.
+      if case .leaf = tree, Self.fit(Self.sum(errors)) < Self.leastGain { break }
       trees.append(tree)
     }
   }
@@ -91,21 +92,24 @@ struct Distinguisher {
     trees.reduce(examples.odds[store]) { $0 + $1.vote(on: store) }
   }
 
+  private static func sum(_ errors: [Error]) -> Error {
+    errors.reduce((0, 0)) { ($0.0 + $1.residual, $0.1 + $1.weight) }
+  }
+
+  private static func fit(_ error: Error) -> Double {
+    error.residual * error.residual / (error.weight + 0.1)
+  }
+
   private func grow(_ errors: [Error], depth: Int) -> Tree {
-    let all: Error = errors.reduce((0, 0)) { ($0.0 + $1.residual, $0.1 + $1.weight) }
-    func fit(_ residual: Double, _ weight: Double) -> Double {
-      residual * residual / (weight + 0.1)
-    }
+    let all = Self.sum(errors)
     var best: (gain: Double, feature: Feature, bound: Double)?
     for feature in examples.features where depth > 0 {
       var (low, below): (Error, Double) = ((0, 0), .infinity)
       for store in feature.order where errors[store].weight > 0 {
         let value = feature.values[store]
         if below < value {
-          let gain =
-            fit(low.residual, low.weight)
-            + fit(all.residual - low.residual, all.weight - low.weight)
-            - fit(all.residual, all.weight)
+          let high = (all.residual - low.residual, all.weight - low.weight)
+          let gain = Self.fit(low) + Self.fit(high) - Self.fit(all)
           // The mean of two neighbouring numbers can round to the lower.
           if gain > best?.gain ?? Self.leastGain {
             best = (gain, feature, max(below.nextUp, (below + value) / 2))
