@@ -98,6 +98,9 @@ extension Store {
     let found = try soundHeaders()
     let old = found.headers.filter(found.isOld)
     let heap = heap(found.headers[0].geometry)
+    let going = old.flatMap { $0.copies(inFormat: 1) }.map { folder.appending($0.name) }
+    let occupied = old.isEmpty ? [] : heap.occupyFreeInodes(keeping: going)
+    defer { withExtendedLifetime(occupied) {} }
     // Only once the first release refuses the store, as that would miss the blocks that move.
     defer { if old.isEmpty || !awaitsUpgrade { finishRoom(in: heap) } }
     guard !old.isEmpty else { return found }
