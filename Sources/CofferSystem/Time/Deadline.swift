@@ -9,9 +9,11 @@ package struct Deadline: Sendable {
   /// Waits until `isDone`, or else until the time is up. Returns whether it is done.
   @discardableResult
   package func wait(until isDone: () throws -> Bool) rethrows -> Bool {
+    var tries = 0
     while try !isDone() {
       guard !hasPassed else { return false }
-      pause(for: .milliseconds(5))
+      tries += 1
+      pause(for: .milliseconds(tries < 20 ? 1 : 5))
     }
     return true
   }
