@@ -108,6 +108,8 @@ struct BrowserTests {
   }
 
   @Test func neitherABrowserNorWatchingForOneKeepsTheVaultOpen() throws {
+    // The approval counts as use until just after its answer, and so before this one's.
+    _ = try person.browserRequests()
     paired.running.device.clock.advance(seconds: 3599)
     try browser.save(typed, in: nil)
     #expect(try paired.offered().count == 1 && person.browserRequests().isEmpty)

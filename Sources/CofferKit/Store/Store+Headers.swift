@@ -99,7 +99,8 @@ extension Store {
     let old = found.headers.filter(found.isOld)
     let heap = heap(found.headers[0].geometry)
     let going = old.flatMap { $0.copies(inFormat: 1) }.map { folder.appending($0.name) }
-    let occupied = old.isEmpty ? [] : heap.occupyFreeInodes(keeping: going)
+    let occupied =
+      old.isEmpty || environment.roomCount == 0 ? [] : heap.occupyFreeInodes(keeping: going)
     defer { withExtendedLifetime(occupied) {} }
     // Only once the first release refuses the store, as that would miss the blocks that move.
     defer { if old.isEmpty || !awaitsUpgrade { finishRoom(in: heap) } }
