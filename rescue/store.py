@@ -70,7 +70,7 @@ def open_store(folder: Path, secrets: Secrets, problems: Problems) -> Vault:
     if not headers:
         raise Failure("No header can be read. Copy one from another copy of the store.", DAMAGED)
     heap: Heap = {}
-    for place in ("blocks/*/*", "room/blocks/?/*"):
+    for place in ("blocks/*/*", "room/now/blocks/?/*"):
         for name, path in named(folder, place, "([0-9a-f]{64})"):
             heap.setdefault(name, []).append(partial(read_range, path))
     former: dict[bytes, list[Path]] = {}

@@ -64,7 +64,7 @@ struct ExperimentTests {
         case .oneFolder: "unexplained blocks: byte counts of names"
         case .shortBlock: "unexplained blocks: least size"
         case .blockTime: "unexplained blocks: most modification"
-        case .folderTime: "store/room/blocks/*: most modification"
+        case .folderTime: "store/room/now/blocks/*: most modification"
         case .wipedSpare: "spares: most uneven"
         }
       // One store in some hundreds has no filler to take away.

@@ -179,14 +179,14 @@ class Device:
         self.identity = {"user": 65534, "group": 65534, "extra_groups": []}
 
     def blocks(self):
-        return {*self.store.glob("blocks/*/*"), *self.store.glob("room/blocks/?/*")}
+        return {*self.store.glob("blocks/*/*"), *self.store.glob("room/now/blocks/?/*")}
 
     def room(self):
         """The room's files: its blocks and its spares."""
-        return set(self.store.glob("room/blocks/*/*"))
+        return set(self.store.glob("room/now/blocks/*/*"))
 
     def count_spares(self):
-        return len(list(self.store.glob("room/blocks/spare/*")))
+        return len(list(self.store.glob("room/now/blocks/spare/*")))
 
     def own_room(self):
         """Gives the room files of its own, in place of the links that `copy_store` makes."""

@@ -35,6 +35,10 @@ def hidden(direct):
     return hide(direct.own_room())
 
 
+def is_at_rest(store):
+    return not [*store.glob("room/next/*"), *store.glob("room/work/*")]
+
+
 def stat(form, paths):
     lines = subprocess.check_output(["stat", "--printf", form + "\n", *paths], text=True)
     return sorted(lines.splitlines())
@@ -58,15 +62,16 @@ def test_the_file_system_keeps_nothing_of_a_hidden_vault(device, root, kind):
             return stat("%i %w %x %y %h", device.room()), extents(device.room()), outside
 
         before = look()
+        subprocess.run(["cat", *device.room()], stdout=subprocess.DEVNULL, check=True)
         hide(device)("add", "Bank", input="x")
         begun = device.write(disk / "begun", "").stat().st_ctime_ns
         device("rm", "--purge", "--yes", "Bank")
         assert look() == before
         everything = list(store.glob("room/**/*"))
         assert min(path.stat().st_ctime_ns for path in everything) > begun
-        assert not list(store.glob("room/next/*"))
+        assert is_at_rest(store)
         if kind == "btrfs":
-            folders = [path for path in store.glob("room/blocks/*") if path.is_dir()]
+            folders = [path for path in store.glob("room/now/blocks/*") if path.is_dir()]
             assert min(float(birth) for birth in stat("%.9W", folders)) > begun / 1e9
 
         subprocess.run(["cp", "-a", "--reflink=auto", store, disk / "copy"], check=True)
@@ -129,10 +134,10 @@ def test_a_reader_in_the_middle_of_a_block_gets_all_of_it(hidden):
 def test_the_next_run_mends_what_a_kill_has_left(hidden):
     under = injecting("/^rename", "signal=KILL", when=3)
     hidden("add", "Bank", input="x", under=under, code=-signal.SIGKILL)
-    assert list(hidden.store.glob("room/blocks/used/*"))
+    assert list(hidden.store.glob("room/now/blocks/used/*"))
     latest = max(path.stat().st_ctime_ns for path in hidden.room())
     hidden("status")
-    assert not list(hidden.store.glob("room/blocks/used/*"))
+    assert not list(hidden.store.glob("room/now/blocks/used/*"))
     assert min(path.stat().st_ctime_ns for path in hidden.room()) > latest
     assert hidden("cat", "diary").out == DIARY
 
@@ -140,30 +145,53 @@ def test_the_next_run_mends_what_a_kill_has_left(hidden):
 def test_a_large_room_settles_after_a_lock_with_nobody_waiting(hidden, root):
     hidden("room", "420M")
     hidden.unlock()("add", "Bank", input="x")
-    latest = max(path.stat().st_ctime_ns for path in hidden.store.glob("room/blocks/?"))
+    latest = max(path.stat().st_ctime_ns for path in hidden.store.glob("room/now/blocks/?"))
     hidden("lock")
     hidden.shut_down()
     assert min(path.stat().st_ctime_ns for path in hidden.room()) > latest
-    assert not list(hidden.store.glob("room/next/*"))
+    assert is_at_rest(hidden.store)
 
 
-@pytest.mark.parametrize("size", ["200M", "420M"])
-def test_tar_gets_every_block_though_the_room_settles_under_it(hidden, size):
+@pytest.mark.parametrize(
+    ("program", "size", "is_roots"),
+    [("tar", "200M", True), ("tar", "420M", True), ("bsdtar", "200M", False)],
+)
+def test_tar_gets_every_block_though_the_room_settles_under_it(
+    hidden, root, program, size, is_roots
+):
     hidden("room", size)
-    top = hidden.store / "room/blocks"
+    if is_roots:
+        hidden.drop_root()
+    top = hidden.store / "room/now/blocks"
     names, folder = {block.name for block in top.glob("?/*")}, top.stat().st_ino
+    command = [program, "-cf-", "room/now", "blocks"]
     with (
-        subprocess.Popen(
-            ["tar", "-c", "room/blocks"], cwd=hidden.store, stdout=subprocess.PIPE
-        ) as tar,
+        subprocess.Popen(command, cwd=hidden.store, stdout=subprocess.PIPE) as tar,
         tarfile.open(fileobj=tar.stdout, mode="r|") as archive,
     ):
         members = iter(archive)
-        found = [next(members).name for _ in range(3)]
+        found = [next(member.name for member in members if member.size)]
         hidden("ls")
         wait_until(lambda: top.stat().st_ino != folder)
+        hidden("ls")
         found += [member.name for member in members]
     assert {name.rpartition("/")[2] for name in found} >= names
+    assert len(found) > len(hidden.room())
+    wait_until(lambda: is_at_rest(hidden.store))
+
+
+def test_a_raw_folder_does_not_have_its_filler_in_the_order_of_birth(device, root):
+    with mounted("ext4") as disk:
+        device.env["COFFER_STORE"] = str(disk / "store")
+        device.create()
+        image = subprocess.check_output(["findmnt", "-no", "SOURCE", disk], text=True).strip()
+        subprocess.run(["sync", "-f", disk], check=True)
+        command = ["/usr/sbin/debugfs", "-R", "ls -p /store/room/now/blocks/spare", image]
+        lines = subprocess.check_output(command, text=True).split()[2:]
+        spares = [disk / "store/room/now/blocks/spare" / line.split("/")[5] for line in lines]
+        inodes = [spare.stat().st_ino for spare in spares]
+    assert len(inodes) >= 10
+    assert inodes != sorted(inodes)
 
 
 def test_a_look_by_root_leaves_the_room_its_owners(direct, root):

@@ -7,62 +7,101 @@ struct NextTree {
 
   private var files: any FileLayer { room.files }
 
-  /// Puts new folders in place of the room's, and gives every file a new change time. No block is
-  /// ever absent from its name, and nobody waits but for the one call that exchanges the trees.
+  /// Puts new folders in place of the room's, and renews every file's times. No block is
+  /// ever absent from its name, and nobody waits but for the few calls that move the trees.
   ///
-  /// - Parameter beforeClearing: Given the old folders once they have been replaced.
+  /// A program such as tar goes on in the folders that it has opened, so the old ones keep their
+  /// names until it has left them.
+  ///
+  /// - Parameters:
+  ///   - isWorn: Whether the folders get ``Wear``.
+  ///   - wait: Returns once the function that it is given says that nobody is in them.
   /// - Returns: False, with the room as it was, if it has been changed meanwhile.
-  func renew(beforeClearing: ([FilePath]) -> Void) throws -> Bool {
-    let linked = Set(try build())
-    for folder in Room.folders.map(room.nextTree.appending) + [room.nextTree, room.workshop] {
-      room.resetTime(of: folder)
-      try files.syncFolder(folder)
-    }
-    let isDone = try room.holding(exclusively: true) {
-      guard try !room.isChanged else { return false }
-      try files.exchange(room.nextTree, room.tree)
-      room.resetTime(of: room.top)
-      return true
-    }
-    if isDone { beforeClearing([room.nextTree] + Room.folders.map(room.nextTree.appending)) }
+  func renew(isWorn: Bool, wait: (_ isInUse: () -> Bool) -> Void) throws -> Bool {
+    defer { try? clear() }
+    let linked = Set(try build(isWorn: isWorn))
+    guard try exchange() else { return false }
+
+    let isEntered = try setAside()
+    let folders = [room.oldTree] + Room.folders.map(room.oldTree.appending)
+    wait { isEntered() || files.isAnyOpen(folders) }
     // Another program, such as one that restores a backup, knows nothing of the lock.
-    for place in try places() where isDone && !linked.contains(place) {
+    for place in try places(in: room.oldTree) where !linked.contains(place) {
       try room.changing {
-        try files.rename(room.nextTree.appending(place), to: room.tree.appending(place))
+        try files.rename(room.oldTree.appending(place), to: room.tree.appending(place))
       }
     }
     try clear()
-    return isDone
+    return true
   }
 
   /// Gives each file a second name, in random order, and returns their places.
   @discardableResult
-  func build() throws -> [String] {
+  func build(isWorn: Bool = false) throws -> [String] {
     for folder in [room.nextTree] + Room.folders.shuffled().map(room.nextTree.appending) {
       try files.makeFolder(folder)
       try files.keepInPlace(folder)
     }
-    return try places(in: room.tree).shuffled().filter { place in
-      do {
-        try files.link(room.tree.appending(place), as: room.nextTree.appending(place))
-        return true
-      } catch let error as SystemError where error.isMissing {
-        return false
-      }
+    let places = try places(in: room.tree)
+    let wear = isWorn ? Wear(in: room, beside: places) : nil
+    let linked = try (places + (wear?.gaps ?? [])).shuffled().filter { place in
+      try wear?.holdGap(at: place) != true && link(place)
+    }
+    try wear?.finish(among: linked)
+    return linked
+  }
+
+  /// Removes the trees that are not the room's, in random order.
+  func clear() throws {
+    for tree in [room.oldTree, room.nextTree] where try files.exists(tree) {
+      // It may be the one that was in use a moment ago.
+      try files.syncFolder(room.top)
+      for place in try places(in: tree).shuffled() { try files.remove(tree.appending(place)) }
+      for folder in Room.folders { try files.removeEmptyFolder(tree.appending(folder)) }
+      try files.removeEmptyFolder(tree)
     }
   }
 
-  /// Removes it, in random order.
-  func clear() throws {
-    guard try files.exists(room.nextTree) else { return }
-    // It may be the tree that was in use a moment ago.
-    for folder in [room.top, room.workshop] { try files.syncFolder(folder) }
-    for place in try places().shuffled() { try files.remove(room.nextTree.appending(place)) }
-    for folder in Room.folders { try files.removeEmptyFolder(room.nextTree.appending(folder)) }
-    try files.removeEmptyFolder(room.nextTree)
+  private func link(_ place: String) throws -> Bool {
+    do {
+      try files.link(room.tree.appending(place), as: room.nextTree.appending(place))
+      // Or the files that were overwritten since a backup read them all would stand out.
+      room.resetTime(of: room.nextTree.appending(place))
+      return true
+    } catch let error as SystemError where error.isMissing {
+      return false
+    }
   }
 
-  private func places() throws -> [String] { try places(in: room.nextTree) }
+  private func exchange() throws -> Bool {
+    let next = room.nextTree
+    let folders = Room.folders.map(next.appending) + [next, next.parent]
+    for folder in folders { room.resetTime(of: folder) }
+    for folder in folders + [room.top] { try files.syncFolder(folder) }
+    return try room.holding(exclusively: true) {
+      guard try !room.isChanged else { return false }
+      try files.exchange(next.parent, room.tree.parent)
+      room.resetTime(of: room.top)
+      return true
+    }
+  }
+
+  /// Takes the old tree out of the folder that has held it, and removes that one. A program that
+  /// has gone down through it keeps it open, and only once it is removed does that show.
+  ///
+  /// - Returns: A function that says whether one still does.
+  private func setAside() throws -> () -> Bool {
+    try files.syncFolder(room.top)
+    let holder = room.nextTree.parent
+    return try room.holding(exclusively: true) {
+      let wasChanged = try room.isChanged
+      defer { if !wasChanged { room.resetTime(of: room.top) } }
+      try files.rename(room.nextTree, to: room.oldTree)
+      let isOpen = try files.removeAndWatch(holder)
+      try files.makeFolder(holder)
+      return isOpen
+    }
+  }
 
   /// The notes too.
   private func places(in tree: FilePath) throws -> [String] {

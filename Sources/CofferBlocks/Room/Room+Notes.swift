@@ -89,9 +89,10 @@ extension Room {
     if try !isChanged { try files.setTime(of: top, to: Self.fixedTime.adding(seconds: 86_400)) }
   }
 
-  func raise(_ flag: Flag) throws { try makeEmptyFile(workshop.appending(flag.rawValue)) }
-  func lower(_ flag: Flag) throws { try files.remove(workshop.appending(flag.rawValue)) }
-  func isRaised(_ flag: Flag) throws -> Bool { try files.exists(workshop.appending(flag.rawValue)) }
+  func raise(_ flag: Flag) throws { try makeEmptyFile(path(of: flag)) }
+  func lower(_ flag: Flag) throws { try files.remove(path(of: flag)) }
+  func isRaised(_ flag: Flag) throws -> Bool { try files.exists(path(of: flag)) }
+  func path(of flag: Flag) -> FilePath { workshop.appending(flag.rawValue) }
 
   private func makeEmptyFile(_ path: FilePath) throws {
     guard try !files.exists(path) else { return }

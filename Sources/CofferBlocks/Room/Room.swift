@@ -10,7 +10,7 @@ package struct Room: Sendable {
   package static let fixedTime = Instant(seconds: 946_684_800)
   package static let folderName = "room"
   /// Of ``tree``, from the top of a store.
-  package static let treePath = "room/blocks"
+  package static let treePath = "room/now/blocks"
 
   /// Another process has held the room's lock for a minute.
   struct Busy: Error, CustomStringConvertible {
@@ -30,11 +30,14 @@ package struct Room: Sendable {
     top = store.appending(Self.folderName)
   }
 
-  /// Holds the room's files. Settling puts another folder in its place.
+  /// Holds the room's files. Settling puts another folder in place of the one above it.
   package var tree: FilePath { top.parent.appending(Self.treePath) }
-  /// Where that one is built. It is empty at rest.
-  var workshop: FilePath { top.appending("next") }
-  var nextTree: FilePath { workshop.appending("blocks") }
+  /// Where the next is built. All three lie equally deep, for a program that leaves one by `..`.
+  var nextTree: FilePath { top.appending("next/blocks") }
+  /// Where the last is emptied.
+  var oldTree: FilePath { workshop.appending("blocks") }
+  /// Whoever is settling holds its lock. It is empty at rest.
+  var workshop: FilePath { top.appending("work") }
 
   /// From the top of the tree, for a block's name in hex.
   package static func place(of name: String) -> String { "\(name.prefix(1))/\(name)" }
@@ -45,24 +48,22 @@ package struct Room: Sendable {
   /// Makes those that are missing, as many tools leave out empty folders when they copy.
   package func makeFolders() throws {
     var isMade = false
-    for folder in [top, workshop, tree] + Self.folders.map(tree.appending)
-    where try !files.exists(folder) {
+    let above = [top, workshop, nextTree.parent, tree.parent, tree]
+    for folder in above + Self.folders.map(tree.appending) where try !files.exists(folder) {
       try files.makeFolder(folder)
       try files.keepInPlace(folder)
       isMade = true
     }
     guard isMade else { return }
     resetTime(of: top.parent)
-    for folder in [tree, top, top.parent] { try files.syncFolder(folder) }
+    for folder in [tree, tree.parent, top, top.parent] { try files.syncFolder(folder) }
   }
 
   // MARK: Looking
 
   /// The names in one folder of the tree.
   package func names(in folder: String) throws -> [[UInt8]] {
-    try whileInPlace { try list(tree.appending(folder)) }?.filter {
-      !$0.starts(with: draftPrefix.utf8)
-    } ?? []
+    try whileInPlace { try listWithoutDrafts(folder) } ?? []
   }
 
   /// The files of all blocks, filler included.
@@ -75,10 +76,12 @@ package struct Room: Sendable {
 
   /// The place of each file in the tree's folders.
   func places() throws -> [String] {
-    try Self.folders.flatMap { folder in
-      try names(in: folder).compactMap { String(validating: $0, as: UTF8.self) }
-        .map { "\(folder)/\($0)" }
-    }
+    try whileInPlace {
+      try Self.folders.flatMap { folder in
+        try listWithoutDrafts(folder).compactMap { String(validating: $0, as: UTF8.self) }
+          .map { "\(folder)/\($0)" }
+      }
+    } ?? []
   }
 
   package func status(at place: String) throws -> FileStatus? {
@@ -111,6 +114,10 @@ package struct Room: Sendable {
     do { return try files.list(folder) } catch let error as SystemError where error.isMissing {
       return []
     }
+  }
+
+  private func listWithoutDrafts(_ folder: String) throws -> [[UInt8]] {
+    try list(tree.appending(folder)).filter { !$0.starts(with: draftPrefix.utf8) }
   }
 
   // MARK: Changing

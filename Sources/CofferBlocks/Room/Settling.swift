@@ -3,7 +3,15 @@ import CofferSystem
 /// Takes from a room what the file system has noted of its use: change times, and the order and
 /// number of names in its folders. It follows every use of a store alike, and needs no key.
 package struct Settling {
-  /// Up to so many files, it takes a few milliseconds.
+  package enum Effort {
+    /// It takes a few milliseconds, and waits for nobody.
+    case slight
+    /// It takes under a second, unless another program is in the room.
+    case brief
+    case long
+  }
+
+  /// Up to so many files, it is not long.
   private static let fewFiles = 400
   /// Up to this size, the spares' names fit in 4 KiB of an ext4 folder, as those of a shard do.
   private static let smallSize = 160
@@ -12,9 +20,8 @@ package struct Settling {
   private let stop: Cancellation
   /// Whether it first mixes a room that needs that.
   package var mixes = true
-  /// Whether the old folders stay until other programs have left them. One such as tar goes on in
-  /// the folder that it has opened, and would miss the rest of it.
-  package var waitsForOthers = true
+  /// Called again and again while another program is in the old folders.
+  package var whileHeldUp: () -> Void = {}
 
   package init(_ room: Room, until stop: Cancellation = .never) {
     (self.room, self.stop) = (room, stop)
@@ -22,23 +29,10 @@ package struct Settling {
 
   private var files: any FileLayer { room.files }
 
-  /// Whether it is better done at once than by another process.
-  package var isQuick: Bool {
+  package var effort: Effort {
     get throws {
-      guard let plan = try room.plan, plan.size <= Self.fewFiles else { return false }
-      var count = 0
-      for folder in Room.folders {
-        count += try room.names(in: folder).count
-        if count > Self.fewFiles { return false }
-      }
-      return true
-    }
-  }
-
-  /// Whether it would have to wait for another program.
-  package var isHeldUp: Bool {
-    get throws {
-      try needsNewFolders && files.isAnyOpen([room.tree] + Room.folders.map(room.tree.appending))
+      guard let plan = try room.plan, try isFew(by: plan) else { return .long }
+      return try room.isUnmixed || !keepsFolders(by: plan) ? .brief : .slight
     }
   }
 
@@ -51,7 +45,7 @@ package struct Settling {
 
   private func settleWhileDue() throws {
     while try room.isRaised(.due), let turn = try files.tryLock(room.workshop, exclusive: true) {
-      try withExtendedLifetime(turn) { try settle {} }
+      try withExtendedLifetime(turn) { try settle(isAskedFor: false) {} }
     }
   }
 
@@ -62,7 +56,9 @@ package struct Settling {
     for tries in 1... {
       var result: Swift.Result<Result, any Error>?
       if let turn = try files.tryLock(room.workshop, exclusive: true) {
-        try withExtendedLifetime(turn) { try settle { result = Swift.Result(catching: work) } }
+        try withExtendedLifetime(turn) {
+          try settle(isAskedFor: true) { result = Swift.Result(catching: work) }
+        }
       }
       if let result {
         try settleWhileDue()
@@ -76,7 +72,7 @@ package struct Settling {
   }
 
   /// The times are renewed whatever else fails, as it may on a full disk.
-  private func settle(_ work: () -> Void) throws {
+  private func settle(isAskedFor: Bool, _ work: () -> Void) throws {
     try room.raise(.busy)
     try room.lower(.due)
     try NextTree(room: room).clear()
@@ -96,30 +92,22 @@ package struct Settling {
       defer { room.resetTime(of: room.top) }
       return try room.isChanged
     }
-    let renewed = Result {
-      try needsNewFolders && NextTree(room: room).renew(beforeClearing: waitUntilLeft)
-    }
-    if (try? renewed.get()) != true {
-      try NextTree(room: room).clear()
-      try touchFiles()
-    }
+    let renewed = Result { try renewFolders(always: isAskedFor || (try? mixed.get()) == true) }
+    if (try? renewed.get()) != true { try touchFiles() }
     for folder in Room.folders.shuffled() { room.resetTime(of: room.tree.appending(folder)) }
     try room.lower(.busy)
-    for folder in [room.tree, room.workshop] { room.resetTime(of: folder) }
+    for folder in [room.tree, room.tree.parent, room.nextTree.parent, room.workshop] {
+      room.resetTime(of: folder)
+    }
     if wasChanged { try files.syncFolder(room.workshop) }
     _ = try (tidied.get(), mixed.get(), renewed.get())
   }
 
-  private func waitUntilLeft(_ folders: [FilePath]) {
-    while waitsForOthers, files.isAnyOpen(folders), (try? stop.check()) != nil {
-      pause(for: .milliseconds(250))
-    }
-  }
-
   /// A copy that shares the room's files shows what has changed anyway, and would double its size.
-  private func mixIfDue() throws {
-    guard mixes, try room.isUnmixed, try !isShared() else { return }
+  private func mixIfDue() throws -> Bool {
+    guard mixes, try room.isUnmixed, try !isShared() else { return false }
     try Mixing(room).run { _ in try stop.check() }
+    return true
   }
 
   private func isShared() throws -> Bool {
@@ -127,15 +115,37 @@ package struct Settling {
     return try sample.count { try $0.status().links > 1 || $0.sharesContent } > sample.count / 4
   }
 
-  private var needsNewFolders: Bool {
-    get throws {
-      switch try files.memory(ofFoldersAt: room.top) {
-      case .order: true
-      case .unknown: false
-      case .size:
-        try (room.plan ?? .empty).size > Self.smallSize || !isQuick
-          || Room.folders.contains { try room.status(at: $0)?.size ?? 0 > 4096 }
+  /// - Parameter always: Whether to renew those too that a use leaves as they are.
+  private func renewFolders(always: Bool) throws -> Bool {
+    guard try files.memory(ofFoldersAt: room.top) != .unknown else { return false }
+    let plan = try room.plan ?? .empty
+    let areKept = try keepsFolders(by: plan) && isFew(by: plan)
+    guard always || !areKept else { return false }
+    return try NextTree(room: room).renew(isWorn: areKept) { isInUse in
+      while isInUse(), (try? stop.check()) != nil {
+        whileHeldUp()
+        pause(for: .milliseconds(100))
       }
+    }
+  }
+
+  private func isFew(by plan: RoomPlan) throws -> Bool {
+    guard plan.size <= Self.fewFiles else { return false }
+    var count = 0
+    for folder in Room.folders where count <= Self.fewFiles {
+      count += try room.names(in: folder).count
+    }
+    return count <= Self.fewFiles
+  }
+
+  /// For a room of few files.
+  private func keepsFolders(by plan: RoomPlan) throws -> Bool {
+    switch try files.memory(ofFoldersAt: room.top) {
+    case .order: false
+    case .unknown: true
+    case .size:
+      try plan.size <= Self.smallSize
+        && Room.folders.allSatisfy { try room.status(at: $0)?.size ?? 0 <= 4096 }
     }
   }
 

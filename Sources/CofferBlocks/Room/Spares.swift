@@ -63,7 +63,9 @@ package final class Spares: Sendable {
   /// Such as in a copy that `cp -al` has made. The one that settling gives it does not count.
   private func hasOtherName(_ file: any HeldFile, than place: String) throws -> Bool {
     func twin() throws -> FileStatus.Identity? {
-      try files.status(of: room.nextTree.appending(place), followingLinks: false)?.identity
+      try [room.nextTree, room.oldTree].compactMap {
+        try files.status(of: $0.appending(place), followingLinks: false)?.identity
+      }.first
     }
     while true {
       let (before, status) = (try twin(), try file.status())
@@ -148,7 +150,7 @@ package final class Spares: Sendable {
   }
 
   /// Puts a new spare in place of each used file that can never be one. The caller is settling,
-  /// and has no tree in the workshop.
+  /// and has no other tree.
   func replaceUnfit() throws {
     for place in try usedPlaces() {
       guard let file = try holdAlone(place), try !isReusable(file) else { continue }

@@ -14,6 +14,6 @@ package struct GetStanding: VaultRequest, WireRequest {
 extension Vault {
   /// Whether it costs its owner something not to have said whether it must stay hidden.
   package var isUndecidedInLargeRoom: Bool {
-    (try? catalog.standing == .undecided && !Settling(heap.room).isQuick) == true
+    (try? catalog.standing == .undecided && Settling(heap.room).effort == .long) == true
   }
 }

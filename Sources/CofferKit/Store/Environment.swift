@@ -22,8 +22,8 @@ package struct Environment: Sendable {
   package var geometry = Geometry.standard
   /// How many blocks a store's room has at least.
   package var roomCount = RoomPlan.usualSize
-  /// Has another process settle the large room of a store. If nil, this one does.
-  package var settleElsewhere: (@Sendable (FilePath) throws -> Void)?
+  /// Has another process settle a store's room, where that may take a while. If nil, this one does.
+  package var settleElsewhere: (@Sendable (FilePath, _ isAwaited: Bool) throws -> Void)?
   /// How many blocks a store keeps in reserve for a full disk.
   package var reserve = Reserve.standardCount
   package var isCostlyEnough: @Sendable (PasswordCost) -> Bool = { $0.reachesFloor }

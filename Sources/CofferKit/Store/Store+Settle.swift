@@ -13,9 +13,11 @@ extension Store {
   }
 
   /// The same without waiting for another process, which then does it once more.
-  package func settleOrPassOn() throws {
+  package func settleOrPassOn(whileHeldUp: @escaping () -> Void) throws {
     let room = heap(try soundHeaders().headers[0].geometry).room
-    if try room.plan != nil { try Settling(room, until: monitor.cancellation).run() }
+    var settling = Settling(room, until: monitor.cancellation)
+    settling.whileHeldUp = whileHeldUp
+    if try room.plan != nil { try settling.run() }
   }
 
   /// Settles after a crash, for a run that does not use the store otherwise.
@@ -25,14 +27,14 @@ extension Store {
     if (try? room.plan != nil && room.isUnsettled) == true { try? settleSoon(room) }
   }
 
-  /// A small room is settled here, so that the store is at rest when a command ends.
+  /// A small room is waited for, so that the store is at rest when a command ends.
   func settleSoon(_ room: Room, isHurried: Bool = false) throws {
-    var settling = Settling(room)
+    let settling = Settling(room)
     guard let elsewhere = environment.settleElsewhere else { return try settling.run() }
-    guard try settling.isQuick && !(isHurried && room.isUnmixed) && !settling.isHeldUp else {
-      return try elsewhere(folder)
+    switch try settling.effort {
+    case .slight: try settling.run()
+    case .brief: try elsewhere(folder, !(isHurried && room.isUnmixed))
+    case .long: try elsewhere(folder, false)
     }
-    settling.waitsForOthers = false
-    try settling.run()
   }
 }

@@ -17,4 +17,22 @@ extension DiskFiles {
       }
     }
   }
+
+  /// Linux reports the end of a folder only once nobody has it open.
+  package func removeAndWatch(_ folder: FilePath) throws -> () -> Bool {
+    // A user has only so many watches, and other programs may have taken them all.
+    let events = try? watchForEnd(of: folder)
+    guard try removeEmptyFolder(folder), let events else { return { false } }
+    return {
+      var wanted = pollfd(fd: events.raw, events: Int16(POLLIN), revents: 0)
+      return poll(&wanted, 1, 0) != 1
+    }
+  }
+
+  private func watchForEnd(of folder: FilePath) throws -> Descriptor {
+    let action = "watch \(folder)"
+    let events = Descriptor(try attempt(action) { inotify_init1(Int32(IN_CLOEXEC)) }, name: folder)
+    try attempt(action) { inotify_add_watch(events.raw, folder.cString, UInt32(IN_DELETE_SELF)) }
+    return events
+  }
 }

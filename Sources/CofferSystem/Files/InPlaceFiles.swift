@@ -22,11 +22,21 @@ package protocol InPlaceFiles: Sendable {
 
   /// Whether a process that this user can look into has any of some folders open.
   func isAnyOpen(_ folders: [FilePath]) -> Bool
+
+  /// Removes an empty folder.
+  ///
+  /// - Returns: A function that says whether a process of any user still has it open.
+  func removeAndWatch(_ folder: FilePath) throws -> () -> Bool
 }
 
-extension InPlaceFiles {
-  /// Only the real disk has other programs on it.
+/// Only the real disk has other programs on it.
+extension FileLayer {
   package func isAnyOpen(_ folders: [FilePath]) -> Bool { false }
+
+  package func removeAndWatch(_ folder: FilePath) throws -> () -> Bool {
+    try removeEmptyFolder(folder)
+    return { false }
+  }
 }
 
 package enum FileUse: Sendable {

@@ -56,6 +56,24 @@ struct SettlingTests {
     #expect(try folders().intersection(old).count <= 4 && old.count > 4 && device.inodes == inodes)
   }
 
+  @Test(arguments: [FolderMemory.size, .order])
+  func noFileKeepsATimeThatAnotherProgramHasGivenIt(memory: FolderMemory) throws {
+    device.files.folderMemory = memory
+    for path in device.roomFiles { try device.files.setTime(of: path, to: Instant(seconds: 7)) }
+    _ = try device.open()
+    let times = try device.roomFiles.map { try device.files.status(of: $0, followingLinks: false) }
+    #expect(Set(times.map { $0?.modified }) == [Room.fixedTime])
+  }
+
+  @Test func foldersThatAreKeptBeginWithGapsAndNoOtherName() throws {
+    device.files.folderMemory = .size
+    let (before, log) = (device.files.snapshot(under: "/store"), StepLog(device.files))
+    try device.store.settle()
+    let named = Set(log.all.filter { $0.kind == .name }.map(\.path.name).filter { $0.count == 64 })
+    #expect(!named.isSubset(of: device.roomFiles.map(\.name)))
+    #expect(try device.files.snapshot(under: "/store") == before && device.isAtRest)
+  }
+
   @Test func aFileThatAnotherProgramAddsMeanwhileStays() throws {
     let stray = device.room.tree.appending("a/" + String(repeating: "a", count: 64))
     let isPut = Mutex(false)

@@ -39,6 +39,17 @@ final class Device {
     return Store(folder: place["store"], environment: environment)
   }
 
+  /// Reads from each of the store's files, which sets its access time.
+  func readAsABackupDoes() throws { try read(place["store"]) }
+
+  private func read(_ path: FilePath) throws {
+    guard try disk.status(of: path, followingLinks: false)?.kind == .folder else {
+      _ = try Descriptor(reading: path).readSome(limit: 1)
+      return
+    }
+    for name in try disk.list(path) { try read(path.appending(name)) }
+  }
+
   /// For asking the store something without leaving a trace.
   var readOnly: Store {
     store(on: files(steps: 0), clock: ManualClock(now: calendar.clock.now))

@@ -10,6 +10,7 @@ enum Leak: String, CaseIterable {
   case released = "as released: no room, and a new file for each block"
   case noSettling = "settling leaves the files' change times"
   case oldFolders = "settling keeps the folders"
+  case backupTimes = "settling leaves the access times of a backup"
   case lateBirth = "one hidden block is a new file"
   case movedExtents = "hidden blocks are written to new extents"
   case accessTime = "reading a hidden block sets its access time"
@@ -18,7 +19,8 @@ enum Leak: String, CaseIterable {
   var applies: Bool {
     get throws {
       let place = try TemporaryFolder()
-      return try self != .oldFolders || DiskFiles().memory(ofFoldersAt: place.path) == .order
+      return try ![.oldFolders, .backupTimes].contains(self)
+        || DiskFiles().memory(ofFoldersAt: place.path) == .order
     }
   }
 

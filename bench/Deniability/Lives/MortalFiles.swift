@@ -84,7 +84,9 @@ final class MortalFiles: FileLayer {
   }
 
   func setTime(of path: FilePath, to time: Instant) throws {
-    if leak == .noSettling, try disk.status(of: path, followingLinks: false)?.kind == .file {
+    if leak == .noSettling || leak == .backupTimes,
+      try disk.status(of: path, followingLinks: false)?.kind == .file
+    {
       return
     }
     try step { try disk.setTime(of: path, to: time) }

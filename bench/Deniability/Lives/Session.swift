@@ -11,6 +11,10 @@ struct Session {
   var date: Int
   /// Whether it begins with a wrong password.
   var mistypes: Bool
+  /// Whether a backup tool has read the store since the last.
+  let followsBackup: Bool
+  /// Whether `cover --shuffle` has run since the last.
+  let followsShuffle: Bool
   /// How many changes it makes to the disk before it is killed.
   var stepsToLive = Int.max
   /// Whether it is the first of a Coffer that has a room.
@@ -43,6 +47,7 @@ struct Session {
     (self.vault, self.work, self.date) = (vault, work, date)
     mistypes = dice.number(below: 6) == 0 || work == .giveUp
     seed = dice.number(below: .max)
+    (followsBackup, followsShuffle) = (dice.number(below: 6) == 0, dice.number(below: 40) == 0)
     // Most steps are those of settling. A scale of logarithms gives the work before them its share.
     let step = 4 * pow(Double(room), Double(dice.number(below: 1000)) / 1000)
     if dice.number(below: 4) == 0 && work != .fill { stepsToLive = Int(step) - 4 }

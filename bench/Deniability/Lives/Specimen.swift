@@ -44,6 +44,8 @@ struct Specimen {
         try Format1.dateBack(device)
         device.room = cell.room
       }
+      if session.followsShuffle && !isOld { _ = try device.store(on: device.files()).shuffle() }
+      if session.followsBackup || leak == .backupTimes { try device.readAsABackupDoes() }
       try live(session)
     }
     try leak?.plant(on: device, in: hiddenBlocks())
