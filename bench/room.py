@@ -116,6 +116,8 @@ export COFFER_STORE=$TMPDIR/store
 counters=/sys/dev/block/$(mountpoint --devno "$(findmnt -no SOURCE "$TMPDIR")")/stat
 written() {{ sync -f "$TMPDIR"; awk '{{ print $7 * 512 }}' OFMT=%.0f "$counters"; }}
 coffer init --cover {room}; echo secret | coffer add login; {settle}
+# The image is a file, which the disk under it has yet to be given.
+sync
 before=$(written); {settle}; echo $(($(written) - before)) > bytes
 
 coffer unlock; trap 'coffer lock; {settle}' EXIT

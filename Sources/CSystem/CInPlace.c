@@ -2,6 +2,7 @@
 #include "CInPlace.h"
 
 #include <fcntl.h>
+#include <linux/btrfs.h>
 #include <linux/fiemap.h>
 #include <linux/fs.h>
 #include <linux/magic.h>
@@ -27,6 +28,13 @@ void coffer_keep_in_place(int folder) {
   ioctl(folder, FS_IOC_SETFLAGS, &flags);
 }
 
+void coffer_commit_names(int fd) {
+  __u64 transaction = 0;
+  if (is_btrfs(fd) && ioctl(fd, BTRFS_IOC_START_SYNC, &transaction) == 0) {
+    ioctl(fd, BTRFS_IOC_WAIT_SYNC, &transaction);
+  }
+}
+
 bool coffer_is_copied_on_write(int fd) {
   int flags;
   return is_btrfs(fd) && ioctl(fd, FS_IOC_GETFLAGS, &flags) == 0 && !(flags & FS_NOCOW_FL);
@@ -44,17 +52,4 @@ bool coffer_shares_content(int fd) {
 bool coffer_lists_by_hash(int fd) {
   struct statfs found = volume(fd);
   return found.f_type == EXT4_SUPER_MAGIC && found.f_bsize == 4096;
-}
-
-bool coffer_can_renew_folders(int fd) {
-  switch ((unsigned)volume(fd).f_type) {
-  case EXT4_SUPER_MAGIC:
-  case XFS_SUPER_MAGIC:
-  case BTRFS_SUPER_MAGIC:
-  case F2FS_SUPER_MAGIC:
-  case TMPFS_MAGIC:
-    return true;
-  default:
-    return false;
-  }
 }

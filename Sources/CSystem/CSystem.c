@@ -49,7 +49,7 @@ ssize_t coffer_pread_uncached(int fd, void *bytes, size_t count, off_t offset) {
 
 int coffer_syncfs(int fd) { return syncfs(fd); }
 
-bool coffer_syncfs_is_durable(int fd) {
+bool coffer_is_native_volume(int fd) {
   struct statfs volume;
   if (fstatfs(fd, &volume) != 0) return false;
   switch ((unsigned)volume.f_type) {

@@ -30,9 +30,9 @@ ssize_t coffer_pread_uncached(int fd, void *bytes, size_t count, off_t offset);
 
 int coffer_syncfs(int fd);
 
-/// Whether syncfs(2) on this file's file system is known to reach the disk. On FUSE and network
-/// file systems it may return without doing so.
-bool coffer_syncfs_is_durable(int fd);
+/// Whether this file's file system is one of Linux's own. There syncfs(2) reaches the disk, and there
+/// are hard links and RENAME_EXCHANGE. On FUSE and network file systems none of that is sure.
+bool coffer_is_native_volume(int fd);
 
 /// Whether a time service keeps the clock right. Setting the clock by hand ends that.
 bool coffer_clock_is_synchronized(void);

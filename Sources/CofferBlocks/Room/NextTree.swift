@@ -77,6 +77,7 @@ struct NextTree {
     let next = room.nextTree
     let folders = Room.folders.map(next.appending) + [next, next.parent]
     for folder in folders { room.resetTime(of: folder) }
+    try files.expectManySyncs(at: room.top)
     for folder in folders + [room.top] { try files.syncFolder(folder) }
     return try room.holding(exclusively: true) {
       guard try !room.isChanged else { return false }

@@ -26,6 +26,11 @@ extension DiskFiles {
     withExtendedLifetime(descriptor) { coffer_keep_in_place(descriptor.raw) }
   }
 
+  package func expectManySyncs(at folder: FilePath) throws {
+    let descriptor = try openQuietly(folder, flags: O_DIRECTORY)
+    withExtendedLifetime(descriptor) { coffer_commit_names(descriptor.raw) }
+  }
+
   package func memory(ofFoldersAt folder: FilePath) throws -> FolderMemory {
     let descriptor = try openQuietly(folder, flags: O_DIRECTORY)
     defer { withExtendedLifetime(descriptor) {} }
@@ -34,7 +39,7 @@ extension DiskFiles {
     // Folders that root made anew would shut their owner out.
     guard info.st_uid == geteuid() else { return .unknown }
     if coffer_lists_by_hash(descriptor.raw) { return .size }
-    return coffer_can_renew_folders(descriptor.raw) ? .order : .unknown
+    return coffer_is_native_volume(descriptor.raw) ? .order : .unknown
   }
 
   package func freeSpace(at folder: FilePath) throws -> Int {

@@ -113,7 +113,7 @@ package struct DiskFiles: FileLayer {
 
   package func syncVolume(of folder: FilePath) throws -> Bool {
     let descriptor = try openQuietly(folder, flags: O_DIRECTORY)
-    guard coffer_syncfs_is_durable(descriptor.raw) else { return false }
+    guard coffer_is_native_volume(descriptor.raw) else { return false }
     try attempt("save \(folder)") { coffer_syncfs(descriptor.raw) }
     return true
   }

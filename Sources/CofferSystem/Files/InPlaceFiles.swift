@@ -15,6 +15,10 @@ package protocol InPlaceFiles: Sendable {
   /// Asks that the files which are made in a folder be overwritten where they lie.
   func keepInPlace(_ folder: FilePath) throws
 
+  /// Says that folders with many new names are about to be synced. btrfs would write each name and
+  /// inode to a log for that, and once more when it next commits.
+  func expectManySyncs(at folder: FilePath) throws
+
   func memory(ofFoldersAt folder: FilePath) throws -> FolderMemory
 
   /// In bytes, for this user.
@@ -29,8 +33,10 @@ package protocol InPlaceFiles: Sendable {
   func removeAndWatch(_ folder: FilePath) throws -> () -> Bool
 }
 
-/// Only the real disk has other programs on it.
+/// These matter only on the real disk, which has other programs on it.
 extension FileLayer {
+  package func expectManySyncs(at folder: FilePath) throws {}
+
   package func isAnyOpen(_ folders: [FilePath]) -> Bool { false }
 
   package func removeAndWatch(_ folder: FilePath) throws -> () -> Bool {

@@ -64,6 +64,9 @@ final class MortalFiles: FileLayer {
   func exchange(_ one: FilePath, _ other: FilePath) throws {
     try step { try disk.exchange(one, other) }
   }
+  func expectManySyncs(at folder: FilePath) throws {
+    try step { try disk.expectManySyncs(at: folder) }
+  }
   func keepInPlace(_ folder: FilePath) throws { try step { try disk.keepInPlace(folder) } }
 
   func draft(_ path: FilePath) throws -> any DraftFile {
