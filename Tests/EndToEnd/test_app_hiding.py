@@ -1,5 +1,6 @@
 """Room, hidden vaults and moving things into them, in Chromium."""
 
+import os
 import re
 import shutil
 from contextlib import suppress
@@ -125,6 +126,40 @@ def test_a_sync_that_would_outgrow_the_room_goes_on_once_that_is_grown(two, open
     tab.top.get_by_role("button", name="Grow to").click()
     expect(tab.text("Synced. 1 item changed here.")).to_be_visible(timeout=60_000)
     assert here.json("room")["grade"] == "good"
+
+
+def test_a_restore_can_outgrow_the_room_and_the_vault_can_stop_hiding(vault, open_app):
+    film = noise(20 * MIB)
+    vault("put", vault.write("film", film))
+    vault("backup", "old.coffer", WITH_PASSWORD)
+    vault("rm", "--purge", "--yes", "film")
+    vault("compact")
+    vault("vault", "discreet", "on", "--yes")
+    tab = open_app(vault)
+    tab.go("Backup and sync")
+    tab.press("Restore")
+    tab.submit("Next", {"Backup file": str(vault.home / "old.coffer")})
+    tab.field("The vault's password").fill(PASSWORD)
+    tab.press("Restore", "Store anyway")
+    expect(tab.text("1 deleted item came back")).to_be_visible()
+    tab.press("Close")
+    tab.go("Settings")
+    tab.press("Stop hiding")
+    tab.submit("Stop hiding")
+    assert vault.json("room")["standing"] == "ordinary"
+    assert vault("cat", "Restored/film").out == film
+
+
+def test_an_older_copy_is_said(direct, open_app):
+    direct("ls")
+    shutil.copytree(direct.store, direct.home / "older", copy_function=os.link)
+    direct("add", "Since", input="x")
+    shutil.rmtree(direct.store)
+    (direct.home / "older").rename(direct.store)
+    direct.forget_password()
+    tab = open_app(direct)
+    tab.unlock()
+    expect(tab.text("older copy")).to_be_visible()
 
 
 def test_an_upgraded_vault_is_asked_once(owner, open_app):  # noqa: F811

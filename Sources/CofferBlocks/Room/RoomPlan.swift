@@ -25,6 +25,11 @@ package struct RoomPlan: Hashable, Comparable, Sendable {
     blocks >= spread ? 1 : 0.5 + Double(blocks) / Double(2 * spread)
   }
 
+  /// The blocks of the largest vault beside which that guess is right 60 times in 100.
+  package var mostWellHidden: Int { spread / 5 }
+  /// The same for 70 times.
+  package var mostFairlyHidden: Int { spread * 2 / 5 }
+
   /// How many of `count` new blocks are to be filler. Any number below the spread is as likely as
   /// the next, and a tail beyond that keeps a few more from being proof of a vault.
   package static func drawFiller(among count: Int) -> Int {

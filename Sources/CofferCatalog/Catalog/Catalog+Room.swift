@@ -23,7 +23,7 @@ extension Catalog {
   }
 
   /// The occupancy that further blocks must be weighed against. Nil if they need not be.
-  package var guardedOccupancy: Occupancy? {
+  var guardedOccupancy: Occupancy? {
     get throws {
       try heap.placement.isInRoom && standing == .discreet ? occupancy : nil
     }
@@ -33,12 +33,17 @@ extension Catalog {
   ///
   /// - Returns: Whether it was passed.
   @discardableResult
-  package func weigh(_ check: () throws -> Void) throws -> Bool {
+  func weigh(_ check: () throws -> Void) throws -> Bool {
     do { try check() } catch let error as CofferError where acceptsPoorHiding {
       monitor.tell(Message(error.reason))
       return false
     }
     return true
+  }
+
+  /// Weighs whole blocks that are about to come from a remote or an archive.
+  package func admit(blocks: Int) throws {
+    if blocks > 0 { try weigh { try guardedOccupancy?.admit(blocks: blocks) } }
   }
 
   /// Has new blocks go where the ledger says.

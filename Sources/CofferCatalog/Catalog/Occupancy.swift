@@ -4,8 +4,6 @@ import CofferModel
 /// How many of a room's blocks one vault has, and so how well it is hidden. docs/hidden-vaults.md
 /// derives the figure.
 package struct Occupancy: Sendable {
-  /// The most that the best guess may be right, in percent, for each grade.
-  private static let bounds = (good: 60, fair: 70)
   /// So many new blocks of room for each of the vault's leave it well hidden, with some to spare.
   private static let wantedRatio = 10
 
@@ -31,10 +29,10 @@ package struct Occupancy: Sendable {
     // No filler lies outside, and none fills a room.
     let isProven = !isOrdinary && outside > 0 || free - coming < plan.leastFree
     let grade: RoomReport.Grade =
-      if isProven || all > most(at: Self.bounds.fair) {
+      if isProven || all > plan.mostFairlyHidden {
         .poor
-      } else if all > most(at: Self.bounds.good) { .fair } else { .good }
-    let needsMore = all > most(at: Self.bounds.good) || coming > spare || free < plan.leastFree
+      } else if all > plan.mostWellHidden { .fair } else { .good }
+    let needsMore = all > plan.mostWellHidden || coming > spare || free < plan.leastFree
     return RoomReport(
       size: size * unit, free: free * unit, used: inside * unit,
       exposed: isOrdinary ? 0 : outside * unit, standing: standing,
@@ -59,9 +57,7 @@ package struct Occupancy: Sendable {
   }
 
   private var spare: Int { max(0, free - max(Spares.keptBack, plan.leastFree)) }
-  private var allowance: Int { min(spare, most(at: Self.bounds.fair) - inside) }
-
-  private func most(at percent: Int) -> Int { plan.spread * (percent - 50) / 50 }
+  private var allowance: Int { min(spare, plan.mostFairlyHidden - inside) }
 
   private func blocks(for bytes: Int) -> Int {
     bytes > 0 ? (min(bytes, 1 << 50) - 1) / geometry.capacity + 1 : 0

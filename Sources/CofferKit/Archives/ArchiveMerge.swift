@@ -86,10 +86,9 @@ struct ArchiveMerge {
     let wanted =
       (deleted.purged + deleted.withdrawn.map(\.record)).flatMap(\.streams)
       + deleted.deviceOnly.flatMap(\.streams).filter { !had.contains($0.id) }
-    try replica.download(
-      vault.storage.blocks(
-        Set(wanted.flatMap(\.blocks)).subtracting(vault.heap.names()), as: .data),
-      to: .store, vault.heap)
+    let missing = try Set(wanted.flatMap(\.blocks)).subtracting(vault.heap.names())
+    try vault.catalog.admit(blocks: missing.count)
+    try replica.download(vault.storage.blocks(missing, as: .data), to: .store, vault.heap)
     let keys = deleted.deviceOnly.isEmpty ? nil : try vault.catalog.localStorage()?.keys
     let packer = StreamPacker(vault.heap, keys: keys ?? vault.storage.keys, kind: .data)
     do {

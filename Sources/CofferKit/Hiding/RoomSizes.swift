@@ -27,8 +27,8 @@ package struct RoomSizes {
     }
     func choice(of size: Int) -> Choice {
       let grown = plan.adding(max(0, size / geometry.blockSize - present))
-      // A guess is then right 60 times in 100.
-      return Choice(size: size, hides: max(0, grown.spread / 5 - Self.overhead) * geometry.capacity)
+      let blocks = max(0, grown.mostWellHidden - Self.overhead)
+      return Choice(size: size, hides: blocks * geometry.capacity)
     }
     let least = choice(
       of: (heap == nil ? store.environment.roomCount : present) * geometry.blockSize)

@@ -66,11 +66,7 @@ package struct Pull {
   package func fetchData() throws -> Bool {
     let (merged, _, first) = try preview()
     guard !first.isEmpty else { return true }
-    let coming = first.count { replica.files[$0] != nil }
-    if coming > 0 {
-      let occupancy = try catalog.guardedOccupancy
-      try catalog.weigh { try occupancy?.admit(blocks: coming) }
-    }
+    try catalog.admit(blocks: first.count { replica.files[$0] != nil })
     let sound = try fetch(first, for: merged)
     guard sound != first else { return true }
     // A stream whose new place has not come keeps its old one too, which may be new here as well.

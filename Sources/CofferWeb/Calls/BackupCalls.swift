@@ -89,6 +89,8 @@ extension Call {
       present: { try given("password", or: noPresent) },
       new: { own in try (isGiven("new") ? nil : own) ?? given("new", or: noNew) })
     if isGiven("folderPassword") { passwords.folder = try password("folderPassword") }
+    var store = store
+    store.acceptsPoorHiding = has("anyway")
     let done = try store.restore(archive, passwords)
     return .object(done.json(\.forApp).members + [("newPassword", .bool(done.hasNewPassword))])
   }

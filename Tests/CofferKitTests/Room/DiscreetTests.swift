@@ -143,6 +143,29 @@ struct DiscreetTests {
     #expect(try second.bytes(of: "film") == noise(20 * size) && outside(on: device) == [])
   }
 
+  @Test func aRestoreThatWouldHideItPoorlyWaitsForRoom() throws {
+    let (device, password) = (TestDevice(), Password(TestDevice.password))
+    do {
+      let vault = try device.create()
+      try vault.put(noise(20 * size), at: "film")
+      try vault.backUp(to: "/old.coffer")
+      try vault.remove(["film"], purging: true)
+      _ = try vault.compact()
+      try device.store.addCover(30 * size)
+      try vault.acceptingPoorHiding().setDiscreet(true)
+    }
+    func restore() throws {
+      _ = try device.store.restore(archive: "/old.coffer", vaultPassword: password)
+    }
+    guard case .outgrowsRoom(_, let wanted)? = failure(of: restore)?.reason else {
+      return #expect(Bool(false), "It was not refused.")
+    }
+    #expect(try device.open().paths() == [])
+    try device.store.setRoom(wanted)
+    try restore()
+    #expect(try device.open().bytes(of: "Restored/film") == noise(20 * size))
+  }
+
   @Test func aBlockInTheRoomIsRepairedFromACopyOfTheStore() throws {
     let device = try RoomyStore().device
     for (path, bytes) in device.files.snapshot(under: "/store") {
