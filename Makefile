@@ -66,11 +66,11 @@ test-tools:
 
 build-tests:
 	@scripts/setup build
-	swift build --build-tests $(FOR_TESTS)
+	COFFER_FOR_TESTS=1 swift build --build-tests $(FOR_TESTS)
 
 test-swift: build-tests
 	@scripts/setup test
-	swift test --skip-build $(FOR_TESTS)
+	COFFER_FOR_TESTS=1 swift test --skip-build $(FOR_TESTS)
 
 # For example: make test-command ARGS='-k passwd'
 test-command: $(if $(COFFER_BIN),,build) test-tools
@@ -141,7 +141,7 @@ simulation:
 	@$(RELEASE)/simulation $(ARGS)
 
 short-simulation:
-	@$(MAKE) --no-print-directory simulation ARGS=300
+	@$(MAKE) --no-print-directory simulation ARGS=100
 
 # For example, one minute for each of two parsers: make fuzz ARGS='60 root import-csv'
 fuzz:

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from derivations import keeper
 from terminal import PATIENCE, Terminal
 
 REPOSITORY = Path(__file__).resolve().parents[2]
@@ -68,6 +69,7 @@ class Device:
             "DBUS_SYSTEM_BUS_ADDRESS": f"unix:path={home}/run/no-bus",
             # Nor is the real breach service: this is no address at all.
             "COFFER_BREACH_URL": "unset",
+            "LD_PRELOAD": keeper(),
             "LC_ALL": "C.UTF-8",
             "TZ": "UTC",
             "TERM": "xterm",
@@ -110,6 +112,11 @@ class Device:
 
     def use_password(self, password):
         self.env["COFFER_PASSWORD_FILE"] = str(self.write("password", encoded(password) + b"\n"))
+
+    def derive_afresh(self):
+        """For a test of what a derivation itself does, or leaves behind."""
+        del self.env["LD_PRELOAD"]
+        return self
 
     def forget_password(self):
         self.env.pop("COFFER_PASSWORD_FILE", None)

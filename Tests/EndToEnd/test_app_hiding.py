@@ -194,7 +194,7 @@ def test_the_vault_that_one_has_is_hidden_behind_a_new_one(vault, open_app):
 def test_neither_server_nor_agent_keeps_the_other_password(root, vault, start_app):
     add_hidden(vault)
     vault("add", "Diary", input="kept")
-    app = start_app(vault).enter()
+    app = start_app(vault.derive_afresh()).enter()
     server = Path(f"/proc/{app.process.pid}")
     app.call("moveToVault", id="Diary", password=PASSWORD, other=NEW_PASSWORD)
     app.call("renew")

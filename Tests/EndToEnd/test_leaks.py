@@ -43,7 +43,7 @@ def tour(coffer, target, breach_port, reader):
     def secret(name):
         return coffer.write(f"given/{name}", f"canary-secret of the {name}")
 
-    coffer.create(password="canary-secret of the vault").unlock()
+    coffer.derive_afresh().create(password="canary-secret of the vault").unlock()
     coffer("add", "canary-title", "--username=canary-title", f"--url={PAGE}", input="canary-secret")
     coffer("edit", "canary-title", "notes", "--attach", secret("scan"), input="canary-secret")
     for type, value in {"otp": CODE, "wallet": PHRASE, "card": "canary-secret"}.items():
