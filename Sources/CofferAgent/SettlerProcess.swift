@@ -44,7 +44,7 @@ package enum SettlerProcess {
     store.monitor.isCancelled = { (try? stop.check()) == nil }
     let letGo: () -> Void = { try? CurrentProcess.releaseStandardStreams() }
     defer { letGo() }
-    try store.settleOrPassOn(whileHeldUp: letGo)
+    try store.settleOrPassOn(heldUp: letGo)
   }
 }
 

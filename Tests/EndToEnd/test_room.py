@@ -6,11 +6,12 @@ import signal
 import subprocess
 import tarfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import pytest
 
 from disks import mounted
-from harness import MIB, PASSWORD, injecting, noise, tree, wait_until
+from harness import MIB, PASSWORD, finish, injecting, noise, tree, wait_until
 
 HIDDEN = "maple quartz ferry umbra tonic"
 DIARY = noise(3 * MIB, seed=9)
@@ -152,9 +153,25 @@ def test_a_large_room_settles_after_a_lock_with_nobody_waiting(hidden, root):
     assert is_at_rest(hidden.store)
 
 
+@contextmanager
+def stalled(program, device):
+    """A backup that stops in the room for as long as this lasts, and has to get all of it."""
+    names = {path.name for path in device.room()}
+    command = [program, "-cf-", "room/now", "blocks"]
+    with (
+        subprocess.Popen(command, cwd=device.store, stdout=subprocess.PIPE) as tar,
+        tarfile.open(fileobj=tar.stdout, mode="r|") as archive,
+    ):
+        members = iter(archive)
+        found = [next(member.name for member in members if member.size)]
+        yield
+        found += [member.name for member in members if member.size]
+    assert {name.rpartition("/")[2] for name in found} > names
+
+
 @pytest.mark.parametrize(
     ("program", "size", "is_roots"),
-    [("tar", "200M", True), ("tar", "420M", True), ("bsdtar", "200M", False)],
+    [("tar", "170M", True), ("tar", "420M", True), ("bsdtar", "170M", False)],
 )
 def test_tar_gets_every_block_though_the_room_settles_under_it(
     hidden, root, program, size, is_roots
@@ -162,22 +179,22 @@ def test_tar_gets_every_block_though_the_room_settles_under_it(
     hidden("room", size)
     if is_roots:
         hidden.drop_root()
-    top = hidden.store / "room/now/blocks"
-    names, folder = {block.name for block in top.glob("?/*")}, top.stat().st_ino
-    command = [program, "-cf-", "room/now", "blocks"]
-    with (
-        subprocess.Popen(command, cwd=hidden.store, stdout=subprocess.PIPE) as tar,
-        tarfile.open(fileobj=tar.stdout, mode="r|") as archive,
-    ):
-        members = iter(archive)
-        found = [next(member.name for member in members if member.size)]
+    with stalled(program, hidden):
         hidden("ls")
-        wait_until(lambda: top.stat().st_ino != folder)
+        wait_until((hidden.store / "room/work/blocks").exists)
         hidden("ls")
-        found += [member.name for member in members]
-    assert {name.rpartition("/")[2] for name in found} >= names
-    assert len(found) > len(hidden.room())
     wait_until(lambda: is_at_rest(hidden.store))
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_settling_that_is_ended_leaves_the_old_folders_to_tar(direct, ending):
+    with stalled("tar", direct):
+        settling = direct.start("room", "--settle")
+        assert b"Waiting for another program" in settling.stderr.readline()
+        settling.send_signal(ending)
+        assert finish(settling, code=None, explains=False).code != 0
+        direct("status")
+    wait_until(lambda: is_at_rest(direct.store))
 
 
 def test_a_raw_folder_does_not_have_its_filler_in_the_order_of_birth(device, root):

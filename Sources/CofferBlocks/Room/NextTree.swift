@@ -4,34 +4,34 @@ import CofferSystem
 /// came, and how many it has had; a new one does not. Its user is the one who is settling.
 struct NextTree {
   let room: Room
+  /// No tree is emptied until they have left it.
+  var visitors: Visitors?
 
   private var files: any FileLayer { room.files }
 
   /// Puts new folders in place of the room's, and renews every file's times. No block is
   /// ever absent from its name, and nobody waits but for the few calls that move the trees.
   ///
-  /// A program such as tar goes on in the folders that it has opened, so the old ones keep their
-  /// names until it has left them.
-  ///
-  /// - Parameters:
-  ///   - isWorn: Whether the folders get ``Wear``.
-  ///   - wait: Returns once the function that it is given says that nobody is in them.
+  /// - Parameter isWorn: Whether the folders get ``Wear``.
   /// - Returns: False, with the room as it was, if it has been changed meanwhile.
-  func renew(isWorn: Bool, wait: (_ isInUse: () -> Bool) -> Void) throws -> Bool {
-    defer { try? clear() }
-    let linked = Set(try build(isWorn: isWorn))
-    guard try exchange() else { return false }
-
+  func renew(isWorn: Bool) throws -> Bool {
+    let exchanged = Result {
+      let linked = Set(try build(isWorn: isWorn))
+      return try exchange() ? linked : nil
+    }
+    guard let linked = try? exchanged.get() else {
+      try clear()
+      return try exchanged.get() != nil
+    }
     let isEntered = try setAside()
-    let folders = [room.oldTree] + Room.folders.map(room.oldTree.appending)
-    wait { isEntered() || files.isAnyOpen(folders) }
+    try visitors?.waitUntilGone(from: room.oldTree, isEntered: isEntered)
     // Another program, such as one that restores a backup, knows nothing of the lock.
     for place in try places(in: room.oldTree) where !linked.contains(place) {
       try room.changing {
         try files.rename(room.oldTree.appending(place), to: room.tree.appending(place))
       }
     }
-    try clear()
+    try remove(room.oldTree)
     return true
   }
 
@@ -51,15 +51,22 @@ struct NextTree {
     return linked
   }
 
-  /// Removes the trees that are not the room's, in random order.
+  /// Removes the trees that are not the room's.
   func clear() throws {
     for tree in [room.oldTree, room.nextTree] where try files.exists(tree) {
       // It may be the one that was in use a moment ago.
       try files.syncFolder(room.top)
-      for place in try places(in: tree).shuffled() { try files.remove(tree.appending(place)) }
-      for folder in Room.folders { try files.removeEmptyFolder(tree.appending(folder)) }
-      try files.removeEmptyFolder(tree)
+      try visitors?.waitUntilGone(from: tree)
+      try remove(tree)
     }
+  }
+
+  private func remove(_ tree: FilePath) throws {
+    for place in try places(in: tree).shuffled() { try files.remove(tree.appending(place)) }
+    // bsdtar gives up on everything if a folder goes from under it.
+    try visitors?.waitUntilGone(from: tree)
+    for folder in Room.folders { try files.removeEmptyFolder(tree.appending(folder)) }
+    try files.removeEmptyFolder(tree)
   }
 
   private func link(_ place: String) throws -> Bool {

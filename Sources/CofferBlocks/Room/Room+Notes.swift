@@ -45,7 +45,11 @@ extension Room {
 
   /// Whether a use of the store was cut short, or is under way.
   package var isUnsettled: Bool {
-    get throws { try isChanged || !list(workshop).isEmpty || isUnmixed }
+    get throws { try isChanged || !list(workshop).isEmpty || hasOtherTree || isUnmixed }
+  }
+
+  var hasOtherTree: Bool {
+    get throws { try [nextTree, oldTree].contains(where: files.exists) }
   }
 
   func values(of note: Note) throws -> [String] {

@@ -18,21 +18,25 @@ package struct Settling {
 
   private let room: Room
   private let stop: Cancellation
+  private let heldUp: () -> Void
   /// Whether it first mixes a room that needs that.
   package var mixes = true
-  /// Called again and again while another program is in the old folders.
-  package var whileHeldUp: () -> Void = {}
 
-  package init(_ room: Room, until stop: Cancellation = .never) {
-    (self.room, self.stop) = (room, stop)
+  /// - Parameter heldUp: Called when it has to wait for another program.
+  package init(_ room: Room, until stop: Cancellation = .never, heldUp: @escaping () -> Void = {}) {
+    (self.room, self.stop, self.heldUp) = (room, stop, heldUp)
   }
 
   private var files: any FileLayer { room.files }
 
+  private var next: NextTree {
+    NextTree(room: room, visitors: Visitors(files: files, stop: stop, heldUp: heldUp))
+  }
+
   package var effort: Effort {
     get throws {
       guard let plan = try room.plan, try isFew(by: plan) else { return .long }
-      return try room.isUnmixed || !keepsFolders(by: plan) ? .brief : .slight
+      return try room.isUnmixed || room.hasOtherTree || !keepsFolders(by: plan) ? .brief : .slight
     }
   }
 
@@ -50,8 +54,7 @@ package struct Settling {
   }
 
   /// Waits for whoever is settling, runs `work` in their place, and settles.
-  package func after<Result>(waiting: () -> Void = {}, _ work: () throws -> Result) throws -> Result
-  {
+  package func after<Result>(_ work: () throws -> Result) throws -> Result {
     try room.makeFolders()
     for tries in 1... {
       var result: Swift.Result<Result, any Error>?
@@ -65,7 +68,7 @@ package struct Settling {
         return try result.get()
       }
       try stop.check()
-      if tries == 200 { waiting() }
+      if tries == 200 { heldUp() }
       pause(for: .milliseconds(10))
     }
     throw Cancelled()
@@ -75,7 +78,7 @@ package struct Settling {
   private func settle(isAskedFor: Bool, _ work: () -> Void) throws {
     try room.raise(.busy)
     try room.lower(.due)
-    try NextTree(room: room).clear()
+    try next.clear()
     let tidied = Result {
       if try room.isChanged {
         for folder in Room.folders + ["."] {
@@ -121,12 +124,7 @@ package struct Settling {
     let plan = try room.plan ?? .empty
     let areKept = try keepsFolders(by: plan) && isFew(by: plan)
     guard always || !areKept else { return false }
-    return try NextTree(room: room).renew(isWorn: areKept) { isInUse in
-      while isInUse(), (try? stop.check()) != nil {
-        whileHeldUp()
-        pause(for: .milliseconds(100))
-      }
-    }
+    return try next.renew(isWorn: areKept)
   }
 
   private func isFew(by plan: RoomPlan) throws -> Bool {

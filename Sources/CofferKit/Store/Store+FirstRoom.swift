@@ -24,9 +24,9 @@ extension Store {
     }
     try requireSpace(for: environment.roomCount, in: room)
     let isLarge = try room.blockNames().count > Self.mixedAtOnce
-    var settling = Settling(room, until: monitor.cancellation)
+    var settling = self.settling(room)
     settling.mixes = false
-    try settling.after(waiting: tellOfWaiting) {
+    try settling.after {
       guard try lacksRoom(heap) else { return }
       try Mixing(room).run(adding: environment.roomCount, isLeftUnmixed: isLarge) { _ in
         try monitor.cancellation.check()

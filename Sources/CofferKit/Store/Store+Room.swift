@@ -99,7 +99,7 @@ extension Store {
     _ room: Room, adding count: Int = 0, advance: (Int) throws -> Void,
     left: (FilePath, any Error) -> Void
   ) throws -> Int {
-    try Settling(room, until: monitor.cancellation).after(waiting: tellOfWaiting) {
+    try settling(room).after {
       try Mixing(room).run(adding: count, advance: advance, left: left)
     }
   }
@@ -117,8 +117,6 @@ extension Store {
   }
 
   func keylessHeap() throws -> Heap { heap(try upgradedHeaders().headers[0].geometry) }
-
-  func tellOfWaiting() { monitor.tell("Waiting for another program that is using the store.") }
 
   private static func unreadable(_ path: FilePath, _ error: any Error) -> CofferError {
     let cause = error is Malformed ? .wrongSize : (error as? BlockDamage)?.cause

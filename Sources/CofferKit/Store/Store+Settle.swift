@@ -8,16 +8,22 @@ extension Store {
     try translatingErrors {
       let room = try keylessHeap().room
       guard try room.plan != nil else { return }
-      try Settling(room, until: monitor.cancellation).after(waiting: tellOfWaiting) {}
+      try settling(room).after {}
     }
   }
 
   /// The same without waiting for another process, which then does it once more.
-  package func settleOrPassOn(whileHeldUp: @escaping () -> Void) throws {
+  package func settleOrPassOn(heldUp: @escaping () -> Void) throws {
     let room = heap(try soundHeaders().headers[0].geometry).room
-    var settling = Settling(room, until: monitor.cancellation)
-    settling.whileHeldUp = whileHeldUp
-    if try room.plan != nil { try settling.run() }
+    guard try room.plan != nil else { return }
+    try Settling(room, until: monitor.cancellation, heldUp: heldUp).run()
+  }
+
+  /// For work that a person waits for.
+  func settling(_ room: Room) -> Settling {
+    Settling(room, until: monitor.cancellation) {
+      monitor.tell("Waiting for another program that is using the store.")
+    }
   }
 
   /// Settles after a crash, for a run that does not use the store otherwise.

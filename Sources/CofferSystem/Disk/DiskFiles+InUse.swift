@@ -18,21 +18,38 @@ extension DiskFiles {
     }
   }
 
+  package func watchReads(in folders: [FilePath]) -> () -> Bool {
+    let watch = try? Watch(folders, for: IN_ACCESS)
+    return { watch?.takeEvents() == true }
+  }
+
   /// Linux reports the end of a folder only once nobody has it open.
   package func removeAndWatch(_ folder: FilePath) throws -> () -> Bool {
     // A user has only so many watches, and other programs may have taken them all.
-    let events = try? watchForEnd(of: folder)
-    guard try removeEmptyFolder(folder), let events else { return { false } }
+    let watch = try? Watch([folder], for: IN_DELETE_SELF)
+    var isOpen = try removeEmptyFolder(folder) && watch != nil
     return {
-      var wanted = pollfd(fd: events.raw, events: Int16(POLLIN), revents: 0)
-      return poll(&wanted, 1, 0) != 1
+      isOpen = isOpen && watch?.takeEvents() == false
+      return isOpen
+    }
+  }
+}
+
+private struct Watch {
+  private let events: Descriptor
+
+  init(_ folders: [FilePath], for mask: Int32) throws {
+    let raw = try attempt("watch a folder") { inotify_init1(Int32(IN_CLOEXEC | IN_NONBLOCK)) }
+    events = Descriptor(raw, name: "a watch")
+    for folder in folders {
+      try attempt("watch \(folder)") { inotify_add_watch(raw, folder.cString, UInt32(mask)) }
     }
   }
 
-  private func watchForEnd(of folder: FilePath) throws -> Descriptor {
-    let action = "watch \(folder)"
-    let events = Descriptor(try attempt(action) { inotify_init1(Int32(IN_CLOEXEC)) }, name: folder)
-    try attempt(action) { inotify_add_watch(events.raw, folder.cString, UInt32(IN_DELETE_SELF)) }
-    return events
+  /// Whether there were any.
+  func takeEvents() -> Bool {
+    var (bytes, total) = ([UInt8](repeating: 0, count: 64 << 10), 0)
+    while case let count = read(events.raw, &bytes, bytes.count), count > 0 { total += count }
+    return total > 0
   }
 }

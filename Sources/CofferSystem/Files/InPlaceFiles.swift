@@ -27,6 +27,10 @@ package protocol InPlaceFiles: Sendable {
   /// Whether a process that this user can look into has any of some folders open.
   func isAnyOpen(_ folders: [FilePath]) -> Bool
 
+  /// Returns a function that says whether a file in any of some folders has been read since it was
+  /// last called.
+  func watchReads(in folders: [FilePath]) -> () -> Bool
+
   /// Removes an empty folder.
   ///
   /// - Returns: A function that says whether a process of any user still has it open.
@@ -38,6 +42,7 @@ extension FileLayer {
   package func expectManySyncs(at folder: FilePath) throws {}
 
   package func isAnyOpen(_ folders: [FilePath]) -> Bool { false }
+  package func watchReads(in folders: [FilePath]) -> () -> Bool { { false } }
 
   package func removeAndWatch(_ folder: FilePath) throws -> () -> Bool {
     try removeEmptyFolder(folder)
