@@ -66,11 +66,11 @@ test-tools:
 
 build-tests:
 	@scripts/setup build
-	COFFER_FOR_TESTS=1 swift build --build-tests $(FOR_TESTS)
+	swift build --build-tests $(FOR_TESTS)
 
 test-swift: build-tests
 	@scripts/setup test
-	COFFER_FOR_TESTS=1 swift test --skip-build $(FOR_TESTS)
+	swift test --skip-build $(FOR_TESTS)
 
 # For example: make test-command ARGS='-k passwd'
 test-command: $(if $(COFFER_BIN),,build) test-tools

@@ -225,14 +225,6 @@ for target in package.targets {
   }
 }
 
-// The Swift tests spend most of their time in these. Optimising them takes less than it saves.
-if Context.environment["COFFER_FOR_TESTS"] != nil {
-  let busiest = ["CofferSystem", "CofferCrypto", "CofferBlocks", "CofferLedger"]
-  for target in package.targets where busiest.contains(target.name) {
-    target.swiftSettings = (target.swiftSettings ?? []) + [.unsafeFlags(["-O"])]
-  }
-}
-
 // Only `.ci/run` sets this, so that a newer library's warning never stops anyone else's build.
 if Context.environment["COFFER_WARNINGS"] == "errors" {
   for target in package.targets where target.type != .system {
