@@ -4,7 +4,7 @@ import CofferSystem
 /// Has the folders of a next tree look used, where they are to be kept for many uses.
 ///
 /// On the disk, an ext4 folder has a gap where a name was, gives the first gap to the next name,
-/// and counts its changes. So new folders get gaps, and their files go round as a vault's do. Both
+/// and counts its changes. So new folders get gaps, and their files go round as a vault's do. The
 /// numbers are geometric, which makes a few more about as likely.
 struct Wear {
   /// Places for names that go again.
@@ -34,13 +34,20 @@ struct Wear {
   }
 
   func finish(among places: [String]) throws {
-    for gap in gaps { try room.files.remove(room.nextTree.appending(gap)) }
-    let moving = places.filter { $0.contains("/") }.map(room.nextTree.appending)
+    // These go round too and leave last, as the spares do that a vault keeps.
+    let late = Set(gaps.shuffled().prefix(Random.geometric(mean: 24)))
+    try remove(gaps.subtracting(late))
+    let moving = (places.filter { $0.contains("/") } + late).map(room.nextTree.appending)
     for _ in 0..<Random.geometric(mean: moving.count) {
-      guard let path = moving.randomElement() else { return }
+      guard let path = moving.randomElement() else { break }
       let used = room.nextTree.appending("\(Room.used)/\(Room.randomName())")
       try room.files.rename(path, to: used)
       try room.files.rename(used, to: path)
     }
+    try remove(late)
+  }
+
+  private func remove(_ gaps: Set<String>) throws {
+    for gap in gaps { try room.files.remove(room.nextTree.appending(gap)) }
   }
 }

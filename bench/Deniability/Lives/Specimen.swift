@@ -45,7 +45,9 @@ struct Specimen {
         device.room = cell.room
       }
       if session.followsShuffle && !isOld { _ = try device.store(on: device.files()).shuffle() }
-      if session.followsBackup || leak == .backupTimes { try device.readAsABackupDoes() }
+      // A later backup would cover that leak.
+      let followsBackup = leak == .backupTimes ? drawn.work == .hide : session.followsBackup
+      if followsBackup { try device.readAsABackupDoes() }
       try live(session)
     }
     try leak?.plant(on: device, in: hiddenBlocks())
