@@ -110,7 +110,8 @@ def discreet(shop: Workshop) -> Iterator[Row]:
         )
 
 
-# The first settling is counted alone. During the next ones an agent is kept busy.
+# The first settling is counted alone. During the next ones an agent is kept busy, and as a
+# control between them too. The first second after the unlock counts for neither.
 SETTLING = """
 export COFFER_STORE=$TMPDIR/store
 counters=/sys/dev/block/$(mountpoint --devno "$(findmnt -no SOURCE "$TMPDIR")")/stat
@@ -122,10 +123,11 @@ before=$(written); {settle}; echo $(($(written) - before)) > bytes
 
 coffer unlock; trap 'coffer lock; {settle}' EXIT
 unset COFFER_PASSWORD_FILE
-longest=0 n=0
-for _ in 1 2 3 4 5; do
-    {settle} & settling=$!
-    while kill -0 $settling 2> /dev/null; do
+n=0
+beside() {{
+    local -n longest=$1
+    "${{@:2}}" & other=$!
+    while kill -0 $other 2> /dev/null; do
         for command in 'get login' "add new/$((++n))"; do
             start=${{EPOCHREALTIME/./}}
             coffer $command <<< hunter2
@@ -133,9 +135,16 @@ for _ in 1 2 3 4 5; do
             longest=$((taken > longest ? taken : longest))
         done
     done
-    wait $settling
+    wait $other
+}}
+first=0 resting=0 settling=0
+beside first sleep 1
+for _ in 1 2 3 4 5; do
+    beside settling {settle}
+    beside resting sleep 1
 done
-echo $((longest / 1000)) > milliseconds
+echo $((settling / 1000)) > settling.ms
+echo $((resting / 1000)) > resting.ms
 """
 
 
@@ -152,8 +161,9 @@ def settling(shop: Workshop) -> Iterator[Row]:
             Smaller(16 * MIB, noted_in="bytes"),
             Entrant("coffer", f"{run} bash -eo pipefail settling", "(($(cat bytes) > 0))"),
         )
-        yield Row(
-            "the longest `get` or `add` meanwhile, agent open",
-            Smaller(100, noted_in="milliseconds", unit="ms"),
-            Entrant("coffer", "true", "(($(cat milliseconds) > 0))"),
-        )
+        for when, name in (("meanwhile", "settling"), ("with the room at rest", "resting")):
+            yield Row(
+                f"the longest `get` or `add` {when}, agent open",
+                Smaller(100, noted_in=f"{name}.ms", unit="ms"),
+                Entrant("coffer", "true", f"(($(cat {name}.ms) > 0))"),
+            )

@@ -74,6 +74,24 @@ package struct Room: Sendable {
     try names(in: Self.spare).count + names(in: Self.used).count
   }
 
+  /// Whether it has no more files than that. It does not list all of a large room.
+  func hasAtMost(_ count: Int) throws -> Bool {
+    try whileInPlace {
+      var left = count
+      for folder in Self.folders where left >= 0 { left -= try listWithoutDrafts(folder).count }
+      return left >= 0
+    } ?? true
+  }
+
+  /// In bytes.
+  func largestFolderSize() throws -> Int {
+    try whileInPlace {
+      try Self.folders.compactMap {
+        try files.status(of: tree.appending($0), followingLinks: true)?.size
+      }.max() ?? 0
+    } ?? 0
+  }
+
   /// The place of each file in the tree's folders.
   func places() throws -> [String] {
     try whileInPlace {

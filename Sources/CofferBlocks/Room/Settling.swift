@@ -128,12 +128,7 @@ package struct Settling {
   }
 
   private func isFew(by plan: RoomPlan) throws -> Bool {
-    guard plan.size <= Self.fewFiles else { return false }
-    var count = 0
-    for folder in Room.folders where count <= Self.fewFiles {
-      count += try room.names(in: folder).count
-    }
-    return count <= Self.fewFiles
+    try plan.size <= Self.fewFiles && room.hasAtMost(Self.fewFiles)
   }
 
   /// For a room of few files.
@@ -143,7 +138,7 @@ package struct Settling {
     case .unknown: true
     case .size:
       try plan.size <= Self.smallSize
-        && Room.folders.allSatisfy { try room.status(at: $0)?.size ?? 0 <= 4096 }
+        && room.largestFolderSize() <= 4096
     }
   }
 
