@@ -155,17 +155,20 @@ def test_a_large_room_settles_after_a_lock_with_nobody_waiting(hidden, root):
 
 @contextmanager
 def stalled(program, device):
-    """A backup that stops in the room for as long as this lasts, and has to get all of it."""
+    """A backup that stops in the room for as long as this lasts, and has to get all of it.
+
+    It gives a function that has it take one more file.
+    """
     names = {path.name for path in device.room()}
     command = [program, "-cf-", "room/now", "blocks"]
     with (
         subprocess.Popen(command, cwd=device.store, stdout=subprocess.PIPE) as tar,
         tarfile.open(fileobj=tar.stdout, mode="r|") as archive,
     ):
-        members = iter(archive)
-        found = [next(member.name for member in members if member.size)]
-        yield
-        found += [member.name for member in members if member.size]
+        files = (member.name for member in archive if member.size)
+        found = [next(files)]
+        yield lambda: found.append(next(files))
+        found += files
     assert {name.rpartition("/")[2] for name in found} > names
 
 
@@ -186,15 +189,42 @@ def test_tar_gets_every_block_though_the_room_settles_under_it(
     wait_until(lambda: is_at_rest(hidden.store))
 
 
+def held_up(settling):
+    assert b"Waiting for another program" in settling.stderr.readline()
+    return settling
+
+
+def end(settling, ending=signal.SIGINT):
+    os.killpg(settling.pid, ending)
+    assert finish(settling, code=None, explains=False).code != 0
+
+
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_settling_that_is_ended_leaves_the_old_folders_to_tar(direct, ending):
     with stalled("tar", direct):
-        settling = direct.start("room", "--settle")
-        assert b"Waiting for another program" in settling.stderr.readline()
-        settling.send_signal(ending)
-        assert finish(settling, code=None, explains=False).code != 0
+        end(held_up(direct.start("room", "--settle")), ending)
         direct("status")
     wait_until(lambda: is_at_rest(direct.store))
+
+
+def test_settling_that_is_begun_again_still_waits_for_roots_tar(direct, root):
+    direct.drop_root()
+    with stalled("tar", direct):
+        end(held_up(direct.start("room", "--settle")), signal.SIGKILL)
+        again = held_up(direct.start("room", "--settle"))
+    end(again)
+
+
+def test_roots_bsdtar_is_known_by_what_it_reads(direct, root):
+    direct.drop_root()
+    slowly = injecting("linkat", "delay_enter=20000", when="1+")
+    with stalled("bsdtar", direct) as take_one:
+        settling = direct.start("room", "--settle", under=slowly)
+        wait_until((direct.store / "room/next/blocks").exists)
+        take_one()
+        held_up(settling)
+    wait_until((direct.store / "room/work/visited").exists)
+    end(settling, signal.SIGKILL)
 
 
 def test_a_raw_folder_does_not_have_its_filler_in_the_order_of_birth(device, root):

@@ -15,6 +15,7 @@ struct NextTree {
   /// - Parameter isWorn: Whether the folders get ``Wear``.
   /// - Returns: False, with the room as it was, if it has been changed meanwhile.
   func renew(isWorn: Bool) throws -> Bool {
+    let activity = visitors?.watch(room.tree)
     let exchanged = Result {
       let linked = Set(try build(isWorn: isWorn))
       return try exchange() ? linked : nil
@@ -24,7 +25,7 @@ struct NextTree {
       return try exchanged.get() != nil
     }
     let isEntered = try setAside()
-    try visitors?.waitUntilGone(from: room.oldTree, isEntered: isEntered)
+    try visitors?.waitUntilGone(from: room.oldTree, isEntered: isEntered, earlier: activity)
     // Another program, such as one that restores a backup, knows nothing of the lock.
     for place in try places(in: room.oldTree) where !linked.contains(place) {
       try room.changing {
@@ -59,6 +60,7 @@ struct NextTree {
       try visitors?.waitUntilGone(from: tree)
       try remove(tree)
     }
+    if try room.isRaised(.visited) { try room.lower(.visited) }
   }
 
   private func remove(_ tree: FilePath) throws {

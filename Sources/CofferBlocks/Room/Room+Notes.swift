@@ -13,6 +13,8 @@ extension Room {
   /// In the workshop, until the room has settled.
   enum Flag: String {
     case due, busy
+    /// A program that cannot be seen may be in the old tree.
+    case visited
   }
 
   /// Nil unless the store has a room.

@@ -30,7 +30,7 @@ package struct Settling {
   private var files: any FileLayer { room.files }
 
   private var next: NextTree {
-    NextTree(room: room, visitors: Visitors(files: files, stop: stop, heldUp: heldUp))
+    NextTree(room: room, visitors: Visitors(room: room, stop: stop, heldUp: heldUp))
   }
 
   package var effort: Effort {

@@ -18,9 +18,13 @@ extension DiskFiles {
     }
   }
 
-  package func watchReads(in folders: [FilePath]) -> () -> Bool {
-    let watch = try? Watch(folders, for: IN_ACCESS)
-    return { watch?.takeEvents() == true }
+  package func watchFiles(in folders: [FilePath]) -> () -> FileActivity {
+    let watch = try? Watch(folders, for: IN_ACCESS | IN_OPEN)
+    return {
+      let ofFiles = (watch?.takeEvents() ?? []).filter { $0 & IN_ISDIR == 0 }
+      if ofFiles.isEmpty { return .nothing }
+      return ofFiles.contains { $0 & IN_OPEN != 0 } ? .opened : .read
+    }
   }
 
   /// Linux reports the end of a folder only once nobody has it open.
@@ -29,7 +33,7 @@ extension DiskFiles {
     let watch = try? Watch([folder], for: IN_DELETE_SELF)
     var isOpen = try removeEmptyFolder(folder) && watch != nil
     return {
-      isOpen = isOpen && watch?.takeEvents() == false
+      isOpen = isOpen && watch?.takeEvents().isEmpty == true
       return isOpen
     }
   }
@@ -46,10 +50,19 @@ private struct Watch {
     }
   }
 
-  /// Whether there were any.
-  func takeEvents() -> Bool {
-    var (bytes, total) = ([UInt8](repeating: 0, count: 64 << 10), 0)
-    while case let count = read(events.raw, &bytes, bytes.count), count > 0 { total += count }
-    return total > 0
+  /// The mask of each.
+  func takeEvents() -> [Int32] {
+    var (bytes, masks) = ([UInt8](repeating: 0, count: 64 << 10), [Int32]())
+    while case let count = read(events.raw, &bytes, bytes.count), count > 0 {
+      var offset = 0
+      while offset < count {
+        let event = bytes.withUnsafeBytes {
+          $0.loadUnaligned(fromByteOffset: offset, as: inotify_event.self)
+        }
+        masks.append(Int32(bitPattern: event.mask))
+        offset += MemoryLayout<inotify_event>.size + Int(event.len)
+      }
+    }
+    return masks
   }
 }

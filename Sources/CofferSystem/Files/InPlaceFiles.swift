@@ -27,9 +27,9 @@ package protocol InPlaceFiles: Sendable {
   /// Whether a process that this user can look into has any of some folders open.
   func isAnyOpen(_ folders: [FilePath]) -> Bool
 
-  /// Returns a function that says whether a file in any of some folders has been read since it was
-  /// last called.
-  func watchReads(in folders: [FilePath]) -> () -> Bool
+  /// Returns a function that says the most that anyone has done to the files in some folders since
+  /// it was last called.
+  func watchFiles(in folders: [FilePath]) -> () -> FileActivity
 
   /// Removes an empty folder.
   ///
@@ -42,12 +42,16 @@ extension FileLayer {
   package func expectManySyncs(at folder: FilePath) throws {}
 
   package func isAnyOpen(_ folders: [FilePath]) -> Bool { false }
-  package func watchReads(in folders: [FilePath]) -> () -> Bool { { false } }
+  package func watchFiles(in folders: [FilePath]) -> () -> FileActivity { { .nothing } }
 
   package func removeAndWatch(_ folder: FilePath) throws -> () -> Bool {
     try removeEmptyFolder(folder)
     return { false }
   }
+}
+
+package enum FileActivity: Sendable {
+  case nothing, read, opened
 }
 
 package enum FileUse: Sendable {
