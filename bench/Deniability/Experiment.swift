@@ -10,7 +10,7 @@ struct Experiment {
   private(set) var meanBlocks = 0.0
 
   /// - Parameter seed: It fixes what is done in each store and where it crashes, but no key, name or
-  ///   count of filler.
+  ///   count of a room's filler.
   init(_ cell: Cell, leak: Leak? = nil, stores: Int, marking: Int = 0, seed: Int) throws {
     var dice = SeededGenerator(seed: seed)
     // In no order, or what the store before has left in the file system would give the answer.

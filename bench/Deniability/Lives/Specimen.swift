@@ -65,8 +65,10 @@ struct Specimen {
   }
 
   private mutating func create() throws {
-    let vault = try device.store(on: device.files())
-      .create(password: Password(password), derivation: .cheap)
+    var store = device.store(on: device.files())
+    // One room in some hundreds gets so much filler that making a vault discreet is asked about.
+    store.acceptsPoorHiding = true
+    let vault = try store.create(password: Password(password), derivation: .cheap)
     if device.room > 0 { filler = try vault.storage.heap.room.blockNames().count }
     if cell.isShownDiscreet { _ = try vault.perform(SetDiscreet(true)) }
   }
