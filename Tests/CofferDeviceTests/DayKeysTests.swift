@@ -198,6 +198,23 @@ struct DayKeysTests {
     }
   }
 
+  @Test func aPowerCutWhileTheFilesAreRenewedLosesNoLinkAndLeavesNoOldOne() throws {
+    let deadline = clock.after(9 * day)
+    let (chain, key) = try keys.key(fadingAt: deadline)
+    clock.advance(seconds: day)
+    try crashing(files) {
+      _ = try keys(on: $0).renewFiles()
+    } then: { crashed, _ in
+      for loss in Loss.all(seeds: 3) {
+        let after = crashed.afterPowerCut(loss)
+        #expect(try keys(on: after).key(chain: chain, deadline: deadline) == key)
+        try keys(on: after).advanceUnasked()
+        #expect(try keys(on: after).linkDays() == [[clock.now.day]])
+        #expect(after.paths(under: "/state/day-keys/links").count == 1)
+      }
+    }
+  }
+
   @Test func aCrashWhileStartingLeavesOneChain() throws {
     try crashing(files) {
       try keys(on: $0).prepare()

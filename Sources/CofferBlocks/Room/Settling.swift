@@ -120,11 +120,14 @@ package struct Settling {
 
   /// - Parameter always: Whether to renew those too that a use leaves as they are.
   private func renewFolders(always: Bool) throws -> Bool {
-    guard try files.memory(ofFoldersAt: room.top) != .unknown else { return false }
+    let memory = try files.memory(ofFoldersAt: room.top)
+    guard memory != .unknown else { return false }
     let plan = try room.plan ?? .empty
     let areKept = try keepsFolders(by: plan) && isFew(by: plan)
     guard always || !areKept else { return false }
-    return try next.renew(isWorn: areKept)
+    // Mixing may just have freed the inodes of an earlier store's blocks.
+    let occupied = always && memory == .size ? files.occupyFreeInodes(beside: room.workshop) : []
+    return try withExtendedLifetime(occupied) { try next.renew(isWorn: areKept) }
   }
 
   private func isFew(by plan: RoomPlan) throws -> Bool {

@@ -9,6 +9,8 @@ struct ChainFiles {
   private var latest: FilePath { folder.appending("latest") }
   private var synced: FilePath { folder.appending("synced") }
 
+  var paths: [FilePath] { [synced, latest] }
+
   func load() throws -> Chains {
     do {
       if let chains: Chains = try files.record(at: latest) { return chains }
@@ -19,7 +21,7 @@ struct ChainFiles {
   }
 
   func save(_ chains: Chains) throws {
-    for path in [synced, latest] { try files.save(chains, at: path, replacing: true) }
+    for path in paths { try files.save(chains, at: path, replacing: true) }
   }
 
   /// Saves a change that a power cut may undo: one of the times alone.

@@ -84,6 +84,23 @@ extension DayKeys {
     }
   }
 
+  /// Puts a copy in place of each file that is replaced as the days pass.
+  ///
+  /// - Returns: The old files. For as long as they last, no other gets their inodes.
+  package func renewFiles() throws -> [AnyObject] {
+    guard try files.exists(record.folder) else { return [] }
+    return try record.changing { _ in
+      let links = try files.secretNames(in: linkFolder).map(linkFolder.appending)
+      return try (record.paths + links).filter(files.exists).compactMap { path in
+        let old = try files.open(path)
+        guard var bytes = try files.read(path, limit: usualRecordLimit) else { return nil }
+        defer { bytes.wipe() }
+        try files.write(bytes, to: path, replacing: true)
+        return old
+      }
+    }
+  }
+
   func withShelf<Result>(
     of chain: Identifier, at home: Chain.Home, _ body: (any Shelf) throws -> Result
   ) throws -> Result {

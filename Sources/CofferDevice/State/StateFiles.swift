@@ -3,6 +3,8 @@ import CofferSystem
 
 /// The first byte of every record. A later format takes the next number.
 private let recordVersion: UInt8 = 1
+/// In bytes.
+let usualRecordLimit = 4096
 
 extension BinaryCoded {
   fileprivate var asRecord: [UInt8] {
@@ -16,7 +18,7 @@ extension BinaryCoded {
 /// The checksum keeps damage from passing for a wrong PIN or another TPM. It stops no forger.
 extension FileLayer {
   /// The record at `path`, or nil if there is no such file.
-  func record<Body: BinaryCoded>(at path: FilePath, limit: Int = 4096) throws -> Body? {
+  func record<Body: BinaryCoded>(at path: FilePath, limit: Int = usualRecordLimit) throws -> Body? {
     let bytes: [UInt8]
     do {
       bytes = try read(path, limit: limit) ?? []

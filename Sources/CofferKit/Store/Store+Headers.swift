@@ -99,7 +99,7 @@ extension Store {
     let old = found.headers.filter(found.isOld)
     let heap = heap(found.headers[0].geometry)
     let going = old.flatMap { $0.copies(inFormat: 1) }.map { folder.appending($0.name) }
-    let occupied =
+    var occupied =
       old.isEmpty || environment.roomCount == 0 ? [] : heap.occupyFreeInodes(keeping: going)
     defer { withExtendedLifetime(occupied) {} }
     // Only once the first release refuses the store, as that would miss the blocks that move.
@@ -109,6 +109,8 @@ extension Store {
       defer { heap.resetTimes() }
       // No device remembers a Secret Key for the header of a remote.
       if environment.roomCount > 0, (try? old.contains(where: secretKeys.knows)) == true {
+        // They lie among the blocks, in inodes that tell how many there were at the last use.
+        occupied += (try? dayKeys.renewFiles()) ?? []
         try heap.room.makeFolders()
       }
       for header in old {

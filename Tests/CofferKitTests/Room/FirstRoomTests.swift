@@ -50,6 +50,17 @@ struct FirstRoomTests {
     #expect(try device.open("hidden").room().standing == .undecided)
   }
 
+  @Test func theDayKeysLeaveTheInodesThatTheyHadAmongTheBlocks() throws {
+    let paths = device.files.paths(under: "/state/day-keys")
+    func inodes() throws -> Set<FileStatus.Identity?> {
+      Set(try paths.map { try device.files.status(of: $0, followingLinks: false)?.identity })
+    }
+    let (old, contents) = (try inodes(), device.files.snapshot(under: "/state/day-keys"))
+    try device.store.requireSecretKey()
+    #expect(try old.count == 3 && inodes().isDisjoint(with: old))
+    #expect(device.files.snapshot(under: "/state/day-keys") == contents)
+  }
+
   @Test func aPowerCutAtAnyStepOfItIsMendedByTheNextRun() throws {
     let rehearsal = device.copy()
     let log = StepLog(rehearsal.files)
