@@ -13,9 +13,14 @@ extension Evidence {
       if isTime {
         origins += [(" from the last use", lastUse), (" from the last shown change", lastChange)]
       } else if attribute == .inode || attribute == .address {
-        origins = ["store/header-*", "shown blocks", "spares"].map {
+        origins = ["store/blocks", "store/header-*", "shown blocks", "spares"].map {
           (" from \($0)", most(attribute, of: $0))
         }
+      }
+      if attribute == .inode {
+        // Where the blocks would end if they had been made one after another.
+        let blocks = kinds.values.joined().count { $0.isBlock || $0.isSpare }
+        origins.append((" from the blocks' end", most(.inode, of: "store/blocks") + Double(blocks)))
       }
       let label = "\(attribute)"
       for (kind, entries) in kinds {

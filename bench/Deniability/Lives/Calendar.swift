@@ -12,8 +12,8 @@ final class Calendar: Sendable {
 
   let clock = ManualClock()
   private let marker: FilePath
-  /// The first stamp after each pause, and the seconds of all pauses until then.
-  private let pauses = Mutex<[(stamp: Int, total: Double)]>([])
+  /// The first stamp after each pause, and its date.
+  private let pauses = Mutex<[(stamp: Int, date: Double)]>([])
 
   /// - Parameter marker: A folder from whose change time the kernel's clock is read.
   init(marker: FilePath) throws {
@@ -35,17 +35,25 @@ final class Calendar: Sendable {
       guard let pause = pauses.last(where: { $0.stamp <= time.nanoseconds }) else {
         return Self.date(of: Instant(seconds: Int64(time.tv_sec)))
       }
-      return pause.total + Double(time.nanoseconds - pauses[0].stamp) / 1e9
+      return pause.date + Double(time.nanoseconds - pause.stamp) / 1e9
     }
   }
 
-  func pass(_ duration: Duration) throws {
+  func pass(_ duration: Duration) throws { try pause { clock.advance(by: duration) } }
+
+  /// The work that went before does not put that date off, or it would tell how much there was.
+  func pass(until date: Int) throws {
+    try pause { clock.advance(by: .seconds(max(0, Double(date) - now))) }
+  }
+
+  private func pause(_ wait: () -> Void) throws {
     try pauses.withLock { pauses in
-      clock.advance(by: duration)
       // The kernel's clock has to move, or a stamp could lie on either side of the pause.
       let before = try stamp()
       var after = try stamp()
       while after == before { after = try stamp() }
+      clock.advance(by: .nanoseconds(after - (pauses.last?.stamp ?? after)))
+      wait()
       pauses.append((after, now))
     }
   }

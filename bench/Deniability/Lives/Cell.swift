@@ -30,7 +30,7 @@ struct Cell {
     pictures,
     logins.with("logins-large", \.isShownLarge, tenths: 4),
     pictures.with("pictures-large", \.isShownLarge, tenths: 2),
-    logins.with("upgraded", \.isUpgraded, tenths: 2),
+    logins.with("upgraded", \.isUpgraded, tenths: 10),
     pictures.with("both-discreet", \.isShownDiscreet, tenths: 2),
   ]
 

@@ -74,7 +74,7 @@ struct Specimen {
   }
 
   private mutating func live(_ session: Session) throws {
-    try device.calendar.pass(.seconds(max(0, Double(session.date) - device.calendar.now)))
+    try device.calendar.pass(until: session.date)
     let files = device.files(steps: session.stepsToLive)
     do { try run(session, on: files) } catch { if !files.hasDied { throw error } }
     let changed = passwords[session.vault, default: ""] + "+"
