@@ -10,12 +10,3 @@ extension FileLayer {
     (0..<32 + Random.number(below: 64)).compactMap { _ in try? draft(folder.appending("unnamed")) }
   }
 }
-
-extension Heap {
-  /// Keeps the files of an upgrade out of the inodes of the earlier store, for as long as the result lasts.
-  ///
-  /// - Parameter going: Files that are about to be removed.
-  package func occupyFreeInodes(keeping going: [FilePath]) -> [AnyObject] {
-    going.compactMap { try? files.open($0) } + files.occupyFreeInodes(beside: path(ofFolder: 0))
-  }
-}
