@@ -2,7 +2,9 @@ import CofferKit
 
 extension Route {
   /// Every request that the agent takes on its own socket.
-  static let all = [
+  static let all = ofVault + ofPrograms + ofHealth
+
+  private static let ofVault = [
     // Items
     Route(GetItem.self),
     Route(ListItems.self),
@@ -54,12 +56,6 @@ extension Route {
     Route(DropPreviews.self),
     Route(MakeThumbnails.self),
 
-    // Logins
-    Route(AuditPasswords.self),
-    Route(FindGitLogin.self),
-    Route(SaveGitLogin.self),
-    Route(RejectGitLogin.self),
-
     // Transfer
     Route(ImportItems.self),
 
@@ -102,9 +98,6 @@ extension Route {
 
     // The connection
     Route(Prove.self),
-    Route(ListBrowserRequests.self),
-    Route(ApproveBrowserRequest.self),
-    Route(DenyBrowserRequest.self),
   ]
 
   static let byName = Dictionary(uniqueKeysWithValues: all.map { ($0.name, $0) })

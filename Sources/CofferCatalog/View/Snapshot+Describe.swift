@@ -44,6 +44,8 @@ extension Item {
         content = try file(path.names.last ?? "", value)
       } else if let name = Field.secret.member(value.field) {
         fields.append(name.text)
+      } else if let name = Field.kind.member(value.field) {
+        customKinds[name.text] = FieldKind(rawValue: value.data.text)
       } else if let name = Field.tag.member(value.field) {
         exactTags.append(name)
       } else if let name = Field.attachment.member(value.field) {

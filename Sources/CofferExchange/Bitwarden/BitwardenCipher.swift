@@ -64,14 +64,14 @@ struct BitwardenCipher {
         (item.username.map { [("username", $0)] } ?? []) + item.item.urls.map { ("url", $0) }
     }
     return fields.map { name, value in
-      let isHidden = name != ImportedRecord.typeField && item.type.kind(of: name).isMasked
+      let isHidden = name != ImportedRecord.typeField && item.item.spec(of: name).isMasked
       return BitwardenField(name, value, isHidden: isHidden)
     } + item.item.tags.map { BitwardenField(BitwardenField.tag, $0) }
   }
 
   /// Takes a field for a place of its own, or moves it if it is too long for that.
   private mutating func take(_ name: String, _ limit: BitwardenLimit = .short) -> String? {
-    let isHidden = item.type.kind(of: name).isMasked
+    let isHidden = item.item.spec(of: name).isMasked
     return place(item.take(name), limit, orIn: name, isHidden: isHidden)
   }
 

@@ -45,7 +45,7 @@ private struct CXFItem {
     let others = [code(), passkey(), credential("note", ["content": field(item.take("notes"))])]
     let username = type == .login ? [] : item.username.map { [("username", $0)] } ?? []
     let custom = (item.customFields(as: type) + username).map { name, value -> JSON in
-      let isMasked = name != ImportedRecord.typeField && open.type.kind(of: name).isMasked
+      let isMasked = name != ImportedRecord.typeField && open.spec(of: name).isMasked
       return .object(
         field(value, isMasked ? "concealed-string" : "string").members + [("label", .string(name))])
     }

@@ -9,8 +9,11 @@ struct Labelled {
   /// What a person sees it called.
   let label: String
   let value: String
+  /// What it is if it becomes a custom field.
+  let kind: FieldKind
 
-  init(_ key: String, label: String? = nil, _ value: String?) {
+  init(_ key: String, label: String? = nil, _ value: String?, kind: FieldKind = .secret) {
+    self.kind = kind
     self.key = key.slug
     self.label = label?.trimmed.nonEmpty ?? key
     self.value = value ?? ""
@@ -110,7 +113,7 @@ extension ImportedRecord {
     } else if field.key == "url" && type != .login {
       urls.append(field.value)
     } else {
-      add(field.label, field.value)
+      add(field.label, field.value, kind: field.kind)
     }
   }
 

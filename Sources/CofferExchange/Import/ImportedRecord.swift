@@ -29,6 +29,7 @@ package struct ImportedRecord {
   private(set) var morePasskeys: [ImportedRecord] = []
 
   private var fields: [(name: String, value: String)] = []
+  private var kinds: [String: FieldKind] = [:]
   private var attachments: [(name: Name, payload: Payload)] = []
   /// The bytes of a record of the type `file`.
   var content: Payload?
@@ -52,13 +53,15 @@ package struct ImportedRecord {
   }
 
   /// Adds a custom field, under a name that means nothing else to Coffer.
-  package mutating func add(_ name: String?, _ value: String?) {
+  package mutating func add(_ name: String?, _ value: String?, kind: FieldKind = .secret) {
     guard let value, !value.isEmpty else { return }
     let name = name?.trimmed.nonEmpty ?? "field"
     let isFree =
       NamedField(name, type: type, existing: []).isCustom(in: type)
       && !["otp", Passkey.field].contains(name.lowercased())
-    fields.append((names.claim(isFree ? name : "\(name) (custom)"), value))
+    let claimed = names.claim(isFree ? name : "\(name) (custom)")
+    fields.append((claimed, value))
+    if kind != .secret { kinds[claimed] = kind }
   }
 
   /// Adds each value in `json` as a custom field, under the keys that lead to it.
@@ -175,6 +178,7 @@ package struct ImportedRecord {
     version.tags = tags.map { $0.trimmed.cut(to: Change.nameLimit) }.withoutRepeats.map { Name($0) }
     version.isFavorite = isFavorite
     version.fields = record.fields.map { decoded($0) ?? ($0.name, Array($0.value.utf8)) }
+    version.kinds = kinds
     version.content = content.map { IncomingItem.File(version.title, $0.content) }
     version.attachments = attachments.map { IncomingItem.File($0.name, $0.payload.content) }
     return version
@@ -224,7 +228,7 @@ struct UniqueNames {
 
 extension NamedField {
   fileprivate func isCustom(in type: ItemType) -> Bool {
-    if case .sealed(let kind) = self { !type.fields.contains(kind) } else { false }
+    if case .sealed(let spec) = self { !type.fields.contains(spec) } else { false }
   }
 }
 

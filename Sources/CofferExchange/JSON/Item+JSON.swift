@@ -42,6 +42,10 @@ extension Item {
       ("urls", .array(exactURLs.map(text))), ("tags", .array(exactTags.map(text))),
       ("favorite", .bool(isFavorite)),
     ]
+    if !customKinds.isEmpty {
+      let kinds = customKinds.sorted { $0.key < $1.key }
+      members.append(("kinds", .object(kinds.map { ($0.key, .string($0.value.rawValue)) })))
+    }
     if !conflicts.isEmpty { members.append(("conflicts", JSON(strings: conflicts))) }
     return members
   }

@@ -28,8 +28,8 @@ extension OpenRecord {
       case .urls: lines(urls(in: self[Field.urls]).map(\.bytes))
       case .tags: lines(members(of: Field.tag).map(\.bytes))
       case .favorite: Array("\(self[Field.favorite] != nil)".utf8)
-      case .sealed(let kind):
-        try self[Field.secret(Name(kind.name))].map { value in
+      case .sealed(let spec):
+        try self[Field.secret(Name(spec.name))].map { value in
           try reading("'\(path)'") { try shownText(of: value) }
         }
       }
@@ -45,6 +45,8 @@ extension OpenRecord {
       try set(name, to: isPhrase ? value.map(Wallet.canonical) : value, at: path)
     case .setUnchecked(let name, let value):
       try set(name, to: value, at: path)
+    case .kind(let kind, let name):
+      try set(kind, of: name, at: path)
     case .url(let text, let isPresent):
       let (all, url) = (urls(in: self[Field.urls]), ByteString(text))
       guard isPresent || all.contains(url) else { throw missing("URL", url.bytes, at: path) }
@@ -90,16 +92,30 @@ extension OpenRecord {
       case "false", "no", "": clear(Field.favorite)
       default: throw CofferError(.invalid, "'favorite' is either true or false. Give one of those.")
       }
-    case .sealed(let kind):
-      let field = Field.secret(try Self.checked(Name(kind.name), as: "A field's name"))
+    case .sealed(let spec):
+      let field = Field.secret(try Self.checked(Name(spec.name), as: "A field's name"))
       guard let value else {
-        guard self[field] != nil else { throw missing(kind.name, at: path) }
+        guard self[field] != nil else { throw missing(spec.name, at: path) }
+        // A later field of that name starts as a secret.
+        clear(Field.kind(Name(spec.name)))
         return clear(field)
       }
       guard value.count <= Change.valueLimit else { throw CofferError.valueTooLarge }
-      guard kind == .otp else { return try set(field, secret: value) }
+      guard spec == .otp else { return try set(field, secret: value) }
       try set(field, secret: Array(OneTimeCode(parsing: value.text).uri.utf8))
     }
+  }
+
+  private mutating func set(_ kind: FieldKind, of name: String, at path: ItemPath) throws {
+    guard case .sealed(let spec) = field(named: name), self[Field.secret(Name(spec.name))] != nil
+    else { throw missing(name, at: path) }
+    if let own = record.type.ownField(spec.name) {
+      guard own.kind != kind else { return }
+      throw CofferError(
+        .invalid, "The kind of '\(own.name)' is fixed. Put the value in a field of another name.")
+    }
+    let field = Field.kind(Name(spec.name))
+    if kind == .secret { clear(field) } else { set(field, open: kind.rawValue.utf8) }
   }
 
   private mutating func setURLs(_ all: [ByteString]) throws {

@@ -11,7 +11,7 @@ extension Revision {
     let item = try Item(open, at: folder.appending(Name(record[Field.title]?.data ?? [])))
     let fields = try record.values.compactMap { value -> OpenField? in
       guard let name = Field.secret.member(value.field)?.text else { return nil }
-      let isShown = reveal || !record.type.kind(of: name).isMasked
+      let isShown = reveal || !item.spec(of: name).isMasked
       return OpenField(name: name, value: isShown ? try open.shownText(of: value) : nil)
     }
     let set = version?.values.map(\.field) ?? []
@@ -33,6 +33,6 @@ extension Revision {
 
   /// Whether it shows a field that an open vault alone is not enough for.
   var revealsGuardedField: Bool {
-    fields.contains { $0.value != nil && item.type.kind(of: $0.name).isGuarded }
+    fields.contains { $0.value != nil && item.spec(of: $0.name).isGuarded }
   }
 }

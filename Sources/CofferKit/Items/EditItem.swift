@@ -63,7 +63,7 @@ package struct EditItem: VaultRequest, WireRequest {
     changes: [Change], endsHeldCode: Bool
   ) {
     guard vault.state.codes.holds(open.record.id) else { return (changes, false) }
-    let isSaved = open[Field.secret(Name(FieldKind.code.name))] != nil
+    let isSaved = open[Field.secret(Name(FieldSpec.code.name))] != nil
     var endsHeldCode = false
     let stored = changes.filter { change in
       guard case .set(let field, let value) = change.action,

@@ -27,7 +27,7 @@ package struct GetDetails: VaultRequest, WireRequest {
       revision.item = try snapshot.describe(entry)
       if revision.revealsGuardedField { try vault.assurance.requireProof(toReveal: path) }
       guard let held = vault.state.codes[entry.id] else { return revision }
-      let code = OpenField(name: FieldKind.code.name, value: reveal ? held : nil)
+      let code = OpenField(name: FieldSpec.code.name, value: reveal ? held : nil)
       let fields = revision.fields.filter { $0.name != code.name } + [code]
       return Revision(
         number: number, item: revision.item.listingCode,

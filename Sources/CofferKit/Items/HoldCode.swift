@@ -23,7 +23,7 @@ package struct HoldCode: VaultRequest, WireRequest {
       throw CofferError(
         .invalid, "A security code has 1 to \(Self.sizeLimit) bytes. Check what was given.")
     }
-    if card.fields.contains(FieldKind.code.name) {
+    if card.fields.contains(FieldSpec.code.name) {
       vault.monitor.tell(
         "The card has a saved code too. That stays in the store, and shows again after the lock.")
     }

@@ -24,7 +24,7 @@ extension Item {
   /// The card with its held code among its fields.
   var listingCode: Item {
     var item = self
-    item.fields = Set(fields + [FieldKind.code.name]).sorted()
+    item.fields = Set(fields + [FieldSpec.code.name]).sorted()
     return item
   }
 }

@@ -53,8 +53,8 @@ package struct ListConflicts: VaultRequest, WireRequest {
     case .cleared: return noted("removed")
     case .file: return noted("a file of \(try open.record.file(in: value).stream.size) bytes")
     case .sealed:
-      let name = Field.secret.member(value.field)?.text ?? ""
-      let isShown = reveal || !open.record.type.kind(of: name).isMasked
+      let name = Field.secret.member(value.field) ?? ""
+      let isShown = reveal || !open.record.spec(of: name).isMasked
       return Conflict.Choice(
         time: time, value: isShown ? try open.plaintext(of: value) : nil, note: nil)
     case .open where value.field == Field.parent:
@@ -65,7 +65,9 @@ package struct ListConflicts: VaultRequest, WireRequest {
     case .open where value.field == Field.urls:
       let list = urls(in: value).map(\.bytes).joined(separator: [UInt8(ascii: " ")])
       return Conflict.Choice(time: time, value: Array(list), note: nil)
-    case .open where value.field == Field.title || value.field == Field.username:
+    case .open
+    where value.field == Field.title || value.field == Field.username
+      || Field.kind.member(value.field) != nil:
       return Conflict.Choice(time: time, value: Array(value.data), note: nil)
     default: return noted("set")
     }

@@ -93,6 +93,10 @@ extension IncomingItem.Version {
     if isFavorite { all.append((Field.favorite, .open(""))) }
     all += tags.map { (Field.tag($0), .open("")) }
     all += fields.map { (Field.secret(Name($0.name)), .secret(ByteString($0.value))) }
+    for (name, _) in fields {
+      guard let kind = kinds[name], kind != .secret else { continue }
+      all.append((Field.kind(Name(name)), .open(ByteString(kind.rawValue))))
+    }
     return all + files.map { ($0.field, .file($0.file.content, date: $0.file.date)) }
   }
 }

@@ -51,6 +51,8 @@ package enum Field {
   package static let tag = Family("tag/")
   /// Passwords, notes, card numbers, keys and custom fields.
   package static let secret = Family("field/")
+  /// For a custom field that is not secret: its ``FieldKind``.
+  package static let kind = Family("kind/")
   package static let attachment = Family("attachment/")
   /// For each HOTP secret that the item has used, the counter of the next code; for each passkey
   /// that counts, its last signature's.
@@ -65,6 +67,7 @@ package enum Field {
   package static func label(_ field: Name) -> String {
     if let name = secret.member(field) { return name.text }
     if let name = attachment.member(field) { return "attachment \(name.text)" }
+    if let name = kind.member(field) { return "kind of \(name.text)" }
     if counter.member(field) != nil { return "counter" }
     if tag.member(field) != nil { return "tags" }
     return field == parent ? "folder" : field.text
@@ -75,4 +78,12 @@ package enum Field {
 package func urls(in value: Value?) -> [ByteString] {
   var reader = ByteReader(value?.data ?? [])
   return (try? reader.list()) ?? []
+}
+
+extension Record {
+  /// How to treat one of its sealed fields. A kind that this version does not know is masked.
+  package func spec(of field: Name) -> FieldSpec {
+    let kind = self[Field.kind(field)].flatMap { FieldKind(rawValue: $0.data.text) }
+    return type.ownField(field.text) ?? FieldSpec(field.text, kind ?? .secret)
+  }
 }

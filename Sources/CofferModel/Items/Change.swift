@@ -6,6 +6,7 @@ public struct Change: Codable, Sendable {
     /// A nil field is the item's main one; a nil value removes it.
     case set(field: String?, value: [UInt8]?)
     case setUnchecked(field: String?, value: [UInt8])
+    case kind(FieldKind, field: String)
     case url(String, isPresent: Bool)
     case tag(String, isPresent: Bool)
     case attach(FilePath)
@@ -32,6 +33,11 @@ public struct Change: Codable, Sendable {
   }
 
   public static func removeField(_ name: String) -> Change { Change(.set(field: name, value: nil)) }
+
+  /// Says what a custom field holds. It follows the change that sets a new field.
+  public static func kind(_ kind: FieldKind, of field: String) -> Change {
+    Change(.kind(kind, field: field))
+  }
 
   /// Sets the main field: a login's password, a note's text, a card's number.
   public static func secret(_ text: String) -> Change {

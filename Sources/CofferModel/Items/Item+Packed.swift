@@ -10,7 +10,7 @@ extension Item: BinaryCoded {
       created: try reader.value(),
       modified: try reader.value(), trashed: try reader.value(), exactUsername: try reader.value(),
       exactURLs: try reader.value(), exactTags: try reader.value(), isFavorite: try reader.value(),
-      fields: try reader.value(),
+      fields: try reader.value(), customKinds: try reader.kinds(),
       content: try reader.value(), attachments: try reader.value(), conflicts: try reader.value(),
       isDeviceOnly: try reader.value(), fades: try reader.value(), isProtected: try reader.value(),
       isLocked: try reader.value(), media: try reader.value() as Media?,
@@ -21,8 +21,10 @@ extension Item: BinaryCoded {
   package func write(to writer: inout ByteWriter) {
     writer.values(
       id, path, type, created, modified, trashed, exactUsername, exactURLs, exactTags, isFavorite,
-      fields, content,
-      attachments, conflicts, isDeviceOnly, fades, isProtected, isLocked, media, expires,
+      fields)
+    writer.kinds(customKinds)
+    writer.values(
+      content, attachments, conflicts, isDeviceOnly, fades, isProtected, isLocked, media, expires,
       keptBecause)
   }
 }
@@ -47,4 +49,24 @@ extension ItemType: BinaryCoded {
 extension Removal: BinaryCoded {
   package init(from reader: inout ByteReader) throws { self = try reader.choice() }
   package func write(to writer: inout ByteWriter) { writer.byte(rawValue) }
+}
+
+extension ByteReader {
+  mutating func kinds() throws -> [String: FieldKind] {
+    var kinds: [String: FieldKind] = [:]
+    for _ in 0..<(try count()) {
+      let name = try text()
+      kinds[name] = FieldKind(rawValue: try text())
+    }
+    return kinds
+  }
+}
+
+extension ByteWriter {
+  mutating func kinds(_ kinds: [String: FieldKind]) {
+    list(kinds.isEmpty ? [] : kinds.sorted { $0.key < $1.key }) { writer, each in
+      writer.text(each.key)
+      writer.text(each.value.rawValue)
+    }
+  }
 }

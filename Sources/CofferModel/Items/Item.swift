@@ -31,6 +31,8 @@ public struct Item: Equatable, Codable, Sendable {
   public package(set) var isFavorite = false
   /// The names of its sealed fields. ``Vault/value(of:in:)`` opens one.
   public package(set) var fields: [String] = []
+  /// Those of its custom fields that are not secret. ``kind(of:)`` answers for any field.
+  package var customKinds: [String: FieldKind] = [:]
   /// Its content, if it is a file.
   public package(set) var content: File?
   public package(set) var attachments: [File] = []

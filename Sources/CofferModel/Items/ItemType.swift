@@ -4,6 +4,12 @@ public struct ItemType: RawRepresentable, Hashable, Codable, Sendable, CustomStr
   public static let note = ItemType(rawValue: "note")
   public static let card = ItemType(rawValue: "card")
   public static let identity = ItemType(rawValue: "identity")
+  public static let passport = ItemType(rawValue: "passport")
+  /// A driving licence, or one for software.
+  public static let licence = ItemType(rawValue: "licence")
+  /// A bank account.
+  public static let bank = ItemType(rawValue: "bank")
+  public static let wifi = ItemType(rawValue: "wifi")
   public static let otp = ItemType(rawValue: "otp")
   public static let wallet = ItemType(rawValue: "wallet")
   public static let ssh = ItemType(rawValue: "ssh")
@@ -17,7 +23,9 @@ public struct ItemType: RawRepresentable, Hashable, Codable, Sendable, CustomStr
   package static let envelope = ItemType(rawValue: "envelope")
 
   /// The types that ``Vault/add(_:type:_:replacing:)`` makes.
-  package static let addable: [ItemType] = [.login, .note, .card, .identity, .otp, .wallet, .ssh]
+  package static let addable: [ItemType] = [
+    .login, .note, .card, .identity, .passport, .licence, .bank, .wifi, .otp, .wallet, .ssh,
+  ]
 
   public let rawValue: String
 
@@ -29,65 +37,45 @@ public struct ItemType: RawRepresentable, Hashable, Codable, Sendable, CustomStr
   public var mainField: String { fields[0].name }
 
   /// The sealed fields that an item of this type is expected to have, the main one first.
-  package var fields: [FieldKind] {
-    let own: [FieldKind] =
-      switch self {
-      case .login: [.init("password", also: ["pass"]), .otp]
-      case .otp: [.otp]
-      case .card:
-        [
-          .init("number"), .init("holder", also: ["cardholder"], isMasked: false),
-          .init("expiry", also: ["expires", "expiration"], isMasked: false),
-          .code, .init("pin"), .init("brand", isMasked: false),
-        ]
-      case .identity:
-        [.init("number")]
-          + ["name", "email", "phone", "address", "birthday", "company"].map {
-            .init($0, isMasked: false)
-          }
-      case .wallet: [.phrase, .init("passphrase", isGuarded: true)]
-      case .ssh:
-        [
-          .init("private-key", also: ["key"], isMultiline: true),
-          .init("public-key", isMasked: false), .init("passphrase"),
-        ]
-      default: []
-      }
-    return own + [.notes]
-  }
+  package var fields: [FieldSpec] { Self.fieldsByType[self] ?? [.notes] }
 
-  /// How to treat a field of this type. A custom field is a masked line.
-  package func kind(of field: String) -> FieldKind {
-    fields.first { $0.name == field } ?? FieldKind(field)
-  }
-}
+  /// Nil for a custom field.
+  package func ownField(_ name: String) -> FieldSpec? { fields.first { $0.name == name } }
 
-/// How a sealed field is named, asked for and shown.
-package struct FieldKind: Equatable, Sendable {
-  package static let notes = FieldKind("notes", also: ["note"], isMultiline: true)
-  /// A card's security code.
-  package static let code = FieldKind("code", also: ["cvv", "cvc"])
-  /// A wallet's words.
-  package static let phrase = FieldKind(
-    "phrase", also: ["seed", "mnemonic"], isMultiline: true, isGuarded: true)
-  /// An otpauth URI. It is checked when it is set, and stored with every setting spelled out.
-  package static let otp = FieldKind("otp", also: ["totp", "hotp", "2fa"])
+  private static let fieldsByType: [ItemType: [FieldSpec]] = ownFields.mapValues { $0 + [.notes] }
 
-  package let name: String
-  package let aliases: [String]
-  package let isMasked: Bool
-  package let isMultiline: Bool
-  /// Whether an agent wants a ``Proof`` before it shows the field.
-  package let isGuarded: Bool
-
-  package init(
-    _ name: String, also aliases: [String] = [], isMasked: Bool = true, isMultiline: Bool = false,
-    isGuarded: Bool = false
-  ) {
-    self.name = name
-    self.aliases = aliases
-    self.isMasked = isMasked
-    self.isMultiline = isMultiline
-    self.isGuarded = isGuarded
-  }
+  private static let ownFields: [ItemType: [FieldSpec]] = [
+    .login: [.init("password", also: ["pass"]), .otp],
+    .otp: [.otp],
+    .card: [
+      .init("number"), .init("holder", .text, also: ["cardholder"]), .expiry, .code, .init("pin"),
+      .init("brand", .text),
+    ],
+    .identity: [
+      .init("number"), .init("name", .text), .init("email", .email), .init("phone", .phone),
+      .init("address", .text), .init("birthday", .date), .init("company", .text),
+    ],
+    .passport: [
+      .init("number"), .init("name", .text), .init("nationality", .text), .init("birthday", .date),
+      .init("issuer", .text), .init("issued", .date), .expiry,
+    ],
+    .licence: [
+      .init("number"), .init("name", .text), .init("class", .text), .init("birthday", .date),
+      .init("issuer", .text), .init("issued", .date), .expiry,
+    ],
+    .bank: [
+      .init("number", also: ["account"]), .init("bank", .text), .init("holder", .text),
+      .init("iban"), .init("swift", .text, also: ["bic"]), .init("routing", .text), .init("pin"),
+      .init("phone", .phone),
+    ],
+    .wifi: [
+      .init("password", also: ["pass"]), .init("network", .text, also: ["ssid"]),
+      .init("security", .text),
+    ],
+    .wallet: [.phrase, .init("passphrase", isGuarded: true)],
+    .ssh: [
+      .init("private-key", also: ["key"], isMultiline: true), .init("public-key", .text),
+      .init("passphrase"),
+    ],
+  ]
 }

@@ -1,7 +1,7 @@
 /// What a person means by a field's name.
 package enum NamedField: Equatable, Sendable {
   case id, path, type, title, username, url, urls, tags, favorite
-  case sealed(FieldKind)
+  case sealed(FieldSpec)
 
   private static let open: [String: NamedField] = [
     "id": .id, "path": .path, "type": .type, "title": .title, "username": .username,
@@ -16,21 +16,21 @@ package enum NamedField: Equatable, Sendable {
     let name = name ?? type.mainField
     let lower = name.lowercased()
     if let own = existing.first(where: { $0 == name }) {
-      self = .sealed(type.kind(of: own))
+      self = .sealed(type.ownField(own) ?? FieldSpec(own))
     } else if let field = Self.open[lower] {
       self = field
-    } else if let kind = type.fields.first(where: { $0.name == lower || $0.aliases.contains(lower) }
+    } else if let spec = type.fields.first(where: { $0.name == lower || $0.aliases.contains(lower) }
     ) {
-      self = .sealed(kind)
+      self = .sealed(spec)
     } else {
-      self = .sealed(FieldKind(existing.first { $0.lowercased() == lower } ?? name))
+      self = .sealed(FieldSpec(existing.first { $0.lowercased() == lower } ?? name))
     }
   }
 
   /// The names, in lower case, that mean the same in every item, and so are no custom field's.
   package static var reservedNames: [String] { open.keys.sorted() }
 
-  package var isGuarded: Bool { if case .sealed(let kind) = self { kind.isGuarded } else { false } }
+  package var isGuarded: Bool { if case .sealed(let spec) = self { spec.isGuarded } else { false } }
 }
 
 extension Item {

@@ -35,6 +35,8 @@ package struct IncomingItem: Sendable {
     package var isFavorite = false
     /// Sealed under exactly these names, with exactly these bytes.
     package var fields: [(name: String, value: [UInt8])] = []
+    /// For those of them that are custom fields, and not secret.
+    package var kinds: [String: FieldKind] = [:]
     /// A file's own bytes. Its name does not count.
     package var content: File?
     package var attachments: [File] = []
@@ -128,6 +130,7 @@ extension IncomingItem.Version {
     isFavorite = try reader.value()
     content = try reader.value() as IncomingItem.File?
     attachments = try reader.value()
+    kinds = try reader.kinds()
     for index in 0..<(try reader.count()) {
       let (name, isRepeated) = (try reader.text(), try reader.flag())
       guard !isRepeated || index < previous.fields.count else { throw Malformed() }
@@ -138,6 +141,7 @@ extension IncomingItem.Version {
   fileprivate func write(to writer: inout ByteWriter, after previous: Self) {
     writer.values(
       title, time.map(Timestamp.init), username, urls, tags, isFavorite, content, attachments)
+    writer.kinds(kinds)
     writer.list(Array(fields.indices)) { writer, index in
       let isRepeated = repeats(field: index, of: previous)
       writer.text(fields[index].name)

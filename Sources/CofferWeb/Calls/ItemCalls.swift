@@ -128,10 +128,11 @@ extension JSON {
   init(_ items: [Item]) { self = .array(items.map(\.json)) }
 }
 
-extension FieldKind {
+extension FieldSpec {
   fileprivate var json: JSON {
     [
-      "name": .string(name), "masked": .bool(isMasked), "multiline": .bool(isMultiline),
+      "name": .string(name), "kind": .string(kind.rawValue), "masked": .bool(isMasked),
+      "multiline": .bool(isMultiline),
       "aliases": JSON(strings: aliases),
     ]
   }

@@ -15,7 +15,7 @@ extension Command {
         The value is exact, with a final newline only on a terminal. A wallet's phrase and \
         passphrase take the password, the PIN or a finger even when the vault is unlocked.
         """,
-      arguments: [.path, field], options: [.copy] + Option.quickUnlock,
+      arguments: [.path, field], options: [.copy, .ask] + Option.quickUnlock,
       examples: ["coffer get Work/GitHub", "coffer get Work/GitHub username"]
     ) { call in
       let name = try call[field].map { try call.text($0, "FIELD") }

@@ -17,7 +17,7 @@ extension Command {
         An item of type otp, or the field otp of a login, takes an otpauth URI, a base32 secret or \
         a picture of a QR code. An HOTP counter moves on, and is saved, before its code is shown.
         """,
-      aliases: ["totp"], arguments: [.path], options: [.copy, at, counter, qr],
+      aliases: ["totp"], arguments: [.path], options: [.copy, .ask, at, counter, qr],
       examples: [
         "coffer edit Work/GitHub otp < screenshot.png", "coffer otp Work/GitHub -c",
         "coffer add Codes/Bank --type otp",

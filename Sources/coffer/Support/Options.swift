@@ -23,6 +23,7 @@ extension Option {
     "file-password-file", "FILE", "Read an encrypted file's password from FILE", values: .file)
   static let copy = flag(
     "copy", short: "c", "Copy it for 30 seconds, and print nothing", aliases: ["clip"])
+  static let ask = flag("ask", "With no terminal, ask for the password in a dialog")
   static let reveal = flag("reveal", "Show secrets too")
 
   static func force(_ summary: String) -> OptionOf<Bool> { flag("force", short: "f", summary) }

@@ -63,7 +63,7 @@ enum SecretInput {
   /// The value of a field: typed at a prompt if standard input is the terminal, or else all of
   /// standard input without one final line end. Notes keep theirs.
   static func value(of field: NamedField, called name: String) throws -> [UInt8] {
-    let kind: FieldKind? = if case .sealed(let kind) = field { kind } else { nil }
+    let kind: FieldSpec? = if case .sealed(let kind) = field { kind } else { nil }
     guard Descriptor.standardInput.isTerminal, let terminal = Terminal.current else {
       return try value(of: field, from: .standardInput)
     }

@@ -1,0 +1,8 @@
+import CofferKit
+
+extension Route {
+  /// The requests that look for what needs a person's care.
+  static let ofHealth = [
+    Route(AuditPasswords.self)
+  ]
+}
