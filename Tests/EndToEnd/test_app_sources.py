@@ -9,7 +9,7 @@ from harness import REPOSITORY, wait_until
 from terminal import PATIENCE
 
 PAGE = REPOSITORY / "app"
-# How each group is reached, and the tables of app/calls.d.ts that describe it.
+# How each group is reached, and the tables of the files calls.d.ts that describe it.
 GROUPS = {
     ("POST", "api"): ["Calls", "Streams"],
     ("POST", "put"): ["Uploads"],
@@ -18,9 +18,9 @@ GROUPS = {
 
 
 def names_in(table):
-    source = (PAGE / "calls.d.ts").read_text()
-    body = re.search(rf"^interface {table} {{$(.+?)^}}", source, re.M | re.S)[1]
-    return set(re.findall(r"^  (\w+): {", body, re.M))
+    source = "".join(path.read_text() for path in PAGE.rglob("calls.d.ts"))
+    bodies = re.findall(rf"^interface {table} {{$(.+?)^}}", source, re.M | re.S)
+    return set(re.findall(r"^  (\w+): {", "".join(bodies), re.M))
 
 
 def is_taken(app, method, path):

@@ -15,9 +15,21 @@ struct Call: Sendable {
 
   /// Every call that the app takes.
   static let calls = [
-    unlockCalls, itemCalls, trashCalls, folderCalls, mediaCalls, diskCalls, passwordCalls,
-    copyCalls, backupCalls, keyCalls,
-    browserCalls, settingCalls, hidingCalls, securityKeyCalls,
+    backupCalls,
+    browserCalls,
+    copyCalls,
+    diskCalls,
+    folderCalls,
+    hidingCalls,
+    itemCalls,
+    keyCalls,
+    listCalls,
+    mediaCalls,
+    passwordCalls,
+    securityKeyCalls,
+    settingCalls,
+    trashCalls,
+    unlockCalls,
   ]
   .reduce(Calls()) { $0.merging($1) { first, _ in first } }
 

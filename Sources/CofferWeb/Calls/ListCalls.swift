@@ -1,0 +1,54 @@
+import CofferAgent
+import CofferExchange
+import CofferFront
+import CofferKit
+import CofferSystem
+
+extension Call {
+  /// Finding items, and what is done to several at once.
+  static let listCalls: Calls = [
+    "items": { call in
+      let query = call.texts("query").joined()
+      let found =
+        try query.isEmpty
+        ? call.vault.perform(ListItemsOfTypes(ItemType.addable))
+        : call.vault.perform(SearchItems(query)).filter { ItemType.addable.contains($0.type) }
+      return JSON(found.filter { call.texts("withField").allSatisfy($0.fields.contains) })
+    },
+    "search": { JSON(try $0.vault.perform(SearchItems($0.text("query")))) },
+    "move": { call in
+      let folder = ItemPath(names: call.place.names, isFolderOnly: true)
+      return JSON(try call.watchedVault.perform(MoveItems(call.ids, to: folder, replacing: false)))
+    },
+    "rename": { call in
+      let vault = try call.vault
+      // To the name of a folder, it would move into that folder.
+      try vault.perform(CheckVacancy(of: call.place, replacing: false))
+      return JSON(try vault.perform(MoveItems([call.path()], to: call.place, replacing: false)))
+    },
+  ]
+
+  static let folderCalls: Calls = [
+    "folders": { JSON(try $0.vault.perform(ListItemsOfTypes([.folder]))) },
+    "list": { JSON(try $0.vault.perform(ListItems(in: $0.place, recursively: false))) },
+    "makeFolder": done { try $0.vault.perform(MakeFolder($0.place)) },
+    "protect": done {
+      try $0.watchedVault.perform(ProtectFolder($0.place, with: $0.password(), creating: false))
+    },
+    "unprotect": done {
+      try $0.watchedVault.perform(UnprotectFolder($0.place, with: $0.password()))
+    },
+    "unlockFolder": done { try $0.vault.perform(UnlockFolder($0.place, with: $0.password())) },
+    "lockFolder": done { try $0.flows.lock(folder: $0.place, in: $0.vault) },
+    "folderPassword": done {
+      try $0.watchedVault.perform(
+        ChangeFolderPassword(of: $0.place, from: $0.password(), to: $0.password("new"))
+      )
+      .tell($0.store.monitor)
+    },
+  ]
+}
+
+extension JSON {
+  init(_ items: [Item]) { self = .array(items.map(\.json)) }
+}
