@@ -41,6 +41,32 @@ struct SiteRuleTests {
     ("https://192.168.1.1", "http://192.168.1.1", false),
     ("203.0.113.7", "http://203.0.113.7", false),
     ("10.0.0.example", "http://10.0.0.example", false),
+    ("nas.lan:8000", "http://nas.lan:8000", true),
+    ("nas", "http://nas/login", true),
+    ("printer.home.arpa", "http://printer.home.arpa", true),
+    ("fritz.box", "http://fritz.box", true),
+    ("other.box", "http://other.box", false),
+    ("lan.example.com", "http://lan.example.com", false),
+    ("https://nas.lan", "http://nas.lan", false),
+    ("100.127.0.1:8096", "http://100.127.0.1:8096", true),
+    ("100.128.0.1", "http://100.128.0.1", false),
+    ("[fd00::1]:8080", "http://[fd00::1]:8080", true),
+    ("[fd::1]", "http://[fd::1]", false),
+    ("[2001:db8::1]", "http://[2001:db8::1]", false),
+    ("3405803783", "http://3405803783", false),
+    // One page, and the start of an address
+    ("\"https://example.com/a\"", "https://example.com/a", true),
+    ("\"https://example.com\"", "https://example.com/", true),
+    ("\"https://example.com/a\"", "https://example.com/a/b", false),
+    ("\"https://example.com/a\"", "https://example.com/a?b", false),
+    ("\"https://example.com/a\"", "https://www.example.com/a", false),
+    ("\"https://example.com/a\"", "http://example.com/a", false),
+    ("https://example.com/a/*", "https://example.com/a/b?c", true),
+    ("https://example.com/a/*", "https://example.com/b/a/", false),
+    ("https://*.example.com/a*", "https://b.example.com/ab", true),
+    ("https://example.com*", "https://example.com.evil.test", false),
+    ("https://example.com/?a=*b", "https://example.com/c", true),
+    ("!example.com", "https://example.com", false),
     // A whole domain
     ("*.example.com", "https://example.com", true),
     ("https://*.example.co.uk", "https://a.b.example.co.uk", true),
@@ -58,7 +84,7 @@ struct SiteRuleTests {
   func aLoginIsOffered(saved: String, page: String, isOffered: Bool) throws {
     let page = try #require(WebAddress(page: page))
     let rule = try #require(SiteRule(saved, domains: domains))
-    #expect(rule.admits(page) == isOffered)
+    #expect([rule].admit(page) == isOffered)
     #expect(!isOffered || SiteRule.keys(for: page).contains(rule.key))
   }
 
@@ -80,7 +106,7 @@ struct SiteRuleTests {
       let shared = host()
       let own = round % 4 < 2 ? shared : "\(host()).\(shared)"
       guard let rule = SiteRule(round % 2 == 0 ? own : "*.\(own)", domains: domains),
-        let page = WebAddress(page: "https://\(host()).\(shared)"), rule.admits(page),
+        let page = WebAddress(page: "https://\(host()).\(shared)"), [rule].admit(page),
         page.host != Array(own.utf8)
       else { continue }
       admitted += 1

@@ -4,57 +4,108 @@ import csv
 import io
 import json
 
+from browsers import connected
 from imports import bring, items
 
-SITE = "https://www.example.co.uk:8443/login"
+SITE = "https://id.example.co.uk:8443/login"
 OTHER = "https://example.org"
+PAGES = {
+    "page": SITE,
+    "query": SITE + "?next=1",
+    "below": SITE + "/step",
+    "host": "https://id.example.co.uk:8443/other",
+    "under": "https://eu.id.example.co.uk:8443/",
+    "sibling": "https://shop.example.co.uk:8443/login",
+    "stranger": "https://other.co.uk:8443/login",
+}
+START = {"page", "query", "below"}
+HOST = {*START, "host"}
+DOMAIN = {*HOST, "under", "sibling"}
 
 
-def outcome(device):
-    return {path: (item["urls"], item["fields"]) for path, item in items(device).items()}
+def offered(device, pages=PAGES):
+    """For each login, the pages on which a browser is offered it."""
+    found = {item["title"]: set() for item in items(device).values()}
+    device.unlock()
+    with connected(device) as client:
+        client.pair()
+        for name, url in pages.items():
+            for entry in client.logins(url).get("entries", []):
+                found[entry["name"]].add(name)
+    return found
+
+
+def bitwarden(**logins):
+    def login(name, rules):
+        uris = [{"uri": uri, "match": match} for uri, match in rules]
+        return {"type": 1, "name": name, "login": {"password": "x", "uris": uris}}
+
+    return json.dumps({"encrypted": False, "items": [login(*each) for each in logins.items()]})
 
 
 def test_bitwarden(empty):
-    def login(name, match, uri=SITE):
-        return {"type": 1, "name": name, "login": {"uris": [{"uri": uri, "match": match}]}}
-
-    logins = [login(f"{match}", match) for match in (None, *range(6))]
-    logins.append(login("Router", 0, "http://192.168.1.1"))
-    report = bring(empty, json.dumps({"encrypted": False, "items": logins}))
-    assert [warning["title"] for warning in report["warnings"]] == ["4"]
-    assert outcome(empty) == {
-        "None": ([SITE], {}),
-        "0": ([SITE, "https://*.example.co.uk:8443"], {}),
-        "1": ([SITE], {}),
-        "2": ([SITE], {"URL matched by its path": SITE}),
-        "3": ([SITE], {"URL matched by its path": SITE}),
-        "4": ([], {"URL pattern": SITE}),
-        "5": ([], {"URL never offered": SITE}),
-        "Router": (["http://192.168.1.1"], {}),
+    names = ["domain", "host", "start", "exact", "pattern", "never"]
+    logins = {name: [(SITE, match)] for match, name in enumerate(names)}
+    report = bring(empty, bitwarden(**logins, unset=[(SITE, None)], both=[(SITE, 5), (SITE, 3)]))
+    assert [warning["title"] for warning in report["warnings"]] == ["pattern"]
+    assert "dropped" in report["warnings"][0]["reason"]
+    assert offered(empty) == {
+        "domain": DOMAIN,
+        "host": HOST,
+        "start": START,
+        "exact": {"page"},
+        "pattern": set(),
+        "never": set(),
+        "unset": HOST,
+        "both": {"page"},
     }
+    found = items(empty)
+    assert found["pattern"]["fields"]["Website pattern"] == SITE
+    assert found["never"]["fields"]["Website not filled in"] == SITE
 
 
 def test_1password(empty):
-    urls = [{"url": OTHER, "mode": "default"}, {"url": SITE, "mode": "never"}]
-    item = {"overview": {"title": "Site", "url": SITE, "urls": urls}}
-    bring(empty, json.dumps({"accounts": [{"vaults": [{"items": [item]}]}]}))
-    assert outcome(empty) == {"Site": ([OTHER], {"URL never offered": SITE})}
+    def login(mode):
+        urls = [{"url": OTHER}, {"url": SITE, "mode": mode}]
+        overview = {"title": mode, "url": SITE, "urls": urls}
+        return {"overview": overview, "details": {"password": "x"}}
+
+    logins = [login(mode) for mode in ("default", "exact", "never")]
+    bring(empty, json.dumps({"accounts": [{"vaults": [{"items": logins}]}]}))
+    assert offered(empty) == {"default": DOMAIN, "exact": HOST, "never": set()}
 
 
 def test_proton_pass(empty):
-    rules = [{"url": SITE, "mode": 2}, {"url": OTHER, "mode": 0}]
-    content = {"urls": [SITE, OTHER], "autofillUrls": rules}
-    item = {"data": {"type": "login", "metadata": {"name": "JSON"}, "content": content}}
-    bring(empty, json.dumps({"vaults": {"id": {"items": [item]}}}))
+    logins = {
+        "default": ([(SITE, 0)], DOMAIN),
+        "exact": ([(SITE, 1)], HOST),
+        "never": ([(SITE, 2), (SITE, 1)], {"below", "host"}),
+        "start": ([(SITE, 3)], START),
+        "stars": ([("https://*.example.co.uk:8443/log*", 4)], {*START, "sibling"}),
+        "odd stars": ([("https://id.*.co.uk:8443", 4)], set()),
+        "expression": ([(SITE, 5)], set()),
+        "path": ([(SITE, 6)], {"page", "query"}),
+    }
     table = io.StringIO(newline="")
-    csv.writer(table).writerows(
-        [
-            ["name", "autofillUrls", "url", "password", "vault", "createTime"],
-            ["CSV", json.dumps(rules), f"{SITE}, {OTHER}"],
-        ]
-    )
-    bring(empty, table.getvalue())
-    assert outcome(empty) == dict.fromkeys(["CSV", "JSON"], ([OTHER], {"URL never offered": SITE}))
+    rows = csv.writer(table)
+    rows.writerow(["name", "autofillUrls", "url", "password", "vault", "createTime"])
+    listed = []
+    for name, (rules, _) in logins.items():
+        urls = [{"url": url, "mode": mode} for url, mode in rules]
+        content = {"password": "x", "urls": [SITE], "autofillUrls": urls}
+        listed.append({"data": {"type": "login", "metadata": {"name": name}, "content": content}})
+        rows.writerow([name, json.dumps(urls), SITE, "x"])
+    report = bring(empty, json.dumps({"vaults": {"id": {"items": listed}}}))
+    assert [warning["title"] for warning in report["warnings"]] == ["odd stars", "expression"]
+    assert bring(empty, table.getvalue())["duplicates"] == len(logins)
+    assert offered(empty) == {name: pages for name, (_, pages) in logins.items()}
+
+
+def test_a_private_host_without_a_scheme_is_offered_on_http(empty):
+    hosts = ["media.lan:9000", "basement:81", "fritz.box", "100.70.0.1:8096", "example.org"]
+    bring(empty, "name,url,password\n" + "".join(f"{host},{host},x\n" for host in hosts))
+    pages = {host: f"http://{host}/login" for host in hosts}
+    assert offered(empty, pages) == {host: {host} - {"example.org"} for host in hosts}
 
 
 def test_a_link_in_cxf_names_its_item(empty):

@@ -1,26 +1,31 @@
-/// The pages to which one of a login's URLs offers it. `docs/browser.md` has the rules.
+/// The pages to which one of a login's URLs offers it, or from which it keeps it. `docs/browser.md`
+/// has the rules.
 package struct SiteRule: Sendable {
   private static let www = Array("www.".utf8)
   private static let wildcard = Array("*.".utf8)
 
   private var address: WebAddress
+  private let reach: RuledURL.Reach
+  fileprivate let isBar: Bool
   private let isWholeDomain: Bool
   private let domains: Domains
 
   /// Nil if the URL names no site.
-  package init?(_ url: String, domains: Domains) {
-    guard var address = WebAddress(url) else { return nil }
+  package init?(_ text: String, domains: Domains) {
+    let url = RuledURL(text)
+    guard var address = WebAddress(url.address) else { return nil }
     isWholeDomain = address.host.starts(with: Self.wildcard)
     guard let host = domains.ascii(Array(address.host.dropFirst(isWholeDomain ? 2 : 0))) else {
       return nil
     }
-    if !address.namesScheme, Self.isLocal(host), let plain = WebAddress(url, assuming: "http"),
-      plain.port != 443
+    if !address.namesScheme, LocalHosts.contains(host),
+      let plain = WebAddress(url.address, assuming: "http"), plain.port != 443
     {
       address = plain
     }
     address.host = host
     self.address = address
+    (reach, isBar) = (url.reach, url.isBar)
     self.domains = domains
   }
 
@@ -35,29 +40,48 @@ package struct SiteRule: Sendable {
     return [withoutWWW(host)] + labels.map { wildcard + host[$0...] }
   }
 
-  package func admits(_ page: WebAddress) -> Bool {
+  fileprivate func admits(_ page: WebAddress) -> Bool {
     var there = address
     there.host = page.host
-    guard there.admits(page) else { return false }
-    let (own, other) = (address.host, page.host)
-    if isWholeDomain { return domains.isWithin(other, own) }
-    return Self.withoutWWW(own) == Self.withoutWWW(other)
+    guard !isBar, there.admits(page) else { return false }
+    switch reach {
+    case .site: return names(page.host) || differsByWWW(from: page.host)
+    case .page: return names(page.host) && page.target == address.target
+    case .start: return names(page.host) && page.target.starts(with: address.target)
+    }
+  }
+
+  /// A bar errs on the wide side: it holds for any scheme, for any port unless it names one, and for
+  /// its page with any query.
+  fileprivate func bars(_ page: WebAddress) -> Bool {
+    guard isBar, names(page.host), address.port == nil || address.port == page.port else {
+      return false
+    }
+    switch reach {
+    case .site: return true
+    case .page: return page.path == address.path
+    case .start: return page.target.starts(with: address.target)
+    }
+  }
+
+  private func names(_ host: [UInt8]) -> Bool {
+    isWholeDomain ? domains.isWithin(host, address.host) : host == address.host
+  }
+
+  private func differsByWWW(from other: [UInt8]) -> Bool {
+    let own = address.host
+    return !isWholeDomain && Self.withoutWWW(own) == Self.withoutWWW(other)
       && (domains.isWithin(own, other) || domains.isWithin(other, own))
   }
 
   private static func withoutWWW(_ host: [UInt8]) -> [UInt8] {
     Array(host.dropFirst(host.starts(with: www) ? www.count : 0))
   }
+}
 
-  /// This machine, or an address of a private network such as a router's. They seldom have https.
-  private static func isLocal(_ host: [UInt8]) -> Bool {
-    let parts = host.split(separator: .dot).map { UInt8(String(decoding: $0, as: UTF8.self)) }
-    guard parts.count == 4, case let numbers = parts.compactMap(\.self), numbers.count == 4 else {
-      return WebAddress.isLocalhost(host) || host.elementsEqual("[::1]".utf8)
-    }
-    switch (numbers[0], numbers[1]) {
-    case (10, _), (127, _), (172, 16...31), (192, 168): return true
-    default: return false
-    }
+extension [SiteRule] {
+  /// Whether a login with these rules is offered on a page.
+  package func admit(_ page: WebAddress) -> Bool {
+    contains { $0.admits(page) } && !contains { $0.bars(page) }
   }
 }

@@ -11,6 +11,8 @@ package struct WebAddress: Equatable, Sendable {
   package let port: Int?
   /// Its components, without the query or the fragment.
   package let path: [[UInt8]]
+  /// All that follows the host and the port, as it is written. It starts with a slash.
+  package let target: [UInt8]
 
   /// Reads a URL. One that is typed without a scheme is taken to be `https`.
   package init?(_ text: String) { self.init(text, assuming: "https") }
@@ -51,9 +53,9 @@ package struct WebAddress: Equatable, Sendable {
     guard !scheme.isEmpty, !place.isEmpty, !place.contains(where: { $0 < 32 }) else { return nil }
     host = lower(place)
     self.port = port == ["https": 443, "http": 80][scheme] ? nil : port
-    path = rest.dropFirst(authority.count).prefix { !"?#".utf8.contains($0) }.split(
-      separator: .slash
-    ).map { [UInt8]($0) }
+    rest = rest.dropFirst(authority.count)
+    path = rest.prefix { !"?#".utf8.contains($0) }.split(separator: .slash).map { [UInt8]($0) }
+    target = (rest.first == .slash ? [] : [.slash]) + rest
   }
 
   /// The scheme, the host and the port, as browsers write them.

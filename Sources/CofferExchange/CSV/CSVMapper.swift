@@ -190,12 +190,4 @@ extension ImportedRecord {
 
 extension String {
   fileprivate var meansYes: Bool { ["1", "true", "yes", "y", "x"].contains(trimmed.lowercased()) }
-
-  /// What stands before and after the first `mark`.
-  func parted(by mark: String) -> (name: String, value: String)? {
-    let bytes = Array(utf8)
-    return bytes.firstRange(of: mark.utf8).map {
-      (bytes[..<$0.lowerBound].text, bytes[$0.upperBound...].text)
-    }
-  }
 }

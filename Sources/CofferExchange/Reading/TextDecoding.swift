@@ -73,4 +73,12 @@ extension String {
 
   /// Nil in place of the empty string.
   package var nonEmpty: String? { isEmpty ? nil : self }
+
+  /// What stands before and after the first `mark`.
+  func parted(by mark: String) -> (name: String, value: String)? {
+    let bytes = Array(utf8)
+    return bytes.firstRange(of: mark.utf8).map {
+      (bytes[..<$0.lowerBound].text, bytes[$0.upperBound...].text)
+    }
+  }
 }

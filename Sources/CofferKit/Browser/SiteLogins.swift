@@ -89,9 +89,8 @@ package struct SiteLogins {
       let record = try entry.record
       // What git saves is a token, which no sign-in page takes.
       return record[Field.tag(Name(GitLogin.tag))] == nil
-        && urls(in: record[Field.urls]).contains {
-          SiteRule($0.text, domains: domains)?.admits(page) == true
-        }
+        && urls(in: record[Field.urls]).compactMap { SiteRule($0.text, domains: domains) }
+          .admit(page)
     }
     .map { try describeForSite($0, in: snapshot) }.filter { !$0.password.isEmpty || $0.code != nil }
     .sorted { ("\($0.path)", $0.id) < ("\($1.path)", $1.id) }

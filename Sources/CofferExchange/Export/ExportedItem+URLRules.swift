@@ -1,0 +1,55 @@
+import CofferCredentials
+import CofferModel
+import CofferSystem
+
+/// An item's rules for where it is offered, in other programs' terms.
+extension ExportedItem {
+  /// Its URLs with Bitwarden's `match` for each, and then those that an import had put in fields.
+  mutating func takeBitwardenURLs() -> [(url: String, match: JSON)] {
+    var ruled: [(url: String, rule: URLRule)] = []
+    for text in item.urls {
+      if let last = ruled.last, last.rule == .host, URLRule.wholeDomain(of: last.url) == text {
+        ruled[ruled.count - 1].rule = .domain
+      } else {
+        ruled.append(Self.bitwardenRule(of: text))
+      }
+    }
+    for number in 1... {
+      let name = URLRule.neverField + (number == 1 ? "" : " \(number)")
+      guard let url = take(name) else { break }
+      ruled.append((url, .never))
+    }
+    return ruled.map { url, rule in
+      (url, rule == .host ? .null : URLRule.bitwarden.firstIndex(of: rule).map(JSON.int) ?? .null)
+    }
+  }
+
+  private static func bitwardenRule(of text: String) -> (url: String, rule: URLRule) {
+    let url = RuledURL(text)
+    // Bitwarden has no bars. It keeps its mark, so that it is one again when it comes back.
+    guard !url.isBar else { return (text, .never) }
+    switch url.reach {
+    case .page: return (url.address, .page)
+    case .start: return (url.address, .start)
+    case .site:
+      guard let address = WebAddress(site: text), URLRule.wholeDomain(of: text) == address.origin,
+        let (scheme, domain) = text.parted(by: "*.")
+      else { return (text, .host) }
+      return (scheme + domain, .domain)
+    }
+  }
+
+  /// Its URLs for KeePass: the entry's own, and then the additional ones. KeePassXC reads marks only
+  /// in those, so the first may be empty.
+  var keePassURLs: [String] {
+    item.urls.first.map { RuledURL($0).isPlain } == false ? [""] + item.urls : item.urls
+  }
+
+  /// What KeePassXC keeps under ``KeePassBrowserRules/sitesKey``, if the item is barred from a host.
+  var keePassDeniedSites: String? {
+    let hosts = item.urls.map(RuledURL.init).filter { $0.isBar && $0.reach == .site }
+      .compactMap { WebAddress($0.address)?.host[...].text }
+    guard !hosts.isEmpty else { return nil }
+    return (["Allow": [], "Deny": JSON(strings: hosts), "Realm": ""] as JSON).bytes[...].text
+  }
+}
