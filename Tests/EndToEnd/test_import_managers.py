@@ -48,7 +48,7 @@ def test_keepass_references_and_every_way_of_keeping_a_code(empty):
     assert found["KeeOtp"]["otp"].endswith("SHA256&digits=8&period=60")
     assert found["Hex"]["otp"].endswith("GEZDGNBV&issuer=Hex&algorithm=SHA1&digits=7&period=30")
     assert found["Counter"]["otp"].endswith("&counter=9")
-    assert found["Bad"] == {"unusable otp": "GEZDGNBV", "TOTP Settings": "0;6"}
+    assert found["Bad"] == {"one-time code as written": "GEZDGNBV", "TOTP Settings": "0;6"}
 
 
 def test_xml_has_no_entities_and_no_great_depth(empty):
@@ -124,7 +124,7 @@ def test_bitwardens_archive_loses_no_file_and_no_record(empty):
             archive.writestr(f"attachments/{folder}/f", folder)
     assert counts(empty.json("import", "in.zip", code=8)) == (3, 0, 1)
     found = items(empty)
-    assert json.loads(found["A"]["fields"]["unusable passkey"]) == broken
+    assert json.loads(found["A"]["fields"]["passkey as written"]) == broken
     assert (attached(found["A"]), attached(found["B"])) == ({"f": b"1"}, {"f": b"B"})
     assert found["B"]["fields"] == {"iban": "NO93"}
     assert "trashed" in found["B"]

@@ -123,7 +123,7 @@ def test_every_sample_comes_in_whole_and_only_once(empty, samples):
     for login in titled("bitwarden-passkeys.json", ""):
         assert login["passkey"].startswith("passkey://webauthn.io?id=o-FfiyfBQq6Qz6YVrYeFTw&")
     assert len(titled("bitwarden.csv", "TutaNota3")[0]["urls"]) == 3
-    assert titled("bitwarden.csv", "TutaNota5")[0]["doubtful otp"] == "incorrectstring"
+    assert titled("bitwarden.csv", "TutaNota5")[0]["one-time code as written"] == "incorrectstring"
     [document] = titled("1password.1pux", "KeePassXC Logo")
     assert len(attached(document)["keepassxc.png"]) == 18422
     [card] = titled("1password.1pux", "Credit Card")

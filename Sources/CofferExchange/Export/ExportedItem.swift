@@ -100,6 +100,27 @@ struct ExportedItem {
       + (type == written ? [] : [(ImportedRecord.typeField, type.rawValue)])
   }
 
+  /// What one of ``fields`` or ``customFields(as:)`` holds.
+  func kind(of name: String) -> FieldKind {
+    guard ![ImportedRecord.typeField, ImportedRecord.kindsField].contains(name) else {
+      return .text
+    }
+    let suffix = ImportedRecord.base64Suffix
+    return item.kind(of: name.hasSuffix(suffix) ? String(name.dropLast(suffix.count)) : name)
+  }
+
+  /// For a program that only hides or shows a field: one more field, with the kinds of the shown
+  /// ones that an import would not tell by their names. Empty if there are none.
+  var kindsField: [(name: String, value: String)] {
+    let kinds = fields.compactMap { name, value -> (key: String, value: JSON)? in
+      let kind = kind(of: name)
+      let isPlain =
+        type.ownField(name) != nil || [.secret, FieldKind(shown: name, value)].contains(kind)
+      return isPlain ? nil : (name, .string(kind.rawValue))
+    }
+    return kinds.isEmpty ? [] : [(ImportedRecord.kindsField, JSON.object(kinds).bytes[...].text)]
+  }
+
   mutating func removeFiles() {
     files = []
     for index in history.indices { history[index].files = [] }

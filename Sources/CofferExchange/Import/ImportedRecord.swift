@@ -7,6 +7,8 @@ import CofferSystem
 /// It takes whatever it is given. Empty values are dropped, and a name that a vault would refuse,
 /// or that is taken, is changed until it fits.
 package struct ImportedRecord {
+  private static let unnamed = "field"
+
   package var type: ItemType
   /// If it is blank, a URL's host or the user name stands in.
   package var title: String
@@ -29,7 +31,10 @@ package struct ImportedRecord {
   private(set) var morePasskeys: [ImportedRecord] = []
 
   private var fields: [(name: String, value: String)] = []
+  /// Of custom fields, as far as the program tells.
   private var kinds: [String: FieldKind] = [:]
+  /// Those that Coffer's export has put beside them.
+  private var statedKinds: [String: FieldKind] = [:]
   private var attachments: [(name: Name, payload: Payload)] = []
   /// The bytes of a record of the type `file`.
   var content: Payload?
@@ -53,15 +58,34 @@ package struct ImportedRecord {
   }
 
   /// Adds a custom field, under a name that means nothing else to Coffer.
-  package mutating func add(_ name: String?, _ value: String?, kind: FieldKind = .secret) {
+  ///
+  /// - Parameter kind: As ``Labelled/kind``. With none, the field is a secret.
+  package mutating func add(_ name: String?, _ value: String?, kind: FieldKind? = nil) {
     guard let value, !value.isEmpty else { return }
-    let name = name?.trimmed.nonEmpty ?? "field"
+    let name = name?.trimmed.nonEmpty ?? Self.unnamed
     let isFree =
       NamedField(name, type: type, existing: []).isCustom(in: type)
       && !["otp", Passkey.field].contains(name.lowercased())
     let claimed = names.claim(isFree ? name : "\(name) (custom)")
     fields.append((claimed, value))
-    if kind != .secret { kinds[claimed] = kind }
+    kinds[claimed] = kind
+  }
+
+  /// Takes what an export wrote in ``kindsField``. Returns false if this is something else.
+  mutating func state(kinds text: String) -> Bool {
+    guard case .object(let members)? = try? JSON(parsing: Array(text.utf8)) else { return false }
+    for (name, kind) in members { statedKinds[name] = FieldKind(rawValue: kind.text ?? "") }
+    return true
+  }
+
+  /// What the program hides is a secret, even if it was none when Coffer exported it.
+  private func kind(of field: (name: String, value: String)) -> FieldKind {
+    switch (kinds[field.name], statedKinds[field.name]) {
+    case (.secret, _), (nil, nil): .secret
+    case (_, let stated?): stated
+    case (.text, nil): FieldKind(shown: field.name == Self.unnamed ? "" : field.name, field.value)
+    case (let kind?, nil): kind
+    }
   }
 
   /// Adds each value in `json` as a custom field, under the keys that lead to it.
@@ -75,10 +99,16 @@ package struct ImportedRecord {
 
   /// Sets the user name, or if there is another already, keeps this one in a custom field.
   package mutating func setUsername(_ value: String?, called name: String = "other username") {
-    if username.isEmpty { username = value ?? "" } else if value != username { add(name, value) }
+    guard !username.isEmpty else {
+      username = value ?? ""
+      return
+    }
+    if value != username { add(name, value, kind: .text) }
   }
 
-  package mutating func set(_ code: OneTimeCode) { set("otp", code.uri) }
+  package mutating func set(_ code: OneTimeCode) {
+    set(self["otp"] == nil || self["otp"] == code.uri ? "otp" : "another one-time code", code.uri)
+  }
 
   /// Sets the one-time code from a URI or a bare secret.
   package mutating func setCode(_ text: String?) {
@@ -86,13 +116,19 @@ package struct ImportedRecord {
     setCode(written: text) { try OneTimeCode(parsing: text) }
     // Nearly any word is base32, but no service issues a secret of less than 80 bits.
     guard let secret = Base32(text), (1..<10).contains(secret.byteCount) else { return }
-    let doubt = "The one-time code's secret is too short to be a real one. Check that it works."
-    keep(text, as: "doubtful otp", because: CofferError(.invalid, doubt))
+    keep(
+      text, as: "one-time code as written",
+      saying:
+        "The setup key for its one-time codes is unusually short, so check that the codes work.")
   }
 
   /// Sets the one-time code that `make` gives. If it throws, `text` is kept in a custom field.
   package mutating func setCode(written text: String, _ make: () throws -> OneTimeCode) {
-    do { set(try make()) } catch { keep(text, as: "unusable otp", because: error) }
+    do { set(try make()) } catch {
+      keep(
+        text, as: "one-time code as written", saying: "Coffer cannot make its one-time codes.",
+        error)
+    }
   }
 
   /// Sets the passkey that `make` gives. If that is of no use, `text` is kept in a custom field.
@@ -105,7 +141,9 @@ package struct ImportedRecord {
       (login.username, login.urls) = (passkey.userName, ["https://" + passkey.relyingParty])
       login.set(Passkey.field, passkey.uri)
       morePasskeys.append(login)
-    } catch { keep(text, as: "unusable passkey", because: error) }
+    } catch {
+      keep(text, as: "passkey as written", saying: "Coffer cannot sign in with its passkey.", error)
+    }
   }
 
   /// Takes the whole passkey that an export put beside what the other program could hold of it.
@@ -125,10 +163,13 @@ package struct ImportedRecord {
   }
 
   /// Keeps what cannot be used as it was meant in a custom field, and warns of that.
-  package mutating func keep(_ value: String, as name: String, because error: any Error) {
+  mutating func keep(
+    _ value: String, as name: String, saying what: String, _ cause: (any Error)? = nil
+  ) {
     add(name, value)
-    warnings.append(
-      CofferError(reading: error).message.adding("The value is kept in the field '\(name)'."))
+    let kept = "What the export had is kept in the field '\(fields.last?.name ?? name)'."
+    let why = cause.map { CofferError(reading: $0).message.introduced(by: what) }
+    warnings.append((why ?? "\(what)").adding(kept))
   }
 
   mutating func attach(_ name: String?, _ payload: Payload) {
@@ -178,7 +219,10 @@ package struct ImportedRecord {
     version.tags = tags.map { $0.trimmed.cut(to: Change.nameLimit) }.withoutRepeats.map { Name($0) }
     version.isFavorite = isFavorite
     version.fields = record.fields.map { decoded($0) ?? ($0.name, Array($0.value.utf8)) }
-    version.kinds = kinds
+    for (field, written) in zip(version.fields, fields) {
+      let kind = kind(of: written)
+      if kind != .secret && type.ownField(field.name) == nil { version.kinds[field.name] = kind }
+    }
     version.content = content.map { IncomingItem.File(version.title, $0.content) }
     version.attachments = attachments.map { IncomingItem.File($0.name, $0.payload.content) }
     return version
