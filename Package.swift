@@ -126,7 +126,7 @@ let package = Package(
     // Ground
     .target(
       name: "CofferCrypto",
-      dependencies: ["CofferSystem", "CSodium", "COpenSSL", "CLibSSH", "CArgon2", "CGcrypt"],
+      dependencies: ["CofferSystem", "CSodium", "COpenSSL", "CBotan", "CArgon2", "CGcrypt"],
       swiftSettings: wrapsC),
     .target(name: "CofferSystem", dependencies: ["CSystem", "CUTF8Proc"], swiftSettings: wrapsC),
 
@@ -137,7 +137,7 @@ let package = Package(
     .target(name: "COpenSSL", dependencies: ["CLoader"]),
     .target(name: "CQREncode", dependencies: ["CLoader"]),
     .target(name: "CZxcvbn", dependencies: ["CLoader"]),
-    .target(name: "CLibSSH"),
+    .target(name: "CBotan"),
     .target(name: "CSandbox"),
     .target(name: "CPSL"),
     .target(name: "CMicroHTTPD", linkerSettings: [.linkedLibrary("microhttpd")]),

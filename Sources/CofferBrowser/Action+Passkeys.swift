@@ -95,8 +95,13 @@ extension Action {
 extension PasskeyRequest {
   fileprivate init(_ body: JSON, party: JSON, credentials: JSON, verification: JSON) {
     let levels: [String?: Verification] = ["required": .required, "discouraged": .discouraged]
+    // The extension fetches the list of `rp.id`, even for a sign-in, whose relying party is `rpId`.
+    // A page that named its own domain there must not vouch for itself.
+    let named = body["publicKey"]["rp"]
+    let isPartysList = named.isNull || named["id"].text == party.text
     self.init(
       origin: body["origin"].text ?? "", relyingParty: party.text,
+      relatedOrigins: isPartysList ? body["relatedOrigins"].texts : [],
       challenge: body["publicKey"]["challenge"].base64Bytes ?? [],
       // One that cannot be read stays in the list, since an empty list allows every passkey.
       credentials: credentials.elements.map { $0["id"].base64Bytes ?? [] },

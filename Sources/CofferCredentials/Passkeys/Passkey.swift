@@ -4,6 +4,17 @@ import CofferSystem
 
 /// A WebAuthn credential. A login keeps one in its sealed field ``field``, as ``uri``.
 package struct Passkey: Equatable, Sendable {
+  /// What a passkey tells its site of backups: the flags BE and BS of Web Authentication, section
+  /// 6.1.3. A site may refuse one whose eligibility is not what it was at registration.
+  package enum Backup: String, Codable, Sendable {
+    /// Neither flag, as KeePassXC registered passkeys before 2.7.12.
+    case ineligible
+    /// It may be backed up, and is not.
+    case eligible
+    /// Both flags, as Coffer and most other programs register them.
+    case backedUp = "backed-up"
+  }
+
   package static let field = "passkey"
 
   /// The relying party's id: a domain, in lower case.
@@ -18,6 +29,7 @@ package struct Passkey: Equatable, Sendable {
   /// The last signature count that the relying party saw. Zero for one that does not count.
   package var counter: UInt32 = 0
   package var isDiscoverable = true
+  package var backup = Backup.backedUp
   /// What another program kept for WebAuthn's extensions, as the Credential Exchange Format's
   /// `fido2Extensions` has it in JSON.
   package var extensions = ""
@@ -47,10 +59,12 @@ package struct Passkey: Equatable, Sendable {
       privateKey: SecretBytes(copying: bytes(key.map(PEM.body), "private key")))
   }
 
-  package var pem: String { privateKey.withCopy(PEM.text(ofPrivateKey:)) }
+  package var pem: String {
+    PrivateKeyInfo(privateKey).firstVersion.withCopy(PEM.text(ofPrivateKey:))
+  }
 
   package func signingKey() throws -> SigningKey {
-    do { return try SigningKey(pem: ArraySlice(pem.utf8), passphrase: nil) } catch {
+    do { return try PrivateKeyInfo(privateKey).signingKey() } catch {
       throw PasskeyError.damaged("private key")
     }
   }
@@ -67,7 +81,10 @@ extension Passkey {
     guard let counter = UInt32(try uri.parameter("counter") ?? "0") else {
       throw PasskeyError.damaged("counter")
     }
-    self.counter = counter
+    guard let backup = try uri.parameter("backup").map(Backup.init) ?? .backedUp else {
+      throw PasskeyError.damaged("backup setting")
+    }
+    (self.counter, self.backup) = (counter, backup)
     relyingPartyName = try uri.parameter("site") ?? ""
     userName = try uri.parameter("user") ?? ""
     displayName = try uri.parameter("name") ?? ""
@@ -82,6 +99,7 @@ extension Passkey {
       ("name", displayName), ("site", relyingPartyName),
       ("counter", counter == 0 ? "" : "\(counter)"),
       ("discoverable", isDiscoverable ? "" : "false"), ("extensions", extensions),
+      ("backup", backup == .backedUp ? "" : backup.rawValue),
       ("key", privateKey.withCopy(\.base64URL)),
     ]
     return "passkey://\(relyingParty.escaped)?"

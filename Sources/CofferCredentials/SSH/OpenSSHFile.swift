@@ -3,88 +3,146 @@ import CofferSystem
 
 /// A private key's file in the format of OpenSSH's `PROTOCOL.key`.
 struct OpenSSHFile {
-  /// The most rounds of bcrypt that a file may ask for. `ssh-keygen` uses 16 or 24.
+  /// The most rounds of bcrypt that a file may ask for.
   static let roundLimit = 2048
-
-  private static let begin = Array("-----BEGIN OPENSSH PRIVATE KEY-----".utf8)
-  private static let end = Array("-----END OPENSSH PRIVATE KEY-----".utf8)
+  /// As many as `ssh-keygen` takes since 9.4.
+  private static let usualRounds = 24
   private static let magic = ArraySlice("openssh-key-v1\0".utf8)
 
   let publicKey: SSHPublicKey
   private let cipher: String
   /// Nil unless the key derivation is bcrypt.
-  private let rounds: Int?
+  private let bcrypt: (salt: [UInt8], rounds: Int)?
   private let privatePart: SecretBytes
-  private let content: SecretBytes
+  /// That of a cipher which authenticates.
+  private let tag: [UInt8]
 
   /// Nil if the text is in some other format.
-  init?(_ text: [UInt8]) throws {
-    guard text.count <= SSHKey.sizeLimit else { throw SSHKeyError.tooLarge }
-    guard let start = text.firstRange(of: Self.begin)?.upperBound else { return nil }
-    guard let stop = text[start...].firstRange(of: Self.end)?.lowerBound,
-      let content = SecretBytes(base64: text[start..<stop])
-    else { throw Malformed() }
-    self.content = content
-    (cipher, rounds, publicKey, privatePart) = try content.withCopy { bytes in
+  init?(_ text: SSHKeyText) throws {
+    guard text.label == SSHKeyText.openSSHLabel else { return nil }
+    self = try text.content().withCopy(OpenSSHFile.init(content:))
+  }
+
+  private init(content: [UInt8]) throws {
+    var reader = ByteReader(content[...])
+    cipher = try Self.cipherName(from: &reader)
+    let derivation = try reader.sshName()
+    var options = ByteReader(try reader.sshString())
+    bcrypt = derivation == "bcrypt" ? try (Array(options.sshString()), options.sshWord()) : nil
+    guard try reader.sshWord() == 1 else { throw Malformed() }
+    publicKey = try SSHPublicKey(blob: reader.sshString())
+    privatePart = SecretBytes(copying: try reader.sshString())
+    tag = Array(reader.rest)
+  }
+
+  /// It can be told of any type of key, even one that cannot be used.
+  static func cipherName(in content: SecretBytes) throws -> String {
+    try content.withCopy { bytes in
       var reader = ByteReader(bytes[...])
-      guard try reader.raw(Self.magic.count) == Self.magic else { throw Malformed() }
-      let (cipher, derivation) = (try reader.sshName(), try reader.sshName())
-      var options = ByteReader(try reader.sshString())
-      var rounds: Int?
-      if derivation == "bcrypt" {
-        _ = try options.sshString()
-        rounds = try options.sshWord()
-      }
-      guard try reader.sshWord() == 1 else { throw Malformed() }
-      let publicKey = try SSHPublicKey(blob: reader.sshString())
-      return (cipher, rounds, publicKey, SecretBytes(copying: try reader.sshString()))
+      return try cipherName(from: &reader)
     }
+  }
+
+  private static func cipherName(from reader: inout ByteReader) throws -> String {
+    guard try reader.raw(magic.count) == magic else { throw Malformed() }
+    return try reader.sshName()
   }
 
   func open(passphrase: SecretBytes?) throws -> SSHKey {
     if cipher == "none" { return try privatePart.withCopy(readPrivatePart) }
-    if case .rsa = publicKey.key { throw SSHKeyError.unsupportedProtection }
-    guard LibSSH.ciphers.contains(cipher), let rounds, (1...Self.roundLimit).contains(rounds) else {
-      throw SSHKeyError.unsupportedProtection
-    }
-    guard privatePart.count > 0, privatePart.count.isMultiple(of: 16) else { throw Malformed() }
+    guard let cipher = OpenSSHCipher(rawValue: cipher), let (salt, rounds) = bcrypt,
+      (1...Self.roundLimit).contains(rounds)
+    else { throw SSHKeyError.unsupportedProtection }
+    guard privatePart.count > 0, !salt.isEmpty else { throw Malformed() }
     guard let passphrase else { throw SSHKeyError.needsPassphrase }
-    // libssh is given just what was checked here, without the text around it.
-    let file = Self.begin + "\n\(content.withCopy(\.base64))\n".utf8 + Self.end
-    guard let opened = try LibSSH.unprotect(file, passphrase: passphrase) else {
-      throw SSHKeyError.libraryMissing
-    }
-    let key = try opened.withCopy { try SSHKey(parsing: $0) }
-    guard key.publicKey == publicKey else { throw Malformed() }
-    return key
+    let keyAndIV = try cipher.keyAndIV(from: passphrase, salt: salt, rounds: rounds)
+    let opened = try privatePart.withCopy { try cipher.decrypt($0, tag: tag, keyAndIV: keyAndIV) }
+    return try opened.withCopy(readPrivatePart)
   }
 
   private func readPrivatePart(_ bytes: [UInt8]) throws -> SSHKey {
     var reader = ByteReader(bytes[...])
-    guard try reader.sshWord() == reader.sshWord(), try reader.sshName() == publicKey.type else {
-      throw Malformed()
+    guard try reader.sshWord() == reader.sshWord() else {
+      throw cipher == "none" ? SSHKeyError.damaged : .wrongPassphrase
     }
-    let secret: ArraySlice<UInt8>
+    guard try reader.sshName() == publicKey.type else { throw Malformed() }
+    func number() throws -> SecretBytes { SecretBytes(copying: try reader.sshNumber()) }
+    let key: SigningKey
     switch publicKey.key {
     case .ed25519(let point):
       guard try reader.sshString() == point[...] else { throw Malformed() }
       let pair = try reader.sshString()
       guard pair.count == 64, pair.suffix(32) == point[...] else { throw Malformed() }
-      secret = pair.prefix(32)
+      key = SigningKey(publicKey.key, secret: SecretBytes(copying: pair.prefix(32)))
     case .ecdsa(let curve, let point):
       guard try reader.sshName() == curve.sshName, try reader.sshString() == point[...] else {
         throw Malformed()
       }
-      secret = try reader.sshNumber()
+      key = SigningKey(publicKey.key, secret: try number())
     case .rsa(let modulus, let exponent):
       guard try reader.sshNumber() == modulus[...], try reader.sshNumber() == exponent[...] else {
         throw Malformed()
       }
-      secret = try reader.sshNumber()
-      // The coefficient and the two primes.
-      for _ in 0..<3 { _ = try reader.sshNumber() }
+      let (secret, coefficient, p, q) = try (number(), number(), number(), number())
+      key = SigningKey(
+        publicKey.key, secret: secret, factors: .init(p: p, q: q, coefficient: coefficient))
     }
-    let key = SigningKey(publicKey.key, secret: SecretBytes(copying: secret))
     return try SSHKey(key, comment: reader.sshName())
+  }
+}
+
+// MARK: Writing
+
+extension OpenSSHFile {
+  static func text(of key: SSHKey, protection: (passphrase: SecretBytes, salt: [UInt8])?) throws
+    -> [UInt8]
+  {
+    let cipher = OpenSSHCipher.aes256CTR
+    let plain = try privatePart(of: key, blockSize: protection == nil ? 8 : cipher.blockSize)
+    var writer = ByteWriter()
+    writer.raw(magic)
+    writer.sshString((protection == nil ? "none" : cipher.rawValue).utf8)
+    writer.sshString((protection == nil ? "none" : "bcrypt").utf8)
+    writer.sshString(
+      ByteWriter.encode { options in
+        guard let protection else { return }
+        options.sshString(protection.salt)
+        options.sshWord(usualRounds)
+      })
+    writer.sshWord(1)
+    writer.sshString(key.publicKey.blob)
+    if let (passphrase, salt) = protection {
+      let keyAndIV = try cipher.keyAndIV(from: passphrase, salt: salt, rounds: usualRounds)
+      writer.sshString(try OpenSSHCipher.encrypt(plain, keyAndIV: keyAndIV))
+    } else {
+      plain.withCopy { writer.sshString($0) }
+    }
+    return SSHKeyText(label: SSHKeyText.openSSHLabel, content: SecretBytes(copying: writer.bytes))
+      .block
+  }
+
+  private static func privatePart(of key: SSHKey, blockSize: Int) throws -> SecretBytes {
+    var writer = ByteWriter()
+    // Any number will do, as long as it is there twice.
+    for _ in 0..<2 { writer.raw(sha256(key.publicKey.blob).prefix(4)) }
+    switch key.publicKey.key {
+    case .ed25519(let point):
+      writer.raw(key.publicKey.blob)
+      key.key.secret.withCopy { writer.sshString($0 + point) }
+    case .ecdsa:
+      writer.raw(key.publicKey.blob)
+      key.key.secret.withCopy { writer.sshNumber($0) }
+    case .rsa(let modulus, let exponent):
+      guard let factors = key.key.factors else { throw SSHKeyError.unsupportedType }
+      writer.sshString(key.publicKey.type.utf8)
+      for number in [modulus, exponent] { writer.sshNumber(number) }
+      for number in [key.key.secret, factors.coefficient, factors.p, factors.q] {
+        number.withCopy { writer.sshNumber($0) }
+      }
+    }
+    writer.sshString(key.comment.utf8)
+    let padding = (blockSize - writer.bytes.count % blockSize) % blockSize
+    writer.raw((0..<padding).map { UInt8($0 + 1) })
+    return SecretBytes(copying: writer.bytes)
   }
 }

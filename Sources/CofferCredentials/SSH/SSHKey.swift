@@ -15,9 +15,9 @@ package struct SSHKey: Sendable {
   package static let sizeLimit = 64 << 10
 
   package let publicKey: SSHPublicKey
-  /// Empty for a key from PEM, which has none, and for one that had a passphrase.
+  /// Empty for a key from PEM, which has none.
   package var comment: String
-  private let key: SigningKey
+  let key: SigningKey
 
   init(_ key: SigningKey, comment: String) throws {
     publicKey = try SSHPublicKey(key.publicKey)
@@ -30,13 +30,28 @@ package struct SSHKey: Sendable {
   /// Whether the two halves belong together shows only in signing: see ``check()``.
   package init(parsing file: [UInt8], passphrase: SecretBytes? = nil) throws {
     self = try SSHKeyError.translating {
-      if let file = try OpenSSHFile(file) { return try file.open(passphrase: passphrase) }
-      guard file.includes(Array("PRIVATE KEY-----".utf8)),
-        let start = file.firstRange(of: Array("-----BEGIN ".utf8))?.lowerBound
-      else { throw SSHKeyError.notAPrivateKey }
-      return try SSHKey(SigningKey(pem: file[start...], passphrase: passphrase), comment: "")
+      let text = try SSHKeyText(file)
+      if let file = try OpenSSHFile(text) { return try file.open(passphrase: passphrase) }
+      let key =
+        try text.privateKeyInfo(passphrase: passphrase)?.signingKey()
+        ?? SigningKey(pem: text.block[...], passphrase: passphrase)
+      return try SSHKey(key, comment: "")
     }
   }
+
+  /// The file of a new Ed25519 key, in OpenSSH's format and with no passphrase.
+  package static func generate(comment: String) throws -> [UInt8] {
+    let key = try PrivateKeyInfo(FreshKey(.ed25519).privateKey).signingKey()
+    return try SSHKey(key, comment: comment).file()
+  }
+
+  /// The key in OpenSSH's format, with no passphrase. One key and comment always give one file.
+  package func file() throws -> [UInt8] {
+    try SSHKeyError.translating { try OpenSSHFile.text(of: self, protection: nil) }
+  }
+
+  /// The key as PKCS #8, in DER, with no passphrase.
+  package func pkcs8() throws -> SecretBytes { try SSHKeyError.translating { try key.pkcs8() } }
 
   /// The line for `authorized_keys`.
   package var authorizedKey: String { publicKey.authorizedKey(comment: comment) }

@@ -33,10 +33,10 @@ package enum SSHKeyError: Error, Equatable, CustomStringConvertible {
     case .wrongPassphrase:
       "The passphrase does not open the SSH key. Check it, then try again."
     case .unsupportedProtection:
-      "In OpenSSH's format, Coffer opens a protected key only if it is Ed25519 or ECDSA, under "
-        + "AES-CTR or AES-CBC with up to \(OpenSSHFile.roundLimit) rounds."
+      "The SSH key is protected by a cipher that is out of use, or with more than "
+        + "\(OpenSSHFile.roundLimit) rounds."
     case .libraryMissing:
-      "Opening a protected OpenSSH key needs libssh. Install it (libssh-4 on Debian)."
+      "Opening a protected OpenSSH key needs Botan. Install it (libbotan-2-19 on Debian)."
     }
   }
 
@@ -46,10 +46,15 @@ package enum SSHKeyError: Error, Equatable, CustomStringConvertible {
       return try body()
     } catch is Malformed {
       throw damaged
+    } catch is Unauthentic {
+      throw wrongPassphrase
+    } catch is OpenSSHCipher.LibraryMissing {
+      throw libraryMissing
     } catch let fault as SigningKey.Fault {
       switch fault {
       case .damaged: throw damaged
       case .unsupported: throw unsupportedType
+      case .unsupportedCipher: throw unsupportedProtection
       case .needsPassphrase: throw needsPassphrase
       case .wrongPassphrase: throw wrongPassphrase
       }

@@ -37,7 +37,7 @@ package struct SSHPublicKey: Equatable, Sendable {
   /// clear; an encrypted PEM file does not, and throws ``SSHKeyError/needsPassphrase``.
   package init(ofPrivateKey file: [UInt8]) throws {
     self = try SSHKeyError.translating {
-      try OpenSSHFile(file)?.publicKey ?? SSHKey(parsing: file).publicKey
+      try OpenSSHFile(SSHKeyText(file))?.publicKey ?? SSHKey(parsing: file).publicKey
     }
   }
 

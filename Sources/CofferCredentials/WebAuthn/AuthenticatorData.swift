@@ -13,12 +13,13 @@ package struct AuthenticatorData {
 
     package init(rawValue: UInt8) { self.rawValue = rawValue }
 
-    /// A site may refuse a passkey whose eligibility changes, and a device-only item can be made an
-    /// ordinary one. So every passkey is eligible, and only the state says which it is now.
-    package init(isVerified: Bool, isDeviceOnly: Bool) {
-      self = [.userPresent, .backupEligible]
+    /// A device-only item can be made an ordinary one, and eligibility must not change. So where a
+    /// passkey is kept decides only whether it is called backed up.
+    package init(isVerified: Bool, backup: Passkey.Backup, isDeviceOnly: Bool) {
+      self = .userPresent
       if isVerified { insert(.userVerified) }
-      if !isDeviceOnly { insert(.backedUp) }
+      if backup != .ineligible { insert(.backupEligible) }
+      if backup == .backedUp && !isDeviceOnly { insert(.backedUp) }
     }
   }
 

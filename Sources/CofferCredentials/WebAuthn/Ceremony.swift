@@ -6,6 +6,8 @@ import CofferSystem
 package struct Ceremony: Sendable {
   package let page: WebAddress
   package let relyingParty: String
+  /// Whether the page is of another site, which the relying party has named as its own.
+  package let isRelated: Bool
   private let request: PasskeyRequest
 
   /// Checks the request as sections 5.1.3 and 5.1.4 of Web Authentication ask of a browser.
@@ -15,8 +17,13 @@ package struct Ceremony: Sendable {
     else { throw WebAuthnRefusal.insecureOrigin }
     guard !Domains.isAddress(page.host) else { throw WebAuthnRefusal.notADomain }
     let named = request.relyingParty.map { Array($0.lowercased().utf8) } ?? page.host
-    guard !named.contains(0), let party = domains.ascii(named), domains.isWithin(page.host, party)
-    else { throw WebAuthnRefusal.wrongRelyingParty }
+    guard !named.contains(0), let party = domains.ascii(named) else {
+      throw WebAuthnRefusal.wrongRelyingParty
+    }
+    isRelated = !domains.isWithin(page.host, party)
+    guard !isRelated || request.relates(page, domains: domains) else {
+      throw WebAuthnRefusal.wrongRelyingParty
+    }
     guard !request.challenge.isEmpty else { throw WebAuthnRefusal.badChallenge }
     (self.page, self.request) = (page, request)
     relyingParty = String(decoding: party, as: UTF8.self)

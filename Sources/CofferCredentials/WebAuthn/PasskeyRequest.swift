@@ -8,17 +8,20 @@ package struct PasskeyRequest: Codable, Sendable {
   package let origin: String
   /// Nil for the origin's own host.
   package let relyingParty: String?
+  /// What the browser found at the relying party's `/.well-known/webauthn`.
+  package let relatedOrigins: [String]
   package let challenge: [UInt8]
   /// The ids that a sign-in allows, or that a registration excludes.
   package let credentials: [[UInt8]]
   package let verification: Verification
 
   package init(
-    origin: String, relyingParty: String?, challenge: [UInt8], credentials: [[UInt8]],
-    verification: Verification
+    origin: String, relyingParty: String?, relatedOrigins: [String] = [], challenge: [UInt8],
+    credentials: [[UInt8]], verification: Verification
   ) {
     (self.origin, self.relyingParty, self.challenge) = (origin, relyingParty, challenge)
     (self.credentials, self.verification) = (credentials, verification)
+    self.relatedOrigins = relatedOrigins
   }
 }
 
@@ -57,8 +60,4 @@ package struct Attestation: Codable, Sendable {
 /// What a site gets at a sign-in.
 package struct Assertion: Codable, Sendable {
   package let credentialID, clientData, authenticatorData, signature, userHandle: [UInt8]
-}
-
-extension ByteReader {
-  fileprivate mutating func copiedBlob() throws -> [UInt8] { Array(try blob()) }
 }

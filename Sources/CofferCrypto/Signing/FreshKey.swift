@@ -25,21 +25,7 @@ package struct FreshKey: Sendable {
     }
     var key: OpaquePointer?
     try OpenSSL.check(libcrypto.EVP_PKEY_generate(context, &key))
-    defer { libcrypto.EVP_PKEY_free(key) }
-    let info = libcrypto.EVP_PKEY2PKCS8(key).orOutOfMemory
-    defer { libcrypto.PKCS8_PRIV_KEY_INFO_free(info) }
-    privateKey = Self.der { libcrypto.i2d_PKCS8_PRIV_KEY_INFO(info, $0) }
-    publicKey = Self.der { libcrypto.i2d_PUBKEY(key, $0) }.withCopy { $0.map(\.self) }
-  }
-
-  /// libcrypto's encoders give the length when they are given nowhere to write.
-  private static func der(_ encode: (UnsafeMutablePointer<UnsafeMutablePointer<UInt8>?>?) -> Int32)
-    -> SecretBytes
-  {
-    let count = encode(nil)
-    return SecretBytes(capacity: (count > 0 ? Int(count) : nil).orOutOfMemory) { buffer in
-      var start = buffer.baseAddress?.assumingMemoryBound(to: UInt8.self)
-      return (encode(&start) == count ? buffer.count : nil).orOutOfMemory
-    }
+    let pair = OpenSSL.KeyPair(adopting: key.orOutOfMemory)
+    (privateKey, publicKey) = (pair.pkcs8, pair.publicKeyInfo)
   }
 }

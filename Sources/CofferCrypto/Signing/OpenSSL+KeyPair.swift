@@ -15,12 +15,28 @@ extension OpenSSL {
       self.init(adopting: try parts.key("EC"))
     }
 
-    /// The primes are left out. That is slower, but no fault in a signature can reveal them.
-    convenience init(modulus: [UInt8], exponent: [UInt8], privateExponent: SecretBytes) throws {
+    convenience init(ed25519Seed seed: SecretBytes) throws {
+      let parts = KeyParts()
+      try seed.withCopy { try parts.add("priv", bytes: $0) }
+      self.init(adopting: try parts.key("ED25519"))
+    }
+
+    /// To sign, leave out the factors. That is slower, but no fault in a signature can reveal them.
+    convenience init(
+      modulus: [UInt8], exponent: [UInt8], privateExponent: SecretBytes,
+      factors: SigningKey.Factors? = nil
+    ) throws {
       let parts = KeyParts()
       try modulus.withUnsafeBytes { try parts.add("n", number: $0) }
       try exponent.withUnsafeBytes { try parts.add("e", number: $0) }
       try privateExponent.withUnsafeBytes { try parts.add("d", number: $0) }
+      if let factors {
+        for (index, prime) in [(1, factors.p), (2, factors.q)] {
+          try prime.withUnsafeBytes { try parts.add("rsa-factor\(index)", number: $0) }
+          try parts.add("rsa-exponent\(index)", privateExponent, moduloOneLessThan: prime)
+        }
+        try factors.coefficient.withUnsafeBytes { try parts.add("rsa-coefficient1", number: $0) }
+      }
       self.init(adopting: try parts.key("RSA"))
     }
 
@@ -82,11 +98,20 @@ extension OpenSSL {
     }
 
     func add(_ name: String, number bytes: UnsafeRawBufferPointer) throws {
-      // libcrypto wipes its copies of a number only if the number is marked as secure.
-      let number = libcrypto.BN_secure_new().orOutOfMemory
-      numbers.append(number)
-      _ = libcrypto.BN_bin2bn(bytes.bytePointer, Int32(bytes.count), number).orOutOfMemory
-      try check(libcrypto.OSSL_PARAM_BLD_push_BN(builder, keep(name), number))
+      try check(libcrypto.OSSL_PARAM_BLD_push_BN(builder, keep(name), keep(number: bytes)))
+    }
+
+    func add(_ name: String, _ exponent: SecretBytes, moduloOneLessThan prime: SecretBytes) throws {
+      let context = libcrypto.BN_CTX_secure_new().orOutOfMemory
+      defer { libcrypto.BN_CTX_free(context) }
+      let (whole, modulus) = (
+        exponent.withUnsafeBytes(keep(number:)), prime.withUnsafeBytes(keep(number:))
+      )
+      let remainder = keep(number: UnsafeRawBufferPointer(start: nil, count: 0))
+      libcrypto.BN_set_flags(whole, BN_FLG_CONSTTIME)
+      try check(libcrypto.BN_sub_word(modulus, 1))
+      try check(libcrypto.BN_nnmod(remainder, whole, modulus, context))
+      try check(libcrypto.OSSL_PARAM_BLD_push_BN(builder, keep(name), remainder))
     }
 
     func add(_ name: String, text: String) throws {
@@ -111,6 +136,13 @@ extension OpenSSL {
         libcrypto.EVP_PKEY_fromdata(
           context, &key, bothHalves | OSSL_KEYMGMT_SELECT_DOMAIN_PARAMETERS, list))
       return key.orOutOfMemory
+    }
+
+    private func keep(number bytes: UnsafeRawBufferPointer) -> OpaquePointer {
+      // libcrypto wipes its copies of a number only if the number is marked as secure.
+      let number = libcrypto.BN_secure_new().orOutOfMemory
+      numbers.append(number)
+      return libcrypto.BN_bin2bn(bytes.bytePointer, Int32(bytes.count), number).orOutOfMemory
     }
 
     private func keep(_ text: String) -> UnsafePointer<CChar> {

@@ -8,7 +8,9 @@ extension SigningKey {
       self.init(.ed25519(try pair.bytes("pub").withCopy { $0 }), secret: try pair.bytes("priv"))
     } else if pair.isOfType("RSA") {
       let (modulus, exponent) = (try pair.publicNumber("n"), try pair.publicNumber("e"))
-      self.init(.rsa(modulus: modulus, exponent: exponent), secret: try pair.number("d"))
+      self.init(
+        .rsa(modulus: modulus, exponent: exponent), secret: try pair.number("d"),
+        factors: pair.factors)
     } else if pair.isOfType("EC"), let curve = pair.curve {
       let width = Int(libcrypto.EVP_PKEY_get_bits(pair.key) + 7) / 8
       let x = try pair.publicNumber("qx", width: width)
@@ -40,6 +42,7 @@ extension OpenSSL.KeyPair {
     guard let count = Int32(exactly: text.count), count > 0 else { throw SigningKey.Fault.damaged }
     let library = OpenSSL.library
     let prompt = Prompt(passphrase)
+    libcrypto.ERR_clear_error()
     let key = text.withUnsafeBytes { bytes in
       let source = libcrypto.BIO_new_mem_buf(bytes.baseAddress, count).orOutOfMemory
       defer { _ = libcrypto.BIO_free(source) }
@@ -51,9 +54,9 @@ extension OpenSSL.KeyPair {
             .answer(into: UnsafeMutableRawBufferPointer(start: buffer, count: Int(size)))
         }, Unmanaged.passUnretained(prompt).toOpaque(), library, nil)
     }
-    libcrypto.ERR_clear_error()
+    defer { libcrypto.ERR_clear_error() }
     let fault: SigningKey.Fault =
-      !prompt.wasAsked ? .damaged : passphrase == nil ? .needsPassphrase : .wrongPassphrase
+      !prompt.wasAsked ? .damaged : passphrase == nil ? .needsPassphrase : .ofDecrypting
     guard let key else { throw fault }
     self.init(adopting: key)
   }
@@ -67,6 +70,12 @@ extension OpenSSL.KeyPair {
     var count = 0
     guard libcrypto.EVP_PKEY_get_group_name(key, &name, 64, &count) == 1 else { return nil }
     return SigningKey.Curve(rawValue: String(decoding: name.prefix(count), as: UTF8.self))
+  }
+
+  fileprivate var factors: SigningKey.Factors? {
+    guard (try? number("rsa-factor3")) == nil else { return nil }
+    return try? SigningKey.Factors(
+      p: number("rsa-factor1"), q: number("rsa-factor2"), coefficient: number("rsa-coefficient1"))
   }
 
   fileprivate func bytes(_ name: String) throws -> SecretBytes {

@@ -27,15 +27,29 @@ package struct SigningKey: Sendable {
     case ecdsa(r: [UInt8], s: [UInt8])
   }
 
-  package enum Fault: Error { case damaged, unsupported, needsPassphrase, wrongPassphrase }
+  /// The two primes of an RSA key. Files hold them, and signing does without.
+  package struct Factors: Sendable {
+    package let p, q: SecretBytes
+    /// The inverse of `q`, modulo `p`.
+    package let coefficient: SecretBytes
+
+    package init(p: SecretBytes, q: SecretBytes, coefficient: SecretBytes) {
+      (self.p, self.q, self.coefficient) = (p, q, coefficient)
+    }
+  }
+
+  package enum Fault: Error {
+    case damaged, unsupported, unsupportedCipher, needsPassphrase, wrongPassphrase
+  }
 
   package let publicKey: Public
-  private let secret: SecretBytes
+  /// Ed25519's seed, ECDSA's scalar or RSA's private exponent.
+  package let secret: SecretBytes
+  /// Nil unless it is an RSA key of two primes.
+  package let factors: Factors?
 
-  /// - Parameter secret: Ed25519's seed, ECDSA's scalar or RSA's private exponent.
-  package init(_ publicKey: Public, secret: SecretBytes) {
-    self.publicKey = publicKey
-    self.secret = secret
+  package init(_ publicKey: Public, secret: SecretBytes, factors: Factors? = nil) {
+    (self.publicKey, self.secret, self.factors) = (publicKey, secret, factors)
   }
 
   /// Signs, and throws rather than return a signature that the public key would not verify.

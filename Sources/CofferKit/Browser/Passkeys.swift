@@ -26,8 +26,9 @@ package struct Passkeys {
     isVerified: Bool
   ) throws -> Attestation {
     let protection = try keeping.protection(in: vault)
-    let (passkey, attestation) = try ceremony.register(
-      account, flags: .init(isVerified: isVerified, isDeviceOnly: protection.side == .local))
+    let flags = AuthenticatorData.Flags(
+      isVerified: isVerified, backup: .backedUp, isDeviceOnly: protection.side == .local)
+    let (passkey, attestation) = try ceremony.register(account, flags: flags)
     try vault.catalog.write { transaction in
       let home =
         protection.side == .local
@@ -54,9 +55,10 @@ package struct Passkeys {
         passkey.counter += passkey.counter < .max ? 1 : 0
         open.setCount(Int(passkey.counter), in: passkey.counterField)
       }
-      let isDeviceOnly = snapshot.tree.protection(of: entry.id).side == .local
-      let assertion = try ceremony.sign(
-        with: passkey, flags: .init(isVerified: isVerified, isDeviceOnly: isDeviceOnly))
+      let flags = AuthenticatorData.Flags(
+        isVerified: isVerified, backup: passkey.backup,
+        isDeviceOnly: snapshot.tree.protection(of: entry.id).side == .local)
+      let assertion = try ceremony.sign(with: passkey, flags: flags)
       return (assertion, open.isChanged ? open.finish(at: vault.now) : nil)
     }
     if case (let assertion, nil) = try vault.catalog.read(sign) { return assertion }

@@ -32,8 +32,8 @@ struct SSHKeyTests {
   }
 
   @Test(
-    arguments: Array(KeyFile.types.dropLast()) + pemTypes
-      + LibSSH.ciphers.map { "ed25519 -Z \($0)" })
+    arguments: KeyFile.types + pemTypes + OpenSSHCipher.allCases.map { "ed25519 -Z \($0.rawValue)" }
+  )
   func opensProtectedKeys(type: String) throws {
     let file = try KeyFile(type, protected: true)
     #expect(throws: SSHKeyError.needsPassphrase) { try SSHKey(parsing: file.bytes) }
@@ -44,23 +44,13 @@ struct SSHKeyTests {
     }
     let key = try SSHKey(parsing: file.bytes, passphrase: KeyFile.passphrase)
     try key.check()
-    #expect(try key.authorizedKey == file.bareLine)
+    #expect(try key.publicKey.authorizedKey() == file.bareLine)
+    #expect(key.comment == (type.contains("-m") ? "" : "zoë at home"))
     if type.contains("-m") {
       #expect(throws: SSHKeyError.needsPassphrase) { try SSHPublicKey(ofPrivateKey: file.bytes) }
     } else {
       #expect(try SSHPublicKey(ofPrivateKey: file.bytes) == key.publicKey)
     }
-  }
-
-  @Test(arguments: [
-    "ed25519 -Z aes256-gcm@openssh.com", "ed25519 -Z chacha20-poly1305@openssh.com", "rsa -b 2048",
-  ])
-  func refusesWhatLibSSHCannotOpenButShowsThePublicHalf(type: String) throws {
-    let file = try KeyFile(type, protected: true)
-    #expect(throws: SSHKeyError.unsupportedProtection) {
-      try SSHKey(parsing: file.bytes, passphrase: KeyFile.passphrase)
-    }
-    #expect(try SSHPublicKey(ofPrivateKey: file.bytes).authorizedKey() == file.bareLine)
   }
 
   @Test(arguments: [
