@@ -25,7 +25,7 @@ extension Command {
         }
         return backup
       }
-      let (path, vault) = (try call.path, try call.openVault())
+      let (path, vault) = (call.path, try call.openVault())
       let passkey =
         try wanted.map { try vault.perform(SetPasskeyBackup(path, to: $0)) }
         ?? vault.perform(GetPasskey(path))
