@@ -22,10 +22,32 @@ type Proof = { password: string } | { pin: string } | { fingerprint: true };
 /** For a call that needs a proof only if it reaches something guarded. */
 type MaybeProof = { password?: string; pin?: string; fingerprint?: true };
 
+/** Which items a list has. A `recent` one is short, and begins with the ids in `used`. */
+type Scope = {
+  type?: string;
+  tag?: string;
+  folder?: string;
+  favorites?: boolean;
+  noFiles?: boolean;
+  recent?: boolean;
+  used?: string[];
+};
+
+type Order = "title" | "changed" | "added";
+
+type Tally = { name: string; count: number };
+
 /** What `call` takes. The calls.d.ts of each folder adds to it. */
 interface Calls {
   // Lists.
   items: { takes: { query?: string; withField?: string }; gives: Item[] };
+  /** `position` is that of the item with the id `seek`, in the whole list. */
+  page: {
+    takes: Scope & { order: Order; from: number; count: number; seek?: string };
+    gives: { items: Item[]; total: number; position: number | null };
+  };
+  /** Pictures and films are not among the files. */
+  counts: { takes: Nothing; gives: { types: Tally[]; tags: Tally[] } };
   search: { takes: { query: string }; gives: Item[] };
   move: { takes: Several & Below & { folder: string }; gives: Item[] };
   rename: { takes: One & { folder: string; title: string }; gives: Item[] };

@@ -37,14 +37,33 @@ export function toast(text, { isError, action, dismissed } = {}) {
   return element;
 }
 
+let latestCopy = 0;
+let writing = Promise.resolve();
+
+/**
+ * Of texts that are still on their way, the last asked for ends up on the clipboard.
+ * @param {string | Promise<string>} coming
+ * @param {string | Promise<string>} [what] Names it, as in "the password of Mail".
+ */
+export async function copy(coming, what) {
+  const turn = ++latestCopy;
+  const [text, name] = await Promise.all([coming, what]);
+  const write = async () => {
+    if (turn === latestCopy)
+      toast(`Copied${name ? ` ${name}` : ""}. ${await putOnClipboard(text)}`);
+  };
+  writing = writing.then(write, write);
+  await writing;
+}
+
 /** Coffer's own clipboard clears itself. The browser's serves where there is none.
  * @param {string} text */
-export async function copy(text) {
+async function putOnClipboard(text) {
   try {
     await call("copy", { text });
-    toast("Copied. The clipboard clears in 30 seconds.");
+    return "The clipboard clears in 30 seconds.";
   } catch {
     await navigator.clipboard.writeText(text);
-    toast("Copied. It stays there until you copy something else.");
+    return "It stays there until you copy something else.";
   }
 }

@@ -15,6 +15,23 @@ extension Call {
         : call.vault.perform(SearchItems(query)).filter { ItemType.addable.contains($0.type) }
       return JSON(found.filter { call.texts("withField").allSatisfy($0.fields.contains) })
     },
+    "page": { call in
+      let from = try call.number("from")
+      let order = try ListOrder(rawValue: call.text("order"))
+      guard let order else { throw misuse("order") }
+      let page = try call.vault.perform(
+        ListPage(
+          of: call.scope, by: order, range: from..<from + call.number("count"),
+          seeking: call.texts("seek").first))
+      return [
+        "items": JSON(page.items), "total": .int(page.total),
+        "position": page.position.map(JSON.int) ?? .null,
+      ]
+    },
+    "counts": { call in
+      let counts = try call.vault.perform(CountItems())
+      return ["types": JSON(counts.types), "tags": JSON(counts.tags)]
+    },
     "search": { JSON(try $0.vault.perform(SearchItems($0.text("query")))) },
     "move": { call in
       let folder = ItemPath(names: call.place.names, isFolderOnly: true)
@@ -49,6 +66,23 @@ extension Call {
   ]
 }
 
+extension Call {
+  fileprivate var scope: ListScope {
+    var scope = ListScope()
+    scope.type = texts("type").first.map(ItemType.init)
+    scope.tag = texts("tag").first
+    scope.folder = form["folder"].map(ItemPath.init(parsing:))
+    scope.isFavoritesOnly = has("favorites")
+    scope.isWithoutFiles = has("noFiles")
+    scope.recent = has("recent") ? texts("used") : nil
+    return scope
+  }
+}
+
 extension JSON {
+  fileprivate init(_ counts: [String: Int]) {
+    self = .array(counts.map { ["name": .string($0.key), "count": .int($0.value)] })
+  }
+
   init(_ items: [Item]) { self = .array(items.map(\.json)) }
 }

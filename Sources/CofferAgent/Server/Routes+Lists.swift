@@ -1,0 +1,9 @@
+import CofferKit
+
+extension Route {
+  /// The requests behind the app's lists.
+  static let ofLists = [
+    Route(ListPage.self),
+    Route(CountItems.self),
+  ]
+}
