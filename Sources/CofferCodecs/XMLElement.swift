@@ -16,13 +16,16 @@ package struct XMLElement {
   package fileprivate(set) var children: [XMLElement] = []
   fileprivate var attributes: [(name: String, value: String)] = []
 
-  /// Reads UTF-8, whatever the document declares. A document type is refused, so no entity is ever
-  /// expanded or fetched.
+  /// Reads UTF-8, whatever the document declares. A document type that is more than a name is
+  /// refused, so no entity is ever expanded or fetched.
+  ///
+  /// - Parameter lineBreak: The name of an element that stands for the end of a line in text.
   package static func parse(
-    _ text: ByteStream, diverting diversion: @escaping Diversion = { _, _ in nil },
+    _ text: ByteStream, lineBreak: String? = nil,
+    diverting diversion: @escaping Diversion = { _, _ in nil },
     keeping sieve: @escaping Sieve = { _, _ in true }
   ) throws -> XMLElement {
-    try TreeBuilder(diversion, sieve).read(text)
+    try TreeBuilder(diversion, sieve, lineBreak: lineBreak).read(text)
   }
 
   /// The first child of that name, or else an empty element.
@@ -44,6 +47,7 @@ private final class TreeBuilder {
   private let parser = XML_ParserCreate("UTF-8")
   private let diversion: XMLElement.Diversion
   private let sieve: XMLElement.Sieve
+  private let lineBreak: String?
   /// The document, and the elements that have begun and not ended.
   private var open = [XMLElement(name: "")]
   private var text: [UInt8] = []
@@ -56,8 +60,11 @@ private final class TreeBuilder {
   private var hasAdvanced = false
   private var failure: (any Error)?
 
-  init(_ diversion: @escaping XMLElement.Diversion, _ sieve: @escaping XMLElement.Sieve) {
-    (self.diversion, self.sieve) = (diversion, sieve)
+  init(
+    _ diversion: @escaping XMLElement.Diversion, _ sieve: @escaping XMLElement.Sieve,
+    lineBreak: String?
+  ) {
+    (self.diversion, self.sieve, self.lineBreak) = (diversion, sieve, lineBreak)
   }
 
   deinit { XML_ParserFree(parser) }
@@ -66,11 +73,12 @@ private final class TreeBuilder {
     XML_SetUserData(parser, Unmanaged.passUnretained(self).toOpaque())
     XML_SetElementHandler(
       parser, { context, name, attributes in builder(context)?.begin(name, attributes) },
-      { context, _ in builder(context)?.end() })
+      { context, name in builder(context)?.end(name) })
     XML_SetCharacterDataHandler(parser) { context, start, count in
       builder(context)?.take(UnsafeRawBufferPointer(start: start, count: Int(count)))
     }
-    XML_SetStartDoctypeDeclHandler(parser) { context, _, _, _, _ in
+    XML_SetStartDoctypeDeclHandler(parser) { context, _, systemID, publicID, hasSubset in
+      guard systemID != nil || publicID != nil || hasSubset != 0 else { return }
       builder(context)?.refuse("Its XML has a DOCTYPE, which could pull in other files. Remove it.")
     }
     var (buffer, hasBegun) = ([UInt8](repeating: 0, count: 1 << 16), false)
@@ -99,6 +107,7 @@ private final class TreeBuilder {
   private func begin(
     _ name: UnsafePointer<CChar>?, _ attributes: UnsafeMutablePointer<UnsafePointer<CChar>?>?
   ) {
+    guard !isLineBreak(name) else { return text.append(10) }
     count += 1
     guard let name, open.count <= Self.depthLimit, count <= Self.elementLimit else {
       return refuse(
@@ -123,7 +132,12 @@ private final class TreeBuilder {
     do { try sink(ArraySlice(characters)) } catch { stop(error) }
   }
 
-  private func end() {
+  private func isLineBreak(_ name: UnsafePointer<CChar>?) -> Bool {
+    lineBreak != nil && name.map(String.init(cString:)) == lineBreak
+  }
+
+  private func end(_ name: UnsafePointer<CChar>?) {
+    guard !isLineBreak(name) else { return }
     var element = open.removeLast()
     if isInLeaf { element.text = String(decoding: text, as: UTF8.self) }
     (isInLeaf, sink) = (false, nil)

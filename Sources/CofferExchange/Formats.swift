@@ -2,10 +2,17 @@ import CofferModel
 import CofferSystem
 
 extension ImportFormat {
-  /// In the order in which they are tried: those with the surest marks first.
-  package static let all: [ImportFormat] =
-    [.kdbx, .obscura, .coffer, .cxf, .onePassword, .protonPass, .dashlane, .bitwarden, .keepassXML]
-    + [.pass] + authenticators + [.csv, .vivoPay]
+  package static let all = surelyMarked + weaklyMarked
+
+  /// In the order in which they are tried.
+  fileprivate static let detected = surelyMarked + [.unread] + weaklyMarked
+
+  private static let surelyMarked: [ImportFormat] = [
+    .kdbx, .obscura, .coffer, .cxf, .onePassword, .protonPass, .onePIF, .keeper, .enpass,
+    .bitwarden,
+    .dashlane, .keepassXML, .keepassX, .passwordSafe, .pass,
+  ]
+  private static let weaklyMarked: [ImportFormat] = authenticators + [.csv, .vivoPay]
 
   package init(named name: String) throws {
     guard let format = Self.all.first(where: { $0.name == name }) else {
@@ -37,6 +44,6 @@ extension CofferError {
 extension Importer {
   /// One that knows every format.
   package convenience init(_ options: Options) {
-    self.init(options, formats: ImportFormat.all, tableFormat: .csv)
+    self.init(options, formats: ImportFormat.detected, tableFormat: .csv)
   }
 }

@@ -101,7 +101,9 @@ extension Vault {
         try dumped.revisions.map { revision in
           let item = revision.item
           var parts = item.exactTags.map { "#\(Array($0.bytes).hex)" }
-          parts += revision.fields.map { "\($0.name)=\(sha256($0.value ?? []).hex)" }
+          parts += revision.fields.map {
+            "\($0.name):\(item.kind(of: $0.name))=\(sha256($0.value ?? []).hex)"
+          }
           for file in (item.content == nil ? [] : [Item.File?.none]) + item.attachments {
             var bytes: [UInt8] = []
             try dumped.read(revision.number, file) { bytes += $0 }
@@ -123,6 +125,8 @@ private struct Life {
   private static let words = [
     "a", "\u{e9}", "e\u{301}", "\"\\", "🔑", "\u{1b}[0m", "x/y:z", "content",
   ]
+
+  private static let types: [ItemType] = [.login, .note, .passport, .licence, .bank, .wifi]
 
   let vault: Vault
   let device: TestDevice
@@ -148,6 +152,9 @@ private struct Life {
     case 3, 4, 5: try attach(to: item)
     case 6 where !item.attachments.isEmpty: try vault.edit(id, [.detach(item.attachments[0].name)])
     case 7 where !item.tags.isEmpty: try vault.edit(id, [.removeTag(item.tags[0])])
+    case 8, 9:
+      let (name, kind) = (word(), FieldKind.allCases[dice.number(below: FieldKind.allCases.count)])
+      try vault.edit(id, [.field(name, word()), .kind(kind, of: name)])
     default: try vault.edit(id, [change(), change()])
     }
   }
@@ -158,7 +165,7 @@ private struct Life {
     case 0, 1: try vault.put(bytes(), at: path)
     case 2: try vault.makeFolder(path)
     default:
-      try vault.add(path, type: dice.number(below: 2) == 0 ? .login : .note, [change()])
+      try vault.add(path, type: Self.types[dice.number(below: Self.types.count)], [change()])
       let tomorrow = device.clock.now.adding(seconds: 86_400)
       let keeping = [Keeping.usual, .usual, .deviceOnly, .fading(tomorrow)][dice.number(below: 4)]
       if keeping != .usual { try vault.perform(EditItem(path, [], keeping: keeping)) }

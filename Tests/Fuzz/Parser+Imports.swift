@@ -28,7 +28,9 @@ extension Parser {
 
   /// No password is given, so an encrypted export is read as far as its key derivation. What is inside
   /// is read by the parser of the same program's plain export.
-  static let importers = ImportFormat.all.map { $0.name == "pass" ? passEntry : importer($0) }
+  static let importers = (ImportFormat.all + [.unread]).map {
+    $0.name == "pass" ? passEntry : importer($0)
+  }
 
   /// What gpg gives back for one file of a password store.
   private static let passEntry = Parser(
@@ -65,8 +67,10 @@ extension Parser {
     let all = try folders.flatMap { folder in
       try DiskFiles().list(folder).map { try DiskFiles().readAll(folder.appending($0)) }
     }
-    let files = try (all + [own]).map { try ImportFile(name: "seed", region: ByteRegion($0)) }
-      .filter(format.recognizes)
+    let files = try (all + [own] + importSeeds).map {
+      try ImportFile(name: "seed", region: ByteRegion($0))
+    }
+    .filter(format.recognizes)
     var seeds = try [noise(60)] + files.map { try $0.bytes() }
     for file in files {
       for entry in file.entries where !entry.isEncrypted {

@@ -58,15 +58,14 @@ struct BitwardenCipher {
   }
 
   private func customFields(as type: ItemType) -> [BitwardenField] {
-    var fields = item.customFields(as: type)
-    if type != .login {
-      fields +=
-        (item.username.map { [("username", $0)] } ?? []) + item.item.urls.map { ("url", $0) }
+    var fields = (item.customFields(as: type) + item.kindsField).map { name, value in
+      BitwardenField(name, value, isHidden: item.kind(of: name) == .secret)
     }
-    return fields.map { name, value in
-      let isHidden = name != ImportedRecord.typeField && item.item.spec(of: name).isMasked
-      return BitwardenField(name, value, isHidden: isHidden)
-    } + item.item.tags.map { BitwardenField(BitwardenField.tag, $0) }
+    if type != .login {
+      fields += item.username.map { [BitwardenField("username", $0)] } ?? []
+      fields += item.item.urls.map { BitwardenField("url", $0) }
+    }
+    return fields + item.item.tags.map { BitwardenField(BitwardenField.tag, $0) }
   }
 
   /// Takes a field for a place of its own, or moves it if it is too long for that.
@@ -131,14 +130,14 @@ struct BitwardenCipher {
 
   private mutating func uris() -> [JSON] {
     var (uris, weight) = ([JSON](), 0)
-    for url in item.item.urls {
-      let uri: JSON = ["match": .null, "uri": .string(url)]
+    for (url, match) in item.takeBitwardenURLs() {
+      let uri: JSON = ["match": match, "uri": .string(url)]
       let more = BitwardenLimit.weight(of: uri)
       if BitwardenLimit.long.fits(url) && weight + more <= Self.urlWeightLimit {
         uris.append(uri)
         weight += more
       } else {
-        moved.append(BitwardenField(BitwardenField.url, url))
+        moved.append(BitwardenField(BitwardenField.url + (match.int.map { " \($0)" } ?? ""), url))
       }
     }
     return uris
@@ -159,7 +158,13 @@ struct BitwardenCipher {
       return nil
     }
     let names = [passkey.relyingPartyName, passkey.userName, passkey.displayName]
-    if !passkey.extensions.isEmpty || !names.allSatisfy(BitwardenLimit.short.fits) {
+    // Bitwarden signs with both backup flags on.
+    if passkey.backup != .backedUp {
+      exporter.omit("the backup setting of passkeys, so their sites may refuse them", of: item)
+    }
+    if passkey.backup != .backedUp || !passkey.extensions.isEmpty
+      || !names.allSatisfy(BitwardenLimit.short.fits)
+    {
       extra.append(whole)
     }
     func label(_ name: String) -> JSON { .string(BitwardenLimit.short.shortened(name)) }
@@ -185,7 +190,9 @@ struct BitwardenCipher {
   private mutating func identity() -> JSON {
     let name = take("name")?.split(separator: " ") ?? []
     let (first, last) = name.count > 1 ? (name.dropLast(), name.last) : (name[...], nil)
-    let same = ["email", "phone", "company", "title", "ssn", "passportNumber", "licenseNumber"]
+    // An import takes these for secrets.
+    let numbers = ["ssn", "passportNumber", "licenseNumber"].filter { item.kind(of: $0) == .secret }
+    let same = ["email", "phone", "company"] + numbers
     return .object(
       [
         ("firstName", .string(first.joined(separator: " "))),

@@ -5,6 +5,7 @@ struct BitwardenField {
   /// The fields in which an export keeps what has no place of its own, or does not fit it.
   static let title = "Coffer title"
   static let folder = "Coffer folder"
+  /// The number of its rule follows it, if it has one.
   static let url = "Coffer URL"
   static let tag = "Coffer tag"
   /// A date follows it.
@@ -30,7 +31,10 @@ struct BitwardenField {
   }
 
   init(_ json: JSON) {
-    self.init(json["name"].text ?? "", json["value"].text ?? "", isHidden: json["type"].int == 1)
+    // The types that it shows are text, and a box to tick.
+    self.init(
+      json["name"].text ?? "", json["value"].text ?? "",
+      isHidden: ![0, 2].contains(json["type"].int))
   }
 
   /// An item's fields, each made whole if all its ``parts`` stand in a row.

@@ -11,8 +11,10 @@ extension ImportFormat {
     return !json["encKeyValidation_DO_NOT_EDIT"].isNull
       || file.entries.contains { $0.name == "data.json" }
       || json["items"].array != nil
-        && (!json["encrypted"].isNull || !json["folders"].isNull
-          || json["items"].elements.contains { $0["type"].int != nil && $0["name"].text != nil })
+        && (json["encrypted"].isTrue || json["items"].elements.contains(where: \.isBitwardenItem)
+          || json["items"].elements.isEmpty
+            && json["folders"].elements.allSatisfy(\.["items"].isNull)
+            && (!json["encrypted"].isNull || !json["folders"].isNull))
   } read: { file, importer in
     if !file.isZip && csv.recognizes(file) { return try csv.read(file, importer) }
     let data = file.entries.filter { $0.name == "data.json" }.min { $0.path.count < $1.path.count }
@@ -51,10 +53,14 @@ extension ImportFormat {
 }
 
 extension ImportedRecord {
-  private static let bitwardenTypes: [Int: ItemType] = [1: .login, 3: .card, 4: .identity, 5: .ssh]
+  private static let bitwardenTypes: [Int: ItemType] = [
+    1: .login, 3: .card, 4: .identity, 5: .ssh, 6: .bank, 7: .licence, 8: .passport,
+  ]
 
   fileprivate init(bitwarden item: JSON, folders: [String: String]) throws {
-    guard item["type"].int != nil || item["name"].text != nil else { throw CofferError.notARecord }
+    guard item.isBitwardenItem || item["type"].isNull && item["name"].text != nil else {
+      throw CofferError.notARecord
+    }
     let fields = BitwardenField.all(in: item)
     let type = ItemType(exported: fields.first { $0.name == Self.typeField }?.value)
     self.init(type ?? Self.bitwardenTypes[item["type"].int ?? 1] ?? .note, title: item["name"].text)
@@ -72,7 +78,10 @@ extension ImportedRecord {
     read(bitwardenLogin: item["login"])
     // The card, the identity, the SSH key, and whatever types are added later.
     for (key, part) in item.members where part.isObject && !["login", "secureNote"].contains(key) {
-      put(Labelled.all(in: part, except: ["keyFingerprint"]))
+      let values = Labelled.all(in: part, except: ["keyFingerprint"])
+      // An export gives an identity its numbers back by these names.
+      let keepsNames = key == "identity"
+      put(keepsNames ? values : values.map { Labelled($0.key, label: $0.label.spaced, $0.value) })
     }
     for field in fields { read(bitwardenField: field, folder: places.first) }
     // Both lists have the newest first.
@@ -86,11 +95,14 @@ extension ImportedRecord {
       title = field.value
     case BitwardenField.folder where field.value == folder: break
     case BitwardenField.url: urls.append(field.value)
+    case let name where name.dropLast() == BitwardenField.url + " ":
+      add(url: field.value, URLRule(bitwarden: .string(String(name.suffix(1)))))
     case BitwardenField.tag: tags.append(field.value)
     case let name where name.hasPrefix(BitwardenField.oldPassword):
       let date = String(name.dropFirst(BitwardenField.oldPassword.count))
       oldPasswords.append((field.value, Instant(exported: date)))
-    default: put(custom: [Labelled(field.name, field.value)])
+    default:
+      put(custom: [Labelled(field.name, field.value, kind: field.isHidden ? .secret : .text)])
     }
   }
 
@@ -118,6 +130,14 @@ extension ImportedRecord {
         return passkey
       }
     }
+  }
+}
+
+extension JSON {
+  /// Other programs have lists of named `items` too.
+  fileprivate var isBitwardenItem: Bool {
+    self["type"].int != nil && self["name"].text != nil
+      || ["login", "secureNote", "card", "identity"].contains { self[$0].isObject }
   }
 }
 

@@ -9,11 +9,13 @@ extension FieldKind {
     city county state stateorprovince zip zipcode postcode postalcode ziporpostalcode country
     countryorregion bank bankname issuingbank branch branchaddress accounttype sortcode branchcode
     swiftcode issuer issuingcountry issuingstate issuingauthority hostname host server port ssid
-    networkname publisher version kind
+    networkname publisher version kind security branchnumber passporttype othertype
+    xhandle linkedin reddit facebook instagram yahoo
     """,
     .email: "email emailaddress recoveryemail backupemail supportemail workemail",
     .phone: """
     phone phonenumber telephone mobile mobilephone homephone workphone eveningphone fax branchphone
+    phonelocal phonetollfree phoneintl supportphone
     recoveryphone secondphonenumber workphonenumber
     """,
     .url: "website homepage personalwebsite",
@@ -29,6 +31,9 @@ extension FieldKind {
       codes cvv cvc seed mnemonic phrase recovery backup answer security ssn otp totp
       """))
 
+  /// As in `apikey` and `oldpin`.
+  private static let secretEndings = words("password passwort pin secret token key code")
+
   /// Nil unless a field of that name is plainly no secret.
   init?(called label: String) {
     guard let kind = Self.byLabel[label.slug] else { return nil }
@@ -40,7 +45,10 @@ extension FieldKind {
   init(shown label: String, _ value: String) {
     let named = label.spaced.lowercased().split { !$0.isLetter }
     let isSecret =
-      label.trimmed.isEmpty || named.contains { Self.secretWords.contains(String($0)) }
+      label.trimmed.isEmpty
+      || named.contains {
+        Self.secretWords.contains(String($0)) || Self.secretEndings.contains(where: $0.hasSuffix)
+      }
       || value.hasPrefix("otpauth://") || value.hasPrefix("-----BEGIN")
     self = FieldKind(called: label) ?? (isSecret ? .secret : .text)
   }

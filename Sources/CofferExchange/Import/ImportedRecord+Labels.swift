@@ -7,7 +7,7 @@ struct Labelled {
   /// What the program calls it, as a ``Swift/String/slug``.
   let key: String
   /// What a person sees it called.
-  let label: String
+  var label: String
   var value: String
   /// What the program says that it is: `secret` if it hides it, and `text` if it only shows it. Nil
   /// if it does not say.
@@ -60,7 +60,7 @@ extension ImportedRecord {
     ]),
     .passport: document(number: "passportnumber", name: "fullname"),
     .licence: document(
-      number: "licensenumber licencenumber dlnumber licensekey licencekey regcode productkey",
+      number: "licensenumber licencenumber dlnumber licensekey licencekey regcode productkey key",
       name: "fullname regname licensee licensedto"
     ).merging(["licenseclass": "class", "licenceclass": "class"]) { own, _ in own },
     .bank: inverted([
@@ -117,6 +117,8 @@ extension ImportedRecord {
       if (ownField(for: field)?.kind ?? field.kind ?? FieldKind(called: field.label)) == .date {
         field.value = field.value.asDay ?? field.value
       }
+      // Coffer has a meaning of its own for that word.
+      if field.label.slug == "type" { field.label = type == .bank ? "account type" : "kind" }
       put(field)
     }
   }

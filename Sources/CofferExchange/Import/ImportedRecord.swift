@@ -7,7 +7,8 @@ import CofferSystem
 /// It takes whatever it is given. Empty values are dropped, and a name that a vault would refuse,
 /// or that is taken, is changed until it fits.
 package struct ImportedRecord {
-  private static let unnamed = "field"
+  /// The name of a custom field that has none.
+  static let unnamed = "field"
 
   package var type: ItemType
   /// If it is blank, a URL's host or the user name stands in.
@@ -54,7 +55,9 @@ package struct ImportedRecord {
   /// Sets one of the type's own fields. A second value for it becomes a custom field.
   package mutating func set(_ field: String, _ value: String?) {
     guard let value, !value.isEmpty, self[field] != value else { return }
-    fields.append((names.claim(field), value))
+    let claimed = names.claim(field)
+    fields.append((claimed, value))
+    kinds[claimed] = type.ownField(field)?.kind
   }
 
   /// Adds a custom field, under a name that means nothing else to Coffer.
@@ -104,6 +107,24 @@ package struct ImportedRecord {
       return
     }
     if value != username { add(name, value, kind: .text) }
+  }
+
+  /// Puts it in the first of several folders. The others become tags.
+  mutating func place(in folders: [[String]]) {
+    let folders = folders.filter { !$0.isEmpty }
+    folder = folders.first ?? []
+    tags += folders.dropFirst().map { $0.joined(separator: "/") }
+  }
+
+  /// For a program that notes when each earlier password was set.
+  mutating func setOldPasswords(
+    _ all: [(password: String, since: Instant?)], lastReplaced: Instant?
+  ) {
+    let sorted = all.sorted { $0.since?.seconds ?? .min < $1.since?.seconds ?? .min }
+    let last = (sorted.map(\.since) + [lastReplaced]).compactMap { $0 }.max {
+      $0.seconds < $1.seconds
+    }
+    oldPasswords = zip(sorted, sorted.dropFirst().map(\.since) + [last]).map { ($0.password, $1) }
   }
 
   package mutating func set(_ code: OneTimeCode) {

@@ -64,7 +64,7 @@ package final class Importer {
     do {
       let file = try open()
       file.encoding = options.encoding
-      try (options.format ?? format(of: file)).read(file, self)
+      try read(file, as: options.format ?? format(of: file))
     } catch  where CofferError(error).kind != .cancelled {
       items.removeLast(items.count - count)
       places.removeLast(places.count - count)
@@ -126,7 +126,9 @@ package final class Importer {
     guard let made else { return }
     for var login in made.morePasskeys {
       (login.folder, login.isTrashed) = (made.folder, made.isTrashed)
-      login.warnings = ["A login has one passkey, so this one has become a login of its own."]
+      login.warnings = [
+        "A login holds one passkey in Coffer, so a further passkey has become a login of its own."
+      ]
       try record(place, titled: title) { login }
     }
   }
@@ -227,13 +229,31 @@ package final class Importer {
 
   /// Takes a file of a ZIP archive that belongs to no record, as a file of its own.
   func takeAsFile(_ entry: ZipArchive.PackedFile, from file: ImportFile) throws {
-    try record(entry.path) {
-      var record = ImportedRecord(.file, title: entry.name)
-      record.folder = entry.path.folderNames().dropLast()
-      record.content = try payload(entry, in: file)
-      record.warnings = ["It belongs to no item, so it is stored as a file."]
+    try takeAsFile(entry.path) { try payload(entry, in: file) }
+  }
+
+  func takeAsFile(_ path: String, _ read: () throws -> Payload) throws {
+    try record(path) {
+      var record = ImportedRecord(.file, title: path.folderNames().last)
+      record.folder = path.folderNames().dropLast()
+      record.content = try read()
+      record.warnings = ["This file belongs to no item in the export, so it is stored by itself."]
       return record
     }
+  }
+
+  /// Reads what was packed or encrypted in a file, in whichever format it is.
+  func read(inner file: ImportFile) throws {
+    file.encoding = options.encoding
+    try format(of: file).read(file, self)
+  }
+
+  /// A file that is sound, but another program's, is not called damaged.
+  private func read(_ file: ImportFile, as format: ImportFormat) throws {
+    do { try format.read(file, self) } catch
+      where CofferError(reading: error).kind == .damaged && !format.recognizes(file)
+      && file.mayBeText && formats.contains(where: { $0.recognizes(file) })
+    { throw CofferError.notThatFormat }
   }
 
   private func add(_ item: IncomingItem, from place: ImportReport.Place?) {
@@ -245,7 +265,7 @@ package final class Importer {
 
   private func format(of file: ImportFile) throws -> ImportFormat {
     if let format = formats.first(where: { $0.recognizes(file) }) { return format }
-    try file.requireSound()
+    if !file.isOtherThanJSON { try file.requireSound() }
     guard file.folder != nil || !file.head.isEmpty else {
       throw CofferError.damagedFile("It is empty.")
     }

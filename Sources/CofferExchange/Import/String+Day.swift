@@ -35,4 +35,7 @@ extension String {
 extension Instant {
   /// In UTC: `2031-04-30`.
   var day: String { String(rfc3339.prefix(10)) }
+
+  /// The day of which this is the local midnight, in any zone from UTC-10 to UTC+13.
+  var dayBegun: String { Instant(seconds: min(seconds, 1 << 40) + 13 * 3600).day }
 }

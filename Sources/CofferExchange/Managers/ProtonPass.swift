@@ -18,6 +18,8 @@ extension ImportFormat {
       data = try ImportFile(name: data.name, region: GnuPG(for: importer).decrypt(data.region()))
       // The first encrypted exports were a whole archive.
       if data.isZip, !file.isZip { return try protonPass.read(data, importer) }
+      // People encrypt other programs' exports so too.
+      if !file.isZip, !protonPass.recognizes(data) { return try importer.read(inner: data) }
     }
     guard case .object(let vaults) = try data.json()["vaults"] else {
       throw CofferError.notThatFormat
@@ -45,7 +47,7 @@ extension ImportFormat {
 
 extension ImportedRecord {
   private static let protonTypes: [String: ItemType] = [
-    "login": .login, "alias": .login, "wifi": .login, "creditCard": .card, "identity": .identity,
+    "login": .login, "alias": .login, "wifi": .wifi, "creditCard": .card, "identity": .identity,
     "sshKey": .ssh,
   ]
 

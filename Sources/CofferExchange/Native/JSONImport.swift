@@ -78,10 +78,13 @@ private struct WrittenItem {
       json["fades"].date.map { .fading($0) } ?? (json["deviceOnly"].isTrue ? .deviceOnly : .usual)
     var warnings = files.missing.withoutRepeats.map { name -> Message in
       let what = name.map { "the attachment '\($0.bytes.printable)'" } ?? "an old version"
-      return "The bytes of \(what) are not in the export."
+      return "The export names \(what), but does not hold the file itself."
     }
     if json["protected"].isTrue {
-      warnings.append(Message("It was a locked folder.", remedy: .protectFolderAgain))
+      warnings.append(
+        Message(
+          "This folder had a password of its own, which an export does not keep.",
+          remedy: .protectFolderAgain))
     }
     return (item, files.payloads, warnings)
   }

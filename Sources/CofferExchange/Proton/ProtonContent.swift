@@ -1,10 +1,12 @@
 import CofferCodecs
 import CofferCredentials
-import CofferCrypto
 import CofferModel
 import CofferSystem
 
 extension ImportedRecord {
+  private static let protonSecurity = [1: "WPA", 2: "WPA2", 3: "WPA3", 4: "WEP"]
+  private static let protonKinds: [String: FieldKind] = ["text": .text, "timestamp": .date]
+
   /// What an item's type gives it. Proton's CSV has the same in its notes.
   mutating func read(protonContent content: JSON) {
     var rest: [Labelled] = []
@@ -17,6 +19,7 @@ extension ImportedRecord {
       case "totpUri": setCode(value.text)
       case "urls": if content["autofillUrls"].elements.isEmpty { read(protonURLs: value) }
       case "autofillUrls": read(protonURLs: value)
+      case "security" where value.int != nil: set("security", Self.protonSecurity[value.int ?? 0])
       case "passkeys":
         for json in value.elements {
           setPasskey(written: json.bytes[...].text) { try Passkey(proton: json) }
@@ -46,17 +49,13 @@ extension ImportedRecord {
       setCode(field["data"]["totpUri"].text)
       add(
         field["fieldName"].text,
-        field["data"]["content"].text ?? field["data"]["timestamp"].text ?? field.text)
+        field["data"]["content"].text ?? field["data"]["timestamp"].text ?? field.text,
+        kind: Self.protonKinds[field["type"].text ?? ""] ?? .secret)
     }
   }
 }
 
 extension Passkey {
-  /// PKCS #8 for a key on P-256, up to its scalar, and between that and its point.
-  private static let keyFrame = [
-    "308187020100301306072a8648ce3d020106082a8648ce3d030107046d306b0201010420", "a14403420004",
-  ].map { [UInt8](hex: $0.utf8) ?? [] }
-
   /// Its content is MessagePack inside MessagePack, with the key's parameters as COSE numbers them.
   fileprivate init(proton json: JSON) throws {
     func bytes(_ list: JSON) -> [UInt8] {
@@ -72,8 +71,7 @@ extension Passkey {
     try self.init(
       relyingParty: content["rid"].text ?? "", credentialID: bytes(content["cid"]),
       userHandle: bytes(content["uhd"]),
-      privateKey: SecretBytes(
-        copying: [Self.keyFrame[0], parts[0], Self.keyFrame[1], parts[1], parts[2]].flatMap { $0 }))
+      privateKey: Self.keyOnP256(parts[0], x: parts[1], y: parts[2]))
     counter = UInt32(clamping: content["cnt"].int ?? 0)
     relyingPartyName = json["rpName"].text ?? ""
     (userName, displayName) = (json["userName"].text ?? "", json["userDisplayName"].text ?? "")

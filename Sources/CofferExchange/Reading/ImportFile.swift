@@ -13,6 +13,8 @@ package final class ImportFile {
   package let name: String
   /// Where it is, if it is a folder.
   package let folder: FilePath?
+  /// The folder that it is in, if it is a file on a disk.
+  private(set) var folderAround: FilePath?
   /// Its first bytes.
   let head: [UInt8]
 
@@ -88,6 +90,7 @@ package final class ImportFile {
       return bytes
     }
     try self.init(name: "\(input.name)", region: region)
+    folderAround = path.parent
   }
 
   /// The bytes of a KeePass key file.
