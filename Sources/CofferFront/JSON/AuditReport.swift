@@ -11,13 +11,15 @@ package struct AuditReport {
   package let breached: [(login: Audit.Login, count: Int)]?
   package let unchecked: [Audit.Login]
   package let failures: [CofferError]
+  package let expiring: [Expiring]
 
   /// - Parameter source: Where to look for breaches, if anywhere.
   package init(
-    _ audit: Audit, olderThan seconds: Int? = nil, breachesIn source: (any BreachSource)?
+    _ audit: Audit, expiring: [Expiring] = [], olderThan seconds: Int? = nil,
+    breachesIn source: (any BreachSource)?
   ) throws {
     let breaches = try source.map(audit.breaches)
-    self.audit = audit
+    (self.audit, self.expiring) = (audit, expiring)
     old = audit.older(thanSeconds: seconds ?? Audit.standardAge)
     (breached, unchecked) = (breaches?.found, breaches?.unchecked ?? [])
     failures = audit.failures + [breaches?.failure].compactMap(\.self)
@@ -40,6 +42,16 @@ package struct AuditReport {
       "breached": known.map { .array($0.map { row($0, ("count", .int($1))) }) } ?? .null,
       "unchecked": .array(unchecked.map { row($0) }),
       "locked": .array(audit.lockedFolders.map { .string("\($0)") }),
+      "expiring": .array(expiring.map(\.json)),
+    ]
+  }
+}
+
+extension Expiring {
+  package var json: JSON {
+    [
+      "id": .string(item.id), "path": "\(item.path)", "type": "\(item.type)",
+      "expiry": "\(expiry)", "daysLeft": .int(daysLeft),
     ]
   }
 }

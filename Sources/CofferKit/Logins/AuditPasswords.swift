@@ -15,13 +15,20 @@ package struct AuditPasswords: VaultRequest, WireRequest {
 
   package func run(in vault: Vault) throws -> Audit {
     let snapshot = try vault.catalog.read { $0 }
-    let (tree, isComplete) = (snapshot.tree, snapshot.isComplete)
+    let tree = snapshot.tree
     let entries = tree.placed.filter {
       ($0.type == .login || tree.locks[$0.id]?.isOpen == false) && tree.isLive($0)
     }
+    return try Audit(of: entries, in: snapshot, of: vault, withHashes: withHashes)
+  }
+}
+
+extension Audit {
+  /// - Parameter entries: Logins, and locked folders.
+  init(of entries: [Entry], in snapshot: Snapshot, of vault: Vault, withHashes: Bool) throws {
     let byID = Dictionary(uniqueKeysWithValues: entries.map { ($0.id.description, $0) })
     let items = try entries.map { try snapshot.describe($0) }.sortedByPath
-    var failures = isComplete ? [] : [CofferError.incompleteCatalog]
+    var failures = snapshot.isComplete ? [] : [CofferError.incompleteCatalog]
     var logins: [Audit.Login] = []
     var groups: [[UInt8]: Int] = [:]
     for item in items where item.type == .login {
@@ -46,7 +53,7 @@ package struct AuditPasswords: VaultRequest, WireRequest {
         failures.append(CofferError(error))
       }
     }
-    return Audit(
+    self.init(
       logins: logins, lockedFolders: items.filter(\.isLocked).map(\.path), failures: failures)
   }
 }

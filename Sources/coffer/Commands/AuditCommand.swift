@@ -18,21 +18,24 @@ extension Option {
 extension Command {
   static var audit: Command {
     Command(
-      "audit", "Find weak, reused, old and breached passwords",
+      "audit", "Find weak, reused, old and breached passwords, and what expires",
       details: """
         It looks at every login that is not in the trash or in a locked folder, and prints no \
         password. Nothing leaves this machine without --breaches, which sends the first five hex \
-        digits of each password's SHA-1 hash. If that check fails, the exit status is 8.
+        digits of each password's SHA-1 hash. If that check fails, the exit status is 8. It also \
+        lists the cards and documents that have expired or soon will.
         """,
       options: [.breaches, .breachURL, .hashList, .olderThan],
       examples: ["coffer audit --breaches", "coffer audit --hash-list pwnedpasswords.txt"]
     ) { call in
       let (source, age) = (try call.breachSource(), try call.seconds(.olderThan))
-      let audit = try call.openVault().perform(AuditPasswords(withHashes: source != nil))
+      let vault = try call.openVault()
+      let expiring = try vault.perform(ListExpiring())
+      let audit = try vault.perform(AuditPasswords(withHashes: source != nil))
       if source is RangeService && Descriptor.standardError.isTerminal {
         Console.say("Asking about \(Human.count(audit.logins.count, "password"))…")
       }
-      let report = try AuditReport(audit, olderThan: age, breachesIn: source)
+      let report = try AuditReport(audit, expiring: expiring, olderThan: age, breachesIn: source)
       if call[.json] {
         try call.output.json(report.json)
       } else {
@@ -64,11 +67,14 @@ extension Call {
 
 extension AuditReport {
   fileprivate func write(to output: Output) throws {
-    func section(_ title: String, _ rows: [(Audit.Login, String)]) throws {
+    func section(_ title: String, items rows: [(Item, String)]) throws {
       guard !rows.isEmpty else { return }
       try output.line(output.style.bold(title))
-      try output.table(rows.map { ["", "\($0.item.path)", output.style.dim($1)] })
+      try output.table(rows.map { ["", "\($0.path)", output.style.dim($1)] })
       try output.line()
+    }
+    func section(_ title: String, _ rows: [(Audit.Login, String)]) throws {
+      try section(title, items: rows.map { ($0.item, $1) })
     }
     try section("Breached", (breached ?? []).map { ($0, "seen \(Human.count($1, "time"))") })
     try section("Not checked for breaches", unchecked.map { ($0, "") })
@@ -78,6 +84,15 @@ extension AuditReport {
     }
     try section("Reused", reused)
     try section("Old", old.map { ($0, "set \(Human.count($0.age / 86_400, "day")) ago") })
+    let (expired, soon) = (
+      expiring.filter { $0.daysLeft < 0 }, expiring.filter { $0.daysLeft >= 0 }
+    )
+    try section("Expired", items: expired.map { ($0.item, "\($0.item.type), \($0.expiry)") })
+    try section(
+      "Expiring soon",
+      items: soon.map {
+        ($0.item, "\($0.item.type), \($0.expiry), \(Human.count($0.daysLeft + 1, "day")) left")
+      })
     let counts =
       ["\(audit.weak.count) weak", "\(reused.count) reused", "\(old.count) old"]
       + (known.map { ["\(unchecked.isEmpty ? "" : "at least ")\($0.count) breached"] } ?? [])

@@ -1,0 +1,37 @@
+"""What has expired or soon will, and cards that look wrong, at the command line."""
+
+from datetime import date, timedelta
+
+
+def in_days(days):
+    return (date.today() + timedelta(days)).isoformat()
+
+
+def add_expiring(device, path, kind, expiry):
+    device("add", path, f"--type={kind}", input="4111111111111111")
+    return device("edit", path, "expiry", input=expiry)
+
+
+def test_the_audit_lists_what_expires_and_passports_earlier_than_cards(coffer):
+    for path, kind, expiry in [
+        ("Old card", "card", "01/20"),
+        ("Card", "card", in_days(200)),
+        ("Passport", "passport", in_days(200)),
+        ("Licence", "licence", in_days(30)),
+        ("Thrown away", "card", "01/20"),
+        # A custom field is a secret unless it is said to be a date.
+        ("Secret", "note", "2020-01-01"),
+    ]:
+        add_expiring(coffer, path, kind, expiry)
+    coffer("rm", "Thrown away")
+    rows = coffer.json("audit")["expiring"]
+    assert [(row["path"], row["type"], row["expiry"]) for row in rows] == [
+        ("Old card", "card", "2020-01"),
+        ("Licence", "licence", in_days(30)),
+        ("Passport", "passport", in_days(200)),
+    ]
+    # The day may end meanwhile, and the command's time zone need not be this one.
+    assert abs(rows[0]["daysLeft"] - (date(2020, 1, 31) - date.today()).days) <= 1
+    text = coffer("audit").text
+    assert text.index("Expired") < text.index("Old card") < text.index("Expiring soon")
+    assert "4111" not in text
