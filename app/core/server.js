@@ -30,6 +30,30 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
 const stopped = () =>
   new Refusal("stopped", "Coffer is not running at this address. Start it again.");
 
+const cutOff = () => new Refusal("failed", "The connection to Coffer was cut. Try again.");
+
+/** The milliseconds between attempts. A browser has six connections that may each be dead. */
+const pauses = [0, 0, 0, 0, 50, 100, 200, 400];
+
+/**
+ * At each lock the server replaces its process, and cuts off whatever is under way. So one failure
+ * does not mean that it has gone. This is for requests that change nothing.
+ * @template Reply
+ * @param {() => Promise<Reply>} attempt
+ */
+async function patiently(attempt) {
+  for (const pause of pauses) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (isRefusal(error, "stopped")) throw error;
+    }
+    // A hidden tab's timers are slow.
+    if (pause > 0) await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+  return attempt();
+}
+
 const unsent = () => new Refusal("failed", "It could not be read or sent. Try again.");
 
 /** Names this unlocking of the vault. Empty while it is locked. */
@@ -40,13 +64,21 @@ export function setVisit(token) {
   visit = token;
 }
 
+let isReloading = false;
+
 /** Empties the page at once, and loads it afresh, so that no script keeps anything. */
 export function forget() {
   visit = "";
   document.body.replaceChildren();
+  // The reload would cut a second greeting off, which would look as if the server had gone.
+  if (isReloading) return;
+  isReloading = true;
   greet().then(
     () => location.reload(),
-    (error) => lost.tell(messageOf(error)),
+    (error) => {
+      isReloading = false;
+      lost.tell(messageOf(error));
+    },
   );
 }
 
@@ -57,11 +89,7 @@ async function greet() {
   const { question, answer } = await challenge();
   const request = { method: "POST", headers: { ...headers(), "Coffer-Challenge": question } };
   const ask = () => fetch("/hello", request).then((response) => response.text());
-  // The server closes its connections when it replaces its process.
-  const reply = await ask()
-    .catch(ask)
-    .catch(ask)
-    .catch(() => Promise.reject(stopped()));
+  const reply = await patiently(ask).catch(() => Promise.reject(stopped()));
   if (reply === JSON.stringify(answer)) return;
   const text = "Coffer has ended, and another program has taken its address.";
   const refusal = new Refusal("stopped", `${text} Close this tab, and start Coffer again.`);
@@ -146,7 +174,9 @@ export async function mindingRoom(attempt, ask = askAboutRoom) {
 
 /** @type {Caller} */
 export const call = (name, ...[values]) =>
-  mindingRoom((anyway) => callWithKeyPIN(name, { ...values, anyway }));
+  name === "state"
+    ? patiently(() => callOnce(name))
+    : mindingRoom((anyway) => callWithKeyPIN(name, { ...values, anyway }));
 
 /** @type {typeof callOnce} */
 const callWithKeyPIN = async (name, values) => {
@@ -163,7 +193,7 @@ const callWithKeyPIN = async (name, values) => {
 const callOnce = async (name, values) => {
   const [status, text] = await post(name, values)
     .then(async (response) => /** @type {const} */ ([response.status, await response.text()]))
-    .catch((error) => Promise.reject(error instanceof Refusal ? error : stopped()));
+    .catch((error) => Promise.reject(error instanceof Refusal ? error : cutOff()));
   return understand(status, text);
 };
 

@@ -40,6 +40,7 @@ async function hear(message) {
   try {
     if ((await call("state")).visit !== known) forget();
   } catch (error) {
-    onStop(messageOf(error));
+    // Otherwise the page is being loaded afresh, which is what has cut the call off.
+    if (visit === known) onStop(messageOf(error));
   }
 }
