@@ -55,6 +55,8 @@ interface Item extends Thing {
   username?: string;
   urls?: string[];
   tags?: string[];
+  /** Of its custom fields that are not secret. */
+  kinds?: Record<string, FieldKind>;
   conflicts?: string[];
   attachments?: { name: Value; size: number; date: string }[];
 }
@@ -71,33 +73,62 @@ interface Revision extends Item {
   changed: string[];
 }
 
-interface FieldKind {
+type FieldKind = "secret" | "text" | "email" | "phone" | "url" | "date";
+
+interface FieldSpec {
   name: string;
+  kind: FieldKind;
   /** Other names that mean this field. */
   aliases: string[];
-  masked: boolean;
   multiline: boolean;
 }
 
-/** A login, as an audit names it. */
-interface Audited {
-  id: string;
-  path: string;
+interface Passkey {
+  site: string;
+  user: string;
+  backup: "ineligible" | "eligible" | "backed-up";
 }
 
-/** What `coffer audit --json` prints, with its failures. */
+/** A login that has something against its password. */
+interface Flagged {
+  item: Item;
+  weak: boolean;
+  /** How often it was seen in breaches, as far as that has been checked. */
+  breaches: number;
+  /** The same for logins that have the same password. */
+  group: number | null;
+  oldSince: string | null;
+}
+
+interface Expiry {
+  /** A day or a month, as `2031-04-30` or `2031-04`. */
+  expiry: string;
+  /** Zero on its last day. */
+  daysLeft: number;
+}
+
+interface Expiring extends Expiry {
+  item: Item;
+}
+
 interface Audit {
   checked: number;
-  weak: (Audited & { bits: number })[];
-  reused: Audited[][];
-  old: (Audited & { changed: string })[];
-  /** Null if that is not known. */
-  breached: (Audited & { count: number })[] | null;
-  /** Those for which the check for breaches failed. */
-  unchecked: Audited[];
+  flagged: Flagged[];
+  /** How many have not been looked for in breaches. */
+  unchecked: number;
+  expiring: Expiring[];
   /** The paths of folders that were left out. */
   locked: string[];
   failed: string[];
+}
+
+/** What is worth saying about an item, beside its fields. */
+interface Review {
+  expiring: Expiry | null;
+  /** By the name of the field that looks wrong. */
+  doubts: Record<string, string>;
+  brand: string | null;
+  lastFour: string | null;
 }
 
 /** What `coffer verify --json` prints. */
@@ -433,3 +464,9 @@ type ValuesOf<Parts extends readonly Part[]> = {
 
 /** A method's parameter is checked both ways, so this takes a listener for any kind of event. */
 type Listener = { listen(event: Event): unknown }["listen"];
+
+/** Why an item needs care. */
+interface Reason {
+  text: string;
+  isUrgent?: boolean;
+}

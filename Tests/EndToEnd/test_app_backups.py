@@ -69,7 +69,7 @@ def test_an_heir_gets_in_from_the_first_screen(vault, new_device, open_app):
     tab = open_app(new_device())
     tab.row("Join a vault").click()
     tab.press("I have only the recovery phrase")
-    fill(tab, secrets | {"Folder, or rclone:NAME:PATH": vault.home / "remote"})
+    fill(tab, secrets | {"Folder": vault.home / "remote"})
     tab.press("Join")
     tab.go("Items")
     expect(tab.row("Mail")).to_be_visible()

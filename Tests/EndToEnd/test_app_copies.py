@@ -42,7 +42,7 @@ def test_a_backup_restores_a_deleted_item_and_a_lost_computer(vault, device, ope
 
 def test_a_second_device_joins_and_a_conflict_is_settled(vault, device, open_app):
     vault("add", "Mail", input="first")
-    place = {"Folder, or rclone:NAME:PATH": str(vault.home / "remote")}
+    place = {"Folder": str(vault.home / "remote")}
     tab = open_app(vault)
     tab.go("Backup and sync")
     tab.press("Add a place")
@@ -92,7 +92,7 @@ def test_damage_is_found_and_repaired(vault, open_app):
     tab = open_app(vault)
     tab.go("Backup and sync")
     tab.press("Check")
-    expect(tab.top).to_contain_text("The store is damaged")
+    expect(tab.top).to_contain_text("The vault is damaged")
     expect(tab.top).to_contain_text(header.name)
     tab.press("Repair what has a second copy")
     expect(tab.text("Repaired 1 file. All is well")).to_be_visible()

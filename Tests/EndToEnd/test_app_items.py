@@ -25,8 +25,8 @@ def test_the_first_run_makes_a_vault_and_imports_into_it(device, open_app):
     expect(tab.text("Weak")).to_be_visible()
     tab.field("Password").fill(PASSWORD)
     expect(tab.top.get_by_text("Strong", exact=True)).to_be_visible()
-    expect(tab.field("Room").locator(":checked")).to_contain_text("recommended")
-    tab.field("Room").select_option(index=0)
+    expect(tab.field("Disk space to set aside").locator(":checked")).to_contain_text("recommended")
+    tab.field("Disk space to set aside").select_option(index=0)
     tab.field("Type it again").fill("another")
     tab.press("Create the vault")
     expect(tab.text("do not match")).to_be_visible()
@@ -159,8 +159,8 @@ def test_every_type_can_be_made_and_a_wallet_takes_proof(vault, open_app):
     tab.go("Items")
     for kind, label, value in [
         ("Note", "Notes", "two\nlines"),
-        ("Card", "Number", "4111111111111111"),
-        ("Identity", "Number", "X123"),
+        ("Card", "Card number", "4111111111111111"),
+        ("Identity", "ID number", "X123"),
         ("SSH key", "Private key", (vault.home / "key").read_text()),
         ("Wallet", "Recovery phrase", WALLET),
     ]:
@@ -173,11 +173,11 @@ def test_every_type_can_be_made_and_a_wallet_takes_proof(vault, open_app):
     expect(tab.text(WALLET)).to_be_visible()
 
     tab.press("New", "Note")
-    tab.field("Keeping").select_option("Destroy it after a day")
+    tab.field("How to keep it").select_option("Destroy it after a day")
     tab.submit("Save", {"Title": "Brief"})
     expect(tab.page.get_by_role("region").get_by_text("Fades in 24 hours")).to_be_visible()
     tab.press("More", "Fade or keep on this device…")
-    tab.field("Keeping").select_option("Keep it on this device only")
+    tab.field("How to keep it").select_option("Keep it on this device only")
     tab.submit("Apply")
     expect(tab.page.get_by_role("region").get_by_text("This device only")).to_be_visible()
     assert "fades" not in vault.json("show", "Brief")
@@ -211,9 +211,10 @@ def test_an_item_is_added_to_a_new_folder_of_any_name(vault, open_app):
 def test_a_card_takes_a_field_of_its_own_and_a_code_that_is_not_saved(vault, open_app):
     tab = open_app(vault)
     tab.go("Items")
-    tab.press("New", "Card", "Add a field")
+    tab.press("New", "Card", "Add a field", "Secret")
     tab.top.get_by_role("checkbox").check()
     tab.field("Title").fill("Visa")
+    tab.field("Value").fill("0800")
     # One of its fields, another name for one, and what every item has.
     for name in ("Number", "CVV", "Tags"):
         tab.field("Field name").fill(name)
@@ -247,7 +248,7 @@ def test_the_audit_leads_to_a_password_that_the_generator_replaces(vault, open_a
     tab = open_app(vault)
     tab.go("Password health")
     expect(tab.page.locator(".figure")).to_have_text(
-        [re.compile("^.Breached"), "2Weak", "2Reused", "0Old"]
+        ["?Breached", "2Weak", "2Reused", "0Expiring", "0Old"]
     )
     tab.row("One").first.click()
     tab.press("Edit", "Generate a password")

@@ -118,9 +118,12 @@ def test_a_file_is_attached(vault, open_app):
     tab = open_app(vault)
     tab.go("Items")
     tab.row("Mail").click()
-    tab.press("More", "Attach a file…")
-    tab.submit("Attach", {"File": str(vault.write("codes.txt", "one two"))})
-    expect(tab.text("codes.txt")).to_be_visible()
+    for content, name in [("one two", "codes.txt"), ("three", "codes (2).txt")]:
+        with tab.page.expect_file_chooser() as chooser:
+            tab.press("More", "Attach a file…")
+        chooser.value.set_files(vault.write("codes.txt", content))
+        expect(tab.button(f"Download {name}")).to_be_visible()
+    assert vault("cat", "Mail", "--attachment", "codes (2).txt").text == "three"
     assert vault("cat", "Mail", "--attachment", "codes.txt").text == "one two"
 
 

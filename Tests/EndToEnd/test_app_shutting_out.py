@@ -92,7 +92,7 @@ def test_an_heir_who_has_restored_a_backup_merges_a_newer_remote(two, new_device
     tab = open_app(heir.unlock())
     tab.go("Backup and sync")
     tab.press("Add a place")
-    fill(tab, {"Folder, or rclone:NAME:PATH": str(there.home / "remote")})
+    fill(tab, {"Folder": str(there.home / "remote")})
     fill(tab, {"The vault's password": NEW_PASSWORD})
     tab.press("Add")
     tab.field("Recovery phrase (24 words)").fill(phrase)

@@ -38,6 +38,18 @@ const monthOf = dates({ month: "long", year: "numeric", timeZone: "UTC" });
 /** @param {Month} month */
 export const monthName = ({ year, month }) => monthOf(new Date(0).setUTCFullYear(year, month - 1));
 
+const longDay = dates({ dateStyle: "long", timeZone: "UTC" });
+
+/** Whether a text is a day that there is, written as `2031-04-30`. @param {string} text */
+export const isDay = (text) => /^\d{4}-\d\d-\d\d$/.test(text) && isOnCalendar(text);
+
+/** The 31st of April would be taken for the 1st of May. @param {string} text */
+const isOnCalendar = (text) => new Date(text).toJSON()?.startsWith(text) === true;
+
+/** `2031-04-30` or `2031-04` in words. Any other text stays as it is. @param {string} text */
+export const calendarDate = (text) =>
+  isDay(text) ? longDay(text) : isDay(`${text}-01`) ? monthOf(`${text}-01`) : text;
+
 /** "in 3 hours". @param {string | number} time */
 export function fromNow(time) {
   const minutes = (new Date(time).getTime() - Date.now()) / 60_000;
@@ -63,8 +75,7 @@ export const pathName = (path) =>
 export const isInside = (path, folder) => `${path}/`.startsWith(`${folder}/`);
 
 const names = new Map([
-  ["code", "Security code"],
-  ["holder", "Cardholder"],
+  ["bank", "Bank account"],
   ["otp", "One-time code"],
   ["phrase", "Recovery phrase"],
   ["pin", "PIN"],
@@ -73,13 +84,53 @@ const names = new Map([
   ["ssh", "SSH key"],
   ["urls", "Websites"],
   ["username", "User name"],
+  ["wifi", "Wi-Fi"],
+]);
+
+/** The fields that a type has its own words for. */
+const fieldNames = new Map([
+  ["bank bank", "Bank"],
+  ["bank holder", "Account holder"],
+  ["bank iban", "IBAN"],
+  ["bank number", "Account number"],
+  ["bank routing", "Routing number or sort code"],
+  ["bank swift", "SWIFT or BIC"],
+  ["card code", "Security code"],
+  ["card expiry", "Expiry date"],
+  ["card holder", "Cardholder"],
+  ["card number", "Card number"],
+  ["identity birthday", "Date of birth"],
+  ["identity name", "Full name"],
+  ["identity number", "ID number"],
+  ["licence birthday", "Date of birth"],
+  ["licence expiry", "Expiry date"],
+  ["licence issued", "Issued on"],
+  ["licence issuer", "Issued by"],
+  ["licence name", "Full name"],
+  ["licence number", "Licence number"],
+  ["passport birthday", "Date of birth"],
+  ["passport expiry", "Expiry date"],
+  ["passport issued", "Issued on"],
+  ["passport issuer", "Issued by"],
+  ["passport name", "Full name"],
+  ["passport number", "Passport number"],
+  ["ssh confirm", "Ask before each use"],
+  ["wifi network", "Network name"],
 ]);
 
 /** What a type or a field is called. @param {string} name */
 export const label = (name) => names.get(name) ?? name.charAt(0).toUpperCase() + name.slice(1);
 
-/** The address to link to, if `text` is one of the web. @param {string} text */
-export function webAddress(text) {
+/** What a field is called in an item of a type. @type {(type: string, name: string) => string} */
+export const fieldLabel = (type, name) =>
+  fieldNames.get(`${type} ${name}`) ?? (name === "bank" ? "Bank" : label(name));
+
+/** The address to link to, if there is one of the web inside any marks that say where a login is
+ * offered. @param {string} marked */
+export function webAddress(marked) {
+  if (marked.startsWith("!")) return null;
+  const text = marked.match(/^"(.*)"$/s)?.[1] ?? marked.replace(/\*$/, "");
   const url = URL.parse(/^[a-z][a-z\d+.-]*:(?!\d+(\/|$))/i.test(text) ? text : `https://${text}`);
-  return url && ["http:", "https:"].includes(url.protocol) ? url : null;
+  const isPage = url && ["http:", "https:"].includes(url.protocol) && !/\*|%2A/i.test(url.host);
+  return isPage ? url : null;
 }

@@ -1,107 +1,179 @@
-import { button, div, empty, group, longList, note, page, span } from "../core/dom.js";
+// Password health: a list to work through, which its tiles narrow.
+
+import { button, div, empty, fill, h, longList, note, page, span } from "../core/dom.js";
 import { navigate } from "../core/events.js";
-import { count, day, pathName } from "../core/format.js";
+import { count, pathName } from "../core/format.js";
 import { keepFilled } from "../core/loading.js";
 import { call } from "../core/server.js";
 import { ask } from "../parts/dialog.js";
-import { row } from "../parts/rows.js";
+import { whereabouts } from "../parts/rows.js";
+import { changePassword, passwordReasons } from "./concerns.js";
+import { openEditor } from "./editor.js";
+import { expiryReason } from "./expiring.js";
+import { reasonRow } from "./reasons.js";
 
-/** @typedef {Audited & { reason: string }} Flagged */
+/** @typedef {{ item: Item, reasons: Reason[], fix: () => HTMLElement }} Task */
+/** @typedef {{ name: string, advice: string, tasks: Task[], isUnknown?: boolean }} Heap */
+
+/** No row is lower than this many pixels. */
+const rowHeight = 60;
 
 /** @type {View} */
-export function audit(_, signal) {
-  const body = div("scroll narrow");
-  /** The last audit that looked for breaches. Only a press asks the network again.
-   * @type {Audit | undefined} */
-  let lookup;
-  const refresh = keepFilled(body, signal, async () => {
-    const [audit, items] = await Promise.all([call("audit"), call("items")]);
-    return report(audit, lookup ?? audit, items);
+export function audit(place, signal) {
+  const body = div("scroll narrow health");
+  body.addEventListener("scroll", () => {
+    if (body.isConnected) place.scroll = body.scrollTop;
   });
+  let isFirst = true;
+  /** Why the last check for breaches was not whole. @type {string[]} */
+  let failures = [];
+  const refresh = keepFilled(body, signal, async () => {
+    const found = await call("audit");
+    if (isFirst) requestAnimationFrame(returnToPlace);
+    isFirst = false;
+    return report({ ...found, failed: [...found.failed, ...failures] }, place, lookForBreaches);
+  });
+  function returnToPlace() {
+    body.scrollTop = place.scroll ?? 0;
+    const last = body.querySelector("[aria-current=true]");
+    if (last instanceof HTMLElement) last.focus({ preventScroll: true });
+  }
   async function lookForBreaches() {
     const answer = await ask({
       title: "Look for breached passwords",
-      text: "This asks Pwned Passwords over the internet. It is sent the first five characters of each password's hash, and never a password.",
+      text: "This asks Pwned Passwords, over the internet, whether yours have leaked. It is sent the first five characters of each password's hash, which are too few to tell the password.",
       action: "Check",
       submit: () => call("audit", { breaches: true }),
     });
-    lookup = answer?.result ?? lookup;
+    failures = answer?.result.failed ?? failures;
     await refresh();
   }
-  return page(
-    "Password health",
-    [button("Check for breaches", lookForBreaches, { icon: "browser" })],
-    body,
-  );
+  const check = button("Check for breaches", lookForBreaches, { icon: "browser" });
+  return page("Password health", [check], body);
 }
 
-/** @type {(audit: Audit, lookup: Audit, items: Item[]) => Child[]} */
-function report({ checked, weak, reused, old, locked, failed }, lookup, items) {
+/** @type {(audit: Audit, place: Place, lookForBreaches: () => unknown) => Child[]} */
+function report(audit, place, lookForBreaches) {
+  const { checked, unchecked, expiring, locked, failed } = audit;
   const caveats = [
-    ...new Set([...failed, ...lookup.failed]),
-    lookup.unchecked.length > 0 &&
-      `The check for breaches failed for ${count(lookup.unchecked.length, "password")}.`,
+    ...new Set(failed),
     ...locked.map((path) => `“${pathName(path)}” is locked, and was not looked at.`),
-  ].map((text) => text && div("callout", text));
-  if (checked === 0) {
-    return [
-      ...caveats,
-      empty("health", "No passwords to check", "Weak, reused and old passwords will show up here."),
-    ];
+  ].map((text) => div("callout", text));
+  if (checked === 0 && expiring.length === 0) {
+    const text = "Weak, reused and old passwords will show up here, and cards that expire.";
+    return [...caveats, empty("health", "No passwords to check", text)];
   }
-  const byID = new Map(items.map((item) => [item.id, item]));
-  /** @type {[string, Flagged[] | undefined][]} */
-  const kinds = [
-    [
-      "Breached",
-      lookup.breached?.map((login) => ({
-        ...login,
-        reason: `Seen ${count(login.count, "time")} in breaches`,
-      })),
-    ],
-    ["Weak", weak.map((login) => ({ ...login, reason: "Easy to guess" }))],
-    [
-      "Reused",
-      reused.flatMap((logins) =>
-        logins.map((login) => ({ ...login, reason: sharedWith(login, logins, byID) })),
-      ),
-    ],
-    ["Old", old.map((login) => ({ ...login, reason: `Unchanged since ${day(login.changed)}` }))],
-  ];
-  const figures = kinds.map(([name, logins]) => {
-    const level = !logins ? "" : logins.length > 0 ? "bad" : "good";
-    return div(
-      `card figure ${level}`,
-      span("number", logins ? `${logins.length}` : "–"),
+  const heaps = sorted(audit);
+  const list = div("group");
+  const tiles = heaps.map(tile);
+
+  /** @param {Heap} heap @returns {HTMLElement} */
+  function tile({ name, tasks, isUnknown }) {
+    function click() {
+      if (isUnknown) return lookForBreaches();
+      Object.assign(place, { filter: place.filter === name ? undefined : name, scroll: 0 });
+      return showTasks();
+    }
+    const level = isUnknown ? "" : tasks.length > 0 ? "bad" : "good";
+    return h(
+      "button",
+      { type: "button", class: `card figure ${level}`, "data-name": name, click },
+      span("number", isUnknown ? "?" : tasks.length.toLocaleString()),
       span("note", name),
     );
-  });
-  const lists = kinds.map(([name, logins = []]) => {
-    // A login may have been removed or locked away since it was looked at.
-    const present = logins.flatMap(({ id, reason }) => {
-      const item = byID.get(id);
-      return item ? { item, reason } : [];
+  }
+
+  /** @param {Task} task */
+  function draw({ item, reasons, fix }) {
+    const element = reasonRow(item, whereabouts(item), reasons, () => {
+      place.id = item.id;
+      navigate.tell({ name: "items", place: { id: item.id } });
     });
-    return present.length > 0 && group(name, longList(present, draw));
-  });
-  const verdict = lists.some(Boolean)
-    ? "Change these at their sites, then here."
-    : "Nothing needs your attention.";
+    element.ariaCurrent = `${item.id === place.id}`;
+    return div("line", element, fix());
+  }
+
+  function showTasks() {
+    const chosen = heaps.find(({ name }) => name === place.filter);
+    for (const each of tiles) each.ariaPressed = `${each.dataset.name === chosen?.name}`;
+    const tasks = chosen?.tasks ?? [...new Set(heaps.flatMap((heap) => heap.tasks))];
+    if (tasks.length === 0) {
+      const title = chosen
+        ? `Nothing is ${chosen.name.toLowerCase()}`
+        : "Nothing needs your attention";
+      return fill(list, empty("check", title, ""));
+    }
+    fill(
+      list,
+      h("h2", {}, `${chosen?.name ?? "To look at"}: ${count(tasks.length, "item")}`),
+      note(chosen?.advice ?? "The most urgent come first. Press a tile to see only its kind."),
+      div("card", longList(tasks, draw, (place.scroll ?? 0) / rowHeight + 100)),
+    );
+  }
+
+  showTasks();
   return [
-    div("figures", ...figures),
-    note(`Looked at ${count(checked, "password")}. ${verdict}`),
+    div("figures", ...tiles),
+    note(
+      `Looked at ${count(checked, "password")}.`,
+      unchecked > 0 &&
+        (unchecked < checked
+          ? ` Not checked for breaches: ${unchecked.toLocaleString()}.`
+          : " None has been checked for breaches."),
+    ),
     ...caveats,
-    ...lists,
+    list,
   ];
 }
 
-/** @param {{ item: Item, reason: string }} flagged */
-const draw = ({ item, reason }) =>
-  row(item, reason, () => navigate.tell({ name: "items", place: { id: item.id } }));
-
-/** @param {Audited} login @param {Audited[]} logins @param {Map<string, Item>} byID */
-function sharedWith(login, logins, byID) {
-  const { id, path } = logins.find((each) => each !== login) ?? login;
-  const other = byID.get(id)?.title ?? pathName(path);
-  return `Same as ${other}${logins.length > 2 ? ` and ${count(logins.length - 2, "other")}` : ""}`;
+/** One task for each item, in every heap that it belongs to. @param {Audit} audit @returns {Heap[]} */
+function sorted({ checked, unchecked, flagged, expiring }) {
+  /** @type {Flagged[][]} */
+  const groups = [];
+  for (const login of flagged) {
+    if (login.group === null) continue;
+    groups[login.group] ??= [];
+    groups[login.group]?.push(login);
+  }
+  const logins = flagged.map((login) => ({
+    ...login,
+    reasons: passwordReasons(login, groups[login.group ?? -1] ?? []),
+    fix: () =>
+      fixer("Change", `the password of ${login.item.title}`, () => changePassword(login.item)),
+  }));
+  const dated = expiring.map((each) => ({
+    item: each.item,
+    reasons: [expiryReason(each)],
+    fix: () => fixer("Edit", each.item.title, () => openEditor(each.item, "expiry")),
+  }));
+  return [
+    {
+      name: "Breached",
+      advice: "These are in lists of leaked passwords, which thieves try first.",
+      tasks: logins.filter(({ breaches }) => breaches > 0),
+      isUnknown: checked > 0 && unchecked === checked,
+    },
+    {
+      name: "Weak",
+      advice: "A program could guess these.",
+      tasks: logins.filter(({ weak }) => weak),
+    },
+    {
+      name: "Reused",
+      advice: "If one of these sites leaks its password, the others are open too.",
+      tasks: logins
+        .filter(({ group }) => group !== null)
+        .sort((a, b) => (a.group ?? 0) - (b.group ?? 0)),
+    },
+    { name: "Expiring", advice: "These have expired, or soon will.", tasks: dated },
+    {
+      name: "Old",
+      advice: "These are over a year old. A strong one that has not leaked can stay.",
+      tasks: logins.filter(({ oldSince }) => oldSince),
+    },
+  ];
 }
+
+/** @type {(verb: string, what: string, click: () => unknown) => HTMLElement} */
+const fixer = (verb, what, click) =>
+  Object.assign(button(verb, click, { kind: "plain" }), { ariaLabel: `${verb} ${what}` });

@@ -5,6 +5,9 @@ type Changes = {
   /** Names of fields. Each gets the value that has its place in `to`. */
   set?: string | string[];
   to?: string | string[];
+  /** Names of custom fields. Each gets the kind that has its place in `kind`. */
+  kindOf?: string[];
+  kind?: FieldKind[];
   unchecked?: boolean;
   clear?: string[];
   addURL?: string[];
@@ -17,7 +20,7 @@ type Changes = {
 };
 
 interface Calls {
-  types: { takes: Nothing; gives: Record<string, FieldKind[]> };
+  types: { takes: Nothing; gives: Record<string, FieldSpec[]> };
   /** The lower-case names that no custom field can have. */
   reservedFields: { takes: Nothing; gives: string[] };
   item: { takes: One & MaybeProof & { reveal?: boolean }; gives: Revision };
@@ -28,10 +31,30 @@ interface Calls {
   timedCode: { takes: One; gives: { code: string; ends: number; period: number } };
   add: { takes: Below & Keeping & Changes & { type: string; title: string[] }; gives: Item };
   edit: { takes: Several & Changes; gives: Item[] };
-  attach: { takes: Several & { from: string }; gives: Item[] };
   keep: { takes: Several & Keeping; gives: Item[] };
   /** It gives what to agree to, if nothing will destroy a faded item's key on time. */
   startFadeTimer: { takes: Nothing; gives: string | null };
   forgetHistory: { takes: One; gives: number };
   revert: { takes: One & { revision: number }; gives: Item };
+  /** It gives the private key, and stores nothing. */
+  newSSHKey: { takes: { comment: string }; gives: string };
+  passkey: { takes: One; gives: Passkey };
+  passkeyBackup: { takes: One & { backup: string }; gives: Passkey };
+
+  // What needs a person's care.
+  audit: { takes: { breaches?: boolean }; gives: Audit };
+  /** It covers that login, and those that have its password. */
+  auditLogin: { takes: One; gives: Audit };
+  expiring: { takes: Nothing; gives: Expiring[] };
+  review: { takes: One; gives: Review };
+  /** About a value that is being typed. */
+  doubt: {
+    takes: { type: string; field: string; value: string };
+    gives: { doubt: string | null; brand: string | null };
+  };
+}
+
+interface Uploads {
+  /** `date` is in seconds. If the name is taken, the file gets a free one. */
+  attachment: { takes: One & Anyway & { name: string; date?: number }; gives: Item };
 }

@@ -23,11 +23,14 @@ export function liveCode(item, signal) {
   const ring = h("span", { class: "ring", role: "timer" });
   let [ends, period, isAsking] = [0, 30, false];
 
-  digits.addEventListener("click", async () => {
-    const code = await call("code", { id: item.id });
-    digits.textContent = grouped(code);
-    await copy(code);
-  });
+  digits.addEventListener("click", () =>
+    copy(
+      call("code", { id: item.id }).then((code) => {
+        digits.textContent = grouped(code);
+        return code;
+      }),
+    ),
+  );
 
   async function tick() {
     const left = Math.ceil((ends - Date.now()) / 1000);

@@ -8,6 +8,11 @@ import { row, summary } from "../parts/rows.js";
 import { liveCode } from "./code.js";
 import { openEditor } from "./editor.js";
 
+const order = new Intl.Collator([], { numeric: true });
+
+/** @type {(a: Item, b: Item) => number} */
+const asShown = (a, b) => order.compare(a.title, b.title) || order.compare(summary(a), summary(b));
+
 /** @type {View} */
 export function codes(place, signal) {
   const body = div("scroll narrow");
@@ -25,6 +30,8 @@ export function codes(place, signal) {
       ];
       return [empty("otp", "Two-factor codes, always at hand", text, ...actions)];
     }
+    // A search gives the best first.
+    if (!place.query) items.sort(asShown);
     /** @param {Item} item */
     const draw = (item) => {
       const open = () => navigate.tell({ name: "items", place: { id: item.id } });

@@ -1,20 +1,20 @@
-import { button, div, fill, h, iconButton, note, span } from "../core/dom.js";
-import { day, label, parentOf, pathName, size, webAddress } from "../core/format.js";
-import { icon } from "../core/icons.js";
-import { address, call, download } from "../core/server.js";
-import { badges, change, commonChoices, favoriteButton } from "../parts/actions.js";
-import { ask, menu } from "../parts/dialog.js";
-import { diskPlace } from "../parts/places.js";
-import { proven } from "../parts/proof.js";
+import { button, div, h, iconButton, note, span } from "../core/dom.js";
+import { day, fieldLabel, label, parentOf, pathName } from "../core/format.js";
+import { call } from "../core/server.js";
+import { badges, commonChoices, favoriteButton } from "../parts/actions.js";
+import { menu } from "../parts/dialog.js";
 import { avatar } from "../parts/rows.js";
-import { copy } from "../parts/toast.js";
+import { attachmentRows, chooseAndAttach } from "./attachments.js";
 import { liveCode } from "./code.js";
+import { passwordConcerns } from "./concerns.js";
 import { openEditor } from "./editor.js";
+import { entry, fieldEntry, link, openEntry } from "./entries.js";
+import { expiryConcern } from "./expiring.js";
 import { showHistory } from "./history.js";
-import { kindsOf, textOf } from "./kinds.js";
-import { spelled } from "./spelled.js";
+import { asksFirst, specsOf } from "./kinds.js";
 
-const mask = "••••••••••••";
+/** @param {Child[]} rows */
+const card = (...rows) => rows.some(Boolean) && div("card", ...rows);
 
 /**
  * @param {Revision} item
@@ -23,34 +23,24 @@ const mask = "••••••••••••";
  * @returns {Promise<Child[]>}
  */
 export async function detail(item, choose, signal) {
-  const more = menu(() => [
-    { label: "Attach a file…", icon: "file", run: () => attach(item) },
-    { label: "History", icon: "history", run: () => showHistory(item) },
-    ...commonChoices(item),
+  const [{ own, custom, notes }, review] = await Promise.all([
+    specsOf(item.type, item),
+    call("review", { id: item.id }),
   ]);
-  const place = [label(item.type), pathName(parentOf(item.path))].filter(Boolean).join(" in ");
-  const edit = button("Edit", () => openEditor(item), { icon: "edit" });
-  const head = div(
-    "item-head",
-    span(
-      "on-phone",
-      iconButton("back", "Back to the list", () => choose(undefined)),
-    ),
-    avatar(item),
-    div("words", h("h2", {}, item.title), span("note", place)),
-    div("actions", favoriteButton(item), edit, iconButton("more", "More", more)),
-  );
-  const kinds = (await kindsOf(item.type, item.fields)).filter(({ name }) =>
-    Object.hasOwn(item.fields, name),
-  );
-  const fields = kinds.map((kind) =>
-    kind.name === "otp" ? entry(label("otp"), liveCode(item, signal)) : sealedEntry(item, kind),
-  );
+  /** @param {FieldSpec[]} specs */
+  const rows = (specs) =>
+    Promise.all(
+      specs
+        .filter(({ name }) => Object.hasOwn(item.fields, name))
+        .map(
+          async (spec) =>
+            (await specialEntry(item, spec, signal)) ?? fieldEntry(item, spec, review),
+        ),
+    );
+  const passkeys = custom.filter(({ name }) => name === "passkey");
   const tags = (item.tags ?? []).map((tag) => span("badge", tag));
-  /** @param {Child[]} rows */
-  const card = (...rows) => rows.some(Boolean) && div("card", ...rows);
   return [
-    head,
+    head(item, review, () => choose(undefined)),
     div("badges", ...badges(item), ...tags),
     item.conflicts &&
       div(
@@ -58,83 +48,56 @@ export async function detail(item, choose, signal) {
         "Two devices changed this at once. ",
         h("a", { href: "#backup" }, "Choose what to keep."),
       ),
-    card(item.username && openEntry("User name", item.username, item.username), ...fields),
-    card(...(item.urls ?? []).map((url) => openEntry("Website", url, link(url)))),
-    card(...(item.attachments ?? []).map((file) => attachment(item, textOf(file.name), file.size))),
+    review.expiring && expiryConcern(item, review.expiring, () => openEditor(item, "expiry")),
+    card(
+      item.username && openEntry("User name", item.username),
+      ...(await rows([...own, ...passkeys])),
+    ),
+    passwordConcerns(item, signal),
+    card(...(item.urls ?? []).map(website)),
+    card(...(await rows(custom.filter((spec) => !passkeys.includes(spec))))),
+    card(...(await rows([notes]))),
+    card(...attachmentRows(item)),
     note(`Changed ${day(item.modified)} · Added ${day(item.created)}`),
   ];
 }
 
-/** @type {(name: string, value: Child, ...tools: Child[]) => HTMLElement} */
-const entry = (name, value, ...tools) =>
-  div("entry", div("words", span("note", name), div("value", value)), ...tools);
-
-/** @type {(name: string, text: string, shown: Child) => HTMLElement} */
-const openEntry = (name, text, shown) =>
-  entry(
-    name,
-    shown,
-    iconButton("copy", `Copy ${name}`, () => copy(text)),
-  );
-
-/** Anything but an address of the web stays text. @param {string} text */
-function link(text) {
-  const url = webAddress(text);
-  return url
-    ? h("a", { href: url.href, target: "_blank", rel: "noreferrer noopener" }, text)
-    : text;
-}
-
-/** A secret is fetched when it is asked for, and not before. @param {Revision} item @param {FieldKind} kind */
-function sealedEntry(item, kind) {
-  const name = label(kind.name);
-  const known = item.fields[kind.name];
-  if (known !== null) return openEntry(name, textOf(known), textOf(known));
-  const fetch = async () =>
-    textOf(await proven((proof) => call("value", { id: item.id, field: kind.name, ...proof })));
-  const value = span("", span("mask", mask));
-  const reveal = iconButton("eye", `Reveal ${name}`, async () => {
-    const isShown = reveal.ariaPressed !== "true";
-    const text = isShown ? await fetch() : "";
-    fill(value, !isShown ? span("mask", mask) : kind.name === "notes" ? text : spelled(text));
-    fill(reveal, icon(isShown ? "hidden" : "eye"));
-    reveal.ariaPressed = `${isShown}`;
-  });
-  reveal.ariaPressed = "false";
-  // Opening a note is asking to read it.
-  if (item.type === "note" && kind.name === "notes") reveal.click();
-  return entry(
-    name,
-    value,
-    reveal,
-    iconButton("copy", `Copy ${name}`, async () => copy(await fetch())),
+/** @type {(item: Revision, review: Review, back: () => unknown) => HTMLElement} */
+function head(item, { brand }, back) {
+  const more = menu(() => [
+    { label: "Attach a file…", icon: "attach", run: () => chooseAndAttach(item) },
+    { label: "History", icon: "history", run: () => showHistory(item) },
+    ...commonChoices(item),
+  ]);
+  const what = brand && !item.fields.brand ? `${brand} card` : label(item.type);
+  const place = [what, pathName(parentOf(item.path))].filter(Boolean).join(" in ");
+  const edit = button("Edit", () => openEditor(item), { icon: "edit" });
+  return div(
+    "item-head",
+    span("on-phone", iconButton("back", "Back to the list", back)),
+    avatar(item),
+    div("words", h("h2", {}, item.title), span("note", place)),
+    div("actions", favoriteButton(item), edit, iconButton("more", "More", more)),
   );
 }
 
-/** @param {Item} item */
-const attach = (item) =>
-  ask({
-    title: `Attach a file to “${item.title}”`,
-    text: "The vault keeps a copy. The file itself stays where it is.",
-    parts: [diskPlace("from", "File", "file")],
-    action: "Attach",
-    submit: (values) => change("attach", { id: item.id, ...values }),
-  });
+/** @param {string} url */
+const website = (url) =>
+  url.startsWith("!")
+    ? openEntry("Never offered on", url.slice(1))
+    : openEntry("Website", url, link(url));
 
-/** @param {Item} item @param {string} name @param {number} bytes */
-function attachment(item, name, bytes) {
-  const get = () => download(address("file", { id: item.id, attachment: name }), name);
-  const detach = () =>
-    ask({
-      title: `Remove “${name}”?`,
-      text: "It stays in the item's history.",
-      action: "Remove",
-      danger: true,
-      submit: () => change("edit", { id: item.id, detach: name }),
-    });
-  const tools = [
-    iconButton("download", `Download ${name}`, get),
-    iconButton("trash", `Remove ${name}`, detach),
-  ];
-  return entry(`Attachment · ${size(bytes)}`, name, ...tools);
+/** For a field that is shown by what it does, and not by its value.
+ * @type {(item: Revision, spec: FieldSpec, signal: AbortSignal) => Promise<HTMLElement | undefined>} */
+async function specialEntry(item, { name }, signal) {
+  const { id, type } = item;
+  const title = fieldLabel(type, name);
+  if (name === "otp") return entry(title, liveCode(item, signal));
+  if (type === "ssh" && name === "confirm") {
+    return entry(title, asksFirst(await call("value", { id, field: name })) ? "Yes" : "No");
+  }
+  if (name !== "passkey") return undefined;
+  // A field of that name may hold anything.
+  const passkey = await call("passkey", { id }).catch(() => undefined);
+  return passkey && entry(title, [passkey.user, passkey.site].filter(Boolean).join(" at "));
 }

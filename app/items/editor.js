@@ -1,108 +1,71 @@
-import { button, div, iconButton } from "../core/dom.js";
-import { isInside, label } from "../core/format.js";
-import { call, isRefusal, Refusal, send } from "../core/server.js";
+import { button, div, h, span } from "../core/dom.js";
+import { fieldLabel, isInside, label } from "../core/format.js";
+import { call, isRefusal, Refusal } from "../core/server.js";
 import { change } from "../parts/actions.js";
-import { ask } from "../parts/dialog.js";
+import { ask, menu } from "../parts/dialog.js";
 import { ensureFading } from "../parts/fading.js";
-import {
-  checkbox,
-  input,
-  keeping,
-  labelled,
-  meterOf,
-  revealer,
-  secretInput,
-  textarea,
-} from "../parts/fields.js";
+import { checkbox, input, keeping, labelled, select, textarea } from "../parts/fields.js";
 import { folderChoice } from "../parts/places.js";
 import { proven } from "../parts/proof.js";
-import { askForPassword } from "./generator.js";
-import { kindsOf } from "./kinds.js";
+import { attach, fileChoice } from "./attachments.js";
+import { boxOfField, enter } from "./boxes.js";
+import { asksFirst, specsOf } from "./kinds.js";
+import { customSlot, fieldKinds, listSlot, ownSlot, switchSlot } from "./slots.js";
 
-/**
- * A box and what it began with. Only a box that differs from that is saved, so a form that has
- * been open for long reverts nothing, and bytes that a box cannot hold stay as they are.
- * @typedef {object} Slot
- * @property {HTMLElement} element
- * @property {HTMLInputElement | HTMLTextAreaElement} box
- * @property {string} first
- * @property {() => string} name
- */
-
-/** @type {(name: string, box: Slot["box"], ...beside: Child[]) => Slot} */
-const slot = (name, box, ...beside) => ({
-  element: labelled(label(name), box, ...beside),
-  box,
-  first: box.value,
-  name: () => name,
-});
-
-/** @param {Slot} each */
-const isChanged = ({ box, first }) => box.value !== first;
+/** @typedef {import("./slots.js").Slot} Slot */
+/** @typedef {{ type: string, id?: string, folder?: string, title?: string, tags?: string[] }} Subject */
 
 /**
  * Edits an item, or makes one of a type.
- * @param {{ type: string, id?: string }} subject
+ * @param {Subject} subject Without an id, the rest is what a new item starts with.
+ * @param {"expiry"} [field] Where the cursor starts, if the form has that field.
  */
-export async function openEditor({ type, id }) {
+export async function openEditor(subject, field) {
+  const { type, id } = subject;
   const item = id
     ? await proven((proof) => call("item", { id, reveal: true, ...proof }))
     : undefined;
-  const values = new Map(Object.entries(item?.fields ?? {}));
-  const hasAccount = ["login", "otp"].includes(type);
-  const title = slot("title", input(item?.title, { required: true }));
-  const username = slot("username", input(item?.username));
-  const urls = slot(
-    "urls",
-    textarea(item?.urls?.join("\n"), { rows: 2, placeholder: "One to a line" }),
-  );
-  const tags = slot("tags", input(item?.tags?.join(", "), { placeholder: "With commas between" }));
-  const kinds = await kindsOf(type, item?.fields ?? {});
-  const sealed = kinds.map((kind) => sealedSlot(kind, values.get(kind.name)));
-  const slots = [title, username, ...sealed];
-
-  const custom = div("stack");
-  const addField = () => {
-    const added = customSlot();
-    slots.push(added);
-    custom.append(added.element);
-    added.element.querySelector("input")?.focus();
-  };
-  const [place, kept] = item ? [] : [await folderChoice(""), keeping()];
+  const titleBox = input(item?.title ?? subject.title, { required: true });
+  const title = ownSlot("title", "Title", { box: titleBox, beside: [] });
+  const username = ownSlot("username", "User name", { box: input(item?.username), beside: [] });
+  const urlBox = textarea(item?.urls?.join("\n"), { rows: 1, placeholder: "One to a line" });
+  const urls = listSlot("Websites", urlBox, /\n/, item?.urls ?? []);
+  const tagBox = input((item ?? subject).tags?.join(", "), { placeholder: "With commas between" });
+  const tags = listSlot("Tags", tagBox, /,/, item?.tags ?? []);
+  const passkey = item && (await passkeyChoice(item));
+  const fields = await fieldSlots(type, item, { hasPasskey: Boolean(passkey), titleBox });
+  const files = fileChoice();
+  const [place, kept] = item ? [] : [await folderChoice(subject.folder ?? ""), keeping()];
   const holding =
     type === "card"
       ? checkbox("holdsCode", "Forget the security code when the vault locks")
       : undefined;
   const unchecking = checkbox("unchecked", "The phrase is not BIP39: store it unchecked");
   unchecking.element.hidden = true;
+  const edits = () => [title, username, ...fields.all()].flatMap((slot) => slot.edit() ?? []);
 
-  async function submit() {
-    await checkNames(
-      slots.slice(2 + sealed.length).map((each) => each.name()),
-      kinds,
-    );
-    const code = holding?.read().holdsCode
-      ? sealed.find((each) => each.name() === "code")
-      : undefined;
-    const edited = slots.filter((each) => each !== code && isChanged(each));
-    const set = edited.filter((each) => each.box.value !== "" && (item || each !== title));
+  async function save() {
+    await fields.checkNames();
+    const heldCode = holding?.read().holdsCode ? fields.code() : undefined;
     const now = id ? await call("item", { id }) : undefined;
-    const present = [...Object.keys(now?.fields ?? {}), "username"];
-    const [addURL, removeURL] = difference(urls, /\n/, now?.urls);
-    const [addTag, removeTag] = difference(tags, /,/, now?.tags);
+    // A new item's title is in its path, and a code that is held is not stored.
+    const apart = [!item && "title", heldCode !== undefined && "code"];
     const changes = {
+      ...changesOf(
+        edits().filter(({ set, clear }) => !apart.includes(set?.[0] ?? clear ?? "")),
+        now,
+      ),
       ...unchecking.read(),
-      set: set.map((each) => each.name()),
-      to: set.map((each) => each.box.value),
-      clear: edited
-        .filter((each) => each.box.value === "" && present.includes(each.name()))
-        .map((each) => each.name()),
-      heldCode: code?.box.value || undefined,
-      ...{ addURL, removeURL, addTag, removeTag },
+      heldCode: heldCode || undefined,
+      ...{ addURL: urls.added(), removeURL: urls.removed(now?.urls) },
+      ...{ addTag: tags.added(), removeTag: tags.removed(now?.tags) },
     };
-    if (id) return (await change("edit", { id, ...changes }))[0];
+    if (id) {
+      await passkey?.save();
+      return (await change("edit", { id, ...changes }))[0];
+    }
     const { folder, title: newFolder = [] } = place?.read() ?? {};
-    const where = { folder, title: [...newFolder, title.box.value] };
+    const where = { folder, title: [...newFolder, titleBox.value] };
     await ensureFading(kept?.read());
     return change("add", { type, ...where, ...kept?.read(), ...changes });
   }
@@ -113,108 +76,178 @@ export async function openEditor({ type, id }) {
     throw error;
   }
 
+  const isChanged = () =>
+    edits().length + files.files.size > 0 ||
+    [urls, tags, passkey].some((each) => each?.isChanged());
   const discard = { title: "Discard your changes?", action: "Discard", cancel: "Keep editing" };
-  return ask({
-    title: item
-      ? `Edit “${item.title}”`
-      : `New ${label(type).replace(/^.(?![A-Z])/, (first) => first.toLowerCase())}`,
-    parts: [
-      title.element,
-      (hasAccount || item?.username) && username.element,
-      ...sealed.map(({ element }) => element),
-      holding,
-      custom,
-      div("", button("Add a field", addField, { icon: "add", kind: "plain" })),
-      (type === "login" || Boolean(item?.urls?.length)) && urls.element,
-      tags.element,
-      place,
-      kept,
-      unchecking,
-    ],
+  const form = div(
+    "editor",
+    title.element,
+    (["login", "otp"].includes(type) || item?.username) && username.element,
+    ...fields.own,
+    holding?.element,
+    (type === "login" || Boolean(item?.urls?.length)) && urls.element,
+    passkey?.element,
+    fields.custom,
+    files.element,
+    div("actions adding", fields.adding, files.adding),
+    fields.notes,
+    tags.element,
+    place?.element,
+    kept?.element,
+    unchecking.element,
+  );
+  form.dataset.type = type;
+  form.querySelector(`[data-field=${field ?? "title"}] input`)?.setAttribute("autofocus", "");
+  form.addEventListener("drop", (event) => files.add([...(event.dataTransfer?.files ?? [])]));
+  const saved = await ask({
+    title: item ? `Edit “${item.title}”` : `New ${inSentence(label(type))}`,
+    parts: [form],
     action: "Save",
-    submit: () => submit().catch(offerUnchecked),
+    submit: () => save().catch(offerUnchecked),
     // People switch tabs to fetch what they are entering.
     survives(folders) {
       const path = item?.path ?? place?.read().folder ?? "";
       return !folders.some((folder) => isInside(path, folder));
     },
     mayLeave: async () =>
-      ![...slots, urls, tags].some(isChanged) ||
-      Boolean(await ask({ ...discard, danger: true, submit() {} })),
+      !isChanged() || Boolean(await ask({ ...discard, danger: true, submit() {} })),
   });
+  // The item is saved first, so a file that fails loses nothing that was typed.
+  if (saved?.result) await attach(saved.result, [...files.files]);
+  return saved;
 }
 
-/** Refuses a new field that would be taken for something else, and overwrite it.
- * @param {string[]} added @param {FieldKind[]} kinds The fields that the form has anyway. */
-async function checkNames(added, kinds) {
-  if (added.length === 0) return;
-  const own = kinds.flatMap(({ name, aliases }) => [name, ...aliases]);
-  const taken = new Set(
-    [...(await call("reservedFields")), ...own].map((name) => name.toLowerCase()),
-  );
-  for (const name of added.map((each) => each.toLowerCase())) {
-    if (name === "" || taken.has(name)) {
-      throw new Refusal("invalid", "Each new field needs a name that no other field has.");
-    }
-    taken.add(name);
-  }
-}
+/** "SSH key" and "Wi-Fi" keep their capitals. @param {string} name */
+const inSentence = (name) => (/.[A-Z]/.test(name) ? name : name.toLowerCase());
 
-/** What the person added to a list, and what they took from it that is still there.
- * @type {(list: Slot, separator: RegExp, now?: string[]) => [string[], string[]]} */
-function difference({ box, first }, separator, now = []) {
-  /** @param {string} text */
-  const split = (text) => text.split(separator).flatMap((part) => part.trim() || []);
-  const [before, after] = [split(first), split(box.value)];
-  /** @param {string} each */
-  const isRemoved = (each) =>
-    split(each).some((part) => before.includes(part) && !after.includes(part));
-  return [after.filter((each) => !before.includes(each)), now.filter(isRemoved)];
-}
-
-/** @param {FieldKind} kind @param {Value | undefined} value */
-function sealedSlot({ name, masked, multiline }, value = "") {
-  if (typeof value !== "string") {
-    return slot(name, input("", { placeholder: "Not text. It stays unless you type here." }));
-  }
-  if (multiline || name === "address" || /[\r\n]/.test(value)) {
-    return slot(
-      name,
-      textarea(value, { class: ["notes", "address"].includes(name) ? "" : "mono" }),
-    );
-  }
-  if (!masked) return slot(name, input(value));
-  const box = secretInput(value);
-  /** @param {string | undefined} text */
-  const enter = (text) => {
-    box.value = text ?? box.value;
-    box.dispatchEvent(new Event("input"));
+/** @type {(edits: import("./slots.js").Edit[], now: Revision | undefined) => Changes} */
+function changesOf(edits, now) {
+  const present = [...Object.keys(now?.fields ?? {}), "username"];
+  const sets = edits.flatMap(({ set }) => (set ? [set] : []));
+  const kinds = edits.flatMap(({ kind }) => (kind ? [kind] : []));
+  return {
+    clear: edits.flatMap(({ clear }) => (clear && present.includes(clear) ? clear : [])),
+    set: sets.map(([name]) => name),
+    to: sets.map(([, value]) => value),
+    kindOf: kinds.map(([name]) => name),
+    kind: kinds.map(([, kind]) => kind),
   };
-  if (name === "otp") {
-    box.placeholder = "Setup key or otpauth:// address";
-    const picker = input("", { type: "file", accept: "image/*" });
-    picker.addEventListener("change", async () =>
-      enter(await send("qr", {}, picker.files?.[0] ?? new Blob())),
-    );
-    return slot(
-      name,
-      box,
-      revealer(box),
-      iconButton("photo", "Read a picture of a QR code", () => picker.click()),
-    );
-  }
-  if (name !== "password") return slot(name, box, revealer(box));
-  const generate = iconButton("dice", "Generate a password", async () =>
-    enter(await askForPassword()),
-  );
-  const made = slot(name, box, revealer(box), generate);
-  made.element.append(meterOf(box));
-  return made;
 }
 
-/** @returns {Slot} */
-function customSlot() {
-  const [name, box] = [input(), secretInput()];
-  const element = div("pair", labelled("Field name", name), labelled("Value", box, revealer(box)));
-  return { element, box, first: "", name: () => name.value.trim() || (box.value ? "" : box.id) };
+/**
+ * The slots of the sealed fields: the type's own, the custom ones, and the notes.
+ * @param {string} type
+ * @param {Revision | undefined} item
+ * @param {{ hasPasskey: boolean, titleBox: HTMLInputElement }} form
+ */
+async function fieldSlots(type, item, { hasPasskey, titleBox }) {
+  const specs = await specsOf(type, item);
+  const values = new Map(Object.entries(item?.fields ?? {}));
+  /** Fields that have a part of their own. */
+  const special = [type === "ssh" && "confirm", hasPasskey && "passkey"].flatMap((n) => n || []);
+  /** @param {FieldSpec} spec */
+  const isPlain = ({ name }) => !special.includes(name);
+  /** @param {FieldSpec} spec */
+  function slotOf(spec) {
+    const boxed = boxOfField(type, spec, values.get(spec.name) ?? "");
+    if (spec.name === "private-key") boxed.below = keyMaker(boxed.box, titleBox);
+    return { ...ownSlot(spec.name, fieldLabel(type, spec.name), boxed), ...spec, ...boxed };
+  }
+  const [own, notes] = [specs.own.filter(isPlain).map(slotOf), slotOf(specs.notes)];
+  const switches =
+    type === "ssh"
+      ? [switchSlot("confirm", "Ask before each use of this key", asksFirst(values.get("confirm")))]
+      : [];
+  const custom = specs.custom
+    .filter(isPlain)
+    .map(({ name, kind }) => customSlot(kind, name, values.get(name)));
+  const list = div("stack", ...custom.map(({ element }) => element));
+  /** @param {FieldKind} kind */
+  function add(kind) {
+    const slot = customSlot(kind);
+    custom.push(slot);
+    list.append(slot.element);
+    slot.element.querySelector("input")?.focus();
+  }
+  const kinds = menu(() =>
+    fieldKinds.map(([kind, label, icon]) => ({ label, icon, run: () => add(kind) })),
+  );
+
+  /** Refuses a name that would be taken for something else, and overwrite it. */
+  async function checkNames() {
+    const named = custom.filter((slot) => slot.isNewName());
+    if (named.length === 0) return;
+    const others = [
+      ...(await call("reservedFields")),
+      ...[...own, notes].flatMap(({ name, aliases }) => [name, ...aliases]),
+      ...special,
+      ...custom.flatMap((slot) => (slot.isNewName() ? [] : (slot.name() ?? []))),
+    ];
+    const taken = new Set(others.map((name) => name.toLowerCase()));
+    for (const slot of named) {
+      const name = slot.name()?.toLowerCase() ?? "";
+      if (name === "" || taken.has(name)) {
+        slot.element.querySelector("input")?.focus();
+        throw new Refusal("invalid", "Each field needs a name that no other field has.");
+      }
+      taken.add(name);
+    }
+  }
+
+  return {
+    own: [...own, ...switches].map(({ element }) => element),
+    custom: list,
+    notes: notes.element,
+    adding: button("Add a field", kinds, { icon: "add", kind: "plain" }),
+    /** @returns {Slot[]} */
+    all: () => [...own, ...switches, ...custom, notes],
+    code: () => own.find(({ name }) => name === "code")?.box.value,
+    checkNames,
+  };
+}
+
+/** It is offered only while there is no key that it would replace.
+ * @type {(box: HTMLInputElement | HTMLTextAreaElement, titleBox: HTMLInputElement) => HTMLElement} */
+function keyMaker(box, titleBox) {
+  const made = span("note", "A new Ed25519 key. Its public half shows once you have saved.");
+  async function make() {
+    enter(box, await call("newSSHKey", { comment: titleBox.value.trim() }));
+    made.hidden = false;
+    box.focus();
+  }
+  const making = button("Make a new key", make, { icon: "dice" });
+  function follow() {
+    [making.hidden, made.hidden] = [box.value !== "", true];
+  }
+  box.placeholder ||= "Paste a key, or make a new one";
+  box.addEventListener("input", follow);
+  follow();
+  return div("", making, made);
+}
+
+/** What an item's passkey tells its site of backups, if it has one. @param {Revision} item */
+async function passkeyChoice({ id, fields }) {
+  if (!Object.hasOwn(fields, "passkey")) return undefined;
+  // A field of that name may hold anything.
+  const passkey = await call("passkey", { id }).catch(() => undefined);
+  if (!passkey) return undefined;
+  const box = select(
+    [
+      ["backed-up", "It is backed up (usual)"],
+      ["eligible", "It can be backed up, but is not"],
+      ["ineligible", "It cannot be backed up"],
+    ],
+    passkey.backup,
+  );
+  const field = labelled("What the passkey tells the site", box);
+  const advice =
+    "A site may refuse it unless this is what it said when it was made. For one from KeePassXC before 2.7.12, choose “It cannot be backed up”. Your own backups hold it either way.";
+  field.append(span("note", advice));
+  const isChanged = () => box.value !== passkey.backup;
+  return {
+    element: h("details", {}, h("summary", {}, `If ${passkey.site} refuses the passkey`), field),
+    isChanged,
+    save: () => isChanged() && change("passkeyBackup", { id, backup: box.value }),
+  };
 }

@@ -13,9 +13,10 @@ function slider(name, label, least, most, value) {
   return { element: labelled(label, box, number), read: () => argument(name, box.valueAsNumber) };
 }
 
-function recipe() {
-  let text = "";
-  let asked = 0;
+/** A password that is made anew as its settings change. */
+export function recipe() {
+  /** The last that was asked for, so that a quick press never takes none, or the one before. */
+  let coming = Promise.resolve({ password: "", bits: 0, weak: true });
   const shown = h("output", { class: "generated", "aria-label": "Generated password" });
   const strength = meter();
   const kind = select(
@@ -37,11 +38,11 @@ function recipe() {
   const isPhrase = () => kind.value === "phrase";
 
   async function generate() {
-    const mine = ++asked;
-    const made = await call("generate", isPhrase() ? words.read() : valuesOf(ofPassword));
-    if (mine !== asked) return;
-    text = made.password;
-    fill(shown, spelled(text));
+    const mine = call("generate", isPhrase() ? words.read() : valuesOf(ofPassword));
+    coming = mine;
+    const made = await mine;
+    if (mine !== coming) return;
+    fill(shown, spelled(made.password));
     strength.set(made);
   }
 
@@ -52,7 +53,7 @@ function recipe() {
   element.addEventListener("input", generate);
   offer();
   generate();
-  return { element, text: () => text };
+  return { element, text: async () => (await coming).password };
 }
 
 /** The password that the person settles on, if any. */

@@ -1,5 +1,5 @@
 import { button, div, fill, h, note, span } from "../core/dom.js";
-import { label, moment } from "../core/format.js";
+import { fieldLabel, moment } from "../core/format.js";
 import { call } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { ask, show } from "../parts/dialog.js";
@@ -10,6 +10,7 @@ import { textOf } from "./kinds.js";
 /** @param {Item} item */
 export async function showHistory(item) {
   const { id } = item;
+  const label = (/** @type {string} */ name) => fieldLabel(item.type, name);
   const list = div("stack");
 
   /** @param {Revision} revision @param {number} age */
@@ -59,7 +60,7 @@ export async function showHistory(item) {
   );
   const dialog = show(
     "History",
-    note(`Every state that “${item.title}” has been in.`),
+    note(`Each version of “${item.title}”, the newest first.`),
     div("", reveal, revisions.length > 1 && button("Forget earlier values", forget)),
     list,
   );

@@ -70,7 +70,7 @@ export function searchBox(label, value, change) {
   return div("search", icon("search"), box);
 }
 
-/** The button that shows what is in a password's box. @param {HTMLInputElement} box */
+/** The button that shows what is in a password's box. @param {Box} box */
 export function revealer(box) {
   const toggle = iconButton("eye", "Show", () => {
     const isShown = !box.classList.toggle("masked");
@@ -160,7 +160,7 @@ export function keeping(item) {
   };
   box.addEventListener("change", explain);
   explain();
-  const element = labelled("Keeping", box);
+  const element = labelled("How to keep it", box);
   element.append(warning);
   const read = () => ({ deviceOnly: box.value === "device", fade: Number(box.value) || undefined });
   return { element, read };

@@ -1,10 +1,10 @@
 import { div, h, note } from "../core/dom.js";
 import { changed } from "../core/events.js";
-import { count } from "../core/format.js";
 import { isRefusal, mindingRoom, send } from "../core/server.js";
-import { ask, show } from "./dialog.js";
+import { ask } from "./dialog.js";
 import { encodingChoice } from "./encodings.js";
 import { input, labelled, revealer, secretInput } from "./fields.js";
+import { showImported } from "./imported.js";
 import { folderChoice } from "./places.js";
 
 /** @type {[string, string][]} */
@@ -24,7 +24,7 @@ export async function importFiles() {
   picker.addEventListener("change", encoding.withdraw);
   const answer = await ask({
     title: "Import from another app",
-    text: "Choose a file exported from KeePass, Bitwarden, 1Password, a browser, an authenticator or the like. What the vault has already is left out.",
+    text: "Export your items from 1Password, Bitwarden, KeePass, a browser, an authenticator or the like, and choose that file. What the vault has already is left out, and you can undo it.",
     parts: [
       labelled("Exported file", picker),
       labelled("The file's password, if it has one", secret, revealer(secret)),
@@ -76,18 +76,5 @@ export async function importFiles() {
       }
     },
   });
-  if (!answer) return;
-  const { imported, duplicates, failed, warnings } = answer.result;
-  /** @param {Remark} remark */
-  const line = ({ place, title, reason }) =>
-    note(h("b", {}, title ?? place ?? "The file"), ` ${reason}`);
-  show(
-    `Imported ${count(imported, "item")}`,
-    duplicates > 0 && note(`Left out ${count(duplicates, "duplicate")}.`),
-    failed.length > 0 &&
-      div("callout", `${count(failed.length, "record")} could not be imported. Keep the export.`),
-    ...[...failed, ...warnings].slice(0, 500).map(line),
-    failed.length === 0 &&
-      note("If the export is not encrypted, delete it once you have checked your items."),
-  );
+  if (answer) showImported(answer.result);
 }

@@ -49,7 +49,7 @@ export function roomChoice({ choices, recommended }, describe, text) {
     }),
     `${recommended}`,
   );
-  const element = labelled("Room", box);
+  const element = labelled("Disk space to set aside", box);
   element.append(span("note", text));
   return { element, read: () => ({ room: Number(box.value) }) };
 }

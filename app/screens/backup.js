@@ -95,7 +95,7 @@ function scheduleRow(current) {
 }
 
 /** @param {AutoBackup} [current] */
-async function schedule(current) {
+export async function schedule(current) {
   const seconds = current?.everySeconds ?? 86_400;
   const times = [...new Set([3600, 86_400, 604_800, seconds])].sort((a, b) => a - b);
   const often = select(
@@ -122,7 +122,9 @@ async function schedule(current) {
   show(
     "The first backup is made",
     h("p", { class: "mono" }, answer.result.file),
-    note(`${opening} Items kept on this device only, and fading ones, are left out.`),
+    note(
+      `${opening} Items that are kept on this device only, or destroy themselves, are left out.`,
+    ),
     note("Print the emergency sheet anew, under Settings: it says where the backups are."),
   );
 }
@@ -132,7 +134,7 @@ const withDeviceOnly = () => checkbox("deviceOnly", "Include what is kept on thi
 const backUp = () =>
   ask({
     title: "Back up the vault",
-    text: `${opening} Fading items are left out.`,
+    text: `${opening} Items that destroy themselves are left out.`,
     parts: [diskPlace("to", "Folder", "folder"), withDeviceOnly()],
     action: "Back up",
     submit: (values) => change("backUp", values),
@@ -141,7 +143,7 @@ const backUp = () =>
 const backUpApart = () =>
   ask({
     title: "Back up with a password of its own",
-    text: "That password alone opens all that is in the file, so it has to be a strong one. Fading items are left out.",
+    text: "That password alone opens all that is in the file, so it has to be a strong one. Items that destroy themselves are left out.",
     parts: [
       diskPlace("to", "Folder", "folder"),
       password("password", "The vault's password"),
@@ -159,7 +161,7 @@ function showBackup(answer) {
   const { file, sound } = answer.result;
   show(
     sound ? "The backup is made" : "The backup is incomplete",
-    !sound && div("callout", "The store is damaged, and so is this copy. Keep your older backups."),
+    !sound && div("callout", "The vault is damaged, and so is this copy. Keep your older backups."),
     h("p", { class: "mono" }, file),
     note("It has been read back. Keep a copy away from this computer."),
   );
@@ -198,7 +200,7 @@ async function restore() {
   const done = answer.result;
   const isWhole = done.failed.length === 0 && done.unchecked.length === 0;
   const added =
-    "Its vault is in this store now. Lock Coffer, and unlock it with that vault's password.";
+    "Its vault is on this computer now. Lock Coffer, and unlock it with that vault's password.";
   show(
     isWhole ? "The backup is restored" : "Part of the backup is restored",
     ...(done.way === "added" ? [note(added)] : outcome(done)),

@@ -90,7 +90,6 @@ interface Calls {
         };
     gives: Strength & { password: string };
   };
-  audit: { takes: { breaches?: boolean }; gives: Audit };
 
   // Backups, remotes and conflicts.
   remotes: { takes: Nothing; gives: Remote[] };

@@ -16,6 +16,7 @@ import { roomChoice } from "../parts/room.js";
 import { way } from "../parts/rows.js";
 import { secretKey } from "./keys.js";
 import { keyPINField } from "./securitykeys.js";
+import { targetChoice } from "./target.js";
 
 /** Called once the vault is open. @type {(wish?: "import") => void} */
 let entered;
@@ -100,7 +101,7 @@ async function create(wish) {
   const room = roomChoice(
     sizes,
     (each) => (each === sizes.choices[0] ? "the least" : ""),
-    "Disk space that Coffer sets aside for good, in which nothing shows what is used, or when. Your files need not fit in it, and you can add more later.",
+    "Coffer keeps this room on the disk, so that nobody can tell whether it holds a hidden vault. It does not limit what you store. You can add more later, but not give it back.",
   );
   /** @param {Entry} entry */
   async function showWords(entry) {
@@ -127,7 +128,7 @@ async function create(wish) {
 
 function join() {
   const parts = /** @type {const} */ ([
-    diskPlace("target", "Folder, or rclone:NAME:PATH", "folder"),
+    targetChoice(),
     words("Secret Key (12 words)"),
     password("password", "Password"),
   ]);
@@ -147,7 +148,7 @@ function join() {
 /** @param {() => void} back */
 function joinByPhrase(back) {
   const parts = /** @type {const} */ ([
-    diskPlace("target", "Folder, or rclone:NAME:PATH", "folder"),
+    targetChoice(),
     words("Recovery phrase (24 words)"),
     newPassword("password", "New password"),
   ]);
@@ -227,7 +228,7 @@ function remember(back) {
   ]);
   const text = back
     ? "The words on your emergency sheet stand in for the security key. If it is lost, remove it under Settings."
-    : "There is a store here, but this device does not know its Secret Key. The words are on your emergency sheet.";
+    : "This computer has Coffer's files, but does not know their Secret Key. The words are on your emergency sheet.";
   const other = back ? link("Back", back) : link("Use a recovery phrase", () => recover(remember));
   panel(
     "Enter your Secret Key",

@@ -21,7 +21,7 @@ export const hidingGroup = (room) =>
     setting(
       "dice",
       `Room: ${size(room.size)}`,
-      "Every store has some. It is where a vault can be hidden.",
+      "Disk space that is always set aside, so that a vault can be hidden in it",
       button("Add room", () => chooseRoom(room, "Add room")),
     ),
     setting(
@@ -34,13 +34,13 @@ export const hidingGroup = (room) =>
       setting(
         "eye",
         "A vault to show",
-        "An ordinary one, whose password you could give up. Make it if the store has none.",
+        "An ordinary one, whose password you could give up. Make it if you have none.",
         button("Create", makeShownVault),
       ),
     setting(
       "trash",
       "Destroy this vault",
-      "Any other vault of this store is not touched",
+      "Any other vault here is not touched",
       button("Destroy", destroy),
     ),
   );
@@ -96,7 +96,7 @@ function decide() {
   );
   return ask({
     title: "Must this vault stay hidden?",
-    text: "Most need not: what a vault holds is encrypted either way. A hidden one stays in the store's room, and asks before it outgrows that. Any other leaves the room, where the disk then shows that it exists.",
+    text: "Most need not: what a vault holds is encrypted either way. A hidden one stays in the room that is set aside, and asks before it outgrows that. Any other leaves the room, where the disk then shows that it exists.",
     parts: [labelled("Stay hidden", answer)],
     action: "Go on",
     cancel: "Later",
@@ -128,11 +128,11 @@ export function watchHiding() {
 const destroy = () =>
   ask({
     title: "Destroy this vault for good?",
-    text: "Its backups and synced copies remain, and still open. The PIN and the fingerprint end for the whole store.",
+    text: "Its backups and synced copies remain, and still open. The PIN and the fingerprint end for every vault here.",
     parts: [
       div("callout", "Every item, photo and file in it goes, and nothing can undo that."),
       password("password", "The vault's password"),
-      checkbox("free", "Give back its space, in place of leaving it as cover"),
+      checkbox("free", "Also free its disk space, though that shows how large it was"),
     ],
     action: "Destroy for good",
     danger: true,

@@ -7,6 +7,7 @@ import { change } from "../parts/actions.js";
 import { ask, working } from "../parts/dialog.js";
 import { toast } from "../parts/toast.js";
 import { announceKept } from "./notices.js";
+import { targetName } from "./target.js";
 
 /** @type {Record<OfferedChange["kind"], [icon: string, words: string]>} */
 const kinds = {
@@ -32,7 +33,7 @@ export async function reviewOffers() {
   for (const { remote, roots, changes } of found?.result ?? []) {
     const taken = await ask({
       title: "Take these changes in?",
-      text: `They were made under an earlier password, so they may be a thief's. If you leave them, they stay at ${remote}.`,
+      text: `They were made under an earlier password, so they may be a thief's. If you leave them, they stay at ${targetName(remote)}.`,
       parts: [div("card", ...changes.map(changeRow))],
       action: "Take them in",
       cancel: "Leave them",

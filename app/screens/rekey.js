@@ -136,9 +136,11 @@ export function phraseSetting(phrases) {
         : change("addPhrase", { ...values, words }),
     );
   return setting(
-    "history",
+    phrases.length > 0 ? "check" : "warning",
     "Recovery phrase",
-    phrases.map(origin).join(" · ") || "Stands in for a forgotten password",
+    phrases.length > 0
+      ? `You have ${phrases.length === 1 ? "one" : phrases.length}. ${phrases.map(origin).join(" · ")}`
+      : "You have none. Without one, a forgotten password loses the vault.",
     phrases.length > 0 && button("Revoke", revokePhrases, { kind: "plain" }),
     button(phrases.length > 0 ? "Make another" : "Make one", make),
   );

@@ -33,7 +33,7 @@ export function safety(_, signal) {
       ),
     ),
     group(
-      "Upkeep",
+      "Maintenance",
       setting(
         "health",
         "Check for damage",
@@ -66,7 +66,7 @@ function showVerification({ ok, items, bytes, catalogWhole, damaged, files, repa
   const mended = repaired.length > 0 ? `Repaired ${count(repaired.length, "file")}. ` : "";
   if (ok) return toast(`${mended}All is well: read ${count(items, "item")}, ${size(bytes)}.`);
   const problems = [
-    ...(catalogWhole ? [] : ["Part of the catalog cannot be read, so items may be missing."]),
+    ...(catalogWhole ? [] : ["Part of the list of items cannot be read, so some may be missing."]),
     ...damaged.map(({ path, part }) => `${pathName(path)}: its ${part} cannot be read.`),
     ...files.map(({ file, problem }) => `${file}: ${problem}`),
   ];
@@ -74,7 +74,7 @@ function showVerification({ ok, items, bytes, catalogWhole, damaged, files, repa
     kind: "primary",
   });
   const dialog = show(
-    "The store is damaged",
+    "The vault is damaged",
     div(
       "callout",
       `${mended}What cannot be repaired can come back from a backup or a synced copy.`,

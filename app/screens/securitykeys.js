@@ -34,7 +34,7 @@ export function securityKeyGroup(keys) {
     setting(
       "passkey",
       "Ask for a security key",
-      "With one, your password alone opens nothing on this computer",
+      "Such as a YubiKey. With one, your password alone opens nothing on this computer.",
       button("Add a key", () => add(keys.length === 0)),
     ),
     ...keys.map(({ name, pin, added }) =>

@@ -57,7 +57,7 @@ export function settings(_, signal) {
           "How well this computer guards your keys",
           button("Check", doctor),
         ),
-        setting("folder", "The store", store),
+        setting("folder", "Where your vault is kept", store),
       ),
     ];
   });
@@ -80,7 +80,7 @@ function autoLock(seconds) {
   return box;
 }
 
-async function serveBrowsers() {
+export async function serveBrowsers() {
   const taken = await call("serveBrowsers");
   if (taken.length > 0) {
     await ask({
@@ -102,7 +102,12 @@ async function serveBrowsers() {
 /** @param {Pairing} pairing */
 function browser({ id, created }) {
   const unpair = () => change("unpair", { pairing: id });
-  return setting("passkey", id, `Paired ${day(created)}`, button("Unpair", unpair));
+  return setting(
+    "browser",
+    "A paired browser",
+    `${id} · Paired ${day(created)}`,
+    button("Unpair", unpair),
+  );
 }
 
 async function doctor() {

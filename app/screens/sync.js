@@ -1,15 +1,15 @@
 import { button, div, fill, group, iconButton, setting, span } from "../core/dom.js";
 import { navigate } from "../core/events.js";
-import { count, label, moment, pathName } from "../core/format.js";
+import { count, fieldLabel, moment, pathName } from "../core/format.js";
 import { call, forget, isRefusal, Refusal } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { ask, menu, problemCallout, show, working } from "../parts/dialog.js";
 import { checkbox, control, input, password, textarea } from "../parts/fields.js";
-import { diskPlace } from "../parts/places.js";
 import { toast } from "../parts/toast.js";
 import { unlockFolder } from "./locks.js";
 import { announceKept } from "./notices.js";
 import { reviewOffers } from "./offers.js";
+import { targetChoice, targetName } from "./target.js";
 
 export async function syncGroups() {
   const [remotes, conflicts, trash, devices] = await Promise.all([
@@ -20,7 +20,7 @@ export async function syncGroups() {
   ]);
   const hasKept = trash.withheld || trash.items.some((item) => item.keptBecause);
   const add = button("Add a place", addRemote);
-  const text = "A folder, a drive or cloud storage. It sees only encrypted blocks.";
+  const text = "A folder, a drive or cloud storage. It cannot read what it holds.";
   return [
     conflicts.length > 0 && group("Changed on two devices at once", ...conflicts.map(conflictRow)),
     group(
@@ -45,7 +45,7 @@ export async function syncGroups() {
         ? setting("sync", "Sync with your other devices", text, add)
         : setting(
             "sync",
-            "Exchange changes",
+            "Keep your devices in step",
             "",
             add,
             button("Sync now", sync, { kind: "primary" }),
@@ -121,7 +121,9 @@ function remoteRow({ target, automatic, behind }) {
     },
   ]);
   const state = `${behind ? "Changes are waiting to be sent" : "Everything is sent"} · ${automatic ? "Automatic" : "On request"}`;
-  return setting("folder", target, state, iconButton("more", `More for ${target}`, more));
+  const name = targetName(target);
+  const picture = name === target ? "folder" : "browser";
+  return setting(picture, name, state, iconButton("more", `More for ${name}`, more));
 }
 
 async function addRemote() {
@@ -129,7 +131,7 @@ async function addRemote() {
     title: "Add a place to sync with",
     text: "Whoever finds it can tell that this vault exists and how large it is, and nothing of what it holds.",
     parts: [
-      diskPlace("target", "Folder, or rclone:NAME:PATH", "folder"),
+      targetChoice(),
       password("password", "The vault's password"),
       checkbox("automatic", "Sync automatically while the vault is unlocked", true),
     ],
@@ -215,7 +217,7 @@ function conflictRow(conflict) {
     pathName(conflict.path),
     isLockedFolder
       ? "This locked folder may hold conflicts. Unlock it to see."
-      : label(conflict.field),
+      : fieldLabel(conflict.type, conflict.field),
     isLockedFolder
       ? button("Unlock", () => unlockFolder(conflict))
       : button("Choose", () => settle(conflict)),
@@ -223,7 +225,7 @@ function conflictRow(conflict) {
 }
 
 /** @param {Conflict} conflict */
-function settle({ id, field, title, values }) {
+function settle({ id, type, field, title, values }) {
   const list = div("card");
   /** @param {Conflict["values"]} values */
   function draw(values) {
@@ -247,7 +249,7 @@ function settle({ id, field, title, values }) {
   const isMasked = values.some(({ value, note }) => value === null && note === null);
   /** @type {HTMLDialogElement} */
   const dialog = show(
-    `${label(field)} of “${title}”`,
+    `${fieldLabel(type, field)} of “${title}”`,
     span("note", "The value that you do not keep stays in the item's history."),
     list,
     isMasked && revealing,

@@ -26,7 +26,7 @@ struct Call: Sendable {
     listCalls,
     mediaCalls,
     passwordCalls,
-    securityKeyCalls,
+    securityKeyCalls, healthCalls,
     settingCalls,
     trashCalls,
     unlockCalls,

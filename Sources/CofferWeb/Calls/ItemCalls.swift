@@ -49,12 +49,15 @@ extension Call {
         try call.holdingCode(for: $0.perform(EditItem($1, call.changes, keeping: nil)))
       }
     },
-    "attach": { call in
-      try call.forEachID {
-        try $0.perform(EditItem($1, [Change(.attach(call.diskPath("from")))], keeping: nil))
-      }
-    },
     "keep": { call in try call.forEachID { try $0.perform(EditItem($1, [], keeping: call.keeping)) }
+    },
+    "newSSHKey": { .string(try SSHKey.generate(comment: $0.text("comment")).text) },
+    "passkey": { try $0.vault.perform(GetPasskey($0.path())).json },
+    "passkeyBackup": { call in
+      guard let backup = Passkey.Backup(rawValue: try call.text("backup")) else {
+        throw misuse("backup")
+      }
+      return try call.vault.perform(SetPasskeyBackup(call.path(), to: backup)).json
     },
     "startFadeTimer": { try $0.openStore.startFadeTimer().map { .string($0.forApp) } ?? .null },
     "revert": { try $0.vault.perform(RestoreRevision($0.number("revision"), of: $0.path())).json },
@@ -75,8 +78,12 @@ extension Call {
   /// The page names only what the person changed, so a stale form reverts nothing else.
   fileprivate var changes: [Change] {
     let set = zip(texts("set"), form.all("to")).map { Change.field($0, bytes: $1) }
+    let kinds = zip(texts("kindOf"), texts("kind")).map {
+      Change.kind(FieldKind(rawValue: $1) ?? .secret, of: $0)
+    }
     let changes: [[Change]] = [
       texts("clear").map(Change.removeField), has("unchecked") ? set.map(\.unchecked) : set,
+      kinds,
       texts("removeURL").map(Change.removeURL), texts("addURL").map(Change.addURL),
       texts("removeTag").map(Change.removeTag), texts("addTag").map(Change.addTag),
       texts("detach").map(Change.detach),
@@ -85,10 +92,16 @@ extension Call {
   }
 }
 
+extension PasskeySummary {
+  fileprivate var json: JSON {
+    ["site": .string(relyingParty), "user": .string(userName), "backup": .string(backup.rawValue)]
+  }
+}
+
 extension FieldSpec {
   fileprivate var json: JSON {
     [
-      "name": .string(name), "kind": .string(kind.rawValue), "masked": .bool(isMasked),
+      "name": .string(name), "kind": .string(kind.rawValue),
       "multiline": .bool(isMultiline),
       "aliases": JSON(strings: aliases),
     ]

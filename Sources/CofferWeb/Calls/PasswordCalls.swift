@@ -13,28 +13,11 @@ extension Call {
         "password": .string(generator.next().text), "bits": .int(generator.bits),
         "weak": .bool(generator.bits < Strength.floor),
       ]
-    },
-    "audit": { call in
-      let vault = try call.watchedVault
-      let service =
-        try call.has("breaches") ? breachService(until: vault.monitor.cancellation) : nil
-      let report = try AuditReport(
-        vault.perform(AuditPasswords(withHashes: service != nil)), breachesIn: service)
-      return .object(report.json.members + [("failed", JSON(report.failures, \.forApp))])
-    },
+    }
   ]
 }
 
 extension Call {
-  private static func breachService(until stop: Cancellation) throws -> RangeService {
-    guard
-      let service = RangeService(at: RangeService.usualAddress, clock: SystemClock(), until: stop)
-    else {
-      throw CofferError(.invalid, "COFFER_BREACH_URL is no address of the web. Unset it.")
-    }
-    return service
-  }
-
   fileprivate func generator() throws -> Generator {
     let (name, range) =
       has("words") ? ("words", Generator.wordCounts) : ("length", Generator.lengths)

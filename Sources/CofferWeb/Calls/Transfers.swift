@@ -26,12 +26,15 @@ extension Call {
   /// Calls whose body is a file. Their arguments are in the address.
   static let uploads: [String: @Sendable (Call, Body) throws -> JSON] = [
     "file": { call, body in
-      let date = try call.has("date") ? Instant(seconds: Int64(call.number("date"))) : nil
-      let request = PutStream(
-        at: call.place, keeping: try call.keeping, date: date.map(Timestamp.init),
-        ifTaken: .keepBoth)
+      let request = try PutStream(
+        at: call.place, keeping: call.keeping, date: call.date, ifTaken: .keepBoth)
       let outcome = try call.vault.perform(request, from: body.read)
       return ["identical": .bool(outcome.identical > 0), "renamed": .bool(outcome.renamed > 0)]
+    },
+    "attachment": { call, body in
+      let request = try AttachStream(
+        named: Name(call.bytes("name")), to: call.path(), date: call.date)
+      return try call.watchedVault.perform(request, from: body.read).json
     },
     "import": { try $0.importing($1) },
     "qr": { call, body in
@@ -44,6 +47,11 @@ extension Call {
 extension Call {
   private static let partSize = 1 << 20
   private static let keyLimit = 2 << 30
+
+  /// When an upload was last modified.
+  fileprivate var date: Timestamp? {
+    get throws { has("date") ? Timestamp(Instant(seconds: Int64(try number("date")))) : nil }
+  }
 
   /// A file or an attachment.
   fileprivate func file(for request: HTTPRequest) throws -> Response {

@@ -16,6 +16,7 @@ final class Session: Sendable {
   }
 
   let news = News()
+  let breaches = KnownBreaches()
   let trashProof = RecentProof()
   /// So that the Secret Key's sheet can follow its words, and both a new vault's password.
   let wordsProof = RecentProof()

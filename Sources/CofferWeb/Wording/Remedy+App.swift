@@ -31,11 +31,14 @@ extension Remedy {
     case .makeOrFindStore: "Reload the page to make one, or to bring yours here."
     case .useOrNameStore: "Reload the page to unlock it."
     case .nameOtherPlace: "Move that file away, then try again."
-    case .nameNewStore: "Bring it to a computer, or a user, that has no store yet."
+    case .nameNewStore: "Bring it to a computer, or a user, that has no vault yet."
     case .restoreSecretKey: "Reload the page, and enter the 12 words."
     case .checkWordsElsewhere: "Check them under Settings on the other device."
     case .forgetDevices: "Open the vault on that device to see them."
-    case .checkPhraseAndStore, .restoreSecretKeyOrHeader, .rememberSecretKey, .useWords: description
+    case .checkPhraseAndStore: "Check the words, and that they are this vault's."
+    case .restoreSecretKeyOrHeader:
+      "Enter the 12 words again. If they are refused, restore a backup."
+    case .rememberSecretKey, .useWords: description
 
     // Items
     case .replaceItem: "Choose another name."
@@ -103,11 +106,11 @@ extension Remedy {
     case .reviewOffered: "Review them under Backup and sync."
     case .takeBack: "If that was not you, choose I lost a device under Settings."
     case .followRival:
-      "If that device is yours, give its password under Backup and sync. If not, change the storage's own credentials."
+      "If that device is yours, give its password under Backup and sync. If not, change the storage's own password."
     case .giveNewWords: "Give its new 12 words as well."
     case .sendKey: "Press Sync now once it is in reach."
     case .renewRemoteWords:
-      "Change the password under Settings to have the remotes take the new words."
+      "Change the password under Settings to have your synced copies take the new words."
     case .joinByPhrase: "The recovery phrase merges the two."
     case .makePhrase: "Make a new one under Settings."
     case .listPhrases: "Settings shows which still work."
@@ -118,8 +121,13 @@ extension Remedy {
     case .pruneToGiveUp: "Until then they do no harm."
     case .settleConflicts: "Choose between them under Backup and sync."
     case .listConflicts: "It may have been settled elsewhere."
-    case .syncOtherDevice, .refillRemote, .chooseEmptyPlace, .chooseEmptyPlaceOrJoin,
-      .catchUpByRemote, .shareOneRemote, .setUpRclone, .nameRcloneRemote, .checkRclone,
+    case .refillRemote: "Plug it in or connect to it, or add it again to fill it anew."
+    case .catchUpByRemote: "Open it with that one, add the place that you sync with, and sync."
+    case .shareOneRemote: "Have both devices sync with the same place."
+    case .setUpRclone:
+      "Set it up in that program, then choose Cloud storage. For a folder, press Browse."
+    case .nameRcloneRemote: "Enter the name that you gave the storage in rclone."
+    case .syncOtherDevice, .chooseEmptyPlace, .chooseEmptyPlaceOrJoin, .checkRclone,
       .mergeDuplicates:
       description
 
@@ -133,7 +141,7 @@ extension Remedy {
     case .decideOnHiding: "Say under Settings whether it must stay hidden."
     case .acceptOlderCopy:
       "If you did not do that, look for the newer one. To accept this one, check for damage under Backup and sync, and repair."
-    case .copyToOtherDisk: "Copy the store to another disk, and check it for damage there."
+    case .copyToOtherDisk: "Copy the vault's folder to another disk, and check it for damage there."
     case .giveFilePassword: "Enter that too."
     case .importInstead: "For another program's export, choose Import."
     case .restoreWithWords: "Restore it on the device that made it."

@@ -1,0 +1,119 @@
+// What is wrong with a login's password, and changing it.
+
+import { button, div, fill, h, span } from "../core/dom.js";
+import { count, day, isInside, webAddress } from "../core/format.js";
+import { icon } from "../core/icons.js";
+import { call } from "../core/server.js";
+import { change } from "../parts/actions.js";
+import { ask } from "../parts/dialog.js";
+import { copy, toast } from "../parts/toast.js";
+import { recipe } from "./generator.js";
+import { concern } from "./reasons.js";
+
+/** @param {Flagged} login @param {Flagged[]} group Those that have its password, with itself.
+ * @returns {Reason[]} */
+export function passwordReasons(login, group) {
+  const { breaches, weak, oldSince } = login;
+  const other = group.find((each) => each !== login)?.item;
+  const account = other?.title === login.item.title && other.username ? ` (${other.username})` : "";
+  const more = group.length > 2 ? ` and ${count(group.length - 2, "other")}` : "";
+  return [
+    breaches > 0 && { text: `Seen ${count(breaches, "time")} in breaches`, isUrgent: true },
+    weak && { text: "Easy to guess", isUrgent: true },
+    other && { text: `Same password as ${other.title}${account}${more}` },
+    oldSince && { text: `Unchanged since ${day(oldSince)}` },
+  ].flatMap((reason) => reason || []);
+}
+
+/**
+ * It is filled in later, since every other login has to be opened to tell whether one is reused.
+ * @param {Revision} item
+ * @param {AbortSignal} signal
+ */
+export function passwordConcerns(item, signal) {
+  if (item.type !== "login" || !Object.hasOwn(item.fields, "password")) return undefined;
+  const element = h("div", { class: "stack", "aria-busy": true });
+  // Someone who is only stepping through a list has moved on by then.
+  setTimeout(async () => {
+    if (signal.aborted) return;
+    const audit = await call("auditLogin", { id: item.id }).catch(() => undefined);
+    const login = audit?.flagged.find((each) => each.item.id === item.id);
+    element.ariaBusy = null;
+    if (!audit || !login) return;
+    const fix = button("Change the password", () => changePassword(item));
+    fill(element, concern(passwordReasons(login, audit.flagged), undefined, fix));
+  }, 120);
+  return element;
+}
+
+/** The new one is saved before the site gets it, so no lock in between can lose it.
+ * @param {Item} item */
+export async function changePassword(item) {
+  const { id, title, path, urls = [], username } = item;
+  /** @param {string[]} folders */
+  const survives = (folders) => !folders.some((folder) => isInside(path, folder));
+  /** @param {string} password */
+  const set = (password) => change("edit", { id, set: "password", to: password });
+  const { element, text } = recipe();
+  const saved = await ask({
+    title: `A new password for “${title}”`,
+    text: "First save it here, then change it at the site. The old one stays in the item's history.",
+    parts: [element],
+    action: "Save it",
+    survives,
+    async submit() {
+      const [old, fresh] = [await call("value", { id, field: "password" }), await text()];
+      await set(fresh);
+      return { old, fresh };
+    },
+  });
+  if (!saved) return;
+  const { old, fresh } = saved.result;
+  const site = urls.map(webAddress).find(Boolean);
+  /** @type {(words: string, action: Child) => HTMLElement} */
+  const step = (words, action) => h("li", {}, span("words", words), action);
+  /** @type {(which: string, secret: string) => HTMLElement} */
+  const copier = (which, secret) =>
+    Object.assign(
+      button("Copy", () => copy(secret, which), { icon: "copy" }),
+      { ariaLabel: `Copy ${which}` },
+    );
+  const visit =
+    site &&
+    h(
+      "a",
+      { class: "button", href: site.href, target: "_blank", rel: "noreferrer noopener" },
+      icon("external"),
+      "Open",
+    );
+  const undone = new AbortController();
+  /** @param {string} password */
+  const undo = (password) =>
+    set(password).then(() => [undone.abort(), toast("It has its old password again.")]);
+  await ask({
+    title: `Now change it at ${site?.host ?? title}`,
+    text: "Until you do, only the old password works there.",
+    parts: [
+      div(
+        "card",
+        h(
+          "ol",
+          { class: "steps" },
+          step(`Sign in${username ? ` as ${username}` : ""}.`, visit),
+          typeof old === "string" &&
+            step("Give the old password when it asks.", copier("the old password", old)),
+          step(
+            "In the account's settings, set the new password.",
+            copier("the new password", fresh),
+          ),
+        ),
+      ),
+    ],
+    others: [typeof old === "string" && button("Keep the old password", () => undo(old))],
+    action: "Done",
+    cancel: false,
+    until: undone.signal,
+    survives,
+    submit() {},
+  });
+}

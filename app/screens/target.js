@@ -1,0 +1,42 @@
+// A place to sync with. The server names one that rclone reaches as `rclone:NAME:PATH`.
+
+import { div, fill, note } from "../core/dom.js";
+import { input, labelled, select } from "../parts/fields.js";
+import { diskPlace } from "../parts/places.js";
+
+/** @returns {Control<{ target: string }>} */
+export function targetChoice() {
+  const folder = diskPlace("target", "Folder", "folder");
+  const name = input("", { required: true, placeholder: "Such as gdrive" });
+  const inside = input("", { placeholder: "Such as Coffer" });
+  const cloud = [
+    labelled("Its name in rclone", name),
+    labelled("Folder there", inside),
+    note(
+      "Coffer reaches Google Drive, Dropbox, S3 and others through the free program rclone. Sign in to your storage there first.",
+    ),
+  ];
+  const slot = div("stack", folder.element);
+  const where = select(
+    [
+      ["folder", "A folder, a drive or a network share"],
+      ["cloud", "Cloud storage"],
+    ],
+    "folder",
+    { change: () => fill(slot, ...(isCloud() ? cloud : [folder.element])) },
+  );
+  /** @type {() => boolean} */
+  const isCloud = () => where.value === "cloud";
+  // rclone lists its names with a colon after them.
+  const inCloud = () => `rclone:${name.value.trim().replace(/:$/, "")}:${inside.value.trim()}`;
+  return {
+    element: div("stack", labelled("Where", where), slot),
+    read: () => (isCloud() ? { target: inCloud() } : folder.read()),
+  };
+}
+
+/** "Coffer in gdrive", or a folder's path. @param {string} target */
+export function targetName(target) {
+  const [, name, path] = target.match(/^rclone:(.+?):(.*)$/s) ?? [];
+  return name === undefined ? target : path ? `${path} in ${name}` : name;
+}
