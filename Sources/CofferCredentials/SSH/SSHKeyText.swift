@@ -39,7 +39,7 @@ package struct SSHKeyText {
   }
 
   /// The key alone, with a line feed after each line.
-  var block: [UInt8] {
+  package var block: [UInt8] {
     let inner = (headers.isEmpty ? [] : headers + [[]]) + lines.map(Array.init)
     let all =
       [Array("-----BEGIN \(label)-----".utf8)] + inner + [Array("-----END \(label)-----".utf8)]

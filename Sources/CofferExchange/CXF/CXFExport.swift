@@ -3,10 +3,13 @@ import CofferCrypto
 import CofferModel
 import CofferSystem
 
+/// What an export says of its maker.
+let exporterID = "coffer.invalid"
+
 extension ExportFormat {
   static let cxf = ExportFormat("cxf", suffix: "json") { exporter in
     let header: JSON = [
-      "version": ["major": 1, "minor": 0], "exporterRpId": "coffer.invalid",
+      "version": ["major": 1, "minor": 0], "exporterRpId": .string(exporterID),
       "exporterDisplayName": "Coffer", "timestamp": .int(Int(exporter.options.time.seconds)),
     ]
     let account: JSON = ["id": .string(Random.bytes(16).base64URL), "username": "", "email": ""]
@@ -37,18 +40,18 @@ extension ExportFormat {
 private struct CXFItem {
   var item: ExportedItem
   let exporter: Exporter
+  /// What the credentials could not hold whole.
+  var wholes: [JSON] = []
 
   mutating func json(id: JSON) -> JSON {
     let open = item.item
     // In this order, since each takes its fields.
     let (own, type) = typed()
     let others = [code(), passkey(), credential("note", ["content": field(item.take("notes"))])]
-    let username = type == .login ? [] : item.username.map { [("username", $0)] } ?? []
-    let custom = (item.customFields(as: type) + username).map { name, value -> JSON in
-      let isMasked = name != ImportedRecord.typeField && open.spec(of: name).isMasked
-      return .object(
-        field(value, isMasked ? "concealed-string" : "string").members + [("label", .string(name))])
-    }
+    let username = type == .login ? nil : item.username.map { customField("username", $0, .text) }
+    let custom =
+      (item.customFields(as: type) + item.kindsField).map { customField($0, $1, item.kind(of: $0)) }
+      + [username].compactMap { $0 } + wholes
     let fields = credential("custom-fields", ["fields": custom.isEmpty ? .null : .array(custom)])
     return [
       "id": id, "title": .string(item.title), "favorite": .bool(open.isFavorite),
@@ -87,9 +90,58 @@ private struct CXFItem {
       ]
       let first = credential("identity-document", document) ?? ["type": "identity-document"]
       return ([first, credential("address", address)], .identity)
+    case .passport:
+      return (
+        document("passport", number: "passportNumber", ["nationality": "nationality"]), .passport
+      )
+    case .licence:
+      return (
+        document("drivers-license", number: "licenseNumber", ["licenseClass": "class"]), .licence
+      )
+    case .wifi:
+      let security = item.take("security").map(CXFNetworkSecurity.value)
+      let members: JSON = [
+        "ssid": field(item.take("network")),
+        "networkSecurityType": field(security, "wifi-network-security-type"),
+        "passphrase": field(item.take("password"), "concealed-string"),
+      ]
+      return ([credential("wifi", members) ?? ["type": "wifi"]], .wifi)
+    case .ssh:
+      return sshKey().map { ([$0], .ssh) } ?? ([], .note)
     default:
       return ([], .note)
     }
+  }
+
+  /// A date that names no day stays behind, for a custom field.
+  private mutating func document(_ type: String, number: String, _ more: [String: String])
+    -> [JSON?]
+  {
+    let texts = [(number, "number"), ("fullName", "name"), ("issuingAuthority", "issuer")] + more
+    let dates = [("birthDate", "birthday"), ("issueDate", "issued"), ("expiryDate", "expiry")]
+    var members: JSON.Members = texts.map { ($0, field(item.take($1))) }
+    members += dates.map { member, name in (member, field(item.take(name) { $0.asDay }, "date")) }
+    return [credential(type, .object(members)) ?? ["type": .string(type)]]
+  }
+
+  /// The format has a key as PKCS #8 with no passphrase. The item's own file goes along as a custom
+  /// field, unless an import would make the very same of that.
+  private mutating func sshKey() -> JSON? {
+    guard let file = item[ImportedRecord.privateKey].map({ Array($0.utf8) }) else { return nil }
+    let passphrase = item["passphrase"].map { SecretBytes(copying: $0.utf8) }
+    guard let key = try? SSHKey(parsing: file, passphrase: passphrase), let der = try? key.pkcs8()
+    else {
+      exporter.move(
+        "SSH keys that Coffer cannot open or convert are written as custom fields", of: item)
+      return nil
+    }
+    if (try? key.file()) == file { _ = item.take(ImportedRecord.privateKey) }
+    return credential(
+      "ssh-key",
+      [
+        "keyType": .string(key.publicKey.type), "privateKey": .string(der.withCopy(\.base64URL)),
+        "keyComment": JSON(key.comment.nonEmpty),
+      ])
   }
 
   private mutating func code() -> JSON? {
@@ -112,6 +164,12 @@ private struct CXFItem {
       exporter.omit("passkeys that count their signatures, which the format forbids", of: item)
       return nil
     }
+    if passkey.backup != .backedUp {
+      exporter.move(
+        "The format cannot say that a passkey is not backed up, so its site may refuse it in another program",
+        of: item)
+      wholes.append(customField(ImportedRecord.passkeyField, passkey.uri, .secret))
+    }
     return credential(
       "passkey",
       [
@@ -133,4 +191,8 @@ private func credential(_ type: String, _ members: JSON) -> JSON? {
 
 private func field(_ value: String?, _ type: String = "string") -> JSON {
   value.map { ["fieldType": .string(type), "value": .string($0)] } ?? .null
+}
+
+private func customField(_ label: String, _ value: String, _ kind: FieldKind) -> JSON {
+  .object(field(value, kind.cxfType(of: value)).members + [("label", .string(label))])
 }

@@ -20,13 +20,19 @@ extension ExportFormat {
 private struct KeePassWriter {
   /// A database is read whole, by KeePassXC too.
   private static let fileLimit = 1 << 30
-  private static let standard = ["Title", "UserName", "Password", "URL", "Notes"]
 
   private struct PreparedItem {
     let id: String
     let item: ExportedItem
-    /// For each of the item's versions, its files by their number among the binaries.
-    let files: [[(name: String, number: Int)]]
+    /// Its history, and then its present state.
+    let versions: [Version]
+  }
+
+  private struct Version {
+    let item: ExportedItem
+    let fields: KeePassEntryFields
+    /// By their number among the binaries.
+    let files: [(name: String, number: Int)]
   }
 
   private let exporter: Exporter
@@ -47,22 +53,32 @@ private struct KeePassWriter {
   mutating func add(_ item: ExportedItem) throws {
     guard item.type != .folder else { return live.insert(nil, at: item.folder + [item.title]) }
     var latest: [Name?: Int] = [:]
-    let files = try (item.history + [item]).map { version in
-      try version.files.compactMap { file in
+    let versions = try (item.history + [item]).map { version in
+      let fields = KeePassEntryFields(version)
+      var files = try fields.keyFiles.map { ($0.name, try number(of: $0.bytes)) }
+      for file in version.files {
         if file.isReplaced || latest[file.attachment] == nil {
           latest[file.attachment] = try number(of: file)
         }
-        return latest[file.attachment].map { (file.name, $0) }
+        if let number = latest[file.attachment] { files.append((file.name, number)) }
       }
+      return Version(item: version, fields: fields, files: files)
     }
-    let entry = PreparedItem(id: Random.bytes(16).base64, item: item, files: files)
+    if versions.last?.fields.isKeyUsable == false {
+      exporter.move(
+        "SSH keys that Coffer cannot open or convert are attached as they are", of: item)
+    }
+    let entry = PreparedItem(id: Random.bytes(16).base64, item: item, versions: versions)
     if item.isTrashed { trashed.append(entry) }
     live.insert(item.isTrashed ? nil : entry, at: item.folder)
   }
 
   private mutating func number(of file: ExportedItem.File) throws -> Int? {
     guard file.size <= Self.fileLimit else { throw Self.tooLarge }
-    guard let bytes = try exporter.bytes(of: file) else { return nil }
+    return try exporter.bytes(of: file).map { try number(of: $0) }
+  }
+
+  private mutating func number(of bytes: [UInt8]) throws -> Int {
     let hash = CodeHash.sha256.digest(bytes)
     if let known = numbers[hash] { return known }
     room -= bytes.count
@@ -80,7 +96,7 @@ private struct KeePassWriter {
     let bin = Random.bytes(16).base64
     xml += #"<?xml version="1.0" encoding="UTF-8"?><KeePassFile><Meta>"#.utf8
     leaves([
-      "Generator": "Coffer", "DatabaseName": "Coffer", "RecycleBinEnabled": "True",
+      "Generator": KeePassName.generator, "DatabaseName": "Coffer", "RecycleBinEnabled": "True",
       "RecycleBinUUID": bin, "HistoryMaxItems": "-1", "HistoryMaxSize": "-1",
     ])
     xml += "</Meta><Root><Group>".utf8
@@ -109,19 +125,18 @@ private struct KeePassWriter {
   }
 
   private mutating func write(_ entry: PreparedItem) throws {
-    try open(entry.item, of: entry, files: entry.files[entry.files.count - 1])
+    try open(entry.versions[entry.versions.count - 1], of: entry)
     if entry.item.isTrashed { leaves(["PreviousParentGroup": Self.id(ofGroup: entry.item.folder)]) }
     xml += "<History>".utf8
-    for (version, files) in zip(entry.item.history, entry.files) {
-      try open(version, of: entry, files: files)
+    for version in entry.versions.dropLast() {
+      try open(version, of: entry)
       xml += "</Entry>".utf8
     }
     xml += "</History></Entry>".utf8
   }
 
-  private mutating func open(
-    _ version: ExportedItem, of entry: PreparedItem, files: [(name: String, number: Int)]
-  ) throws {
+  private mutating func open(_ prepared: Version, of entry: PreparedItem) throws {
+    let (version, files) = (prepared.item, prepared.files)
     let tags = version.item.tags + (version.item.isFavorite ? [KeePassName.favoriteTag] : [])
     if tags.contains(where: { $0.contains(",") || $0.contains(";") }) {
       exporter.omit("commas and semicolons in tags, which split them", of: entry.item)
@@ -139,20 +154,8 @@ private struct KeePassWriter {
       "LastModificationTime": version.item.modified.instant.keePassText, "Expires": "False",
     ])
     xml += "</Times>".utf8
+    try write(prepared.fields)
     var names = UniqueNames()
-    for (key, value) in strings(of: version) {
-      xml += "<String>".utf8
-      leaves(["Key": names.claim(key.forXML)])
-      // A protected value is in base64, and so may hold what XML cannot.
-      if Self.standard.contains(key) && key != "Password" && value.suitsXML {
-        leaves(["Value": value])
-      } else {
-        xml +=
-          #"<Value Protected="True">\#(try stream.mask(Array(value.utf8)).base64)</Value>"#.utf8
-      }
-      xml += "</String>".utf8
-    }
-    names = UniqueNames()
     for (name, number) in files {
       xml += "<Binary>".utf8
       leaves(["Key": names.claim(name.forXML, isFile: true)])
@@ -160,31 +163,28 @@ private struct KeePassWriter {
     }
   }
 
-  private func strings(of version: ExportedItem) -> [(String, String)] {
-    var item = version
-    let urls = item.item.urls
-    let values: [String?] = [
-      item.title, item.username, item.take("password"), urls.first, item.take("notes"),
-    ]
-    var strings = zip(Self.standard, values).map { ($0, $1 ?? "") }
-    strings += urls.dropFirst().enumerated().map { ("\(KeePassName.moreURLs)_\($0 + 1)", $1) }
-    if let code = item.takeTimedCode() {
-      let steam = code.uri.replacing("otpauth://steam/", with: "otpauth://totp/") + "&encoder=steam"
-      strings.append(("otp", code.kind == .steam ? steam : code.uri))
-    }
-    if let passkey = item.takePasskey() {
-      let details = [passkey.extensions, passkey.displayName, passkey.relyingPartyName]
-      if passkey.counter > 0 || !passkey.isDiscoverable || !details.allSatisfy(\.isEmpty) {
-        strings.append((ImportedRecord.passkeyField, passkey.uri))
+  private mutating func write(_ fields: KeePassEntryFields) throws {
+    var names = UniqueNames()
+    for string in fields.strings {
+      xml += "<String>".utf8
+      leaves(["Key": names.claim(string.key.forXML)])
+      // A protected value is in base64, and so may hold what XML cannot.
+      if string.isProtected || !string.value.suitsXML {
+        let masked = try stream.mask(Array(string.value.utf8))
+        xml += #"<Value Protected="True">\#(masked.base64)</Value>"#.utf8
+      } else {
+        leaves(["Value": string.value])
       }
-      strings += [
-        (KeePassName.relyingParty, passkey.relyingParty), (KeePassName.userName, passkey.userName),
-        (KeePassName.credentialID, passkey.credentialID.base64URL),
-        (KeePassName.userHandle, passkey.userHandle.base64URL),
-        (KeePassName.privateKey, passkey.pem),
-      ]
+      xml += "</String>".utf8
     }
-    return strings + item.customFields(as: .login).map { ($0.name, $0.value) }
+    guard !fields.customData.isEmpty else { return }
+    xml += "<CustomData>".utf8
+    for (key, value) in fields.customData {
+      xml += "<Item>".utf8
+      leaves(["Key": key, "Value": value])
+      xml += "</Item>".utf8
+    }
+    xml += "</CustomData>".utf8
   }
 
   private mutating func leaves(_ elements: KeyValuePairs<String, String>) {

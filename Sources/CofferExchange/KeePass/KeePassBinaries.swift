@@ -83,5 +83,8 @@ extension XMLElement {
   /// Whether its text is masked with the database's inner stream.
   var isProtected: Bool { isSet("Protected") }
 
+  /// Whether KeePass hides it. XML that was exported in the clear says so by another name.
+  var isHidden: Bool { isProtected || isSet("ProtectInMemory") }
+
   fileprivate func isSet(_ flag: String) -> Bool { attribute(flag)?.lowercased() == "true" }
 }

@@ -48,6 +48,7 @@ private struct KeePassDatabase {
     let entry: XMLElement
     let folder: [String]
     let isTrashed: Bool
+    let rules: KeePassBrowserRules
   }
 
   /// What every entry has and nobody misses. Dropping it early halves the memory.
@@ -60,6 +61,7 @@ private struct KeePassDatabase {
   private var entries: [Placed] = []
   private var folders: [(id: String, names: [String], notes: String)] = []
   private let bin: String
+  private let generator: String
 
   init(_ content: KDBXContent, _ binaries: KeePassBinaries, until stop: Cancellation) throws {
     self.binaries = binaries
@@ -86,19 +88,26 @@ private struct KeePassDatabase {
     if let hash = content.headerHash, !["", hash.base64].contains(meta["HeaderHash"].text) {
       throw CofferError.damagedFile("Its header is damaged.")
     }
-    bin = meta["RecycleBinUUID"].text
+    (bin, generator) = (meta["RecycleBinUUID"].text, meta["Generator"].text)
     // The top group stands for the database itself.
-    for group in root["Root"].all("Group") { gather(group, in: [], isTrashed: false) }
+    for group in root["Root"].all("Group") {
+      gather(group, in: [], isTrashed: false, under: KeePassBrowserRules())
+    }
   }
 
-  private mutating func gather(_ group: XMLElement, in folder: [String], isTrashed: Bool) {
+  private mutating func gather(
+    _ group: XMLElement, in folder: [String], isTrashed: Bool, under outer: KeePassBrowserRules
+  ) {
+    let rules = outer.entering(group)
     if !isTrashed { folders.append((group["UUID"].text, folder, group["Notes"].text)) }
     for child in group.children {
       if child.name == "Entry" {
-        entries.append(Placed(entry: child, folder: folder, isTrashed: isTrashed))
+        entries.append(Placed(entry: child, folder: folder, isTrashed: isTrashed, rules: rules))
       } else if child.name == "Group" {
         let isBin = child["UUID"].text == bin && bin.contains { !"A=".contains($0) }
-        gather(child, in: isBin ? [] : folder + [child["Name"].text], isTrashed: isBin || isTrashed)
+        gather(
+          child, in: isBin ? [] : folder + [child["Name"].text], isTrashed: isBin || isTrashed,
+          under: rules)
       }
     }
   }
@@ -106,24 +115,31 @@ private struct KeePassDatabase {
   func read(into importer: Importer) throws {
     let references = KeePassReferences(entries.map(\.entry))
     let live = Dictionary(folders.map { ($0.id, $0.names) }) { first, _ in first }
+    let reader = KeePassEntryReader(
+      binaries: binaries, references: references, generator: generator,
+      database: FilePath(importer.fileName))
     for (index, placed) in entries.enumerated() {
-      func version(_ entry: XMLElement) throws -> ImportedRecord {
-        try ImportedRecord(keePass: entry, binaries: binaries, references: references)
-      }
-      try importer.record("entry \(index + 1)", titled: placed.entry.keePassString("Title")) {
-        var record = try version(placed.entry)
-        record.history = try placed.entry["History"].all("Entry").map(version).sorted {
-          $0.modified?.seconds ?? .min < $1.modified?.seconds ?? .min
-        }
+      func place(_ record: ImportedRecord) -> ImportedRecord {
+        var record = record
         (record.folder, record.isTrashed) = (placed.folder, placed.isTrashed)
         if placed.isTrashed {
           // A deleted group does not come back to life as a folder.
-          record.add("deleted group", placed.folder.joined(separator: "/"))
+          record.add("deleted group", placed.folder.joined(separator: "/"), kind: .text)
           record.folder =
             placed.entry["PreviousParentGroup"].text.nonEmpty.flatMap { live[$0] } ?? []
         }
         return record
       }
+      let (number, title) = ("entry \(index + 1)", placed.entry.keePassString("Title"))
+      // Opening an SSH key can take seconds.
+      try importer.options.stop.check()
+      var key: ImportedRecord?
+      try importer.record(number, titled: title) {
+        let records = try reader.records(of: placed.entry, under: placed.rules)
+        key = records.key
+        return place(records.entry)
+      }
+      if let key { try importer.record(number, titled: title) { place(key) } }
     }
     for (index, (_, names, notes)) in folders.enumerated() {
       importer.folder(names)
