@@ -1,4 +1,3 @@
-import CofferCredentials
 import CofferDevice
 import CofferKit
 import CofferSystem
@@ -15,8 +14,10 @@ package final class Agent: Sendable {
 
   let state: LockState
   let vaultID: String
+  /// Whether a relay had the SSH socket as this started.
+  let hasRelay: Bool
   private let clock: any TimeSource
-  private let listeners: Mutex<[Listener]>
+  private let listeners: Mutex<[PlacedListener]>
   private let connections = Atomic(0)
   private let watcher = Mutex<SessionWatcher?>(nil)
   private let isSleepDue = Atomic(false)
@@ -24,28 +25,35 @@ package final class Agent: Sendable {
   private let changed = DispatchSemaphore(value: 0)
 
   /// Locks the store's previous agent, takes its place, and starts to serve.
-  package init(_ vault: Vault, at address: AgentAddress, idleSeconds: Int, clock: any TimeSource)
-    throws
-  {
+  ///
+  /// - Parameter onSSH: Called when ssh has asked for keys, unless it came through a relay.
+  package init(
+    _ vault: Vault, at address: AgentAddress, idleSeconds: Int, clock: any TimeSource,
+    onSSH: @escaping @Sendable () -> Void = {}
+  ) throws {
     try makePrivateFolder(address.folder)
-    var turn = try DiskFiles().tryLock(address.folder, exclusive: true)
-    while turn == nil {
-      pause(for: .milliseconds(5))
-      turn = try DiskFiles().tryLock(address.folder, exclusive: true)
+    let (own, browsers, relay, ssh) = try holdingLock(on: address.folder) {
+      try AgentConnection(to: address)?.lock(Monitor())
+      // Whatever still listens there is a relay.
+      let isTaken = (try? Socket(toAgentAt: address.sshSocket)) != nil
+      // Clients take the agent's own socket for a sign that the others are there, so it comes last.
+      let ssh = isTaken ? nil : try PlacedListener(at: address.sshSocket)
+      let relay = try PlacedListener(at: address.relaySocket)
+      let browsers = try PlacedListener(at: address.browserSocket)
+      return (try PlacedListener(at: address.socket), browsers, relay, ssh)
     }
-    try AgentConnection(to: address)?.lock(Monitor())
-    let (own, ssh) = (try Listener(at: address.socket), try Listener(at: address.sshSocket))
-    let browsers = try Listener(at: address.browserSocket)
-    withExtendedLifetime(turn) {}
+    hasRelay = ssh == nil
     state = LockState(vault, idleSeconds: idleSeconds, clock: clock)
     vaultID = vault.id
     holders = address.keyHolders
     self.clock = clock
     // A successor starts as soon as the agent's own socket has gone, so that one goes last.
-    listeners = Mutex([browsers, ssh, own])
+    listeners = Mutex([browsers, relay, ssh, own].compactMap(\.self))
     accept(on: own, serve, whenFull: serveOnlyLock)
-    accept(on: ssh, serveSSH) { _ in }
-    accept(on: browsers, serveBrowser) { _ in }
+    accept(on: browsers, serveBrowser)
+    let server = SSHServer(state)
+    accept(on: relay, { try server.serve($0.takeConnection(patience: Frame.patience)) })
+    if let ssh { accept(on: ssh, { try server.serve($0, onUse: onSSH) }) }
   }
 
   /// From now on it locks when the screen does, and before the machine sleeps.
@@ -68,8 +76,8 @@ package final class Agent: Sendable {
     state.lock()
     // The files go first and only once, so that a successor's are never the ones removed.
     listeners.withLock { listeners in
-      for listener in listeners { try? DiskFiles().remove(listener.path) }
-      for listener in listeners { listener.shutDown() }
+      for place in listeners { place.removeFile() }
+      for place in listeners { place.listener.shutDown() }
       listeners = []
     }
     changed.signal()
@@ -98,13 +106,13 @@ package final class Agent: Sendable {
   }
 
   private func accept(
-    on listener: Listener, _ serve: @escaping @Sendable (Socket) throws -> Void,
-    whenFull: @escaping @Sendable (Socket) throws -> Void
+    on place: PlacedListener, _ serve: @escaping @Sendable (Socket) throws -> Void,
+    whenFull: @escaping @Sendable (Socket) throws -> Void = { _ in }
   ) {
     inBackground { [self] in
       while true {
         do {
-          guard let socket = try listener.accept() else { return }
+          guard let socket = try place.listener.accept() else { return }
           guard try socket.peerUser == CurrentProcess.user else { continue }
           guard connections.load(ordering: .relaxed) < Self.connectionLimit else {
             try? whenFull(socket)
@@ -173,19 +181,5 @@ package final class Agent: Sendable {
 
   @Sendable private func serveBrowser(_ socket: Socket) throws {
     try BrowserExchange(state: state, clock: clock) { self.lock() }.serve(on: socket)
-  }
-
-  @Sendable private func serveSSH(_ socket: Socket) throws {
-    var patience: Duration? = Frame.patience
-    while let request = try socket.receive(limit: SSHAgentProtocol.messageLimit, patience: patience)
-    {
-      patience = nil
-      // Every ssh lists the keys, wherever it is going. Only a signature is a use of the vault.
-      let isUse = SSHAgentProtocol.asksForSignature(request)
-      let reply = SSHAgentProtocol.reply(to: request) {
-        try state.withVault(isUse: isUse) { try $0.perform(ListSSHKeys()) }
-      }
-      try socket.send(reply[...], patience: Frame.patience)
-    }
   }
 }

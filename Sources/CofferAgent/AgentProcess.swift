@@ -93,7 +93,12 @@ package enum AgentProcess {
           remedy: .decideOnHiding))
     }
     try address.keyHolders.join()
-    let agent = try Agent(vault, at: address, idleSeconds: reader.value(), clock: SystemClock())
+    let relay = RelayStarter(store: store.folder)
+    let agent = try Agent(
+      vault, at: address, idleSeconds: reader.value(), clock: SystemClock(), onSSH: relay.start)
+    if !agent.hasRelay, CurrentProcess.variable("SSH_AUTH_SOCK") == address.sshSocket.bytes {
+      relay.start()
+    }
     agent.watchSession(store.environment.device)
     let dayKeys = DayKeys(store.environment.device, files: DiskFiles(), clock: SystemClock())
     // On a thread of its own, so that a slow keystore delays neither a request nor the lock.
@@ -131,8 +136,22 @@ private struct Start: Codable {
   let vault: String
 }
 
+/// Gives the store a relay once ssh is known to use it, so that ssh gets a dialog after the lock.
+/// That never depends on what the vault holds.
+private final class RelayStarter: Sendable {
+  private let store: FilePath
+  private let isStarted = Atomic(false)
+
+  init(store: FilePath) { self.store = store }
+
+  @Sendable func start() {
+    guard Pinentry.hasDisplay(), !isStarted.exchange(true, ordering: .relaxed) else { return }
+    try? RelayProcess.start(for: store)
+  }
+}
+
 /// What the vault had to say while it opened.
-private final class Notices: Sendable {
+final class Notices: Sendable {
   private let messages = Mutex<[Message]>([])
 
   var all: [Message] { messages.withLock { $0 } }

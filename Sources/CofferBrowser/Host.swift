@@ -13,7 +13,11 @@ struct Link {
 /// Stands between one browser and one agent, and translates. It decides nothing: the agent does.
 final class Host {
   /// What needs the person, who may be looking at neither the app nor a terminal.
-  enum Need { case unlock, approval }
+  enum Need {
+    /// They have clicked in the extension. It is new unless they did so a moment ago too.
+    case unlock(isNew: Bool)
+    case approval
+  }
 
   private(set) var link: Link
   /// Whether its agent has locked. It has seen that vault's secrets, and must not go on.
@@ -86,7 +90,7 @@ final class Host {
     guard let request = try link.channel?.open(envelope) else { throw Refusal.noKey }
     let agent: BrowserClient
     do { agent = try connectedAgent() } catch BrowserRefusal.locked {
-      if envelope["triggerUnlock"].isTrue, try address.askForUnlock() { alert(.unlock) }
+      if envelope["triggerUnlock"].isTrue { alert(.unlock(isNew: try address.askForUnlock())) }
       throw Refusal.locked
     }
     switch try action.perform(request.body, by: agent, for: link) {

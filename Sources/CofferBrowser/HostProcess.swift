@@ -16,11 +16,13 @@ package enum HostProcess {
     let kept = try CurrentProcess.takeKept().map { try Link(decoding: $0[...]) }
     let environment = try Environment.live
     let folder = try Pairings.servedStore(in: environment.stateFolder, files: environment.files)
-    let address = try AgentAddress(of: Store(folder: folder, environment: environment))
+    let store = Store(folder: folder, environment: environment)
+    let address = try AgentAddress(of: store)
+    let link = kept ?? Link(browser: Browser.name(startingHostWith: CurrentProcess.arguments))
+    let alerts = Alerts(of: link.browser, for: store)
     let host = Host(
-      kept ?? Link(browser: Browser.name(startingHostWith: CurrentProcess.arguments)),
-      agentAt: address,
-      write: { try Descriptor.standardOutput.write($0[...]) }, alert: notify,
+      link, agentAt: address,
+      write: { try Descriptor.standardOutput.write($0[...]) }, alert: alerts.raise,
       onConnect: { try bind(to: $0, at: address) })
     // The extension hears of a lock only once the other processes have let go too.
     if kept != nil { _ = try? AgentClient(at: address, monitor: Monitor()) }
@@ -46,21 +48,6 @@ package enum HostProcess {
     inBackground { [end = agent.hangUp] in
       while !end.wait(patience: .seconds(3600)) {}
       CurrentProcess.end(after: .seconds(1), status: 1)
-    }
-  }
-
-  /// A desktop keeps its notifications, so they name no site. Without one, nothing is lost.
-  private static func notify(_ need: Host.Need) {
-    let wish = need == .unlock ? "asks you to unlock Coffer" : "is waiting for your approval"
-    let command = [
-      "notify-send", "--app-name=Coffer", "A browser \(wish)",
-      "Open the Coffer app, or run 'coffer browser approve'.",
-    ]
-    inBackground {
-      _ = try? Subprocess(
-        command.map { Array($0.utf8) }, input: .null, output: .null, errors: .null
-      )
-      .wait()
     }
   }
 }

@@ -15,6 +15,10 @@ do {
     try CourierProcess.run()
   } else if CurrentProcess.arguments == [SettlerProcess.argument] {
     try SettlerProcess.run()
+  } else if CurrentProcess.arguments == [RelayProcess.argument] {
+    try RelayProcess.run()
+  } else if CurrentProcess.arguments == [UnlockProcess.argument] {
+    try UnlockProcess.run()
   } else {
     try programNeeded(for: CurrentProcess.arguments).run(CurrentProcess.arguments, output: output) {
       command in

@@ -44,6 +44,15 @@ int coffer_accept(int fd);
 void coffer_exec(const char *program, char *const argv[], char *const envp[]);
 bool coffer_contains(const void *text, size_t text_size, const void *part, size_t part_size);
 
+/// The process that made the other end of a socket, 0 if it is in another namespace, or -1.
+int coffer_peer_process(int socket);
+
+/// Sends a descriptor over a socket, with one byte. Returns -1 on failure.
+int coffer_send_descriptor(int socket, int descriptor);
+
+/// The descriptor that comes with the next byte, or -1.
+int coffer_receive_descriptor(int socket);
+
 /// From now on SIGINT, SIGTERM and SIGHUP are noted and interrupt system calls. The same signal a
 /// second time ends the process.
 void coffer_note_stop_signals(void);

@@ -95,9 +95,11 @@ final class BrowserExchange {
     accounts: [String] = [], work: @escaping Approvals.Work
   ) throws -> String {
     guard asked.count < Self.pendingLimit else { throw BrowserRefusal.denied }
+    // A page may use the passkey of another site that lists it, and then the person sees both.
+    let origin = ceremony.map { $0.page.origin + ($0.isRelated ? " (for \($0.relyingParty))" : "") }
     let request = BrowserRequest(
       id: Random.bytes(4).hex, kind: kind, browser: browser ?? pairing?.id ?? "",
-      origin: ceremony?.page.origin ?? "", accounts: accounts,
+      origin: origin ?? "", accounts: accounts,
       verification: ceremony?.verification ?? .discouraged, secondsLeft: BrowserRequest.lifetime)
     state.approvals.add(request, work: work)
     asked[request.id] = kind

@@ -34,8 +34,14 @@ package struct AgentAddress: Hashable, Sendable {
 
   var socket: FilePath { folder.appending(Self.prefix + name) }
 
-  /// Where it serves SSH keys.
+  /// Where ssh connects: to the relay if the store has one, or else to the agent.
   package var sshSocket: FilePath { folder.appending("ssh-" + name) }
+
+  /// Where the agent takes the connections that the relay passes on.
+  var relaySocket: FilePath { folder.appending("relay-" + name) }
+
+  /// Whoever asks for the password in a dialog has its lock.
+  var dialogFolder: FilePath { folder.appending("dialog-" + name) }
 
   /// Where it serves the hosts of browsers.
   var browserSocket: FilePath { folder.appending("browser-" + name) }

@@ -18,7 +18,7 @@ package struct BrowserRequest: Equatable, Codable, Sendable {
   package let kind: Kind
   /// The browser's name, or once it is paired, its pairing's id.
   package let browser: String
-  /// The page that asks. Empty for a pairing.
+  /// The page that asks, and the site whose passkey it wants if that is another. Empty for a pairing.
   package let origin: String
   /// The account to be registered, or those to choose from. A site wrote these names.
   package let accounts: [String]

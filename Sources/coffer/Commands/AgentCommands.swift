@@ -3,6 +3,7 @@ import CofferCommandLine
 import CofferDevice
 import CofferFront
 import CofferKit
+import CofferLedger
 import CofferSystem
 
 extension Command {
@@ -12,17 +13,15 @@ extension Command {
       "unlock", "Keep the vault open for other commands",
       details: """
         An agent holds the vault until it has been unused for a while, the screen locks, the machine \
-        sleeps or 'coffer lock' is run. It takes the place of any agent that the store has.
+        sleeps or 'coffer lock' is run. It takes the place of any agent that the store has, \
+        except that '--ask' shows no dialog for a vault that is unlocked.
         """,
-      options: [time] + Option.quickUnlock,
+      options: [time, .ask] + Option.quickUnlock,
       examples: ["coffer unlock --for 15m", "coffer unlock --pin"]
     ) { call in
       _ = try call.quickUnlock()
       let store = try call.store
-      let seconds = try call.seconds(time) ?? store.preferences.idleSeconds
-      let keyedHeaders = try store.keyedHeaders(secretKey: call.givenSecretKey())
-      let ticket = try call.chosenTicket(for: store, at: keyedHeaders)
-      try AgentProcess.start(for: store, with: ticket, idleSeconds: seconds)
+      let seconds = try call.unlock(store, for: call.seconds(time) ?? store.preferences.idleSeconds)
       try call.report(
         Human.unlocked(for: seconds),
         json: ["unlocked": .bool(seconds > 0), "idleSeconds": .int(seconds)])
@@ -75,5 +74,21 @@ extension Command {
         seconds == 0
           ? "Vaults lock immediately." : "Vaults lock after \(Human.span(seconds)) unused.")
     }
+  }
+}
+
+extension Call {
+  /// Returns the idle time of the agent that then runs.
+  fileprivate func unlock(_ store: Store, for seconds: Int) throws -> Int {
+    func start(_ ticket: Ticket) throws -> Int {
+      try AgentProcess.start(for: store, with: ticket, idleSeconds: seconds)
+      return seconds
+    }
+    guard let dialog = try dialog(for: asker) else {
+      let keyedHeaders = try store.keyedHeaders(secretKey: givenSecretKey())
+      return try start(chosenTicket(for: store, at: keyedHeaders))
+    }
+    return try store.agent?.status.idleSeconds ?? dialog.unlock(start)
+      ?? unlock(store, for: seconds)
   }
 }

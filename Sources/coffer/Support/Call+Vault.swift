@@ -48,9 +48,14 @@ extension Call {
 
   /// The vault, with the locked folders open whose password is given.
   ///
-  /// - Parameter focus: The one path that will be looked up.
-  func openVault(withFolders: Bool = true, focus: ItemPath? = nil) throws -> any VaultAccess {
-    let vault = try reachVault(focus: self[.folderPasswordFile] == nil ? focus : nil)
+  /// - Parameters:
+  ///   - focus: The one path that will be looked up.
+  ///   - asker: Who gets a dialog even without `--ask`.
+  func openVault(withFolders: Bool = true, focus: ItemPath? = nil, for asker: Asker? = nil) throws
+    -> any VaultAccess
+  {
+    let vault = try reachVault(
+      focus: self[.folderPasswordFile] == nil ? focus : nil, for: asker ?? self.asker)
     return withFolders ? try openingFolders(in: vault) : vault
   }
 
@@ -61,13 +66,16 @@ extension Call {
   }
 
   /// The vault: opened here if a password is given, or else the agent's. With no agent, it asks at
-  /// the terminal and starts one.
-  private func reachVault(focus: ItemPath?) throws -> any VaultAccess {
+  /// the terminal or in a dialog, and starts one.
+  private func reachVault(focus: ItemPath?, for asker: Asker?) throws -> any VaultAccess {
     guard !hasPasswordSource else { return try unlockKeepingPassword(focus: focus).0 }
     let store = try store
     let address = try AgentAddress(of: store)
     if let agent = try AgentClient(at: address, monitor: store.monitor) {
       return LockWatch.follow(agent)
+    }
+    if let dialog = try dialog(for: asker) {
+      return try dialog.unlock { try open(store, with: $0) } ?? reachVault(focus: focus, for: asker)
     }
     guard try Console.canAsk || quickUnlock() != nil else {
       try checkSecretKey(of: store)
@@ -77,6 +85,11 @@ extension Call {
           + "Run 'coffer unlock' first, or give it with --password-file or --password-command.")
     }
     let ticket = try chosenTicket(for: store, at: store.keyedHeaders(secretKey: givenSecretKey()))
+    return try open(store, with: ticket)
+  }
+
+  /// Starts an agent, unless vaults are to lock immediately.
+  private func open(_ store: Store, with ticket: Ticket) throws -> any VaultAccess {
     let seconds = store.preferences.idleSeconds
     guard seconds > 0 else { return try store.openHere(ticket) }
     let started: String
@@ -88,8 +101,7 @@ extension Call {
     }
     Console.say(Human.unlocked(for: seconds))
     // Another unlock may have overtaken this one, and its vault must not get this command's work.
-    guard let agent = try AgentClient(at: address, monitor: store.monitor), agent.id == started
-    else {
+    guard let agent = try store.agent, agent.id == started else {
       return try store.openHere(ticket)
     }
     // It was given this moment, so a wallet does not ask for it again.
