@@ -18,7 +18,7 @@ struct GitTests {
   }
 
   func password(_ path: String = "", _ user: String? = nil) throws -> String? {
-    try vault.perform(FindGitLogin(for: login(path, user)))?.password?.text
+    try vault.perform(FindGitLogin(for: login(path, user))).login?.password?.text
   }
 
   @Test func onlyALiveLoginWithThatURLAndUserFits() throws {
@@ -34,6 +34,33 @@ struct GitTests {
     try vault.perform(SaveGitLogin(login("/team/two", "ann", "second")))
     #expect(try password("/team/one") == "first" && password("/team/two") == "second")
     #expect(try password("/team/one-more") == "site")
+  }
+
+  @Test func aRefusalHoldsForItsOwnPlaceAndPassword() throws {
+    try vault.edit("Site", [.addURL("other.example")])
+    let before = try vault.item(at: "Site")
+    try vault.perform(RejectGitLogin(login("/one", "ann", "another")))
+    #expect(try password("/one") == "site")
+    try vault.perform(RejectGitLogin(login("/one", "ann", "site")))
+    #expect(try password("/one") == nil && password("/two") == "site")
+    let elsewhere = GitLogin(url: "https://other.example/one", username: nil, password: nil)
+    #expect(try vault.perform(FindGitLogin(for: elsewhere)).login != nil)
+    #expect(try vault.item(at: "Site") == before)
+    try vault.edit("Site", [.secret("new")])
+    #expect(try password("/one") == "new")
+  }
+
+  @Test func loginsWithoutAUserNameAreNotTakenForOneAccount() throws {
+    for name in ["A", "B"] {
+      try vault.add(ItemPath(name), [.secret(name), .addURL("two.example")])
+    }
+    let request = GitLogin(url: "https://two.example", username: nil, password: nil)
+    let offer = try vault.perform(FindGitLogin(for: request))
+    #expect(offer.login == nil && offer.accounts.count == 2)
+    for item in offer.accounts {
+      let chosen = try vault.perform(FindGitLogin(for: request, choice: item.id))
+      #expect(chosen.login?.password?.text == "\(item.path)")
+    }
   }
 
   @Test func aNewTokenReplacesTheOldAndARefusalTrashesOnlyThatOne() throws {

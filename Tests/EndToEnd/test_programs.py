@@ -58,7 +58,8 @@ def test_git_saves_and_removes_its_own_logins_and_no_others(stocked):
     git(stocked, "approve", **login, password="token")
     assert stocked("get", "Git/github.com/ann").text == git(stocked, "fill", **login) == "token"
     git(stocked, "reject", **login, password="token")
-    assert git(stocked, "fill", **login) == SECRET
+    assert stocked.paths() == PATHS
+    assert git(stocked, "fill", **login, code=128) is None
 
 
 def test_a_line_break_cannot_smuggle_a_field_to_git(coffer):

@@ -1,5 +1,6 @@
 import CofferCatalog
 import CofferCredentials
+import CofferCrypto
 import CofferLedger
 
 /// What git knows of a login, or is told.
@@ -18,29 +19,50 @@ package struct GitLogin: Equatable, Sendable, Codable {
   }
 }
 
-/// git may read any login for the host, but changes only those that it saved: a token must never
-/// replace, nor a refusal remove, the password of the site itself.
+/// A login of the vault for the place that git names.
+///
+/// git may read any, but changes only those that it saved: a token must never replace, nor a refusal
+/// remove, the password of the site itself.
+struct GitCandidate {
+  let entry: Entry
+  let item: Item
+  let password: [UInt8]
+  /// Whether git saved it.
+  let isOwn: Bool
+  /// How many parts of the repository's path its URL has.
+  let depth: Int
+  /// What stands for it among the ``GitRefusals``.
+  let mark: Identifier
+
+  /// How closely it fits.
+  var rank: (Int, Int) { (isOwn ? 1 : 0, depth) }
+
+  /// Logins of one user name are one account. Without a name, each is its own.
+  var account: String { item.username.map { "user \($0)" } ?? item.id }
+
+  func isFor(user name: String?) -> Bool { name == nil || name == item.username ?? "" }
+}
+
 extension Snapshot {
-  /// The logins that fit, the best last.
-  func logins(for request: GitLogin) throws -> [(
-    entry: Entry, item: Item, password: [UInt8]
-  )] {
-    guard let wanted = WebAddress(request.url) else { return [] }
-    let fitting = try entries(matching: wanted.host).compactMap {
-      entry in
+  /// The logins for a URL, whoever's they are. The best is last.
+  func gitCandidates(for url: String) throws -> [GitCandidate] {
+    guard let wanted = WebAddress(url) else { return [] }
+    return try entries(matching: wanted.host).compactMap { entry -> GitCandidate? in
       let item = try describe(entry)
       let isOwn = item.tags.contains(GitLogin.tag)
       let addresses = item.urls.compactMap(WebAddress.init(_:)).filter { $0.admits(wanted) }
       // A site's login has the path of its sign-in page, which says nothing of repositories.
       let depth = addresses.filter { wanted.path.starts(with: $0.path) }.map(\.path.count).max()
-      guard item.type == .login, item.fields.contains("password"),
-        isOwn ? depth != nil : !addresses.isEmpty,
-        request.username == nil || request.username == item.username ?? ""
-      else { return nil as (rank: (Int, Int, Timestamp, String), entry: Entry, item: Item)? }
-      return ((isOwn ? 1 : 0, depth ?? 0, item.modified, item.id), entry, item)
+      guard item.type == .login, isOwn ? depth != nil : !addresses.isEmpty,
+        case let open = try open(entry), let sealed = open[Field.secret("password")]
+      else { return nil }
+      return GitCandidate(
+        entry: entry, item: item, password: try open.value(named: nil, at: item.path), isOwn: isOwn,
+        depth: depth ?? 0, mark: GitRefusals.mark(of: sealed, user: item.username, at: wanted))
     }
-    return try fitting.sorted { $0.rank < $1.rank }.map {
-      ($0.entry, $0.item, try open($0.entry).value(named: nil, at: $0.item.path))
+    .sorted { a, b in
+      a.rank != b.rank
+        ? a.rank < b.rank : (a.item.modified, a.item.id) < (b.item.modified, b.item.id)
     }
   }
 }

@@ -2,7 +2,7 @@ import CofferCatalog
 import CofferCredentials
 import CofferLedger
 
-/// Keeps a login that has worked, unless the vault has it already.
+/// Keeps a login that has worked, unless the vault has it already. Then any refusal of it is over.
 package struct SaveGitLogin: VaultRequest, WireRequest {
   package static let name = "git.store"
   package static let policy = Policy.use
@@ -16,10 +16,13 @@ package struct SaveGitLogin: VaultRequest, WireRequest {
       let password = login.password
     else { return }
     try vault.catalog.write { transaction in
-      let known = try transaction.snapshot.logins(for: login)
-      guard !known.contains(where: { $0.password == password }) else { return }
+      let known = try transaction.snapshot.gitCandidates(for: login.url).filter {
+        $0.isFor(user: username)
+      }
+      let same = known.filter { $0.password == password }
+      guard same.isEmpty else { return try transaction.setRefused(false, same) }
       var open: OpenRecord
-      if let own = known.last, own.item.tags.contains(GitLogin.tag) {
+      if let own = known.last, own.isOwn {
         open = try transaction.snapshot.open(own.entry)
       } else {
         let host = Name(address.host + (address.port.map { ":\($0)" } ?? "").utf8)

@@ -28,7 +28,7 @@ struct LockedFolderTests {
     #expect(try vault.trash(recursively: true).isEmpty)
     #expect(try (vault.verify().items, vault.verify().bytes) == (1, 0))
     let request = GitLogin(url: "https://diary.example", username: nil, password: nil)
-    #expect(try vault.perform(FindGitLogin(for: request)) == nil)
+    #expect(try vault.perform(FindGitLogin(for: request)) == GitOffer())
     #expect(failure { try vault.item(at: "diary-titel") }?.description.contains("Private") == false)
     #expect(try vault.summary().count == 1)
     let said = try vault.notices { try $0.summary() }
