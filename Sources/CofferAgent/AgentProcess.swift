@@ -46,7 +46,7 @@ package enum AgentProcess {
     try CurrentProcess.detach()
     CurrentProcess.raiseFileLimit()
     let stop = CurrentProcess.stopOnSignals()
-    let notices = Notices()
+    let notices = OpeningNotices()
     let started = Result { try begin(Monitor(tell: notices.add)) }
 
     let failure: CofferError? =
@@ -148,13 +148,4 @@ private final class RelayStarter: Sendable {
     guard Pinentry.hasDisplay(), !isStarted.exchange(true, ordering: .relaxed) else { return }
     try? RelayProcess.start(for: store)
   }
-}
-
-/// What the vault had to say while it opened.
-final class Notices: Sendable {
-  private let messages = Mutex<[Message]>([])
-
-  var all: [Message] { messages.withLock { $0 } }
-
-  @Sendable func add(_ message: Message) { messages.withLock { $0.append(message) } }
 }

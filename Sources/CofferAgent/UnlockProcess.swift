@@ -1,6 +1,5 @@
 import CofferKit
 import CofferSystem
-import Synchronization
 
 /// The process that asks for the password for one that lasts, and that must therefore never see it:
 /// the SSH relay, or a browser's host.
@@ -49,7 +48,7 @@ package enum UnlockProcess {
     let stop = CurrentProcess.stopOnSignals()
     var store = Store(folder: FilePath(bytes: order.store), environment: try .ofProgram)
     store.monitor.isCancelled = { (try? stop.check()) == nil }
-    let notices = Notices()
+    let notices = OpeningNotices()
     do {
       try unlock(store, by: order, telling: notices)
       try report(.unlocked)
@@ -66,7 +65,9 @@ package enum UnlockProcess {
     }
   }
 
-  private static func unlock(_ store: Store, by order: Order, telling notices: Notices) throws {
+  private static func unlock(_ store: Store, by order: Order, telling notices: OpeningNotices)
+    throws
+  {
     guard try AgentClient(at: AgentAddress(of: store), monitor: store.monitor) == nil else {
       return
     }

@@ -6,7 +6,10 @@ struct AssuanTests {
   func read(_ answer: [UInt8], room: Int = 256) throws -> (Assuan.Outcome, [UInt8]) {
     var (rest, buffer) = (answer[...], [UInt8](repeating: 0, count: room))
     let outcome = try buffer.withUnsafeMutableBytes {
-      try Assuan.answer(into: $0) { try #require(rest.popFirst()) }
+      try Assuan.answer(into: $0) {
+        let next = rest.popFirst()
+        return try #require(next)
+      }
     }
     return (outcome, buffer)
   }

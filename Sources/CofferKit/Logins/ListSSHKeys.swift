@@ -45,11 +45,10 @@ extension OpenRecord {
     return (try? SSHPublicKey(ofPrivateKey: file).blob).map { $0 == wanted } ?? true
   }
 
-  /// Anything but a plain no is a yes, so that a slip of the hand leaves no key unguarded.
+  /// It throws if the field is there and cannot be read, so that the key does not sign unasked.
   fileprivate func asksBeforeSigning(at path: ItemPath) throws -> Bool {
     do {
-      let word = try value(named: "confirm", at: path).filter { $0 > 32 }.text.lowercased()
-      return !["", "no", "false", "off", "0"].contains(word)
+      return SSHConfirmation.isWanted(by: try value(named: SSHConfirmation.field, at: path).text)
     } catch let error as CofferError where error.kind == .notFound {
       return false
     }
