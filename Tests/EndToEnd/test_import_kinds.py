@@ -160,3 +160,22 @@ def test_bitwarden_hides_only_secrets_and_what_it_has_hidden_since_stays_so(empt
     kinds = items(empty)["Back/wifi"]["kinds"]
     assert "Desk" not in kinds
     assert kinds["Due"] == "date"
+
+
+def test_another_reading_of_a_record_is_a_duplicate_but_not_within_one_import(empty):
+    def bank(kind, fields, *urls):
+        return {
+            "path": "Bank",
+            "type": kind,
+            "fields": fields,
+            "urls": ["https://a.example", *urls],
+        }
+
+    before = bank("note", {"account number": "1", "bank name": "B"})
+    now = bank("bank", {"number": "1", "bank": "B"}, "https://*.a.example")
+    swapped = bank("note", {"account number": "B", "bank name": "1"})
+    assert counts(bring(empty, json.dumps([before]))) == (1, 0, 0)
+    assert counts(bring(empty, json.dumps([now]))) == (0, 1, 0)
+    for fields in ({"number": "2", "bank": "B"}, {"password": "1", "bank": "B"}):
+        assert counts(bring(empty, json.dumps([bank("bank", fields)]))) == (1, 0, 0)
+    assert counts(bring(empty, json.dumps([before, now, swapped, now]), "--to", "New")) == (3, 1, 0)

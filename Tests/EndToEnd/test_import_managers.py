@@ -201,3 +201,9 @@ def test_a_pass_store(empty, gpg):
     assert "=GEZDGNBV&" in site["fields"].pop("otp")
     assert site["fields"] == {"password": " pad ", "PIN": "12", "notes": "see below"}
     assert empty("cat", "scan").out == noise(300_000)
+
+
+def test_an_export_that_gpg_has_encrypted_is_read_as_what_it_is(empty, gpg):
+    sealed = gpg("--armor", "--symmetric", input="name,password\nMail,pw\n").out
+    assert counts(bring(empty, sealed, *with_file_password(empty, "open sesame"))) == (1, 0, 0)
+    assert items(empty)["Mail"]["fields"] == {"password": "pw"}

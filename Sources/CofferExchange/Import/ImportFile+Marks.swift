@@ -20,6 +20,6 @@ extension ImportFile {
     let marks = start.lazy.filter { $0 > 32 }.prefix(2).map { $0 }
     guard let first = marks.first, let second = marks.dropFirst().first else { return false }
     return first == UInt8(ascii: "{") && !"\"}".utf8.contains(second)
-      || first == UInt8(ascii: "[") && !"\"{[]".utf8.contains(second) || first == UInt8(ascii: "/")
+      || first == UInt8(ascii: "[") && !"\"{[]".utf8.contains(second)
   }
 }

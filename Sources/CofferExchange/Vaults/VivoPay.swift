@@ -23,7 +23,9 @@ extension ImportFormat {
       let canonical = try? Wallet.canonical(phrase)
       record.set("phrase", canonical?[...].text ?? text)
       if canonical == nil {
-        record.warnings.append("It is not an English BIP39 phrase, and is kept as it is.")
+        record.warnings.append(
+          "Its words are not a standard English recovery phrase (BIP39), so Coffer cannot check them. They are kept as they are."
+        )
       }
       return record
     }

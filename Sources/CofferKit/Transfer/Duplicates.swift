@@ -31,6 +31,10 @@ struct Duplicates {
   private struct Admitted: Hashable {
     let isTrashed: Bool
     let versions: [Identity]
+    /// Within one import, what a likeness leaves out tells two items apart.
+    let type: ItemType
+    let urls: Set<Name>
+    let namesByValue: [String]
   }
 
   /// Opens only the items that have, or once had, one of the titles.
@@ -67,7 +71,9 @@ struct Duplicates {
     let own = identity(item.current)
     // What is in the trash will go, so it does not stand in for a live item.
     guard try !holds(own, evenInTrash: item.isTrashed) else { return false }
-    let whole = Admitted(isTrashed: item.isTrashed, versions: item.history.map(identity) + [own])
+    let whole = Admitted(
+      isTrashed: item.isTrashed, versions: item.history.map(identity) + [own], type: item.type,
+      urls: Set(item.current.urls), namesByValue: item.current.fieldsByValue.map(\.name))
     return admitted.insert(whole).inserted
   }
 
@@ -101,22 +107,24 @@ struct Duplicates {
   }
 
   /// A hash of all that two items share if they are the same, but for the bytes of their files. Dates,
-  /// being a favourite and the order of things do not count.
+  /// being a favourite and the order of things do not count. Nor does what two readings of one export
+  /// may differ in: the type, what most fields are called, and a URL for a whole domain.
   private static func likeness(
     _ type: ItemType, _ folder: [Name], _ version: Version, _ sizes: [(field: Name, size: Int)]
   ) -> ByteString {
     let hash = RunningHash()
     hash.add(
       ByteWriter.encode(capacity: 256) { writer in
-        writer.text(type.rawValue)
+        writer.flag(type == .folder)
         writer.list(folder)
         writer.value(version.title)
         writer.value(version.username)
-        for list in [version.urls, version.tags] {
+        let urls = version.urls.filter { version.urls.count < 2 || !$0.text.contains("://*.") }
+        for list in [urls.isEmpty ? version.urls : urls, version.tags] {
           writer.list(list.count < 2 ? list : Set(list).sorted())
         }
-        writer.list(version.fields.sorted { $0.name < $1.name }) { writer, field in
-          writer.text(field.name)
+        writer.list(version.fieldsByValue) { writer, field in
+          writer.text(IncomingItem.Version.telling.contains(field.name) ? field.name : "")
           writer.blob(field.value)
         }
         writer.list(sizes.sorted { $0.field < $1.field }) { $0.values($1.field, $1.size) }
@@ -126,6 +134,18 @@ struct Duplicates {
 }
 
 extension IncomingItem.Version {
+  /// The fields whose names are part of a likeness.
+  fileprivate static let telling = ["password", "otp", "notes"]
+
+  /// Of those with one value, the telling ones come first.
+  fileprivate var fieldsByValue: [(name: String, value: [UInt8])] {
+    func rank(_ name: String) -> (Int, String) { (Self.telling.firstIndex(of: name) ?? .max, name) }
+    return fields.sorted {
+      $0.value == $1.value
+        ? rank($0.name) < rank($1.name) : $0.value.lexicographicallyPrecedes($1.value)
+    }
+  }
+
   /// Each file, with the field that is to name it.
   var files: [(field: Name, file: IncomingItem.File)] {
     (content.map { [(Field.content, $0)] } ?? [])
