@@ -19,7 +19,8 @@ package enum UnlockProcess {
     let idleSeconds: Int
   }
 
-  /// Returns once the store is unlocked, or will not be. If `stop` asks for it, the dialog closes.
+  /// Returns once the store is unlocked, or will not be. If `stop` asks for it, or this process
+  /// ends, the dialog closes.
   ///
   /// - Parameter program: The `coffer` command.
   package static func ask(
@@ -31,12 +32,7 @@ package enum UnlockProcess {
     let child = try Subprocess(
       [program.bytes, argument], input: .bytes(Wire.encode(order)), output: .pipe, errors: .null)
     guard let output = child.output else { return .noDialog }
-    while !Readiness.wait(for: [.toRead(output)], patience: .milliseconds(100)) {
-      do { try stop.check() } catch {
-        child.terminate()
-        throw error
-      }
-    }
+    while !Readiness.wait(for: [.toRead(output)], patience: .milliseconds(100)) { try stop.check() }
     return try output.readSome(limit: 1).first.flatMap(Outcome.init) ?? .stillLocked
   }
 
@@ -71,9 +67,14 @@ package enum UnlockProcess {
     guard try AgentClient(at: AgentAddress(of: store), monitor: store.monitor) == nil else {
       return
     }
-    var opening = store
+    var (asking, opening) = (store, store)
+    // The end of a pipe that is written to is ready to be read only once its reader has gone.
+    asking.monitor.isCancelled = {
+      store.monitor.isCancelled()
+        || Readiness.wait(for: [.toRead(.standardOutput)], patience: .zero)
+    }
     opening.monitor.tell = notices.add
-    _ = try UnlockDialog(for: store, asker: order.asker).unlock {
+    _ = try UnlockDialog(for: asking, asker: order.asker).unlock {
       try AgentProcess.start(for: opening, with: $0, idleSeconds: order.idleSeconds)
     }
   }

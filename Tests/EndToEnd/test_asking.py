@@ -161,6 +161,16 @@ def test_the_pin_is_asked_for_as_at_a_terminal(locked, desktop):
     assert [dialog["prompt"] for dialog in desktop.shown] == ["PIN:"] * 2
 
 
+def test_a_dialog_asks_for_the_finger(locked, desktop, reader):
+    locked.env |= reader.env
+    reader.touching(locked, "fingerprint", WITH_PASSWORD)
+    getting = locked.start(*ASK, "--fingerprint")
+    assert "Touch the fingerprint reader" in desktop.wait()["desc"]
+    reader.touch("ann")
+    assert finish(getting).text == SECRET
+    desktop.sees_it_close()
+
+
 def test_a_security_key_is_asked_for_its_pin_and_a_touch(keyed, desktop):
     with Authenticator(pin="s3same") as key:
         words, pin = keyed.write("words", keyed.words), keyed.write("pin", "s3same")
@@ -299,7 +309,12 @@ def test_a_browser_asks_on_a_click_and_not_for_a_page(locked, desktop):
         desktop.will_type(PASSWORD)
         click(client)
         client.hears("database-unlocked")
-    assert len(desktop.shown) == 2
+        locked("lock")
+        client.hears("database-locked")
+        click(client)
+        desktop.wait()
+    desktop.sees_it_close()
+    assert len(desktop.shown) == 3
 
 
 def test_a_key_asks_before_each_signature(careful, desktop):
