@@ -53,3 +53,8 @@ bool coffer_lists_by_hash(int fd) {
   struct statfs found = volume(fd);
   return found.f_type == EXT4_SUPER_MAGIC && found.f_bsize == 4096;
 }
+
+bool coffer_is_in_memory(int fd) {
+  unsigned type = (unsigned)volume(fd).f_type;
+  return type == TMPFS_MAGIC || type == RAMFS_MAGIC;
+}

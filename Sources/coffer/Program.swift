@@ -12,7 +12,8 @@ func programNeeded(for words: [[UInt8]]) -> Program {
 private var groups: [CommandGroup] {
   [
     CommandGroup("In the browser", [.app]),
-    CommandGroup("Items", [.add, .get, .show, .edit, .ls, .find, .mv, .rm, .trash, .history]),
+    CommandGroup(
+      "Items", [.add, .get, .show, .edit, .ls, .find, .mv, .tag, .merge, .rm, .trash, .history]),
     CommandGroup("Files", [.put, .cat, .extract, .thumbnails]),
     CommandGroup("Codes and passwords", [.otp, .generate, .audit]),
     CommandGroup("Locking", [.unlock, .lock, .status, .folder, .autoLock, .pin, .fingerprint]),
@@ -26,7 +27,7 @@ private var groups: [CommandGroup] {
     CommandGroup(
       "Backup and sync", [.backup, .restoreArchive, .remote, .sync, .join, .devices, .conflicts]),
     CommandGroup("This device", [.doctor, .keystore, .securityKey, .fade]),
-    CommandGroup("Other programs", [.browser, .run, .gitCredential, .sshAgent]),
+    CommandGroup("Other programs", [.browser, .passkey, .run, .inject, .gitCredential, .sshAgent]),
   ]
 }
 
@@ -35,7 +36,8 @@ private func makeProgram(of groups: [CommandGroup]) -> Program {
     "coffer", "One private vault for passwords, notes, keys and files", version: "0.1.0",
     details: """
       Items are named by slash paths, such as Work/GitHub, or by id. In a path, \\/, \\: and \\\\ \
-      stand for those characters, and \\xHH for any byte. Secrets are read from a prompt, a file or \
+      stand for those characters, and \\xHH for any byte. At a terminal, a name that is no path is a \
+      search. Secrets are read from a prompt, a file or \
       standard input, never from an argument.
       """,
     options: [
@@ -60,6 +62,7 @@ private func makeProgram(of groups: [CommandGroup]) -> Program {
           "COFFER_FIDO_SOCKETS":
             "Sockets, between colons, to find security keys at in place of USB.",
           "COFFER_BREACH_URL": "What 'audit --breaches' asks, in place of Pwned Passwords.",
+          "VISUAL, EDITOR": "The program for 'edit --editor'.",
           "NO_COLOR": "Turns off colour.",
         ]),
       ManualSection(
@@ -76,5 +79,5 @@ private func makeProgram(of groups: [CommandGroup]) -> Program {
           "3": "Not found.", "4": "Ambiguous, or already there.", "5": "Locked.",
           "6": "Wrong password.", "7": "Damaged.", "8": "Partly done. Each failure is named.",
         ]),
-    ])
+    ], supplier: Names.supply)
 }

@@ -3,6 +3,8 @@
 
 #include <stdbool.h>
 
+#include "CFind.h"
+
 int coffer_exchange(const char *one, const char *other);
 
 /// Has btrfs overwrite in place the files that are made in this folder from now on. Elsewhere it
@@ -20,5 +22,8 @@ bool coffer_shares_content(int fd);
 
 /// Whether this is ext4 with blocks of 4 KiB, which lists a folder in the order of a hash.
 bool coffer_lists_by_hash(int fd);
+
+/// Whether this is tmpfs or ramfs.
+bool coffer_is_in_memory(int fd);
 
 #endif

@@ -2,7 +2,7 @@ import CofferKit
 
 extension Route {
   /// Every request that the agent takes on its own socket.
-  static let all = ofVault + ofPrograms + ofHealth + ofLists
+  static let all = ofVault + ofPrograms + ofHealth + ofLists + ofTidying
 
   private static let ofVault = [
     // Items
@@ -22,6 +22,8 @@ extension Route {
     Route(MoveItems.self),
     Route(IssueCode.self),
     Route(GetCodeURI.self),
+    Route(GetPasskey.self),
+    Route(SetPasskeyBackup.self),
 
     // Folders
     Route(MakeFolder.self),

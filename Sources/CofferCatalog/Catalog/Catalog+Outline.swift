@@ -13,7 +13,11 @@ extension Catalog {
   package func readLeast<Result: Sendable>(for path: ItemPath?, _ body: (Snapshot) throws -> Result)
     throws -> Result
   {
-    guard path == nil || path == focus, let outline = try outline(), let result = try? body(outline)
+    guard path == nil || path == focus, let outline = try outline(),
+      // An outline lacks the items that a qualifier would have to tell apart.
+      path.map({ $0.readings.isEmpty || $0.qualifier == nil && !outline.entries(at: $0).isEmpty })
+        != false,
+      let result = try? body(outline)
     else { return try read(body) }
     return result
   }

@@ -6,9 +6,12 @@ import CofferSystem
 /// Making room for items, and moving them.
 extension Transaction {
   /// The folder at `path`, made along with any above it that are missing.
+  ///
+  /// - Parameter importMark: That of the import for which they are made.
   @discardableResult
   package mutating func makeFolders(
-    _ path: ItemPath, _ match: Snapshot.Match = .equivalent, date: Instant? = nil
+    _ path: ItemPath, _ match: Snapshot.Match = .equivalent, date: Instant? = nil,
+    importMark: Identifier? = nil
   ) throws -> Identifier {
     var folders = [Tree.top]
     for (depth, title) in path.names.enumerated() {
@@ -19,6 +22,7 @@ extension Transaction {
       if let date, depth == path.names.count - 1 {
         open.set(Field.date, open: Timestamp(date).encoded)
       }
+      if let importMark { open.set(Field.importMark, open: importMark.encoded) }
       folders = [try save(open.finish(at: now)).id]
     }
     return snapshot.first(of: folders)

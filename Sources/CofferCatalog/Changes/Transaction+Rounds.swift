@@ -50,7 +50,7 @@ extension Transaction {
   /// Returns false if one has yet to arrive, and so cannot be taken into another ledger. Its item waits.
   private func orderFiles(of entry: Entry) throws -> Bool {
     guard entry.hasStreams else { return true }
-    do { try orderFiles(of: entry.record, in: protection(of: entry)) } catch let error
+    do { try orderFiles(of: entry.record, in: snapshot.protection(of: entry)) } catch let error
       as CofferError
       where error.kind == .damaged
     {

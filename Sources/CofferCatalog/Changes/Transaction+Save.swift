@@ -11,7 +11,7 @@ extension Transaction {
   @discardableResult
   package mutating func save(_ record: Record, keeping: Protection = Protection()) throws -> Entry {
     if let old = snapshot.tree.entries[record.id], old.isPlaced {
-      return try store(record, in: protection(of: old), isMoved: false)
+      return try store(record, in: snapshot.protection(of: old), isMoved: false)
     }
     var protection = keeping
     protection.lock = keeping.lock ?? snapshot.tree.keys(inside: record.parent).first
@@ -83,14 +83,6 @@ extension Transaction {
     let used = copies.used.count
     defer { copies.used.removeLast(copies.used.count - used) }
     _ = try withFiles(of: record, fitFor: protection, over: old)
-  }
-
-  /// The keys that a record is stored under where it is.
-  func protection(of entry: Entry) -> Protection {
-    var protection = snapshot.tree.protection(of: entry.id)
-    protection.lock =
-      protection.lock ?? snapshot.tree.keys(inside: snapshot.tree.parent(of: entry)).first
-    return protection
   }
 
   private func placed(_ record: Record, in protection: Protection, over old: Record?) throws

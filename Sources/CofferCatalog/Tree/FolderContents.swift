@@ -19,6 +19,13 @@ struct FolderContents: Sendable {
     return first[hash].map { [$0] + (others[hash] ?? []) }?.filter { $0.title == title } ?? []
   }
 
+  /// At least as many as have an entry's title, the trashed ones included.
+  func count(sharingTitleOf entry: Entry) -> Int {
+    (first[entry.titleHash] == nil ? 0 : 1) + (others[entry.titleHash]?.count ?? 0)
+  }
+
+  func repeatsTitle(of entry: Entry) -> Bool { !others.isEmpty && others[entry.titleHash] != nil }
+
   mutating func add(_ entry: Entry) {
     guard let other = first.updateValue(entry, forKey: entry.titleHash) else { return }
     others[entry.titleHash, default: []].append(other)

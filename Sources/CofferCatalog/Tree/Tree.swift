@@ -121,6 +121,17 @@ package struct Tree: Sendable {
     return found
   }
 
+  /// A quick test, which is false for nearly every entry that has its path to itself.
+  func mayShareItsPath(_ entry: Entry) -> Bool {
+    sequence(first: entry) { entries[parent(of: $0)] }
+      .contains { contents[parent(of: $0)]?.repeatsTitle(of: $0) == true }
+  }
+
+  /// At least as many as have an entry's title in some folders.
+  func count(in folders: [Identifier], sharingTitleOf entry: Entry) -> Int {
+    folders.reduce(0) { $0 + (contents[$1]?.count(sharingTitleOf: entry) ?? 0) }
+  }
+
   package func protection(of id: Identifier) -> Protection { protections[id] ?? Protection() }
 
   /// The ids of the keys, any of which guards what is in a folder. Those at hand come first.

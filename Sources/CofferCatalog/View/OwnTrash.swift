@@ -67,7 +67,9 @@ package struct OwnTrash: Sendable {
 
   /// The rows that a path or an id means.
   package func rows(at path: ItemPath) -> [Row] {
-    rows.filter { $0.entry.id == path.id || $0.path.isEquivalent(to: path) }
+    path.resolving(
+      { path in rows.filter { $0.entry.id == path.id || $0.path.isEquivalent(to: path) } },
+      entry: \.entry)
   }
 
   package func rows(inside folder: ItemPath) -> [Row] { rows.filter { $0.path.isInside(folder) } }

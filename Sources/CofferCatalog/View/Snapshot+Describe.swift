@@ -5,7 +5,7 @@ import CofferSystem
 
 extension Snapshot {
   package func describe(_ entry: Entry) throws -> Item {
-    var item = try Item(open(entry), at: tree.path(of: entry))
+    var item = try Item(open(entry), at: exactPath(of: entry))
     if !tree.isLive(entry), case .trashed(_, let time) = entry.presence {
       let since = trashedSince(entry) ?? device.now
       item.trashed = Timestamp(time.seconds == 0 ? since : time)

@@ -50,7 +50,7 @@ extension Snapshot {
         .invalid, "The path is empty. Name an item or a folder, such as Work/GitHub.")
     }
     try requireOpen(path.parent)
-    var found = entries(at: path)
+    var found = entries(named: path)
     if let entry = entry(withID: path), tree.isLive(entry) {
       found = entry.isFolder ? twins(of: entry) : [entry]
     } else if path.isFolderOnly {
@@ -88,7 +88,7 @@ extension Snapshot {
 
   /// The one item, not a folder, that a path or an id means.
   package func item(_ path: ItemPath) throws -> Entry {
-    let items = entry(withID: path) == nil ? entries(at: path).filter { !$0.isFolder } : []
+    let items = entry(withID: path) == nil ? entries(named: path).filter { !$0.isFolder } : []
     guard let entry = try items.count == 1 ? items.first : target(path).first, !entry.isFolder
     else {
       throw CofferError(.invalid, "'\(path)' is a folder.", remedy: .listFolder)
@@ -99,13 +99,25 @@ extension Snapshot {
   /// The trashed entries that a path or an id means.
   package func trashed(at path: ItemPath) -> [Entry] {
     if let entry = entry(withID: path) { return tree.trashed.contains(entry.id) ? [entry] : [] }
-    return tree.trashed.sorted().compactMap { tree.entries[$0] }.filter { entry in
-      guard let title = path.names.last, entry.title.bytes.isCanonicallyEqual(to: title.bytes)
-      else {
-        return false
+    let all = tree.trashed.sorted().compactMap { tree.entries[$0] }
+    func entries(at path: ItemPath) -> [Entry] {
+      all.filter { entry in
+        path.names.last.map { entry.title.bytes.isCanonicallyEqual(to: $0.bytes) } == true
+          && tree.path(of: entry).isEquivalent(to: path)
       }
-      return tree.path(of: entry).isEquivalent(to: path)
     }
+    return path.resolving(entries, entry: \.self)
+  }
+
+  /// Whether a path or an id means nothing, here or in a trash. Throws if that cannot be told.
+  package func isUnknown(_ path: ItemPath) throws -> Bool {
+    try requireOpen(path.parent)
+    return isComplete && path.id == nil && entries(named: path).isEmpty && !isInTrash(path)
+  }
+
+  private func isInTrash(_ path: ItemPath) -> Bool {
+    !trashed(at: path).isEmpty
+      || (try? OwnTrash(self, isProven: false).rows(at: path))?.isEmpty == false
   }
 
   /// Throws unless a new item could go at `path`.
@@ -131,6 +143,13 @@ extension Snapshot {
     return (
       first(of: folders), path.names.last.map { children(of: folders, titled: $0, match) } ?? []
     )
+  }
+
+  /// Throws unless a new item could go at `path`, beside any items that are there.
+  package func requireRoomForAnother(at path: ItemPath) throws {
+    guard try place(path, .equivalent).found.allSatisfy(\.isAccount) else {
+      throw CofferError(.conflict, "'\(path)' is a file or a folder already. Choose another name.")
+    }
   }
 
   /// The items that must go before another can have `path`. Throws if they may not.
@@ -189,24 +208,12 @@ extension Snapshot {
     CofferError(.conflict, "'\(path)' is an item, not a folder. Move it, or choose another path.")
   }
 
-  package func ambiguity(_ path: ItemPath, _ found: [Entry]) -> CofferError {
-    let choices = found.prefix(10).map { entry in
-      let record = try? entry.record
-      let user = record?[Field.username].map { ", \($0.data.printable)" } ?? ""
-      return "\(entry.id) (\(record?.type.rawValue.utf8.printable ?? "item")\(user))"
-    }
-    return CofferError(
-      .conflict, "'\(path)' names \(found.count) items. Use an id: \(choices.alternatives).")
-  }
-
   package func notFound(_ path: ItemPath) -> CofferError {
     guard isComplete else {
       return CofferError(
         .damaged, "'\(path)' is not in the part of the catalog that can be read.", remedy: .verify)
     }
-    guard trashed(at: path).isEmpty,
-      (try? OwnTrash(self, isProven: false).rows(at: path))?.isEmpty != false
-    else {
+    guard !isInTrash(path) else {
       return CofferError(.notFound, "'\(path)' is in the trash.", remedy: .restoreFromTrash)
     }
     let close = guesses(for: path).map { "'\($0)'" }
@@ -221,7 +228,8 @@ extension Snapshot {
     let titles = Set(
       suggestions(for: path.names.last?.text ?? "", among: live.lazy.map(\.title.text)))
     guard !titles.isEmpty else { return [] }
-    let paths = Set(live.filter { titles.contains($0.title.text) }.map { "\(tree.path(of: $0))" })
+    let paths = Set(
+      live.filter { titles.contains($0.title.text) }.prefix(100).map { "\(exactPath(of: $0))" })
     let nearest = suggestions(for: "\(path)", among: paths)
     return Array((nearest.isEmpty ? Array(paths) : nearest).sorted().prefix(3))
   }

@@ -107,6 +107,13 @@ package struct Snapshot: Sendable {
     return tree.entries[id].map { tree.keys(inside: tree.parent(of: $0)) } ?? []
   }
 
+  /// The keys that a record is stored under where it is.
+  package func protection(of entry: Entry) -> Protection {
+    var protection = tree.protection(of: entry.id)
+    protection.lock = protection.lock ?? tree.keys(inside: tree.parent(of: entry)).first
+    return protection
+  }
+
   /// When this device had seen all the deletions that have put an entry in the trash.
   func trashedSince(_ entry: Entry) -> Instant? {
     let memos = ledger(tree.protection(of: entry.id).side)?.memos ?? [:]

@@ -1,9 +1,11 @@
-/// What may stand at the cursor. It comes of the declarations alone: no command is run for it.
+/// What may stand at the cursor. No command is run for it.
 enum Completion {
   case files
   case folders
   /// Every word that fits here. The shell picks those that match what has been typed.
   case words([Definition])
+  /// Those that may replace what has been typed. The shell quotes them, and puts no space after a slash.
+  case names([String])
 
   /// The first argument with which a ``Shell``'s script asks. The words of the line follow it.
   static let request = "__complete"
@@ -18,8 +20,10 @@ enum Completion {
     self = parser.completion(of: words.last ?? [])
   }
 
-  fileprivate init(_ values: Values?) {
+  fileprivate init(_ values: Values?, typed: [UInt8], after parser: Parser) {
     switch values {
+    case .supplied(let kind):
+      self = .names((try? parser.place.program.supplier(kind, typed, parser.unfinished)) ?? [])
     case .file: self = .files
     case .folder: self = .folders
     case .choices(let words), .suggested(let words):
@@ -33,6 +37,7 @@ enum Completion {
     switch self {
     case .files: "files\n"
     case .folders: "folders\n"
+    case .names(let names): "names\n" + names.map { $0 + "\n" }.joined()
     case .words(let definitions):
       "words\n" + definitions.map { "\($0.term)\t\($0.meaning)\n" }.joined()
     }
@@ -41,10 +46,11 @@ enum Completion {
 
 extension Parser {
   fileprivate func completion(of word: [UInt8]) -> Completion {
-    if let pending { return Completion(pending.values) }
+    if let pending { return Completion(pending.values, typed: word, after: self) }
     if word.first == .dash && !optionsEnded {
       if let end = word.firstIndex(of: .equals) {
-        return Completion(place.option(named: Array(word[..<end].dropFirst(2)))?.values)
+        let option = place.option(named: Array(word[..<end].dropFirst(2)))
+        return Completion(option?.values, typed: Array(word[(end + 1)...]), after: self)
       }
       let open = place.options.filter { $0.count.repeats || !has($0) }
       return .words(open.map { Definition(term: $0.long, meaning: $0.summary) })
@@ -57,6 +63,6 @@ extension Parser {
     let next = place.command.arguments.enumerated().first {
       $0.offset == positionals.count || $0.element.count.repeats
     }
-    return Completion(next?.element.values)
+    return Completion(next?.element.values, typed: word, after: self)
   }
 }

@@ -52,6 +52,11 @@ struct Parser {
     return Call(output: output, place: place, options: given, arguments: arguments)
   }
 
+  /// The options so far, unchecked.
+  var unfinished: Call {
+    Call(output: Output(.standardOutput), place: place, options: given, arguments: [:])
+  }
+
   private func spellsOption(_ word: [UInt8]) -> Bool {
     if word.starts(with: [.dash, .dash]) { return place.option(named: Array(word[2...])) != nil }
     return word.count == 2 && word[0] == .dash && place.option(letter: word[1]) != nil

@@ -7,8 +7,9 @@ extension Program {
   package init(
     _ name: String, _ summary: String, version: String, details: String = "",
     options: [Option] = [], groups: [CommandGroup], examples: [String] = [],
-    sections: [ManualSection] = []
+    sections: [ManualSection] = [], supplier: @escaping Supplier = { _, _, _ in [] }
   ) {
+    self.supplier = supplier
     self.version = version
     self.groups = groups + [.builtIn(program: name)]
     self.sections = sections

@@ -8,6 +8,8 @@ package enum Values: Equatable, Sendable {
   case choices([String])
   /// Anything, but these are completed.
   case suggested([String])
+  /// Anything, but names of this kind are completed, which the ``Program``'s supplier gives.
+  case supplied(String)
 
   /// The raw values of an enumeration, which ``Call`` can turn back into its cases.
   package static func cases<Choice: CaseIterable & RawRepresentable<String>>(of _: Choice.Type)

@@ -3,9 +3,11 @@ import CofferCrypto
 import CofferLedger
 
 extension OpenRecord {
-  /// A sealed value as people are shown it: an HOTP or passkey URI has its latest count.
+  /// A sealed value as people are shown it: an HOTP or passkey URI has its latest count, and an SSH
+  /// key is a file that OpenSSH loads.
   func shownText(of value: Value) throws -> [UInt8] {
     let bytes = try plaintext(of: value)
+    if let key = loadableKey(bytes, in: value) { return key }
     guard value.field == Field.passkey || value.field == Field.otp,
       !members(of: Field.counter).isEmpty
     else { return bytes }

@@ -11,6 +11,16 @@ extension OpenRecord {
     NamedField(name, type: record.type, existing: sealedNames)
   }
 
+  /// Whether it has a value for the field that a person calls `name`.
+  func has(_ name: String) -> Bool {
+    switch field(named: name) {
+    case .username: self[Field.username] != nil
+    case .url, .urls: self[Field.urls] != nil
+    case .sealed(let spec): self[Field.secret(Name(spec.name))] != nil
+    case .id, .path, .type, .title, .tags, .favorite: true
+    }
+  }
+
   /// The bytes of the field that a person calls `name`.
   func value(named name: String?, at path: ItemPath) throws -> [UInt8] {
     func lines(_ each: [ArraySlice<UInt8>]) -> [UInt8] { Array(each.joined(separator: [10])) }
@@ -114,7 +124,11 @@ extension OpenRecord {
       throw CofferError(
         .invalid, "The kind of '\(own.name)' is fixed. Put the value in a field of another name.")
     }
-    let field = Field.kind(Name(spec.name))
+    setKind(kind, of: Name(spec.name))
+  }
+
+  mutating func setKind(_ kind: FieldKind, of custom: Name) {
+    let field = Field.kind(custom)
     if kind == .secret { clear(field) } else { set(field, open: kind.rawValue.utf8) }
   }
 

@@ -15,7 +15,8 @@ extension Revision {
       return OpenField(name: name, value: isShown ? try open.shownText(of: value) : nil)
     }
     let set = version?.values.map(\.field) ?? []
-    let changed = set.filter { $0 != Field.created }.map(Field.label).withoutRepeats
+    let changed = set.filter { $0 != Field.created && $0 != Field.importMark }.map(Field.label)
+      .withoutRepeats
     self.init(number: number, item: item, fields: fields, changed: changed)
   }
 

@@ -12,16 +12,19 @@ package struct AddItem: VaultRequest, WireRequest {
   private let keeping: Keeping
   /// Whether an item at that path goes to the trash.
   private let replacing: Bool
+  /// Whether it goes beside the items at that path.
+  private let another: Bool
 
   package init(
     _ path: ItemPath, type: ItemType, _ changes: [Change], keeping: Keeping = .usual,
-    replacing: Bool = false
+    replacing: Bool = false, another: Bool = false
   ) {
     self.path = path
     self.type = type
     self.changes = changes
     self.keeping = keeping
     self.replacing = replacing
+    self.another = another
   }
 
   package func run(in vault: Vault) throws -> Item {
@@ -36,7 +39,7 @@ package struct AddItem: VaultRequest, WireRequest {
     return try editor.write(attaching: changes, for: side) { transaction, attachments in
       try editor.add(
         path, type: type, changes, attachments, in: protection, replacing: replacing,
-        to: &transaction)
+        another: another, to: &transaction)
     }
   }
 

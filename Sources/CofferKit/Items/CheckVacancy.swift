@@ -7,12 +7,16 @@ package struct CheckVacancy: VaultRequest, WireRequest {
 
   private let path: ItemPath
   private let replacing: Bool
+  private let another: Bool
 
-  package init(of path: ItemPath, replacing: Bool) {
-    (self.path, self.replacing) = (path, replacing)
+  package init(of path: ItemPath, replacing: Bool, another: Bool = false) {
+    (self.path, self.replacing, self.another) = (path, replacing, another)
   }
 
   package func run(in vault: Vault) throws {
-    try vault.catalog.read { _ = try $0.occupants(of: path, replacing: replacing) }
+    try vault.catalog.read { snapshot in
+      guard !another else { return try snapshot.requireRoomForAnother(at: path) }
+      _ = try snapshot.occupants(of: path, replacing: replacing)
+    }
   }
 }

@@ -29,7 +29,7 @@ package struct EditItem: VaultRequest, WireRequest {
     var (id, endsHeldCode) = (Identifier.zero, false)
     let item = try editor.write(attaching: changes, for: side) { transaction, attachments in
       let entry = try transaction.snapshot.item(path)
-      let place = transaction.snapshot.tree.path(of: entry)
+      let place = transaction.snapshot.exactPath(of: entry)
       var open = try transaction.snapshot.open(entry)
       id = entry.id
       let stored = sparing(heldCodeOf: open, in: vault)
@@ -39,7 +39,12 @@ package struct EditItem: VaultRequest, WireRequest {
         case let title = Name(open[Field.title]?.data ?? []),
         title != entry.title
       {
-        try transaction.snapshot.requireFree(place.parent.appending(title), .exact)
+        let renamed = place.parent.appending(title)
+        let username = entry.isAccount ? open[Field.username].map { Name($0.data) } : nil
+        let others = transaction.snapshot.entries(at: renamed, .exact)
+        if !transaction.snapshot.isOtherAccount(username, than: others) {
+          try transaction.snapshot.requireFree(renamed, .exact)
+        }
       }
       let record = open.isChanged ? open.finish(at: vault.now) : open.record
       let saved =

@@ -29,9 +29,14 @@ struct Editor {
 
   func add(
     _ path: ItemPath, type: ItemType, _ changes: [Change], _ attachments: [FilePath: StoredFile],
-    in protection: Protection, replacing: Bool, to transaction: inout Transaction
+    in protection: Protection, replacing: Bool, another: Bool = false,
+    to transaction: inout Transaction
   ) throws -> Item {
-    try transaction.clear(path, replacing: replacing)
+    if another {
+      try transaction.snapshot.requireRoomForAnother(at: path)
+    } else {
+      try transaction.clear(path, replacing: replacing)
+    }
     var open = try transaction.startRecord(type, at: path)
     try apply(changes, attachments, to: &open, at: path)
     guard open[Field.title]?.data == path.names.last?.bytes else {

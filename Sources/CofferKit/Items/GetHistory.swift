@@ -17,10 +17,12 @@ package struct GetHistory: VaultRequest, WireRequest {
   package func run(in vault: Vault) throws -> [Revision] {
     let revisions = try vault.catalog.read { snapshot in
       let entry = try snapshot.item(path)
-      return try reading("'\(path)'") {
-        try Revision.all(
-          of: entry, in: snapshot.tree.path(of: entry).parent, snapshot.keyring, reveal: reveal)
+      let exact = snapshot.exactPath(of: entry)
+      var all = try reading("'\(path)'") {
+        try Revision.all(of: entry, in: exact.parent, snapshot.keyring, reveal: reveal)
       }
+      for index in all.indices where all[index].item.path == exact { all[index].item.path = exact }
+      return all
     }
     if revisions.contains(where: \.revealsGuardedField) {
       try vault.assurance.requireProof(toReveal: path)

@@ -19,7 +19,7 @@ package struct GetValue: VaultRequest, WireRequest {
       let open = try vault.storage.open(entry)
       let named = open.field(named: field)
       if named == .sealed(.code), let held = vault.state.codes[entry.id] { return held }
-      let value = try open.value(named: field, at: snapshot.tree.path(of: entry))
+      let value = try open.value(named: field, at: snapshot.exactPath(of: entry))
       if named.isGuarded { try vault.assurance.requireProof(toReveal: path) }
       return value
     }

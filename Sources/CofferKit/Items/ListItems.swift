@@ -1,6 +1,6 @@
 import CofferCatalog
 
-/// What is in a folder, sorted by title with folders first. For an item's path, just that item.
+/// What is in a folder, sorted by title with folders first. For a path of items, just those.
 package struct ListItems: VaultRequest, WireRequest {
   package static let name = "item.list"
   package static let policy = Policy.use
@@ -8,9 +8,10 @@ package struct ListItems: VaultRequest, WireRequest {
   private let folder: ItemPath
   /// Whether each folder is followed by what it holds.
   private let recursively: Bool
+  private let limit: Int?
 
-  package init(in folder: ItemPath, recursively: Bool) {
-    (self.folder, self.recursively) = (folder, recursively)
+  package init(in folder: ItemPath, recursively: Bool, limit: Int? = nil) {
+    (self.folder, self.recursively, self.limit) = (folder, recursively, limit)
   }
 
   package func run(in vault: Vault) throws -> [Item] {
@@ -19,6 +20,9 @@ package struct ListItems: VaultRequest, WireRequest {
       try snapshot.requireOpen(folder)
       var folders = snapshot.folders(at: folder)
       if folders.isEmpty {
+        if case let named = snapshot.entries(named: folder), named.count > 1, !folder.isFolderOnly {
+          return try named.map(snapshot.describe)
+        }
         let found = try snapshot.target(folder)
         guard found[0].isFolder else { return [try snapshot.describe(found[0])] }
         try snapshot.requireOpen(tree.path(of: found[0]))
@@ -26,7 +30,7 @@ package struct ListItems: VaultRequest, WireRequest {
       }
       var items: [Item] = []
       var waiting = Array(tree.listing(of: folders).reversed())
-      while let twins = waiting.popLast() {
+      while items.count < limit ?? .max, let twins = waiting.popLast() {
         items.append(try snapshot.describe(twins[0]))
         if recursively && twins[0].isFolder {
           waiting += tree.listing(of: twins.map(\.id)).reversed()

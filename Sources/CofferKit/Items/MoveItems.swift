@@ -10,9 +10,14 @@ package struct MoveItems: VaultRequest, WireRequest {
   private let paths: [ItemPath]
   private let destination: ItemPath
   private let replacing: Bool
+  /// Whether an item goes beside those of its title even if no user name tells them apart.
+  private let another: Bool
 
-  package init(_ paths: [ItemPath], to destination: ItemPath, replacing: Bool = false) {
-    (self.paths, self.destination, self.replacing) = (paths, destination, replacing)
+  package init(
+    _ paths: [ItemPath], to destination: ItemPath, replacing: Bool = false, another: Bool = false
+  ) {
+    (self.paths, self.destination) = (paths, destination)
+    (self.replacing, self.another) = (replacing, another)
   }
 
   package func run(in vault: Vault) throws -> [Item] {
@@ -24,7 +29,8 @@ package struct MoveItems: VaultRequest, WireRequest {
       let open = sources.map { $0[0].id }.filter {
         transaction.snapshot.tree.protection(of: $0) == Protection()
       }
-      var move = Move(of: sources, in: transaction.snapshot.tree, replacing: replacing)
+      var move = Move(
+        of: sources, in: transaction.snapshot.tree, replacing: replacing, another: another)
       for twins in sources {
         try move.take(
           twins.map(\.id), to: isInto ? destination.appending(twins[0].title) : destination,
@@ -43,11 +49,12 @@ private struct Move {
   /// Where each thing was.
   private let origins: [Identifier: ItemPath]
   private let replacing: Bool
+  private let another: Bool
   private var done: Set<Identifier> = []
 
-  init(of sources: [[Entry]], in tree: Tree, replacing: Bool) {
+  init(of sources: [[Entry]], in tree: Tree, replacing: Bool, another: Bool) {
     origins = Dictionary(sources.joined().map { ($0.id, tree.path(of: $0)) }) { first, _ in first }
-    self.replacing = replacing
+    (self.replacing, self.another) = (replacing, another)
   }
 
   mutating func take(_ ids: [Identifier], to target: ItemPath, _ transaction: inout Transaction)
@@ -71,9 +78,20 @@ private struct Move {
     }
     // The same title with its accents encoded otherwise is a new name, not a taken one.
     let others = transaction.snapshot.entries(at: target).filter { !ids.contains($0.id) }
-    if others.contains(where: { origins[$0.id] != nil }) {
-      // Two that had one path have one afterwards too.
-      guard others.allSatisfy({ origins[$0.id] == origins[first.id] }) else {
+    // Two that had one path have one afterwards too, and so do two accounts.
+    let rivals = others.filter { other in
+      let isBeside =
+        first.isAccount && other.isAccount
+        && (another
+          || (!replacing || origins[other.id] != nil)
+            && transaction.snapshot.isOtherAccount(first.username, than: [other]))
+      return !isBeside && origins[other.id] != origins[first.id]
+    }
+    if rivals.count < others.count || others.contains(where: { origins[$0.id] != nil }) {
+      if let rival = rivals.first {
+        guard origins[rival.id] != nil else {
+          return try transaction.snapshot.requireFree(target)
+        }
         throw CofferError(.conflict, "Two of those would both be '\(target)'. Rename one first.")
       }
     } else if !others.isEmpty || !source.isEquivalent(to: target) {

@@ -24,7 +24,8 @@ package struct RestoreRevision: VaultRequest, WireRequest {
           .notFound, "'\(path)' has no revision \(number). Choose one from 1 to \(revisions.count)."
         )
       }
-      for field in open.record.fields where !Field.placing.contains(field) {
+      for field in open.record.fields
+      where !Field.placing.contains(field) && field != Field.importMark {
         // A counter that went back would give a one-time code twice.
         guard open[field]?.form != .counter else { continue }
         if let old = revisions[number - 1][field] { open.set(old) } else { open.clear(field) }

@@ -12,10 +12,13 @@ extension Vault {
     try perform(ListItems(in: folder, recursively: recursively))
   }
 
-  /// The items that have every word of `query` in their path, user name, URLs, tags or attachment
-  /// names, whatever the case or accents. Sealed fields are not searched.
-  public func search(_ query: String) throws -> [Item] {
-    try perform(SearchItems(query))
+  /// The items that have every word of `query` in their path, user name, URLs, tags, attachment names,
+  /// notes or fields that are not secret, whatever the case or accents. The best match is first.
+  ///
+  /// - Parameter forgivingTypos: Whether to allow for a slip or two in each word, if nothing matches
+  ///   as it is written.
+  public func search(_ query: String, forgivingTypos: Bool = false) throws -> [Item] {
+    try perform(SearchItems(query, forgiving: forgivingTypos))
   }
 
   /// One field's exact bytes.
@@ -47,12 +50,23 @@ extension Vault {
     try perform(EditItem(path, changes))
   }
 
+  /// Joins duplicates into the first, and moves the others to the trash. A code or a note joins the
+  /// item that it belongs to, whichever is first. Of values that differ, the others' are kept in custom
+  /// fields. Their histories stay with them.
+  ///
+  /// Nothing changes if they are protected differently, or have different codes, passkeys or keys.
+  @discardableResult
+  public func merge(_ paths: [ItemPath]) throws -> Item {
+    try perform(MergeItems(paths))
+  }
+
   /// Renames an item or a folder, or moves any number into a folder. All move, or none does.
   ///
   /// - Parameters:
   ///   - destination: It is a folder to move into if it is one already, ends in a slash, or is
   ///     given several paths. Otherwise it is the new path.
   ///   - replacing: Whether an item in the way goes to the trash. One that is moved too never does.
+  ///     Without it, an item goes beside those of its title if they have other user names.
   /// - Returns: What moved, in its new place.
   @discardableResult
   public func move(_ paths: [ItemPath], to destination: ItemPath, replacing: Bool = false) throws

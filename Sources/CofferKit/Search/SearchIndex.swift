@@ -1,112 +1,103 @@
 import CofferCatalog
 import CofferCrypto
 import CofferLedger
-import CofferModel
 import CofferSystem
 
-/// The open text of each item, without case or accents. It is built at the first search.
+/// The text of each item, without case or accents. It is built at the first search.
 struct SearchIndex: Index {
-  fileprivate typealias Text = (entry: Entry, bytes: [UInt8])
+  /// What is saved later goes on further pages. After so many, all are made anew.
+  private static let mostLaterPages = 64
+  private static let pageSize = 4096
 
-  /// As the tree was then. Those that have been saved since are passed over, and are in `later`.
-  private var first: [[Text]]?
-  private var later: [Identifier: Text?] = [:]
+  /// An item stays on its page when it changes, and is passed over there.
+  private var pages: [SearchPage]?
+  private var laterPages = 0
   private var stale: Set<Identifier> = []
   private var folderTitles: [Identifier: [UInt8]] = [:]
+  private let key = Key<Role.Sealing>.random()
 
   mutating func update(_ entry: Entry) { stale.insert(entry.id) }
 
-  /// The live items that have each word of `query` in their path, user name, URLs, tags or the
-  /// names of their attachments.
-  mutating func entries(matching query: [UInt8], in snapshot: Snapshot) throws -> [Entry] {
-    try catchUp(with: snapshot)
-    let tree = snapshot.tree
-    let words = query.folded.split { $0 <= 32 || $0 == .slash }.map { [UInt8]($0) }
-    /// The words that each folder's path does not supply.
-    var wanted: [Identifier: [[UInt8]]] = [Tree.top: words]
-    func missing(above entry: Entry) -> [[UInt8]] {
-      if let known = wanted[tree.parent(of: entry)] { return known }
-      let titles = tree.ancestors(of: entry).map(\.title.bytes.folded)
-      let rest = words.filter { word in !titles.contains { $0.includes(word) } }
-      wanted[tree.parent(of: entry)] = rest
-      return rest
+  /// The live items that have every word, in no order.
+  mutating func matches(for query: Query, forgiving: Bool, in snapshot: Snapshot) throws
+    -> [SearchHit]
+  {
+    let (pages, tree) = (try catchUp(with: snapshot), snapshot.tree)
+    let folders = FolderScores(for: query, forgiving: forgiving, titles: folderTitles, in: tree)
+    let search: @Sendable (SearchPage) throws -> [SearchHit] = { [key] in
+      try $0.matches(for: query, forgiving: forgiving, folders, key: key)
     }
-    // A word that no folder has rules most items out before they are looked up.
-    let own = words.filter { word in !folderTitles.values.contains { $0.includes(word) } }
-    func matches(_ text: Text) -> Bool {
-      own.allSatisfy(text.bytes.includes)
-        && missing(above: text.entry).allSatisfy(text.bytes.includes)
-    }
+    // Threads cost more than a plain pass over open text does.
+    let isLong = pages.count > 4 && (forgiving || pages.contains(where: \.hasSealedText))
     // A record can be in a segment and in the root, or in both ledgers.
-    var seen = Set(later.keys)
-    let unchanged = (first ?? []).joined().filter {
-      matches($0) && seen.insert($0.entry.id).inserted
+    var seen: Set<Identifier> = []
+    return try (isLong ? pages.parallelMap(search) : pages.map(search)).joined().filter {
+      tree.entries[$0.entry.id] === $0.entry && seen.insert($0.entry.id).inserted
     }
-    return (unchanged + later.values.compactMap(\.self).filter(matches)).map(\.entry)
   }
 
-  private mutating func catchUp(with snapshot: Snapshot) throws {
-    let tree = snapshot.tree
-    if first == nil {
-      // A segment's records lie together in memory, and so are quicker to go through in that order.
-      let ledgers = snapshot.ledgers.map(\.ledger)
-      let groups =
-        ledgers.flatMap(\.recordsBySegment) + ledgers.map(\.recentRecords) + [
-          Array(tree.locks.keys)
-        ]
-      let parts = try groups.parallelMap { ids in
-        let (entries, reader) = (ids.compactMap { tree.entries[$0] }, TextReader())
-        return (
-          texts: try entries.compactMap { try reader.text(of: $0, in: tree) },
-          folders: entries.filter(\.isFolder)
-        )
-      }
-      first = parts.map(\.texts)
-      for folder in parts.flatMap(\.folders) { folderTitles[folder.id] = folder.title.bytes.folded }
+  private mutating func catchUp(with snapshot: Snapshot) throws -> [SearchPage] {
+    if laterPages >= Self.mostLaterPages { (pages, laterPages, folderTitles) = (nil, 0, [:]) }
+    if let pages, stale.isEmpty { return pages }
+    // A segment's records lie together in memory, and so are quicker to go through in that order.
+    let (ledgers, tree) = (snapshot.ledgers.map(\.ledger), snapshot.tree)
+    let groups =
+      pages != nil
+      ? [Array(stale)]
+      : ledgers.flatMap(\.recordsBySegment) + ledgers.map(\.recentRecords) + [
+        Array(tree.locks.keys)
+      ]
+    let batches = groups.flatMap { ids in
+      stride(from: 0, to: ids.count, by: Self.pageSize).map { ids[$0...].prefix(Self.pageSize) }
     }
-    let reader = TextReader()
-    for id in stale {
-      let entry = tree.entries[id]
-      if let entry, entry.isFolder { folderTitles[id] = entry.title.bytes.folded }
-      later.updateValue(try entry.flatMap { try reader.text(of: $0, in: tree) }, forKey: id)
+    let parts = try batches.parallelMap { [key] ids in
+      let entries = ids.compactMap { tree.entries[$0] }
+      return (
+        page: try SearchPage(of: entries, in: snapshot, key: key),
+        folders: entries.filter(\.isFolder)
+      )
     }
-    stale = []
-  }
-
-}
-
-/// Draws the open text out of items. Each thread has its own, since threads that compare with the same
-/// names contend for their counts of references.
-private struct TextReader {
-  private let title = Name(Field.title.text)
-  private let username = Name(Field.username.text)
-  private let urls = Name(Field.urls.text)
-  private let families = [Field.tag, Field.attachment].map { Array($0("").bytes) }
-
-  func text(of entry: Entry, in tree: Tree) throws -> SearchIndex.Text? {
-    guard !entry.isFolder, tree.isLive(entry) else { return nil }
-    var text: [UInt8] = []
-    text.reserveCapacity(128)
-    try entry.forEachValue { field, data in
-      if field == title || field == username {
-        text += data
-      } else if field == urls {
-        var list = ByteReader(data)
-        for _ in 0..<((try? list.count()) ?? 0) {
-          text += (try? list.blob()) ?? []
-          text.append(0)
-        }
-      } else if let family = families.first(where: { field.bytes.starts(with: $0) }) {
-        text += field.bytes.dropFirst(family.count)
-      }
-      text.append(0)
-    }
-    return (entry, text.folded)
+    for folder in parts.flatMap(\.folders) { folderTitles[folder.id] = folder.title.bytes.folded }
+    if pages != nil { laterPages += parts.count }
+    let all = (pages ?? []) + parts.map(\.page)
+    (pages, stale) = (all, [])
+    return all
   }
 }
 
 extension Snapshot {
-  func entries(matching query: [UInt8]) throws -> [Entry] {
-    try consult(SearchIndex.self) { try $0.entries(matching: query, in: self) }
+  /// The live items that have every word, the best first.
+  ///
+  /// - Parameters:
+  ///   - forgiving: Whether to allow for typos, if nothing matches without.
+  ///   - isWanted: Which items count.
+  func matches(
+    for query: Query, forgiving: Bool, where isWanted: (Entry) throws -> Bool = { _ in true }
+  ) throws -> [SearchHit] {
+    func search(forgiving: Bool) throws -> [SearchHit] {
+      try consult(SearchIndex.self) { try $0.matches(for: query, forgiving: forgiving, in: self) }
+        .filter { try isWanted($0.entry) }
+    }
+    var found = try search(forgiving: false)
+    if found.isEmpty && forgiving { found = try search(forgiving: true) }
+    return found.sorted { ($1.score, $0.title, $0.entry.id) < ($0.score, $1.title, $1.entry.id) }
+  }
+
+  func entries(matching text: [UInt8]) throws -> [Entry] {
+    try matches(for: Query(text.text), forgiving: false).map(\.entry)
+  }
+
+  /// In the same order, but that of those with one score and one title, a favourite comes first, and
+  /// then the first by path.
+  func describe(_ matches: some Collection<SearchHit>) throws -> [Item] {
+    var (items, rest) = ([Item](), matches[...])
+    while let first = rest.first {
+      let tied = rest.prefix { $0.score == first.score && $0.title == first.title }
+      let described = try tied.map { try describe($0.entry) }
+      let sorted = described.count == 1 ? described : described.sortedByPath
+      items += sorted.filter(\.isFavorite) + sorted.filter { !$0.isFavorite }
+      rest = rest[tied.endIndex...]
+    }
+    return items
   }
 }

@@ -11,11 +11,12 @@ struct Admission: Sendable {
   let protection: Protection
 
   fileprivate func record(
-    in parent: Identifier, at now: Instant, opening: (Record) -> OpenRecord
+    in parent: Identifier, at now: Instant, mark: Identifier, opening: (Record) -> OpenRecord
   ) throws -> Record {
     var record = Record(id: .random(), type: item.type)
     var previous: [Name: Setting] = [:]
-    for (index, version) in item.versions.enumerated() {
+    let versions = item.distinctVersions
+    for (index, version) in versions.enumerated() {
       let isFirst = index == 0
       let time = version.time ?? (isFirst ? item.created : nil) ?? now
       // With a second owner, each change would copy all that the record has so far.
@@ -31,6 +32,7 @@ struct Admission: Sendable {
           open.set(Field.created, open: Timestamp(created).encoded)
         }
       }
+      if index == versions.count - 1 { open.set(Field.importMark, open: mark.encoded) }
       record = open.isChanged ? open.finish(at: time) : open.record
       if !item.history.isEmpty { previous = Dictionary(settings) { _, last in last } }
     }
@@ -43,11 +45,14 @@ struct Admission: Sendable {
 extension Transaction {
   /// Saves incoming items. Sealing their fields is much of the work, and is done on the other cores.
   mutating func admit(_ admissions: [Admission], until cancellation: Cancellation) throws {
-    let placed = try makeFolders(for: admissions, until: cancellation)
+    guard !admissions.isEmpty else { return }
+    let mark = Identifier.random()
+    try setState(LastImport(mark: mark))
+    let placed = try makeFolders(for: admissions, mark: mark, until: cancellation)
     let (keyring, author, now) = (snapshot.keyring, snapshot.shared.ownDevice, now)
     let records = Lookahead(placed, inBatchesOf: 128) { admission, parent in
       Result {
-        try admission.record(in: parent, at: now) {
+        try admission.record(in: parent, at: now, mark: mark) {
           OpenRecord($0, keyring: keyring, author: author)
         }
       }.map { (record: $0, protection: admission.protection) }
@@ -61,7 +66,9 @@ extension Transaction {
   }
 
   /// Makes the folders that the items are, or are in. Returns the items that are still to be saved.
-  private mutating func makeFolders(for admissions: [Admission], until cancellation: Cancellation)
+  private mutating func makeFolders(
+    for admissions: [Admission], mark: Identifier, until cancellation: Cancellation
+  )
     throws -> [(admission: Admission, parent: Identifier)]
   {
     var known: [[Name]: Identifier] = [:]
@@ -69,7 +76,7 @@ extension Transaction {
       if index.isMultiple(of: 256) { try cancellation.check() }
       let isLiveFolder = admission.item.type == .folder && !admission.item.isTrashed
       let names = isLiveFolder ? admission.item.path.names : admission.item.folder
-      let folder = try known[names] ?? makeFolders(ItemPath(names: names))
+      let folder = try known[names] ?? makeFolders(ItemPath(names: names), importMark: mark)
       known[names] = folder
       return isLiveFolder ? nil : (admission, folder)
     }
@@ -117,6 +124,17 @@ extension OpenRecord {
 }
 
 extension IncomingItem {
+  /// Without those that change nothing.
+  fileprivate var distinctVersions: [Version] {
+    guard !history.isEmpty else { return [current] }
+    var previous: [Name: Setting] = [:]
+    return versions.filter { version in
+      let settings = Dictionary(version.settings) { _, last in last }
+      defer { previous = settings }
+      return settings != previous
+    }
+  }
+
   /// Throws if the item is over any limit of a vault.
   func validate() throws {
     try path.validate()

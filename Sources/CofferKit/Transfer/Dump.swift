@@ -34,7 +34,8 @@ package struct Dump {
               locked: item.path, isTrashed: item.trashed != nil && item.keptBecause == nil))
           continue
         }
-        item.expires = nil
+        // In an export a path gives the title, and nothing else.
+        (item.path, item.expires) = (item.path.plain, nil)
         let (records, revisions): ([OpenRecord], [Revision])
         do {
           (records, revisions) = try reading("'\(item.path)'") {

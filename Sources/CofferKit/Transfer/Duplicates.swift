@@ -65,7 +65,8 @@ struct Duplicates {
       let files = version.files.sorted { $0.field < $1.field }
       let sizes = files.map { ($0.field, $0.file.content.size) }
       return Identity(
-        likeness: Self.likeness(item.type, item.folder, version, sizes),
+        likeness: Self.likeness(
+          item.type, item.folder, version.withLoadableKey(as: item.type), sizes),
         contents: files.map(\.file.content))
     }
     let own = identity(item.current)

@@ -28,7 +28,7 @@ package struct ListTrash: VaultRequest, WireRequest {
       let trashed = try tree.trashed.compactMap { tree.entries[$0] }
         .filter { recursively || tree.entries[tree.parent(of: $0)]?.presence != $0.presence }
         .map(snapshot.describe)
-      return (trashed + kept).sortedByPath
+      return (trashed + kept).sortedByPath.toldApartByID
     }
   }
 }

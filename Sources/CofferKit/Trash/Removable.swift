@@ -81,20 +81,25 @@ struct Removable: Sendable {
     -> ([Entry], [OwnTrash.Row])
   {
     let (rows, trashed) = (own.rows(at: path), snapshot.trashed(at: path))
-    if rows.contains(where: { $0.entry.id == path.id }) { return ([], rows) }
+    let isByID = rows.contains { row in
+      row.entry.id == path.id
+        || path.readings.contains { $0.qualifier.fits(id: "\(row.entry.id)", username: nil) }
+    }
+    if isByID { return ([], rows) }
     guard !rows.isEmpty || !trashed.isEmpty else {
       do { return (try snapshot.target(path), []) } catch let error as CofferError
         where own.withheld > 0 && (error.kind == .notFound || error.kind == .locked)
       { throw CofferError.passwordNeeded }
     }
-    let live = snapshot.entries(at: path)
+    let live = snapshot.entries(named: path)
     guard live.isEmpty else {
+      let gone = trashed + rows.map(\.entry)
       let choices =
-        live.map { "\($0.id) (live)" }
-        + (trashed + rows.map(\.entry)).map { "\($0.id) (in the trash)" }
+        live.map { "\(path.choice(of: $0, among: live + gone)) (live)" }
+        + gone.map { "\(path.choice(of: $0, among: live + gone)) (in the trash)" }
       throw CofferError(
         .conflict,
-        "'\(path)' is both live and in the trash. Use an id: \(Array(choices.prefix(10)).alternatives)."
+        "'\(path)' is both live and in the trash. Say which: \(Array(choices.prefix(10)).alternatives)."
       )
     }
     return (trashed, rows)

@@ -192,7 +192,9 @@ struct Restoring {
       if !twins.isEmpty, (twins + [entry.id]).allSatisfy({ snapshot.tree.locks[$0] == nil }) {
         continue
       }
-      guard snapshot.entries(at: place, .exact).isEmpty else { throw Self.taken(place) }
+      let others = snapshot.entries(at: place, .exact)
+      if entry.isAccount, snapshot.isOtherAccount(entry.username, than: others) { continue }
+      guard others.isEmpty else { throw Self.taken(place) }
       if entry.id == entries[0].id { try snapshot.requireFree(place, .exact) }
     }
   }

@@ -16,6 +16,8 @@ package enum Field {
   package static let date: Name = "date"
   /// When an imported item was made, if that was before its first edit.
   package static let created: Name = "created"
+  /// A random id that is the same in all that one import added. The import's last edit sets it.
+  package static let importMark: Name = "import"
   /// In the vault's settings: the public half of a recovery phrase's key, as format 1 keeps it.
   package static let recoveryKey: Name = "recovery-key"
   /// And a random stamp of the password that was set last, which says nothing of the password.

@@ -18,7 +18,7 @@ public struct Item: Equatable, Codable, Sendable {
 
   /// It stays the same when the item is moved or renamed, or what protects it changes.
   public let id: String
-  public let path: ItemPath
+  public package(set) var path: ItemPath
   public let type: ItemType
   public let created: Timestamp
   public let modified: Timestamp
@@ -91,7 +91,7 @@ package enum Removal: UInt8, Codable, Sendable {
 extension [Item] {
   package var sortedByPath: [Item] {
     let keys = map {
-      ByteString(Swift.Array($0.path.names.map(\.bytes).joined(separator: [0])).folded)
+      ByteString(Swift.Array($0.path.spelledOut.names.map(\.bytes).joined(separator: [0])).folded)
     }
     return indices.sorted { keys[$0] != keys[$1] ? keys[$0] < keys[$1] : self[$0].id < self[$1].id }
       .map { self[$0] }

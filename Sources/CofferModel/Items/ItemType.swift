@@ -75,7 +75,7 @@ public struct ItemType: RawRepresentable, Hashable, Codable, Sendable, CustomStr
     .wallet: [.phrase, .init("passphrase", isGuarded: true)],
     .ssh: [
       .init("private-key", also: ["key"], isMultiline: true), .init("public-key", .text),
-      .init("passphrase"),
+      .init("passphrase"), .init("confirm", .text),
     ],
   ]
 }

@@ -33,8 +33,10 @@ package struct Message: Hashable, Codable, Sendable {
   }
 
   /// The whole of it, with each remedy in a front's words.
-  package func worded(by words: (Remedy) -> String) -> String {
-    Self.join([before, reason.description, after] + remedies.map(words))
+  ///
+  /// - Parameter reason: The front's own words for the reason, if it has any.
+  package func worded(by words: (Remedy) -> String, reason own: String? = nil) -> String {
+    Self.join([before, own ?? reason.description, after] + remedies.map(words))
   }
 
   private static func join(_ parts: [String]) -> String {

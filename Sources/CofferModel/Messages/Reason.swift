@@ -60,12 +60,16 @@ package enum Reason: Hashable, Codable, Sendable {
   case notAPhrase(flaw: String)
   /// A file's text is not UTF-8 or marked UTF-16, from that line on.
   case encodingNeeded(line: Int)
+  /// A table is not read on a guess. Each of the mapping is `FIELD=COLUMN`, with nothing to quote.
+  case mappingNeeded(cause: String, mapping: [String])
 }
 
 extension Reason: CustomStringConvertible {
   package var description: String {
     switch self {
     case .stated(let text), .notAPhrase(let text): text
+    case .mappingNeeded(let cause, let mapping):
+      "\(cause) To read it, name its columns so: \(mapping.joined(separator: ", "))."
     case .changedMeanwhile: "Another program changed those items meanwhile."
     case .rekeyed: "The vault has been given a new key."
     case .unconfirmedPhrases:

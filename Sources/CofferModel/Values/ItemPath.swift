@@ -5,6 +5,9 @@ import CofferSystem
 /// In the text of a path, `\/`, `\:` and `\\` stand for those characters and `\xHH` for any byte.
 /// ``description`` is safe to print, and reads back as the same path. For a title that is not your
 /// own text, use ``appending(title:)``.
+///
+/// Items may share a folder and a title, as two accounts on one site do. Their paths are then equal,
+/// and yet each names its own item, and prints so: `Work/GitHub (ann)`.
 public struct ItemPath: Hashable, Sendable, CustomStringConvertible, ExpressibleByStringLiteral {
   /// The folder that holds everything.
   public static let top = ItemPath(names: [])
@@ -15,6 +18,8 @@ public struct ItemPath: Hashable, Sendable, CustomStringConvertible, Expressible
   package let names: [Name]
   /// Whether it was written with a final slash, which says that a folder is meant.
   package let isFolderOnly: Bool
+  /// What tells its item from others of the same title. Only ``description`` has it.
+  package private(set) var qualifier: Qualifier?
 
   package init(names: [Name], isFolderOnly: Bool = false) {
     self.names = names
@@ -51,7 +56,7 @@ public struct ItemPath: Hashable, Sendable, CustomStringConvertible, Expressible
 
   public var description: String {
     var text: [UInt8] = []
-    for (index, name) in names.enumerated() {
+    for (index, name) in spelledOut.names.enumerated() {
       if index > 0 { text.append(.slash) }
       for byte in name.bytes {
         if byte == .slash || byte == Self.backslash || byte == UInt8(ascii: ":") {
@@ -73,6 +78,12 @@ public struct ItemPath: Hashable, Sendable, CustomStringConvertible, Expressible
   public func appending(title: String) -> ItemPath { appending(Name(title)) }
 
   package func appending(_ name: Name) -> ItemPath { ItemPath(names: names + [name]) }
+
+  package func qualified(by qualifier: Qualifier?) -> ItemPath {
+    var path = self
+    path.qualifier = qualifier
+    return path
+  }
 
   /// The path with a number in its title, unless that is 1.
   package func numbered(_ number: Int, isFile: Bool) -> ItemPath {
@@ -102,12 +113,14 @@ extension ItemPath: BinaryCoded {
   @usableFromInline
   package init(from reader: inout ByteReader) throws {
     self.init(names: try reader.list(), isFolderOnly: try reader.flag())
+    qualifier = (try reader.value() as Name?).map(Qualifier.init)
   }
 
   @usableFromInline
   package func write(to writer: inout ByteWriter) {
     writer.list(names)
     writer.flag(isFolderOnly)
+    writer.value(qualifier?.text)
   }
 }
 

@@ -21,10 +21,20 @@ extension [UInt8] {
   }
 
   /// Whether `part` occurs anywhere in these bytes.
-  package func includes(_ part: [UInt8]) -> Bool { coffer_contains(self, count, part, part.count) }
+  package func includes(_ part: [UInt8]) -> Bool {
+    part.isEmpty || self[...].position(of: part) != nil
+  }
 }
 
 extension ArraySlice<UInt8> {
+  /// The index at which `part` first occurs.
+  package func position(of part: [UInt8]) -> Int? {
+    let offset = withUnsafeBytes { text in
+      text.baseAddress.map { coffer_offset_of($0, text.count, part, part.count) } ?? -1
+    }
+    return offset < 0 ? nil : startIndex + offset
+  }
+
   /// Compares as unsigned bytes: negative, zero or positive. Not constant-time.
   package func compare(_ other: Self) -> Int {
     let order = withUnsafeBytes { a in

@@ -14,13 +14,21 @@ extension Command {
       details: """
         The value is exact, with a final newline only on a terminal. A wallet's phrase and \
         passphrase take the password, the PIN or a finger even when the vault is unlocked.
+
+        At a terminal, or with --search, a name that is no path is a search. The last word is \
+        FIELD if a match has such a field.
         """,
-      arguments: [.path, field], options: [.copy, .ask] + Option.quickUnlock,
-      examples: ["coffer get Work/GitHub", "coffer get Work/GitHub username"]
+      arguments: [.path, field, .moreWords], options: [.copy, .search, .ask] + Option.quickUnlock,
+      examples: [
+        "coffer get Work/GitHub", "coffer get Work/GitHub username", "coffer get github ann -c",
+      ]
     ) { call in
-      let name = try call[field].map { try call.text($0, "FIELD") }
-      let value = try call.revealing(call.path) {
-        try $0.perform(GetValue(of: name, in: call.path))
+      let words = try call.furtherWords(call.all(field) + call[.moreWords], allowed: 1)
+      var chosen: (path: ItemPath, field: String?)?
+      let value = try call.revealing(call.maySearch ? nil : call.path) { vault in
+        let meant = try chosen ?? Chooser(call: call, vault: vault).itemAndField(call.path, words)
+        chosen = meant
+        return try vault.perform(GetValue(of: meant.1, in: meant.0))
       }
       if call[.copy] { return try call.copy(value) }
       if call[.json] { return try call.output.json(["value": JSON(exactly: value)]) }
@@ -31,12 +39,10 @@ extension Command {
 
   static var show: Command {
     Command(
-      "show", "Show an item, with its secrets masked", arguments: [.path],
-      options: [.reveal] + Option.quickUnlock
+      "show", "Show an item, with its secrets masked", arguments: [.path, .moreWords],
+      options: [.reveal, .search, .ask] + Option.quickUnlock
     ) { call in
-      let revision = try call.revealing(call.path) {
-        try $0.perform(GetDetails(of: call.path, reveal: call[.reveal]))
-      }
+      let revision = try call.reading { try $0.perform(GetDetails(of: $1, reveal: call[.reveal])) }
       if call[.json] { return try call.output.json(revision.json) }
       let item = revision.item
       try call.output.line(call.output.style.bold(item.label) + (item.isFavorite ? " ★" : ""))
@@ -55,14 +61,24 @@ extension Command {
   }
 
   static var ls: Command {
-    let folder = Argument.optional("FOLDER", "The folder; the top by default")
+    let folder = Argument.optional(
+      "FOLDER", "The folder; the top by default", values: Names.folder.values)
     let recursive = Option.recursive("List the items at every depth")
     let folders = Option.flag("folders", "With -r, list the folders too")
+    let tag = Option.value(
+      "tag", "TAG", "List only the items with TAG, at every depth", values: Names.tag.values)
     return Command(
-      "ls", "List a folder", aliases: ["list"], arguments: [folder], options: [recursive, folders]
+      "ls", "List a folder", aliases: ["list"], arguments: [folder],
+      options: [recursive, folders, tag, .ask]
     ) { call in
       let path = ItemPath(parsing: call[folder] ?? [])
-      let items = try call.openVault().perform(ListItems(in: path, recursively: call[recursive]))
+      let items = try call.openVault().perform(
+        ListItems(in: path, recursively: call[recursive] || call.has(tag)))
+      if let name = call[tag]?.text {
+        return try call.list(
+          items.filter { $0.tags.contains(name) },
+          none: "No item here has that tag. 'coffer tag' lists them.")
+      }
       try call.list(
         call[recursive] && !call[folders] ? items.filter { $0.type != .folder } : items,
         none: "Nothing is here yet. Start with 'coffer add' or 'coffer put'.")
@@ -71,18 +87,21 @@ extension Command {
 
   static var find: Command {
     let query = Argument.list("QUERY", "The words to look for")
+    let search = Option.flag("search", "Forgive typos, as at a terminal")
     return Command(
       "find", "Search for items",
       details: """
-        An item matches if each word is in its path, user name, URLs, tags or the names of its \
-        attachments, whatever the case or accents. Secrets and notes are not searched.
+        An item matches if each word is in its path, user name, URLs, tags, the names of its \
+        attachments, its notes or a field that is not secret, whatever the case or accents. The \
+        best match is first. At a terminal, typos are forgiven if nothing matches without.
         """,
-      aliases: ["search"], arguments: [query], examples: ["coffer find cafe 2024"]
+      aliases: ["search"], arguments: [query], options: [search, .ask],
+      examples: ["coffer find cafe 2024"]
     ) { call in
       let words = String(decoding: Array(call[query].joined(separator: [32])), as: UTF8.self)
       try call.list(
-        call.openVault().perform(SearchItems(words)),
-        none: "Nothing matches. Secrets, notes and locked folders are not searched.")
+        call.openVault().perform(SearchItems(words, forgiving: call.maySearch)),
+        none: "Nothing matches. Secrets and locked folders are not searched.")
     }
   }
 
@@ -109,11 +128,13 @@ extension Command {
         return try forgetHistory(keeping: kept ?? 0, call)
       }
       if let number = try call.number(restore) {
-        let item = try call.openVault().perform(RestoreRevision(number, of: call.path))
+        let vault = try call.openVault()
+        let path = try call.choosing([call[.path]], in: vault)[0]
+        let item = try vault.perform(RestoreRevision(number, of: path))
         return try call.report("\(item.path) is as it was in revision \(number).", json: item.json)
       }
-      let revisions = try call.revealing {
-        try $0.perform(GetHistory(of: call.path, reveal: call[.reveal]))
+      let revisions = try call.reading {
+        try $0.perform(GetHistory(of: $1, reveal: call[.reveal]))
       }
       if call[.json] { return try call.output.jsonArray(revisions, \.json) }
       for revision in revisions {
@@ -129,15 +150,17 @@ extension Command {
 
   private static func forgetHistory(keeping kept: Int, _ call: Call) throws {
     let vault = try call.openVault()
+    let path = try call.choosing([call[.path]], in: vault)[0]
     // A script that names what to forget has said all that a question could ask.
     if Descriptor.standardInput.isTerminal {
-      let due = try vault.perform(GetDetails(of: call.path, reveal: false)).number - 1 - kept
+      let latest = try vault.perform(GetDetails(of: path, reveal: false))
+      let due = latest.number - 1 - kept
       if due > 0 {
         try Console.confirm(
-          "Erase \(Human.count(due, "earlier revision")) of '\(call.path)' for good?", call)
+          "Erase \(Human.count(due, "earlier revision")) of '\(latest.item.path)' for good?", call)
       }
     }
-    let count = try vault.perform(ForgetHistory(of: call.path, keeping: kept))
+    let count = try vault.perform(ForgetHistory(of: path, keeping: kept))
     try call.report(
       count == 0
         ? "There is no earlier revision to erase."

@@ -17,7 +17,8 @@ extension Command {
         An item of type otp, or the field otp of a login, takes an otpauth URI, a base32 secret or \
         a picture of a QR code. An HOTP counter moves on, and is saved, before its code is shown.
         """,
-      aliases: ["totp"], arguments: [.path], options: [.copy, .ask, at, counter, qr],
+      aliases: ["totp"], arguments: [.path, .moreWords],
+      options: [.copy, .search, .ask, at, counter, qr],
       examples: [
         "coffer edit Work/GitHub otp < screenshot.png", "coffer otp Work/GitHub -c",
         "coffer add Codes/Bank --type otp",
@@ -30,8 +31,9 @@ extension Command {
         return try call.showQRCode()
       }
       let (seconds, position) = (try call.number(at), try call.number(counter))
-      let code = try call.openVault(focus: call.path).perform(
-        IssueCode(of: call.path, at: seconds, counter: position))
+      let code = try call.reading(need: .field(FieldSpec.otp.name)) {
+        try $0.perform(IssueCode(of: $1, at: seconds, counter: position))
+      }
       let lasts = seconds == nil ? code.secondsLeft.map { "It lasts \(Human.span($0)) more." } : nil
       if call[.copy] { return try call.copy(Array(code.text.utf8), adding: lasts) }
       guard !call[.json] else {
@@ -48,7 +50,7 @@ extension Command {
 
 extension Call {
   fileprivate func showQRCode() throws {
-    let uri = try openVault().perform(GetCodeURI(of: path))
+    let uri = try reading(need: .field(FieldSpec.otp.name)) { try $0.perform(GetCodeURI(of: $1)) }
     if self[.json] { return try output.json(["uri": .string(uri)]) }
     let lines = try QRCode(uri).lines
     if let width = output.width, width < lines[0].count {

@@ -8,7 +8,8 @@ import CofferSystem
 
 extension Command {
   static var `import`: Command {
-    let files = Argument.list("FILE", "Exports, or - for standard input", values: .file)
+    let files = Argument.list(
+      "FILE", "Exports, or - for standard input", values: .file, mayBeEmpty: true)
     let format = Option.value(
       "format", "FORMAT", "The format, where its content does not tell",
       values: .choices(ImportFormat.all.map(\.name).sorted()))
@@ -19,20 +20,32 @@ extension Command {
     let encoding = Option.value(
       "encoding", "NAME", "The encoding of text that is not UTF-8, such as windows-1252")
     let dryRun = Option.flag("dry-run", "Say what would happen, and change nothing")
+    let undo = Option.flag("undo", "Move what the latest import added to the trash")
     return Command(
       "import", "Bring in what another password manager or authenticator exported",
       details: """
         The format is told from the content, and nothing reaches a disk unencrypted. Each record \
         is counted as imported, duplicate or failed. What the vault has already is left out, so an \
         import can be made again. If some records fail, the rest are imported and it exits with 8.
+
+        --undo leaves what you have changed since, and names it.
         """,
-      arguments: [files], options: [format, to, .filePasswordFile, keyFile, map, encoding, dryRun],
+      arguments: [files],
+      options: [format, to, .filePasswordFile, keyFile, map, encoding, dryRun, undo],
       examples: [
         "coffer import Passwords.kdbx --key-file Passwords.keyx",
         "coffer import bitwarden_export.json --dry-run",
         "coffer import list.csv --map title=Service --map password=3",
       ]
     ) { call in
+      if call[undo] {
+        guard call[files].isEmpty, ![format, to, keyFile, map, encoding].contains(where: call.has)
+        else {
+          throw call.misuse("'--undo' takes no file, and no option but '--dry-run'.")
+        }
+        return try call.undoImport(dryRun: call[dryRun])
+      }
+      guard !call[files].isEmpty else { throw call.misuse("'coffer import' needs FILE.") }
       var options = Importer.Options()
       options.format = ImportFormat.all.first { Array($0.name.utf8) == call[format] }
       options.folder = ItemPath(parsing: call[to] ?? [])
@@ -61,6 +74,21 @@ extension Command {
 }
 
 extension Call {
+  fileprivate func undoImport(dryRun: Bool) throws {
+    let vault = try openVault()
+    if !dryRun, Descriptor.standardInput.isTerminal,
+      case let count = try vault.perform(UndoImport(dryRun: true)).removed, count > 0
+    {
+      try Console.confirm(
+        "Move the \(Human.count(count, "item")) of the latest import to the trash?", self)
+    }
+    let done = try vault.perform(UndoImport(dryRun: dryRun))
+    for item in done.changed { Console.say("\(item.path) has been changed since, and stays.") }
+    try report(
+      "\(dryRun ? "Would move" : "Moved") \(Human.count(done.removed, "item")) to the trash, for 30 days.",
+      json: ["removed": .int(done.removed), "kept": .array(done.changed.map(\.json))])
+  }
+
   /// The password that is given, once for each file, or else three tries at the terminal.
   fileprivate func filePasswords() throws -> (String, Int) throws -> SecretBytes? {
     let given = try self[.filePasswordFile].map { try SecretInput.read(file: $0, "A password") }
@@ -87,7 +115,10 @@ extension Call {
     }
     if !account.failures.isEmpty { sentence += "; \(Human.number(account.failures.count)) failed" }
     if self[.json] || hasRecords || account.failures.isEmpty {
-      try report(sentence + ".", json: account.json(\.forCommand))
+      let way =
+        account.imported > 0 && !isDryRun && isAtTerminal
+        ? " 'coffer import --undo' takes that back." : ""
+      try report(sentence + "." + way, json: account.json(\.forCommand))
     }
     try output.flush()
     // A locked folder stops every record, and is named once.

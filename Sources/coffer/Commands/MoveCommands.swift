@@ -7,22 +7,26 @@ import CofferSystem
 
 extension Command {
   static var mv: Command {
-    let sources = Argument.list("PATH", "What to move")
-    let destination = Argument.required("DEST", "The new path, or a folder to move into")
+    let sources = Argument.list("PATH", "What to move", values: Names.itemOrFolder.values)
+    let destination = Argument.required(
+      "DEST", "The new path, or a folder to move into", values: Names.folder.values)
     let force = Option.force("Move an item that is in the way to the trash")
     return Command(
       "mv", "Rename or move items and folders",
       details: """
         DEST is a folder if it is one already, or ends in a slash. The top is /. What goes into a \
-        locked folder is encrypted anew, with its history.
+        locked folder is encrypted anew, with its history. An item goes beside those of its title \
+        if they have other user names.
         """,
-      aliases: ["move", "rename"], arguments: [sources, destination], options: [force],
+      aliases: ["move", "rename"], arguments: [sources, destination], options: [force, .another],
       examples: ["coffer mv GitHub Work/", "coffer mv Work Job"]
     ) { call in
-      let items = try call.openVault().perform(
+      try call.refuseAnother(with: force)
+      let vault = try call.openVault()
+      let items = try vault.perform(
         MoveItems(
-          call[sources].map(ItemPath.init(parsing:)), to: ItemPath(parsing: call[destination]),
-          replacing: call[force]))
+          call.choosing(call[sources], in: vault), to: ItemPath(parsing: call[destination]),
+          replacing: call[force], another: call[.another]))
       try call.report(
         items.map { "Moved to \($0.label)" }.joined(separator: "\n"),
         json: .array(items.map(\.json)))
@@ -30,15 +34,18 @@ extension Command {
   }
 
   static var rm: Command {
-    let paths = Argument.list("PATH", "What to remove")
+    let paths = Argument.list("PATH", "What to remove", values: Names.itemOrFolder.values)
     let recursive = Option.recursive("Remove folders with all that they hold")
     let purge = Option.flag("purge", "Erase for good, history included; PATH may be in the trash")
     return Command(
       "rm", "Move items to the trash", aliases: ["remove", "delete"], arguments: [paths],
       options: [recursive, purge] + Option.quickUnlock
     ) { call in
-      let targets = call[paths].map(ItemPath.init(parsing:))
       let count = try call.proving { vault in
+        // What is erased for good is named in full.
+        let targets =
+          try call[purge]
+          ? call[paths].map(ItemPath.init(parsing:)) : call.choosing(call[paths], in: vault)
         // A script that names what to purge has said all that a question could ask.
         if call[purge] && Descriptor.standardInput.isTerminal {
           try vault.perform(CheckPurge(of: targets, recursively: call[recursive]))
@@ -86,7 +93,7 @@ extension Command {
         For a live folder, or / for the whole vault, it brings back all that this device alone has \
         kept from there.
         """,
-      arguments: [.path], options: [to],
+      arguments: [.unlistedPath], options: [to],
       examples: ["coffer trash restore Work/GitHub", "coffer trash restore /"]
     ) { call in
       let item = try call.proving {

@@ -39,8 +39,13 @@ extension Call {
     -> Result
   {
     _ = try quickUnlock()
-    return try offeringProof(
-      to: openVault(focus: path), prompt: "Vault password, to reveal this", read)
+    return try revealing(in: openVault(focus: path), read)
+  }
+
+  func revealing<Result>(in vault: any VaultAccess, _ read: (any VaultAccess) throws -> Result)
+    throws -> Result
+  {
+    try offeringProof(to: vault, prompt: "Vault password, to reveal this", read)
   }
 
   private func offeringProof<Result>(

@@ -16,8 +16,9 @@ extension Call {
     }
     if items.isEmpty { Console.say(none) }
     let style = output.style
+    // Two locked folders can have one path, and only their ids tell them apart.
     var count: [ItemPath: Int] = [:]
-    for item in items { count[item.path, default: 0] += 1 }
+    for item in items where item.type == .folder { count[item.path, default: 0] += 1 }
     try output.table(
       items.map { item in
         let detail = item.content.map { Human.size($0.size) } ?? item.username ?? ""
@@ -27,7 +28,7 @@ extension Call {
             ? style.blue(item.label) : item.label + (item.isFavorite ? " ★" : ""),
           style.dim(item.type.rawValue.utf8.printable), detail.utf8.printable.fitted(to: 40),
           style.dim(time.instant.local), item.guarded.map(style.yellow) ?? "",
-          count[item.path] == 1 ? "" : style.dim(item.id),
+          item.type == .folder && count[item.path] != 1 ? style.dim(item.id) : "",
         ]
       })
   }

@@ -24,6 +24,7 @@ extension Option {
   static let copy = flag(
     "copy", short: "c", "Copy it for 30 seconds, and print nothing", aliases: ["clip"])
   static let ask = flag("ask", "With no terminal, ask for the password in a dialog")
+  static let another = flag("another", "Go beside an item that has that title already")
   static let reveal = flag("reveal", "Show secrets too")
 
   static func force(_ summary: String) -> OptionOf<Bool> { flag("force", short: "f", summary) }
@@ -34,12 +35,20 @@ extension Option {
 }
 
 extension Argument {
-  static let path = required("PATH", "The item's path or id")
+  static let path = required("PATH", "The item's path or id", values: Names.item.values)
+  /// The same, where it is that of no live item.
+  static let unlistedPath = required("PATH", "The item's path or id", values: Names.folder.values)
 }
 
 extension Call {
   /// The item that the command names.
   var path: ItemPath { ItemPath(parsing: self[.path]) }
+
+  func refuseAnother(with force: Option) throws {
+    guard !(has(.another) && has(force)) else {
+      throw misuse("Give '--another' or '--force', not both.")
+    }
+  }
 
   /// An argument that has to be text.
   func text(_ bytes: [UInt8], _ what: String) throws -> String {

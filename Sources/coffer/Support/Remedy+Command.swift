@@ -2,7 +2,13 @@ import CofferDevice
 import CofferKit
 
 extension Message {
-  var forCommand: String { worded(by: \.forCommand) }
+  var forCommand: String {
+    guard case .mappingNeeded(let cause, let mapping) = reason else {
+      return worded(by: \.forCommand)
+    }
+    let options = mapping.map { "--map \($0)" }.joined(separator: " ")
+    return worded(by: \.forCommand, reason: "\(cause) To read it, add '\(options)'.")
+  }
 }
 
 extension CofferError {

@@ -63,21 +63,21 @@ enum SecretInput {
   /// The value of a field: typed at a prompt if standard input is the terminal, or else all of
   /// standard input without one final line end. Notes keep theirs.
   static func value(of field: NamedField, called name: String) throws -> [UInt8] {
-    let kind: FieldSpec? = if case .sealed(let kind) = field { kind } else { nil }
+    let spec: FieldSpec? = if case .sealed(let spec) = field { spec } else { nil }
     guard Descriptor.standardInput.isTerminal, let terminal = Terminal.current else {
       return try value(of: field, from: .standardInput)
     }
-    if kind == .otp {
+    if spec == .otp {
       return try ask("Setup key or otpauth URI", at: terminal).withCopy { $0.map { $0 } }
     }
     let label = (name.prefix(1).uppercased() + name.dropFirst()).utf8.printable
-    if kind?.isMultiline == true || field == .urls || field == .tags {
+    if spec?.isMultiline == true || field == .urls || field == .tags {
       let lines = try terminal.askLines(
-        "\(label) (end with Ctrl-D on a new line):\n", echo: kind == nil || kind == .notes,
+        "\(label) (end with Ctrl-D on a new line):\n", echo: spec == nil || spec == .notes,
         limit: Change.valueLimit, until: Console.stop)
-      return kind == .notes ? lines : Array(lines.withoutFinalLineEnd)
+      return spec == .notes ? lines : Array(lines.withoutFinalLineEnd)
     }
-    guard kind?.isMasked == true else { return try terminal.ask("\(label): ", until: Console.stop) }
+    guard spec?.isMasked == true else { return try terminal.ask("\(label): ", until: Console.stop) }
     return try askTwice(label, at: terminal).withCopy { $0.map { $0 } }
   }
 
@@ -88,7 +88,12 @@ enum SecretInput {
     if field == .sealed(.otp) && QRPicture.isPicture(bytes) {
       return Array(try QRPicture.onlyCode(in: bytes[...], until: Console.stop).utf8)
     }
-    return field == .sealed(.notes) ? bytes : Array(bytes.withoutFinalLineEnd)
+    return value(of: field, written: bytes)
+  }
+
+  /// Text from a file, without one final line end. Notes keep theirs.
+  static func value(of field: NamedField, written text: [UInt8]) -> [UInt8] {
+    field == .sealed(.notes) ? text : Array(text.withoutFinalLineEnd)
   }
 
   private static func read(_ input: Descriptor, _ what: String) throws -> SecretBytes {

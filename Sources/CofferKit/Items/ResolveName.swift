@@ -1,0 +1,85 @@
+import CofferCatalog
+import CofferLedger
+
+/// The items that a person may mean, the likeliest first.
+package struct Candidates: Codable, Sendable {
+  package enum Basis: Codable, Sendable {
+    /// The name is the path or the id of each.
+    case path
+    /// The first is clearly the best match for it.
+    case clearMatch
+    case matches
+  }
+
+  package let basis: Basis
+  package let items: [Item]
+  /// How many there are, with those that are left out.
+  package let count: Int
+}
+
+/// What a name means: the items with that path, or if there is no such path, what a search finds.
+///
+/// A path that leads into the trash or into a locked folder throws, as it does elsewhere, and is
+/// never taken for some other item.
+package struct ResolveName: VaultRequest, WireRequest {
+  package static let name = "item.resolve-name"
+  package static let policy = Policy.use
+
+  /// What a search is to find.
+  package enum Need: Codable, Sendable {
+    case anything
+    /// An item that has a value for this field, or with nil, for its main one.
+    case field(String?)
+  }
+
+  private let path: ItemPath
+  private let moreWords: [String]
+  private let need: Need
+  private let limit: Int
+
+  package init(_ path: ItemPath, moreWords: [String] = [], need: Need, limit: Int) {
+    (self.path, self.moreWords, self.need, self.limit) = (path, moreWords, need, max(1, limit))
+  }
+
+  package func run(in vault: Vault) throws -> Candidates {
+    try vault.catalog.read { snapshot in
+      try (moreWords.isEmpty ? atPath(in: snapshot) : nil) ?? search(in: snapshot)
+    }
+  }
+
+  private func atPath(in snapshot: Snapshot) throws -> Candidates? {
+    let named = path.isFolderOnly ? [] : snapshot.entries(named: path).filter { !$0.isFolder }
+    if named.isEmpty, try snapshot.isUnknown(path) { return nil }
+    let found = named.isEmpty ? [try snapshot.target(path)[0]] : named
+    let items = try found.prefix(limit).map(snapshot.describe)
+    return Candidates(
+      basis: .path, items: items.sorted { "\($0.path)" < "\($1.path)" }, count: found.count)
+  }
+
+  private func search(in snapshot: Snapshot) throws -> Candidates {
+    let query = try Query((path.names.map(\.text) + moreWords).joined(separator: " "))
+    var found =
+      query.words.isEmpty
+      ? [] : try snapshot.matches(for: query, forgiving: true) { try isWanted($0, in: snapshot) }
+    // A site's password is wanted more than the secret of its code, unless the code fits better.
+    if case .field(nil) = need, let best = found.first,
+      found.contains(where: { $0.entry.type != .otp && best.score - $0.score < Score.clearLead })
+    {
+      found.removeAll { $0.entry.type == .otp }
+    }
+    let isClear =
+      found.count == 1 || found.count > 1 && found[0].score - found[1].score >= Score.clearLead
+    return Candidates(
+      basis: isClear ? .clearMatch : .matches, items: try snapshot.describe(found.prefix(limit)),
+      count: found.count)
+  }
+
+  /// A main field that is empty does not hand the turn to another item, whose secret is not wanted.
+  private func isWanted(_ entry: Entry, in snapshot: Snapshot) throws -> Bool {
+    switch need {
+    case .anything: true
+    case .field(nil): entry.type != .file
+    case .field(let name?): try snapshot.open(entry).has(name)
+    }
+  }
+}
