@@ -78,9 +78,7 @@ def test_a_record_is_not_lost_as_a_title_or_as_the_headings(empty):
     bank, shop = (["Bank", "", "ann", "one", ""], ["Shop", "", "bo", "two", ""])
     report = bring(empty, table([bank, [*bank, "more"], HEADINGS, shop]), code=8)
     assert [failure["place"] for failure in report["failed"]] == ["line 1", "line 2"]
-    for value in ("https://example.org", "4111111111111111"):
-        rows = [[name, "Login", "ann", "Password", "secret", value] for name in "AB"]
-        assert "--map" in bring(empty, table(rows), code=2)["failed"][0]["reason"]
+    bring(empty, "Cafe,three\ntitle,password\nBar,four\n", code=2)
     assert field(empty) == {"Shop": "two"}
 
 
@@ -108,6 +106,12 @@ def test_a_bad_row_is_named_and_takes_no_other_with_it(empty):
     assert field(empty) == {"B": "two", "D": None}
 
 
+def test_the_rest_of_a_bad_row_is_no_record(empty):
+    rows = ["title,password,notes", 'A,x,"a "quote', "hunter2", 'hunter3"', "B,two,"]
+    assert "hunter" not in json.dumps(bring(empty, "\n".join(rows), code=8))
+    assert field(empty) == {"B": "two"}
+
+
 def test_columns_can_be_named(empty):
     content = "Wo;Wer;Geheim;Farbe\nBank;ann;x;blau\n"
     assert "--map" in empty("import", empty.write("in", content), code=2).err
@@ -126,7 +130,7 @@ def test_an_unusable_code_is_kept_with_a_warning(empty):
     uri = "otpauth://totp/x?secret=JBSWY3DP&period=0"
     report = bring(empty, f"title,password,totp\nA,x,{uri}\n")
     assert "period" in report["warnings"][0]["reason"]
-    assert items(empty)["A"]["fields"] == {"password": "x", "unusable otp": uri}
+    assert items(empty)["A"]["fields"] == {"password": "x", "one-time code as written": uri}
 
 
 def test_each_programs_habits(empty):

@@ -1,3 +1,4 @@
+import CofferCredentials
 import CofferModel
 import CofferSystem
 
@@ -31,15 +32,37 @@ extension Exporter {
       var rest = exported
       let item = exported.item
       let secrets = [rest.take("password"), rest.take("notes"), rest.take("otp")]
-      let fields = JSON.object(rest.fields.map { ($0.name, .string($0.value)) })
+      let fields = JSON.object(
+        (rest.fields + rest.statedKinds).map { ($0.name, .string($0.value)) })
+      let (url, moreURLs) = item.urls.inTwoColumns
       let details: [String?] = [
         "\(item.path.parent)", item.type.rawValue, item.tags.joined(separator: "\n"),
         item.isFavorite ? "1" : "", "\(item.created)", "\(item.modified)",
-        item.urls.dropFirst().joined(separator: "\n"),
+        moreURLs.joined(separator: "\n"),
         rest.fields.isEmpty ? "" : fields.bytes[...].text,
       ]
-      try write(row: [exported.title, item.urls.first, item.username] + secrets + details)
+      try write(row: [exported.title, url, item.username] + secrets + details)
     }
+  }
+}
+
+extension ExportedItem {
+  /// One more field, with the kind of each custom field that is no secret. Empty if there is none.
+  fileprivate var statedKinds: [(name: String, value: String)] {
+    let kinds = fields.filter { type.ownField($0.name) == nil && kind(of: $0.name) != .secret }
+      .map { ($0.name, JSON.string(kind(of: $0.name).rawValue)) }
+    return kinds.isEmpty ? [] : [(ImportedRecord.kindsField, JSON.object(kinds).bytes[...].text)]
+  }
+}
+
+extension [String] {
+  /// The URL that other programs read, which has no marks, and the others. Those start with the first
+  /// once more if it has marks, or if the second could be taken for that.
+  fileprivate var inTwoColumns: (first: String?, more: [String]) {
+    guard let first = first.map(RuledURL.init) else { return (nil, []) }
+    let isRepeated =
+      !first.isPlain || dropFirst().first.map { RuledURL($0).address } == first.address
+    return (first.isBar ? nil : first.address, isRepeated ? self : Array(dropFirst()))
   }
 }
 

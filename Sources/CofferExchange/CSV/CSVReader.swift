@@ -22,6 +22,8 @@ struct CSVReader {
   var isSpaced = false
   /// Whether, between quotes, a backslash escapes a quote or a backslash, as in KeePass 1.
   var hasBackslashes = false
+  /// Whether to read a flawed row the other way, since another program may have saved the file.
+  var mayHaveBackslashes = false
 
   private let text: [UInt8]
   private var position = 0
@@ -32,7 +34,25 @@ struct CSVReader {
   /// The byte that is read next.
   var peek: UInt8? { position < text.count ? text[position] : nil }
 
+  /// Those from here on that are not blank.
+  var rows: some Sequence<Row> {
+    sequence(state: self) { reader in
+      while let row = reader.next() { if !row.isBlank { return row } }
+      return nil
+    }
+  }
+
   mutating func next() -> Row? {
+    var other = self
+    let row = readRow()
+    guard mayHaveBackslashes, row?.flaw != nil else { return row }
+    other.hasBackslashes.toggle()
+    guard let sound = other.readRow(), sound.flaw == nil else { return row }
+    (position, line) = (other.position, other.line)
+    return sound
+  }
+
+  private mutating func readRow() -> Row? {
     guard peek != nil else { return nil }
     var row = Row(line: line)
     repeat {

@@ -9,14 +9,15 @@ extension FieldKind {
     city county state stateorprovince zip zipcode postcode postalcode ziporpostalcode country
     countryorregion bank bankname issuingbank branch branchaddress accounttype sortcode branchcode
     swiftcode issuer issuingcountry issuingstate issuingauthority hostname host server port ssid
-    networkname publisher version kind security branchnumber passporttype othertype
-    xhandle linkedin reddit facebook instagram yahoo
+    networkname publisher version kind security branchnumber passporttype othertype xhandle linkedin
+    reddit facebook instagram yahoo formofaddress placeofissue emailtype databasetype connectiontype
+    timezone addressrecipient addressbuilding addressapartment addressfloor billingaddress
     """,
     .email: "email emailaddress recoveryemail backupemail supportemail workemail",
     .phone: """
     phone phonenumber telephone mobile mobilephone homephone workphone eveningphone fax branchphone
-    phonelocal phonetollfree phoneintl supportphone
-    recoveryphone secondphonenumber workphonenumber
+    phonelocal phonetollfree phoneintl supportphone recoveryphone secondphonenumber workphonenumber
+    defaultphone
     """,
     .url: "website homepage personalwebsite",
     .date: """

@@ -1,3 +1,4 @@
+import CofferCredentials
 import CofferModel
 import CofferSystem
 
@@ -11,7 +12,10 @@ extension ImportFormat {
     for (names, name, path) in try PassStore(folder).files {
       let place = (names + [name]).joined(separator: "/")
       guard name.hasSuffix(".gpg") else {
-        importer.warn(Message("'\(place.utf8.printable)' is not an entry.", remedy: .storeAsItIs))
+        importer.warn(
+          Message(
+            "'\(place.utf8.printable)' is not an entry of the store, so it was left out.",
+            remedy: .storeAsItIs))
         continue
       }
       try importer.record(place) {
@@ -61,11 +65,11 @@ extension ImportedRecord {
       return
     }
     self.init(title: title)
-    var notes: [String] = []
+    var (notes, settings) = ([String](), [String: (name: String, value: String)]())
     for (index, line) in text.lines.enumerated() {
       if line.hasPrefix("otpauth://") {
         setCode(line)
-      } else if index == 0 {
+      } else if index == 0 && !line.hasPrefix("otp_secret: ") {
         set("password", line)
       } else if let (name, value) = line.parted(by: ": "), name.first?.isLetter == true,
         words(name).count <= 3, !value.isEmpty
@@ -74,14 +78,42 @@ extension ImportedRecord {
         case "login", "user", "username": setUsername(value, called: name)
         case "url", "website", "site": urls.append(value)
         case "otp", "totp", "otpauth": setCode(value.hasPrefix("//") ? "otpauth:" + value : value)
+        case let slug where Self.codeSettings.contains(slug) && settings[slug] == nil:
+          settings[slug] = (name, value)
         case "notes", "note", "comment", "comments": notes.append(value)
-        default: add(name, value)
+        default: add(name, value, kind: FieldKind(called: name))
         }
       } else if index > 1 || line != "---" {
         notes.append(line)
       }
     }
+    setCode(settings: settings)
     while notes.last == "" { notes.removeLast() }
     set("notes", notes.drop(while: \.isEmpty).joined(separator: "\n"))
+  }
+
+  /// The lines in which the first versions of pass-otp kept a code.
+  private static let codeSettings = words(
+    "otpsecret totpsecret otptype otpalgorithm otpdigits otpperiod otpcounter")
+
+  /// Makes a code of such lines. If they give none, they stay as fields.
+  private mutating func setCode(settings: [String: (name: String, value: String)]) {
+    var rest = settings
+    if let secret = rest.removeValue(forKey: "otpsecret") ?? rest.removeValue(forKey: "totpsecret")
+    {
+      let label = AccountLabel(issuer: title, account: username)
+      setCode(written: secret.value) {
+        let code =
+          try secret.value.contains("://")
+          ? OneTimeCode(parsing: secret.value)
+          : OneTimeCode(
+            kind: rest["otptype"]?.value, secret: secret.value,
+            algorithm: rest["otpalgorithm"]?.value, digits: rest["otpdigits"]?.value,
+            period: rest["otpperiod"]?.value, counter: rest["otpcounter"]?.value, label: label)
+        rest = rest.filter { $0.key == "totpsecret" }
+        return code
+      }
+    }
+    for (name, value) in Self.codeSettings.compactMap({ rest[$0] }) { add(name, value) }
   }
 }

@@ -1,0 +1,65 @@
+import CofferModel
+import CofferSystem
+
+extension RowProgram {
+  /// The title, then a label and a value for each field, and last any note. Since version 6 the label
+  /// of a hidden field starts with a star.
+  static let enpass = RowProgram { rows in
+    let long = rows.filter { $0.dropFirst(2).contains { !$0.isEmpty } }
+    return rows.first?.isEnpassLegend == true || 2 * long.count(where: \.isEnpass) > long.count
+  } isWhole: {
+    $0.isEnpass
+  } read: { cells, isPadded throws(RowFlaw) in
+    guard !cells.isEnpassLegend else { return nil }
+    var item = TableRecord()
+    item.record.title = cells[0]
+    var rest = cells.dropFirst()
+    // The note is a last cell that no value follows, and that is not the label of an empty field.
+    if let last = rest.lastIndex(where: { !$0.isEmpty }), last % 2 == 1 {
+      let isLabel = last + 1 < cells.count && (!isPadded || cells[last].isEnpassLabel)
+      if !isLabel { (item.notes, rest) = ([cells[last]], rest[..<last]) }
+    }
+    let pairs = rest.pairs
+    guard !pairs.contains(where: \.label.isPlainlyValue) else { throw .misaligned }
+    let (isSure, hasStars) = (cells.isEnpass, pairs.contains { $0.label.hasPrefix("*") })
+    for (label, value) in pairs {
+      let name = String(label.trimmingPrefix("*"))
+      let kind: FieldKind? = label.hasPrefix("*") ? .secret : hasStars ? .text : nil
+      if isSure || name.isLikeName {
+        item.values.append(Labelled(name, value, kind: kind))
+      } else {
+        item.custom.append(
+          Labelled("", [label, value].filter { !$0.isEmpty }.joined(separator: ": ")))
+      }
+    }
+    item.type = shownType(pairs)
+    return item
+  }
+
+  /// Its templates for these have a plain `Number`, and are told by their other labels.
+  private static func shownType(_ pairs: [(label: String, value: String)]) -> ItemType? {
+    let labels = Set(pairs.map(\.label.slug))
+    let templates: KeyValuePairs<ItemType, Set<String>> = [
+      .card: ["cardholder", "number"], .passport: ["nationality", "number"],
+      .licence: ["class", "number"], .bank: ["bankname", "accountnumber"],
+    ]
+    return templates.first { $0.value.isSubset(of: labels) }?.key
+  }
+}
+
+extension [String] {
+  /// The line by which version 5 explains its rows.
+  fileprivate var isEnpassLegend: Bool { starts(with: ["Title", "Field", "Value"]) }
+
+  /// Whether known labels stand where Enpass has them: two, or one of a hidden field.
+  fileprivate var isEnpass: Bool {
+    let pairs = dropFirst().dropLast(count.isMultiple(of: 2) ? 1 : 0).pairs
+    let known = pairs.map(\.label).filter(\.isKnownLabel)
+    return known.contains { $0.hasPrefix("*") }
+      || known.count >= 2 && 2 * pairs.count { $0.value.isKnownLabel } < known.count
+  }
+}
+
+extension String {
+  fileprivate var isEnpassLabel: Bool { isKnownLabel || hasPrefix("*") && isLikeName }
+}
