@@ -3,9 +3,13 @@
 import csv
 import io
 import json
+from xml.sax.saxutils import escape
+
+import pytest
 
 from browsers import connected
-from imports import bring, items
+from harness import WITH_PASSWORD
+from imports import bring, items, with_file_password
 
 SITE = "https://id.example.co.uk:8443/login"
 OTHER = "https://example.org"
@@ -99,6 +103,84 @@ def test_proton_pass(empty):
     assert [warning["title"] for warning in report["warnings"]] == ["odd stars", "expression"]
     assert bring(empty, table.getvalue())["duplicates"] == len(logins)
     assert offered(empty) == {name: pages for name, (_, pages) in logins.items()}
+
+
+def pairs(element, values):
+    return "".join(
+        f"<{element}><Key>{key}</Key><Value>{escape(value)}</Value></{element}>"
+        for key, value in values.items()
+    )
+
+
+def test_keepassxc(empty):
+    def entry(title, url="", more=None, data=None):
+        strings = {"Title": title, "Password": "x", "URL": url, "KP2A_URL": more or ""}
+        custom = pairs("Item", data or {})
+        return f"<Entry>{pairs('String', strings)}<CustomData>{custom}</CustomData></Entry>"
+
+    def group(is_hidden, *within):
+        custom = pairs("Item", {"BrowserHideEntry": is_hidden} if is_hidden else {})
+        return f"<Group><Name>G</Name><CustomData>{custom}</CustomData>{''.join(within)}</Group>"
+
+    def sites(**hosts):
+        return {"KeePassXC-Browser Settings": json.dumps(hosts)}
+
+    stars = "https://*.example.co.uk:8443"
+    shown = {"BrowserHideEntry": "false"}
+    top = group(
+        None,
+        entry("plain", SITE, data=shown),
+        entry("additional", OTHER, SITE),
+        entry("exact", more=f'"{SITE}"'),
+        entry("start", more=SITE + "*"),
+        entry("stars", more=stars),
+        entry("odd stars", more="https://id.*.co.uk:8443"),
+        entry("hidden", SITE, SITE, {"BrowserHideEntry": "true"}),
+        entry("denied", more=stars, data=sites(Deny=["id.example.co.uk"])),
+        entry("allowed", SITE, data=sites(Allow=["eu.id.example.co.uk", "other.co.uk"])),
+        group(
+            "true",
+            group(None, entry("in hidden", SITE, data=shown)),
+            group("false", entry("shown again", SITE)),
+        ),
+    )
+    report = bring(empty, f"<KeePassFile><Root>{top}</Root></KeePassFile>")
+    assert [warning["title"] for warning in report["warnings"]] == ["odd stars"]
+    assert offered(empty) == {
+        "plain": HOST,
+        "additional": HOST,
+        "exact": {"page"},
+        "start": START,
+        "stars": DOMAIN,
+        "odd stars": set(),
+        "hidden": set(),
+        "denied": {"under", "sibling"},
+        "allowed": {*HOST, "under"},
+        "in hidden": set(),
+        "shown again": HOST,
+    }
+
+
+@pytest.mark.parametrize("form", ["json", "kdbx", "bitwarden", "cxf", "csv"])
+def test_rules_survive_an_export(empty, form):
+    bring(empty, bitwarden(**{f"{match}": [(SITE, match)] for match in range(6)}))
+    for title, urls in {
+        "barred": ["!shop.example.co.uk", SITE, "https://*.example.co.uk:8443"],
+        "twice": [SITE, f'"{SITE}"'],
+    }.items():
+        empty("add", title, *(f"--url={url}" for url in urls), input="x")
+    sealed = with_file_password(empty, "open sesame and more") if form == "kdbx" else ()
+    empty("export", "--format", form, "-o", "out", WITH_PASSWORD, *sealed)
+    empty("import", "out", "--to", "Back", *sealed)
+    found = {path: (item["urls"], item["fields"]) for path, item in items(empty).items()}
+    before = {path: item for path, item in found.items() if "/" not in path}
+    assert len(before) == 8
+    assert {path: found[f"Back/{path}"] for path in before} == before
+    if form == "bitwarden":
+        written = json.loads((empty.home / "out").read_text())["items"]
+        rules = {item["name"]: item["login"]["uris"] for item in written}
+        for match in (0, 2, 3, 5):
+            assert rules[f"{match}"] == [{"match": match, "uri": SITE}]
 
 
 def test_a_private_host_without_a_scheme_is_offered_on_http(empty):
