@@ -42,7 +42,9 @@ struct CSVColumns {
       }
     }
     for (field, column) in mapping {
-      let named = headings.firstIndex { $0.trimmed.lowercased() == column.trimmed.lowercased() }
+      let named =
+        headings.firstIndex { $0.trimmed.lowercased() == column.trimmed.lowercased() }
+        ?? headings.firstIndex { $0.slug == column && column.contains(where: \.isLetter) }
       guard let index = named ?? UInt16(column).map({ Int($0) - 1 }), all.indices.contains(index)
       else {
         missing = missing ?? column

@@ -20,8 +20,11 @@ struct CSVLayout {
 
   /// Each of the first rows that are not blank, under each delimiter that gives it no flaw.
   private var top: [[Reading]] = []
+  /// Whether it starts as JSON or XML does, whose lines have commas and addresses too.
+  private let isMarkup: Bool
 
   init(_ text: [UInt8]) {
+    isMarkup = text.first { $0 > 32 }.map("{[<".utf8.contains) == true
     var start = CSVReader(text)
     for _ in 0..<Self.titleLimit {
       while start.peek == 10 || start.peek == 13 { start.skipLine() }
@@ -70,23 +73,17 @@ struct CSVLayout {
       CSVColumns(reading.row.cells), CSVColumns(reading.row.cells, mapping: mapping)
     )
     guard columns.missing == nil else { return nil }
+    lazy var below = Self.sample(reading.after)
     switch HeadingEvidence(own) {
     case _ where columns.isNamed, .certain: break
     case .none: return nil
-    case .doubtful: guard hasAddresses(after: reading) else { return nil }
+    case .doubtful: guard own.standsAbove(addressesIn: below) else { return nil }
     case .partial:
-      guard columns.has(.title) || columns.has(.url) || hasAddresses(after: reading),
-        !own.isContradicted(by: columns), !own.isEchoed(in: Self.sample(reading.after))
+      guard columns.has(.title) || columns.has(.url) || own.standsAbove(addressesIn: below),
+        !own.isContradicted(by: columns), !own.isEchoed(in: below)
       else { return nil }
     }
     return ColumnTable(columns, rows: reading.after, isQuoted: reading.before.peek == 34)
-  }
-
-  /// Whether there is a column of addresses, in which this row has something else.
-  private func hasAddresses(after reading: Reading) -> Bool {
-    let cells = reading.row.cells
-    let survey = ColumnSurvey(Self.sample(reading.after), width: cells.count)
-    return cells.indices.contains { !cells[$0].isEmpty && survey.mostly($0, \.isWebAddress) }
   }
 
   // MARK: Without
@@ -137,38 +134,10 @@ struct CSVLayout {
 
   /// Why it is not read, with the mapping that seems right. Nil unless it looks like a table of logins.
   var advice: Message? {
-    guard let (first, rows, width) = body, width > 2,
-      3 * rows.count(where: { $0.count == width }) >= 2 * rows.count,
-      first.before.peek.map("{[<".utf8.contains) == false
+    guard !isMarkup, let (_, rows, width) = body, width > 2,
+      3 * rows.count(where: { $0.count == width }) >= 2 * rows.count
     else { return nil }
-    let cells = first.row.cells
-    let own = CSVColumns(cells)
-    let mayBeHeadings =
-      (HeadingEvidence(own) == .doubtful
-        || cells.allSatisfy { $0.isEmpty || $0.isLikeName && !$0.mayBeAddress })
-      && (own.score >= 2 && !own.isEchoed(in: Array(rows.dropFirst()))
-        || hasAddresses(after: first))
-    let known = own.all.enumerated().compactMap { index, column in column.role.map { (index, $0) } }
-    let survey = ColumnSurvey(rows.dropFirst(mayBeHeadings ? 1 : 0), width: max(width, cells.count))
-    let roles = survey.guess(from: mayBeHeadings ? Dictionary(uniqueKeysWithValues: known) : [:])
-    guard mayBeHeadings || roles.values.contains(.url) || roles.values.contains(.username),
-      !roles.isEmpty
-    else { return nil }
-    // One heading has to be quoted for the row to count as headings: one that can be no secret.
-    let quotable = roles.keys.sorted().filter { index in
-      mayBeHeadings && index < cells.count && !cells[index].trimmed.isEmpty
-        && roles[index] != .password && (own.all[index].role != nil || roles[index] == .url)
-        && cells[index].trimmed.allSatisfy(\.isLetter)
-    }
-    let pairs = roles.sorted { $0.key < $1.key }.map { index, role in
-      "\(role.rawValue)=\(index == quotable.first ? cells[index].trimmed : "\(index + 1)")"
-    }
-    let cause =
-      mayBeHeadings
-      ? "Coffer does not know enough of its headings" : "It has no headings that Coffer knows"
-    return Message(
-      "\(cause), so nothing was imported. Its columns seem to be \(pairs.joined(separator: ", ")).",
-      remedy: .nameColumns)
+    return MappingAdvice(rows, width: width)?.message
   }
 
   private static func widest(of readings: [Reading]) -> Reading {

@@ -24,7 +24,7 @@ struct ColumnSurvey {
 
   /// Whether more than half of a column's values are so.
   func mostly(_ index: Int, _ test: (String) -> Bool) -> Bool {
-    2 * samples[index].count(where: test) > samples[index].count
+    share(index, test) > 0.5
   }
 
   /// Gives a role that no heading has named to the column whose values plainly are that.
@@ -67,45 +67,19 @@ struct ColumnSurvey {
     guard !columns.has(.title) else { return nil }
     let end = columns.has(.url) ? columns.index(of: .password) ?? 0 : columns.all.count
     return (0..<end).first { index in
-      columns.all[index].isUnknown && 2 * filled[index] > rowCount
+      columns.all[index].isUnknown && isFull(index)
         && mostly(index) { $0.contains(where: \.isLetter) }
     }
   }
 
-  /// What each column seems to be, to be put to a person. Those in `known` stay as they are.
-  func guess(from known: [Int: ColumnRole]) -> [Int: ColumnRole] {
-    var roles = known
-    var free: [Int] { samples.indices.filter { roles[$0] == nil && filled[$0] > 0 } }
-    func give(_ role: ColumnRole, to index: Int?) {
-      if let index, !roles.values.contains(role) { roles[index] = role }
-    }
-    func best(_ test: (String) -> Bool) -> Int? {
-      free.filter { mostly($0, test) }.max { share($0, test) < share($1, test) }
-    }
-    func column(of role: ColumnRole) -> Int? { roles.first { $0.value == role }?.key }
-    give(.url, to: best(\.isWebAddress) ?? free.last { mostly($0, \.isPlainlyAddress) })
-    give(.otp, to: best(\.isCodeSecret))
-    give(.username, to: best(\.isMailAddress))
-    // Of two columns that look alike, the user names come first.
-    let likeliest = free.reversed().filter { mostly($0, \.isLikePassword) }
-      .max { share($0, \.isLikePassword) < share($1, \.isLikePassword) }
-    give(.password, to: likeliest ?? free.first { $0 > column(of: .username) ?? 1 })
-    guard let password = column(of: .password) else { return [:] }
-    if free.count(where: { $0 < password }) > 1 || column(of: .url) == 0 {
-      give(.username, to: free.last { $0 < password })
-    }
-    give(.title, to: free.last { $0 < password } ?? free.first { 2 * filled[$0] > rowCount })
-    give(.notes, to: free.first { $0 > password && mostly($0) { $0.contains(" ") } })
-    return roles
+  /// The share of a column's values that are so.
+  func share(_ index: Int, _ test: (String) -> Bool) -> Double {
+    Double(samples[index].count(where: test)) / Double(max(samples[index].count, 1))
   }
 
-  private func share(_ index: Int, _ test: (String) -> Bool) -> Double {
-    Double(samples[index].count(where: test)) / Double(samples[index].count)
-  }
-}
+  /// Whether most rows have a value in a column.
+  func isFull(_ index: Int) -> Bool { 2 * filled[index] > rowCount }
 
-extension String {
-  fileprivate var isLikePassword: Bool {
-    !isLikeName && !isMailAddress && !isPlainlyAddress && count(where: \.isWhitespace) < 3
-  }
+  /// Those that have any value.
+  var usedColumns: [Int] { filled.indices.filter { filled[$0] > 0 } }
 }

@@ -46,6 +46,12 @@ extension CSVColumns {
     return echoes > 0 && 2 * echoes >= rows.count
   }
 
+  /// Whether the rows below have a column of addresses, in which this row has something else.
+  func standsAbove(addressesIn rows: [[String]]) -> Bool {
+    let survey = ColumnSurvey(rows, width: headings.count)
+    return headings.indices.contains { !headings[$0].isEmpty && survey.mostly($0, \.isWebAddress) }
+  }
+
   /// Whether the person has put a column to another use than these headings would.
   func isContradicted(by mapped: CSVColumns) -> Bool {
     score < 4

@@ -32,8 +32,9 @@ extension RowProgram {
     (item.record.title, item.record.username, item.record.urls) = (cells[1], cells[2], [cells[4]])
     item.record.set("password", cells[3])
     item.notes = [cells[5]]
+    let labels = Set(pairs.map(\.label))
     for (label, value) in pairs where !value.isEmpty {
-      item.read(keeper: label, value, among: pairs)
+      item.read(keeper: label, value, among: labels)
     }
     return item
   }
@@ -54,9 +55,9 @@ extension [String] {
 extension TableRecord {
   /// A value of several parts has bars between them.
   fileprivate mutating func read(
-    keeper label: String, _ value: String, among all: [(label: String, value: String)]
+    keeper label: String, _ value: String, among all: Set<String>
   ) {
-    func has(_ labels: String...) -> Bool { all.contains { labels.contains($0.label) } }
+    func has(_ labels: String...) -> Bool { labels.contains(where: all.contains) }
     let parts = value.split(separator: " | ", omittingEmptySubsequences: false).map {
       String($0).trimmed
     }

@@ -1,0 +1,79 @@
+import CofferModel
+import CofferSystem
+
+/// What the columns of a table seem to be. It is a guess, so it is put to a person and never acted on.
+struct MappingAdvice {
+  private let survey: ColumnSurvey
+  /// Nil if the first row is plainly a record.
+  private let headings: CSVColumns?
+  private var roles: [Int: ColumnRole] = [:]
+
+  /// Nil unless the rows look like logins.
+  init?(_ rows: [[String]], width: Int) {
+    let (first, below) = (CSVColumns(rows[0]), Array(rows.dropFirst()))
+    let isWords = rows[0].allSatisfy { $0.isEmpty || $0.isLikeName && !$0.mayBeAddress }
+    let mayBeHeadings =
+      (isWords || HeadingEvidence(first) == .doubtful)
+      && (first.score >= 2 && !first.isEchoed(in: below) || first.standsAbove(addressesIn: below))
+    headings = mayBeHeadings ? first : nil
+    survey = ColumnSurvey(mayBeHeadings ? below : rows, width: max(width, first.all.count))
+    for (index, column) in (headings?.all ?? []).enumerated() { roles[index] = column.role }
+
+    give(.url, to: best(\.isWebAddress) ?? free.last { survey.mostly($0, \.isPlainlyAddress) })
+    give(.otp, to: best(\.isCodeSecret))
+    give(.username, to: best(\.isMailAddress))
+    guard !roles.isEmpty else { return nil }
+    let afterUsername = free.first { $0 > column(of: .username) ?? (column(of: .url) == 1 ? 2 : 1) }
+    give(.password, to: best(\.isLikePassword) ?? afterUsername)
+    guard let password = column(of: .password) else { return nil }
+    if free.count(where: { $0 < password }) > 1 || column(of: .url) == 0
+      || column(of: .title) != nil
+    {
+      give(.username, to: free.last { $0 < password })
+    }
+    give(.title, to: free.last { $0 < password } ?? free.first(where: survey.isFull))
+    give(.notes, to: free.first { $0 > password && survey.mostly($0) { $0.contains(" ") } })
+  }
+
+  var message: Message {
+    // For the first row to count as headings, one column has to be named by its heading.
+    let named = roles.keys.sorted().first { quotableHeading(of: $0) != nil }
+    let pairs = roles.sorted { $0.key < $1.key }.map { index, role in
+      "\(role.rawValue)=\((index == named ? quotableHeading(of: index) : nil) ?? "\(index + 1)")"
+    }
+    let cause =
+      headings == nil
+      ? "It has no headings that Coffer knows" : "Coffer does not know enough of its headings"
+    return Message(
+      "\(cause), so nothing was imported. Its columns seem to be \(pairs.joined(separator: ", ")).",
+      remedy: .nameColumns)
+  }
+
+  /// One that can be no secret: a known word, or the one above the addresses.
+  private func quotableHeading(of index: Int) -> String? {
+    guard let headings, index < headings.headings.count, roles[index] != .password,
+      headings.all[index].role != nil || roles[index] == .url
+    else { return nil }
+    return headings.headings[index].slug.nonEmpty
+  }
+
+  private var free: [Int] { survey.usedColumns.filter { roles[$0] == nil } }
+
+  private func column(of role: ColumnRole) -> Int? { roles.first { $0.value == role }?.key }
+
+  private mutating func give(_ role: ColumnRole, to index: Int?) {
+    if let index, column(of: role) == nil { roles[index] = role }
+  }
+
+  /// Of two that look alike it is the later, since user names stand before passwords.
+  private func best(_ test: (String) -> Bool) -> Int? {
+    free.reversed().filter { survey.mostly($0, test) }
+      .max { survey.share($0, test) < survey.share($1, test) }
+  }
+}
+
+extension String {
+  fileprivate var isLikePassword: Bool {
+    !isLikeName && !isMailAddress && !isPlainlyAddress && count(where: \.isWhitespace) < 3
+  }
+}
