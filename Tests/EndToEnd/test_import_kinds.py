@@ -5,7 +5,7 @@ import json
 import pytest
 
 from harness import WITH_PASSWORD
-from imports import bring, counts, items
+from imports import base64url, bring, counts, der, items, new_key
 
 
 def shape(item):
@@ -179,3 +179,22 @@ def test_another_reading_of_a_record_is_a_duplicate_but_not_within_one_import(em
     for fields in ({"number": "2", "bank": "B"}, {"password": "1", "bank": "B"}):
         assert counts(bring(empty, json.dumps([bank("bank", fields)]))) == (1, 0, 0)
     assert counts(bring(empty, json.dumps([before, now, swapped, now]), "--to", "New")) == (3, 1, 0)
+
+
+def test_a_passkey_that_is_not_backed_up_comes_back_so_from_bitwarden(empty):
+    uri = f"passkey://example.org?id=AQ&handle=Ag&backup=ineligible&key={base64url(der(new_key(empty)))}"
+    bring(empty, json.dumps([{"path": "A", "type": "login", "fields": {"passkey": uri}}]))
+    export = empty("export", "--format", "bitwarden", WITH_PASSWORD)
+    assert "backup setting" in export.err
+    bring(empty, export.out, "--to", "Back")
+    assert "backup=ineligible" in items(empty)["Back/A"]["fields"]["passkey"]
+
+
+def test_each_doubtful_code_has_a_plain_name_and_a_warning_that_gives_it(empty):
+    codes = [{"value": {"totp": secret}} for secret in ("MFRGG", "not base32!")]
+    item = {"overview": {"title": "A"}, "details": {"sections": [{"fields": codes}]}}
+    report = bring(empty, json.dumps({"accounts": [{"vaults": [{"items": [item]}]}]}))
+    names = ["one-time code as written", "another one-time code as written"]
+    assert [items(empty)["A"]["fields"][name] for name in names] == ["MFRGG", "not base32!"]
+    for name, warning in zip(names, report["warnings"], strict=True):
+        assert warning["reason"].endswith(f"kept in the field '{name}'.")

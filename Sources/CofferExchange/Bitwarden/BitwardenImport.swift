@@ -84,6 +84,7 @@ extension ImportedRecord {
       put(keepsNames ? values : values.map { Labelled($0.key, label: $0.label.spaced, $0.value) })
     }
     for field in fields { read(bitwardenField: field, folder: places.first) }
+    if item["sshKey"].isObject { completeSSHKey() }
     // Both lists have the newest first.
     oldPasswords.reverse()
   }

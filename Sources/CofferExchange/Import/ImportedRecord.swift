@@ -9,6 +9,7 @@ import CofferSystem
 package struct ImportedRecord {
   /// The name of a custom field that has none.
   static let unnamed = "field"
+  private static let furtherCode = "another one-time code"
 
   package var type: ItemType
   /// If it is blank, a URL's host or the user name stands in.
@@ -128,17 +129,18 @@ package struct ImportedRecord {
   }
 
   package mutating func set(_ code: OneTimeCode) {
-    set(self["otp"] == nil || self["otp"] == code.uri ? "otp" : "another one-time code", code.uri)
+    set(self["otp"] == nil || self["otp"] == code.uri ? "otp" : Self.furtherCode, code.uri)
   }
 
   /// Sets the one-time code from a URI or a bare secret.
   package mutating func setCode(_ text: String?) {
     guard let text, !text.trimmed.isEmpty else { return }
+    let name = nameForWrittenCode
     setCode(written: text) { try OneTimeCode(parsing: text) }
     // Nearly any word is base32, but no service issues a secret of less than 80 bits.
     guard let secret = Base32(text), (1..<10).contains(secret.byteCount) else { return }
     keep(
-      text, as: "one-time code as written",
+      text, as: name,
       saying:
         "The setup key for its one-time codes is unusually short, so check that the codes work.")
   }
@@ -147,9 +149,13 @@ package struct ImportedRecord {
   package mutating func setCode(written text: String, _ make: () throws -> OneTimeCode) {
     do { set(try make()) } catch {
       keep(
-        text, as: "one-time code as written", saying: "Coffer cannot make its one-time codes.",
+        text, as: nameForWrittenCode, saying: "Coffer cannot make its one-time codes.",
         error)
     }
+  }
+
+  private var nameForWrittenCode: String {
+    (self["otp"] == nil ? "one-time code" : Self.furtherCode) + " as written"
   }
 
   /// Sets the passkey that `make` gives. If that is of no use, `text` is kept in a custom field.

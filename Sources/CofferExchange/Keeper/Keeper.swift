@@ -70,6 +70,7 @@ extension ImportedRecord {
     let notes = fields.filter(\.isNote).map(\.value.text) + [item["notes"].text]
     set("notes", notes.compactMap { $0?.nonEmpty }.joined(separator: "\n\n"))
     put(fields.filter { !$0.isNote }.flatMap { read(keeperField: $0) })
+    if type == .ssh { completeSSHKey() }
     if ["file", "photo"].contains(kind) && item["attachments"].isNull {
       warnings.append(
         Message("Keeper leaves the files of a record out of this export.", remedy: .attachFile))

@@ -62,6 +62,7 @@ extension ImportedRecord {
     read(protonContent: data["content"])
     setUsername(item["aliasEmail"].text, called: "alias")
     read(protonFields: data["extraFields"])
+    if type == .ssh { completeSSHKey() }
     urls += data["platformSpecific"]["android"]["allowedApps"].elements.compactMap {
       $0["packageName"].text.map { "androidapp://" + $0 }
     }

@@ -108,6 +108,7 @@ extension ImportedRecord {
       }
     }
     put(rest)
+    if type == .ssh { completeSSHKey() }
   }
 
   private mutating func read(onePasswordForm fields: [JSON]) {
