@@ -316,7 +316,7 @@ def test_fading_asks_if_nothing_would_carry_it_out(vault, open_app):
     tab.go("Items")
     tab.press("New", "Note")
     tab.field("Title").fill("Brief")
-    tab.field("Keeping").select_option("Destroy it after a day")
+    tab.field("How to keep it").select_option("Destroy it after a day")
     tab.press("Save")
     expect(tab.text("No timer could be started")).to_be_visible()
     assert vault.paths() == ["Door"]
