@@ -2,11 +2,14 @@
 
 import json
 import re
+import subprocess
 import time
 
 import pytest
 
 from harness import REPOSITORY, wait_until
+from services import X11
+from terminal import PATIENCE
 
 CODE = "otpauth://totp/x?secret=GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ"
 ROWS = [
@@ -196,3 +199,15 @@ def test_the_line_for_fzf_in_the_manual(vault):
         terminal.expect("1/9")
         terminal.type("\r")
         assert password("Work/GitHub", "bot") in terminal.finish()
+
+
+def test_the_line_for_a_launcher_in_the_manual(vault):
+    with X11() as display:
+        vault.env |= display.env
+        vault.unlock()
+        line = documented("| dmenu")
+        launcher = subprocess.Popen(["sh", "-c", line], env=vault.env, start_new_session=True)
+        wait_until(lambda: display.run("xdotool", "search", "--class", "dmenu", check=False))
+        display.run("xdotool", "type", "netfl\r")
+        assert launcher.wait(PATIENCE) == 0
+        assert display.paste() == password("Home/Netflix", "ann@example.com")

@@ -21,7 +21,7 @@ def test_a_merge_keeps_every_value(coffer):
     for path, user, folder in (("Shop", "ann", "a"), ("Old/shop.example", "anna", "b")):
         options = ["--username", user, "--url", f"https://{folder}.example", "--tag", folder]
         coffer("add", path, *options, "--attach", f"{folder}/scan.txt", input=f"pw-{folder}")
-        coffer("edit", path, "notes", input=f"Note {folder}\n")
+        coffer("edit", path, "notes", input={"a": "PIN 1234\n", "b": "PIN 123"}[folder])
     coffer("edit", "Old/shop.example", "Desk", "--kind", "phone", input="555 0100")
     coffer(
         "add", "Codes/Shop", "--type", "otp", input=f"otpauth://hotp/a?secret={SECRET}&counter=0"
@@ -46,7 +46,7 @@ def test_a_merge_keeps_every_value(coffer):
     coffer("compact")
     kept = fields(coffer, "Shop")
     assert (kept["password"], kept["other password"]) == ("pw-a", "pw-b")
-    assert kept["notes"] == "Note a\n\nNote b\n"
+    assert kept["notes"] == "PIN 1234\n\nPIN 123"
     assert coffer("otp", "Shop").text == "287082\n"
     assert coffer("cat", "Shop", "--attachment", "scan (2).txt").text == "second"
     coffer("verify")

@@ -2,6 +2,18 @@
 /// an item is called after the number of the step that added it.
 enum Meeting {
   static let all: [String: [Step]] = [
+    "two devices merge one pair, each its own way": [
+      on(0, .add), on(0, .add), on(0, .attach, "i2"), sync(0), sync(1), on(0, .merge, "i1"),
+      on(1, .merge, "i2"), sync(0), sync(1),
+    ],
+    "an item is merged into one that another device purges": [
+      on(0, .add), on(0, .add), on(0, .attach, "i2"), sync(0), sync(1), on(0, .merge, "i1"),
+      on(1, .purge, "i1"), sync(1), sync(0),
+    ],
+    "an import is undone while another device changes what it added": [
+      on(0, .importItem, in: "New"), sync(0), sync(1), on(1, .edit, "New/i1"), on(0, .undoImport),
+      sync(0), sync(1),
+    ],
     "a locked folder is moved into one that is being protected": [
       on(0, .add, in: "Docs/Home"), on(0, .protect, in: "Coins"), open(0), on(0, .add, in: "Coins"),
       sync(0), sync(1), on(0, .protect, in: "Docs"), sync(0),

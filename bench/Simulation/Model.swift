@@ -7,12 +7,14 @@ struct Model: Sendable {
   /// What is known of one saved value.
   struct Value {
     /// The first value of the item that it was saved in.
-    let item: Int
+    var item: Int
     let field: String
     /// The device on which it was saved into a device-only or fading item.
     var home: Int?
     /// Whether it was saved inside a locked folder.
     var isLocked = false
+    /// The device on which an import saved it.
+    var importedOn: Int?
     /// Whether a device that had it has set its field again, trashed it, or erased it.
     var isReplaced = false
     var isDeleted = false
@@ -59,6 +61,23 @@ struct Model: Sendable {
   mutating func mark(_ seen: [Sighting], _ change: (inout Item) -> Void) {
     for item in Set(seen.compactMap { values[$0.value]?.item }) {
       change(&items[item, default: Item()])
+    }
+  }
+
+  /// Takes the items that some values are in for one from now on, of which there are two copies.
+  mutating func join(_ seen: [Sighting]) {
+    let numbers = Set(seen.compactMap { values[$0.value]?.item })
+    guard let first = numbers.min() else { return }
+    var joined = Item(wasRestored: true)
+    for item in numbers.compactMap({ items[$0] }) {
+      joined.changedOn.formUnion(item.changedOn)
+      joined.takenOn.formUnion(item.takenOn)
+      joined.wasUnlocked = joined.wasUnlocked || item.wasUnlocked
+      joined.wasMadeFading = joined.wasMadeFading || item.wasMadeFading
+    }
+    items[first] = joined
+    for (number, value) in values where numbers.contains(value.item) {
+      values[number]?.item = first
     }
   }
 

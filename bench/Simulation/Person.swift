@@ -23,10 +23,14 @@ struct Person {
 
   mutating func act() throws {
     switch step.act {
-    case .add, .addDeviceOnly, .addFading, .put, .upload, .importItem: try addItem()
+    case .add, .addDeviceOnly, .addFading, .put, .upload, .importItem, .addAnother: try addItem()
+    case .merge: try merge()
+    case .tagAll: try tagAll()
+    case .undoImport: try undoImport()
     case .replace, .attach, .edit, .editAtLength, .count, .favorite, .revert, .resolve:
       try changeItem()
     case .forget: try forget()
+    case .refuseToGit: try refuseToGit()
     case .deviceOnly, .fade, .keep: try changeKeeping()
     case .move, .moveFolder: try move()
     case .rename: try rename()
@@ -69,13 +73,16 @@ struct Person {
     var item = Model.Item(changedOn: [step.device])
     if keeping != .usual { item.takenOn = [step.device] }
     world.model.items[step.number] = item
-    // An upload aims at the path of a file that is there, and must leave that as it is.
-    let files =
-      step.act == .upload ? try vault.items(recursively: true).filter { $0.type == .file } : []
-    let path = (files.isEmpty ? nil : pick(files))?.path ?? newPath
+    // An upload aims at the path of a file that is there, and must leave that as it is. So does
+    // another account at that of a login.
+    let aim: ItemType? = step.act == .upload ? .file : step.act == .addAnother ? .login : nil
+    let taken = try aim.map { type in try vault.items(recursively: true).filter { $0.type == type }
+    }
+    let path = (taken?.isEmpty == false ? pick(taken ?? []) : nil)?.path.plain ?? newPath
     try willSave(
       [.put, .upload].contains(step.act) ? "content" : "password", in: step.number, at: path,
       isLocal: keeping != .usual)
+    if step.act == .importItem { world.model.values[step.number]?.importedOn = step.device }
     let isInOpenFolder = world.model.values[step.number]?.isLocked == true
     do { try save(at: path, keeping: keeping) } catch let error as CofferError
       where error.kind == .conflict || error.kind == .locked && isInOpenFolder
@@ -91,12 +98,36 @@ struct Person {
     case .upload:
       let content = Sighting.content(step.number)
       _ = try vault.perform(PutStream(at: path, ifTaken: .keepBoth), from: source(of: content[...]))
+    case .addAnother:
+      let changes: [Change] = [.secret("\(step.number)"), .username("u\(step.number)")]
+      do { _ = try vault.perform(AddItem(path, type: .login, changes, another: true)) } catch let
+        error
+        as CofferError where error.kind == .conflict
+      {
+        // A file or a folder may have that path too.
+        throw Pass()
+      }
     case .importItem: try vault.import("\(step.number)", at: path)
     default:
       _ = try vault.perform(
         AddItem(path, type: .login, [.secret("\(step.number)")], keeping: keeping, replacing: false)
       )
     }
+  }
+
+  /// A host refuses git a login. That keeps it from git, and changes nothing of the item.
+  private mutating func refuseToGit() throws {
+    let logins = try vault.items(recursively: true).filter {
+      $0.type == .login && $0.fields.contains("password")
+    }
+    guard let item = pick(logins) else { return }
+    let login = GitLogin(url: "https://git\(step.number).example", username: nil, password: nil)
+    _ = try willChange(item)
+    let before = try vault.edit(item.byID, [.addURL(login.url)])
+    try vault.perform(RejectGitLogin(login))
+    guard try vault.perform(FindGitLogin(for: login)).login == nil,
+      try vault.item(at: item.byID) == before
+    else { throw CofferError(.failed, "A refusal has not held, or has changed the login.") }
   }
 
   private mutating func changeItem() throws {
@@ -132,14 +163,20 @@ struct Person {
         : vault.resolve(item.byID, field: item.conflicts[0], choice: choice)
       return
     case .replace:
-      guard !item.isDeviceOnly, try vault.item(at: item.path).id == item.id else { return }
+      guard !item.isDeviceOnly, try vault.item(at: item.path.plain).id == item.id else { return }
       try willSet("content")
       let content = Sighting.content(step.number, size: step.isAlike ? item.content?.size : nil)
-      try vault.put(content, at: item.path, replacing: true)
+      try vault.put(content, at: item.path.plain, replacing: true)
     case .attach:
       try willSet("attachment \(step.number)")
-      try device.files.put(Sighting.content(step.number), at: FilePath("/\(step.number)"))
-      try vault.edit(item.byID, [.attach(file: "/\(step.number)")])
+      let content = Sighting.content(step.number)
+      if step.seed.isMultiple(of: 2) {
+        let request = AttachStream(named: Name("\(step.number)"), to: item.byID)
+        _ = try vault.perform(request, from: source(of: content[...]))
+      } else {
+        try device.files.put(content, at: FilePath("/\(step.number)"))
+        try vault.edit(item.byID, [.attach(file: "/\(step.number)")])
+      }
     default:
       let field =
         item.type == .file || step.path == nil && random.number(below: 2) == 0
@@ -202,7 +239,7 @@ struct Person {
   private mutating func rename() throws {
     let all = try vault.items(recursively: true).filter { $0.type != .folder }.sortedByPath
     guard all.count > 1, let item = pick(all) else { return }
-    let other = all.filter { $0.id != item.id }[random.number(below: all.count - 1)].path
+    let other = all.filter { $0.id != item.id }[random.number(below: all.count - 1)].path.plain
     let isInPlace = step.path != nil || random.number(below: 2) == 0
     let path = isInPlace ? item.path.parent.appending(title: other.title) : other
     _ = try willChange(item)
@@ -227,7 +264,7 @@ struct Person {
     guard let item = pick(try trash + vault.items(recursively: true)) else { return }
     if trash.contains(item), step.path != nil || random.number(below: 2) == 0 {
       let meant = trash.filter { $0.path == item.path }
-      if meant.allSatisfy({ $0.type != .folder }) { return try purge(meant, at: item.path) }
+      if meant.allSatisfy({ $0.type != .folder }) { return try purge(meant, at: item.path.plain) }
     }
     let seen = try world.contents(of: item, on: step.device)
     guard !item.isInOwnTrash else {
@@ -291,11 +328,15 @@ struct Person {
   private mutating func willSave(_ field: String, in item: Int, at path: ItemPath, isLocal: Bool)
     throws
   {
-    let isLocked = try vault.items(recursively: true).contains {
+    world.model.values[step.number] = Model.Value(
+      item: item, field: field, home: isLocal ? step.device : nil,
+      isLocked: try isInLockedFolder(path))
+  }
+
+  func isInLockedFolder(_ path: ItemPath) throws -> Bool {
+    try vault.items(recursively: true).contains {
       $0.isProtected && !$0.isLocked && path.names.starts(with: $0.path.names)
     }
-    world.model.values[step.number] = Model.Value(
-      item: item, field: field, home: isLocal ? step.device : nil, isLocked: isLocked)
   }
 
   mutating func willChange(_ item: Item) throws -> [Sighting] {
@@ -307,9 +348,9 @@ struct Person {
   }
 
   mutating func pick(_ items: [Item]) -> Item? {
-    let sorted = items.sorted { "\($0.path)" < "\($1.path)" }
+    let sorted = items.sorted { "\($0.path.plain)" < "\($1.path.plain)" }
     let item =
-      step.path.map { path in sorted.first { "\($0.path)" == path } }
+      step.path.map { path in sorted.first { "\($0.path.plain)" == path } }
       ?? (sorted.isEmpty ? nil : sorted[random.number(below: sorted.count)])
     subject = item.map {
       "\($0.path)\($0.isInOwnTrash ? " (own trash)" : $0.trashed == nil ? "" : " (trash)")"

@@ -54,7 +54,8 @@ extension Vault {
       }
       for revision in dumped.revisions.reversed() {
         for field in revision.fields {
-          if let value = Int(ByteString(field.value ?? []).text) {
+          // Notes that were merged have a value on each line.
+          for value in (field.value ?? []).split(separator: 10).compactMap({ Int($0.text) }) {
             see(value, in: field.name, revision)
           }
         }

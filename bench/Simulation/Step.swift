@@ -3,12 +3,13 @@ import CofferTestSupport
 /// One thing that a person, or the world, does to one device.
 struct Step: Sendable, CustomStringConvertible {
   enum Act: CaseIterable, Sendable {
-    case add, addDeviceOnly, addFading, put, upload, importItem
+    case add, addDeviceOnly, addFading, put, upload, importItem, addAnother
+    case merge, tagAll, undoImport
     case replace, attach, edit, editAtLength, count, favorite, revert, resolve, forget
     case move, moveFolder, rename, trash, untrash, untrashAll, purge, erase, emptyTrash, compact,
       repair
     case protect, unprotect, folderPassword, openFolders, lockFolders
-    case deviceOnly, fade, keep
+    case deviceOnly, fade, keep, refuseToGit
     case password, rotate, phrase, revoke, newWords, backUp, restore
     case discreet, addRoom, settle, shuffle
     case sync, prune, takeOffers, wait, setClock

@@ -7,6 +7,5 @@ extension Route {
     Route(AuditLogin.self),
     Route(ListExpiring.self),
     Route(ReviewItem.self),
-    Route(AttachStream.self),
   ]
 }

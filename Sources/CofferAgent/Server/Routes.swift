@@ -47,6 +47,7 @@ extension Route {
     // Files
     Route(PutFiles.self),
     Route(PutStream.self),
+    Route(AttachStream.self),
     Route(ReadFile.self),
     Route(Extract.self),
 

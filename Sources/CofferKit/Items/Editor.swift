@@ -65,6 +65,7 @@ struct Editor {
       }
     }
     if let problem = try open.completeSSHKey(at: path) { vault.monitor.tell(problem) }
+    open.doubts(at: vault.now).forEach(vault.monitor.tell)
   }
 }
 

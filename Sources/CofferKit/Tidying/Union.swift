@@ -63,9 +63,9 @@ struct Union {
       return try set(name, to: text, kind: spec.kind)
     }
     guard own != text, !text.isEmpty else { return }
-    if spec == .notes {
-      guard !own.includes(text) else { return }
-      let joined = text.includes(own) ? text : own.withoutFinalLineEnd + "\n\n".utf8 + text
+    if spec == .notes, !own.isEmpty {
+      guard !own.includesLines(text) else { return }
+      let joined = text.includesLines(own) ? text : own.withoutFinalLineEnd + "\n\n".utf8 + text
       guard joined.count <= Change.valueLimit else { throw CofferError.valueTooLarge }
       return try set(name, to: Array(joined), kind: .secret)
     }
@@ -134,5 +134,12 @@ extension OneTimeCode {
   fileprivate func givesSameCodes(as other: OneTimeCode) -> Bool {
     (kind, secret.decoded, algorithm, digits, period)
       == (other.kind, other.secret.decoded, other.algorithm, other.digits, other.period)
+  }
+}
+
+extension [UInt8] {
+  /// Whether it has all of `text` as whole lines: `PIN 1234` does not hold `PIN 123`.
+  fileprivate func includesLines(_ text: [UInt8]) -> Bool {
+    ([10] + withoutFinalLineEnd + [10]).includes([10] + text.withoutFinalLineEnd + [10])
   }
 }

@@ -53,12 +53,10 @@ extension Call {
   ) throws -> Result {
     do { return try work(vault) } catch let error as CofferError where error.reason == .proofNeeded
     {
-      guard let agent = vault as? AgentClient, try quickUnlock() != nil || Console.canAsk else {
+      guard let agent = vault as? AgentClient, let ticket = try proof(prompt: prompt) else {
         throw error
       }
-      let store = try store
-      let keyedHeaders = try store.keyedHeaders(secretKey: givenSecretKey())
-      try agent.prove(chosenTicket(for: store, at: keyedHeaders, prompt: prompt))
+      try agent.prove(ticket)
       return try work(vault)
     }
   }

@@ -31,7 +31,7 @@ struct Chooser {
     _ path: ItemPath, moreWords: [String] = [], need: ResolveName.Need = .anything,
     to purpose: Purpose
   ) throws -> ItemPath {
-    guard call.maySearch else { return path }
+    guard call.maySearch, path != .top else { return path }
     return try choose(among: find(path, moreWords, need), for: path, moreWords, need, to: purpose)
   }
 
