@@ -1,4 +1,4 @@
-"""A running `coffer app`, reached with plain requests or in Chromium."""
+"""A running `coffer app`, reached with plain requests or in a browser."""
 
 import http.client
 import json
@@ -10,14 +10,31 @@ from dataclasses import dataclass
 from email.message import Message
 from urllib.parse import urlencode, urlsplit
 
-from harness import PASSWORD, finish
+from harness import PASSWORD, finish, wait_until
 from terminal import PATIENCE
 
 CHROMIUM = {
     "executable_path": shutil.which("chromium") or "chromium",
     "args": ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"],
 }
+# Debian's own build, which Playwright drives through WebDriver BiDi.
+FIREFOX = {
+    "channel": "moz-firefox",
+    "executable_path": shutil.which("firefox-esr") or "firefox-esr",
+    "firefox_user_prefs": {
+        "network.dns.disabled": True,
+        "ui.prefersReducedMotion": 1,
+        "dom.events.testing.asyncClipboard": True,
+        "media.navigator.streams.fake": True,
+        "media.navigator.permission.disabled": True,
+        "media.autoplay.default": 0,
+        # A PDF would else open in a tab of its own, and hide the app's.
+        "pdfjs.disabled": True,
+    },
+}
 CONTEXT = {"locale": "en-GB", "timezone_id": "UTC", "reduced_motion": "reduce"}
+# Firefox takes these only as preferences.
+NOT_IN_FIREFOX = {"reduced_motion", "permissions"}
 
 
 @dataclass
@@ -133,8 +150,9 @@ class Tab:
         dialog.wait_for_element_state("hidden")
 
     def go(self, screen):
-        self.page.get_by_role("link", name=screen, exact=True).click()
-        self.page.get_by_role("heading", name=screen, exact=True).wait_for()
+        screens = self.page.get_by_role("navigation", name="Screens")
+        screens.get_by_role("link", name=screen, exact=True).click()
+        self.page.get_by_role("heading", name=screen, exact=True, level=1).wait_for()
 
     def row(self, title):
         return self.page.locator("main .row").filter(has=self.page.get_by_text(title, exact=True))
@@ -147,6 +165,43 @@ class Tab:
         self.field("Password").fill(password)
         self.press("Unlock")
         self.page.get_by_role("navigation", name="Screens").wait_for()
+
+    def hold(self, call):
+        """Keeps back the replies to a call. The result lets them through, the last one first."""
+        held = self.page.evaluate_handle(
+            """(path) => {
+                const held = { waiting: [], isOver: false };
+                const plain = window.fetch;
+                window.fetch = async (address, options) => {
+                    const response = await plain(address, options);
+                    if (address === path && !held.isOver) {
+                        await new Promise((go) => held.waiting.push(go));
+                    }
+                    return response;
+                };
+                return held;
+            }""",
+            f"/api/{call}",
+        )
+
+        def release(count=1):
+            wait_until(lambda: held.evaluate("(held) => held.waiting.length") >= count)
+            held.evaluate(
+                """async (held) => {
+                    held.isOver = true;
+                    while (held.waiting.length > 0) {
+                        held.waiting.pop()();
+                        await new Promise((done) => setTimeout(done, 100));
+                    }
+                }"""
+            )
+
+        return release
+
+    @property
+    def clipboard(self):
+        """The browser's, which the app uses where there is no display."""
+        return self.page.evaluate("navigator.clipboard.readText()")
 
     def set_hidden(self, is_hidden):
         """Playwright keeps every tab visible, so the page is told what a browser would tell it."""

@@ -11,7 +11,7 @@ import pytest
 
 pytest.register_assert_rewrite("apps", "harness", "releases", "terminal")
 
-from apps import CHROMIUM, CONTEXT, App, Tab  # noqa: E402
+from apps import CHROMIUM, CONTEXT, FIREFOX, NOT_IN_FIREFOX, App, Tab  # noqa: E402
 from harness import PROGRAM, Device  # noqa: E402
 from pairs import pair_up  # noqa: E402
 from services import Reader  # noqa: E402
@@ -173,13 +173,34 @@ def chromium(playwright):
     return playwright.chromium.launch(**CHROMIUM)
 
 
+@pytest.fixture(scope="session")
+def firefox_esr(playwright):
+    return playwright.firefox.launch(**FIREFOX)
+
+
+def pytest_generate_tests(metafunc):
+    """A test that opens the app runs in both browsers, unless it says why it cannot."""
+    if "open_app" in metafunc.fixturenames:
+        is_single = metafunc.definition.get_closest_marker("chromium_only")
+        names = ["chromium"] if is_single else ["chromium", "firefox_esr"]
+        metafunc.parametrize("browser", names, indirect=True)
+
+
 @pytest.fixture
-def open_app(chromium, start_app):
+def browser(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def open_app(browser, start_app):
     """Opens a device's app in a browser that has seen nothing else."""
     tabs = []
 
     def open(device, **options):
-        tabs.append(Tab(chromium.new_context(**(CONTEXT | options)), start_app(device)))
+        options = CONTEXT | options
+        if browser.browser_type.name == "firefox":
+            options = {name: options[name] for name in options.keys() - NOT_IN_FIREFOX}
+        tabs.append(Tab(browser.new_context(**options), start_app(device)))
         return tabs[-1]
 
     yield open
