@@ -48,13 +48,18 @@ interface Calls {
   };
   /** Pictures and films are not among the files. */
   counts: { takes: Nothing; gives: { types: Tally[]; tags: Tally[] } };
-  search: { takes: { query: string }; gives: Item[] };
+  /** The best match comes first. */
+  search: { takes: { query: string; limit: number }; gives: Item[] };
+  tag: { takes: Several & { addTag: string[]; removeTag: string[] }; gives: null };
+  favor: { takes: Several & { favorite: boolean }; gives: null };
+  /** The first one stays. */
+  merge: { takes: { id: string[] }; gives: Item };
   move: { takes: Several & Below & { folder: string }; gives: Item[] };
   rename: { takes: One & { folder: string; title: string }; gives: Item[] };
 
   // Folders.
   folders: { takes: Nothing; gives: Item[] };
-  list: { takes: { folder: string }; gives: Item[] };
+  list: { takes: { folder: string; limit?: number }; gives: Item[] };
   makeFolder: { takes: { folder: string; title: string }; gives: null };
   protect: { takes: { folder: string; password: string }; gives: null };
   unprotect: { takes: { folder: string; password: string }; gives: null };

@@ -1,4 +1,4 @@
-"""Photos, films, files and folders, in Chromium."""
+"""Photos, films, files and folders, in a browser."""
 
 import os
 import shutil
@@ -34,6 +34,7 @@ def fill_with_photos(vault, count):
 def test_the_timeline_holds_only_what_is_in_sight_and_follows_the_keyboard(vault, open_app):
     fill_with_photos(vault, 450)
     tab = open_app(vault)
+    tab.go("Photos")
     expect(tiles(tab).first).to_have_attribute("aria-setsize", "450")
     expect(tab.page.locator(".month").first).to_contain_text("September 2020")
     tab.page.get_by_role("listbox").press("End")
@@ -59,6 +60,7 @@ def test_the_timeline_holds_only_what_is_in_sight_and_follows_the_keyboard(vault
 def test_a_selection_is_moved_trashed_and_brought_back(vault, open_app):
     fill_with_photos(vault, 5)
     tab = open_app(vault)
+    tab.go("Photos")
     tiles(tab).nth(1).locator(".tick").click()
     tiles(tab).nth(3).click(modifiers=["Shift"])
     expect(tab.text("3 items selected")).to_be_visible()
@@ -75,6 +77,7 @@ def test_a_selection_is_moved_trashed_and_brought_back(vault, open_app):
     expect(tiles(tab)).to_have_count(5)
 
 
+@pytest.mark.chromium_only("BiDi cannot drop files")
 def test_a_dropped_folder_arrives_whole_and_replaces_nothing(vault, open_app):
     vault("put", "-", "--name", "Trip/a.txt", input="stored before")
     vault.write("Trip/a.txt", "another")
@@ -134,6 +137,7 @@ def test_a_folder_is_made_renamed_and_erased(vault, open_app):
 
 def test_the_camera_takes_a_photo_and_a_film(vault, open_app):
     tab = open_app(vault)
+    tab.go("Photos")
     tab.press("Use the camera", "Take a photo")
     expect(tab.text("Added 1 file")).to_be_visible()
     tab.press("Record a video")
@@ -149,6 +153,7 @@ def test_a_live_photo_is_one_tile_and_goes_to_the_trash_whole(vault, open_app):
     vault.run("ffmpeg", *source.split())
     vault("put", "a.jpg", "a.mp4")
     tab = open_app(vault)
+    tab.go("Photos")
     tiles(tab).click()
     with tab.page.expect_response(lambda response: "video" in response.headers["content-type"]):
         tab.press("Play the Live Photo")
@@ -160,6 +165,7 @@ def test_a_live_photo_is_one_tile_and_goes_to_the_trash_whole(vault, open_app):
 @pytest.mark.parametrize("name", ["iphone8-rotated.heic", "ipad-hevc-rotated.mov", "h264.mp4"])
 def test_what_the_browser_cannot_decode_is_shown_all_the_same(vault, open_app, samples, name):
     tab = open_app(vault)
+    tab.go("Photos")
     with tab.page.expect_file_chooser() as chooser:
         tab.press("Choose photos")
     chooser.value.set_files(samples / "media" / name)

@@ -323,6 +323,7 @@ def test_every_screen_is_accessible_in_light_and_dark(unlocked, open_app, sample
         assert tab.page.evaluate(overflowing) == []
         tab.page.set_viewport_size({"width": 1280, "height": 720})
 
+    tab.go("Photos")
     tab.page.get_by_role("listbox").get_by_role("option").click()
     check()
     tab.press("Close")

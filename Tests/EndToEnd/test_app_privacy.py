@@ -1,4 +1,4 @@
-"""What the page must never run, keep or show, in Chromium."""
+"""What the page must never run, keep or show, in a browser."""
 
 import threading
 import time
@@ -41,6 +41,7 @@ def test_what_is_stored_stays_text(vault, open_app):
 def test_a_page_on_another_port_gets_nothing(vault, open_app, samples):
     vault("put", samples / "media/camera-canon-40d.jpg")
     tab = open_app(vault)
+    tab.go("Photos")
     thumbnail = tab.page.locator(".tile img").evaluate("(picture) => picture.src")
     cookies = []
 
@@ -82,7 +83,7 @@ def test_a_hidden_tab_is_covered_and_its_folders_lock(vault, open_app):
     tab.set_hidden(True)
     wait_until(lambda: vault("get", "Private/Diary", code=None).code == 5)
     expect(tab.text("Diary")).to_have_count(0)
-    covered = tab.page.screenshot()
+    covered = tab.page.screenshot(caret="initial")
     tab.set_hidden(False)
 
     # A form about something else is kept, out of sight.
@@ -90,7 +91,7 @@ def test_a_hidden_tab_is_covered_and_its_folders_lock(vault, open_app):
     tab.press("Edit")
     tab.field("User name").fill("half typed")
     tab.set_hidden(True)
-    assert tab.page.screenshot() == covered
+    assert tab.page.screenshot(caret="initial") == covered
     tab.set_hidden(False)
     expect(tab.text("Hidden while you are away")).to_be_hidden()
     expect(tab.field("User name")).to_have_value("half typed")
@@ -143,6 +144,7 @@ def visit_everything(tab):
     pictures = []
     tab.page.on("response", lambda each: "/thumbnail" in each.url and pictures.append(each.url))
     tab.unlock()
+    tab.go("Photos")
     tab.page.get_by_role("option", name="canary-camera-nikon-gps.jpg").click()
     expect(tab.top.locator(".wait")).to_have_count(0)
     tab.press("Close")
@@ -158,6 +160,10 @@ def visit_everything(tab):
     )
     tab.press("Reveal Password")
     tab.page.get_by_role("searchbox").fill("canary-ti")
+    tab.row("canary-title").click()
+    tab.page.keyboard.press("Enter")
+    tab.press("Folder canary-folder")
+    tab.go("Recent")
     tab.go("Folders")
     tab.row("canary-folder").click()
     tab.row("canary-camera-nikon-gps.jpg").wait_for()

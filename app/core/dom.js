@@ -86,6 +86,7 @@ export function setting(name, title, text, ...actions) {
 
 /**
  * A list that draws more of its rows as its end comes near, so that its length costs nothing.
+ * It is one stop for Tab.
  * @template Row
  * @param {Row[]} rows
  * @param {(row: Row, index: number) => HTMLElement} draw
@@ -93,6 +94,7 @@ export function setting(name, title, text, ...actions) {
  */
 export function longList(rows, draw, atLeast = 0) {
   const list = h("ul", { class: "rows", keydown: stepThrough });
+  list.addEventListener("focusin", (event) => stopOnlyAt(list, event.target));
   const observer = new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && more(100));
   /** @param {number} count */
   function more(count) {
@@ -101,6 +103,10 @@ export function longList(rows, draw, atLeast = 0) {
     for (const [index, row] of rows.slice(start, start + count).entries()) {
       list.append(h("li", {}, draw(row, start + index)));
     }
+    stopOnlyAt(
+      list,
+      list.querySelector("[tabindex='0']") ?? list.querySelector("button, a, input"),
+    );
     const nearEnd = list.children[list.childElementCount - 20];
     if (nearEnd && list.childElementCount < rows.length) {
       for (let row = /** @type {Element | null} */ (nearEnd); row; row = row.nextElementSibling) {
@@ -112,15 +118,44 @@ export function longList(rows, draw, atLeast = 0) {
   return list;
 }
 
-/** @param {KeyboardEvent} event */
+/** @param {Element} element @returns {HTMLElement[]} */
+export const focusables = (element) => [
+  .../** @type {NodeListOf<HTMLElement>} */ (element.querySelectorAll("a, button, input, select")),
+];
+
+/** Has Tab stop at one control of a list, and pass over the others.
+ * @param {Element} list @param {EventTarget | null | undefined} stop */
+function stopOnlyAt(list, stop) {
+  for (const control of focusables(list)) control.tabIndex = control === stop ? 0 : -1;
+}
+
+/** Up and down go from row to row, and left and right from control to control.
+ * @param {KeyboardEvent} event */
 function stepThrough(event) {
-  if (!["ArrowDown", "ArrowUp"].includes(event.key)) return;
-  const row = /** @type {Element} */ (event.target).closest("li");
-  const next = event.key === "ArrowDown" ? row?.nextElementSibling : row?.previousElementSibling;
-  next?.querySelector("button")?.focus();
+  const list = /** @type {Element} */ (event.currentTarget);
+  const control = /** @type {HTMLElement} */ (event.target);
+  // A row may have gained a control since the keyboard came.
+  if (event.key === "Tab") return stopOnlyAt(list, control);
+  if (event.altKey || event.ctrlKey || isTyping(event)) return;
+  const row = control.closest("li");
+  const all = focusables(list);
+  /** @param {Element | null | undefined} other */
+  const across = (other) =>
+    row && other && (focusables(other)[focusables(row).indexOf(control)] ?? focusables(other)[0]);
+  const find = {
+    ArrowDown: () => across(row?.nextElementSibling),
+    ArrowUp: () => across(row?.previousElementSibling),
+    ArrowRight: () => all[all.indexOf(control) + 1],
+    ArrowLeft: () => all[all.indexOf(control) - 1],
+    Home: () => across(list.firstElementChild),
+    End: () => across(list.lastElementChild),
+  }[event.key];
+  if (!find) return;
   event.preventDefault();
+  find()?.focus();
 }
 
 /** Whether a key press is meant for a field. @param {KeyboardEvent} event */
 export const isTyping = (event) =>
-  event.target instanceof Element && event.target.matches("input, textarea, select, video");
+  event.target instanceof Element &&
+  event.target.matches("input:not([type=checkbox]), textarea, select, video");

@@ -1,4 +1,4 @@
-import { button, empty, fill } from "./dom.js";
+import { button, empty, fill, focusables } from "./dom.js";
 import { changed } from "./events.js";
 import { messageOf } from "./server.js";
 
@@ -19,25 +19,37 @@ export function keepFilled(element, signal, draw) {
     element.ariaBusy = "true";
     const children = await draw(shown).catch((error) => [failure(error, refresh)]);
     if (shown.aborted) return;
-    const focused = focusables(element).indexOf(
-      /** @type {HTMLElement} */ (document.activeElement),
-    );
-    const scroll = element.scrollTop;
-    fill(element, ...children);
-    element.scrollTop = scroll;
+    refill(element, ...children);
     element.ariaBusy = null;
-    if (focused >= 0) focusables(element)[focused]?.focus({ preventScroll: true });
   }
+  guardWhileBusy(element);
   changed.on(refresh, signal);
   refresh();
   return refresh;
 }
 
+/** What an element shows while it is busy is out of date, so nothing in it can be pressed, with the
+ * pointer or a key. @param {HTMLElement} element */
+export function guardWhileBusy(element) {
+  /** @param {Event} event */
+  function refuse(event) {
+    if (!element.ariaBusy) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+  element.addEventListener("click", refuse, { capture: true });
+}
+
+/** Fills an element anew, and keeps its scrolling and the keyboard where they were.
+ * @type {(element: HTMLElement, ...children: Child[]) => void} */
+export function refill(element, ...children) {
+  const focused = focusables(element).indexOf(/** @type {HTMLElement} */ (document.activeElement));
+  const scroll = element.scrollTop;
+  fill(element, ...children);
+  element.scrollTop = scroll;
+  if (focused >= 0) focusables(element)[focused]?.focus({ preventScroll: true });
+}
+
 /** @type {(error: unknown, retry: () => unknown) => HTMLElement} */
 export const failure = (error, retry) =>
   empty("warning", "This cannot be shown", messageOf(error), button("Try again", retry));
-
-/** @param {Element} element @returns {HTMLElement[]} */
-const focusables = (element) => [
-  .../** @type {NodeListOf<HTMLElement>} */ (element.querySelectorAll("a, button, input, select")),
-];

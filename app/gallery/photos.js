@@ -59,6 +59,7 @@ export function photos(place, signal) {
   let loading = Promise.resolve();
   function refresh() {
     const reel = new Reel({ folder: place.folder, favorites: place.favorites });
+    timeline.awaitReel();
     const mine = reel.load(place.scroll ? timeline.first : 0).then(
       async () => {
         if (loading !== mine || signal.aborted) return;
@@ -70,6 +71,7 @@ export function photos(place, signal) {
         listScopes(await folderOptions());
       },
       (error) => {
+        if (loading !== mine) return;
         timeline.show(new Reel({}));
         fill(message, failure(error, refresh));
       },

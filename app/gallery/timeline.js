@@ -1,6 +1,7 @@
 import { div, fill, h, span } from "../core/dom.js";
 import { count, duration, monthName, wallClock } from "../core/format.js";
 import { icon } from "../core/icons.js";
+import { guardWhileBusy } from "../core/loading.js";
 import { address } from "../core/server.js";
 import { Layout } from "./layout.js";
 import { Reel } from "./reel.js";
@@ -29,6 +30,7 @@ export class Timeline {
     this.element = h("div", { class: "timeline", tabindex: 0, ...attributes }, this.#sheet);
     this.element.addEventListener("scroll", () => this.#draw(), { passive: true });
     this.element.addEventListener("keydown", (event) => this.#press(event));
+    guardWhileBusy(this.element);
     const observer = new ResizeObserver(() => this.#arrange());
     observer.observe(this.element);
     signal.addEventListener("abort", () => observer.disconnect());
@@ -39,9 +41,15 @@ export class Timeline {
     return this.#layout.indexAt(0, this.element.scrollTop);
   }
 
+  /** Takes no key or click until the next reel is shown. */
+  awaitReel() {
+    this.element.ariaBusy = "true";
+  }
+
   /** @param {Reel} reel @param {number} [scroll] */
   show(reel, scroll = this.element.scrollTop) {
     this.reel = reel;
+    this.element.ariaBusy = null;
     this.#active = Math.max(0, Math.min(this.#active, reel.total - 1));
     this.#arrange(scroll);
   }
@@ -113,6 +121,7 @@ export class Timeline {
   #makeCell(index) {
     /** @param {MouseEvent} event */
     const click = (event) => {
+      if (cell.ariaBusy) return;
       const isTick = /** @type {Element} */ (event.target).closest(".tick");
       this.#active = index;
       if (event.shiftKey) this.#select(this.#anchor, index);
@@ -130,8 +139,10 @@ export class Timeline {
     const { reel } = this;
     const { x, y } = this.#layout.place(index);
     cell.style.translate = `${x}px ${y}px`;
+    cell.ariaBusy = "true";
     const tile = await reel.at(index);
     if (!tile || reel !== this.reel || !cell.isConnected) return;
+    cell.ariaBusy = null;
     const isFilm = tile.milliseconds !== undefined;
     const picture =
       (cell.dataset.id === tile.id && cell.querySelector("img")) ||
@@ -197,7 +208,7 @@ export class Timeline {
       Home: 0,
       End: this.reel.total - 1,
     }[event.key];
-    if (event.altKey) return;
+    if (event.altKey || this.element.ariaBusy) return;
     if (target !== undefined) {
       this.activate(target);
       if (event.shiftKey) this.#select(from, this.#active);

@@ -27,6 +27,8 @@ export function openViewer(source, start, closed) {
   let index = start;
   /** @type {Thing | undefined} */
   let current;
+  /** Whether `current` is what was last asked for, as it is now. */
+  let isSettled = false;
   const stage = div("stage");
   const zoom = new Zoom(stage, (step) => go(index + step));
   const caption = h("div", { class: "words", "aria-live": "polite" });
@@ -42,7 +44,7 @@ export function openViewer(source, start, closed) {
   let item;
   const choices = () => {
     const known = item;
-    if (!known) return [];
+    if (!known || !isSettled) return [];
     return [{ label: "Rename…", icon: "edit", run: () => rename(known) }, ...commonChoices(known)];
   };
   const header = h(
@@ -60,7 +62,7 @@ export function openViewer(source, start, closed) {
       iconButton("zoomIn", "Zoom in", () => zoom.by(1.5)),
     ),
     star,
-    iconButton("download", "Download", () => current && save(current)),
+    iconButton("download", "Download", () => isSettled && current && save(current)),
     info,
     iconButton("more", "More", menu(choices)),
   );
@@ -78,12 +80,12 @@ export function openViewer(source, start, closed) {
   /** @param {number} wanted */
   async function go(wanted) {
     const target = Math.max(0, Math.min(wanted, source.count() - 1));
-    index = target;
+    [index, isSettled] = [target, false];
     const thing = await source.at(target);
     if (index !== target || signal.aborted) return;
     if (!thing) return dialog.close();
     const isNew = thing.id !== current?.id;
-    current = thing;
+    [current, isSettled] = [thing, true];
     const position = `${(index + 1).toLocaleString()} of ${source.count().toLocaleString()}`;
     fill(caption, span("name", thing.title), span("note", position));
     previous.ariaDisabled = `${index === 0}`;
@@ -114,15 +116,18 @@ export function openViewer(source, start, closed) {
       "-": () => zoom.by(1 / 1.5),
       0: () => zoom.by(0),
       i: () => info.click(),
-      f: () => current && favor([current], !current.favorite),
-      Delete: () => current && !event.repeat && trash([current]),
+      f: () => isSettled && current && favor([current], !current.favorite),
+      Delete: () => isSettled && current && !event.repeat && trash([current]),
     }[event.key];
     if (!action) return;
     event.preventDefault();
     action();
   }
 
-  changed.on(() => source.refreshed().then(() => go(index)), signal);
+  changed.on(() => {
+    isSettled = false;
+    return source.refreshed().then(() => go(index));
+  }, signal);
   signal.addEventListener("abort", () => [clear(stage), closed?.(index)]);
   go(start);
 }

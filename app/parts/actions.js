@@ -6,7 +6,7 @@ import { count, fromNow, parentOf } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { address, call, download } from "../core/server.js";
 import { moveToVault } from "./crossing.js";
-import { ask } from "./dialog.js";
+import { ask, working } from "./dialog.js";
 import { ensureFading } from "./fading.js";
 import { control, input, keeping } from "./fields.js";
 import { diskPlace, folderChoice } from "./places.js";
@@ -22,20 +22,22 @@ const idsOf = (things) => [
 ];
 
 /** @param {Thing[]} things */
-const named = (things) =>
+export const named = (things) =>
   things.length === 1 ? `“${things[0]?.title}”` : count(things.length, "item");
 
 /** @param {Thing[]} things */
 export async function trash(things) {
   const id = idsOf(things);
   await change("remove", { id });
-  const action = { label: "Undo", run: () => change("untrash", { id }) };
+  const undo = () => change("untrash", { id });
+  const run = () => (id.length > 20 ? working(`Bringing back ${named(things)}`, undo) : undo());
+  const action = { label: "Undo", run };
   toast(`Moved ${named(things)} to the trash.`, { action });
 }
 
 /** @param {Thing[]} things @param {boolean} isOn */
 export const favor = (things, isOn) =>
-  change("edit", { id: things.map(({ id }) => id), set: "favorite", to: `${isOn}` });
+  change("favor", { id: things.map(({ id }) => id), favorite: isOn });
 
 /** @param {Thing} thing */
 export function favoriteButton(thing) {

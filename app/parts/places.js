@@ -3,6 +3,7 @@
 import { button, div, fill, h, iconButton, note, span } from "../core/dom.js";
 import { pathName } from "../core/format.js";
 import { icon } from "../core/icons.js";
+import { guardWhileBusy } from "../core/loading.js";
 import { call } from "../core/server.js";
 import { ask } from "./dialog.js";
 import { argument, input, labelled, select } from "./fields.js";
@@ -41,12 +42,17 @@ export function diskPlace(name, label, kind) {
 
 /** @param {"file" | "folder"} kind */
 async function browse(kind) {
+  /** What was last pressed is what is meant, even before it shows. */
   let chosen = "";
   const where = h("p", { class: "mono", "aria-live": "polite" });
   const list = div("card picker");
+  guardWhileBusy(list);
   /** @param {string} [path] */
   async function open(path) {
-    const folder = await call("disk", { path, files: kind === "file" });
+    [chosen, list.ariaBusy] = [path ?? "", "true"];
+    const folder = await call("disk", { path, files: kind === "file" }).finally(() => {
+      [chosen, list.ariaBusy] = [where.textContent, null];
+    });
     [chosen, where.textContent] = [folder.path, folder.path];
     const rows = folder.entries.map((entry) => {
       const click = () => {

@@ -44,11 +44,20 @@ export const describe = (item, text) => [
 export const row = (item, text, click) =>
   h("button", { type: "button", class: "row", click }, ...describe(item, text));
 
-/** What stands over a screen's heading while something is selected.
- * @type {(number: number, clear: () => unknown, choices: Choice[]) => HTMLElement} */
-export function selectionBar(number, clear, choices) {
+/**
+ * What stands over a screen's heading while something is selected.
+ * @param {number} number
+ * @param {() => unknown} clear
+ * @param {Choice[]} choices
+ * @param {{ hasWords?: boolean }} look With words, the first few are named where there is room.
+ */
+export function selectionBar(number, clear, choices, { hasWords } = {}) {
   const words = h("strong", { role: "status" }, `${count(number, "item")} selected`);
-  const tools = choices.map(({ icon, label, run }) => iconButton(icon, label, run));
+  const tools = choices.map(({ icon, label, run }) => {
+    const tool = iconButton(icon, label, run);
+    if (hasWords && !["hidden", "trash"].includes(icon)) tool.append(span("label", label));
+    return tool;
+  });
   return div("selection", iconButton("close", "Clear the selection", clear), words, ...tools);
 }
 

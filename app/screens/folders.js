@@ -1,3 +1,4 @@
+import { viewAmong } from "../browse/file.js";
 import { button, div, empty, fill, h, iconButton, longList, page } from "../core/dom.js";
 import { navigate } from "../core/events.js";
 import { day, moment, pathName, steps } from "../core/format.js";
@@ -5,7 +6,6 @@ import { icon } from "../core/icons.js";
 import { keepFilled } from "../core/loading.js";
 import { call } from "../core/server.js";
 import { cameraChoice } from "../gallery/camera.js";
-import { openViewer } from "../gallery/viewer.js";
 import {
   change,
   commonChoices,
@@ -17,10 +17,13 @@ import {
   trash,
 } from "../parts/actions.js";
 import { ask, menu } from "../parts/dialog.js";
-import { control, input, searchBox } from "../parts/fields.js";
-import { row, selectionBar, summary, whereabouts } from "../parts/rows.js";
+import { control, input } from "../parts/fields.js";
+import { row, selectionBar, summary } from "../parts/rows.js";
 import { acceptDrops, addingChoices, chooseFiles } from "../parts/uploads.js";
 import { lockChoices, openFolder, twinsOf } from "./locks.js";
+
+/** So many rows of a folder are fetched at first. */
+const firstRows = 2000;
 
 /** @type {View} */
 export function folders(place, signal) {
@@ -31,11 +34,11 @@ export function folders(place, signal) {
   const selection = new Set();
   /** @type {Promise<Item[]>} */
   let listing;
+  let isWhole = false;
 
   /** @param {string} folder */
   async function enter(folder) {
-    Object.assign(place, { folder, query: "" });
-    for (const box of search.querySelectorAll("input")) box.value = "";
+    [place.folder, isWhole] = [folder, false];
     fill(body);
     await refresh();
     (body.querySelector("button") ?? trail.querySelector("button"))?.focus();
@@ -46,14 +49,7 @@ export function folders(place, signal) {
     if (item.type === "folder") return (await openFolder(item)) && enter(item.path);
     if (item.type !== "file") return navigate.tell({ name: "items", place: { id: item.id } });
     if (!item.mimeType) return save(item);
-    /** @type {Item[]} */
-    let media = [];
-    const refreshed = async () => {
-      media = (await listing).filter((each) => each.mimeType);
-    };
-    await refreshed();
-    const source = { count: () => media.length, at: async (index = 0) => media[index], refreshed };
-    openViewer(source, media.indexOf(item));
+    return viewAmong(item, () => listing);
   }
 
   function showSelection() {
@@ -79,9 +75,7 @@ export function folders(place, signal) {
       if (!selection.delete(item)) selection.add(item);
       showSelection();
     });
-    const text = place.query
-      ? whereabouts(item)
-      : `${summary(item)} · ${day(item.date ?? item.modified)}`;
+    const text = `${summary(item)} · ${day(item.date ?? item.modified)}`;
     const isTwin = item.protected && twinsOf(item, all).length > 0;
     const origin = isTwin ? ` · Shares its name, made ${moment(item.created)}` : "";
     const more = iconButton(
@@ -101,15 +95,19 @@ export function folders(place, signal) {
     fill(trail, ...trailTo(here(), enter));
     selection.clear();
     showSelection();
-    listing = place.query
-      ? call("search", { query: place.query })
-      : call("list", { folder: here() });
+    listing = call("list", { folder: here(), limit: isWhole ? undefined : firstRows });
     const items = await listing;
     const drawRow = (/** @type {Item} */ item) => draw(item, items);
-    if (items.length > 0)
-      return [div("card", longList(items, drawRow, body.querySelectorAll("li").length))];
-    if (place.query)
-      return [empty("search", "Nothing matches", "Locked folders are not searched.")];
+    const showRest = () => {
+      isWhole = true;
+      refresh();
+    };
+    if (items.length > 0) {
+      return [
+        div("card", longList(items, drawRow, body.querySelectorAll("li").length)),
+        !isWhole && items.length === firstRows && button("Show the rest", showRest),
+      ];
+    }
     const choose = button("Choose files", () => chooseFiles({ folder: here() }), {
       icon: "upload",
       kind: "primary",
@@ -131,12 +129,8 @@ export function folders(place, signal) {
     ...addingChoices(here()),
     cameraChoice(here()),
   ]);
-  const search = searchBox("Search everything", place.query ?? "", (query) => {
-    place.query = query;
-    refresh();
-  });
   const add = button("Add", adding, { icon: "add", kind: "primary" });
-  const element = page("Folders", [search, add], bar, trail, body);
+  const element = page("Folders", [add], bar, trail, body);
   acceptDrops(element, here);
   return element;
 }

@@ -1,79 +1,79 @@
 // The frame around the screens, and what happens when the tab is hidden.
 
-import { button, div, fill, h, isTyping, root, span } from "../core/dom.js";
+import { addItem } from "../browse/adding.js";
+import { allItems, favorites, filed, recentItems, tagged } from "../browse/lists.js";
+import { results, searchBar, searchInput } from "../browse/search.js";
+import { button, div, fill, h, iconButton, isTyping, root, span } from "../core/dom.js";
 import { changed, hidden, navigate } from "../core/events.js";
-import { icon } from "../core/icons.js";
 import { call, forget } from "../core/server.js";
 import { photos } from "../gallery/photos.js";
 import { audit } from "../items/audit.js";
 import { codes } from "../items/codes.js";
 import { generator } from "../items/generator.js";
-import { items } from "../items/items.js";
-import { closeDialogsAbout, menu } from "../parts/dialog.js";
+import { chordOf } from "../parts/chords.js";
+import { closeDialogsAbout } from "../parts/dialog.js";
 import { uploadTray } from "../parts/uploads.js";
 import { answerBrowsers } from "./approvals.js";
 import { folders } from "./folders.js";
-import { watchHiding } from "./hiding.js";
-import { watchCopies } from "./notices.js";
+import { showKeys } from "./help.js";
+import { home } from "./home.js";
 import { safety } from "./safety.js";
 import { settings } from "./settings.js";
+import { Sidebar } from "./sidebar.js";
 import { trash } from "./trash.js";
 
-const first = { name: "photos", label: "Photos", icon: "photo", view: photos };
-const screens = [
-  first,
-  { name: "items", label: "Items", icon: "login", view: items },
-  { name: "codes", label: "Codes", icon: "otp", view: codes },
-  { name: "folders", label: "Folders", icon: "folder", view: folders },
-  { name: "generator", label: "Generator", icon: "dice", view: generator },
-  { name: "health", label: "Password health", icon: "health", view: audit },
-  { name: "backup", label: "Backup and sync", icon: "backup", view: safety },
-  { name: "trash", label: "Trash", icon: "trash", view: trash },
-  { name: "settings", label: "Settings", icon: "settings", view: settings },
-];
-/** So many fit the bar of a phone. */
-const inBar = 4;
+/** @type {Place} */
+const wholeList = { filter: "", isShut: true };
+
+/** By their names in the address. Some show nothing without a part of their place, and some `reset`
+ * a part when their link is pressed.
+ * @type {Map<string, { view: View, needs?: keyof Place, reset?: Place }>} */
+const screens = new Map([
+  ["home", { view: home }],
+  ["items", { view: allItems, reset: wholeList }],
+  ["favourites", { view: favorites, reset: wholeList }],
+  ["recent", { view: recentItems, reset: wholeList }],
+  ["tag", { view: tagged, needs: "tag" }],
+  ["folder", { view: filed, needs: "folder" }],
+  ["search", { view: results, needs: "query" }],
+  ["codes", { view: codes }],
+  ["photos", { view: photos }],
+  ["folders", { view: folders }],
+  ["generator", { view: generator }],
+  ["health", { view: audit }],
+  ["backup", { view: safety }],
+  ["trash", { view: trash }],
+  ["settings", { view: settings }],
+]);
 
 /** @type {Map<string, Place>} */
 const places = new Map();
 const main = h("main");
+/** @type {Sidebar} */
+let sidebar;
 let life = new AbortController();
+let [current, beforeSearch] = ["home", "home"];
 
 export function showShell() {
-  const links = screens.map(({ name, label, icon: picture }, index) =>
-    h(
-      "a",
-      { href: `#${name}`, class: index < inBar ? "" : "roomy" },
-      icon(picture),
-      span("label", label),
-    ),
+  sidebar = new Sidebar();
+  const top = h(
+    "header",
+    { class: "top" },
+    searchBar,
+    span("roomy", iconButton("keyboard", "Keyboard shortcuts", showKeys)),
+    button("Lock", lock, { icon: "lock" }),
   );
-  const more = menu(() => [
-    ...screens
-      .slice(inBar)
-      .map(({ name, label, icon }) => ({ label, icon, run: () => navigate.tell({ name }) })),
-    { label: "Lock", icon: "lock", run: lock },
-  ]);
-  const nav = h(
-    "nav",
-    { class: "sidebar", "aria-label": "Screens" },
-    div("brand roomy", h("img", { src: "/icon.svg", alt: "", width: 30, height: 30 }), "Coffer"),
-    ...links,
-    h("button", { class: "on-phone more", click: more }, icon("menu"), span("label", "More")),
-    watchHiding(),
-    watchCopies(),
-    button("Lock", lock, { icon: "lock", kind: "roomy" }),
-  );
-  fill(root, div("shell", nav, main, uploadTray));
+  fill(root, div("shell", sidebar.element, top, main, uploadTray));
 
-  addEventListener("hashchange", () => {
-    draw();
-    main.querySelector("h1")?.focus();
-  });
+  addEventListener("hashchange", arrive);
   navigate.on(({ name, place }) => {
-    if (place) places.set(name, place);
-    if (location.hash === `#${name}`) draw();
-    else location.hash = name;
+    places.set(name, place ?? { ...places.get(name), ...screens.get(name)?.reset });
+    setAddress(name);
+    arrive();
+  });
+  searchInput.addEventListener("input", followSearch);
+  hidden.on(() => {
+    searchInput.value = "";
   });
   addEventListener("keydown", shortcut);
   document.addEventListener("visibilitychange", followVisibility);
@@ -84,16 +84,42 @@ export function showShell() {
   setTimeout(async () => (await call("catchUp")) > 0 && changed.tell(), 2000);
 }
 
+/** Unlike setting the hash, this lets the screen be there before the next key. @param {string} name */
+function setAddress(name) {
+  if (location.hash !== `#${name}`) history.pushState(null, "", `#${name}`);
+}
+
+function arrive() {
+  draw();
+  const start = main.querySelector(".listbox") ?? main.querySelector("h1");
+  if (start instanceof HTMLElement) start.focus();
+}
+
 function draw() {
-  const { name, view } = screens.find((each) => location.hash === `#${each.name}`) ?? first;
-  const place = places.get(name) ?? {};
-  places.set(name, place);
+  if (document.hidden) return;
+  const wanted = location.hash.slice(1);
+  const screen = screens.get(wanted);
+  const canShow = screen && (!screen.needs || places.get(wanted)?.[screen.needs]);
+  current = canShow ? wanted : "home";
+  const place = places.get(current) ?? {};
+  places.set(current, place);
+  const query = current === "search" ? (place.query ?? "") : "";
+  if (searchInput.value.trim() !== query) searchInput.value = query;
   life.abort();
   life = new AbortController();
-  fill(main, view(place, life.signal));
-  for (const link of root.querySelectorAll("nav.sidebar a:not(.concern)")) {
-    link.ariaCurrent = link.getAttribute("href") === `#${name}` ? "page" : null;
-  }
+  fill(main, (canShow ? screen.view : home)(place, life.signal));
+  sidebar.show(current, place);
+}
+
+/** The results take the screen's place for as long as the box has any words. */
+function followSearch() {
+  const query = searchInput.value.trim();
+  if (Boolean(query) === (current === "search")) return;
+  if (query) beforeSearch = current;
+  places.set("search", { query });
+  if (query) setAddress("search");
+  else history.replaceState(null, "", `#${beforeSearch}`);
+  draw();
 }
 
 async function lock() {
@@ -108,14 +134,37 @@ async function lock() {
 
 /** @param {KeyboardEvent} event */
 function shortcut(event) {
-  if (event.key.toLowerCase() === "l" && event.altKey) lock();
-  if (event.key !== "/" || isTyping(event) || document.querySelector("dialog")) return;
-  event.preventDefault();
-  if (!main.querySelector("[type=search]")) {
-    history.pushState(null, "", "#items");
-    draw();
+  const chord = chordOf(event);
+  if (chord === "Alt+L") return lock();
+  if (event.defaultPrevented || document.querySelector("dialog")) return;
+  const isPlain = !isTyping(event) && !event.ctrlKey && !event.altKey && !event.metaKey;
+  if (isPlain && /^[\p{L}\p{N}]$/u.test(event.key)) {
+    // The letter goes on to the box, and begins a new search.
+    return startSearch();
   }
-  /** @type {HTMLElement | null} */ (main.querySelector("[type=search]"))?.focus();
+  const isFree =
+    event.target === searchInput || !main.querySelector(".selection, .pane:focus-within");
+  const action = {
+    "Ctrl+K": startSearch,
+    "Ctrl+F": startSearch,
+    "Alt+N": () => addItem("login"),
+    Escape: current === "search" && isFree ? endSearch : undefined,
+    ...(isPlain && { "/": startSearch, "?": showKeys }),
+  }[isPlain ? event.key : chord];
+  if (!action) return;
+  event.preventDefault();
+  action();
+}
+
+function startSearch() {
+  searchInput.focus();
+  searchInput.select();
+}
+
+function endSearch() {
+  searchInput.value = "";
+  followSearch();
+  searchInput.focus();
 }
 
 let hiding = Promise.resolve();

@@ -41,7 +41,7 @@ extension Call {
       let item = try call.vault.perform(
         AddItem(
           call.place, type: ItemType(rawValue: call.text("type")), call.changes,
-          keeping: call.keeping, replacing: false))
+          keeping: call.keeping, another: true))
       return try call.holdingCode(for: item).json
     },
     "edit": { call in

@@ -12,7 +12,9 @@ extension Call {
       let found =
         try query.isEmpty
         ? call.vault.perform(ListItemsOfTypes(ItemType.addable))
-        : call.vault.perform(SearchItems(query)).filter { ItemType.addable.contains($0.type) }
+        : call.vault.perform(SearchItems(query, forgiving: true)).filter {
+          ItemType.addable.contains($0.type)
+        }
       return JSON(found.filter { call.texts("withField").allSatisfy($0.fields.contains) })
     },
     "page": { call in
@@ -32,22 +34,37 @@ extension Call {
       let counts = try call.vault.perform(CountItems())
       return ["types": JSON(counts.types), "tags": JSON(counts.tags)]
     },
-    "search": { JSON(try $0.vault.perform(SearchItems($0.text("query")))) },
+    "search": {
+      JSON(
+        try $0.vault.perform(
+          SearchItems($0.text("query"), forgiving: true, limit: $0.number("limit"))))
+    },
+    "tag": done { call in
+      let changes =
+        call.texts("removeTag").map(Change.removeTag) + call.texts("addTag").map(Change.addTag)
+      try call.watchedVault.perform(EditItems(call.ids, changes))
+    },
+    "favor": done { try $0.vault.perform(EditItems($0.ids, [.favorite($0.has("favorite"))])) },
+    "merge": { try $0.vault.perform(MergeItems($0.ids)).json },
     "move": { call in
       let folder = ItemPath(names: call.place.names, isFolderOnly: true)
-      return JSON(try call.watchedVault.perform(MoveItems(call.ids, to: folder, replacing: false)))
+      return JSON(try call.watchedVault.perform(MoveItems(call.ids, to: folder, another: true)))
     },
     "rename": { call in
       let vault = try call.vault
       // To the name of a folder, it would move into that folder.
-      try vault.perform(CheckVacancy(of: call.place, replacing: false))
-      return JSON(try vault.perform(MoveItems([call.path()], to: call.place, replacing: false)))
+      try vault.perform(CheckVacancy(of: call.place, replacing: false, another: true))
+      return JSON(try vault.perform(MoveItems([call.path()], to: call.place, another: true)))
     },
   ]
 
   static let folderCalls: Calls = [
     "folders": { JSON(try $0.vault.perform(ListItemsOfTypes([.folder]))) },
-    "list": { JSON(try $0.vault.perform(ListItems(in: $0.place, recursively: false))) },
+    "list": { call in
+      let limit = call.has("limit") ? try call.number("limit") : nil
+      return JSON(
+        try call.vault.perform(ListItems(in: call.place, recursively: false, limit: limit)))
+    },
     "makeFolder": done { try $0.vault.perform(MakeFolder($0.place)) },
     "protect": done {
       try $0.watchedVault.perform(ProtectFolder($0.place, with: $0.password(), creating: false))

@@ -1,0 +1,42 @@
+// The one search: its box, which is over every screen, and the screen of its results.
+
+import { button, div, empty, iconButton, page } from "../core/dom.js";
+import { icon } from "../core/icons.js";
+import { keyCaps } from "../parts/chords.js";
+import { input } from "../parts/fields.js";
+import { addItem, newButton } from "./adding.js";
+import { Browser } from "./browser.js";
+import { Listing } from "./listing.js";
+
+const label = "Search everything";
+
+export const searchInput = input("", { type: "search", placeholder: label, "aria-label": label });
+
+export const searchBar = div("search", icon("search"), searchInput, keyCaps("/"));
+
+/** The server matches and ranks. The best match is chosen, so that a key can copy from it at once.
+ * @type {View} */
+export function results(place, signal) {
+  function nothing() {
+    const text =
+      "Titles, user names, websites, tags, notes and the names of files are searched. Locked folders and the trash are not.";
+    const add = () => addItem("login", { title: place.query });
+    return empty("search", "Nothing matches", text, button("Add it as a login", add));
+  }
+  const browser = new Browser("Results", nothing, place, signal);
+  function source() {
+    const { query = "" } = place;
+    return (/** @type {string | undefined} */ seek) => Listing.matching(query, seek);
+  }
+  browser.resume(source(), { orFirst: true });
+  function retype() {
+    const query = searchInput.value.trim();
+    if (query === place.query) return;
+    place.query = query;
+    browser.load(source(), { orFirst: true });
+  }
+  searchInput.addEventListener("input", retype, { signal });
+  const ticking = iconButton("select", "Select several", () => browser.selection.begin());
+  const tools = [browser.tally, ticking, newButton()];
+  return page("Results", tools, browser.selection.bar, browser.element);
+}

@@ -1,0 +1,101 @@
+import { div, fill } from "../core/dom.js";
+import { Refusal } from "../core/server.js";
+import { selectionBar } from "../parts/rows.js";
+import { choicesForSeveral } from "./several.js";
+
+const most = 10_000;
+
+/** The items that are ticked in a list, and the bar with what can be done to them. */
+export class Selection {
+  /** @type {Map<string, Item>} */
+  items = new Map();
+  bar = div("");
+  /** Whether a plain click ticks a row. */
+  isOn = false;
+  /** Counts the times that it was cleared, so that rows which arrive after that are not ticked. */
+  #round = 0;
+  /** The range that Shift is drawing, and what it has added.
+   * @type {{ anchor: Promise<Spot>, end: Promise<Spot>, ids: string[] } | undefined} */
+  #range;
+  #changed;
+
+  /** @param {() => void} changed */
+  constructor(changed) {
+    this.#changed = changed;
+  }
+
+  begin() {
+    this.isOn = true;
+    this.#show();
+  }
+
+  clear() {
+    this.#round++;
+    this.dropAnchor();
+    if (!this.isOn) return;
+    this.isOn = false;
+    this.items.clear();
+    this.#show();
+  }
+
+  /** @param {Promise<Item | undefined>} coming */
+  async toggle(coming) {
+    const round = this.#round;
+    this.dropAnchor();
+    const item = await coming;
+    if (!item || round !== this.#round) return;
+    if (!this.items.delete(item.id)) this.items.set(item.id, item);
+    this.isOn = this.items.size > 0;
+    this.#show();
+  }
+
+  /** The next range begins where the cursor then is. */
+  dropAnchor() {
+    this.#range = undefined;
+  }
+
+  /** Ticks the rows from where a range began, in place of those that it had.
+   * @param {Promise<Spot>} before @param {Promise<Spot>} now */
+  async extend(before, now) {
+    this.#range ??= { anchor: before, end: now, ids: [] };
+    const [range, round] = [this.#range, this.#round];
+    range.end = now;
+    const [from, { listing, index }] = await Promise.all([range.anchor, now]);
+    const start = from.item ? from.index : index;
+    const items = await rowsOf(listing, Math.min(start, index), Math.max(start, index));
+    if (round !== this.#round || range.end !== now) return;
+    for (const id of range.ids) this.items.delete(id);
+    range.ids = items.map(({ id }) => id).filter((id) => !this.items.has(id));
+    this.#add(items);
+  }
+
+  /** @param {Promise<Spot>} spot */
+  async all(spot) {
+    const round = this.#round;
+    const { listing } = await spot;
+    const items = await rowsOf(listing, 0, listing.total - 1);
+    if (round === this.#round) this.#add(items);
+  }
+
+  /** @param {Item[]} items */
+  #add(items) {
+    for (const item of items) this.items.set(item.id, item);
+    this.isOn = this.items.size > 0;
+    this.#show();
+  }
+
+  #show() {
+    const clear = () => this.clear();
+    const chosen = [...this.items.values()];
+    const choices = chosen.length > 0 ? choicesForSeveral(chosen, clear) : [];
+    fill(this.bar, this.isOn && selectionBar(chosen.length, clear, choices, { hasWords: true }));
+    this.#changed();
+  }
+}
+
+/** @param {Spot["listing"]} listing @param {number} first @param {number} last */
+function rowsOf(listing, first, last) {
+  if (last - first < most) return listing.between(first, last);
+  const text = `Select up to ${most.toLocaleString()} at a time. For more, select their folder under Folders.`;
+  throw new Refusal("invalid", text);
+}
