@@ -77,10 +77,6 @@ int coffer_forbid_dumps(void) {
   return setrlimit(RLIMIT_CORE, &none) == 0 ? prctl(PR_SET_DUMPABLE, 0, 0, 0, 0) : -1;
 }
 
-bool coffer_contains(const void *text, size_t text_size, const void *part, size_t part_size) {
-  return memmem(text, text_size, part, part_size) != NULL;
-}
-
 static atomic_int noted_signal;
 
 static void note(int signal) { noted_signal = signal; }

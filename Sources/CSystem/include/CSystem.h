@@ -9,6 +9,7 @@
 
 #include "CArguments.h"
 #include "CDetach.h"
+#include "CFind.h"
 #include "CInPlace.h"
 #include "CPipe.h"
 #include "CPrompt.h"
@@ -42,7 +43,6 @@ int coffer_forbid_dumps(void);
 int coffer_peer_user(int fd, uid_t *user);
 int coffer_accept(int fd);
 void coffer_exec(const char *program, char *const argv[], char *const envp[]);
-bool coffer_contains(const void *text, size_t text_size, const void *part, size_t part_size);
 
 /// The process that made the other end of a socket, 0 if it is in another namespace, or -1.
 int coffer_peer_process(int socket);

@@ -47,13 +47,16 @@ extension Snapshot {
   /// The logins for a URL, whoever's they are. The best is last.
   func gitCandidates(for url: String) throws -> [GitCandidate] {
     guard let wanted = WebAddress(url) else { return [] }
-    return try entries(matching: wanted.host).compactMap { entry -> GitCandidate? in
+    let logins = tree.placed.filter { $0.type == .login && tree.isLive($0) }
+    return try logins.compactMap { entry -> GitCandidate? in
+      let addresses = try urls(in: entry.record[Field.urls]).compactMap { WebAddress($0.text) }
+        .filter { $0.admits(wanted) }
+      guard !addresses.isEmpty else { return nil }
       let item = try describe(entry)
       let isOwn = item.tags.contains(GitLogin.tag)
-      let addresses = item.urls.compactMap(WebAddress.init(_:)).filter { $0.admits(wanted) }
       // A site's login has the path of its sign-in page, which says nothing of repositories.
       let depth = addresses.filter { wanted.path.starts(with: $0.path) }.map(\.path.count).max()
-      guard item.type == .login, isOwn ? depth != nil : !addresses.isEmpty,
+      guard !isOwn || depth != nil,
         case let open = try open(entry), let sealed = open[Field.secret("password")]
       else { return nil }
       return GitCandidate(

@@ -25,7 +25,7 @@ package struct ListSSHKeys: VaultRequest {
     let found = try vault.catalog.read { snapshot in
       let tree = snapshot.tree
       return tree.placed.filter { $0.type == .ssh && tree.isLive($0) }.map {
-        (entry: $0, path: tree.path(of: $0))
+        (entry: $0, path: snapshot.exactPath(of: $0))
       }
     }
     return found.sorted { "\($0.path)" < "\($1.path)" }.compactMap { entry, path in

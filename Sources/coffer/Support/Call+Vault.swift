@@ -182,7 +182,11 @@ extension Call {
 
   /// Saves what a person has typed. If the agent locked while they typed, it asks for the password
   /// of the same vault, so that the typing is not lost.
-  func saving(in vault: any VaultAccess, _ work: (any VaultAccess) throws -> Item) throws -> Item {
+  ///
+  /// - Parameter item: Where it goes, if the command's argument is not its path.
+  func saving(
+    in vault: any VaultAccess, at item: ItemPath? = nil, _ work: (any VaultAccess) throws -> Item
+  ) throws -> Item {
     do { return try vault.showing("Storing", work) } catch let error as CofferError
       where (error.kind == .locked || error.reason == .agentEnded) && vault is AgentClient
       && Terminal.current != nil
@@ -193,7 +197,7 @@ extension Call {
         do {
           let reopened = try unlockWithPassword()
           if reopened.id == vault.id {
-            return try openingFolder(of: path, in: reopened).showing("Storing", work)
+            return try openingFolder(of: item ?? path, in: reopened).showing("Storing", work)
           }
           Console.say("That is not the password of the vault that was open.")
         } catch let error as CofferError where error.isWrongPassword && !has(.wordsFile) {
