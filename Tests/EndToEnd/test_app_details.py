@@ -112,6 +112,20 @@ def test_a_new_ssh_key_loads_in_openssh_and_can_ask_first(vault, tab):
     assert "confirm" not in fields(vault, "Laptop")[0]
 
 
+def test_a_passkeys_backup_flags_are_corrected(vault, open_app):
+    vault("add", "Site", input="x")
+    vault("edit", "Site", "passkey", input="passkey://a.example?id=AQ&handle=Ag&user=ann&key=Aw")
+    tab = open_app(vault)
+    tab.go("Items")
+    tab.row("Site").click()
+    expect(pane(tab)).to_contain_text("ann at a.example")
+    tab.press("Edit")
+    tab.text("If a.example refuses the passkey").click()
+    tab.field("What the passkey tells the site").select_option("It cannot be backed up")
+    tab.submit("Save")
+    assert "backup=ineligible" in vault("get", "Site", "passkey").text
+
+
 def test_health_is_narrowed_keeps_its_place_and_is_worked_off(vault, service, open_app):  # noqa: F811
     def login(title, password):
         return {"path": title, "type": "login", "username": "ann", "fields": {"password": password}}
@@ -157,6 +171,20 @@ def test_codes_are_in_the_order_of_their_titles(vault, open_app):
     expect(tab.page.locator("main .row .name")).to_have_text(["apple", "Site 9", "Site 10", "Zoo"])
 
 
+def test_an_import_is_undone(vault, tab):
+    vault("add", "Mine", input="x")
+    tab.go("Backup and sync")
+    tab.press("Import")
+    table = "name,url,username,password\nMail,https://a.example,ann,pw\n"
+    tab.field("Exported file").set_input_files(vault.write("in.csv", table))
+    tab.submit("Import")
+    assert vault.paths() == ["Mail", "Mine"]
+    tab.press("Undo the import")
+    expect(tab.text("This moves 1 item to the trash.")).to_be_visible()
+    tab.submit("Undo the import")
+    assert vault.paths() == ["Mine"]
+
+
 def test_cloud_storage_is_named_without_rclones_notation(vault, open_app):
     vault.write("config/rclone/rclone.conf", f"[box]\ntype = alias\nremote = {vault.home}\n")
     tab = open_app(vault)
@@ -168,3 +196,21 @@ def test_cloud_storage_is_named_without_rclones_notation(vault, open_app):
     expect(tab.text("Synced.")).to_be_visible()
     expect(tab.text("copy in box")).to_be_visible()
     assert any((vault.home / "copy").iterdir())
+
+
+def test_a_networks_qr_code_can_be_scanned(vault, tab):
+    tab.go("Items")
+    tab.press("New", "Wi-Fi")
+    tab.submit("Save", {"Title": "Home", "Network name": "Lee;5G", "Password": r'a\b:"c",d'})
+    tab.press("Show a QR code for guests")
+    tab.top.get_by_role("img", name="QR code").screenshot(path=vault.home / "code.png")
+    text = vault.run("zbarimg", "--quiet", "--raw", "--nodbus", "code.png").text.strip()
+    assert text == r"WIFI:T:WPA;S:Lee\;5G;P:a\\b\:\"c\"\,d;;"
+
+
+def test_a_second_account_of_one_title_is_added(vault, tab):
+    vault("add", "Mail", "--username=ann", input="first")
+    tab.go("Items")
+    tab.press("New", "Login")
+    tab.submit("Save", {"Title": "Mail", "User name": "bea", "Password": "second"})
+    assert [vault("get", path).text for path in sorted(vault.paths())] == ["first", "second"]

@@ -35,3 +35,14 @@ def test_the_audit_lists_what_expires_and_passports_earlier_than_cards(coffer):
     text = coffer("audit").text
     assert text.index("Expired") < text.index("Old card") < text.index("Expiring soon")
     assert "4111" not in text
+
+
+def test_a_number_or_an_expiry_that_looks_wrong_is_saved_with_one_warning(coffer):
+    added = coffer("add", "Card", "--type=card", input="4111111111111112")
+    assert "wrong digit" in added.err
+    assert "4111" not in added.err
+    assert coffer("get", "Card").text == "4111111111111112"
+    edited = coffer("edit", "Card", "expiry", input="13/31")
+    assert "Write it as MM/YY." in edited.err
+    assert "wrong digit" not in edited.err
+    assert "expiry" not in coffer("edit", "Card", "expiry", input="04/31").err

@@ -54,6 +54,7 @@ export const calendarDate = (text) =>
 export function fromNow(time) {
   const minutes = (new Date(time).getTime() - Date.now()) / 60_000;
   const format = new Intl.RelativeTimeFormat("en");
+  if (Math.abs(minutes) < 1) return minutes > 0 ? "in a moment" : "just now";
   if (Math.abs(minutes) < 90) return format.format(Math.round(minutes), "minute");
   if (Math.abs(minutes) < 48 * 60) return format.format(Math.round(minutes / 60), "hour");
   return format.format(Math.round(minutes / 1440), "day");

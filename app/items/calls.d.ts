@@ -38,6 +38,8 @@ interface Calls {
   revert: { takes: One & { revision: number }; gives: Item };
   /** It gives the private key, and stores nothing. */
   newSSHKey: { takes: { comment: string }; gives: string };
+  /** A QR code, as lines of block characters. */
+  wifiCode: { takes: One; gives: string[] };
   passkey: { takes: One; gives: Passkey };
   passkeyBackup: { takes: One & { backup: string }; gives: Passkey };
 

@@ -25,6 +25,9 @@ export function passwordReasons(login, group) {
   ].flatMap((reason) => reason || []);
 }
 
+/** One login is looked at at a time. */
+let looking = Promise.resolve();
+
 /**
  * It is filled in later, since every other login has to be opened to tell whether one is reused.
  * @param {Revision} item
@@ -33,8 +36,7 @@ export function passwordReasons(login, group) {
 export function passwordConcerns(item, signal) {
   if (item.type !== "login" || !Object.hasOwn(item.fields, "password")) return undefined;
   const element = h("div", { class: "stack", "aria-busy": true });
-  // Someone who is only stepping through a list has moved on by then.
-  setTimeout(async () => {
+  async function look() {
     if (signal.aborted) return;
     const audit = await call("auditLogin", { id: item.id }).catch(() => undefined);
     const login = audit?.flagged.find((each) => each.item.id === item.id);
@@ -42,6 +44,10 @@ export function passwordConcerns(item, signal) {
     if (!audit || !login) return;
     const fix = button("Change the password", () => changePassword(item));
     fill(element, concern(passwordReasons(login, audit.flagged), undefined, fix));
+  }
+  // Someone who is only stepping through a list has moved on by then.
+  setTimeout(() => {
+    looking = looking.then(look);
   }, 120);
   return element;
 }

@@ -12,6 +12,10 @@ import { entry, fieldEntry, link, openEntry } from "./entries.js";
 import { expiryConcern } from "./expiring.js";
 import { showHistory } from "./history.js";
 import { asksFirst, specsOf } from "./kinds.js";
+import { joinButton } from "./wifi.js";
+
+/** @type {Review} */
+const unreviewed = { expiring: null, doubts: {}, brand: null, lastFour: null };
 
 /** @param {Child[]} rows */
 const card = (...rows) => rows.some(Boolean) && div("card", ...rows);
@@ -25,7 +29,8 @@ const card = (...rows) => rows.some(Boolean) && div("card", ...rows);
 export async function detail(item, choose, signal) {
   const [{ own, custom, notes }, review] = await Promise.all([
     specsOf(item.type, item),
-    call("review", { id: item.id }),
+    // One damaged field must not keep the others out of sight.
+    call("review", { id: item.id }).catch(() => unreviewed),
   ]);
   /** @param {FieldSpec[]} specs */
   const rows = (specs) =>
@@ -53,6 +58,7 @@ export async function detail(item, choose, signal) {
       item.username && openEntry("User name", item.username),
       ...(await rows([...own, ...passkeys])),
     ),
+    joinButton(item),
     passwordConcerns(item, signal),
     card(...(item.urls ?? []).map(website)),
     card(...(await rows(custom.filter((spec) => !passkeys.includes(spec))))),

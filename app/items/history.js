@@ -61,7 +61,7 @@ export async function showHistory(item) {
   const dialog = show(
     "History",
     note(`Each version of “${item.title}”, the newest first.`),
-    div("", reveal, revisions.length > 1 && button("Forget earlier values", forget)),
+    div("actions", reveal, revisions.length > 1 && button("Forget earlier values", forget)),
     list,
   );
 }

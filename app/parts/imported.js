@@ -2,10 +2,14 @@
 
 import { button, div, h, note, span } from "../core/dom.js";
 import { count } from "../core/format.js";
-import { show } from "./dialog.js";
+import { call } from "../core/server.js";
+import { change } from "./actions.js";
+import { ask, show } from "./dialog.js";
+import { toast } from "./toast.js";
 
 /** @param {ImportReport} report */
 export function showImported({ imported, duplicates, failed, warnings }) {
+  const undo = async () => (await undoImport()) && dialog.close();
   /** @type {HTMLDialogElement} */
   const dialog = show(
     `Imported ${count(imported, "item")}`,
@@ -17,12 +21,13 @@ export function showImported({ imported, duplicates, failed, warnings }) {
     remarks("Worth a look", warnings),
     div(
       "actions ending",
+      imported > 0 && button("Undo the import", undo),
       button("Done", () => dialog.close(), { kind: "primary" }),
     ),
   );
 }
 
-/** Each reason once, with all that it is about. @type {(title: string, all: Remark[]) => Child} */
+/** Each reason once, under all that it is about. @type {(title: string, all: Remark[]) => Child} */
 function remarks(title, all) {
   /** @type {Map<string, string[]>} */
   const subjects = new Map();
@@ -33,8 +38,26 @@ function remarks(title, all) {
   const rows = [...subjects].map(([reason, names]) => {
     const about = span("note", names.join(", "));
     const summary = h("summary", {}, count(names.length, "item"));
-    const words = [span("", reason), names.length > 4 ? h("details", {}, summary, about) : about];
-    return div("setting", div("words", ...words));
+    const subject =
+      names.length > 3 ? h("details", {}, summary, about) : span("name", names.join(", "));
+    return div("setting", div("words", subject, span("", reason)));
   });
   return all.length > 0 && div("group", h("h2", {}, title), div("card", ...rows));
+}
+
+export async function undoImport() {
+  const { removed, changed } = await call("undoImport", { dryRun: true });
+  const undone = await ask({
+    title: "Undo the last import?",
+    text: `This moves ${count(removed, "item")} to the trash.`,
+    parts: [
+      changed.length > 0 &&
+        note(`What you have changed since then stays: ${changed.map((i) => i.title).join(", ")}.`),
+    ],
+    action: "Undo the import",
+    danger: true,
+    submit: () => change("undoImport"),
+  });
+  if (undone) toast(`Moved ${count(undone.result.removed, "item")} to the trash.`);
+  return undone;
 }

@@ -57,6 +57,7 @@ interface Calls {
 
   // This computer's own files.
   disk: { takes: { path?: string; files?: boolean }; gives: DiskFolder };
+  undoImport: { takes: { dryRun?: boolean }; gives: { removed: number; changed: Item[] } };
   exportFormats: { takes: Nothing; gives: ExportFormats };
   export: {
     /** Each `id` is of a locked folder, whose password has its place in `folderPassword`. */

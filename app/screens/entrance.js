@@ -101,7 +101,7 @@ async function create(wish) {
   const room = roomChoice(
     sizes,
     (each) => (each === sizes.choices[0] ? "the least" : ""),
-    "Coffer keeps this room on the disk, so that nobody can tell whether it holds a hidden vault. It does not limit what you store. You can add more later, but not give it back.",
+    "This room is where a hidden vault can lie, if you ever want one. It does not limit what you store. You can add more later, but not give it back.",
   );
   /** @param {Entry} entry */
   async function showWords(entry) {

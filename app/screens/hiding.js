@@ -37,12 +37,6 @@ export const hidingGroup = (room) =>
         "An ordinary one, whose password you could give up. Make it if you have none.",
         button("Create", makeShownVault),
       ),
-    setting(
-      "trash",
-      "Destroy this vault",
-      "Any other vault here is not touched",
-      button("Destroy", destroy),
-    ),
   );
 
 /** @param {Room} room */
@@ -125,14 +119,17 @@ export function watchHiding() {
   return link;
 }
 
-const destroy = () =>
+export const destroy = () =>
   ask({
     title: "Destroy this vault for good?",
     text: "Its backups and synced copies remain, and still open. The PIN and the fingerprint end for every vault here.",
     parts: [
       div("callout", "Every item, photo and file in it goes, and nothing can undo that."),
       password("password", "The vault's password"),
-      checkbox("free", "Also free its disk space, though that shows how large it was"),
+      checkbox(
+        "free",
+        "Also free its disk space. That shows how large it was, and cannot be done later.",
+      ),
     ],
     action: "Destroy for good",
     danger: true,

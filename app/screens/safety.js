@@ -5,6 +5,7 @@ import { call } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { show, working } from "../parts/dialog.js";
 import { importFiles } from "../parts/import.js";
+import { undoImport } from "../parts/imported.js";
 import { toast } from "../parts/toast.js";
 import { backupGroup, copiesGroup } from "./backup.js";
 import { exportVault } from "./export.js";
@@ -23,6 +24,7 @@ export function safety(_, signal) {
         "download",
         "Import",
         "From a password manager or an authenticator",
+        button("Undo the last", undoImport, { kind: "plain" }),
         button("Import", importFiles),
       ),
       setting(

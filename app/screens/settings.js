@@ -7,7 +7,7 @@ import { ask, show } from "../parts/dialog.js";
 import { select } from "../parts/fields.js";
 import { getRoom } from "../parts/room.js";
 import { toast } from "../parts/toast.js";
-import { hidingGroup } from "./hiding.js";
+import { destroy, hidingGroup } from "./hiding.js";
 import { keyGroups } from "./keys.js";
 import { securityKeyGroup } from "./securitykeys.js";
 
@@ -37,8 +37,6 @@ export function settings(_, signal) {
           ),
       ),
       ...keyGroups(ways, phrases),
-      securityKeyGroup(securityKeys),
-      hidingGroup(room),
       group(
         "Browsers",
         setting(
@@ -49,6 +47,8 @@ export function settings(_, signal) {
         ),
         ...pairings.map(browser),
       ),
+      securityKeyGroup(securityKeys),
+      hidingGroup(room),
       group(
         "This device",
         setting(
@@ -58,6 +58,12 @@ export function settings(_, signal) {
           button("Check", doctor),
         ),
         setting("folder", "Where your vault is kept", store),
+        setting(
+          "trash",
+          "Destroy this vault",
+          "Any other vault here is not touched",
+          button("Destroy", destroy),
+        ),
       ),
     ];
   });
@@ -110,11 +116,24 @@ function browser({ id, created }) {
   );
 }
 
+const topics = new Map([
+  ["keystore", "Where the Secret Key is kept"],
+  ["tpm", "Security chip"],
+  ["swap", "Memory on the disk"],
+  ["disk", "Disk encryption"],
+  ["memory", "Keys in memory"],
+  ["tracing", "Other programs"],
+  ["fingerprint", "Fingerprint reader"],
+  ["session", "Locking with the screen"],
+  ["fading", "Items that destroy themselves"],
+  ["security-key", "Security keys"],
+]);
+
 async function doctor() {
   const findings = await call("doctor");
-  const rows = findings.map(({ level, finding, advice }) => {
+  const rows = findings.map(({ topic, level, finding, advice }) => {
     const name = { ok: "check", unknown: "info", warning: "warning", problem: "warning" }[level];
-    return setting(name, finding, advice ?? "");
+    return setting(name, topics.get(topic) ?? topic, `${finding} ${advice ?? ""}`);
   });
   show(
     "This device",

@@ -20,7 +20,7 @@ export async function syncGroups() {
   ]);
   const hasKept = trash.withheld || trash.items.some((item) => item.keptBecause);
   const add = button("Add a place", addRemote);
-  const text = "A folder, a drive or cloud storage. It cannot read what it holds.";
+  const text = "Through a folder, a drive or cloud storage, encrypted";
   return [
     conflicts.length > 0 && group("Changed on two devices at once", ...conflicts.map(conflictRow)),
     group(

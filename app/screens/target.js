@@ -10,11 +10,11 @@ export function targetChoice() {
   const name = input("", { required: true, placeholder: "Such as gdrive" });
   const inside = input("", { placeholder: "Such as Coffer" });
   const cloud = [
-    labelled("Its name in rclone", name),
-    labelled("Folder there", inside),
     note(
       "Coffer reaches Google Drive, Dropbox, S3 and others through the free program rclone. Sign in to your storage there first.",
     ),
+    labelled("Its name in rclone", name),
+    labelled("Folder there", inside),
   ];
   const slot = div("stack", folder.element);
   const where = select(

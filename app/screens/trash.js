@@ -81,7 +81,7 @@ function draw(item) {
   const { keptBecause, expires = "", trashed = "", path } = item;
   const details = keptBecause
     ? [pathName(parentOf(path)), reasons[keptBecause], expires && `Kept until ${day(expires)}`]
-    : [`Removed ${fromNow(trashed)}`];
+    : [item.username, pathName(parentOf(path)), `Removed ${fromNow(trashed)}`];
   return div(
     "line",
     div("row", ...describe(item, details.filter(Boolean).join(" · "))),

@@ -16,6 +16,7 @@ package struct ListExpiring: VaultRequest, WireRequest {
     for entry in tree.placed where ItemType.addable.contains(entry.type) && tree.isLive(entry) {
       try vault.monitor.cancellation.check()
       do {
+        guard try entry.mayExpire else { continue }
         let open = try snapshot.open(entry)
         let expiring = try Expiring(open, at: vault.now) { try snapshot.describe(entry) }
         if let expiring { found.append(expiring) }
@@ -25,5 +26,16 @@ package struct ListExpiring: VaultRequest, WireRequest {
       }
     }
     return found.sorted { ($0.daysLeft, "\($0.item.path)") < ($1.daysLeft, "\($1.item.path)") }
+  }
+}
+
+extension Entry {
+  /// Tells most logins apart without decoding them.
+  fileprivate var mayExpire: Bool {
+    get throws {
+      var hasKinds = false
+      try forEachValue { field, _ in hasKinds = hasKinds || Field.kind.member(field) != nil }
+      return hasKinds || type.fields.contains(.expiry)
+    }
   }
 }

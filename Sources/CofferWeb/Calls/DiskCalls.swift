@@ -32,6 +32,10 @@ extension Call {
         "removed": .int(outcome.removed), "failed": JSON(outcome.failures.map(\.error), \.forApp),
       ]
     },
+    "undoImport": { call in
+      let report = try call.watchedVault.perform(UndoImport(dryRun: call.has("dryRun")))
+      return ["removed": .int(report.removed), "changed": JSON(report.changed)]
+    },
     "exportFormats": { _ in
       .object(ExportFormat.all.map { ($0.name, ["encrypted": .bool($0.isEncrypted)]) })
     },

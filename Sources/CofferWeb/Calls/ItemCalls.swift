@@ -52,6 +52,13 @@ extension Call {
     "keep": { call in try call.forEachID { try $0.perform(EditItem($1, [], keeping: call.keeping)) }
     },
     "newSSHKey": { .string(try SSHKey.generate(comment: $0.text("comment")).text) },
+    "wifiCode": { call in
+      let fields = try call.vault.perform(GetDetails(of: call.path(), reveal: true)).fields
+      func text(_ name: String) -> String { fields.first { $0.name == name }?.value?.text ?? "" }
+      let network = WiFiNetwork(
+        name: text("network"), password: text("password"), security: text("security"))
+      return JSON(strings: try QRCode(network.codeText).lines)
+    },
     "passkey": { try $0.vault.perform(GetPasskey($0.path())).json },
     "passkeyBackup": { call in
       guard let backup = Passkey.Backup(rawValue: try call.text("backup")) else {
