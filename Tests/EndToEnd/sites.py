@@ -12,8 +12,8 @@ ORIGIN = "http://localhost:8000"
 class Site:
     """A relying party, and the page that passes its options to the extension."""
 
-    def __init__(self, client, party="localhost", origin=ORIGIN):
-        self.client, self.origin = client, origin
+    def __init__(self, client, party="localhost", origin=ORIGIN, related=()):
+        self.client, self.origin, self.related = client, origin, list(related)
         self.server = Fido2Server(
             {"id": party, "name": "Site"},
             verify_origin=origin.__eq__,
@@ -30,7 +30,8 @@ class Site:
         return json.loads(json.dumps(dict(request.public_key)))
 
     def body(self, options):
-        return {"publicKey": options, "origin": self.origin, "keys": [self.client.credential]}
+        page = {"origin": self.origin, "relatedOrigins": self.related}
+        return {"publicKey": options, "keys": [self.client.credential]} | page
 
     def begin(self, options):
         return self.client.begin(action(options), **self.body(options))

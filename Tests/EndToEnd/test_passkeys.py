@@ -15,6 +15,7 @@ from fido2.webauthn import AttestationObject, AttestedCredentialData
 from browsers import connected
 from harness import NEW_PASSWORD, PASSWORD, WITH_PASSWORD
 from imports import bring, items, new_key, with_file_password
+from keepass import database, entry
 from services import TPM
 from sites import ORIGIN, Site
 
@@ -179,7 +180,8 @@ def test_a_passkey_survives_each_export_and_an_archive(vault, site):
         Site(client.pair()).sign_in(credential)
 
 
-def test_a_passkey_from_keepassxc_signs_in(vault, site):
+def bring_from_keepass(vault, generator="KeePassXC", **more):
+    """Imports an entry with a passkey. Returns that as its site has it, and the warnings."""
     pem = new_key(vault)
     strings = {
         "Title": "Site",
@@ -187,13 +189,105 @@ def test_a_passkey_from_keepassxc_signs_in(vault, site):
         "KPEX_PASSKEY_CREDENTIAL_ID": "-_8",
         "KPEX_PASSKEY_USER_HANDLE": "YW5u",
         "KPEX_PASSKEY_PRIVATE_KEY_PEM": pem,
-    }
-    entry = "".join(
-        f"<String><Key>{k}</Key><Value>{v}</Value></String>" for k, v in strings.items()
-    )
-    bring(vault, f"<KeePassFile><Root><Group><Entry>{entry}</Entry></Group></Root></KeePassFile>")
-    site.sign_in(credential_of(serialization.load_pem_private_key(pem.encode(), None), b"\xfb\xff"))
-    assert site.response["userHandle"] == b"ann"
+    } | {f"KPEX_PASSKEY_{name}": value for name, value in more.items()}
+    report = bring(vault, database(entry(strings), generator=generator))
+    key = serialization.load_pem_private_key(pem.encode(), None)
+    return credential_of(key, b"\xfb\xff"), report["warnings"]
+
+
+def test_a_passkey_from_keepass_signs_with_the_flags_that_it_was_registered_with(vault, site):
+    both = ELIGIBLE | BACKED_UP
+    for generator, more, flags in [
+        ("KeePassXC", {}, 0),
+        ("KeePassXC", {"FLAG_BE": "1", "FLAG_BS": "1"}, both),
+        ("KeePassXC", {"FLAG_BE": "0", "FLAG_BS": "0"}, 0),
+        ("KeePassDX", {"FLAG_BE": "true", "FLAG_BS": "false"}, ELIGIBLE),
+        ("KeePassDX", {"FLAG_BE": "0", "FLAG_BS": "1"}, 0),
+        ("KeePassXC", {"CREDENTIAL_ID": "", "GENERATED_USER_ID": "-_8"}, both),
+        ("Coffer", {}, both),
+        ("KeePassium", {}, 0),
+    ]:
+        credential, warnings = bring_from_keepass(vault, generator, **more)
+        assert (generator, more, site.sign_in(credential).flags) == (
+            generator,
+            more,
+            PRESENT | flags,
+        )
+        assert site.response["userHandle"] == b"ann"
+        assert vault.json("show", "Site")["fields"].keys() == {"passkey"}
+        assert bool(warnings) == (generator == "KeePassium")
+        vault("rm", "--purge", "--yes", "Site")
+
+
+def test_flags_can_be_corrected(vault, site):
+    credential, _ = bring_from_keepass(vault)
+    assert "cannot be backed up" in vault("passkey", "Site").text
+    for answer, flags in [("yes", ELIGIBLE | BACKED_UP), ("no", 0)]:
+        shown = vault.json("passkey", "Site", "--backed-up", answer)
+        assert shown == {"path": "Site", "site": "localhost", "username": ""} | dict.fromkeys(
+            ["backupEligible", "backedUp"], answer == "yes"
+        )
+        assert site.sign_in(credential).flags == PRESENT | flags
+    vault("passkey", "Site", "--backed-up=no")
+    assert len(items(vault)["Site"]["history"]) == 2
+    vault("passkey", "Site", "--backed-up=maybe", code=2)
+    vault("add", "Plain", input="x")
+    assert "no passkey" in vault("passkey", "Plain", "--backed-up=no", code=3).err
+
+
+def test_flags_go_through_exports_and_keepassxc_can_correct_them(vault, site):
+    credential = site.register().credential_data
+    path, secret = "Browser/localhost", with_file_password(vault, NEW_PASSWORD)
+    vault("passkey", path, "--backed-up=no")
+    for name in ["json", "bitwarden", "cxf", "kdbx"]:
+        options = secret if name == "kdbx" else ()
+        vault("export", "--format", name, "-o", name, WITH_PASSWORD, *options)
+        vault("rm", "--purge", "--yes", path)
+        vault("import", name, *options)
+        assert (name, site.sign_in(credential).flags) == (name, PRESENT)
+    xml = vault.run("keepassxc-cli", "export", "-q", "kdbx", input=NEW_PASSWORD + "\n").text
+    corrected, count = re.subn(r"(FLAG_B[ES]</Key>\s*<Value>)0", r"\g<1>1", xml)
+    assert count >= 2
+    vault("rm", "--purge", "--yes", path)
+    bring(vault, corrected)
+    assert site.sign_in(credential).flags == PRESENT | ELIGIBLE | BACKED_UP
+
+
+def test_a_related_origin_makes_and_uses_the_relying_partys_passkeys(vault, client):
+    related = ["https://other.org", "https://SHOP.example.de:443/"]
+    shop = Site(client, "example.com", "https://shop.example.de", related)
+    credential = shop.register().credential_data
+    shop.sign_in(credential)
+    Site(client, "example.com", "https://example.com").sign_in(credential)
+    brands = [f"https://brand{number}.com" for number in range(5)]
+    for origin, listed in [
+        ("https://brand0.de", [*brands, "https://brand0.de"]),
+        ("https://fifth.com", ["nonsense", "https://co.uk", *brands[:4], "https://fifth.com"]),
+        ("https://xn--mnchen-3ya.de", ["https://münchen.de"]),
+    ]:
+        Site(client, "example.com", origin, listed).sign_in(credential)
+
+
+def test_an_origin_that_the_relying_party_has_not_listed_gets_nothing(vault, client):
+    page = "https://shop.example.de"
+    brands = [f"https://brand{number}.com" for number in range(5)]
+    for party, listed in [
+        ("example.com", []),
+        ("example.com", ["https://example.de", "http://shop.example.de", "shop.example.de"]),
+        ("example.com", [page + ":8443", "https://*.example.de"]),
+        ("example.com", [*brands, page]),
+        ("example.com@shop.example.de", [page]),
+        ("shop.example.de/.example.com", [page]),
+        ("co.uk", [page]),
+        ("192.0.2.1", [page]),
+    ]:
+        site = Site(client, party, page, listed)
+        assert (party, listed, site.refused(site.creation())) == (party, listed, 28)
+        assert site.refused(site.request()) == 28
+    # The extension has then fetched the page's own list.
+    site = Site(client, "example.com", page, [page])
+    assert site.refused(site.request()) == NO_PASSKEY
+    assert site.refused(site.request() | {"rp": {"id": "shop.example.de"}}) == 28
 
 
 @pytest.mark.parametrize(

@@ -103,6 +103,74 @@ struct SSHKeyTests {
     }
   }
 
+  @Test func aNewKeyLoadsInOpenSSH() throws {
+    let folder = try TemporaryFolder()
+    let file = try SSHKey.generate(comment: "zoë at home")
+    let line = try Script(in: folder.path)(
+      "umask 077; echo \(file.base64) | base64 -d > key; ssh-keygen -yf key")
+    #expect(try SSHKey(parsing: file).authorizedKey == line)
+    #expect(line.hasPrefix("ssh-ed25519 ") && line.hasSuffix(" zoë at home"))
+    #expect(try SSHKey.generate(comment: "zoë at home") != file)
+  }
+
+  @Test(arguments: KeyFile.types)
+  func writesWhatOpenSSHAndOpenSSLRead(type: String) throws {
+    let file = try KeyFile(type)
+    let key = try SSHKey(parsing: file.bytes)
+    try file.run("umask 077; echo \(key.file().base64) | base64 -d > copy")
+    #expect(try file.run("ssh-keygen -yf copy") == file.run("cat key.pub"))
+    try file.run("ssh-keygen -Y sign -n test -f copy < key.pub > signature 2> /dev/null")
+    try file.run("ssh-keygen -Y check-novalidate -n test -s signature < key.pub")
+    let der = try key.pkcs8().withCopy(\.base64)
+    let pem = try file.run.bytes("echo \(der) | base64 -d | openssl pkey -inform DER -check")
+    #expect(try SSHKey(parsing: pem).publicKey == key.publicKey)
+  }
+
+  @Test(arguments: [
+    "pkcs8 -topk8 -v1 PBE-MD5-DES", "pkcs8 -topk8 -v2 rc2", "rsa -traditional -des",
+  ])
+  func aRetiredCipherIsNotCalledAWrongPassphrase(command: String) throws {
+    let file = try KeyFile("rsa -b 1024 -m PEM")
+    let text = try file.run.bytes(
+      "openssl \(command) -provider legacy -provider default -in key -passout 'pass:open sesame' 2> /dev/null"
+    )
+    #expect(throws: SSHKeyError.unsupportedProtection) {
+      try SSHKey(parsing: text, passphrase: KeyFile.passphrase)
+    }
+  }
+
+  @Test func aSecondVersionKeyMustFitItsPublicHalf() throws {
+    let der = try SSHKey(parsing: SSHKey.generate(comment: "")).pkcs8().withCopy { $0.map(\.self) }
+    let key = try SSHKey(parsing: Array(PEM.text(ofPrivateKey: der).utf8))
+    func secondVersion(with point: [UInt8]) -> [UInt8] {
+      let start: [UInt8] = [0x30, 0x51, 2, 1, 1]
+      return Array(PEM.text(ofPrivateKey: start + der[5...] + [0x81, 0x21, 0] + point).utf8)
+    }
+    let point = Array(key.publicKey.blob.suffix(32))
+    #expect(try SSHKey(parsing: secondVersion(with: point)).publicKey == key.publicKey)
+    #expect(throws: SSHKeyError.damaged) {
+      try SSHKey(parsing: secondVersion(with: point.reversed()))
+    }
+  }
+
+  @Test(arguments: ["ed25519", "ecdsa -m PEM", "rsa -b 1024 -m PKCS8"], [false, true])
+  func mendingAKeyTwiceIsAsMendingItOnce(type: String, isProtected: Bool) throws {
+    let file = try KeyFile(type, protected: isProtected)
+    #expect(SSHKeyText.forOpenSSH(file.bytes, passphrase: KeyFile.passphrase) == file.bytes)
+    var generator = SeededGenerator(seed: 5)
+    let pieces = ["\n", "\r\n", " ", "\t", "-----", "note", ":"].map { Array($0.utf8) }
+    for _ in 0..<100 {
+      var text = file.bytes
+      for _ in 0..<3 {
+        let place = [0, generator.number(below: text.count), text.count][generator.number(below: 3)]
+        text.insert(contentsOf: pieces[generator.number(below: pieces.count)], at: place)
+      }
+      let mended = SSHKeyText.forOpenSSH(text, passphrase: nil)
+      #expect(SSHKeyText.forOpenSSH(mended, passphrase: nil) == mended)
+      #expect(mended.filter { $0 > 32 }.sorted() == text.filter { $0 > 32 }.sorted())
+    }
+  }
+
   @Test func aCommentCannotAddALine() throws {
     var key = try SSHKey(parsing: KeyFile("ed25519").bytes)
     key.comment = "one\ntwo"
