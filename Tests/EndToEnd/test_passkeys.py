@@ -235,6 +235,18 @@ def test_flags_can_be_corrected(vault, site):
     assert "no passkey" in vault("passkey", "Plain", "--backed-up=no", code=3).err
 
 
+def test_keepassxcs_fields_on_a_login_count_until_the_flags_are_set_anew(vault, site):
+    path, flag = "Browser/localhost", "KPEX_PASSKEY_FLAG_BE"
+    credential = site.register().credential_data
+    vault("edit", path, flag, input="0")
+    assert site.sign_in(credential).flags == PRESENT
+    vault("passkey", path, "--backed-up=yes")
+    assert site.sign_in(credential).flags == PRESENT | ELIGIBLE | BACKED_UP
+    vault("edit", path, flag, input="0")
+    credential = site.register().credential_data
+    assert site.sign_in(credential).flags == PRESENT | ELIGIBLE | BACKED_UP
+
+
 def test_flags_go_through_exports_and_keepassxc_can_correct_them(vault, site):
     credential = site.register().credential_data
     path, secret = "Browser/localhost", with_file_password(vault, NEW_PASSWORD)

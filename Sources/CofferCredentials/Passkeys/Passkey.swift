@@ -4,17 +4,6 @@ import CofferSystem
 
 /// A WebAuthn credential. A login keeps one in its sealed field ``field``, as ``uri``.
 package struct Passkey: Equatable, Sendable {
-  /// What a passkey tells its site of backups: the flags BE and BS of Web Authentication, section
-  /// 6.1.3. A site may refuse one whose eligibility is not what it was at registration.
-  package enum Backup: String, Codable, Sendable {
-    /// Neither flag, as KeePassXC registered passkeys before 2.7.12.
-    case ineligible
-    /// It may be backed up, and is not.
-    case eligible
-    /// Both flags, as Coffer and most other programs register them.
-    case backedUp = "backed-up"
-  }
-
   package static let field = "passkey"
 
   /// The relying party's id: a domain, in lower case.
@@ -81,7 +70,7 @@ extension Passkey {
     guard let counter = UInt32(try uri.parameter("counter") ?? "0") else {
       throw PasskeyError.damaged("counter")
     }
-    guard let backup = try uri.parameter("backup").map(Backup.init) ?? .backedUp else {
+    guard let backup = try uri.parameter("backup").map(Backup.init(rawValue:)) ?? .backedUp else {
       throw PasskeyError.damaged("backup setting")
     }
     (self.counter, self.backup) = (counter, backup)

@@ -31,7 +31,10 @@ struct KeePassEntryFields {
       strings.append(
         KeePassString("otp", code.kind == .steam ? steam : code.uri, isProtected: true))
     }
-    strings += item.takePasskey()?.keePassStrings ?? []
+    if var passkey = item.takePasskey() {
+      passkey.backup = Passkey.Backup { item.take($0) } ?? passkey.backup
+      strings += passkey.keePassStrings
+    }
     strings += item.customFields(as: .login).map { name, value in
       KeePassString(name, value, isProtected: item.kind(of: name) == .secret)
     }

@@ -8,8 +8,6 @@ private enum Key {
   static let userHandle = "KPEX_PASSKEY_USER_HANDLE"
   static let userName = "KPEX_PASSKEY_USERNAME"
   static let privateKey = "KPEX_PASSKEY_PRIVATE_KEY_PEM"
-  static let isEligible = "KPEX_PASSKEY_FLAG_BE"
-  static let isBackedUp = "KPEX_PASSKEY_FLAG_BS"
   static let strongboxID = "KPEX_PASSKEY_GENERATED_USER_ID"
   static let strongboxName = "KPXC_PASSKEY_USERNAME"
 }
@@ -31,7 +29,7 @@ extension ImportedRecord {
         userHandle: rest.take(Key.userHandle), key: key)
       passkey.userName = rest.take(Key.userName) ?? rest.take(Key.strongboxName) ?? ""
       _ = try passkey.signingKey()
-      var backup = Passkey.Backup(keePass: &rest)
+      var backup = Passkey.Backup { rest.take($0) }
       if let whole = try? rest[Self.passkeyField].map(Passkey.init(parsing:)),
         whole.credentialID == passkey.credentialID
       {
@@ -56,35 +54,20 @@ extension ImportedRecord {
   }
 }
 
-extension Passkey.Backup {
-  /// Nil if the entry has neither flag.
-  fileprivate init?(keePass strings: inout KeePassStrings) {
-    let flags = [Key.isEligible, Key.isBackedUp].map { key in
-      strings.take(key).map { ["1", "true"].contains($0.trimmed.lowercased()) }
-    }
-    switch (flags[0], flags[1]) {
-    case (nil, nil): return nil
-    // Sites must refuse a passkey that is backed up but not eligible.
-    case (false, _), (nil, false): self = .ineligible
-    case (true, false): self = .eligible
-    default: self = .backedUp
-    }
-  }
-}
-
 extension Passkey {
   var keePassStrings: [KeePassString] {
     let details = [extensions, displayName, relyingPartyName]
     let hasMore = counter > 0 || !isDiscoverable || !details.allSatisfy(\.isEmpty)
+    let flags = zip(Backup.keePassFields, backup.keePassValues).map {
+      KeePassString($0, $1, isProtected: false)
+    }
     return (hasMore ? [KeePassString(ImportedRecord.passkeyField, uri, isProtected: true)] : []) + [
       KeePassString(Key.relyingParty, relyingParty, isProtected: false),
       KeePassString(Key.userName, userName, isProtected: false),
       KeePassString(Key.credentialID, credentialID.base64URL, isProtected: true),
       KeePassString(Key.userHandle, userHandle.base64URL, isProtected: true),
       KeePassString(Key.privateKey, pem, isProtected: true),
-      KeePassString(Key.isEligible, backup == .ineligible ? "0" : "1", isProtected: false),
-      KeePassString(Key.isBackedUp, backup == .backedUp ? "1" : "0", isProtected: false),
-    ]
+    ] + flags
   }
 }
 

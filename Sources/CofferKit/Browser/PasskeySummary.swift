@@ -53,7 +53,7 @@ package struct SetPasskeyBackup: VaultRequest, WireRequest {
       var passkey = try open.storedPasskey(at: place)
       if passkey.backup != backup {
         passkey.backup = backup
-        try open.set(Field.passkey, secret: Array(passkey.uri.utf8))
+        try open.set(passkey)
         try transaction.save(open.finish(at: vault.now))
       }
       return PasskeySummary(passkey, at: place)
@@ -66,6 +66,8 @@ extension OpenRecord {
     guard let value = self[Field.passkey] else {
       throw CofferError(.notFound, "'\(path)' has no passkey.", remedy: .showItem)
     }
-    return try Passkey(parsing: reading("'\(path)'") { try plaintext(of: value) }.text)
+    var passkey = try Passkey(parsing: reading("'\(path)'") { try plaintext(of: value) }.text)
+    passkey.backup = try backup(of: passkey)
+    return passkey
   }
 }

@@ -37,7 +37,7 @@ package struct Passkeys {
         try home.map { try transaction.snapshot.open($0) }
         ?? SiteLogins(of: vault).startLogin(
           of: account.name, at: ceremony.page, in: folder, of: &transaction)
-      try open.set(Field.passkey, secret: Array(passkey.uri.utf8))
+      try open.set(passkey)
       try transaction.save(open.finish(at: vault.now), keeping: protection)
     }
     return attestation
@@ -56,7 +56,7 @@ package struct Passkeys {
         open.setCount(Int(passkey.counter), in: passkey.counterField)
       }
       let flags = AuthenticatorData.Flags(
-        isVerified: isVerified, backup: passkey.backup,
+        isVerified: isVerified, backup: try open.backup(of: passkey),
         isDeviceOnly: snapshot.tree.protection(of: entry.id).side == .local)
       let assertion = try ceremony.sign(with: passkey, flags: flags)
       return (assertion, open.isChanged ? open.finish(at: vault.now) : nil)
