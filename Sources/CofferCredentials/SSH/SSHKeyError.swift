@@ -29,7 +29,7 @@ package enum SSHKeyError: Error, Equatable, CustomStringConvertible {
       "The RSA key has \(bits) bits, and SSH takes \(SSHPublicKey.rsaBits.lowerBound) to "
         + "\(SSHPublicKey.rsaBits.upperBound). Make a new key."
     case .needsPassphrase:
-      "The SSH key is protected by a passphrase. Give the passphrase."
+      "The SSH key is protected by a passphrase. Put that in the item's field 'passphrase'."
     case .wrongPassphrase:
       "The passphrase does not open the SSH key. Check it, then try again."
     case .unsupportedProtection:
@@ -64,7 +64,7 @@ package enum SSHKeyError: Error, Equatable, CustomStringConvertible {
 
 extension SSHKeyError: Classified {
   package var classified: CofferError {
-    let isForPassphrase = [.needsPassphrase, .unsupportedProtection, .libraryMissing].contains(self)
+    let isForPassphrase = [.unsupportedProtection, .libraryMissing].contains(self)
     return CofferError(.invalid, description, remedy: isForPassphrase ? .dropKeyPassphrase : nil)
   }
 }
