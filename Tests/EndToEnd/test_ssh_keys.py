@@ -113,6 +113,14 @@ def assorted(device):
     }
 
 
+def test_a_generated_key_is_a_real_one(vault):
+    vault("add", "New", "--type", "ssh", "--generate")
+    public = bare(vault("get", "New", "public-key").text)
+    assert [loaded(vault, vault("get", "New").out)] == served(vault) == [public]
+    vault("edit", "New", "--generate")
+    assert served(vault) == [bare(vault("get", "New", "public-key").text)] != [public]
+
+
 def test_every_key_signs_and_reads_back_as_a_file_that_openssh_loads(vault):
     keys = assorted(vault)
     keys["wrapped"] = (*second_version("a1230321"), "")

@@ -55,7 +55,7 @@ struct PrivateKeyInfo {
     }
     var contents = version1 + der[whole.contents.startIndex + 3..<key.contents.endIndex]
     defer { contents.wipe() }
-    let digits = Array(UInt32(contents.count).bigEndianBytes.drop { $0 == 0 })
+    let digits = Array([16, 8, 0].map { UInt8(contents.count >> $0 & 0xff) }.drop { $0 == 0 })
     let length = contents.count < 0x80 ? digits : [0x80 | UInt8(digits.count)] + digits
     return (SecretBytes(copying: [[sequence], length, contents].joined()), publicKey)
   }
