@@ -112,6 +112,16 @@ def test_a_pinentry_that_cannot_ask_is_named(locked, script, cause):
     assert any(words in said for words in cause.split("|"))
 
 
+def test_a_wallet_takes_its_proof_in_a_dialog(locked, desktop):
+    locked.unlock()("add", "Coins", "--type=wallet", "--unchecked", input="words")
+    locked("get", "Coins", code=5)
+    desktop.will_answer(CANCEL)
+    locked("get", "Coins", "--ask", code=5)
+    desktop.will_type(PASSWORD)
+    assert locked("get", "Coins", "--ask").text == "words"
+    assert len(desktop.shown) == 2
+
+
 def test_an_askers_name_stays_text(locked, desktop):
     launcher = locked.write("<b>&%0A\nOK)\x1b", '#!/bin/sh\ncoffer "$@"\nexit $?\n')
     launcher.chmod(0o700)

@@ -317,6 +317,10 @@ struct Person {
     world.model.mark(meant) { $0.changedOn.insert(index) }
     world.model.mark(meant.filter { $0.place == .ownTrash }) { $0.wasRestored = true }
     let isElsewhere = step.path == nil && random.number(below: 3) == 0
+    if let item, !isElsewhere, step.path == nil, step.seed.isMultiple(of: 2) {
+      _ = try vault.perform(UndoRemoval(of: [item.byID]))
+      return
+    }
     try vault.restore(item?.byID ?? .top, to: item != nil && isElsewhere ? newPath : nil)
   }
 

@@ -40,6 +40,7 @@ extension Route {
     Route(CheckPurge.self),
     Route(ListTrash.self),
     Route(RestoreFromTrash.self),
+    Route(UndoRemoval.self),
     Route(EraseFromTrash.self),
     Route(EmptyTrash.self),
     Route(IsTrashWithheld.self),

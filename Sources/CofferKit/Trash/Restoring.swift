@@ -8,8 +8,11 @@ struct Restoring {
   private let path: ItemPath
   private let destination: ItemPath?
   private let isProven: Bool
+  /// Whether an item comes back beside those of its title even if no user name tells them apart.
+  private let besideNamesakes: Bool
 
-  init(_ path: ItemPath, to destination: ItemPath?, isProven: Bool) {
+  init(_ path: ItemPath, to destination: ItemPath?, isProven: Bool, besideNamesakes: Bool = false) {
+    self.besideNamesakes = besideNamesakes
     (self.path, self.destination, self.isProven) = (path, destination, isProven)
   }
 
@@ -193,7 +196,10 @@ struct Restoring {
         continue
       }
       let others = snapshot.entries(at: place, .exact)
-      if entry.isAccount, snapshot.isOtherAccount(entry.username, than: others) { continue }
+      let mayShare = besideNamesakes && !others.isEmpty && others.allSatisfy(\.isAccount)
+      if entry.isAccount, mayShare || snapshot.isOtherAccount(entry.username, than: others) {
+        continue
+      }
       guard others.isEmpty else { throw Self.taken(place) }
       if entry.id == entries[0].id { try snapshot.requireFree(place, .exact) }
     }
