@@ -28,8 +28,7 @@ def suggested(report):
     """The options that a refusal gives."""
     (failure,) = report["failed"]
     assert not any(login[2] in failure["reason"] for login in LOGINS)
-    sentence = failure["reason"].split("seem to be")[1].split(".")[0]
-    return [f"--map={pair}" for pair in re.findall(r"\w+=\w+", sentence)]
+    return re.search("'(--map .*)'", failure["reason"])[1].split()
 
 
 @pytest.mark.parametrize(
@@ -51,10 +50,26 @@ def test_a_refusal_gives_the_mapping_that_works(empty, headings, order):
     assert logins(empty) == sorted(LOGINS)
 
 
+def test_seven_columns_are_not_always_keepers(empty):
+    for rows in [
+        [[*login[:3], "", login[3], "", ""] for login in LOGINS],
+        [[number, *login, "", "2024-01-31"] for number, login in enumerate(LOGINS)],
+    ]:
+        bring(empty, table(rows), *suggested(bring(empty, table(rows), code=2)))
+        assert all(login in logins(empty) for login in LOGINS)
+
+
+def test_a_table_without_addresses_gets_a_mapping_too(empty):
+    content = table(login[:3] for login in LOGINS)
+    bring(empty, content, *suggested(bring(empty, content, code=2)))
+    assert logins(empty) == sorted(login[:3] for login in LOGINS)
+
+
 def test_headings_in_other_languages(empty):
     bring(empty, table([["title", "username", "password", "url"], *LOGINS]))
     for headings in [
         ["Bezeichnung", "Benutzername", "Kennwort", "Internetadresse"],
+        ["Description", "User ID", "Password", "Link", "Fee 2024 ($)", "Custom1"],
         ["Intitulé", "Nom d'utilisateur", "Mot de passe", "Site web"],
         ["Título", "Usuario", "Contraseña", "Sitio web"],
         ["Nazwa", "Użytkownik", "Hasło", "Strona"],

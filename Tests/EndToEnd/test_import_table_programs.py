@@ -163,6 +163,8 @@ group,2,B,1,,,,,
 group,1,A,0,,,,,""",
     "Zoho": f"""Password Name,Password URL,SecretData,CustomData,Classification,Folder Name
 Shop,{SITE},"SecretType:Web Account\nUser Name:ann\nPassword:x\n",,P,A/B""",
+    "Keeper": f"""Folder,Title,Login,Password,Website Address,Notes,Shared Folder,Custom Fields
+B,Shop,ann,x,{SITE},,A#edit,Door,""",
     "Gorilla": f"uuid,group,title,url,user,password\n9,A.B,Shop,{SITE},ann,x",
     "Password Safe": f"Group/Title\tUsername\tPassword\tURL\nA.B.Shop\tann\tx\t{SITE}",
     "Password XP": f"""Title;User name;URL;Password;Expire on;Modified by

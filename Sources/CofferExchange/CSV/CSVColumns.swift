@@ -17,6 +17,10 @@ struct CSVColumns {
     var isUnknown: Bool { role == nil && !isIgnored && !isMapped && !label.isKnownLabel }
   }
 
+  /// The headings that mean the title only in the first column of a table that has no other.
+  private static let leading = Set(
+    words("description beschreibung descripción company organization firma provider bank"))
+
   /// As the file has them.
   let headings: [String]
   let dialect: CSVDialect
@@ -67,6 +71,9 @@ struct CSVColumns {
         all[index].role = role
         if role != .notes { break }
       }
+    }
+    if !has(.title), has(.password), free.contains(0), Self.leading.contains(all[0].slug) {
+      all[0].role = .title
     }
   }
 

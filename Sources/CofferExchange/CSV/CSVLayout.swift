@@ -11,6 +11,8 @@ struct CSVLayout {
     let row: CSVReader.Row
     let before: CSVReader
     let after: CSVReader
+
+    var isQuoted: Bool { before.peek == UInt8(ascii: "\"") }
   }
 
   /// How many lines that are not blank may stand above the headings.
@@ -47,10 +49,7 @@ struct CSVLayout {
 
   /// - Throws: If there is no telling which column is which.
   func table(mapping: Mapping) throws -> any Table {
-    let isHeaded = top.first?.map { CSVColumns($0.row.cells) }.contains {
-      HeadingEvidence($0) == .certain && ($0.has(.title) || $0.has(.url))
-    }
-    if mapping.isEmpty, isHeaded == false, let table = ofProgram { return table }
+    if mapping.isEmpty, let table = ofProgram { return table }
     for (index, readings) in top.enumerated() {
       let tables = readings.compactMap { headed(by: $0, mapping: mapping) }
       guard var table = tables.max(by: { $0.columns.score < $1.columns.score }) else { continue }
@@ -83,15 +82,22 @@ struct CSVLayout {
         !own.isContradicted(by: columns), !own.isEchoed(in: below)
       else { return nil }
     }
-    return ColumnTable(columns, rows: reading.after, isQuoted: reading.before.peek == 34)
+    return ColumnTable(columns, rows: reading.after, isQuoted: reading.isQuoted)
   }
 
   // MARK: Without
 
   private var ofProgram: ProgramTable? {
-    for reading in top.first ?? [] {
-      let rows = Self.sample(reading.before)
-      guard let program = RowProgram.all.first(where: { $0.wrote(rows) }) else { continue }
+    let readings = top.first ?? []
+    let isHeaded = readings.map { CSVColumns($0.row.cells) }.contains {
+      HeadingEvidence($0) == .certain && ($0.has(.title) || $0.has(.url))
+    }
+    for reading in readings {
+      let rows = isHeaded ? [] : Self.sample(reading.before)
+      let program =
+        RowProgram.all.first { $0.isLegend(reading.row.cells) }
+        ?? RowProgram.all.first { $0.wrote(rows, reading.isQuoted) }
+      guard let program else { continue }
       return ProgramTable(program, reader: reading.before)
     }
     return nil
@@ -134,7 +140,7 @@ struct CSVLayout {
 
   /// Why it is not read, with the mapping that seems right. Nil unless it looks like a table of logins.
   var advice: Message? {
-    guard !isMarkup, let (_, rows, width) = body, width > 2,
+    guard !isMarkup, let (_, rows, width) = body, width > 1,
       3 * rows.count(where: { $0.count == width }) >= 2 * rows.count
     else { return nil }
     return MappingAdvice(rows, width: width)?.message

@@ -151,7 +151,11 @@ struct CSVMapper {
     }
     var record = item.finished
     if let packed, packed.isObject { record.read(protonContent: packed) }
-    if record.title.isEmpty, [.identity, .passport, .licence].contains(record.type) {
+    if record.title.isEmpty, record.type != .login,
+      let name = record["network"] ?? record["bank"] ?? record["brand"]
+    {
+      record.title = name
+    } else if record.title.isEmpty, [.identity, .passport, .licence].contains(record.type) {
       let kind = record["kind"]?.spaced ?? record.type.rawValue
       let isPerson = record["name"] != nil && ["name", "identity"].contains(kind)
       record.title = [record["name"], isPerson ? nil : kind].compactMap { $0 }.joined(

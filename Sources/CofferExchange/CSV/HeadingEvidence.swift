@@ -30,7 +30,7 @@ enum HeadingEvidence {
     } else if cells.allSatisfy(\.isLikeName) {
       self = cells.count(where: \.isKnownLabel) >= 2 ? .partial : .none
     } else {
-      self = columns.score >= 4 ? .doubtful : .none
+      self = columns.score >= 3 ? .doubtful : .none
     }
   }
 }

@@ -22,14 +22,16 @@ struct MappingAdvice {
     give(.url, to: best(\.isWebAddress) ?? free.last { survey.mostly($0, \.isPlainlyAddress) })
     give(.otp, to: best(\.isCodeSecret))
     give(.username, to: best(\.isMailAddress))
-    guard !roles.isEmpty else { return nil }
+    guard !roles.isEmpty || best(\.isLikePassword) != nil else { return nil }
     let afterUsername = free.first { $0 > column(of: .username) ?? (column(of: .url) == 1 ? 2 : 1) }
     give(.password, to: best(\.isLikePassword) ?? afterUsername)
     guard let password = column(of: .password) else { return nil }
     if free.count(where: { $0 < password }) > 1 || column(of: .url) == 0
       || column(of: .title) != nil
     {
-      give(.username, to: free.last { $0 < password })
+      give(
+        .username,
+        to: free.last { $0 < password && !survey.mostly($0) { Int($0) != nil && $0.count < 4 } })
     }
     give(.title, to: free.last { $0 < password } ?? free.first(where: survey.isFull))
     give(.notes, to: free.first { $0 > password && survey.mostly($0) { $0.contains(" ") } })
@@ -44,9 +46,8 @@ struct MappingAdvice {
     let cause =
       headings == nil
       ? "It has no headings that Coffer knows" : "Coffer does not know enough of its headings"
-    return Message(
-      "\(cause), so nothing was imported. Its columns seem to be \(pairs.joined(separator: ", ")).",
-      remedy: .nameColumns)
+    let doubt = "so nothing was imported. Check this guess at its columns against the file."
+    return Message(.mappingNeeded(cause: "\(cause), \(doubt)", mapping: pairs))
   }
 
   /// One that can be no secret: a known word, or the one above the addresses.
@@ -69,11 +70,5 @@ struct MappingAdvice {
   private func best(_ test: (String) -> Bool) -> Int? {
     free.reversed().filter { survey.mostly($0, test) }
       .max { survey.share($0, test) < survey.share($1, test) }
-  }
-}
-
-extension String {
-  fileprivate var isLikePassword: Bool {
-    !isLikeName && !isMailAddress && !isPlainlyAddress && count(where: \.isWhitespace) < 3
   }
 }

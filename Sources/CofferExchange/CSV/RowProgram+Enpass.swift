@@ -4,13 +4,12 @@ import CofferSystem
 extension RowProgram {
   /// The title, then a label and a value for each field, and last any note. Since version 6 the label
   /// of a hidden field starts with a star.
-  static let enpass = RowProgram { rows in
+  static let enpass = RowProgram(legend: ["title", "field", "value"]) { rows, _ in
     let long = rows.filter { $0.dropFirst(2).contains { !$0.isEmpty } }
-    return rows.first?.isEnpassLegend == true || 2 * long.count(where: \.isEnpass) > long.count
+    return 2 * long.count(where: \.isEnpass) > long.count
   } isWhole: {
     $0.isEnpass
   } read: { cells, isPadded throws(RowFlaw) in
-    guard !cells.isEnpassLegend else { return nil }
     var item = TableRecord()
     item.record.title = cells[0]
     var rest = cells.dropFirst()
@@ -48,9 +47,6 @@ extension RowProgram {
 }
 
 extension [String] {
-  /// The line by which version 5 explains its rows.
-  fileprivate var isEnpassLegend: Bool { starts(with: ["Title", "Field", "Value"]) }
-
   /// Whether known labels stand where Enpass has them: two, or one of a hidden field.
   fileprivate var isEnpass: Bool {
     let pairs = dropFirst().dropLast(count.isMultiple(of: 2) ? 1 : 0).pairs

@@ -4,18 +4,27 @@ import CofferSystem
 extension RowProgram {
   /// The folder, title, user name, password, address, notes and shared folder, and then a label and a
   /// value for each other field.
-  static let keeper = RowProgram { rows in
+  static let keeper = RowProgram(
+    legend: words("folder title login password websiteaddress notes sharedfolder")
+  ) { rows, isQuoted in
     let full = rows.filter { $0.count >= 7 }
-    func most(_ test: ([String]) -> Bool) -> Bool { 5 * full.count(where: test) >= 4 * rows.count }
-    let isMarked = full.contains { $0[7...].pairs.contains { keeperLabels.contains($0.label) } }
-    let hasAddresses = full.contains { $0[4].isPlainlyAddress }
-    guard let first = full.first, first[4].isEmpty || first[4].mayBeAddress || isMarked,
+    guard let first = full.first,
       !full.contains(where: { $0[4].isKnownLabel && $0[3].isKnownLabel })
     else { return false }
-    return (isMarked || hasAddresses)
-      && most { !$0[1].isEmpty && !$0[3].isMailAddress && !$0[0].isWebAddress }
-      && most { ($0[4].isEmpty || $0[4].mayBeAddress) && ($0[6].isEmpty || !$0[6].isPlainlyValue) }
-      && most { ($0.count % 2 == 1 || $0.last == "") && !$0.isLabelled }
+    func most(_ test: ([String]) -> Bool) -> Bool { 5 * full.count(where: test) >= 4 * rows.count }
+    let isShaped = most { !$0[1].isEmpty && ($0.count % 2 == 1 || $0.last == "") && !$0.isLabelled }
+    if full.contains(where: { $0[7...].pairs.contains { keeperLabels.contains($0.label) } }) {
+      return isShaped
+    }
+    // Only the places of its values tell, and more is asked of a file that Keeper would have quoted.
+    func isFolder(_ cell: String) -> Bool {
+      cell.isEmpty || cell.contains(where: \.isLetter) && !cell.isPlainlyValue
+    }
+    return isShaped && full.contains { $0[4].isPlainlyAddress }
+      && (first[4].isEmpty || first[4].mayBeAddress)
+      && most { ($0[4].isEmpty || $0[4].mayBeAddress) && !$0[3].isMailAddress }
+      && most { isFolder($0[0]) && isFolder($0[6]) }
+      && (isQuoted || 2 * full.count { $0[3].isLikePassword } > full.count)
   } isWhole: {
     $0.count >= 7
   } read: { cells, _ throws(RowFlaw) in

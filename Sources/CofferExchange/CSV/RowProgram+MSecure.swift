@@ -3,7 +3,7 @@ import CofferSystem
 
 extension RowProgram {
   /// `title|id`, the type, a group and the notes, and then `label|number|value` for each field.
-  static let mSecure = RowProgram { rows in
+  static let mSecure = RowProgram { rows, _ in
     2 * rows.count(where: \.isMSecure) > rows.count
   } isWhole: {
     $0.isMSecure

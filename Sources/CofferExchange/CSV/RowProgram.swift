@@ -5,14 +5,20 @@ import CofferSystem
 struct RowProgram: Sendable {
   static let all: [RowProgram] = [.mSecure, .keeper, .enpass]
 
+  /// The first cells, as slugs, of the line by which some of its files explain their rows.
+  var legend: [String]?
   /// Whether the first rows of a table are plainly its own.
-  let wrote: @Sendable (_ rows: [[String]]) -> Bool
+  ///
+  /// - Parameter isQuoted: Whether the table starts with a quote.
+  let wrote: @Sendable (_ rows: [[String]], _ isQuoted: Bool) -> Bool
   /// Whether cells are enough for a row of its own.
   let isWhole: @Sendable (_ cells: [String]) -> Bool
-  /// Nil for a row that is no record.
-  ///
   /// - Parameter isPadded: Whether a spreadsheet may have filled the rows up with empty cells.
-  let read: @Sendable (_ cells: [String], _ isPadded: Bool) throws(RowFlaw) -> TableRecord?
+  let read: @Sendable (_ cells: [String], _ isPadded: Bool) throws(RowFlaw) -> TableRecord
+
+  func isLegend(_ cells: [String]) -> Bool {
+    legend.map { cells.lazy.map(\.slug).starts(with: $0) } == true
+  }
 }
 
 /// A table of such a program.
@@ -24,9 +30,10 @@ struct ProgramTable: Table {
 
   func read(into importer: Importer, called name: String) throws {
     let isPadded = Set(reader.rows.lazy.map(\.cells.count)).count == 1
-    try importer.take(reader.rows, called: name, isWhole: program.isWhole) {
+    let rows = reader.rows.lazy.filter { !program.isLegend($0.cells) }
+    try importer.take(rows, called: name, isWhole: program.isWhole) {
       cells throws(RowFlaw) in
-      try program.read(cells, isPadded)?.finished
+      try program.read(cells, isPadded).finished
     }
   }
 }

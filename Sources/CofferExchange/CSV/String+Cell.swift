@@ -7,6 +7,7 @@ extension String {
   /// The top-level domains by which a bare `example.com` is told from a name such as `ann.lee`.
   private static let usualEndings = Set(
     words("com org net edu gov info io dev app co eu uk de fr es it nl ru jp cn br lan local"))
+  private static let numbered = Set(words("field custom customfield col column question answer"))
 
   /// Whether it is a web address with its scheme, or with `www.`.
   var isWebAddress: Bool {
@@ -54,18 +55,26 @@ extension String {
     contains("://") || isMailAddress || count >= 6 && allSatisfy(\.isNumber)
   }
 
-  /// Whether it reads as the name of a column or a field, and not as a password. A number may stand
-  /// by itself or follow a known word, as in `Address 2` and `username2`.
+  /// Whether it reads as the name of a column or a field, and not as a password. A number or a sign
+  /// may stand by itself, and a number may follow a known word: `Fee 2024 ($)`, `username2`.
   var isLikeName: Bool {
-    let parts = split { " _-./()#:,?'’&*".contains($0) }
-    return count <= 60 && contains(where: \.isLetter) && spaced.count - count <= count / 4
-      && parts.allSatisfy { part in
-        let stem = String(part.prefix(while: \.isLetter))
-        let number = part.dropFirst(stem.count)
-        return number.isEmpty || String(part).isKnownLabel
-          || number.count <= 2 && number.allSatisfy(\.isNumber)
-            && (stem.isEmpty ? contains(" ") : stem.isKnownLabel || stem.slug == "field")
-      }
+    guard count <= 60, contains(where: \.isLetter), spaced.count - count <= count / 4 else {
+      return false
+    }
+    let terms = split(separator: " ").filter { $0.contains(where: \.isLetter) || $0.count > 6 }
+    return terms.flatMap { $0.split { "_-./()#:,?'’&*".contains($0) } }.allSatisfy { part in
+      let stem = String(part.prefix(while: \.isLetter))
+      let number = part.dropFirst(stem.count)
+      return number.isEmpty || String(part).isKnownLabel
+        || number.count <= 2 && number.allSatisfy(\.isNumber)
+          && (stem.isKnownLabel || Self.numbered.contains(stem.slug))
+    }
+  }
+
+  /// Whether it is more like a password than like anything else that a table holds.
+  var isLikePassword: Bool {
+    !isLikeName && !isMailAddress && !isPlainlyAddress && contains(where: \.isLetter)
+      && count(where: \.isWhitespace) < 3
   }
 
   /// Whether Coffer knows a column or a field by that name.

@@ -12,19 +12,19 @@ extension Table {
 }
 
 extension Importer {
-  /// Takes each row that `read` makes something of. A folder is not counted as a record.
+  /// Takes what `read` makes of each row. A folder is not counted as a record.
   ///
   /// - Parameter isWhole: Whether cells are all of a row. After a stray quote, what follows may be
   ///   the rest of that row's text.
   func take(
     _ rows: some Sequence<CSVReader.Row>, called name: String, isWhole: ([String]) -> Bool,
-    read: ([String]) throws(RowFlaw) -> ImportedRecord?
+    read: ([String]) throws(RowFlaw) -> ImportedRecord
   ) throws {
     var isAdrift = false
     for row in rows {
       let place = "\(name)line \(row.line)"
       isAdrift = row.flaw != nil || isAdrift && !isWhole(row.cells)
-      let made: ImportedRecord?
+      let made: ImportedRecord
       do throws(RowFlaw) {
         guard !isAdrift else {
           throw RowFlaw(row.flaw ?? "It may be the rest of the row above, which has a stray quote.")
@@ -37,7 +37,6 @@ extension Importer {
         }
         continue
       }
-      guard let made else { continue }
       if made.type == .folder {
         folder(made.folder)
       } else {
