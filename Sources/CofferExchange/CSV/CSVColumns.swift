@@ -46,11 +46,14 @@ struct CSVColumns {
       }
     }
     for (field, column) in mapping {
+      // A number is never a heading, since any record may have it in a cell.
+      let number = UInt16(column.trimmed).map { Int($0) - 1 }
       let named =
-        headings.firstIndex { $0.trimmed.lowercased() == column.trimmed.lowercased() }
-        ?? headings.firstIndex { $0.slug == column && column.contains(where: \.isLetter) }
-      guard let index = named ?? UInt16(column).map({ Int($0) - 1 }), all.indices.contains(index)
-      else {
+        number != nil
+        ? nil
+        : headings.firstIndex { $0.trimmed.lowercased() == column.trimmed.lowercased() }
+          ?? headings.firstIndex { $0.slug == column }
+      guard let index = number ?? named, all.indices.contains(index) else {
         missing = missing ?? column
         continue
       }
