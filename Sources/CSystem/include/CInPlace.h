@@ -3,8 +3,6 @@
 
 #include <stdbool.h>
 
-#include "CFind.h"
-
 int coffer_exchange(const char *one, const char *other);
 
 /// Has btrfs overwrite in place the files that are made in this folder from now on. Elsewhere it

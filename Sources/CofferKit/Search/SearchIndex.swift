@@ -83,10 +83,6 @@ extension Snapshot {
     return found.sorted { ($1.score, $0.title, $0.entry.id) < ($0.score, $1.title, $1.entry.id) }
   }
 
-  func entries(matching text: [UInt8]) throws -> [Entry] {
-    try matches(for: Query(text.text), forgiving: false).map(\.entry)
-  }
-
   /// In the same order, but that of those with one score and one title, a favourite comes first, and
   /// then the first by path.
   func describe(_ matches: some Collection<SearchHit>) throws -> [Item] {

@@ -104,7 +104,7 @@ private struct ItemEdit {
     if let name, let kind = call.choice(ItemOption.kind, as: FieldKind.self) {
       all.append(.kind(kind, of: name))
     }
-    return try call.saving(in: vault) {
+    return try call.saving(in: vault, at: item.path.plain) {
       try $0.perform(EditItem(ItemPath(item.id), all, keeping: keeping))
     }
   }
