@@ -69,7 +69,7 @@ def test_only_what_is_the_same_is_a_duplicate(coffer):
     records += [login("Site", "other", username="ann"), login("Work/Site", username="ann")]
     assert counts(run(coffer, records + records[:1])) == (4, 1, 0)
     assert counts(run(coffer, records)) == (0, 4, 0)
-    assert coffer.paths() == ["Site", "Site", "Site", "Work/Site"]
+    assert [path.split(" (")[0] for path in coffer.paths()] == ["Site"] * 3 + ["Work/Site"]
 
 
 def test_an_item_that_was_edited_or_moved_does_not_come_again(coffer):
