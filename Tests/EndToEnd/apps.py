@@ -200,8 +200,9 @@ class Tab:
 
     @property
     def clipboard(self):
-        """The browser's, which the app uses where there is no display."""
-        return self.page.evaluate("navigator.clipboard.readText()")
+        """The browser's, which the app uses where there is no display. Firefox refuses a read that
+        a write overtakes."""
+        return self.page.evaluate("navigator.clipboard.readText().catch(() => null)")
 
     def set_hidden(self, is_hidden):
         """Playwright keeps every tab visible, so the page is told what a browser would tell it."""

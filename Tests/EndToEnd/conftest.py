@@ -178,11 +178,22 @@ def firefox_esr(playwright):
     return playwright.firefox.launch(**FIREFOX)
 
 
+# These cover what browsers do differently: keys, layout, media, files and the clipboard. The other
+# tests of the app put the same dialogs before slow work of the server.
+IN_BOTH_BROWSERS = {
+    "test_app_details",
+    "test_app_finding",
+    "test_app_gallery",
+    "test_app_items",
+    "test_app_privacy",
+}
+
+
 def pytest_generate_tests(metafunc):
-    """A test that opens the app runs in both browsers, unless it says why it cannot."""
     if "open_app" in metafunc.fixturenames:
-        is_single = metafunc.definition.get_closest_marker("chromium_only")
-        names = ["chromium"] if is_single else ["chromium", "firefox_esr"]
+        is_barred = metafunc.definition.get_closest_marker("chromium_only")
+        is_in_both = metafunc.module.__name__ in IN_BOTH_BROWSERS and not is_barred
+        names = ["chromium", "firefox_esr"] if is_in_both else ["chromium"]
         metafunc.parametrize("browser", names, indirect=True)
 
 
