@@ -33,7 +33,11 @@ def padded(rows):
     return [row + [""] * (max(map(len, rows)) - len(row)) for row in rows]
 
 
-@pytest.mark.parametrize("saved", [list, padded])
+def with_last_comma(rows):
+    return [[*row, ""] for row in rows]
+
+
+@pytest.mark.parametrize("saved", [list, padded, with_last_comma])
 def test_enpass(empty, saved):
     shop = ["Shop", "Username", "", "E-mail", "a@example.org", "*Password", "p,1", "Website", SITE]
     shop += ["MORE", "", "One-time code", KEY, "Phone number", "555", "*Door", "77", "A note"]
@@ -58,7 +62,7 @@ def test_enpass(empty, saved):
     }
 
 
-@pytest.mark.parametrize("saved", [list, padded])
+@pytest.mark.parametrize("saved", [list, padded, with_last_comma])
 def test_keeper(empty, saved):
     none = [""] * 5
     rows = [
@@ -165,6 +169,7 @@ group,1,A,0,,,,,""",
 Shop,{SITE},"SecretType:Web Account\nUser Name:ann\nPassword:x\n",,P,A/B""",
     "Keeper": f"""Folder,Title,Login,Password,Website Address,Notes,Shared Folder,Custom Fields
 B,Shop,ann,x,{SITE},,A#edit,Door,""",
+    "By hand": f"folder,title,username,password,url\n A/B ,Shop,ann,x,{SITE}",
     "Gorilla": f"uuid,group,title,url,user,password\n9,A.B,Shop,{SITE},ann,x",
     "Password Safe": f"Group/Title\tUsername\tPassword\tURL\nA.B.Shop\tann\tx\t{SITE}",
     "Password XP": f"""Title;User name;URL;Password;Expire on;Modified by

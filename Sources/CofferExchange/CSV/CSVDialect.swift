@@ -89,8 +89,9 @@ enum CSVDialect {
   }
 
   /// The names in the path of a row's folder.
-  func folderNames(in path: String) -> [String] {
-    switch self {
+  func folderNames(in cell: String) -> [String] {
+    let path = self == .coffer ? cell : cell.trimmed
+    return switch self {
     case .coffer: ItemPath(path).names.map(\.text)
     case .lastPass: path == "(none)" ? [] : path.folderNames(separator: "\\")
     case .netwrix, .passwordXP: path.folderNames(separator: "\\")

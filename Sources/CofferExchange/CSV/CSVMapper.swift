@@ -60,11 +60,11 @@ struct CSVMapper {
   private func read(
     _ cell: String, as role: ColumnRole, of column: CSVColumns.Column, into item: inout TableRecord
   ) {
-    let field = Labelled(column.label, cell)
     switch role {
     case .title: item.record.title = cell
     // Of a person, that is no user name.
-    case .username where field.isMail && !column.isMapped: item.values.append(field)
+    case .username where column.slug.hasPrefix("email"):
+      item.values.append(Labelled(column.label, cell))
     case .username: item.record.setUsername(cell)
     case .password: item.record.set("password", cell)
     case .url: item.record.urls += urls(in: cell)

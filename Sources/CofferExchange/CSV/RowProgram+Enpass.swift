@@ -57,5 +57,7 @@ extension [String] {
 }
 
 extension String {
-  fileprivate var isEnpassLabel: Bool { isKnownLabel || hasPrefix("*") && isLikeName }
+  fileprivate var isEnpassLabel: Bool {
+    isKnownLabel || hasPrefix("*") && isLikeName || ["If lost, call", "Signature"].contains(self)
+  }
 }

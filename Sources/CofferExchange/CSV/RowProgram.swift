@@ -29,7 +29,9 @@ struct ProgramTable: Table {
   init(_ program: RowProgram, reader: CSVReader) { (self.program, self.reader) = (program, reader) }
 
   func read(into importer: Importer, called name: String) throws {
-    let isPadded = Set(reader.rows.lazy.map(\.cells.count)).count == 1
+    let isPadded =
+      Set(reader.rows.lazy.map(\.cells.count)).count == 1
+      || reader.rows.allSatisfy { $0.cells.last == "" }
     let rows = reader.rows.lazy.filter { !program.isLegend($0.cells) }
     try importer.take(rows, called: name, isWhole: program.isWhole) {
       cells throws(RowFlaw) in

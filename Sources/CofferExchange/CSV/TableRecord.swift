@@ -44,8 +44,8 @@ struct TableRecord {
     record.type = type ?? shownType(values, roles: roles)
     var rest: [Labelled] = []
     // A mail address is the user name only if there is no other.
-    let (mail, others) = (values.indices.filter { values[$0].isMail }, values.indices)
-    for index in others.filter({ !values[$0].isMail }) + mail {
+    let mail = values.indices.filter { values[$0].isMail }
+    for index in values.indices.filter({ !values[$0].isMail }) + mail {
       if !record.take(values[index], as: roles[index]) { rest.append(values[index]) }
     }
     record.set("notes", notes.filter { !$0.isEmpty }.joined(separator: "\n"))
@@ -82,7 +82,7 @@ struct TableRecord {
 }
 
 extension Labelled {
-  var isMail: Bool { key.hasPrefix("email") }
+  fileprivate var isMail: Bool { key.hasPrefix("email") }
 }
 
 extension ImportedRecord {
