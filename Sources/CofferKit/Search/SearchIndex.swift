@@ -80,7 +80,7 @@ extension Snapshot {
     }
     var found = try search(forgiving: false)
     if found.isEmpty && forgiving { found = try search(forgiving: true) }
-    return found.sorted { ($1.score, $0.title, $0.entry.id) < ($0.score, $1.title, $1.entry.id) }
+    return found.ranked
   }
 
   /// In the same order, but that of those with one score and one title, a favourite comes first, and

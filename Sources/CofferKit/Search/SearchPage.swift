@@ -79,14 +79,6 @@ struct SearchPage: Sendable {
   }
 }
 
-/// An item that has every word of a query.
-struct SearchHit: Sendable {
-  let entry: Entry
-  let score: Int
-  /// Folded.
-  let title: ByteString
-}
-
 /// Many texts in one array.
 private struct Texts: Sendable {
   var bytes: [UInt8] = []
