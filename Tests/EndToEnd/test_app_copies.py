@@ -73,10 +73,12 @@ def test_a_second_device_joins_and_a_conflict_is_settled(vault, device, open_app
 def test_a_recovery_phrase_stands_in_for_a_forgotten_password(vault, open_app):
     tab = open_app(vault)
     tab.go("Settings")
+    expect(tab.text("You have none.")).to_be_visible()
     tab.press("Make one")
     tab.button("I have written it down").wait_for()
     phrase = " ".join(tab.top.get_by_role("listitem").all_inner_texts())
     tab.submit("I have written it down", CURRENT)
+    expect(tab.text("You have one.")).to_be_visible()
     tab.press("Lock", "Forgot the password?")
     tab.field("Recovery phrase").fill(phrase)
     for label in ("New password", "Type it again"):

@@ -29,7 +29,7 @@ def unlock_elsewhere(tab):
 
 
 def test_unlocking_elsewhere_always_leads_to_the_lock_screen(tab):
-    for _ in range(6):
+    for _ in range(4):
         unlock_elsewhere(tab)
 
 

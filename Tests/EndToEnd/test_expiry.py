@@ -1,5 +1,6 @@
 """What has expired or soon will, and cards that look wrong, at the command line."""
 
+import json
 from datetime import date, timedelta
 
 
@@ -46,3 +47,11 @@ def test_a_number_or_an_expiry_that_looks_wrong_is_saved_with_one_warning(coffer
     assert "Write it as MM/YY." in edited.err
     assert "wrong digit" not in edited.err
     assert "expiry" not in coffer("edit", "Card", "expiry", input="04/31").err
+
+
+def test_any_item_expires_by_a_custom_date(vault):
+    item = {"type": "login", "fields": {"Expires": "2020-02-03T10:00:00Z"}}
+    items = [item | {"path": kind, "kinds": {"Expires": kind}} for kind in ("date", "text")]
+    vault("import", vault.write("in.json", json.dumps(items)))
+    rows = vault.json("audit")["expiring"]
+    assert [(row["path"], row["expiry"]) for row in rows] == [("date", "2020-02-03")]

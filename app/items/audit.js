@@ -49,6 +49,8 @@ export function audit(place, signal) {
     await refresh();
   }
   const check = button("Check for breaches", lookForBreaches, { icon: "browser" });
+  // A phone has room for its icon alone.
+  check.ariaLabel = check.textContent;
   return page("Password health", [check], body);
 }
 
