@@ -54,6 +54,8 @@ interface Calls {
   favor: { takes: Several & { favorite: boolean }; gives: null };
   /** The first one stays. */
   merge: { takes: { id: string[] }; gives: Item };
+  /** Brings back all that has just been trashed, or none of it. */
+  undoRemoval: { takes: Several; gives: null };
   move: { takes: Several & Below & { folder: string }; gives: Item[] };
   rename: { takes: One & { folder: string; title: string }; gives: Item[] };
 

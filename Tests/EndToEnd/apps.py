@@ -35,6 +35,8 @@ FIREFOX = {
 CONTEXT = {"locale": "en-GB", "timezone_id": "UTC", "reduced_motion": "reduce"}
 # Firefox takes these only as preferences.
 NOT_IN_FIREFOX = {"reduced_motion", "permissions"}
+# The hash of a style that Playwright adds for a screenshot in Firefox, which the policy refuses.
+SCREENSHOT_STYLE = "sha256-YjaKGiklmzC6wjXA513HAMmzus8VE61XCOT+SmwNZWA="
 
 
 @dataclass
@@ -110,11 +112,15 @@ class Tab:
         self.page = context.new_page()
         self.page.set_default_timeout(30_000)
         self.faults = []
-        self.page.on("pageerror", lambda error: self.faults.append(error.stack))
+        self.page.on("pageerror", self._note)
         self.page.on("console", self._hear)
         self.page.on("request", self._see)
         self.page.goto(app.address, wait_until="commit")
         self.page.get_by_role("heading", level=1).wait_for()
+
+    def _note(self, error):
+        if SCREENSHOT_STYLE not in error.stack:
+            self.faults.append(error.stack)
 
     def _hear(self, message):
         if message.type == "error" and not message.text.startswith("Failed to load resource"):

@@ -1,9 +1,9 @@
 // Copying from an item that may be known only later. Each value is fetched by the item's id.
 
-import { call, Refusal } from "../core/server.js";
+import { call, isRefusal, Refusal } from "../core/server.js";
 import { mainField } from "../items/kinds.js";
 import { proven } from "../parts/proof.js";
-import { copy } from "../parts/toast.js";
+import { copy, toast } from "../parts/toast.js";
 import { noteUse } from "./used.js";
 import { fieldName, fullName } from "./words.js";
 
@@ -37,7 +37,11 @@ function copyFrom(coming, fieldOf) {
   return copy(
     fetching.then(({ text }) => text),
     fetching.then(({ name }) => name),
-  );
+  ).catch((error) => {
+    // A key for what an item lacks is an everyday slip, and its message need not be dismissed.
+    if (!isRefusal(error, "invalid")) throw error;
+    toast(error.message);
+  });
 }
 
 /** @param {Revision} item @param {string} field */

@@ -29,8 +29,8 @@ export const named = (things) =>
 export async function trash(things) {
   const id = idsOf(things);
   await change("remove", { id });
-  const undo = () => change("untrash", { id });
-  const run = () => (id.length > 20 ? working(`Bringing back ${named(things)}`, undo) : undo());
+  const undo = () => change("undoRemoval", { id });
+  const run = () => (id.length > 200 ? working(`Bringing back ${named(things)}`, undo) : undo());
   const action = { label: "Undo", run };
   toast(`Moved ${named(things)} to the trash.`, { action });
 }

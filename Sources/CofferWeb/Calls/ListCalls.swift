@@ -45,7 +45,8 @@ extension Call {
       try call.watchedVault.perform(EditItems(call.ids, changes))
     },
     "favor": done { try $0.vault.perform(EditItems($0.ids, [.favorite($0.has("favorite"))])) },
-    "merge": { try $0.vault.perform(MergeItems($0.ids)).json },
+    "merge": { try $0.watchedVault.perform(MergeItems($0.ids)).json },
+    "undoRemoval": done { try $0.watchedVault.perform(UndoRemoval(of: $0.ids)) },
     "move": { call in
       let folder = ItemPath(names: call.place.names, isFolderOnly: true)
       return JSON(try call.watchedVault.perform(MoveItems(call.ids, to: folder, another: true)))
