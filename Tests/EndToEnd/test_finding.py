@@ -105,6 +105,22 @@ def test_search_takes_only_a_clear_match(vault):
     vault("get", "--search", "Home/Netflix", "nosuchfield", code=3)
 
 
+def test_a_field_that_is_missing_is_not_taken_from_another_item(vault):
+    vault("edit", "Home/Deutsche Bank", "notes", input="Pays for Netflix.")
+    vault("edit", "Home/Deutsche Bank", "otp", input=CODE)
+    vault("add", "Netflux", input="x")
+    vault("edit", "Netflux", "otp", input=CODE)
+    vault("otp", "--search", "netflix", code=3)
+    vault("edit", "Home/Netflix", "notes", input="It has no otp.")
+    vault("get", "--search", "netflix", "otp", code=3)
+
+
+def test_a_word_of_a_title_is_no_field(vault):
+    identifier = vault.json("add", "Apple ID", input="core")["id"]
+    assert vault("get", "--search", "apple", "id").text == "core"
+    assert vault("get", "--search", "Apple ID", "id").text == identifier
+
+
 def test_a_path_in_the_trash_or_a_locked_folder_is_not_taken_for_another(vault):
     vault("add", "Netflix", input="old")
     vault("rm", "Netflix")
@@ -120,7 +136,7 @@ def test_at_a_terminal_a_clear_match_is_used_and_several_are_offered(vault):
     with vault.at_terminal("get", "netflx") as terminal:
         assert "Using Home/Netflix" in terminal.finish()
         assert password("Home/Netflix", "ann@example.com") in terminal.text
-    for name, answers in (("github", ["2"]), ("Work/GitHub", ["7", "nobody", "bot", ""])):
+    for name, answers in (("github", ["2"]), ("Work/GitHub", ["7", "nobody", "bot"])):
         with vault.at_terminal("get", name) as terminal:
             terminal.expect(r"1 +Work/GitHub \(ann\).*\n2 +Work/GitHub \(bot\)")
             for answer in answers:

@@ -58,9 +58,14 @@ package struct ResolveName: VaultRequest, WireRequest {
 
   private func search(in snapshot: Snapshot) throws -> Candidates {
     let query = try Query((path.names.map(\.text) + moreWords).joined(separator: " "))
-    var found =
-      query.words.isEmpty
-      ? [] : try snapshot.matches(for: query, forgiving: true) { try isWanted($0, in: snapshot) }
+    let all = query.words.isEmpty ? [] : try snapshot.matches(for: query, forgiving: true)
+    var found = try all.filter { try isWanted($0.entry, in: snapshot) }
+    // If the item that is plainly meant lacks the field, one that barely fits does not stand in for it.
+    if let best = all.first, best.score >= Score.plain * query.words.count, !found.isEmpty,
+      found[0].score < Score.plain * query.words.count
+    {
+      found = []
+    }
     // A site's password is wanted more than the secret of its code, unless the code fits better.
     if case .field(nil) = need, let best = found.first,
       found.contains(where: { $0.entry.type != .otp && best.score - $0.score < Score.clearLead })

@@ -12,6 +12,8 @@ enum Score {
   /// A match that leads the next by so much is clearly the best. So `git` means GitHub and not
   /// DigitalOcean, but `bank` is no more Bank of Ireland than Deutsche Bank.
   static let clearLead = 15
+  /// A word that scores so much begins a word of the title or of a label.
+  static let plain = of(.wordStart, in: .label)
   /// Added if the query is all of the title.
   static let wholeTitle = 30
 

@@ -68,15 +68,10 @@ struct SearchIndex: Index {
 extension Snapshot {
   /// The live items that have every word, the best first.
   ///
-  /// - Parameters:
-  ///   - forgiving: Whether to allow for typos, if nothing matches without.
-  ///   - isWanted: Which items count.
-  func matches(
-    for query: Query, forgiving: Bool, where isWanted: (Entry) throws -> Bool = { _ in true }
-  ) throws -> [SearchHit] {
+  /// - Parameter forgiving: Whether to allow for typos, if nothing matches without.
+  func matches(for query: Query, forgiving: Bool) throws -> [SearchHit] {
     func search(forgiving: Bool) throws -> [SearchHit] {
       try consult(SearchIndex.self) { try $0.matches(for: query, forgiving: forgiving, in: self) }
-        .filter { try isWanted($0.entry) }
     }
     var found = try search(forgiving: false)
     if found.isEmpty && forgiving { found = try search(forgiving: true) }

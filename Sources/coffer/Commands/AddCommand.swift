@@ -40,7 +40,10 @@ extension Command {
         try vault.perform(
           CheckVacancy(of: call.path, replacing: call[force], another: call[.another]))
       } catch let error as CofferError where error.message.remedies == [.replaceItem] {
-        throw error.adding("For a second item of that title, add --another.")
+        throw CofferError(
+          .conflict,
+          "'\(call.path)' is already there. Choose another name, keep both with --another, or replace it with --force."
+        )
       }
       let secret =
         try generated

@@ -35,15 +35,27 @@ struct Chooser {
     return try choose(among: find(path, moreWords, need), for: path, moreWords, need, to: purpose)
   }
 
-  /// The same for a name and further words, of which the last is a field if the item has one so named.
+  /// The same for a name and further words, of which the last may name a field.
   func itemAndField(_ path: ItemPath, _ words: [String]) throws -> (ItemPath, field: String?) {
     guard call.maySearch else { return (path, words.first) }
-    if let field = words.last, case let others = Array(words.dropLast()),
-      case let found = try find(path, others, .field(field)), found.count > 0
-    {
-      return (try choose(among: found, for: path, others, .field(field), to: .read), field)
-    }
-    return (try item(path, moreWords: words, need: .field(nil), to: .read), nil)
+    guard let field = words.last, case let others = Array(words.dropLast()),
+      try isField(field, after: path, others)
+    else { return (try item(path, moreWords: words, need: .field(nil), to: .read), nil) }
+    return (try item(path, moreWords: others, need: .field(field), to: .read), field)
+  }
+
+  /// After a path it always is. It is not in `apple id` if that is an item's title, and else it is if
+  /// logins have such a field, or a match does.
+  private func isField(_ word: String, after path: ItemPath, _ others: [String]) throws -> Bool {
+    let holders = try find(path, others, .field(word))
+    if holders.basis == .path { return true }
+    let title = try find(path, others + [word], .field(nil)).items.first?.path.title.utf8.folded
+    if title?.split(separator: 32).contains(word.utf8.folded[...]) == true { return false }
+    let isUsual =
+      if case .sealed(let spec) = NamedField(word, type: .login, existing: []) {
+        ItemType.login.fields.contains(spec)
+      } else { true }
+    return isUsual || holders.count > 0
   }
 
   private func find(_ path: ItemPath, _ words: [String], _ need: ResolveName.Need) throws
@@ -58,11 +70,7 @@ struct Chooser {
   ) throws -> ItemPath {
     guard let best = found.items.first else { throw nothing(at: path, words, need) }
     if found.basis == .path, found.count == 1 { return path }
-    if found.basis == .clearMatch, purpose == .read {
-      let user = best.path.qualifier == nil ? best.username : nil
-      Console.say("Using \(best.path)" + (user.map { ", as \($0)" } ?? "") + ".")
-      return ItemPath(best.id)
-    }
+    if found.basis == .clearMatch, purpose == .read { return using(best) }
     guard call.isAtTerminal, let terminal = Terminal.current else {
       let choices = found.items.map { "'\($0.path)'" }
       throw CofferError(
@@ -83,6 +91,7 @@ struct Chooser {
       if let number {
         if (1...found.items.count).contains(number) { return ItemPath(found.items[number - 1].id) }
       } else if case let fewer = try find(path, words + answer, need), fewer.count > 0 {
+        if fewer.count == 1, purpose == .read { return using(fewer.items[0]) }
         (found, words) = (fewer, words + answer)
       } else {
         Console.say("None has those words too.")
@@ -90,15 +99,21 @@ struct Chooser {
     }
   }
 
+  private func using(_ item: Item) -> ItemPath {
+    let user = item.path.qualifier == nil ? item.username : nil
+    Console.say("Using \(item.path)" + (user.map { ", as \($0)" } ?? "") + ".")
+    return ItemPath(item.id)
+  }
+
   private func show(_ found: Candidates) throws {
     let screen = Output(.standardError)
     try screen.table(
       found.items.enumerated().map { index, item in
-        let user = item.path.qualifier == nil ? item.username : nil
-        let detail = [user, item.urls.first].compactMap(\.self).joined(separator: "  ")
         return [
           screen.style.bold("\(index + 1)"), item.label,
-          screen.style.dim(item.type.rawValue.utf8.printable), detail.utf8.printable.fitted(to: 48),
+          screen.style.dim(item.type.rawValue.utf8.printable),
+          (item.username ?? "").utf8.printable.fitted(to: 28),
+          screen.style.dim((item.urls.first ?? "").utf8.printable.fitted(to: 28)),
           screen.style.dim(item.modified.instant.local),
         ]
       })
@@ -113,8 +128,10 @@ struct Chooser {
     -> CofferError
   {
     let what =
-      if case .field(FieldSpec.otp.name?) = need { "No item with a one-time code" } else {
-        "No item"
+      switch need {
+      case .field(FieldSpec.otp.name?): "No item with a one-time code"
+      case .field(_?): "No item with that field"
+      default: "No item"
       }
     let cause =
       words.isEmpty
