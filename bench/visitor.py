@@ -41,7 +41,9 @@ def visit(address: str, task: str, arguments: list[str]) -> float:
         page.wait_for_selector(".generated span")
         if task == "gallery":
             page.evaluate("sessionStorage.warm = true")
-            page.goto(address.split("?")[0], wait_until="commit")
+            # To change only the hash would not load the page anew.
+            page.goto("about:blank")
+            page.goto(address.split("?")[0] + "#photos", wait_until="commit")
         return float(page.evaluate(FIRST_SCREEN if task == "gallery" else SEEKS, arguments)) / 1000
 
 
