@@ -59,6 +59,29 @@ def first_search(shop: Workshop) -> Iterator[Row]:
     )
 
 
+def search_in_notes(shop: Workshop) -> Iterator[Row]:
+    title = large.fill(shop, "bare", count := shop.scaled(100_000)).path.split("/")[1]
+    shop.run("""export COFFER_STORE=noted; coffer init
+        sed 's/$/\\tCustomer since 2019. Ask for the branch in Galway, and quote this number./' \\
+            logins.tsv | cat password - | bench-fill""")
+
+    def entrant(name: str, store: str, is_first: bool) -> Entrant:
+        lock, unlock = f"coffer lock --store {store}", f"coffer unlock --store {store}"
+        return Entrant(
+            name,
+            setup=unlock,
+            reset=f"{lock}; {unlock}" if is_first else "",
+            timed=f"{AGENT}coffer find {title} --store {store} > answer",
+            check=f"grep -q {title} answer; rm answer",
+            teardown=lock,
+        )
+
+    for what, is_first in (("`find`", False), ("the first `find` after an unlock", True)):
+        peer = entrant("with no notes", "bare", is_first)
+        ours = entrant("coffer", "noted", is_first)
+        yield Row(f"{what}, {count:,} logins with notes", Faster(peer.name, 1 / 2), ours, [peer])
+
+
 def protect(shop: Workshop) -> Iterator[Row]:
     def fresh(count: int) -> str:
         return f"coffer lock; rm -rf store; cp -a s{count} store"

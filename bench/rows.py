@@ -145,6 +145,7 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Row]]] = {
     "get": get,
     "get-large": catalog.locked_get,
     "first-search": catalog.first_search,
+    "search-in-notes": catalog.search_in_notes,
     "protect": catalog.protect,
     "long-note": growth.long_note,
     "versions": growth.many_versions,

@@ -2,18 +2,21 @@ import CofferKit
 import CofferSystem
 
 // Fills the vault at COFFER_STORE with logins in one commit, for the benchmark. Standard input has
-// the vault's password, and then a line for each login: path, user name, password and URL, with
-// tabs between them.
+// the vault's password, and then a line for each login: path, user name, password, URL and any notes,
+// with tabs between them.
 
 do {
   let vault = try Store().unlock(with: Password(readLine() ?? ""))
   var logins: [(path: ItemPath, changes: [Change])] = []
   while let fields = readLine()?.split(separator: "\t").map(String.init) {
-    guard fields.count == 4 else { throw CofferError(.invalid, "A login needs four fields.") }
+    guard (4...5).contains(fields.count) else {
+      throw CofferError(.invalid, "A login needs four or five fields.")
+    }
     logins.append(
       (
         ItemPath(parsing: Array(fields[0].utf8)),
         [.username(fields[1]), .secret(fields[2]), .addURL(fields[3])]
+          + fields[4...].map { .field("notes", $0) }
       ))
   }
   try vault.perform(AddLogins(logins))
