@@ -77,7 +77,8 @@ struct UpgradeTests {
   @Test func aRequestsBytesAreThoseOfItsVersion() throws {
     let frame = try Frame.head(of: MakeFolder.name) + Wire.encode(MakeFolder("a"))
     #expect(
-      frame.hex == "03010b666f6c6465722e6d616b65" + "03010470617468" + "01000000000000000401016100")
+      frame.hex == "04010b666f6c6465722e6d616b65" + "03010470617468"
+        + "0100000000000000050101610000")
   }
 }
 

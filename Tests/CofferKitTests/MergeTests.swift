@@ -104,12 +104,15 @@ struct MergeTests {
     #expect(try vault.value(of: "beam", in: "B/new") == [8])
   }
 
-  @Test func twinFoldersAreOneAndTwinItemsNeedAnID() throws {
+  @Test func twinFoldersAreOneAndTwinItemsAreToldApart() throws {
     let vault = try merge(
       { for path: ItemPath in ["T/a", "T/same"] { try $0.add(path, []) } },
       { for path: ItemPath in ["T/b", "T/same"] { try $0.add(path, []) } })
     try vault.move(["T"], to: "U")
-    #expect(try vault.paths().suffix(5) == ["U", "U/a", "U/b", "U/same", "U/same"])
+    #expect(try vault.items(in: "U").map(\.path) == ["U/a", "U/b", "U/same", "U/same"])
+    for twin in try vault.items(in: "U").suffix(2) {
+      #expect(try vault.item(at: ItemPath("\(twin.path)")).id == twin.id)
+    }
     #expect(failure { try vault.edit("U/same", []) }?.kind == .conflict)
     try vault.move([ItemPath(vault.items(in: "U")[3].id)], to: "U/other")
     #expect(try vault.remove(["U"], recursively: true) == 4)

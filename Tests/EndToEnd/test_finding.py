@@ -115,6 +115,21 @@ def test_a_field_that_is_missing_is_not_taken_from_another_item(vault):
     vault("get", "--search", "netflix", "otp", code=3)
 
 
+def test_a_neighbour_is_not_taken_for_what_is_missing(empty):
+    for name in ("vault-east", "node-a", "api-prod", "api-prod-old", "backup"):
+        empty("add", f"Srv/{name}", input=name)
+    empty("rm", "Srv/api-prod")
+    for name, code in {
+        "vault-west": 3,
+        "node-b": 3,
+        "api-prod": 4,
+        "Srv/backups": 4,
+        "bacuk": 4,
+    }.items():
+        assert empty("get", "--search", name, code=code).out == b""
+    assert empty("get", "--search", "valut-east").text == "vault-east"
+
+
 def test_a_word_of_a_title_is_no_field(vault):
     identifier = vault.json("add", "Apple ID", input="core")["id"]
     assert vault("get", "--search", "apple", "id").text == "core"
@@ -130,6 +145,8 @@ def test_a_path_in_the_trash_or_a_locked_folder_is_not_taken_for_another(vault):
     vault("folder", "lock", "Work")
     vault("get", "--search", "Work/server1", code=5)
     assert found(vault, "github") == []
+    assert "Locked folders were not searched" in vault("get", "--search", "server").err
+    vault("get", "--search", "netflxi", code=4)
 
 
 def test_at_a_terminal_a_clear_match_is_used_and_several_are_offered(vault):

@@ -41,6 +41,7 @@ def test_an_account_comes_back_from_the_trash_beside_another(empty):
     assert first.startswith("Work/GitHub (ann, id ")
     empty("trash", "restore", first)
     assert "Say which" in empty("rm", "--purge", "Work/GitHub", code=4).err
+    assert empty.paths("trash") == [second]
     empty("rm", "--purge", second)
     assert empty.paths() == ["Work/GitHub (ann)", "Work/GitHub (cy)"]
     assert empty.paths("trash") == []

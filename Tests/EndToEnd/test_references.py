@@ -44,6 +44,7 @@ def test_a_bad_line_starts_nothing_and_is_not_repeated(unlocked):
         "B=coffer://Work/Nothing": 3,
         "B=coffer://github": 3,
         "B=coffer://Work/GitHub:pin": 3,
+        "B=coffer://Work/GitHub #2": 2,
         "hunter2": 2,
         'B="hunter2': 2,
         'B="hunter2" more': 2,

@@ -55,6 +55,9 @@ def test_a_merge_keeps_every_value(coffer):
 def test_one_path_merges_copies_of_an_account_but_not_two_accounts(empty):
     for user, secret in (("ann", "older"), ("ann", "newer")):
         empty("add", "Site", "--another", "--username", user, input=secret)
+    for item in empty.json("ls"):
+        if empty("get", item["id"]).text == "older":
+            empty("tag", "add", "later", item["path"])
     empty("merge", "Site")
     assert fields(empty, "Site") == {"password": "newer", "other password": "older"}
     empty("merge", "Site", code=2)
@@ -71,6 +74,7 @@ def test_a_merge_that_would_lose_or_expose_a_value_changes_nothing(empty):
     empty("add", "Private/Login", input="d")
     empty("folder", "protect", "Private", "--new-password-file", empty.write("f", "a long one"))
     empty("add", "Card", "--type", "card", input="4111111111111111")
+    empty("add", "Other card", "--type", "card", input="5555555555554444")
     empty("add", "Wallet", "--type", "wallet", input=PHRASE)
     empty("add", "Purse", "--type", "wallet", "--unchecked", input="other words")
     opened = ["--folder-password-file", "f"]
@@ -78,6 +82,7 @@ def test_a_merge_that_would_lose_or_expose_a_value_changes_nothing(empty):
     for other, code in {"Code": 4, "Local": 4, "Fading": 4, "Private/Login": 4, "Card": 2}.items():
         empty("merge", "Login", other, *opened, code=code)
     empty("merge", "Wallet", "Purse", code=4)
+    empty("merge", "Card", "Other card", code=4)
     assert empty.json("ls", "-r", *opened) == before
 
 
@@ -190,3 +195,12 @@ def test_undo_spares_the_item_that_ones_own_was_merged_into(empty):
     empty("merge", "Web/a/a1", "Mine/a1")
     empty("import", "--undo")
     assert empty.paths() == ["Web/a/a1"]
+
+
+def test_undo_spares_what_has_been_protected_or_moved_with_its_folder(empty):
+    empty("import", table(empty, "a1", "a2", "b1", "c1"))
+    empty("edit", "Web/a/a1", "--device-only")
+    empty("mv", "Web/b", "Kept/")
+    assert empty("import", "--undo", "--dry-run").text == "Web/a/a2\nWeb/c/c1\n"
+    empty("import", "--undo")
+    assert empty.paths() == ["Kept/b/b1", "Web/a/a1"]

@@ -155,6 +155,11 @@ extension Snapshot {
   /// The items that must go before another can have `path`. Throws if they may not.
   package func occupants(of path: ItemPath, replacing: Bool) throws -> [Entry] {
     let found = entries(at: path)
+    guard !replacing || found.count < 2 || found.contains(where: \.isFolder) else {
+      throw CofferError(
+        .conflict,
+        "\(found.count) items are at '\(path)'. Remove the one that is to be replaced first.")
+    }
     guard replacing, !path.isFolderOnly, found.count == 1, !found[0].isFolder else {
       try requireFree(path)
       return []
@@ -214,7 +219,8 @@ extension Snapshot {
         .damaged, "'\(path)' is not in the part of the catalog that can be read.", remedy: .verify)
     }
     guard !isInTrash(path) else {
-      return CofferError(.notFound, "'\(path)' is in the trash.", remedy: .restoreFromTrash)
+      let shown = entry(withID: path).flatMap { $0.isPlaced ? tree.path(of: $0) : nil } ?? path
+      return CofferError(.notFound, "'\(shown)' is in the trash.", remedy: .restoreFromTrash)
     }
     let close = guesses(for: path).map { "'\($0)'" }
     let error = CofferError(.notFound, "There is nothing at '\(path)'.")

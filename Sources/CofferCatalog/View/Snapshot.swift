@@ -66,6 +66,8 @@ package struct Snapshot: Sendable {
     ledgers.allSatisfy(\.ledger.isComplete) && absence?.kind != .damaged
   }
 
+  package var hasClosedFolder: Bool { tree.locks.values.contains { !$0.isOpen } }
+
   package var isChanged: Bool { ledgers.contains(where: \.ledger.isChanged) }
 
   package var isUnsettled: Bool { ledgers.contains(where: \.ledger.isUnsettled) }

@@ -75,6 +75,12 @@ struct CSVColumns {
         if role != .notes { break }
       }
     }
+    // Beside no user name, these may be a wallet's or a key's.
+    if !has(.password), has(.username),
+      let index = (bySlug["passphrase"] ?? bySlug["passcode"])?.first
+    {
+      all[index].role = .password
+    }
     if !has(.title), has(.password), free.contains(0), Self.leading.contains(all[0].slug) {
       all[0].role = .title
     }

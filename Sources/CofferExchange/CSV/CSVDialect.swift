@@ -29,7 +29,8 @@ enum CSVDialect {
     (.zoho, "secretdata customdata"), (.zoho, "secretname secreturl"),
     (.myki, "nickname additionalinfo"), (.myki, "nickname status content"),
     (.onePassword7, "title scope uuid"), (.onePassword7, "title scope createddate"),
-    (.chromium, "originurl passwordvalue"), (.netwrix, "datatags beschreibung"),
+    (.onePassword7, "title scope autosubmit"), (.chromium, "originurl passwordvalue"),
+    (.netwrix, "datatags beschreibung"),
     (.passwordSafe, "grouptitle password"), (.passwordXP, "title expireon modifiedby"),
     (.blur, "domain label password"),
   ].map { ($0, words($1)) }
@@ -57,7 +58,8 @@ enum CSVDialect {
     case (.chromium, "originurl"), (.chromium, "usernamevalue"), (.chromium, "passwordvalue"),
       (.chromium, "displayname"):
       .column(heading)
-    case (.chromium, _), (.onePassword7, "scope"), (.onePassword7, "autosubmit"): .ignored
+    case (.chromium, _), (.onePassword7, "autosubmit"): .ignored
+    case (.onePassword7, "scope"): .field("scope")
     case (.onePassword7, "ainfo"): .ignored
     case (.onePassword7, _): Self.read(onePassword: heading)
     case (.dashlanePeople, "title"), (.myki, "title"): .field("form of address")

@@ -108,6 +108,7 @@ struct CSVMapper {
       item.custom += cell.trimmingLineEnd.labelledLines(":").map { Labelled($0, $1) }
     case (.roboForm, "matchurl"): item.record.read(roboFormMatch: cell)
     case (.buttercup, "groupid"): break
+    case (.onePassword7, "scope"): if cell.slug == "never" { item.record.offerNowhere() }
     case (.dashlaneCards, "accountname") where item.record.title.isEmpty: item.record.title = cell
     case (.dashlaneCards, "accountname") where item.type == .card:
       item.values.append(Labelled("cardholder", cell))

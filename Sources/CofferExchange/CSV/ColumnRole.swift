@@ -75,6 +75,7 @@ enum ColumnRole: String, CaseIterable {
       """
       otp totp logintotp otpauth otpurl otpuri totpuri otpsecret totpsecret totpkey totpseed
       onetimepassword onetimecode 2fa 2fasecret 2fakey twofasecret twofactorsecret mfasecret
+      2faseed otpseed
       authenticatorkey onetimepasswort einmalpasswort einmalcode
       """
     case .folder:

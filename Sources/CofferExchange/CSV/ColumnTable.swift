@@ -48,6 +48,11 @@ struct ColumnTable: Table {
   }
 
   func read(into importer: Importer, called name: String) throws {
+    if let row = rows.first(where: isOtherHeadings) {
+      throw CofferError(
+        .invalid,
+        "Line \(row.line) has other headings, so it is two tables. Save each in a file of its own.")
+    }
     for warning in warnings { importer.warn(warning) }
     for line in misplaced {
       try importer.record("\(name)line \(line)") {
@@ -61,6 +66,16 @@ struct ColumnTable: Table {
     } read: { cells throws(RowFlaw) in
       try mapper.record(cells)
     }
+  }
+
+  private func isOtherHeadings(_ row: CSVReader.Row) -> Bool {
+    // The first test is quick, and few records pass it.
+    guard
+      row.cells.contains(where: { $0 == "password" || $0 == "Password" || $0 == "login_password" })
+    else { return false }
+    let other = CSVColumns(row.cells)
+    return other.score >= 4 && HeadingEvidence(other) == .certain
+      && other.all.map(\.role) != CSVColumns(columns.headings).all.map(\.role)
   }
 
   private var rows: some Sequence<CSVReader.Row> {

@@ -12,9 +12,15 @@ struct MappingAdvice {
   init?(_ rows: [[String]], width: Int) {
     let (first, below) = (CSVColumns(rows[0]), Array(rows.dropFirst()))
     let isWords = rows[0].allSatisfy { $0.isEmpty || $0.isLikeName && !$0.mayBeAddress }
+    // `Router,admin,password,login` has two known words, and is a record.
+    let labels = rows[0].count {
+      $0.isKnownLabel || Self.speaksOfPassword($0) || Self.speaksOfOtherSecret($0)
+    }
+    let isLabelled =
+      first.score >= 2 && (first.score >= 3 || 2 * labels > rows[0].count { !$0.isEmpty })
     let mayBeHeadings =
       (isWords || HeadingEvidence(first) == .doubtful)
-      && (first.score >= 2 && !first.isEchoed(in: below) || first.standsAbove(addressesIn: below))
+      && (isLabelled && !first.isEchoed(in: below) || first.standsAbove(addressesIn: below))
     headings = mayBeHeadings ? first : nil
     survey = ColumnSurvey(mayBeHeadings ? below : rows, width: max(width, first.all.count))
     for (index, column) in (headings?.all ?? []).enumerated() { roles[index] = column.role }
@@ -24,6 +30,7 @@ struct MappingAdvice {
     give(.username, to: best(\.isMailAddress))
     guard !roles.isEmpty || best(\.isLikePassword) != nil else { return nil }
     let afterUsername = free.first { $0 > column(of: .username) ?? (column(of: .url) == 1 ? 2 : 1) }
+    give(.password, to: free.first { Self.speaksOfPassword(heading(of: $0)) })
     give(.password, to: best(\.isLikePassword) ?? afterUsername)
     guard let password = column(of: .password) else { return nil }
     if free.count(where: { $0 < password }) > 1 || column(of: .url) == 0
@@ -58,7 +65,20 @@ struct MappingAdvice {
     return headings.headings[index].slug.nonEmpty
   }
 
-  private var free: [Int] { survey.usedColumns.filter { roles[$0] == nil } }
+  private var free: [Int] {
+    survey.usedColumns.filter { roles[$0] == nil && !Self.speaksOfOtherSecret(heading(of: $0)) }
+  }
+
+  private func heading(of index: Int) -> String { headings?.headings.dropFirst(index).first ?? "" }
+
+  private static func speaksOfPassword(_ heading: String) -> Bool {
+    ["passphrase", "passcode", "password", "secret", "pin"].contains(heading.slug)
+  }
+
+  /// Such a column stays a field of its own, however much it looks like a password.
+  private static func speaksOfOtherSecret(_ heading: String) -> Bool {
+    words("recovery backup apikey token licen").contains(where: heading.slug.contains)
+  }
 
   private func column(of role: ColumnRole) -> Int? { roles.first { $0.value == role }?.key }
 

@@ -151,11 +151,12 @@ extension ImportedRecord {
     }
   }
 
-  /// The own field that goes by its name and is free, unless that would show what was hidden.
+  /// The own field that goes by its name and is free, unless what was hidden would then be shown or
+  /// searched.
   private func ownField(for field: Labelled) -> FieldSpec? {
     let name = Self.synonyms[type]?[field.key] ?? field.key
     guard let own = type.ownField(name), own != .otp, self[own.name] == nil,
-      own.isMasked || field.kind != .secret
+      own.isMasked && own != .notes || field.kind != .secret
     else { return nil }
     return own
   }

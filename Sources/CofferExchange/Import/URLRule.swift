@@ -80,6 +80,13 @@ extension ImportedRecord {
     }
   }
 
+  /// For a login that its program never shows in a browser.
+  mutating func offerNowhere() {
+    let all = urls.withoutRepeats
+    urls = []
+    for url in all { add(url: url, .never) }
+  }
+
   /// Coffer has a star for the hosts under a domain, and one for the end of an address.
   private mutating func add(wildcards text: String) {
     let url = RuledURL(text)

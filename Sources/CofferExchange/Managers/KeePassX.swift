@@ -12,12 +12,14 @@ extension ImportFormat {
     guard root.name == "database" else { throw CofferError.notThatFormat }
     var count = 0
     func read(_ group: XMLElement, as folder: [String]) throws {
-      importer.folder(folder)
+      // There it keeps a copy of an entry before each change, and of each that is deleted.
+      let isBackup = folder.first == "Backup"
+      if !isBackup { importer.folder(folder) }
       for entry in group.all("entry") {
         count += 1
         try importer.record("entry \(count)", titled: entry["title"].text) {
           var record = ImportedRecord(keePassX: entry)
-          record.folder = folder
+          (record.folder, record.isTrashed) = (folder, isBackup)
           return record
         }
       }

@@ -105,6 +105,7 @@ extension ImportedRecord {
     urls =
       [item["location"].text ?? overview["url"].text ?? ""]
       + sites.compactMap { $0["url"].text ?? $0["u"].text }
+    if [open, item, overview].contains(where: { $0["scope"].text == "Never" }) { offerNowhere() }
     tags = [open, item, overview].flatMap { $0["tags"].texts }
     isFavorite = [item["faveIndex"], open["faveIndex"], item["fave"]].contains { $0.int ?? 0 > 0 }
     isTrashed = item["trashed"].isTrue

@@ -39,7 +39,7 @@ package struct EnvFile {
   private mutating func readValue(inLine start: Int) throws -> Template {
     let quote = rest.first { !$0.isBlank }
     let isQuoted = quote == UInt8(ascii: "\"") || quote == UInt8(ascii: "'")
-    let text = isQuoted ? try readQuoted() : readBare()
+    let text = isQuoted ? try readQuoted() : try readBare()
     guard !text.starts(with: Reference.scheme) else {
       return Template(Reference(parsing: text.dropFirst(Reference.scheme.count), line: start))
     }
@@ -51,10 +51,16 @@ package struct EnvFile {
   }
 
   /// A comment begins at a `#` that follows a space.
-  private mutating func readBare() -> ArraySlice<UInt8> {
+  private func readBare() throws -> ArraySlice<UInt8> {
     let all = rest.prefix { $0 != 10 }
     let comment = all.indices.dropFirst().first {
       all[$0] == UInt8(ascii: "#") && all[$0 - 1].isBlank
+    }
+    if let comment, all[..<comment].drop(while: \.isBlank).starts(with: Reference.scheme),
+      all[(comment + 1)...].first?.isBlank == false
+    {
+      throw mistake(
+        "the # may begin a comment, or be part of the path. Put the reference in quotes.")
     }
     return all[..<(comment ?? all.endIndex)].drop(while: \.isBlank).withoutTrailingBlanks
   }

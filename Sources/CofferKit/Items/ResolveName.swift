@@ -15,6 +15,8 @@ package struct Candidates: Codable, Sendable {
   package let items: [Item]
   /// How many there are, with those that are left out.
   package let count: Int
+  /// Whether a folder that is locked could hold one that fits better.
+  package var mayMissLocked = false
 }
 
 /// What a name means: the items with that path, or if there is no such path, what a search finds.
@@ -61,9 +63,7 @@ package struct ResolveName: VaultRequest, WireRequest {
     let all = query.words.isEmpty ? [] : try snapshot.matches(for: query, forgiving: true)
     var found = try all.filter { try isWanted($0.entry, in: snapshot) }
     // If the item that is plainly meant lacks the field, one that barely fits does not stand in for it.
-    if let best = all.first, best.score >= Score.plain * query.words.count, !found.isEmpty,
-      found[0].score < Score.plain * query.words.count
-    {
+    if all.first?.weakest ?? 0 >= Score.plain, found.first?.weakest ?? 0 < Score.plain {
       found = []
     }
     // A site's password is wanted more than the secret of its code, unless the code fits better.
@@ -72,11 +72,31 @@ package struct ResolveName: VaultRequest, WireRequest {
     {
       found.removeAll { $0.entry.type == .otp }
     }
-    let isClear =
+    let leads =
       found.count == 1 || found.count > 1 && found[0].score - found[1].score >= Score.clearLead
+    let isWholeTitle = found.first.map { query.isAll(of: $0.title.bytes) } ?? false
+    let isClear = leads && !isDoubtful(found[0], query, isWholeTitle: isWholeTitle, in: snapshot)
     return Candidates(
       basis: isClear ? .clearMatch : .matches, items: try snapshot.describe(found.prefix(limit)),
-      count: found.count)
+      count: found.count,
+      mayMissLocked: !isWholeTitle && snapshot.hasClosedFolder)
+  }
+
+  /// Whether the name may well be that of an item which is not here. A typo is trusted only for a whole
+  /// word of a title, since `gitea` is not GitLab; and not in a path, or beside a folder that is locked.
+  private func isDoubtful(
+    _ best: SearchHit, _ query: Query, isWholeTitle: Bool, in snapshot: Snapshot
+  )
+    -> Bool
+  {
+    guard !isWholeTitle else { return false }
+    let tree = snapshot.tree
+    let isGone = tree.trashed.contains {
+      tree.entries[$0].map { !$0.isFolder && query.isAll(of: $0.title.bytes.folded[...]) } == true
+    }
+    guard best.hasTypo, !isGone else { return isGone }
+    return best.weakest < Score.of(.nearWord, in: .title) || path.names.count > 1
+      || snapshot.hasClosedFolder
   }
 
   /// A main field that is empty does not hand the turn to another item, whose secret is not wanted.

@@ -54,7 +54,7 @@ extension Vault {
   /// item that it belongs to, whichever is first. Of values that differ, the others' are kept in custom
   /// fields. Their histories stay with them.
   ///
-  /// Nothing changes if they are protected differently, or have different codes, passkeys or keys.
+  /// Nothing changes if they are protected differently, or have different codes, passkeys, numbers or keys.
   @discardableResult
   public func merge(_ paths: [ItemPath]) throws -> Item {
     try perform(MergeItems(paths))

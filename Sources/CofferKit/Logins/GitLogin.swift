@@ -49,9 +49,12 @@ extension Snapshot {
     guard let wanted = WebAddress(url) else { return [] }
     let logins = tree.placed.filter { $0.type == .login && tree.isLive($0) }
     return try logins.compactMap { entry -> GitCandidate? in
-      let addresses = try urls(in: entry.record[Field.urls]).compactMap { WebAddress($0.text) }
-        .filter { $0.admits(wanted) }
-      guard !addresses.isEmpty else { return nil }
+      let rules = try urls(in: entry.record[Field.urls]).map { RuledURL($0.text) }
+        .filter { WebAddress($0.address)?.admits(wanted) == true }
+      let addresses = rules.filter { !$0.isBar }.compactMap { WebAddress($0.address) }
+      guard !addresses.isEmpty, !rules.contains(where: { $0.isBar && $0.reach == .site }) else {
+        return nil
+      }
       let item = try describe(entry)
       let isOwn = item.tags.contains(GitLogin.tag)
       // A site's login has the path of its sign-in page, which says nothing of repositories.

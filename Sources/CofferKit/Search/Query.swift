@@ -10,7 +10,7 @@ struct Query: Sendable {
 
   let words: [Word]
   /// The letters and digits of all the words, to compare with those of a title.
-  let spelling: [UInt8]
+  private let spelling: [UInt8]
 
   init(_ text: String) throws {
     let folded = text.utf8.folded
@@ -19,6 +19,11 @@ struct Query: Sendable {
       throw CofferError(.invalid, "A search may have at most \(Self.mostWords) words. Give fewer.")
     }
     (words, spelling) = (all.map(Word.init), folded.filter(\.isOfWord))
+  }
+
+  /// - Parameter title: Folded.
+  func isAll(of title: ArraySlice<UInt8>) -> Bool {
+    title.lazy.filter(\.isOfWord).elementsEqual(spelling)
   }
 
   var everyWord: Mask { words.isEmpty ? 0 : .max >> (Mask.bitWidth - words.count) }

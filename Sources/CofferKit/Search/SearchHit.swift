@@ -5,8 +5,12 @@ import CofferSystem
 struct SearchHit: Sendable {
   let entry: Entry
   let score: Int
+  /// The points of the word that fits worst.
+  let weakest: Int
   /// Folded.
   let title: ByteString
+  /// Whether it was found only by allowing for typos.
+  let hasTypo: Bool
 }
 
 extension [SearchHit] {

@@ -61,7 +61,8 @@ struct SearchPage: Sendable {
     let title = text.prefix { $0 != 0 }
     // They begin with the title's zero, so that none counts as the start of the text.
     let labels = text[title.endIndex...]
-    var total = title.lazy.filter(\.isOfWord).elementsEqual(query.spelling) ? Score.wholeTitle : 0
+    var total = query.isAll(of: title) ? Score.wholeTitle : 0
+    var weakest = Int.max
     for (number, word) in query.words.enumerated() {
       var best = max(
         above.points.isEmpty ? 0 : above.points[number],
@@ -73,9 +74,11 @@ struct SearchPage: Sendable {
         best = max(best, Score.of(fit, in: place))
       }
       guard best > 0 else { return nil }
-      total += best
+      (total, weakest) = (total + best, min(weakest, best))
     }
-    return SearchHit(entry: entries[index], score: total, title: ByteString(title))
+    return SearchHit(
+      entry: entries[index], score: total, weakest: weakest, title: ByteString(title),
+      hasTypo: forgiving)
   }
 }
 

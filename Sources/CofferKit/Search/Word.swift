@@ -15,10 +15,17 @@ struct Word: Sendable {
   private let letters: [Unicode.Scalar]
   /// How many slips are forgiven: letters added, left out, changed or swapped.
   private let slips: Int
+  /// Its parts that are too short to have a typo: the `b` of `node-b`.
+  private let fixed: [[UInt8]]
 
   init(_ bytes: [UInt8]) {
     (self.bytes, letters) = (bytes, Array(bytes.text.unicodeScalars))
-    slips = (4...7).contains(letters.count) ? 1 : (8...64).contains(letters.count) ? 2 : 0
+    let parts = bytes.split { !$0.isOfWord }.map {
+      (bytes: Array($0), count: $0.text.unicodeScalars.count)
+    }
+    let longest = parts.map(\.count).max() ?? 0
+    slips = letters.count > 64 ? 0 : longest >= 8 ? 2 : longest >= 4 ? 1 : 0
+    fixed = parts.filter { $0.count < 4 }.map(\.bytes)
   }
 
   /// Parts of the word, one of which is in every text that it is near to. The letter that is left
@@ -50,6 +57,10 @@ struct Word: Sendable {
   /// The best way in which it occurs at the start of a word of `text`, but for a typo.
   func nearFit(in text: ArraySlice<UInt8>) -> Fit? {
     guard slips > 0 else { return nil }
+    if !fixed.isEmpty {
+      let parts = text.split { !$0.isOfWord }
+      guard fixed.allSatisfy({ parts.contains($0[...]) }) else { return nil }
+    }
     var (best, others) = (Fit?.none, [Unicode.Scalar]())
     others.reserveCapacity(text.count)
     if text.allSatisfy({ $0 < 0x80 }) {

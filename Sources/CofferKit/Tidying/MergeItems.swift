@@ -1,5 +1,6 @@
 import CofferCatalog
 import CofferLedger
+import CofferSystem
 
 /// Joins duplicates, as ``Vault/merge(_:)`` describes. The reply is the item that stays.
 package struct MergeItems: VaultRequest, WireRequest {
@@ -30,7 +31,8 @@ package struct MergeItems: VaultRequest, WireRequest {
     if !setAside.isEmpty {
       let names = setAside.map { "'\($0.utf8.printable)'" }.joined(separator: ", ")
       vault.monitor.tell(
-        "Some values differed. The first item's are in use, and the rest are in \(names).")
+        "Some values differed. Those of the item that stays are in use, and the rest are in \(names)."
+      )
     }
     return item
   }
@@ -38,7 +40,7 @@ package struct MergeItems: VaultRequest, WireRequest {
   private func entries(in snapshot: Snapshot) throws -> (keeper: Entry, others: [Entry]) {
     var all: [Entry] = []
     for path in paths {
-      // A path that several items have means them all, with the one that was changed last first.
+      // A path that several items have means them all, with the one whose secret was set last first.
       let named = snapshot.entries(named: path).filter { !$0.isFolder }
       let found =
         try named.count > 1 ? newestFirst(named, at: path, in: snapshot) : [snapshot.item(path)]
@@ -60,7 +62,13 @@ package struct MergeItems: VaultRequest, WireRequest {
     guard Set(entries.compactMap(\.username)).count <= 1 else {
       throw snapshot.ambiguity(path, entries)
     }
-    return try entries.map { (entry: $0, time: try snapshot.describe($0).modified) }
+    func secretSet(in record: Record) -> Instant {
+      let field = Field.secret(Name(record.type.mainField))
+      let edit =
+        record[field] == nil ? nil : record.edits.last { $0.values.contains { $0.field == field } }
+      return edit?.time ?? Instant(seconds: 0)
+    }
+    return try entries.map { (entry: $0, time: secretSet(in: try $0.record)) }
       .sorted { $0.time > $1.time }.map(\.entry)
   }
 

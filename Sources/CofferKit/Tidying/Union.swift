@@ -81,8 +81,9 @@ struct Union {
       guard first.credentialID == second.credentialID else { throw Self.oneOnly("passkey", path) }
       return try set(name, to: first.counter < second.counter ? text : own, kind: .secret)
     }
-    // In a custom field the one would lose its guard, and the other would sign nothing.
-    guard !spec.isGuarded, open.record.type != .ssh || spec.name != ItemType.ssh.mainField else {
+    // A password has older ones, but another number or key makes it another card, document or key.
+    // A guarded value would lose its guard in a custom field.
+    guard !spec.isGuarded, spec.name != open.record.type.mainField || spec.name == "password" else {
       throw Self.oneOnly(spec.name, path)
     }
     try putAside(text, as: spec)

@@ -23,6 +23,8 @@ package struct UndoImport: VaultRequest, WireRequest {
   package struct Report: Codable, Sendable {
     /// How many items went, not counting folders.
     package let removed: Int
+    /// Which those are, in a dry run.
+    package var going: [Item] = []
     /// The items that stay.
     package let changed: [Item]
   }
@@ -35,7 +37,12 @@ package struct UndoImport: VaultRequest, WireRequest {
   package func run(in vault: Vault) throws -> Report {
     let (report, mayBeMore) =
       try dryRun
-      ? vault.catalog.read { (try Plan(in: $0).report, $0.hasClosedFolder) }
+      ? vault.catalog.read { snapshot in
+        let plan = try Plan(in: snapshot)
+        var report = plan.report
+        report.going = try plan.going.filter { !$0.isFolder }.map(snapshot.describe).sortedByPath
+        return (report, snapshot.hasClosedFolder)
+      }
       : vault.catalog.write { transaction in
         let plan = try Plan(in: transaction.snapshot)
         try transaction.trash(plan.going)
@@ -61,8 +68,16 @@ package struct UndoImport: VaultRequest, WireRequest {
         // An import's last edit sets the mark.
         let isAsImported =
           try entry.record.edits.last?.values.contains { $0.field == Field.importMark } == true
-        if isAsImported { untouched.append(entry) } else { changed.append(entry) }
+        // To make it device-only or fading takes no edit, but leaves a trace in the shared ledger.
+        let wasTaken =
+          tree.protection(of: entry.id).side == .local && snapshot.shared.entries[entry.id] != nil
+        if isAsImported && !wasTaken { untouched.append(entry) } else { changed.append(entry) }
       }
+      // What is in a folder that has been moved, renamed or locked has been so too.
+      let tended = Set(changed.filter(\.isFolder).map(\.id))
+      let start = untouched.partition { tree.ancestors(of: $0).contains { tended.contains($0.id) } }
+      changed += untouched[start...]
+      untouched.removeSubrange(start...)
       let ids = Set(untouched.map(\.id))
       var needed: Set<Identifier> = []
       for entry in tree.placed where tree.isLive(entry) && !ids.contains(entry.id) {
@@ -82,8 +97,4 @@ package struct UndoImport: VaultRequest, WireRequest {
         "There is no import to undo\(unless). Only the latest one on this device can be undone.")
     }
   }
-}
-
-extension Snapshot {
-  fileprivate var hasClosedFolder: Bool { tree.locks.values.contains { !$0.isOpen } }
 }

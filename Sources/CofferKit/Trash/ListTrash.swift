@@ -28,7 +28,10 @@ package struct ListTrash: VaultRequest, WireRequest {
       let trashed = try tree.trashed.compactMap { tree.entries[$0] }
         .filter { recursively || tree.entries[tree.parent(of: $0)]?.presence != $0.presence }
         .map(snapshot.describe)
-      return (trashed + kept).sortedByPath.toldApartByID
+      return (trashed + kept).sortedByPath.toldApartByID { item in
+        item.type != .folder && item.type != .file
+          && snapshot.isOtherAccount(item.exactUsername, than: snapshot.entries(at: item.path))
+      }
     }
   }
 }

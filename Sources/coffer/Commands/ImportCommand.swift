@@ -83,6 +83,8 @@ extension Call {
         "Move the \(Human.count(count, "item")) of the latest import to the trash?", self)
     }
     let done = try vault.perform(UndoImport(dryRun: dryRun))
+    for item in done.going where !self[.json] { try output.line(item.label) }
+    try output.flush()
     for item in done.changed { Console.say("\(item.path) has been changed since, and stays.") }
     try report(
       "\(dryRun ? "Would move" : "Moved") \(Human.count(done.removed, "item")) to the trash, for 30 days.",

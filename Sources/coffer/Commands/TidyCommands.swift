@@ -13,12 +13,13 @@ extension Command {
         the trash with their histories. A one-time code or a note joins its login, whichever is \
         first. Where values differ, the first item's stay in use, and the rest are kept in fields \
         such as 'other password'. A path that several items of one account have means them all, \
-        the newest first.
+        and the one whose secret was set last stays.
         """,
       arguments: [paths], examples: ["coffer merge Work/GitHub Codes/GitHub"]
     ) { call in
       let vault = try call.openVault()
       let names = call[paths]
+      // One path may mean several items, and then means them all.
       let chosen =
         try names.count == 1 ? [ItemPath(parsing: names[0])] : call.choosing(names, in: vault)
       let item = try vault.perform(MergeItems(chosen))

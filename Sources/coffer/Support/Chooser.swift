@@ -70,12 +70,15 @@ struct Chooser {
   ) throws -> ItemPath {
     guard let best = found.items.first else { throw nothing(at: path, words, need) }
     if found.basis == .path, found.count == 1 { return path }
+    if found.mayMissLocked { Console.say("Locked folders were not searched.") }
     if found.basis == .clearMatch, purpose == .read { return using(best) }
     guard call.isAtTerminal, let terminal = Terminal.current else {
       let choices = found.items.map { "'\($0.path)'" }
       throw CofferError(
         .conflict,
-        "\(Human.count(found.count, "item")) match, and none is clearly the best. Add a word, or name one, such as \(choices.alternatives)."
+        found.count == 1
+          ? "Only \(choices[0]) is near, and it may not be the one that is meant. If it is, name it so."
+          : "\(Human.count(found.count, "item")) match, and none is clearly the best. Add a word, or name one, such as \(choices.alternatives)."
       )
     }
     var (found, words) = (found, words)
@@ -127,16 +130,15 @@ struct Chooser {
   private func nothing(at path: ItemPath, _ words: [String], _ need: ResolveName.Need)
     -> CofferError
   {
-    let what =
-      switch need {
-      case .field(FieldSpec.otp.name?): "No item with a one-time code"
-      case .field(_?): "No item with that field"
-      default: "No item"
-      }
+    let name = words.isEmpty ? "'\(path)'" : "those words"
     let cause =
-      words.isEmpty
-      ? "There is nothing at '\(path)'. \(what) matches it either."
-      : "\(what) matches all those words."
+      switch need {
+      case .field(FieldSpec.otp.name?): "No item that matches \(name) has a one-time code."
+      case .field(_?): "No item that matches \(name) has that field."
+      default:
+        words.isEmpty
+          ? "There is nothing at \(name), and no item matches it." : "No item matches \(name)."
+      }
     return CofferError(
       .notFound, "\(cause) Try other words, or 'coffer ls'. Locked folders are not searched.")
   }
