@@ -237,7 +237,7 @@ def test_two_items_of_one_path_move_together_and_neither_replaces_the_other(two)
     sync(there, here)
     here("mv", "--force", *ids, "Work/")
     assert [here("get", each).text for each in ids] == ["0", "1"]
-    assert (here.paths().count("Work/Twin"), here.json("trash")) == (2, [])
+    assert (len(here.paths("ls", "Work/Twin")), here.json("trash")) == (2, [])
 
 
 def test_a_move_that_would_nest_too_deep_moves_nothing(coffer):

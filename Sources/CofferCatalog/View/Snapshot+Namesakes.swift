@@ -63,7 +63,7 @@ extension ItemPath {
 
   /// For a message: how to name one of the entries that this path means, by its id.
   package func choice(of entry: Entry, among all: [Entry]) -> String {
-    guard !entry.isFolder else { return "\(entry.id) (a folder)" }
+    guard !entry.isFolder else { return "the folder \(entry.id)" }
     let id = entry.id.description
     let isTaken = all.contains { $0.id != entry.id && $0.id.description.prefix(4) == id.prefix(4) }
     let qualifier = Qualifier(username: entry.username, id: id.prefix(isTaken ? 16 : 4))

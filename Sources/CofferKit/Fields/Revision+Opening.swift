@@ -4,7 +4,11 @@ extension Revision {
   /// - Parameters:
   ///   - version: The change that began it.
   ///   - reveal: Whether to open the masked fields too.
-  init(_ open: OpenRecord, number: Int, since version: Edit?, in folder: ItemPath, reveal: Bool)
+  ///   - isKeyExact: Whether an SSH key is given as it is stored.
+  init(
+    _ open: OpenRecord, number: Int, since version: Edit?, in folder: ItemPath, reveal: Bool,
+    isKeyExact: Bool = false
+  )
     throws
   {
     let record = open.record
@@ -12,7 +16,10 @@ extension Revision {
     let fields = try record.values.compactMap { value -> OpenField? in
       guard let name = Field.secret.member(value.field)?.text else { return nil }
       let isShown = reveal || !item.spec(of: name).isMasked
-      return OpenField(name: name, value: isShown ? try open.shownText(of: value) : nil)
+      guard isShown else { return OpenField(name: name, value: nil) }
+      let isAsStored = isKeyExact && record.type == .ssh && name == ItemType.ssh.mainField
+      return OpenField(
+        name: name, value: try isAsStored ? open.plaintext(of: value) : open.shownText(of: value))
     }
     let set = version?.values.map(\.field) ?? []
     let changed = set.filter { $0 != Field.created && $0 != Field.importMark }.map(Field.label)

@@ -5,8 +5,12 @@ import CofferLedger
 /// one moment.
 package struct Dump {
   private let vault: Vault
+  /// Whether an SSH key is as it is stored, and not put in a form that other programs load.
+  private let isExact: Bool
 
-  package init(of vault: Vault) { self.vault = vault }
+  package init(of vault: Vault, isExact: Bool = true) {
+    (self.vault, self.isExact) = (vault, isExact)
+  }
 
   /// - Returns: What could not be read, and was left out.
   package func visit(_ body: (DumpedItem) throws -> Void) throws -> [CofferError] {
@@ -39,7 +43,7 @@ package struct Dump {
         let (records, revisions): ([OpenRecord], [Revision])
         do {
           (records, revisions) = try reading("'\(item.path)'") {
-            try Self.revisions(of: entry.record, in: item.path.parent, snapshot.keyring)
+            try self.revisions(of: entry.record, in: item.path.parent, snapshot.keyring)
           }
         } catch {
           failures.append(CofferError(error))
@@ -57,13 +61,14 @@ package struct Dump {
   }
 
   /// A value that is as it was in the revision before takes no memory of its own.
-  private static func revisions(of record: Record, in folder: ItemPath, _ keyring: Keyring) throws
+  private func revisions(of record: Record, in folder: ItemPath, _ keyring: Keyring) throws
     -> ([OpenRecord], [Revision])
   {
     let records = record.revisions.map { OpenRecord($0, keyring: keyring) }
     var all: [Revision] = []
     for (open, version) in zip(records, record.versions) {
-      let new = try Revision(open, number: all.count + 1, since: version, in: folder, reveal: true)
+      let new = try Revision(
+        open, number: all.count + 1, since: version, in: folder, reveal: true, isKeyExact: isExact)
       let old = all.last?.fields ?? []
       let fields = zip(old, new.fields).map { old, new in
         old.value.map(ByteString.init) == new.value.map(ByteString.init)

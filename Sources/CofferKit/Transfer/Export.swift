@@ -25,7 +25,10 @@ package struct Export: DownloadRequest {
     var options = options
     options.stop = vault.monitor.cancellation
     return try withoutActuallyEscaping(sink) {
-      try Exporter(Dump(of: vault).visit, as: format, options, to: $0).report
+      try Exporter(
+        Dump(of: vault, isExact: format.name == ExportFormat.json.name).visit, as: format, options,
+        to: $0
+      ).report
     }
   }
 

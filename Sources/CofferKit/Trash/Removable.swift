@@ -95,8 +95,8 @@ struct Removable: Sendable {
     guard live.isEmpty else {
       let gone = trashed + rows.map(\.entry)
       let choices =
-        live.map { "\(path.choice(of: $0, among: live + gone)) (live)" }
-        + gone.map { "\(path.choice(of: $0, among: live + gone)) (in the trash)" }
+        live.map { "\(path.choice(of: $0, among: live + gone)) = \($0.id) (live)" }
+        + gone.map { "\(path.choice(of: $0, among: live + gone)) = \($0.id) (in the trash)" }
       throw CofferError(
         .conflict,
         "'\(path)' is both live and in the trash. Say which: \(Array(choices.prefix(10)).alternatives)."

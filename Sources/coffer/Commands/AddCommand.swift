@@ -12,7 +12,7 @@ extension Command {
       details: """
         The main secret (a password, the text of a note, the number of a card or a document, a \
         wallet's phrase, a private key) comes from a prompt or from standard input. One final line \
-        end is dropped, except from notes. Folders are made as they are needed.
+        end is dropped, except from notes and keys. Folders are made as they are needed.
 
         A wallet's phrase is 12 to 24 English BIP39 words, in any case and with any numbering and \
         line breaks. Its checksum is checked. A one-time code is an otpauth URI, a base32 secret or a \

@@ -61,7 +61,7 @@ enum SecretInput {
   }
 
   /// The value of a field: typed at a prompt if standard input is the terminal, or else all of
-  /// standard input without one final line end. Notes keep theirs.
+  /// standard input without one final line end. Notes and SSH keys keep theirs.
   static func value(of field: NamedField, called name: String) throws -> [UInt8] {
     let spec: FieldSpec? = if case .sealed(let spec) = field { spec } else { nil }
     guard Descriptor.standardInput.isTerminal, let terminal = Terminal.current else {
@@ -91,9 +91,10 @@ enum SecretInput {
     return value(of: field, written: bytes)
   }
 
-  /// Text from a file, without one final line end. Notes keep theirs.
+  /// Text from a file, without one final line end. Notes and SSH keys keep theirs.
   static func value(of field: NamedField, written text: [UInt8]) -> [UInt8] {
-    field == .sealed(.notes) ? text : Array(text.withoutFinalLineEnd)
+    [.sealed(.notes), .sealed(ItemType.ssh.fields[0])].contains(field)
+      ? text : Array(text.withoutFinalLineEnd)
   }
 
   private static func read(_ input: Descriptor, _ what: String) throws -> SecretBytes {
