@@ -239,6 +239,9 @@ def came_back(vault, *source):
     assert vault.json("import", *source, "--to", "Back")["warnings"] == []
     after = items(vault)
     for path, item in before.items():
+        # Another program gets a key as `get` prints it, which may not be the form that is stored.
+        if item["type"] == "ssh":
+            item["fields"]["private-key"] = vault("get", path).text
         for key in ["type", "fields", "kinds"]:
             assert (path, after[f"Back/{path}"].get(key)) == (path, item.get(key))
         assert attached(after[f"Back/{path}"]) == attached(item)
