@@ -35,6 +35,13 @@ type Scope = {
 
 type Order = "title" | "changed" | "added";
 
+/** Each part changes when what it is named for does. `openFolders` is empty if none is open. */
+type Stamp = { commits: string; openFolders: string };
+
+interface News {
+  stamp: Stamp | null;
+}
+
 type Tally = { name: string; count: number };
 
 /** What `call` takes. The calls.d.ts of each folder adds to it. */
@@ -48,8 +55,10 @@ interface Calls {
   };
   /** Pictures and films are not among the files. */
   counts: { takes: Nothing; gives: { types: Tally[]; tags: Tally[] } };
-  /** The best match comes first. */
-  search: { takes: { query: string; limit: number }; gives: Item[] };
+  /** The best comes first. Only if nothing matches are there guesses, which forgive typos. */
+  search: { takes: { query: string; limit: number }; gives: { matches: Item[]; guesses: Item[] } };
+  stamp: { takes: Nothing; gives: Stamp };
+  pathsOf: { takes: Several; gives: string[] };
   tag: { takes: Several & { addTag: string[]; removeTag: string[] }; gives: null };
   favor: { takes: Several & { favorite: boolean }; gives: null };
   /** The first one stays. */

@@ -67,7 +67,7 @@ def test_one_search_from_any_screen_finds_items_files_and_pictures(vault, tab):
     keys(tab, "Escape")
     expect(tab.page.get_by_role("heading", level=1)).to_have_text("Settings")
 
-    tab.page.keyboard.type("zulpi\n")
+    tab.page.keyboard.type("zulip\n")
     expect(tab.button("Copy Password")).to_be_focused()
     keys(tab, "Enter")
     expect_copied(tab, "of Zulip")

@@ -64,7 +64,10 @@ def test_a_selection_is_moved_trashed_and_brought_back(vault, open_app):
     tiles(tab).nth(1).locator(".tick").click()
     tiles(tab).nth(3).click(modifiers=["Shift"])
     expect(tab.text("3 items selected")).to_be_visible()
-    tab.press("Move…", "New folder")
+    tab.press("Move…")
+    expect(tab.field("Folder")).to_have_value("Many")
+    tab.field("Folder").select_option("")
+    tab.press("New folder")
     tab.submit("Move", {"New folder inside it": "Best"})
     assert vault.paths("ls", "Best") == ["Best/1.png", "Best/2.png", "Best/3.png"]
     tab.page.get_by_role("listbox").press("Control+a")

@@ -2,7 +2,7 @@ import { div, empty, fill, h, note } from "../core/dom.js";
 import { changed } from "../core/events.js";
 import { count, fieldLabel } from "../core/format.js";
 import { failure, guardWhileBusy, keepFilled } from "../core/loading.js";
-import { call, isRefusal } from "../core/server.js";
+import { call, isRefusal, Refusal } from "../core/server.js";
 import { detail } from "../items/detail.js";
 import { mainField } from "../items/kinds.js";
 import { copyMain } from "./copying.js";
@@ -18,8 +18,12 @@ export class Browser {
   /** How long the list is, for beside the screen's heading. */
   tally = h("span", { class: "note tally", role: "status" });
   cursor = new Cursor((spot) => this.#follow(spot));
-  selection = new Selection(() => this.#showSelection());
+  selection = new Selection(
+    () => this.#showSelection(),
+    (kept) => this.#showMerged(kept),
+  );
   pane = h("section", { class: "scroll pane", tabindex: -1, "aria-label": "Item" });
+  #guessing = h("div", { class: "guessing", role: "status" });
   #message = div("message");
   #hints = div("hints roomy");
   #showItem = async () => {};
@@ -29,6 +33,8 @@ export class Browser {
   /** Where to scroll to once the next list is there. @type {number | undefined} */
   #scroll;
   #wantsReveal = false;
+  /** Whether the spot that is being set has the very item that the pane shows. */
+  #isPaneCurrent = false;
   #place;
   #nothing;
   #column;
@@ -44,22 +50,38 @@ export class Browser {
     this.#place = place;
     const click = this.#click.bind(this);
     this.list = new List(title, this.selection.items, click, signal);
-    this.#column = div("list", this.list.element, this.#message);
+    this.#column = div("list", this.#guessing, this.list.element, this.#message);
     this.element = div("split", this.#column, div("beside-list", this.pane, this.#hints));
     guardWhileBusy(this.#column);
     this.list.element.addEventListener("scroll", () => {
       place.scroll = this.list.element.scrollTop;
     });
     this.pane.addEventListener("click", () => place.id && noteUse(place.id));
-    // What was ticked may have changed, or gone.
-    changed.on(() => [this.selection.clear(), this.cursor.reload()], signal);
-    this.#showItem = keepFilled(this.pane, signal, (shown) => this.#drawPane(shown));
+    changed.on((where) => (where === "elsewhere" ? this.#catchUp() : this.#reload()), signal);
+    this.#showItem = keepFilled(this.pane, signal, (shown) => this.#drawPane(shown), {
+      followsOthers: false,
+    });
     listenForKeys(this, signal);
   }
 
   /** Whether what is drawn is what was last asked for. */
   get isSettled() {
     return !this.#column.ariaBusy;
+  }
+
+  /** What keys act on: the ticked items during a selection, and else the cursor's. */
+  get highlighted() {
+    return this.cursor.item.then((item) =>
+      this.selection.isOn ? [...this.selection.items.values()] : item ? [item] : [],
+    );
+  }
+
+  /** The same, for a key that takes one item. */
+  get one() {
+    return this.highlighted.then((items) => {
+      if (items.length <= 1) return items[0];
+      throw new Refusal("invalid", `That key is for one item, and ${items.length} are selected.`);
+    });
   }
 
   /** Shows the first list, as the person left it.
@@ -92,6 +114,12 @@ export class Browser {
 
   /** Puts the keyboard on what the item is for, so that a second Enter copies it. */
   async open() {
+    if (this.selection.isOn) {
+      const ticked = await this.one;
+      if (!ticked) return;
+      this.selection.clear();
+      this.cursor.goTo(ticked);
+    }
     const { spot } = this.cursor;
     // That second Enter has come before the item.
     if (this.#opening === spot) return copyMain(this.cursor.item);
@@ -119,6 +147,43 @@ export class Browser {
     this.list.reveal();
   }
 
+  /** What was ticked may have changed, or gone. */
+  #reload() {
+    this.selection.clear();
+    this.cursor.reload();
+  }
+
+  /** Takes in a change made elsewhere. The ticks stay, and so does the pane if its item is the same.
+   * @returns {Promise<void>} */
+  async #catchUp() {
+    const before = this.cursor.spot;
+    try {
+      const [{ item }, now] = await Promise.all([before, this.cursor.fetchAgain()]);
+      await this.selection.keepAmong(now.listing);
+      if (!this.element.isConnected) return;
+      if (before !== this.cursor.spot) return await this.#catchUp();
+      this.#isPaneCurrent = JSON.stringify(item) === JSON.stringify(now.item);
+      this.cursor.set(now);
+      this.#isPaneCurrent = false;
+    } catch {
+      // This shows the failure.
+      this.#reload();
+    }
+  }
+
+  /** @param {Item} kept */
+  #showMerged(kept) {
+    this.#wantsReveal = true;
+    this.cursor.reload(kept.id);
+  }
+
+  /** The cursor does not stay on a row that has lost its tick. @param {Item | undefined} item */
+  async #tick(item) {
+    await this.selection.toggle(this.cursor.item);
+    const last = [...this.selection.items.values()].at(-1);
+    if (last && last.id !== item?.id) this.cursor.goTo(last);
+  }
+
   /** Whether a phone shows the item in place of the list. @param {boolean} isOpen */
   #setOpen(isOpen) {
     this.#place.isShut = !isOpen;
@@ -135,9 +200,7 @@ export class Browser {
     }
     this.cursor.set(spot);
     if (event.shiftKey) return this.selection.extend(before, this.cursor.spot);
-    if (event.ctrlKey || this.selection.isOn) {
-      return this.selection.toggle(this.cursor.item);
-    }
+    if (event.ctrlKey || this.selection.isOn) return this.#tick(spot.item);
     this.selection.dropAnchor();
     if (event.detail === 2 && spot.item?.mimeType) return this.#view(spot.item);
     this.#setOpen(true);
@@ -152,7 +215,7 @@ export class Browser {
   /** Until a spot is drawn, neither the list nor the pane takes a click. @param {Promise<Spot>} coming */
   async #follow(coming) {
     this.#column.ariaBusy = "true";
-    this.#drawn = this.#showItem();
+    if (!this.#isPaneCurrent) this.#drawn = this.#showItem();
     const outcome = await coming.then(
       (spot) => ({ spot, error: undefined }),
       (error) => ({ spot: undefined, error }),
@@ -164,7 +227,12 @@ export class Browser {
     this.element.classList.toggle("bare", total === 0);
     if (!spot?.item) this.#setOpen(false);
     this.list.element.hidden = total === 0;
-    this.tally.textContent = total > 0 && !spot?.listing.isCut ? count(total, "item") : "";
+    this.tally.textContent =
+      total > 0 && !spot?.listing.isCut && !spot?.listing.isGuess ? count(total, "item") : "";
+    fill(
+      this.#guessing,
+      spot?.listing.isGuess && note("Nothing matches. Did you mean one of these?"),
+    );
     if (!spot) {
       const retry = () => this.cursor.reload();
       return fill(this.#message, failure(error, retry));

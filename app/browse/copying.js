@@ -9,6 +9,23 @@ import { fieldName, fullName } from "./words.js";
 
 /** @typedef {Promise<Item | undefined>} Coming */
 
+/** The search box, while its words are marked only because they have served.
+ * @type {HTMLInputElement | undefined} */
+export let spentBox;
+
+/** Has the next letter begin a new search. */
+function spendQuery() {
+  const box = document.activeElement;
+  if (!(box instanceof HTMLInputElement) || box.type !== "search") return;
+  box.select();
+  spentBox = box;
+  box.addEventListener("input", forgetSpent, { once: true });
+}
+
+function forgetSpent() {
+  spentBox = undefined;
+}
+
 /** @param {Coming} coming */
 export const copyUsername = (coming) => copyFrom(coming, () => "username");
 
@@ -20,6 +37,7 @@ export const copyMain = (coming) => copyFrom(coming, mainField);
 
 /** @param {Coming} coming @param {(item: Revision) => string | Promise<string>} fieldOf */
 function copyFrom(coming, fieldOf) {
+  spendQuery();
   const fetching = coming.then(async (chosen) => {
     if (!chosen) throw new Refusal("invalid", "Nothing was copied, since no item is chosen.");
     const item = await call("item", { id: chosen.id });

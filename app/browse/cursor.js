@@ -31,25 +31,49 @@ export class Cursor {
   load(source, { id, orFirst }) {
     this.#source = source;
     this.set(
-      source(id).then((listing) => (id || !orFirst ? findIn(listing, id, 0) : spotAt(listing, 0))),
+      source(id).then((listing) =>
+        id || !orFirst || listing.isGuess ? findIn(listing, id, 0) : spotAt(listing, 0),
+      ),
     );
   }
 
-  /** Fetches the same list again. If the item has left it, no neighbour takes its place. */
-  reload() {
+  /** Fetches the same list again. If the item has left it, no neighbour takes its place.
+   * @param {string} [id] Another item to go to. */
+  reload(id) {
+    this.set(this.fetchAgain(id));
+  }
+
+  /** Where a reload would lead. @param {string} [id] @returns {Promise<Spot>} */
+  fetchAgain(id) {
     const source = this.#source;
     /** @param {Partial<Spot>} before */
-    const again = async ({ item, index = 0 }) => findIn(await source(item?.id), item?.id, index);
-    this.set(this.spot.then(again, () => again({})));
+    async function again({ item, index = 0 }) {
+      const sought = id ?? item?.id;
+      return findIn(await source(sought), sought, index);
+    }
+    return this.spot.then(again, () => again({}));
   }
 
   /** @param {number} rows Up if it is negative. */
   step(rows) {
+    const pressedAt = performance.now();
     this.set(
-      this.spot.then(({ listing, index, item }) =>
+      this.spot.then((spot) => {
+        const { listing, index, item } = spot;
+        if (!listing.takesKey(pressedAt)) return spot;
         // Without an item the cursor lies between two rows, above the one at `index`.
-        spotAt(listing, index + rows - (!item && rows > 0 ? 1 : 0)),
-      ),
+        return spotAt(listing, index + rows - (!item && rows > 0 ? 1 : 0));
+      }),
+    );
+  }
+
+  /** Goes to another row that has arrived. @param {Item} item */
+  goTo(item) {
+    this.set(
+      this.spot.then((spot) => {
+        const index = spot.listing.indexOf(item.id);
+        return index === undefined ? spot : { ...spot, index, item };
+      }),
     );
   }
 

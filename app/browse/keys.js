@@ -1,4 +1,4 @@
-// The keys of a list with its pane. They all go by the cursor, and none by what is drawn.
+// The keys of a list with its pane. They go by the ticks, or else the cursor, and never by what is drawn.
 
 import { isTyping, span } from "../core/dom.js";
 import { webAddress } from "../core/format.js";
@@ -6,7 +6,7 @@ import { openEditor } from "../items/editor.js";
 import { mainField } from "../items/kinds.js";
 import { favor, trash } from "../parts/actions.js";
 import { chordOf, keyCaps } from "../parts/chords.js";
-import { copyCode, copyMain, copyUsername } from "./copying.js";
+import { copyCode, copyMain, copyUsername, spentBox } from "./copying.js";
 import { noteUse } from "./used.js";
 import { fieldName } from "./words.js";
 
@@ -48,15 +48,15 @@ function moveFor(chord, event, browser) {
 }
 
 /** The keys that work wherever the keyboard is. @param {string} chord @param {Browser} browser */
-function onItem(chord, { cursor }) {
+function onItem(chord, browser) {
   /** @param {(item: Item) => unknown} act */
-  const using = (act) => () => cursor.item.then((item) => item && act(item));
+  const using = (act) => () => browser.one.then((item) => item && act(item));
   return {
-    "Ctrl+C": hasMarkedText() ? undefined : () => copyUsername(cursor.item),
-    "Ctrl+Shift+C": () => copyMain(cursor.item),
-    "Ctrl+Alt+C": () => copyCode(cursor.item),
+    "Ctrl+C": hasMarkedText() ? undefined : () => copyUsername(browser.one),
+    "Ctrl+Shift+C": () => copyMain(browser.one),
+    "Ctrl+Alt+C": () => copyCode(browser.one),
     "Ctrl+E": using(({ type, id }) => type !== "file" && openEditor({ type, id })),
-    "Ctrl+D": using((item) => favor([item], !item.favorite)),
+    "Ctrl+D": () => star(browser),
     "Ctrl+Enter": using(visit),
   }[chord];
 }
@@ -78,16 +78,22 @@ function inPlace(chord, event, browser) {
 }
 
 /** @param {Browser} browser */
-async function remove({ cursor, selection }) {
-  const item = await cursor.item;
-  const items = selection.isOn ? [...selection.items.values()] : item ? [item] : [];
-  selection.clear();
+async function star(browser) {
+  const items = await browser.highlighted;
+  if (items.length > 0) await favor(items, !items.every((item) => item.favorite));
+}
+
+/** @param {Browser} browser */
+async function remove(browser) {
+  const items = await browser.highlighted;
+  browser.selection.clear();
   if (items.length > 0) await trash(items);
 }
 
 /** Whether Ctrl+C has its usual work to do. */
 function hasMarkedText() {
   const box = document.activeElement;
+  if (box === spentBox) return false;
   if (box instanceof HTMLInputElement) return box.selectionStart !== box.selectionEnd;
   return Boolean(getSelection()?.toString());
 }

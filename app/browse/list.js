@@ -41,6 +41,7 @@ export class List {
   /** @param {Spot} spot @param {number} [scroll] */
   show({ listing, index, item }, scroll = this.element.scrollTop) {
     if (listing !== this.#listing) {
+      listing.shownAt = performance.now();
       this.#rows.clear();
       fill(this.#sheet);
       this.#sheet.style.height = `${listing.total * rowHeight}px`;

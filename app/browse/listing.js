@@ -11,6 +11,10 @@ export class Listing {
   position = -1;
   /** Whether there are more matches than these. */
   isCut = false;
+  /** Whether nothing matches, and these come only of forgiving a typo. */
+  isGuess = false;
+  /** When it was first drawn, by `performance.now()`. */
+  shownAt = Infinity;
   /** @type {Map<number, Item>} */
   #rows = new Map();
   /** @type {Map<number, Promise<void>>} */
@@ -36,13 +40,37 @@ export class Listing {
 
   /** The best matches first. @param {string} query @param {string} [seek] An id. */
   static async matching(query, seek) {
-    const found = await call("search", { query, limit: mostFound + 1 });
+    const { matches, guesses } = await call("search", { query, limit: mostFound + 1 });
+    const found = [...matches, ...guesses];
     const items = found.slice(0, mostFound);
     const listing = new Listing(items.length);
     listing.#keep(items, 0);
     listing.position = items.findIndex(({ id }) => id === seek);
     listing.isCut = found.length > mostFound;
+    listing.isGuess = guesses.length > 0;
     return listing;
+  }
+
+  /** A guess may be another site, so a key that was typed ahead chooses none. @param {number} pressedAt */
+  takesKey(pressedAt) {
+    return !this.isGuess || this.shownAt < pressedAt;
+  }
+
+  /** Where a row is, if it has arrived. @param {string} id */
+  indexOf(id) {
+    return [...this.#rows].find(([, item]) => item.id === id)?.[0];
+  }
+
+  /** Those of some items that it has. @param {string[]} ids */
+  async among(ids) {
+    const wanted = new Set(ids);
+    /** @type {Item[]} */
+    const found = [];
+    for (let from = 0; from < this.total && found.length < wanted.size; from += 2000) {
+      const rows = await this.between(from, Math.min(from + 2000, this.total) - 1);
+      found.push(...rows.filter(({ id }) => wanted.has(id)));
+    }
+    return found;
   }
 
   /** A row, if it has arrived. @param {number} index */

@@ -1,7 +1,10 @@
 // The one search: its box, which is over every screen, and the screen of its results.
 
-import { button, div, empty, iconButton, page } from "../core/dom.js";
+import { button, div, empty, iconButton, note, page } from "../core/dom.js";
+import { pathName } from "../core/format.js";
 import { icon } from "../core/icons.js";
+import { keepFilled } from "../core/loading.js";
+import { call } from "../core/server.js";
 import { keyCaps } from "../parts/chords.js";
 import { input } from "../parts/fields.js";
 import { addItem, newButton } from "./adding.js";
@@ -15,6 +18,7 @@ export const searchInput = input("", { type: "search", placeholder: label, "aria
 export const searchBar = div("search", icon("search"), searchInput, keyCaps("/"));
 
 /** The server matches and ranks. The best match is chosen, so that a key can copy from it at once.
+ * A guess never is.
  * @type {View} */
 export function results(place, signal) {
   function nothing() {
@@ -38,5 +42,18 @@ export function results(place, signal) {
   searchInput.addEventListener("input", retype, { signal });
   const ticking = iconButton("select", "Select several", () => browser.selection.begin());
   const tools = [browser.tally, ticking, newButton()];
-  return page("Results", tools, browser.selection.bar, browser.element);
+  return page("Results", tools, browser.selection.bar, browser.element, unsearched(signal));
+}
+
+/** Names the locked folders. @param {AbortSignal} signal */
+function unsearched(signal) {
+  const element = div("unsearched");
+  keepFilled(element, signal, async () => {
+    // The list shows any failure.
+    const folders = await call("folders").catch(() => []);
+    const names = folders.filter(({ locked }) => locked).map(({ path }) => `“${pathName(path)}”`);
+    const list = names.length > 3 ? `${names.length} folders` : names.join(", ");
+    return [names.length > 0 && note(`Locked, and not searched: ${list}.`)];
+  });
+  return element;
 }

@@ -18,10 +18,12 @@ export class Selection {
    * @type {{ anchor: Promise<Spot>, end: Promise<Spot>, ids: string[] } | undefined} */
   #range;
   #changed;
+  #merged;
 
-  /** @param {() => void} changed */
-  constructor(changed) {
+  /** @param {() => void} changed @param {(kept: Item) => void} merged */
+  constructor(changed, merged) {
     this.#changed = changed;
+    this.#merged = merged;
   }
 
   begin() {
@@ -49,6 +51,20 @@ export class Selection {
     this.#show();
   }
 
+  /** Unticks what a newer list no longer has. @param {Spot["listing"]} listing */
+  async keepAmong(listing) {
+    const ids = [...this.items.keys()];
+    const now = new Map((await listing.among(ids)).map((item) => [item.id, item]));
+    const before = JSON.stringify([...this.items]);
+    for (const id of ids.filter((each) => this.items.has(each))) {
+      const item = now.get(id);
+      if (item) this.items.set(id, item);
+      else this.items.delete(id);
+    }
+    this.dropAnchor();
+    if (JSON.stringify([...this.items]) !== before) this.#add([]);
+  }
+
   /** The next range begins where the cursor then is. */
   dropAnchor() {
     this.#range = undefined;
@@ -60,7 +76,8 @@ export class Selection {
     this.#range ??= { anchor: before, end: now, ids: [] };
     const [range, round] = [this.#range, this.#round];
     range.end = now;
-    const [from, { listing, index }] = await Promise.all([range.anchor, now]);
+    const [from, { listing, index, item }] = await Promise.all([range.anchor, now]);
+    if (!item) return;
     const start = from.item ? from.index : index;
     const items = await rowsOf(listing, Math.min(start, index), Math.max(start, index));
     if (round !== this.#round || range.end !== now) return;
@@ -71,8 +88,9 @@ export class Selection {
 
   /** @param {Promise<Spot>} spot */
   async all(spot) {
-    const round = this.#round;
+    const [round, pressedAt] = [this.#round, performance.now()];
     const { listing } = await spot;
+    if (!listing.takesKey(pressedAt)) return;
     const items = await rowsOf(listing, 0, listing.total - 1);
     if (round === this.#round) this.#add(items);
   }
@@ -87,7 +105,7 @@ export class Selection {
   #show() {
     const clear = () => this.clear();
     const chosen = [...this.items.values()];
-    const choices = chosen.length > 0 ? choicesForSeveral(chosen, clear) : [];
+    const choices = chosen.length > 0 ? choicesForSeveral(chosen, clear, this.#merged) : [];
     fill(this.bar, this.isOn && selectionBar(chosen.length, clear, choices, { hasWords: true }));
     this.#changed();
   }

@@ -10,8 +10,9 @@ import { describe, whereabouts } from "../parts/rows.js";
 import { toast } from "../parts/toast.js";
 import { byName } from "./words.js";
 
-/** @param {Item[]} items @param {() => void} done @returns {Choice[]} */
-export function choicesForSeveral(items, done) {
+/** @param {Item[]} items @param {() => void} done @param {(kept: Item) => void} merged
+ * @returns {Choice[]} */
+export function choicesForSeveral(items, done, merged) {
   const isOn = !items.every((item) => item.favorite);
   const canMerge =
     items.length > 1 && items.length <= 50 && items.every((item) => item.type !== "file");
@@ -23,9 +24,7 @@ export function choicesForSeveral(items, done) {
       run: () => favor(items, isOn).then(done),
     },
     { label: "Move…", icon: "move", run: async () => (await move(items)) && done() },
-    ...(canMerge
-      ? [{ label: "Merge…", icon: "merge", run: async () => (await merge(items)) && done() }]
-      : []),
+    ...(canMerge ? [{ label: "Merge…", icon: "merge", run: () => merge(items, merged) }] : []),
     otherVaultChoice(items),
     { label: "Move to the trash", icon: "trash", run: () => trash(items).then(done) },
   ];
@@ -71,8 +70,8 @@ async function tag(items) {
   return answer;
 }
 
-/** @param {Item[]} items */
-async function merge(items) {
+/** @param {Item[]} items @param {(kept: Item) => void} merged */
+async function merge(items, merged) {
   // A code or a note joins what it belongs to. Of the rest, the newest is likeliest to be right.
   const rank = (/** @type {Item} */ item) => ["otp", "note"].indexOf(item.type);
   const ranked = items.toSorted(
@@ -104,6 +103,7 @@ async function merge(items) {
       return change("merge", { id: order.map(({ item }) => item.id) });
     },
   });
-  if (answer) toast(`Merged into “${answer.result.title}”.`);
-  return answer;
+  if (!answer) return;
+  toast(`Merged into “${answer.result.title}”.`);
+  merged(answer.result);
 }

@@ -16,8 +16,12 @@ class Topic {
   }
 }
 
-/** The vault is no longer as it was shown. @type {Topic} */
+/** The vault is no longer as it was shown. A change made elsewhere must not disturb the person.
+ * @type {Topic<"elsewhere" | void>} */
 export const changed = new Topic();
+
+/** The folders of these paths were open, and have been locked. @type {Topic<string[]>} */
+export const locked = new Topic();
 
 /** The tab has been hidden. @type {Topic} */
 export const hidden = new Topic();

@@ -7,23 +7,30 @@ import { messageOf } from "./server.js";
  * overtake each other the last asked for wins, and a failure is shown in its place.
  * @param {HTMLElement} element
  * @param {AbortSignal} signal
- * @param {(shown: AbortSignal) => Promise<Child[]>} draw Its signal ends when the result goes.
+ * @param {(shown: AbortSignal, isUnasked: boolean) => Promise<Child[]>} draw Its signal ends when the
+ *   result goes.
+ * @param {{ followsOthers?: boolean }} options Whether changes made elsewhere count.
  * @returns {() => Promise<void>} Draws it again.
  */
-export function keepFilled(element, signal, draw) {
+export function keepFilled(element, signal, draw, { followsOthers = true } = {}) {
   let latest = new AbortController();
-  async function refresh() {
+  const refresh = () => redraw(false);
+  /** @param {boolean} isUnasked */
+  async function redraw(isUnasked) {
     latest.abort();
     latest = new AbortController();
     const shown = AbortSignal.any([signal, latest.signal]);
-    element.ariaBusy = "true";
-    const children = await draw(shown).catch((error) => [failure(error, refresh)]);
+    if (!isUnasked) element.ariaBusy = "true";
+    const children = await draw(shown, isUnasked).catch((error) => [failure(error, refresh)]);
     if (shown.aborted) return;
     refill(element, ...children);
     element.ariaBusy = null;
   }
   guardWhileBusy(element);
-  changed.on(refresh, signal);
+  changed.on(
+    (where) => (where === "elsewhere" ? followsOthers && redraw(true) : refresh()),
+    signal,
+  );
   refresh();
   return refresh;
 }

@@ -1,5 +1,5 @@
 import { button, div, empty, fill, page } from "../core/dom.js";
-import { changed } from "../core/events.js";
+import { changed, locked } from "../core/events.js";
 import { monthName, pathName } from "../core/format.js";
 import { failure } from "../core/loading.js";
 import { extract, favor, keep, move, otherVaultChoice, trash } from "../parts/actions.js";
@@ -79,6 +79,7 @@ export function photos(place, signal) {
     loading = mine;
   }
   changed.on(refresh, signal);
+  locked.on(() => timeline.clearSelection(), signal);
   listScopes(place.folder ? [[place.folder, pathName(place.folder)]] : []);
   refresh();
 

@@ -11,8 +11,10 @@ async function fieldsByType() {
 /** The types of item that can be added. */
 export const addableTypes = async () => Object.keys(await fieldsByType());
 
-/** The field that is meant when none is named. @param {Item} item */
-export const mainField = async ({ type }) => (await fieldsByType())[type]?.[0]?.name ?? "notes";
+/** The field that is meant when none is named. Of an SSH key, that is the half which is handed out.
+ * @param {Item} item */
+export const mainField = async ({ type }) =>
+  type === "ssh" ? "public-key" : ((await fieldsByType())[type]?.[0]?.name ?? "notes");
 
 /** The fields that come before the main one. @type {Map<string, string[]>} */
 const leading = new Map([

@@ -2,7 +2,7 @@
 
 import { h, iconButton, span } from "../core/dom.js";
 import { changed } from "../core/events.js";
-import { count, fromNow, parentOf } from "../core/format.js";
+import { count, fromNow, isInside, parentOf, pathName } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { address, call, download } from "../core/server.js";
 import { moveToVault } from "./crossing.js";
@@ -46,16 +46,44 @@ export function favoriteButton(thing) {
   return toggle;
 }
 
-/** @param {Thing[]} things @param {string} from */
-export async function move(things, from = "") {
-  const moved = await ask({
+/** @param {Thing[]} things @returns {Promise<boolean>} Whether they have moved. */
+export async function move(things) {
+  const id = idsOf(things);
+  const homes = [...new Set((await call("pathsOf", { id })).map(parentOf))];
+  const answer = await ask({
     title: `Move ${named(things)}`,
-    parts: [await folderChoice(from)],
+    parts: [await folderChoice(commonFolder(homes))],
     action: "Move",
-    submit: (values) => change("move", { id: idsOf(things), ...values }),
+    submit: async (values) =>
+      (await mayLeaveLocks(things, homes, values.folder)) && change("move", { id, ...values }),
   });
-  if (moved) toast(`Moved ${named(things)}.`);
-  return moved;
+  if (answer?.result) toast(`Moved ${named(things)}.`);
+  return Boolean(answer?.result);
+}
+
+/** The deepest that holds them all. @param {string[]} folders */
+function commonFolder(folders) {
+  let common = folders[0] ?? "";
+  while (common && !folders.every((each) => isInside(each, common))) common = parentOf(common);
+  return common;
+}
+
+/** Asks before anything loses a folder's password.
+ * @param {Thing[]} things @param {string[]} homes The folders that they are in. @param {string} to */
+async function mayLeaveLocks(things, homes, to) {
+  const left = (await call("folders"))
+    .filter((folder) => folder.protected && !isInside(to, folder.path))
+    .filter(({ path }) => homes.some((home) => isInside(home, path)))
+    .map(({ path }) => `“${pathName(path)}”`);
+  if (left.length === 0) return true;
+  const agreed = await ask({
+    title: `Move ${named(things)} out of a locked folder?`,
+    text: `What leaves ${left.join(" and ")} will open without that folder's password, and so will its history.`,
+    action: "Move out",
+    danger: true,
+    submit() {},
+  });
+  return Boolean(agreed);
 }
 
 /** @param {Thing[]} things @returns {Choice} */
@@ -105,7 +133,7 @@ export async function extract(things) {
 
 /** The choices that every menu of an item ends with. @param {Item} item @returns {Choice[]} */
 export const commonChoices = (item) => [
-  { label: "Move…", icon: "move", run: () => move([item], parentOf(item.path)) },
+  { label: "Move…", icon: "move", run: () => move([item]) },
   otherVaultChoice([item]),
   ...(item.type === "folder"
     ? []

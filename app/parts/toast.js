@@ -1,9 +1,10 @@
 import { button, div, h, iconButton, span } from "../core/dom.js";
-import { hidden } from "../core/events.js";
+import { hidden, locked } from "../core/events.js";
 import { call } from "../core/server.js";
 
 const toasts = h("div", { class: "toasts", role: "status", "aria-atomic": false });
 hidden.on(() => toasts.replaceChildren());
+locked.on(() => toasts.replaceChildren(...toasts.querySelectorAll(".lasting")));
 
 /** Puts the messages in the foremost dialog, outside of which nothing can be pressed or heard. */
 export function raiseToasts() {

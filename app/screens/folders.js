@@ -1,3 +1,4 @@
+import { addItem } from "../browse/adding.js";
 import { viewAmong } from "../browse/file.js";
 import { button, div, empty, fill, h, iconButton, longList, page } from "../core/dom.js";
 import { navigate } from "../core/events.js";
@@ -30,8 +31,8 @@ export function folders(place, signal) {
   const here = () => place.folder ?? "";
   const [body, bar] = [div("scroll"), div("")];
   const trail = h("nav", { class: "trail", "aria-label": "Path" });
-  /** @type {Set<Item>} */
-  const selection = new Set();
+  /** @type {Map<string, Item>} */
+  const selection = new Map();
   /** @type {Promise<Item[]>} */
   let listing;
   let isWhole = false;
@@ -53,14 +54,14 @@ export function folders(place, signal) {
   }
 
   function showSelection() {
-    const chosen = [...selection];
+    const chosen = [...selection.values()];
     const clear = () => {
       for (const box of body.querySelectorAll("input")) box.checked = false;
       selection.clear();
       showSelection();
     };
     const choices = [
-      { label: "Move…", icon: "move", run: () => move(chosen, here()) },
+      { label: "Move…", icon: "move", run: () => move(chosen) },
       otherVaultChoice(chosen),
       { label: "Save to this computer…", icon: "download", run: () => extract(chosen) },
       { label: "Move to the trash", icon: "trash", run: () => trash(chosen) },
@@ -71,8 +72,9 @@ export function folders(place, signal) {
   /** @param {Item} item @param {Item[]} all */
   function draw(item, all) {
     const box = input("", { type: "checkbox", "aria-label": `Select ${item.title}` });
+    box.checked = selection.has(item.id);
     box.addEventListener("change", () => {
-      if (!selection.delete(item)) selection.add(item);
+      if (!selection.delete(item.id)) selection.set(item.id, item);
       showSelection();
     });
     const text = `${summary(item)} · ${day(item.date ?? item.modified)}`;
@@ -91,12 +93,19 @@ export function folders(place, signal) {
     );
   }
 
-  const refresh = keepFilled(body, signal, async () => {
-    fill(trail, ...trailTo(here(), enter));
-    selection.clear();
-    showSelection();
+  const refresh = keepFilled(body, signal, async (shown, isUnasked) => {
+    if (!isUnasked) {
+      fill(trail, ...trailTo(here(), enter));
+      selection.clear();
+      showSelection();
+    }
     listing = call("list", { folder: here(), limit: isWhole ? undefined : firstRows });
     const items = await listing;
+    if (shown.aborted) return [];
+    const ids = new Set(items.map(({ id }) => id));
+    const gone = [...selection.keys()].filter((id) => !ids.has(id));
+    for (const id of gone) selection.delete(id);
+    if (gone.length > 0) showSelection();
     const drawRow = (/** @type {Item} */ item) => draw(item, items);
     const showRest = () => {
       isWhole = true;
@@ -126,6 +135,7 @@ export function folders(place, signal) {
     });
   const adding = menu(() => [
     { label: "New folder…", icon: "add", run: newFolder },
+    { label: "New login…", icon: "login", run: () => addItem("login", { folder: here() }) },
     ...addingChoices(here()),
     cameraChoice(here()),
   ]);

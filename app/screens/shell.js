@@ -4,15 +4,17 @@ import { addItem } from "../browse/adding.js";
 import { allItems, favorites, filed, recentItems, tagged } from "../browse/lists.js";
 import { results, searchBar, searchInput } from "../browse/search.js";
 import { button, div, fill, h, iconButton, isTyping, root, span } from "../core/dom.js";
-import { changed, hidden, navigate } from "../core/events.js";
+import { changed, hidden, locked, navigate } from "../core/events.js";
+import { isInside } from "../core/format.js";
 import { call, forget } from "../core/server.js";
+import { followChanges, noteOwnChange } from "../core/stamp.js";
 import { photos } from "../gallery/photos.js";
 import { audit } from "../items/audit.js";
 import { codes } from "../items/codes.js";
 import { generator } from "../items/generator.js";
 import { chordOf } from "../parts/chords.js";
 import { closeDialogsAbout } from "../parts/dialog.js";
-import { uploadTray } from "../parts/uploads.js";
+import { isUploading, uploadTray } from "../parts/uploads.js";
 import { answerBrowsers } from "./approvals.js";
 import { folders } from "./folders.js";
 import { showKeys } from "./help.js";
@@ -53,8 +55,12 @@ const main = h("main");
 let sidebar;
 let life = new AbortController();
 let [current, beforeSearch] = ["home", "home"];
+/** Whether the item that is shown was reached from Password health. */
+let isFromHealth = false;
 
 export function showShell() {
+  followChanges(() => isUploading() || Boolean(document.querySelector("dialog")));
+  locked.on(leaveFolders);
   sidebar = new Sidebar();
   const top = h(
     "header",
@@ -68,6 +74,7 @@ export function showShell() {
   addEventListener("hashchange", arrive);
   navigate.on(({ name, place }) => {
     places.set(name, place ?? { ...places.get(name), ...screens.get(name)?.reset });
+    isFromHealth = current === "health" && Boolean(place?.id);
     setAddress(name);
     arrive();
   });
@@ -147,13 +154,25 @@ function shortcut(event) {
   const action = {
     "Ctrl+K": startSearch,
     "Ctrl+F": startSearch,
-    "Alt+N": () => addItem("login"),
-    Escape: current === "search" && isFree ? endSearch : undefined,
+    "Alt+N": () => addItem("login", startHere()),
+    Escape: isFree ? wayBack() : undefined,
     ...(isPlain && { "/": startSearch, "?": showKeys }),
   }[isPlain ? event.key : chord];
   if (!action) return;
   event.preventDefault();
   action();
+}
+
+/** What a new item starts with on this screen. */
+function startHere() {
+  const { folder, tag } = places.get(current) ?? {};
+  return { folder, tags: tag ? [tag] : undefined };
+}
+
+function wayBack() {
+  if (current === "search") return endSearch;
+  if (current !== "items" || !isFromHealth) return undefined;
+  return () => navigate.tell({ name: "health" });
 }
 
 function startSearch() {
@@ -177,7 +196,10 @@ async function followVisibility() {
     life.abort();
     fill(main);
     hidden.tell();
-    hiding = hiding.then(() => call("hide")).then(forgetFolders, () => forgetFolders([""]));
+    hiding = hiding
+      .then(() => call("hide"))
+      .then(forgetFolders, () => forgetFolders([""]))
+      .then(noteOwnChange);
     return;
   }
   await hiding;
@@ -186,9 +208,19 @@ async function followVisibility() {
   classList.remove("covered");
 }
 
-/** @param {string[]} locked The folders that were open. */
-function forgetFolders(locked) {
-  if (locked.length === 0) return;
+/** @param {string[]} closed The folders that were open. */
+function forgetFolders(closed) {
+  if (closed.length === 0) return;
   places.clear();
-  closeDialogsAbout(locked);
+  closeDialogsAbout(closed);
+}
+
+/** Leaves each place that may be named after something in them. @param {string[]} closed */
+function leaveFolders(closed) {
+  closeDialogsAbout(closed);
+  for (const [name, { tag, folder = "" }] of [...places]) {
+    if (!tag && !closed.some((each) => isInside(folder, each))) continue;
+    places.delete(name);
+    if (name === current) draw();
+  }
 }

@@ -22,7 +22,7 @@ export async function nextSteps() {
       "Fill in as you browse",
       isPaired
         ? "A browser is connected."
-        : "An extension offers your logins and passkeys on each site.",
+        : "The KeePassXC-Browser extension offers your logins and passkeys on each site.",
       !isPaired && button("Connect a browser", serveBrowsers),
     ),
     step(

@@ -5,5 +5,6 @@ extension Route {
   static let ofLists = [
     Route(ListPage.self),
     Route(CountItems.self),
+    Route(GetStamp.self),
   ]
 }

@@ -12,7 +12,7 @@ extension Call {
       let found =
         try query.isEmpty
         ? call.vault.perform(ListItemsOfTypes(ItemType.addable))
-        : call.vault.perform(SearchItems(query, forgiving: true)).filter {
+        : call.vault.perform(SearchItems(query)).filter {
           ItemType.addable.contains($0.type)
         }
       return JSON(found.filter { call.texts("withField").allSatisfy($0.fields.contains) })
@@ -34,11 +34,14 @@ extension Call {
       let counts = try call.vault.perform(CountItems())
       return ["types": JSON(counts.types), "tags": JSON(counts.tags)]
     },
-    "search": {
-      JSON(
-        try $0.vault.perform(
-          SearchItems($0.text("query"), forgiving: true, limit: $0.number("limit"))))
+    "search": { call in
+      let (vault, query, limit) = try (call.vault, call.text("query"), call.number("limit"))
+      let matches = try vault.perform(SearchItems(query, limit: limit))
+      let guesses =
+        try matches.isEmpty ? vault.perform(SearchItems(query, forgiving: true, limit: limit)) : []
+      return ["matches": JSON(matches), "guesses": JSON(guesses)]
     },
+    "stamp": { try $0.vault.perform(GetStamp()).json },
     "tag": done { call in
       let changes =
         call.texts("removeTag").map(Change.removeTag) + call.texts("addTag").map(Change.addTag)
@@ -47,6 +50,10 @@ extension Call {
     "favor": done { try $0.vault.perform(EditItems($0.ids, [.favorite($0.has("favorite"))])) },
     "merge": { try $0.watchedVault.perform(MergeItems($0.ids)).json },
     "undoRemoval": done { try $0.watchedVault.perform(UndoRemoval(of: $0.ids)) },
+    "pathsOf": { call in
+      let vault = try call.vault
+      return JSON(strings: try call.ids.map { try vault.perform(GetItem(at: $0)).path.description })
+    },
     "move": { call in
       let folder = ItemPath(names: call.place.names, isFolderOnly: true)
       return JSON(try call.watchedVault.perform(MoveItems(call.ids, to: folder, another: true)))

@@ -1,10 +1,12 @@
+import CofferAgent
 import CofferFront
 import CofferHTTP
 import CofferKit
 import CofferSystem
 import Synchronization
 
-/// What the page hears without asking: notices, progress, what browsers want, and by the stream's end, the lock.
+/// What the page hears without asking: notices, progress, what browsers want, the vault's stamp, and
+/// by the stream's end, the lock.
 final class News: Sendable {
   /// Each stream keeps its own place in these. That of a page which has just gone runs on for a
   /// moment, and must not take them from the next.
@@ -48,14 +50,20 @@ final class News: Sendable {
         if session.isSpent { return [] }
         lastWatched.withLock { $0 = clock.uptime }
         let new = place.withLock { place in notices.withLock { $0.give(from: &place) } }
+        let agent = session.agentToWatch
         let line: JSON = [
           "notices": .array(new.map(\.json)),
           "progress": progress.withLock { exchange(&$0, with: .null) },
-          "requests": session.browserRequests,
+          "requests": .array(((try? agent?.browserRequests()) ?? []).map(\.json)),
+          "stamp": (try? agent?.perform(GetStamp()))?.json ?? .null,
         ]
         return line.bytes + [10]
       })
   }
+}
+
+extension GetStamp.Reply {
+  var json: JSON { ["commits": .string(commits), "openFolders": .string(openFolders)] }
 }
 
 extension Message {

@@ -40,12 +40,11 @@ final class Session: Sendable {
     return store
   }
 
-  /// What browsers are waiting to have approved. Asking is no use of the vault.
-  var browserRequests: JSON {
+  /// The agent, for passive requests that no person has made.
+  var agentToWatch: AgentClient? {
     let agent = token.flatMap { try? vault(for: Array($0.text.utf8)) }
     // An agent that only waits for its own work would lock on being asked.
-    let waiting = agent?.status.secondsLeft == 0 ? nil : try? agent?.browserRequests()
-    return .array((waiting ?? []).map(\.json))
+    return agent?.status.secondsLeft == 0 ? nil : agent
   }
 
   /// For long work: the page sees its progress, and can stop it.
