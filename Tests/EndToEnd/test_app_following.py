@@ -86,6 +86,11 @@ def test_changes_made_elsewhere_show_and_disturb_nothing(vault, tab):
     expect_rows(tab, "GitLab", "Stack Overflow")
     assert sorted(vault.paths("trash")) == ["Netflix", "Spotify", "Zulip"]
 
+    vault("add", "Vpn", "--generate", "--device-only")
+    expect_rows(tab, "GitLab", "Stack Overflow", "Vpn")
+    vault("mv", "Vpn", "Wireguard")
+    expect_rows(tab, "GitLab", "Stack Overflow", "Wireguard")
+
 
 def test_the_stamp_does_not_keep_the_vault_open(vault, start_app):
     app = start_app(vault).enter()

@@ -166,6 +166,11 @@ package struct Catalog: Sendable {
     }
   }
 
+  /// That of each ledger that has been read. The device is not asked.
+  package var knownStorages: [Storage] {
+    [storage] + memory.local.withLock { $0.map { [$0] } ?? [] }
+  }
+
   /// Where the local ledger is, if this device has a key.
   package func localStorage() throws -> Storage? {
     try memory.local.withLock { known in

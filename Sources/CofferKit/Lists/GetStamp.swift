@@ -16,7 +16,7 @@ package struct GetStamp: VaultRequest, WireRequest {
 
   package func run(in vault: Vault) throws -> Reply {
     let catalog = vault.catalog
-    let roots = try [catalog.storage].flatMap { try $0.findRoots() }
+    let roots = try catalog.knownStorages.flatMap { try $0.findRoots() }
     return Reply(
       commits: roots.map(\.name.description).sorted().joined(),
       openFolders: catalog.openKeys.keys.map(\.description).sorted().joined())
