@@ -1,11 +1,12 @@
 """An item's pane and editor, and the work that Password health gives."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
 
-from harness import PASSWORD
+from harness import NEW_PASSWORD, PASSWORD
 from test_audit import service  # noqa: F401
 from test_expiry import add_expiring, in_days
 
@@ -47,6 +48,116 @@ def test_a_custom_field_gets_a_kind_another_name_and_is_removed(vault, tab):
     tab.press("Edit", "Remove Office")
     tab.submit("Save")
     assert fields(vault, "Giro") == (own, {})
+
+
+def test_a_stale_editor_renames_what_is_there_now_and_overwrites_nothing(vault, open_app):
+    vault("add", "Site", input="x")
+    vault("edit", "Site", "Pin", input="old")
+    tab = open_app(vault)
+    tab.go("Items")
+    tab.row("Site").click()
+    tab.press("Edit")
+    tab.field("Field name").fill("Door")
+    vault("edit", "Site", "Pin", input="newer")
+    vault("edit", "Site", "Door", input="added")
+    tab.press("Save")
+    expect(tab.top).to_contain_text("a name that no other field has")
+    tab.submit("Save", {"Field name": "Gate"})
+    assert fields(vault, "Site")[0] == {"password": "x", "Door": "added", "Gate": "newer"}
+
+
+def test_keeping_the_old_password_spares_a_later_one(vault, open_app):
+    vault("add", "Mail", input="password1")
+    tab = open_app(vault)
+    tab.go("Items")
+    tab.row("Mail").click()
+    tab.press("Change the password")
+    tab.submit("Save it")
+    vault("edit", "Mail", "password", input="later")
+    tab.submit("Keep the old password")
+    expect(tab.text("has been changed again since")).to_be_visible()
+    assert vault("get", "Mail").text == "later"
+
+
+def test_a_reload_asks_about_what_is_typed_and_a_lock_does_not(vault, tab):
+    asked = []
+    tab.page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+    tab.go("Items")
+    tab.press("New", "Login")
+    tab.field("Title").wait_for()
+    tab.page.reload()
+    tab.press("New", "Login")
+    tab.field("Title").fill("Half")
+    vault("lock")
+    tab.unlock()
+    assert asked == []
+    tab.press("New", "Login")
+    tab.field("Title").fill("Half")
+    with tab.page.expect_event("dialog"):
+        tab.page.evaluate("setTimeout(() => location.reload())")
+    expect(tab.field("Title")).to_have_value("Half")
+    assert asked == ["beforeunload"]
+
+
+def test_what_closes_with_a_locked_folder_is_said_before_and_after(vault, open_app):
+    vault("add", "Private/Diary", input="password1")
+    vault("folder", "protect", "Private", "--new-password-file", vault.write("new", NEW_PASSWORD))
+    tab = open_app(vault)
+
+    def open_diary():
+        tab.go("Folders")
+        tab.row("Private").click()
+        tab.submit("Unlock", {"Folder password": NEW_PASSWORD})
+        tab.row("Diary").click()
+
+    def leave_and_hear(words):
+        expect(tab.text("Leaving this tab locks the folder")).to_be_visible()
+        tab.set_hidden(True)
+        tab.set_hidden(False)
+        expect(tab.text(words)).to_be_visible()
+        expect(tab.text("Diary")).to_have_count(0)
+
+    open_diary()
+    tab.press("Edit")
+    tab.field("User name").fill("half typed")
+    leave_and_hear("What you had not saved is gone.")
+    open_diary()
+    tab.press("Change the password")
+    tab.submit("Save it")
+    tab.button("Done").wait_for()
+    leave_and_hear("The new password is saved, and the old one is in the item's History.")
+
+
+def test_a_message_leaves_a_dialogs_buttons_in_sight(tab):
+    tab.go("Items")
+    tab.press("New", "Login")
+    tab.field("Title").wait_for()
+    tab.page.evaluate("import('/parts/toast.js').then((m) => m.toast('No', { isError: true }))")
+    message, save = tab.page.locator(".toast").bounding_box(), tab.button("Save").bounding_box()
+    assert 0 <= message["y"] < save["y"] - message["height"]
+
+
+def test_the_device_check_folds_its_technical_text_away(tab):
+    tab.go("Settings")
+    tab.press("Check")
+    expect(tab.text("No chip is ready to guard a PIN")).to_be_visible()
+    expect(tab.text("COFFER_TCTI")).to_be_hidden()
+    tab.top.locator(".setting", has_text="Security chip").get_by_text("Details").click()
+    expect(tab.text("COFFER_TCTI")).to_be_visible()
+    tab.press("Close")
+    tab.page.locator(".setting", has_text="PIN").get_by_role("button", name="Set up").click()
+    expect(tab.text("A PIN needs a security chip")).to_be_visible()
+    expect(tab.text("COFFER_TCTI")).to_be_hidden()
+
+
+@pytest.mark.chromium_only("It is about wording alone")
+def test_two_devices_of_one_name_are_told_apart_in_words(two, open_app):
+    here, _ = two
+    here("sync")
+    tab = open_app(here)
+    tab.go("Backup and sync")
+    expect(tab.text("The other “")).to_be_visible()
+    assert not re.search(r"\([0-9a-f]{8}\)", tab.page.locator("main").inner_text())
 
 
 def test_a_card_that_looks_wrong_is_said_to_and_can_be_saved(vault, tab):
@@ -175,14 +286,17 @@ def test_an_import_is_undone(vault, tab):
     vault("add", "Mine", input="x")
     tab.go("Backup and sync")
     tab.press("Import")
-    table = "name,url,username,password\nMail,https://a.example,ann,pw\n"
+    table = "name,url,username,password\nMail,https://a.example,ann,pw\nShop,,bea,pw\n"
     tab.field("Exported file").set_input_files(vault.write("in.csv", table))
     tab.submit("Import")
-    assert vault.paths() == ["Mail", "Mine"]
+    assert vault.paths() == ["Mail", "Mine", "Shop"]
+    vault("edit", "Shop", "password", input="changed")
     tab.press("Undo the import")
     expect(tab.text("This moves 1 item to the trash.")).to_be_visible()
     tab.submit("Undo the import")
-    assert vault.paths() == ["Mine"]
+    assert vault.paths() == ["Mine", "Shop"]
+    tab.press("Undo the last")
+    expect(tab.text("Nothing of the last import is left to undo.")).to_be_visible()
 
 
 def test_cloud_storage_is_named_without_rclones_notation(vault, open_app):

@@ -1,13 +1,14 @@
 // What is wrong with a login's password, and changing it.
 
 import { button, div, fill, h, span } from "../core/dom.js";
-import { count, day, isInside, webAddress } from "../core/format.js";
+import { count, day, webAddress } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { call } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { ask } from "../parts/dialog.js";
 import { copy, toast } from "../parts/toast.js";
 import { recipe } from "./generator.js";
+import { leavingWarning, outlasts } from "./leaving.js";
 import { concern } from "./reasons.js";
 
 /** @param {Flagged} login @param {Flagged[]} group Those that have its password, with itself.
@@ -57,18 +58,20 @@ export function passwordConcerns(item, signal) {
 export async function changePassword(item) {
   const { id, title, path, urls = [], username } = item;
   /** @param {string[]} folders */
-  const survives = (folders) => !folders.some((folder) => isInside(path, folder));
+  const survives = (folders) => outlasts(path, folders);
+  const warning = await leavingWarning(() => path, "Open the site in another window beside it.");
+  const present = () => call("value", { id, field: "password" });
   /** @param {string} password */
   const set = (password) => change("edit", { id, set: "password", to: password });
   const { element, text } = recipe();
   const saved = await ask({
     title: `A new password for “${title}”`,
     text: "First save it here, then change it at the site. The old one stays in the item's history.",
-    parts: [element],
+    parts: [warning.element, element],
     action: "Save it",
     survives,
     async submit() {
-      const [old, fresh] = [await call("value", { id, field: "password" }), await text()];
+      const [old, fresh] = [await present(), await text()];
       await set(fresh);
       return { old, fresh };
     },
@@ -94,12 +97,21 @@ export async function changePassword(item) {
     );
   const undone = new AbortController();
   /** @param {string} password */
-  const undo = (password) =>
-    set(password).then(() => [undone.abort(), toast("It has its old password again.")]);
+  async function undo(password) {
+    const isAsSaved = (await present()) === fresh;
+    if (isAsSaved) await set(password);
+    undone.abort();
+    if (isAsSaved) return toast("It has its old password again.");
+    return toast(
+      "The password has been changed again since, so it stays as it is. The earlier ones are in the item's History.",
+      { isError: true },
+    );
+  }
   await ask({
     title: `Now change it at ${site?.host ?? title}`,
     text: "Until you do, only the old password works there.",
     parts: [
+      warning.element,
       div(
         "card",
         h(
@@ -120,6 +132,8 @@ export async function changePassword(item) {
     cancel: false,
     until: undone.signal,
     survives,
+    farewell: () =>
+      "The steps for changing a password were closed, because its folder locked when you left the tab. The new password is saved, and the old one is in the item's History. Unlock the folder to copy them.",
     submit() {},
   });
 }

@@ -1,5 +1,5 @@
 import { button, div, h, span } from "../core/dom.js";
-import { fieldLabel, isInside, label } from "../core/format.js";
+import { fieldLabel, label } from "../core/format.js";
 import { call, isRefusal, Refusal } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { ask, menu } from "../parts/dialog.js";
@@ -10,6 +10,7 @@ import { proven } from "../parts/proof.js";
 import { attach, fileChoice } from "./attachments.js";
 import { boxOfField, enter } from "./boxes.js";
 import { asksFirst, specsOf } from "./kinds.js";
+import { leavingWarning, outlasts } from "./leaving.js";
 import { customSlot, fieldKinds, listSlot, ownSlot, switchSlot } from "./slots.js";
 
 /** @typedef {import("./slots.js").Slot} Slot */
@@ -42,17 +43,22 @@ export async function openEditor(subject, field) {
       : undefined;
   const unchecking = checkbox("unchecked", "The phrase is not BIP39: store it unchecked");
   unchecking.element.hidden = true;
-  const edits = () => [title, username, ...fields.all()].flatMap((slot) => slot.edit() ?? []);
+  /** @param {Revision} [now] */
+  const edits = (now) => [title, username, ...fields.all()].flatMap((slot) => slot.edit(now) ?? []);
+  const path = () => item?.path ?? place?.read().folder ?? "";
+  const warning = await leavingWarning(path, "Save first, or use another window beside this one.");
 
   async function save() {
-    await fields.checkNames();
+    // A field takes the value that it has now to its new name.
+    const reveal = fields.hasRenamed();
+    const now = id ? await proven((proof) => call("item", { id, reveal, ...proof })) : undefined;
+    await fields.checkNames(now);
     const heldCode = holding?.read().holdsCode ? fields.code() : undefined;
-    const now = id ? await call("item", { id }) : undefined;
     // A new item's title is in its path, and a code that is held is not stored.
     const apart = [!item && "title", heldCode !== undefined && "code"];
     const changes = {
       ...changesOf(
-        edits().filter(({ set, clear }) => !apart.includes(set?.[0] ?? clear ?? "")),
+        edits(now).filter(({ set, clear }) => !apart.includes(set?.[0] ?? clear ?? "")),
         now,
       ),
       ...unchecking.read(),
@@ -100,16 +106,17 @@ export async function openEditor(subject, field) {
   form.dataset.type = type;
   form.querySelector(`[data-field=${field ?? "title"}] input`)?.setAttribute("autofocus", "");
   form.addEventListener("drop", (event) => files.add([...(event.dataTransfer?.files ?? [])]));
+  place?.element.addEventListener("change", warning.follow);
   const saved = await ask({
     title: item ? `Edit “${item.title}”` : `New ${inSentence(label(type))}`,
-    parts: [form],
+    parts: [warning.element, form],
     action: "Save",
     submit: () => save().catch(offerUnchecked),
     // People switch tabs to fetch what they are entering.
-    survives(folders) {
-      const path = item?.path ?? place?.read().folder ?? "";
-      return !folders.some((folder) => isInside(path, folder));
-    },
+    survives: (folders) => outlasts(path(), folders),
+    farewell: () =>
+      `The editor was closed, because its folder locked when you left the tab. ${isChanged() ? "What you had not saved is gone." : "You had changed nothing."}`,
+    isUnsaved: isChanged,
     mayLeave: async () =>
       !isChanged() || Boolean(await ask({ ...discard, danger: true, submit() {} })),
   });
@@ -174,14 +181,16 @@ async function fieldSlots(type, item, { hasPasskey, titleBox }) {
     fieldKinds.map(([kind, label, icon]) => ({ label, icon, run: () => add(kind) })),
   );
 
-  /** Refuses a name that would be taken for something else, and overwrite it. */
-  async function checkNames() {
+  /** Refuses a name that would be taken for something else, and overwrite it.
+   * @param {Revision} [now] It may have gained fields since the form was opened. */
+  async function checkNames(now) {
     const named = custom.filter((slot) => slot.isNewName());
     if (named.length === 0) return;
     const others = [
       ...(await call("reservedFields")),
       ...[...own, notes].flatMap(({ name, aliases }) => [name, ...aliases]),
       ...special,
+      ...Object.keys(now?.fields ?? {}).filter((name) => !values.has(name)),
       ...custom.flatMap((slot) => (slot.isNewName() ? [] : (slot.name() ?? []))),
     ];
     const taken = new Set(others.map((name) => name.toLowerCase()));
@@ -203,6 +212,7 @@ async function fieldSlots(type, item, { hasPasskey, titleBox }) {
     /** @returns {Slot[]} */
     all: () => [...own, ...switches, ...custom, notes],
     code: () => own.find(({ name }) => name === "code")?.box.value,
+    hasRenamed: () => custom.some((slot) => slot.isRenamed()),
     checkNames,
   };
 }

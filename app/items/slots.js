@@ -3,6 +3,7 @@
 
 import { div, fill, h, iconButton, span } from "../core/dom.js";
 import { label } from "../core/format.js";
+import { Refusal } from "../core/server.js";
 import { input, labelled, select } from "../parts/fields.js";
 import { boxOfKind } from "./boxes.js";
 
@@ -13,7 +14,8 @@ import { boxOfKind } from "./boxes.js";
  * @property {[name: string, kind: FieldKind]} [kind]
  */
 
-/** @typedef {{ element: HTMLElement, edit: () => Edit | undefined }} Slot */
+/** `edit` is given the item as it is now, when it is about to be saved.
+ * @typedef {{ element: HTMLElement, edit: (now?: Revision) => Edit | undefined }} Slot */
 
 /** @type {(name: string, title: string, boxed: import("./boxes.js").Boxed) => Slot} */
 export function ownSlot(name, title, { box, beside, below }) {
@@ -55,7 +57,8 @@ export const fieldKinds = [
  * @param {FieldKind} firstKind
  * @param {string} [firstName] Left out for a new one.
  * @param {Value} firstValue
- * @returns {Slot & { name: () => string | undefined, isNewName: () => boolean }}
+ * @returns {Slot & { name: () => string | undefined, isNewName: () => boolean,
+ *   isRenamed: () => boolean }}
  */
 export function customSlot(firstKind, firstName, firstValue = "") {
   const isText = typeof firstValue === "string";
@@ -95,20 +98,36 @@ export function customSlot(firstKind, firstName, firstValue = "") {
   const typedName = () => (naming.value === firstTyped ? (firstName ?? "") : naming.value.trim());
   const name = () => (isGone() ? undefined : typedName());
   const isNewName = () => !isGone() && typedName() !== firstName;
-  /** @returns {Edit | undefined} */
-  function edit() {
-    const [now, text] = [name(), value()];
-    if (now === undefined) return firstName === undefined ? undefined : { clear: firstName };
-    if (isNewName() && typeof text === "string") {
-      return { clear: firstName, set: [now, text], kind: [now, kind()] };
+  const isRenamed = () => firstName !== undefined && isNewName();
+  /** The field as it is stored, which is nothing once it has been removed elsewhere.
+   * @param {Revision} [now] */
+  function stored(now) {
+    if (!now || firstName === undefined) return { value: firstValue, kind: firstKind };
+    if (!Object.hasOwn(now.fields, firstName)) return undefined;
+    const kinds = new Map(Object.entries(now.kinds ?? {}));
+    return { value: now.fields[firstName], kind: kinds.get(firstName) ?? "secret" };
+  }
+  /** @param {Revision} [now] @returns {Edit | undefined} */
+  function edit(now) {
+    const [to, present] = [name(), stored(now)];
+    if (to === undefined) return firstName === undefined ? undefined : { clear: firstName };
+    const newText = typed === firstValue ? undefined : typed;
+    const newKind = kind() === firstKind ? undefined : kind();
+    if (!present && newText === undefined) return undefined;
+    if (isNewName() || !present) {
+      const text = newText ?? present?.value;
+      if (typeof text !== "string") {
+        throw new Refusal("invalid", `“${firstName}” no longer holds text, so it keeps its name.`);
+      }
+      return { clear: firstName, set: [to, text], kind: [to, newKind ?? present?.kind ?? kind()] };
     }
     /** @type {Edit} */
     const edit = {};
-    if (typed !== undefined && typed !== firstValue) edit.set = [now, typed];
-    if (kind() !== firstKind) edit.kind = [now, kind()];
+    if (newText !== undefined) edit.set = [to, newText];
+    if (newKind) edit.kind = [to, newKind];
     return edit.set || edit.kind ? edit : undefined;
   }
-  return { element, edit, name, isNewName };
+  return { element, edit, name, isNewName, isRenamed };
 }
 
 /**

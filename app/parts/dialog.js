@@ -3,11 +3,11 @@ import { hidden, news } from "../core/events.js";
 import { icon } from "../core/icons.js";
 import { keepOpen } from "../core/presence.js";
 import { call, isRefusal, messageOf } from "../core/server.js";
-import { raiseToasts } from "./toast.js";
+import { raiseToasts, toast } from "./toast.js";
 
-/** For the dialogs that may outlast the locking of some folders: whether they do.
- * @type {WeakMap<Element, (folders: string[]) => boolean>} */
-const survivors = new WeakMap();
+/** Whether a dialog outlasts the locking of some folders, and what to say if it does not.
+ * @type {WeakMap<Element, { survives?: (folders: string[]) => boolean, farewell?: () => string }>} */
+const fates = new WeakMap();
 
 /**
  * Shows a dialog, which takes itself out of the page when it closes.
@@ -29,12 +29,17 @@ export function present(dialog, { isFleeting } = {}) {
   return life.signal;
 }
 
-/** Closes whatever may show the contents of folders that have just been locked.
+/** Closes whatever may show the contents of folders that have just been locked, and says so.
  * @param {string[]} folders */
 export function closeDialogsAbout(folders) {
-  for (const dialog of document.querySelectorAll("dialog")) {
-    if (!survivors.get(dialog)?.(folders)) dialog.close();
-  }
+  const closing = [...document.querySelectorAll("dialog")].filter(
+    (dialog) => dialog.open && !fates.get(dialog)?.survives?.(folders),
+  );
+  if (closing.length === 0) return;
+  const [farewell = "A dialog was closed, because a folder locked when you left the tab."] =
+    closing.flatMap((dialog) => fates.get(dialog)?.farewell?.() ?? []);
+  for (const dialog of closing) dialog.close();
+  toast(farewell, { dismissed() {} });
 }
 
 /**
@@ -106,6 +111,8 @@ export function valuesOf(parts) {
  * @param {boolean} [options.danger]
  * @param {boolean} [options.isStarted] Whether the work begins without a press.
  * @param {(folders: string[]) => boolean} [options.survives]
+ * @param {() => string} [options.farewell] Said if it does not. It must name nothing in the folder.
+ * @param {() => boolean} [options.isUnsaved] Whether the browser asks before the page is left.
  * @param {() => Promise<boolean>} [options.mayLeave]
  * @param {AbortSignal} [options.until] Closes it.
  * @param {(values: ValuesOf<Parts>) => Result | Promise<Result>} options.submit
@@ -137,9 +144,14 @@ export function ask({ title, text, parts, action, danger, submit, ...options }) 
       event.preventDefault();
       leave();
     });
-    if (options.survives) survivors.set(dialog, options.survives);
+    fates.set(dialog, options);
     options.until?.addEventListener("abort", () => dialog.close());
-    present(dialog, options).addEventListener("abort", () => resolve(undefined));
+    const signal = present(dialog, options);
+    signal.addEventListener("abort", () => resolve(undefined));
+    // A lock takes the dialog out of the page before it reloads, so nothing holds that up.
+    const hold = (/** @type {Event} */ event) =>
+      dialog.isConnected && options.isUnsaved?.() && event.preventDefault();
+    if (options.isUnsaved) addEventListener("beforeunload", hold, { signal });
     if (!options.isStarted) return;
     form.classList.add("started");
     form.requestSubmit();

@@ -47,13 +47,17 @@ function remarks(title, all) {
 
 export async function undoImport() {
   const { removed, changed } = await call("undoImport", { dryRun: true });
+  const kept =
+    changed.length > 0 &&
+    `What you have changed since then stays: ${changed.map((i) => i.title).join(", ")}.`;
+  if (removed === 0) {
+    toast(`Nothing of the last import is left to undo. ${kept || ""}`);
+    return undefined;
+  }
   const undone = await ask({
     title: "Undo the last import?",
     text: `This moves ${count(removed, "item")} to the trash.`,
-    parts: [
-      changed.length > 0 &&
-        note(`What you have changed since then stays: ${changed.map((i) => i.title).join(", ")}.`),
-    ],
+    parts: [kept && note(kept)],
     action: "Undo the import",
     danger: true,
     submit: () => change("undoImport"),

@@ -7,6 +7,7 @@ import { ask, show, valuesOf } from "../parts/dialog.js";
 import { newPassword, password, wordList } from "../parts/fields.js";
 import { proven } from "../parts/proof.js";
 import { toast } from "../parts/toast.js";
+import { isReadyFor } from "./findings.js";
 import { changePassword, phraseSetting, replaceSecretKey, shutOut } from "./rekey.js";
 
 /** The words, and the way to the sheet that has them. */
@@ -76,7 +77,7 @@ export function keyGroups(ways, phrases) {
       isOn ? "On" : "Off",
       isOn
         ? button("Turn off", end)
-        : button("Set up", () => call("checkDevice", { way }).then(setUp)),
+        : button("Set up", async () => (await isReadyFor(way)) && setUp()),
     );
   }
   const showKey = async () => show("Your Secret Key", ...(await secretKey()));

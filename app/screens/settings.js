@@ -7,6 +7,7 @@ import { ask, show } from "../parts/dialog.js";
 import { select } from "../parts/fields.js";
 import { getRoom } from "../parts/room.js";
 import { toast } from "../parts/toast.js";
+import { showFindings } from "./findings.js";
 import { destroy, hidingGroup } from "./hiding.js";
 import { keyGroups } from "./keys.js";
 import { securityKeyGroup } from "./securitykeys.js";
@@ -55,7 +56,7 @@ export function settings(_, signal) {
           "device",
           "Protection",
           "How well this computer guards your keys",
-          button("Check", doctor),
+          button("Check", showFindings),
         ),
         setting("folder", "Where your vault is kept", store),
         setting(
@@ -113,31 +114,5 @@ function browser({ id, created }) {
     "A paired browser",
     `${id} · Paired ${day(created)}`,
     button("Unpair", unpair),
-  );
-}
-
-const topics = new Map([
-  ["keystore", "Where the Secret Key is kept"],
-  ["tpm", "Security chip"],
-  ["swap", "Memory on the disk"],
-  ["disk", "Disk encryption"],
-  ["memory", "Keys in memory"],
-  ["tracing", "Other programs"],
-  ["fingerprint", "Fingerprint reader"],
-  ["session", "Locking with the screen"],
-  ["fading", "Items that destroy themselves"],
-  ["security-key", "Security keys"],
-]);
-
-async function doctor() {
-  const findings = await call("doctor");
-  const rows = findings.map(({ topic, level, finding, advice }) => {
-    const name = { ok: "check", unknown: "info", warning: "warning", problem: "warning" }[level];
-    return setting(name, topics.get(topic) ?? topic, `${finding} ${advice ?? ""}`);
-  });
-  show(
-    "This device",
-    note("What protects your keys here, and what could be better."),
-    div("card", ...rows),
   );
 }

@@ -41,7 +41,7 @@ export async function chooseRoom(room, title, wanted) {
   const need = wanted ? ` This one needs a room of ${size(wanted)}.` : "";
   const choice = roomChoice(
     await call("roomSizes", { wanted }),
-    (each) => `${each.size === room.size ? "as now, " : ""}hides ${about(each.hides)} well`,
+    (each) => `${each.size === room.size ? "as now, " : ""}enough to hide ${about(each.hides)}`,
     "Room takes that much of the disk for good. More can be added at any time.",
   );
   return ask({
@@ -54,7 +54,8 @@ export async function chooseRoom(room, title, wanted) {
 }
 
 /** @param {number} bytes */
-const about = (bytes) => (bytes > 0 ? size(Math.round(bytes / 2 ** 20) * 2 ** 20) : "only logins");
+const about = (bytes) =>
+  bytes > 0 ? `${size(Math.round(bytes / 2 ** 20) * 2 ** 20)} of files` : "logins only";
 
 /** @param {Room} room */
 async function makeHiddenVault(room) {

@@ -21,8 +21,9 @@ export async function syncGroups() {
   const hasKept = trash.withheld || trash.items.some((item) => item.keptBecause);
   const add = button("Add a place", addRemote);
   const text = "Through a folder, a drive or cloud storage, encrypted";
+  const conflictRows = conflicts.map((conflict) => conflictRow(conflict, devices));
   return [
-    conflicts.length > 0 && group("Changed on two devices at once", ...conflicts.map(conflictRow)),
+    conflicts.length > 0 && group("Changed on two devices at once", ...conflictRows),
     group(
       "Sync",
       ...remotes.map(remoteRow),
@@ -51,12 +52,25 @@ export async function syncGroups() {
             button("Sync now", sync, { kind: "primary" }),
           ),
     ),
-    remotes.length > 0 && group("Devices", ...devices.map(deviceRow)),
+    remotes.length > 0 && group("Devices", ...devices.map((each) => deviceRow(each, devices))),
   ];
 }
 
-/** @param {Device} device */
-function deviceRow({ name, lastSeen, isThis, hasPresentKey }) {
+/** The vault tells devices of one name apart by their ids. @param {string} name */
+const withoutID = (name) => name.replace(/ \([\da-f]{8}\)$/, "");
+
+/** Says it in words where that is enough. @type {(device: Device, all: Device[]) => string} */
+function deviceName({ name, isThis }, all) {
+  const plain = withoutID(name);
+  const others = all.filter((each) => !each.isThis && withoutID(each.name) === plain);
+  if (isThis || plain === name) return plain;
+  return others.length === 1 ? `The other “${plain}”` : name;
+}
+
+/** @param {Device} device @param {Device[]} all */
+function deviceRow(device, all) {
+  const { lastSeen, isThis, hasPresentKey } = device;
+  const name = deviceName(device, all);
   const rename = () =>
     ask({
       title: "Rename this device",
@@ -209,8 +223,8 @@ async function followWithWords(given, error) {
   return followed.result;
 }
 
-/** @param {Conflict} conflict */
-function conflictRow(conflict) {
+/** @param {Conflict} conflict @param {Device[]} devices */
+function conflictRow(conflict, devices) {
   const isLockedFolder = conflict.values.length === 0;
   return setting(
     isLockedFolder ? "lock" : "warning",
@@ -220,19 +234,25 @@ function conflictRow(conflict) {
       : fieldLabel(conflict.type, conflict.field),
     isLockedFolder
       ? button("Unlock", () => unlockFolder(conflict))
-      : button("Choose", () => settle(conflict)),
+      : button("Choose", () => settle(conflict, devices)),
   );
 }
 
-/** @param {Conflict} conflict */
-function settle({ id, type, field, title, values }) {
+/** @param {Conflict} conflict @param {Device[]} devices */
+function settle({ id, type, field, title, values }, devices) {
+  /** @param {string} name */
+  function origin(name) {
+    const device = devices.find((each) => each.name === name);
+    if (!device) return name;
+    return device.isThis ? "This device" : deviceName(device, devices);
+  }
   const list = div("card");
   /** @param {Conflict["values"]} values */
   function draw(values) {
     const rows = values.map(({ time, value, note, device }, index) => {
       const keep = () =>
         change("resolve", { id, field, choice: index + 1 }).then(() => dialog.close());
-      const when = `${moment(time)}${device ? ` · ${device}` : ""}${index === 0 ? " · In use" : ""}`;
+      const when = `${moment(time)}${device ? ` · ${origin(device)}` : ""}${index === 0 ? " · In use" : ""}`;
       const words = div("words", div("value", note ?? value ?? "••••••••"), span("note", when));
       return div("setting", words, button("Keep this", keep));
     });

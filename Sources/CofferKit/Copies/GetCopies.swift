@@ -73,7 +73,7 @@ package struct GetCopies: VaultRequest, WireRequest {
   private func onlyCopy(hasLocalOnes: Bool) -> Copies.Concern {
     let text = "This disk has the only copy of the vault"
     let why =
-      ", as far as can be seen: no remote is on another disk, nor any backup that opens elsewhere."
+      ", as far as can be seen: whatever it syncs with is on this disk too, and any backup is here or opens only on this device."
     return .init(.onlyCopy, Message(text + (hasLocalOnes ? why : "."), remedy: .makeCopy))
   }
 
