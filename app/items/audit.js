@@ -21,10 +21,13 @@ const rowHeight = 60;
 /** @type {View} */
 export function audit(place, signal) {
   const body = div("scroll narrow health");
-  body.addEventListener("scroll", () => {
-    if (body.isConnected) place.scroll = body.scrollTop;
-  });
   let isFirst = true;
+  function notePlace() {
+    if (body.isConnected && !isFirst) place.scroll = body.scrollTop;
+  }
+  body.addEventListener("scroll", notePlace);
+  // The last scroll's event may not have come yet.
+  signal.addEventListener("abort", notePlace);
   /** Why the last check for breaches was not whole. @type {string[]} */
   let failures = [];
   const refresh = keepFilled(body, signal, async () => {
