@@ -2,7 +2,7 @@ import { fieldLabel, label } from "../core/format.js";
 
 const plurals = new Map([
   ["identity", "Identities"],
-  ["otp", "Separate codes"],
+  ["otp", "Codes without a login"],
   ["wifi", "Wi-Fi networks"],
 ]);
 
