@@ -138,10 +138,12 @@ struct World: Sendable {
     }
     if let known = seats[index].surveys[passwords] { return known }
     let store = device.copy().store
-    let secrets = [password] + seats[index].vault.secretKey.words
+    // A store that goes back to its former words does so under a new header.
+    let headers = try store.keyedHeaders()
+    let secrets = [password] + headers.map(\.header.id) + seats[index].vault.secretKey.words
     let ticket =
       try seats[index].ticket.flatMap { $0.secrets == secrets ? $0.ticket : nil }
-      ?? store.ticket(for: Password(password), at: store.keyedHeaders())
+      ?? store.ticket(for: Password(password), at: headers)
     let survey = try Survey(of: device, ticket: ticket, folderPasswords: passwords)
     (seats[index].surveys[passwords], seats[index].ticket) = (survey, (secrets, ticket))
     return survey
