@@ -39,7 +39,7 @@ def test_a_missing_item_is_3(stocked, line):
         ("note", b"a final newline\n", None),
         ("card", b"4111111111111111\r\n", b"4111111111111111"),
         ("identity", b"X1234567\n", b"X1234567"),
-        ("ssh", b"-----BEGIN-----\nAAAA\n-----END-----\n", b"-----BEGIN-----\nAAAA\n-----END-----"),
+        ("ssh", b"-----BEGIN-----\nAAAA\n-----END-----\n", None),
     ],
 )
 def test_a_secret_comes_back_exact(coffer, kind, given, kept):

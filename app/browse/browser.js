@@ -30,6 +30,8 @@ export class Browser {
   #drawn = Promise.resolve();
   /** The spot that Enter is opening. @type {Promise<Spot> | undefined} */
   #opening;
+  /** Settles when the last Enter has had its effect. @type {Promise<unknown>} */
+  #opened = Promise.resolve();
   /** Where to scroll to once the next list is there. @type {number | undefined} */
   #scroll;
   #wantsReveal = false;
@@ -124,6 +126,13 @@ export class Browser {
     // That second Enter has come before the item.
     if (this.#opening === spot) return copyMain(this.cursor.item);
     this.#opening = spot;
+    const opened = this.#enter(spot);
+    this.#opened = opened.catch(() => {});
+    return opened;
+  }
+
+  /** @param {Promise<Spot>} spot */
+  async #enter(spot) {
     try {
       const { item } = await spot;
       if (!item) return;
@@ -161,7 +170,11 @@ export class Browser {
       const [{ item }, now] = await Promise.all([before, this.cursor.fetchAgain()]);
       await this.selection.keepAmong(now.listing);
       if (!this.element.isConnected) return;
-      if (before !== this.cursor.spot) return await this.#catchUp();
+      // An Enter gives up if its spot is replaced, which only the person may bring about.
+      if (this.#opening || before !== this.cursor.spot) {
+        await this.#opened;
+        return await this.#catchUp();
+      }
       this.#isPaneCurrent = JSON.stringify(item) === JSON.stringify(now.item);
       this.cursor.set(now);
       this.#isPaneCurrent = false;
