@@ -130,6 +130,26 @@ def test_a_neighbour_is_not_taken_for_what_is_missing(empty):
     assert empty("get", "--search", "valut-east").text == "vault-east"
 
 
+def test_another_name_is_not_taken_for_a_typo(empty):
+    for name in ("Stack Overflow", "Motion", "Gmail", "Amazon"):
+        empty("add", name, input=name)
+    for name in ("slack", "email", "slack overflow"):
+        assert empty("get", "--search", name, code=4).out == b""
+    for name, meant in {
+        "satck": "Stack Overflow",
+        "stackoverflow": "Stack Overflow",
+        "amazn": "Amazon",
+        "notion": "Motion",
+    }.items():
+        assert empty("get", "--search", name).text == meant
+    for name in ("slack", "notion"):
+        with empty.at_terminal("get", name) as terminal:
+            terminal.answer(r"Which\?", "q")
+            assert "Using" not in terminal.finish(code=1)
+    with empty.at_terminal("get", "amazn") as terminal:
+        assert "Using Amazon." in terminal.finish()
+
+
 def test_a_word_of_a_title_is_no_field(vault):
     identifier = vault.json("add", "Apple ID", input="core")["id"]
     assert vault("get", "--search", "apple", "id").text == "core"

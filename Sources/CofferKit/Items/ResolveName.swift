@@ -8,6 +8,8 @@ package struct Candidates: Codable, Sendable {
     case path
     /// The first is clearly the best match for it.
     case clearMatch
+    /// The same, if the name has a typo. It could also be that of something which is not here.
+    case likelyMatch
     case matches
   }
 
@@ -75,28 +77,36 @@ package struct ResolveName: VaultRequest, WireRequest {
     let leads =
       found.count == 1 || found.count > 1 && found[0].score - found[1].score >= Score.clearLead
     let isWholeTitle = found.first.map { query.isAll(of: $0.title.bytes) } ?? false
-    let isClear = leads && !isDoubtful(found[0], query, isWholeTitle: isWholeTitle, in: snapshot)
     return Candidates(
-      basis: isClear ? .clearMatch : .matches, items: try snapshot.describe(found.prefix(limit)),
-      count: found.count,
+      basis: leads ? basis(of: found[0], for: query, in: snapshot) : .matches,
+      items: try snapshot.describe(found.prefix(limit)), count: found.count,
       mayMissLocked: !isWholeTitle && snapshot.hasClosedFolder)
   }
 
-  /// Whether the name may well be that of an item which is not here. A typo is trusted only for a whole
-  /// word of a title, since `gitea` is not GitLab; and not in a path, or beside a folder that is locked.
-  private func isDoubtful(
-    _ best: SearchHit, _ query: Query, isWholeTitle: Bool, in snapshot: Snapshot
-  )
-    -> Bool
+  /// How sure a match is that leads the others, given that the item which is meant may not be here. A
+  /// typo is trusted only for a whole word of a title, since `gitea` is not GitLab; and not in a path,
+  /// or beside a folder that is locked.
+  private func basis(of best: SearchHit, for query: Query, in snapshot: Snapshot)
+    -> Candidates.Basis
   {
-    guard !isWholeTitle else { return false }
+    guard !query.isAll(of: best.title.bytes) else { return .clearMatch }
     let tree = snapshot.tree
-    let isGone = tree.trashed.contains {
+    let isInTrash = tree.trashed.contains {
       tree.entries[$0].map { !$0.isFolder && query.isAll(of: $0.title.bytes.folded[...]) } == true
     }
-    guard best.hasTypo, !isGone else { return isGone }
-    return best.weakest < Score.of(.nearWord, in: .title) || path.names.count > 1
-      || snapshot.hasClosedFolder
+    guard !isInTrash else { return .matches }
+    guard best.hasTypo else { return .clearMatch }
+    guard best.weakest >= Score.of(.nearWord, in: .title), path.names.count == 1,
+      !snapshot.hasClosedFolder
+    else { return .matches }
+    // The words that are not near to the title are in a label, letter for letter.
+    let title = best.title.bytes
+    let mistyped = query.words.filter { $0.nearFit(in: title) != nil }
+    return switch mistyped.map({ $0.likeness(to: title) }).min() ?? .slight {
+    case .plain: .clearMatch
+    case .likely: .likelyMatch
+    case .slight: .matches
+    }
   }
 
   /// A main field that is empty does not hand the turn to another item, whose secret is not wanted.

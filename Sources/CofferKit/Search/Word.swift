@@ -11,6 +11,16 @@ struct Word: Sendable {
     case start
   }
 
+  /// How far a near fit may be taken for a typo, and not for the name of something else.
+  enum Likeness: Comparable {
+    /// Short words have many neighbours: `slack` and `stack`.
+    case slight
+    /// A long word with a letter changed, which is now and then another: `notion` and `motion`.
+    case likely
+    /// Letters are swapped, or a long word has one too many or too few.
+    case plain
+  }
+
   let bytes: [UInt8]
   private let letters: [Unicode.Scalar]
   /// How many slips are forgiven: letters added, left out, changed or swapped.
@@ -75,6 +85,20 @@ struct Word: Sendable {
       best = max(best ?? fit, fit)
     }
     return best
+  }
+
+  /// How like it is to a title, or to the word of that which it fits best.
+  func likeness(to title: ArraySlice<UInt8>) -> Likeness {
+    guard fit(in: title) == nil else { return .plain }
+    let parts = title.split { !$0.isOfWord } + title.split(separator: 32) + [title]
+    return parts.filter { nearFit(in: $0) == .nearWord }.map { part -> Likeness in
+      let others = Array(part.text.unicodeScalars)
+      if others.sorted() == letters.sorted() { return .plain }
+      guard max(others.count, letters.count) >= 6, abs(others.count - letters.count) <= slips else {
+        return .slight
+      }
+      return others.count == letters.count ? .likely : .plain
+    }.max() ?? .slight
   }
 
   /// Works out the edit distance to each start of `text`. No slip may touch a digit, since `server1`

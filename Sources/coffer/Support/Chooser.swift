@@ -71,7 +71,7 @@ struct Chooser {
     guard let best = found.items.first else { throw nothing(at: path, words, need) }
     if found.basis == .path, found.count == 1 { return path }
     if found.mayMissLocked { Console.say("Locked folders were not searched.") }
-    if found.basis == .clearMatch, purpose == .read { return using(best) }
+    if isTaken(found), purpose == .read { return using(best) }
     guard call.isAtTerminal, let terminal = Terminal.current else {
       let choices = found.items.map { "'\($0.path)'" }
       throw CofferError(
@@ -94,12 +94,17 @@ struct Chooser {
       if let number {
         if (1...found.items.count).contains(number) { return ItemPath(found.items[number - 1].id) }
       } else if case let fewer = try find(path, words + answer, need), fewer.count > 0 {
-        if fewer.count == 1, purpose == .read { return using(fewer.items[0]) }
+        if fewer.count == 1, isTaken(fewer), purpose == .read { return using(fewer.items[0]) }
         (found, words) = (fewer, words + answer)
       } else {
         Console.say("None has those words too.")
       }
     }
+  }
+
+  /// A match that is only likely takes `--search`, which asks for a guess.
+  private func isTaken(_ found: Candidates) -> Bool {
+    found.basis == .clearMatch || (found.basis == .likelyMatch && call[.search])
   }
 
   private func using(_ item: Item) -> ItemPath {
