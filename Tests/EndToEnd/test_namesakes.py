@@ -47,6 +47,16 @@ def test_an_account_comes_back_from_the_trash_beside_another(empty):
     assert empty.paths("trash") == []
 
 
+def test_the_trash_shows_no_path_of_a_live_item(empty):
+    for secret in ("old", "new"):
+        empty("add", "Site", "--username", "ann", "--force", input=secret)
+    assert empty.paths("trash") == ["Site"]
+    (shown,) = empty("trash").text.splitlines()
+    assert shown.startswith("Site (ann, id ")
+    empty("trash", "restore", shown, "--to", "Former")
+    assert (empty("get", "Former").text, empty("get", "Site").text) == ("old", "new")
+
+
 def test_every_printed_path_names_its_own_item(coffer):
     pick = random.Random(18).choice
     titles = ["A", "A", "A (b)", "A (b) (c)", "A (id 0000)", "d\\/e"]

@@ -7,8 +7,13 @@ package struct ListTrash: VaultRequest, WireRequest {
 
   /// Whether to list too what went there inside a folder.
   private let recursively: Bool
+  /// Whether a path gets an id wherever a live item has it too. Else it does only beside another
+  /// account, so that a program finds what it has replaced under the path that it gave.
+  private let apartFromLive: Bool
 
-  package init(recursively: Bool) { self.recursively = recursively }
+  package init(recursively: Bool, apartFromLive: Bool = false) {
+    (self.recursively, self.apartFromLive) = (recursively, apartFromLive)
+  }
 
   package func run(in vault: Vault) throws -> [Item] {
     vault.catalog.keepUp()
@@ -29,8 +34,10 @@ package struct ListTrash: VaultRequest, WireRequest {
         .filter { recursively || tree.entries[tree.parent(of: $0)]?.presence != $0.presence }
         .map(snapshot.describe)
       return (trashed + kept).sortedByPath.toldApartByID { item in
-        item.type != .folder && item.type != .file
-          && snapshot.isOtherAccount(item.exactUsername, than: snapshot.entries(at: item.path))
+        let live = snapshot.entries(at: item.path)
+        return apartFromLive
+          ? !live.isEmpty
+          : item.type != .file && snapshot.isOtherAccount(item.exactUsername, than: live)
       }
     }
   }

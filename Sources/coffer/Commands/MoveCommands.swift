@@ -75,7 +75,7 @@ extension Command {
       options: [recursive, wholeTrash], subcommands: [trashRestore, trashEmpty]
     ) { call in
       let items = try call.proving(always: call[wholeTrash]) {
-        try $0.perform(ListTrash(recursively: call[recursive]))
+        try $0.perform(ListTrash(recursively: call[recursive], apartFromLive: !call[.json]))
       }
       try call.list(items, none: "The trash is empty.")
     }
