@@ -1,11 +1,12 @@
 """Merging, tags, the editor, the kinds of fields, and undoing an import."""
 
+import shutil
 import signal
 from pathlib import Path
 
 import pytest
 
-from harness import tree, wait_until
+from harness import PASSWORD, WITH_PASSWORD, tree, wait_until
 
 SECRET = "GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ"
 PHRASE = "abandon " * 11 + "about"
@@ -163,6 +164,44 @@ def test_text_that_is_refused_goes_back_to_the_editor(unlocked):
         terminal.answer("edit it again", "")
         terminal.finish()
     assert unlocked("otp", "Work/GitHub", "--at", "59").text == "287082\n"
+
+
+def lock_folder_while_editing(coffer):
+    """An editor that saves "typed" once the folder that holds its item has been locked."""
+    coffer("folder", "protect", "Home", "--new-password-file", coffer.write("folder", "a long one"))
+    coffer("folder", "unlock", "Home", "--folder-password-file", "folder")
+    return editor(coffer, 'coffer folder lock Home; echo typed > "$1"; echo "$1" > where')
+
+
+def test_text_that_cannot_be_saved_stays_if_there_is_no_terminal(unlocked):
+    env = lock_folder_while_editing(unlocked)
+    refused = unlocked("edit", "Home/Café", "--editor", env=env, code=5)
+    kept = Path((unlocked.home / "where").read_text().strip())
+    assert "'Home' is a locked folder" in refused.err
+    assert str(kept) in refused.err
+    assert kept.read_text() == "typed\n"
+    shutil.rmtree(kept.parent)
+
+
+def test_a_folder_that_locks_under_the_editor_is_asked_for(unlocked):
+    env = lock_folder_while_editing(unlocked)
+    with unlocked.at_terminal("edit", "Home/Café", "--editor", env=env) as terminal:
+        terminal.answer("Vault password", PASSWORD)
+        terminal.answer("Folder password", "a long one")
+        terminal.finish()
+    assert unlocked("get", "Home/Café", "--folder-password-file", "folder").text == "typed\n"
+
+
+def test_a_merge_carries_a_code_that_is_held_until_the_lock(unlocked):
+    for card, code in (("A", None), ("B", "737"), ("C", "111")):
+        unlocked("add", card, "--type", "card", input="4111111111111111")
+        if code:
+            unlocked("edit", card, "code", "--until-lock", input=code)
+    assert "different security codes" in unlocked("merge", "A", "B", "C", code=4).err
+    unlocked("merge", "A", "B")
+    assert unlocked("get", "A", "code").text == "737"
+    unlocked("lock")
+    unlocked("get", "A", "code", WITH_PASSWORD, code=3)
 
 
 def table(coffer, *titles):

@@ -12,13 +12,14 @@ package struct MergeItems: VaultRequest, WireRequest {
   package init(_ paths: [ItemPath]) { self.paths = paths }
 
   package func run(in vault: Vault) throws -> Item {
-    let (item, setAside) = try vault.catalog.write { transaction in
+    let (item, id, setAside, code) = try vault.catalog.write { transaction in
       let (keeper, others) = try entries(in: transaction.snapshot)
       var union = try Union(of: transaction.snapshot.open(keeper))
       for other in others {
         try union.take(
           transaction.snapshot.open(other), at: transaction.snapshot.exactPath(of: other))
       }
+      let code = try heldCode(among: [keeper] + others, joinedIn: union.open, in: vault)
       // Even an edit that sets nothing keeps it from going with a deletion that did not see this one,
       // as when two devices merge one pair each its own way.
       try transaction.save(union.open.finish(at: vault.now))
@@ -26,15 +27,35 @@ package struct MergeItems: VaultRequest, WireRequest {
       guard let item = try transaction.describe(keeper.id) else {
         throw CofferError.changedMeanwhile
       }
-      return (item, union.setAside)
+      return (item, keeper.id, union.setAside, code)
     }
+    if let code { vault.state.codes.hold(code, for: id) }
     if !setAside.isEmpty {
       let names = setAside.map { "'\($0.utf8.printable)'" }.joined(separator: ", ")
       vault.monitor.tell(
         "Some values differed. Those of the item that stays are in use, and the rest are in \(names)."
       )
     }
-    return item
+    return code == nil ? item : item.listingCode
+  }
+
+  /// The security code that is kept until the lock for any of some cards. Throws if they have two.
+  private func heldCode(among cards: [Entry], joinedIn joined: OpenRecord, in vault: Vault) throws
+    -> [UInt8]?
+  {
+    let held = cards.compactMap { vault.state.codes[$0.id] }
+    guard let code = held.first else { return nil }
+    // One that is held for the card that stays shows in place of its saved one already.
+    let saved =
+      vault.state.codes.holds(joined.record.id)
+      ? nil : try joined[Field.secret(Name(FieldSpec.code.name))].map(joined.shownText)
+    guard (held + [saved ?? code]).allSatisfy({ $0 == code }) else {
+      throw CofferError(
+        .conflict,
+        "The cards have different security codes, and one is kept only until the lock. Remove the one that is out of date, or keep both items."
+      )
+    }
+    return code
   }
 
   private func entries(in snapshot: Snapshot) throws -> (keeper: Entry, others: [Entry]) {

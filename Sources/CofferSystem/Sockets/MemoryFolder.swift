@@ -2,10 +2,10 @@ internal import CSystem
 import Glibc
 
 /// A private folder that is in memory and on no disk, for a program that needs a file by name. It goes
-/// with all that it holds when this value does, or when the process is killed.
+/// with all that it holds when this value does, or when the process is killed, unless it is told to stay.
 package final class MemoryFolder {
   /// It waits for the end of its input, which comes however this process ends.
-  private static let remover = #"trap '' HUP INT QUIT TERM; read -r _; exec rm -rf -- "$0""#
+  private static let remover = #"trap '' HUP INT QUIT TERM; read -r _ || exec rm -rf -- "$0""#
 
   package let path: FilePath
   private let guardian: Subprocess
@@ -23,6 +23,9 @@ package final class MemoryFolder {
       errors: .null, inOwnGroup: true)
     try makePrivateFolder(path)
   }
+
+  /// Leaves it there until someone removes it, or the memory goes.
+  package func keep() throws { try guardian.input?.write([10]) }
 
   deinit { _ = try? guardian.wait() }
 

@@ -109,7 +109,8 @@ private struct ItemEdit {
     }
   }
 
-  /// A person whose text is refused gets the editor back, with that text in it.
+  /// A person whose text is refused gets the editor back, with that text in it. If there is no terminal
+  /// to say why, the text stays in its file.
   private func saveFromEditor(with changes: [Change]) throws -> Item {
     let before = try presentValue()
     let shown =
@@ -123,9 +124,15 @@ private struct ItemEdit {
       }
       do {
         return try save(changes + [setting(SecretInput.value(of: field, written: text))])
-      } catch let error as CofferError where call.isAtTerminal && error.kind != .cancelled {
+      } catch let error as CofferError where error.kind != .cancelled {
+        guard let terminal = Terminal.current else {
+          Console.warn(
+            "Your text is not saved. It is in '\(try editor.keepText())', in memory and not encrypted. Delete that file once you have saved the text."
+          )
+          throw error
+        }
         Console.report(error)
-        _ = try Terminal.current?.ask(
+        _ = try terminal.ask(
           "Press Enter to edit it again, or Ctrl-C to give it up. ", until: Console.stop)
       }
     }

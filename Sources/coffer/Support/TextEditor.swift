@@ -51,6 +51,12 @@ struct TextEditor {
     return text
   }
 
+  /// Leaves the text where it is after the command has ended, and returns that place.
+  func keepText() throws -> FilePath {
+    try folder.keep()
+    return file
+  }
+
   /// What the editor keeps on the side goes to memory too.
   private var environment: [String: [UInt8]] {
     var variables: [String: [UInt8]] = [:]
