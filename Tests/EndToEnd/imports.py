@@ -1,8 +1,13 @@
 """What the tests of importing and exporting share."""
 
 import base64
+import io
+import zipfile
 
 from harness import WITH_PASSWORD
+
+SEED = "GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ"
+APRIL_30 = 1935273600  # 2031, at midnight in UTC
 
 
 def exported(device, *options):
@@ -49,3 +54,20 @@ def base64url(data):
 
 def der(pem):
     return base64.b64decode("".join(pem.splitlines()[1:-1]))
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def folders(device):
+    return {item["path"] for item in exported(device) if item["type"] == "folder"}
+
+
+def seed(item):
+    """Takes the one-time code from its fields, and returns the secret."""
+    return item["fields"].pop("otp").split("secret=")[1].split("&")[0]
