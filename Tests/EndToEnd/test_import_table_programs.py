@@ -6,7 +6,7 @@ import json
 import pytest
 
 from harness import WITH_PASSWORD
-from imports import bring, counts, exported, items
+from imports import bring, counts, folders, items
 from test_import_tables import table
 
 KEY = "MFRGGZDFMZTWQ2LKNNWG23TPOBYXE43U"
@@ -22,10 +22,6 @@ def brought(device, rows, count, **dialect):
         if KEY in item["fields"].get("otp", ""):
             item["fields"]["otp"] = KEY
     return found
-
-
-def folders(device):
-    return {item["path"] for item in exported(device) if item["type"] == "folder"}
 
 
 def padded(rows):
@@ -89,6 +85,51 @@ def test_keeper(empty, saved):
         *rows[2:],
     ]
     assert "hunter" not in json.dumps(bring(empty, table(shifted), code=8))
+
+
+HEADLESS = {
+    "Enpass": ["Shop", "Username", "ann", "*Password", "x", "Website", SITE],
+    "Keeper": ["", "Shop", "ann", "x", SITE, "", ""],
+    "mSecure": ["Shop|1", "Login", "", "", f"Website|2|{SITE}", "Username|7|ann", "Password|8|x"],
+    "mapped": ["Shop", "ann", "x", SITE],
+}
+
+
+@pytest.mark.parametrize("program", HEADLESS)
+def test_a_title_above_a_table_without_headings_is_no_record(empty, program):
+    mapping = ["--map=title=1", "--map=username=2", "--map=password=3", "--map=url=4"]
+    options = mapping if program == "mapped" else []
+    bring(empty, f"title,username,password,url\nShop,ann,x,{SITE}\n")
+    row = HEADLESS[program]
+    quoted = {"quoting": csv.QUOTE_ALL}
+    for content, lines in [
+        ("My passwords\n" + table([row], **quoted), [1]),
+        (table(padded([["My passwords"], [""], ["", "As of May"], row]), **quoted), [1, 3]),
+        ("sep=;\nExported on May 2, 2031\n\n" + table([row], delimiter=";", **quoted), [2]),
+    ]:
+        report = bring(empty, content, *options)
+        assert counts(report) == (0, 1, 0), content
+        told = [each["reason"] for each in report["warnings"] if "table's title" in each["reason"]]
+        assert [int(reason.split()[1]) for reason in told] == lines
+    # Nor is a first record that cannot be read taken for one.
+    report = bring(empty, '"Cut","hun"ter"\n' + table([row], **quoted), *options, code=8)
+    assert (counts(report), report["failed"][0]["place"]) == ((0, 1, 1), "line 1")
+
+
+def test_a_few_rows_of_enpass_are_enough(empty):
+    router = ["Home", "Station name", "Hall", "*Station password", "a"]
+    router += ["Network name", "home", "*Network password", "b"]
+    home = brought(empty, [router], 1)["Home"]
+    assert (home["type"], home["fields"]) == (
+        "wifi",
+        {"network": "home", "password": "b", "Station name": "Hall", "Station password": "a"},
+    )
+    rows = [["Cafe", "SSID", "cafe", "*Network password", "c"]]
+    assert brought(empty, rows, 1)["Cafe"]["fields"] == {"network": "cafe", "password": "c"}
+    rows = [["Bike", "Make", "Blue", "*Lock", "77"], HEADLESS["Enpass"]]
+    assert brought(empty, rows, 2)["Bike"]["fields"] == {"Make": "Blue", "Lock": "77"}
+    rows = [["Post", *HEADLESS["Enpass"][1:]], ["Blank"]]
+    assert brought(empty, padded(rows), 2)["Blank"]["type"] == "note"
 
 
 def test_roboform(empty):

@@ -12,6 +12,9 @@ struct CSVReader {
     var flaw: String?
 
     var isBlank: Bool { flaw == nil && cells.allSatisfy { $0.utf8.allSatisfy { $0 <= 32 } } }
+    var valueCount: Int { cells.count { !$0.isEmpty } }
+    /// Whether it is the line by which a file tells Excel its delimiter.
+    var namesDelimiter: Bool { cells.first == "sep=" }
   }
 
   static let cellLimit = 10_000
@@ -33,6 +36,9 @@ struct CSVReader {
 
   /// The byte that is read next.
   var peek: UInt8? { position < text.count ? text[position] : nil }
+
+  /// Whether the next cell is in quotes.
+  var isAtQuote: Bool { peek == Self.quote }
 
   /// Those from here on that are not blank.
   var rows: some Sequence<Row> {

@@ -36,7 +36,7 @@ struct ColumnTable: Table {
   /// - Returns: False if there are records above, and the headings could be one more.
   mutating func account(for above: [CSVReader.Row]) -> Bool {
     let width = columns.headings.count { !$0.isEmpty }
-    let full = above.filter { $0.cells.count { !$0.isEmpty } >= min(width, 3) }
+    let full = above.filter { $0.valueCount >= min(width, 3) }
     misplaced = full.filter { $0.cells.count >= width }.map(\.line)
     if let row = full.first(where: { $0.cells.count < width }) {
       warnings.append(
@@ -48,11 +48,6 @@ struct ColumnTable: Table {
   }
 
   func read(into importer: Importer, called name: String) throws {
-    if let row = rows.first(where: isOtherHeadings) {
-      throw CofferError(
-        .invalid,
-        "Line \(row.line) has other headings, so it is two tables. Save each in a file of its own.")
-    }
     for warning in warnings { importer.warn(warning) }
     for line in misplaced {
       try importer.record("\(name)line \(line)") {
@@ -63,8 +58,14 @@ struct ColumnTable: Table {
     var mapper = CSVMapper(columns, folders: RowFolders(columns, rows: cells))
     try importer.take(rows, called: name) {
       $0.count >= columns.headings.count
-    } read: { cells throws(RowFlaw) in
-      try mapper.record(cells)
+    } read: { row in
+      guard !isOtherHeadings(row) else {
+        throw CofferError(
+          .invalid,
+          "Line \(row.line) has other headings, so it is two tables. Save each in a file of its own."
+        )
+      }
+      return try mapper.record(row.cells)
     }
   }
 

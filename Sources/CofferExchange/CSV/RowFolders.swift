@@ -27,7 +27,8 @@ struct RowFolders {
 
   /// The folder that a row stands for. Nil if it is an item.
   mutating func folder(being row: [String]) -> [String]? {
-    let (title, count) = (cell(.title, of: row), row.count { !$0.isEmpty })
+    var title: String { cell(.title, of: row) }
+    var count: Int { row.count { !$0.isEmpty } }
     switch columns.dialect {
     case .buttercup: return cell(.type, of: row) == "group" ? path(of: row) : nil
     case .lastPass:
@@ -41,6 +42,7 @@ struct RowFolders {
       return current
     case .nordPass where !columns.has(.type):
       return count == 1 && !title.isEmpty ? title.folderNames() : nil
+    case _ where !columns.has(.type): return nil
     default:
       let isFolder = ["folder", "group"].contains(cell(.type, of: row).slug)
       return isFolder && holdsNothing(row) && cell(.url, of: row).isEmpty

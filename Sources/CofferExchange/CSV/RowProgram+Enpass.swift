@@ -6,7 +6,8 @@ extension RowProgram {
   /// of a hidden field starts with a star.
   static let enpass = RowProgram(legend: ["title", "field", "value"]) { rows, _ in
     let long = rows.filter { $0.dropFirst(2).contains { !$0.isEmpty } }
-    return 2 * long.count(where: \.isEnpass) > long.count
+    return long.contains(where: \.isEnpass)
+      && 2 * long.count { $0.isEnpass || $0.mayBeEnpass } > long.count
   } isWhole: {
     $0.isEnpass
   } read: { cells, isPadded throws(RowFlaw) in
@@ -31,7 +32,10 @@ extension RowProgram {
           Labelled("", [label, value].filter { !$0.isEmpty }.joined(separator: ": ")))
       }
     }
-    item.type = shownType(pairs)
+    // Even an empty login has its labels.
+    item.type =
+      pairs.allSatisfy(\.label.isEmpty) && cells.dropFirst(2).allSatisfy(\.isEmpty)
+      ? .note : shownType(pairs)
     return item
   }
 
@@ -49,15 +53,30 @@ extension RowProgram {
 extension [String] {
   /// Whether known labels stand where Enpass has them: two, or one of a hidden field.
   fileprivate var isEnpass: Bool {
-    let pairs = dropFirst().dropLast(count.isMultiple(of: 2) ? 1 : 0).pairs
-    let known = pairs.map(\.label).filter(\.isKnownLabel)
+    let pairs = enpassFields
+    let known = pairs.map(\.label).filter { $0.isKnownLabel || $0.isWiFiLabel }
     return known.contains { $0.hasPrefix("*") }
       || known.count >= 2 && 2 * pairs.count { $0.value.isKnownLabel } < known.count
+  }
+
+  /// Whether its labels, though unknown, read as names, and one is marked as hidden.
+  fileprivate var mayBeEnpass: Bool {
+    let labels = enpassFields.map(\.label).filter { !$0.isEmpty }
+    return labels.contains { $0.hasPrefix("*") } && labels.allSatisfy(\.isLikeName)
+  }
+
+  private var enpassFields: [(label: String, value: String)] {
+    dropFirst().dropLast(count.isMultiple(of: 2) ? 1 : 0).pairs
   }
 }
 
 extension String {
+  fileprivate var isWiFiLabel: Bool {
+    ["stationname", "stationpassword", "networkpassword"].contains(slug)
+  }
+
   fileprivate var isEnpassLabel: Bool {
-    isKnownLabel || hasPrefix("*") && isLikeName || ["If lost, call", "Signature"].contains(self)
+    isKnownLabel || isWiFiLabel || hasPrefix("*") && isLikeName
+      || ["If lost, call", "Signature"].contains(self)
   }
 }

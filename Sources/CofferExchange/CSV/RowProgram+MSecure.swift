@@ -9,7 +9,8 @@ extension RowProgram {
     $0.isMSecure
   } read: { cells, _ throws(RowFlaw) in
     let fields = cells.dropFirst(4).filter { !$0.isEmpty }.map(\.mSecureField)
-    guard cells.count >= 4, !fields.contains(where: { $0 == nil }) else { throw .tooLong }
+    guard cells.count >= 4 else { throw RowFlaw("It has too few cells for a row of mSecure's.") }
+    guard !fields.contains(where: { $0 == nil }) else { throw .tooLong }
     var item = TableRecord(type: ItemType(called: cells[1]))
     item.record.title = cells[0].mSecureTitle ?? cells[0]
     item.record.folder = cells[2] == "Unassigned" ? [] : [cells[2]]

@@ -23,19 +23,17 @@ struct RowProgram: Sendable {
 
 /// A table of such a program.
 struct ProgramTable: Table {
-  private let program: RowProgram
-  private let reader: CSVReader
-
-  init(_ program: RowProgram, reader: CSVReader) { (self.program, self.reader) = (program, reader) }
+  let program: RowProgram
+  let body: HeadlessRows
 
   func read(into importer: Importer, called name: String) throws {
+    for warning in body.warnings { importer.warn(warning) }
+    let all = body.reader.rows
     let isPadded =
-      Set(reader.rows.lazy.map(\.cells.count)).count == 1
-      || reader.rows.allSatisfy { $0.cells.last == "" }
-    let rows = reader.rows.lazy.filter { !program.isLegend($0.cells) }
+      all.allSatisfy { $0.cells.count == body.width } || all.allSatisfy { $0.cells.last == "" }
+    let rows = all.lazy.filter { !program.isLegend($0.cells) }
     try importer.take(rows, called: name, isWhole: program.isWhole) {
-      cells throws(RowFlaw) in
-      try program.read(cells, isPadded).finished
+      try program.read($0.cells, isPadded).finished
     }
   }
 }

@@ -13,24 +13,25 @@ extension Table {
 
 extension Importer {
   /// Takes what `read` makes of each row. A folder is not counted as a record.
+  /// A ``RowFlaw`` fails its row, and any other error the whole table.
   ///
   /// - Parameter isWhole: Whether cells are all of a row. After a stray quote, what follows may be
   ///   the rest of that row's text.
   func take(
     _ rows: some Sequence<CSVReader.Row>, called name: String, isWhole: ([String]) -> Bool,
-    read: ([String]) throws(RowFlaw) -> ImportedRecord
+    read: (CSVReader.Row) throws -> ImportedRecord
   ) throws {
     var isAdrift = false
     for row in rows {
       let place = "\(name)line \(row.line)"
       isAdrift = row.flaw != nil || isAdrift && !isWhole(row.cells)
       let made: ImportedRecord
-      do throws(RowFlaw) {
+      do {
         guard !isAdrift else {
           throw RowFlaw(row.flaw ?? "It may be the rest of the row above, which has a stray quote.")
         }
-        made = try read(row.cells)
-      } catch let flaw {
+        made = try read(row)
+      } catch let flaw as RowFlaw {
         // Any of its cells may be a secret, so it gets no title.
         try record(place) {
           throw CofferError(.invalid, "\(flaw.cause) Correct that row, and import again.")
