@@ -8,13 +8,15 @@ from urllib.parse import parse_qsl
 
 import pytest
 
+from dialogs import Desktop
 from firefox import firefox
-from harness import wait_until
+from harness import PASSWORD, wait_until
 
 EXTENSION = "/usr/share/webext/keepassxc-browser"
 UUID = "c0ffe400-0000-4000-8000-000000000000"
 # What the extension adds to a page is in closed shadow trees under these.
 ADDED = "body > div"
+LOCKED, UNLOCKED = ".kpxc-username-icon.lock-moz", ".kpxc-username-icon.unlock-moz"
 FORM = b"""<!doctype html><title>Sign in</title><body style="margin: 200px"><form method=post>
 <input name=username size=30><input name=password type=password size=30><button>Sign in</button>
 </form>"""
@@ -42,7 +44,8 @@ def site():
         server.shutdown()
 
 
-def test_the_extension_pairs_fills_and_saves(device, empty_original, site):
+def test_the_extension_pairs_fills_saves_and_unlocks(device, empty_original, site):
+    desktop = Desktop(device)
     device.become(empty_original).unlock()
     device("add", "Site", "--username", "ann", "--url", site.url, input="filled pässword")
     device("browser", "install")
@@ -63,19 +66,29 @@ def test_the_extension_pairs_fills_and_saves(device, empty_original, site):
 
         browser.command("WebDriver:SwitchToWindow", handle=page)
         browser.visit(site.url)
-        browser.click(".kpxc-username-icon.unlock-moz", inside=ADDED)
+        browser.click(UNLOCKED, inside=ADDED)
         wait_until(lambda: browser.run("return document.forms[0].password.value"))
         browser.click("button")
         wait_until(lambda: site.sign_ins)
         assert site.sign_ins == [{"username": "ann", "password": "filled pässword"}]
 
         browser.visit(site.url)
-        browser.find(".kpxc-username-icon.unlock-moz", inside=ADDED)
+        browser.find(UNLOCKED, inside=ADDED)
         browser.type("[name=username]", "bob")
         browser.type("[name=password]", "typed password")
         browser.click("button")
         wait_until(lambda: browser.run("return document.title") == "Welcome")
         browser.click("#kpxc-banner-btn-new", inside=ADDED)
         wait_until(lambda: device.paths() == ["Browser/127.0.0.1", "Site"])
+
+        device("lock")
+        browser.visit(site.url)
+        browser.find(LOCKED, inside=ADDED)
+        assert desktop.shown == []
+        browser.click(LOCKED, inside=ADDED)
+        assert "Firefox" in str(desktop.wait())
+        desktop.will_type(PASSWORD)
+        browser.find(UNLOCKED, inside=ADDED)
+        assert len(desktop.shown) == 1
     assert device("get", "Browser/127.0.0.1").text == "typed password"
     assert device("get", "Browser/127.0.0.1", "username").text == "bob"

@@ -61,6 +61,9 @@ struct DialogTurn {
       if last?.answers(asker, since: start, at: clock.uptime) == true {
         throw Pinentry.Fault.declined
       }
+      // The note only spares the person a dialog, so failing to keep it must not replace their answer.
+      // If it is not written, the next in line asks again. If it is not removed, it still tells of a
+      // no that they gave, and runs out as that would have.
       do {
         let result = try ask()
         try? files.remove(note)
