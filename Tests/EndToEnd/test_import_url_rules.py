@@ -60,12 +60,18 @@ def test_bitwarden(empty):
         "exact": {"page"},
         "pattern": set(),
         "never": set(),
-        "unset": HOST,
+        "unset": DOMAIN,
         "both": {"page"},
     }
     found = items(empty)
     assert found["pattern"]["fields"]["Website pattern"] == SITE
     assert found["never"]["fields"]["Website not filled in"] == SITE
+
+
+def test_a_rule_for_googles_domain_leaves_out_the_host_of_anyones_scripts(empty):
+    pages = {name: f"https://{name}.google.com/" for name in ("mail", "script")}
+    bring(empty, bitwarden(**{name: [(url, None)] for name, url in pages.items()}))
+    assert offered(empty, pages) == {"mail": {"mail"}, "script": {"mail", "script"}}
 
 
 def test_1password(empty):
@@ -118,8 +124,8 @@ def test_keepassxc(empty):
         custom = pairs("Item", data or {})
         return f"<Entry>{pairs('String', strings)}<CustomData>{custom}</CustomData></Entry>"
 
-    def group(is_hidden, *within):
-        custom = pairs("Item", {"BrowserHideEntry": is_hidden} if is_hidden else {})
+    def group(value, *within, key="BrowserHideEntry"):
+        custom = pairs("Item", {key: value} if value else {})
         return f"<Group><Name>G</Name><CustomData>{custom}</CustomData>{''.join(within)}</Group>"
 
     def sites(**hosts):
@@ -140,6 +146,13 @@ def test_keepassxc(empty):
         entry("allowed", SITE, data=sites(Allow=["eu.id.example.co.uk", "other.co.uk"])),
         group(
             "true",
+            entry(
+                "www", "https://www.example.co.uk:8443", data=sites(Allow=["shop.example.co.uk"])
+            ),
+            key="BrowserOmitWww",
+        ),
+        group(
+            "true",
             group(None, entry("in hidden", SITE, data=shown)),
             group("false", entry("shown again", SITE)),
         ),
@@ -156,6 +169,7 @@ def test_keepassxc(empty):
         "hidden": set(),
         "denied": {"under", "sibling"},
         "allowed": {*HOST, "under"},
+        "www": {"sibling"},
         "in hidden": set(),
         "shown again": HOST,
     }
@@ -179,7 +193,7 @@ def test_rules_survive_an_export(empty, form):
     if form == "bitwarden":
         written = json.loads((empty.home / "out").read_text())["items"]
         rules = {item["name"]: item["login"]["uris"] for item in written}
-        for match in (0, 2, 3, 5):
+        for match in (0, 1, 2, 3, 5):
             assert rules[f"{match}"] == [{"match": match, "uri": SITE}]
 
 

@@ -180,7 +180,7 @@ def test_a_passkey_survives_each_export_and_an_archive(vault, site):
         Site(client.pair()).sign_in(credential)
 
 
-def bring_from_keepass(vault, generator="KeePassXC", **more):
+def bring_from_keepass(vault, generator="KeePassXC", of_entry="", of_group="", **more):
     """Imports an entry with a passkey. Returns that as its site has it, and the warnings."""
     pem = new_key(vault)
     strings = {
@@ -190,7 +190,7 @@ def bring_from_keepass(vault, generator="KeePassXC", **more):
         "KPEX_PASSKEY_USER_HANDLE": "YW5u",
         "KPEX_PASSKEY_PRIVATE_KEY_PEM": pem,
     } | {f"KPEX_PASSKEY_{name}": value for name, value in more.items()}
-    report = bring(vault, database(entry(strings), generator=generator))
+    report = bring(vault, database(of_group, entry(strings, more=of_entry), generator=generator))
     key = serialization.load_pem_private_key(pem.encode(), None)
     return credential_of(key, b"\xfb\xff"), report["warnings"]
 
@@ -217,6 +217,39 @@ def test_a_passkey_from_keepass_signs_with_the_flags_that_it_was_registered_with
         assert vault.json("show", "Site")["fields"].keys() == {"passkey"}
         assert bool(warnings) == (generator == "KeePassium")
         vault("rm", "--purge", "--yes", "Site")
+
+
+def setting(key):
+    return f"<CustomData><Item><Key>{key}</Key><Value>true</Value></Item></CustomData>"
+
+
+@pytest.mark.parametrize("place", ["of_entry", "of_group"])
+def test_a_passkey_that_keepassxc_hides_is_not_offered(vault, site, place):
+    credential, _ = bring_from_keepass(vault, **{place: setting("BrowserOnlyHttpAuth")})
+    site.sign_in(credential)
+    vault("rm", "--purge", "--yes", "Site")
+    credential, _ = bring_from_keepass(vault, **{place: setting("BrowserHideEntry")})
+    assert site.refused(site.request([credential])) == NO_PASSKEY
+    vault("edit", "Site", "Hidden from browsers", "--remove")
+    site.sign_in(credential)
+
+
+def test_a_login_stays_hidden_from_browsers_through_exports(vault, client, site):
+    credential = site.register().credential_data
+    path, secret = "Browser/localhost", with_file_password(vault, NEW_PASSWORD)
+    vault("edit", path, "password", input="x")
+    assert client.logins(ORIGIN)["entries"]
+    vault("edit", path, "Hidden from browsers", input="yes")
+    for name in ["json", "bitwarden", "cxf", "kdbx"]:
+        options = secret if name == "kdbx" else ()
+        told = vault("export", "--format", name, "-o", name, WITH_PASSWORD, *options).err
+        assert ("hidden from browsers" in told) == (name in ["bitwarden", "cxf"])
+        vault("rm", "--purge", "--yes", path)
+        vault("import", name, *options)
+        assert (name, site.refused(site.request([credential]))) == (name, NO_PASSKEY)
+        assert not client.logins(ORIGIN).get("entries")
+    xml = vault.run("keepassxc-cli", "export", "-q", "kdbx", input=NEW_PASSWORD + "\n").text
+    assert re.search(r"BrowserHideEntry</Key>\s*<Value>true", xml)
 
 
 def test_flags_can_be_corrected(vault, site):

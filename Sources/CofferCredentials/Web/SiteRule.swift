@@ -3,6 +3,9 @@
 package struct SiteRule: Sendable {
   private static let www = Array("www.".utf8)
   private static let wildcard = Array("*.".utf8)
+  /// Anyone can put up a page there, and the Public Suffix List does not say so. Bitwarden keeps it out
+  /// of its rule for a domain too.
+  private static let openHost = Array("script.google.com".utf8)
 
   private var address: WebAddress
   private let reach: RuledURL.Reach
@@ -44,6 +47,7 @@ package struct SiteRule: Sendable {
     var there = address
     there.host = page.host
     guard !isBar, there.admits(page) else { return false }
+    guard page.host != Self.openHost || address.host == page.host else { return false }
     switch reach {
     case .site: return names(page.host) || differsByWWW(from: page.host)
     case .page: return names(page.host) && page.target == address.target

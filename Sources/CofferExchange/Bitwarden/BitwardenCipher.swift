@@ -157,6 +157,7 @@ struct BitwardenCipher {
       extra.append(whole)
       return nil
     }
+    exporter.tellIfHidden(passkeyOf: item)
     let names = [passkey.relyingPartyName, passkey.userName, passkey.displayName]
     // Bitwarden signs with both backup flags on.
     if passkey.backup != .backedUp {

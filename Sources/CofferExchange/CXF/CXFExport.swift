@@ -164,6 +164,7 @@ private struct CXFItem {
       exporter.omit("passkeys that count their signatures, which the format forbids", of: item)
       return nil
     }
+    exporter.tellIfHidden(passkeyOf: item)
     if passkey.backup != .backedUp {
       exporter.move(
         "The format cannot say that a passkey is not backed up, so its site may refuse it in another program",

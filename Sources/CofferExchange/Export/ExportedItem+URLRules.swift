@@ -20,7 +20,9 @@ extension ExportedItem {
       ruled.append((url, .never))
     }
     return ruled.map { url, rule in
-      (url, rule == .host ? .null : URLRule.bitwarden.firstIndex(of: rule).map(JSON.int) ?? .null)
+      // An app's address has no host to keep to.
+      let isApp = rule == .host && WebAddress(site: url) == nil
+      return (url, isApp ? .null : URLRule.bitwarden.firstIndex(of: rule).map(JSON.int) ?? .null)
     }
   }
 
@@ -45,11 +47,21 @@ extension ExportedItem {
     item.urls.first.map { RuledURL($0).isPlain } == false ? [""] + item.urls : item.urls
   }
 
+  var isHiddenFromBrowsers: Bool { self[BrowserHiding.field] != nil }
+
   /// What KeePassXC keeps under ``KeePassBrowserRules/sitesKey``, if the item is barred from a host.
   var keePassDeniedSites: String? {
     let hosts = item.urls.map(RuledURL.init).filter { $0.isBar && $0.reach == .site }
       .compactMap { WebAddress($0.address)?.host[...].text }
     guard !hosts.isEmpty else { return nil }
     return (["Allow": [], "Deny": JSON(strings: hosts), "Realm": ""] as JSON).bytes[...].text
+  }
+}
+
+extension Exporter {
+  /// For a format whose programs offer every passkey.
+  func tellIfHidden(passkeyOf item: ExportedItem) {
+    guard item.isHiddenFromBrowsers else { return }
+    omit("that a passkey is hidden from browsers, so the other program will offer it", of: item)
   }
 }

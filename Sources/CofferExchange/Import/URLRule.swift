@@ -32,8 +32,8 @@ enum URLRule {
     .domain, .host, .barredPage, .start, .wildcards, .regularExpression, .path,
   ]
 
-  /// The account's own setting, for which null stands, is not in an export.
-  init(bitwarden match: JSON) { self.init(match, among: Self.bitwarden) }
+  /// Null stands for the account's setting. That is not in an export, and is the domain unless changed.
+  init(bitwarden match: JSON) { self = match.isNull ? .domain : Self(match, among: Self.bitwarden) }
 
   init(proton mode: JSON) { self.init(mode, among: Self.proton) }
 

@@ -46,6 +46,7 @@ struct KeePassEntryFields {
     if !kinds.isEmpty {
       customData.append((ImportedRecord.kindsField, JSON.object(kinds).bytes[...].text))
     }
+    if item.isHiddenFromBrowsers { customData.append((KeePassBrowserRules.hiddenKey, "true")) }
     if let sites = item.keePassDeniedSites {
       customData.append((KeePassBrowserRules.sitesKey, sites))
     }

@@ -3,7 +3,8 @@ import CofferCredentials
 import CofferCrypto
 import CofferLedger
 
-/// The logins of a vault, for browsers. They see live logins alone, and none in a locked folder, open or not.
+/// The logins of a vault, for browsers. They see live logins alone: none that is hidden from them, and
+/// none in a locked folder, open or not.
 package struct SiteLogins {
   /// Where a browser's new logins and passkeys go unless it names a folder.
   package static let folder = "Browser"
@@ -110,15 +111,16 @@ package struct SiteLogins {
 }
 
 extension Snapshot {
-  func loginForBrowsers(withID id: Identifier) -> Entry? {
+  func loginForBrowsers(withID id: Identifier) throws -> Entry? {
     guard let entry = tree.entries[id], entry.type == .login, tree.isLive(entry),
-      tree.protection(of: id).lock == nil, gates(of: id).isEmpty
+      tree.protection(of: id).lock == nil, gates(of: id).isEmpty,
+      try entry.record[Field.secret(Name(BrowserHiding.field))] == nil
     else { return nil }
     return entry
   }
 
   func loginForBrowsers(_ id: String) throws -> Entry {
-    guard let entry = Identifier(hex: id.utf8).flatMap(loginForBrowsers(withID:)) else {
+    guard let entry = try Identifier(hex: id.utf8).flatMap(loginForBrowsers(withID:)) else {
       throw CofferError(.notFound, "That login has been moved or removed. Load the page again.")
     }
     return entry
