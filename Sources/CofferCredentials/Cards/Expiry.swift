@@ -46,6 +46,12 @@ extension Expiry {
     "october", "november", "december",
   ]
 
+  /// From 1, for a month's English name or at least three letters of it.
+  package static func month(named name: Substring) -> Int? {
+    let name = name.lowercased()
+    return monthNames.firstIndex { name.count >= 3 && $0.hasPrefix(name) }.map { $0 + 1 }
+  }
+
   private static func read(_ text: String) -> Expiry? {
     // A time of day may follow a date that begins with its year.
     let hasTime = text.contains(":") && ["T", " "].contains(text.dropFirst(10).first)
@@ -72,11 +78,7 @@ extension Expiry {
   }
 
   private static func read(_ numbers: [Substring], monthName: Substring) -> Expiry? {
-    let name = monthName.lowercased()
-    guard name.count >= 3, let index = monthNames.firstIndex(where: { $0.hasPrefix(name) }) else {
-      return nil
-    }
-    let number = Substring("\(index + 1)")
+    guard let number = month(named: monthName).map({ Substring("\($0)") }) else { return nil }
     if numbers.count == 1 { return month(number, numbers[0]) }
     return date(numbers[1], number, numbers[0]) ?? date(numbers[0], number, numbers[1])
   }

@@ -29,7 +29,7 @@ struct CSVLayout {
   init(_ text: [UInt8]) {
     isMarkup = text.first { $0 > 32 }.map("{[<".utf8.contains) == true
     var start = CSVReader(text)
-    bodies = Self.delimiters.compactMap { [start] delimiter in
+    bodies = Self.delimiters.compactMap { delimiter in
       var reader = start
       reader.delimiter = delimiter
       return HeadlessRows(reader)

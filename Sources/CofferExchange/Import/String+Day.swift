@@ -1,9 +1,7 @@
+import CofferCredentials
 import CofferSystem
 
 extension String {
-  private static let months = words(
-    "january february march april may june july august september october november december")
-
   /// The day that it names, as `2031-04-30`. Nil if it names none, or could name two, as
   /// `01/02/2031` does.
   var asDay: String? {
@@ -11,14 +9,12 @@ extension String {
     if utf8.count > 10, Instant(exported: self) != nil, let day = String(prefix(10)).asDay {
       return day
     }
-    var parts = lowercased().split { "/-., ".contains($0) }
+    var parts = split { "/-., ".contains($0) }
     guard parts.count == 3,
       let at = [0, 2].first(where: { parts[$0].count == 4 && Int(parts[$0]) != nil }),
       let year = Int(parts.remove(at: at))
     else { return nil }
-    let named = parts.map { part in
-      Self.months.firstIndex { part.count >= 3 && $0.hasPrefix(part) }.map { $0 + 1 }
-    }
+    let named = parts.map(Expiry.month(named:))
     let numbers = parts.map { Int($0) }
     // Month and day, in each order that it may have them.
     var readings = [(named[0], numbers[1]), (named[1], numbers[0]), (numbers[0], numbers[1])]
