@@ -38,7 +38,7 @@ TIMER := $(UNITS)/coffer-fade.timer
 # This link has systemd start the timer whenever a user logs in.
 WANTED := $(UNITS)/timers.target.wants/coffer-fade.timer
 
-.PHONY: build demo test test-tools build-tests test-swift test-command released test-released lint
+.PHONY: build demo test test-tools build-tests test-swift test-command test-firefox released test-released lint
 .PHONY: bench deniability simulation short-simulation fuzz races deb try-library try-packages try-readme install uninstall clean
 # SwiftPM and apt each take a lock, and SwiftPM uses every core by itself.
 .NOTPARALLEL:
@@ -75,6 +75,10 @@ test-swift: build-tests
 # For example: make test-command ARGS='-k passwd'
 test-command: $(if $(COFFER_BIN),,build) test-tools
 	$(PYTHON) -m pytest $(ARGS)
+
+# Every test of the app's page. test-command runs only some of them in Firefox.
+test-firefox: $(if $(COFFER_BIN),,build) test-tools
+	COFFER_ALL_IN_FIREFOX=1 $(PYTHON) -m pytest -k firefox_esr $(ARGS)
 
 released: $(RELEASED)/$(RELEASED_COMMIT)
 

@@ -179,7 +179,8 @@ def firefox_esr(playwright):
 
 
 # These cover what browsers do differently: keys, layout, media, files and the clipboard. The other
-# tests of the app put the same dialogs before slow work of the server.
+# tests of the app put the same dialogs before slow work of the server, so only
+# `make test-firefox` runs them in Firefox.
 IN_BOTH_BROWSERS = {
     "test_app_details",
     "test_app_finding",
@@ -187,13 +188,14 @@ IN_BOTH_BROWSERS = {
     "test_app_items",
     "test_app_privacy",
 }
+ALL_IN_FIREFOX = "COFFER_ALL_IN_FIREFOX" in os.environ
 
 
 def pytest_generate_tests(metafunc):
     if "open_app" in metafunc.fixturenames:
         is_barred = metafunc.definition.get_closest_marker("chromium_only")
-        is_in_both = metafunc.module.__name__ in IN_BOTH_BROWSERS and not is_barred
-        names = ["chromium", "firefox_esr"] if is_in_both else ["chromium"]
+        is_wanted = metafunc.module.__name__ in IN_BOTH_BROWSERS or ALL_IN_FIREFOX
+        names = ["chromium", "firefox_esr"] if is_wanted and not is_barred else ["chromium"]
         metafunc.parametrize("browser", names, indirect=True)
 
 

@@ -16,7 +16,10 @@ def test_the_only_copy_is_spoken_of_and_a_backup_opens_on_another_computer(vault
     tab.page.get_by_role("link", name="This disk has the only copy").click()
     expect(tab.top.locator(".setting", has_text="Last backup")).to_contain_text("Never")
     tab.press("Set up")
-    tab.submit("Start", {"Folder": str(vault.home / "drive"), "Backups to keep": "3"})
+    # In Firefox, Playwright's fill() adds to what a box for numbers holds.
+    tab.field("Backups to keep").press("Control+a")
+    tab.page.keyboard.type("3")
+    tab.submit("Start", {"Folder": str(vault.home / "drive")})
     tab.press("Close")
     expect(tab.text("Every day, keeping 3")).to_be_visible()
     (archive,) = (vault.home / "drive").iterdir()

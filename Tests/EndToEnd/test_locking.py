@@ -254,6 +254,7 @@ def test_the_app_asks_for_a_proof(guarded, open_app):
 # A tab that outlives its server
 
 
+@pytest.mark.chromium_only("it reads the body of a request")
 @pytest.mark.parametrize("is_open", [False, True])
 def test_a_tab_sends_nothing_to_whoever_takes_the_port(vault, open_app, is_open):
     vault("lock")
