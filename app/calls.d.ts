@@ -47,7 +47,7 @@ type Tally = { name: string; count: number };
 /** What `call` takes. The calls.d.ts of each folder adds to it. */
 interface Calls {
   // Lists.
-  items: { takes: { query?: string; withField?: string }; gives: Item[] };
+  codes: { takes: { query?: string }; gives: Item[] };
   /** `position` is that of the item with the id `seek`, in the whole list. */
   page: {
     takes: Scope & { order: Order; from: number; count: number; seek?: string };

@@ -5,7 +5,8 @@ import CofferKit
 import CofferSystem
 
 /// The app as a process. It serves one unlocking of one vault. Then it replaces itself with a
-/// fresh copy, which inherits the port and the credentials and none of the memory.
+/// fresh copy, which inherits the port, the credentials and the sealed drafts, and none of the
+/// memory.
 package enum AppProcess {
   /// How long answers that are being worked out have, after a lock.
   private static let grace = Duration.seconds(1)
@@ -13,17 +14,21 @@ package enum AppProcess {
   package static func run() throws {
     let stop = CurrentProcess.stopOnSignals()
     let input = Descriptor.standardInput
-    var reader = ByteReader(input.isTerminal ? [] : try input.readAll(limit: 64 << 10)?[...] ?? [])
+    var reader = ByteReader(input.isTerminal ? [] : try input.readAll(limit: 1 << 40)?[...] ?? [])
     guard let launch = try? AppLaunch(from: &reader) else {
       throw CofferError(.invalid, "This program is part of 'coffer app'. Run that.")
     }
     let isFirst = reader.rest.isEmpty
     let listener = try isFirst ? LoopbackListener() : LoopbackListener(inheriting: reader.value())
-    guard let credentials = isFirst ? Credentials() : try? Credentials(from: &reader) else {
+    guard let credentials = isFirst ? Credentials() : try? Credentials(from: &reader),
+      let drafts: [Draft] = isFirst ? [] : try? reader.list()
+    else {
       throw CofferError(.failed, "Coffer has been upgraded. Start the app again.")
     }
     let gate = Gate(port: listener.port, credentials)
-    let session = Session(Store(folder: launch.store, environment: try .ofProgram))
+    let session = Session(
+      Store(folder: launch.store, environment: try .ofProgram),
+      drafts: drafts)
     // After a lock, a vault that has been unlocked elsewhere is shown only when the person asks.
     let bequest = isFirst ? nil : (try? reader.text())
     if isFirst || bequest != nil { _ = try? session.attach(to: bequest) }
@@ -45,6 +50,7 @@ package enum AppProcess {
     try launch.become(
       with: ByteWriter.encode { writer in
         writer.values(port, gate.credentials)
+        writer.list(session.drafts.all)
         if let bequest = session.bequest { writer.text(bequest) }
       })
   }

@@ -91,10 +91,13 @@ def test_a_reload_asks_about_what_is_typed_and_a_lock_does_not(vault, tab):
     vault("lock")
     tab.unlock()
     assert asked == []
-    tab.press("New", "Login")
-    tab.field("Title").fill("Half")
+    expect(tab.field("Title")).to_have_value("Half")
+    tab.field("Title").press("End")
     with tab.page.expect_event("dialog"):
         tab.page.evaluate("setTimeout(() => location.reload())")
+    expect(tab.field("Title")).to_have_value("Half")
+    vault("lock")
+    tab.unlock()
     expect(tab.field("Title")).to_have_value("Half")
     assert asked == ["beforeunload"]
 
@@ -103,29 +106,18 @@ def test_what_closes_with_a_locked_folder_is_said_before_and_after(vault, open_a
     vault("add", "Private/Diary", input="password1")
     vault("folder", "protect", "Private", "--new-password-file", vault.write("new", NEW_PASSWORD))
     tab = open_app(vault)
-
-    def open_diary():
-        tab.go("Folders")
-        tab.row("Private").click()
-        tab.submit("Unlock", {"Folder password": NEW_PASSWORD})
-        tab.row("Diary").click()
-
-    def leave_and_hear(words):
-        expect(tab.text("Leaving this tab locks the folder")).to_be_visible()
-        tab.set_hidden(True)
-        tab.set_hidden(False)
-        expect(tab.text(words)).to_be_visible()
-        expect(tab.text("Diary")).to_have_count(0)
-
-    open_diary()
-    tab.press("Edit")
-    tab.field("User name").fill("half typed")
-    leave_and_hear("What you had not saved is gone.")
-    open_diary()
+    tab.go("Folders")
+    tab.row("Private").click()
+    tab.submit("Unlock", {"Folder password": NEW_PASSWORD})
+    tab.row("Diary").click()
     tab.press("Change the password")
     tab.submit("Save it")
     tab.button("Done").wait_for()
-    leave_and_hear("The new password is saved, and the old one is in the item's History.")
+    expect(tab.text("Leaving this tab locks the folder")).to_be_visible()
+    tab.set_hidden(True)
+    tab.set_hidden(False)
+    expect(tab.text("The new password is saved, and the old one is in")).to_be_visible()
+    expect(tab.text("Diary")).to_have_count(0)
 
 
 def test_a_message_leaves_a_dialogs_buttons_in_sight(tab):
@@ -150,7 +142,6 @@ def test_the_device_check_folds_its_technical_text_away(tab):
     expect(tab.text("COFFER_TCTI")).to_be_hidden()
 
 
-@pytest.mark.chromium_only("It is about wording alone")
 def test_two_devices_of_one_name_are_told_apart_in_words(two, open_app):
     here, _ = two
     here("sync")

@@ -86,3 +86,32 @@ def test_a_locked_folder_is_in_no_list_or_count(vault, start_app):
     assert app.call("counts") == {"types": [{"name": "login", "count": 1}], "tags": []}
     refusal = app.call("page", 423, folder="Private", order="title", count=1, **{"from": 0})
     assert refusal["kind"] == "folderLocked"
+
+
+def test_reuse_codes_expiry_and_counts_follow_each_change(vault, start_app):
+    def sharing():
+        audit = app.call("auditLogin", id="Mail")
+        return audit["sharers"], (audit["sharer"] or {}).get("path")
+
+    def listed():
+        counts = {each["name"]: each["count"] for each in app.call("counts")["types"]}
+        codes = [item["path"] for item in app.call("codes")]
+        return codes, [each["item"]["path"] for each in app.call("expiring")], counts["login"]
+
+    same = {"password": "same"}
+    # More than the agent reads at a time.
+    many = [login(f"Shop {n:04}", fields=same) for n in range(1100)]
+    load(vault, [login("Mail", fields=same), login("Private/Bank", fields=same), *many])
+    app = start_app(vault).enter()
+    assert (sharing(), listed()) == ((1101, "Private/Bank"), ([], [], 1102))
+    dated = {"kindOf": "expiry", "kind": "date"}
+    app.call("edit", id="Private/Bank", set=["otp", "expiry"], to=["A" * 16, "2001-01-01"], **dated)
+    app.call("edit", id="Shop 0000", set="password", to="other")
+    app.call("remove", id="Shop 0001")
+    assert (sharing(), listed()) == ((1099, "Private/Bank"), (["Private/Bank"],) * 2 + (1101,))
+    app.call("protect", folder="Private", password=NEW_PASSWORD)
+    assert (sharing(), listed()) == ((1098, "Shop 0002"), ([], [], 1100))
+    app.call("edit", id="Mail", set="password", to="other")
+    assert sharing() == (1, "Shop 0000")
+    app.call("edit", id="Mail", clear="password")
+    assert sharing() == (0, None)

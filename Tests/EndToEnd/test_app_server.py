@@ -141,7 +141,7 @@ def test_slow_and_oversized_requests_stall_nothing(app):
         for _ in range(20):
             silent = stack.enter_context(socket.create_connection(("127.0.0.1", app.port)))
             silent.sendall(b"GET / HTTP/1.1\r\nHos")
-        stack.enter_context(app.begin(app.path("/api/items"), 100))
+        stack.enter_context(app.begin(app.path("/api/codes"), 100))
         stack.enter_context(app.begin(app.path("/put/file", title="slow"), 100)).sendall(b"x")
         oversized = stack.enter_context(app.begin(app.path("/api/add"), 1 << 40))
         assert oversized.recv(100).startswith(b"HTTP/1.1 413")
@@ -173,7 +173,7 @@ def test_a_page_of_one_unlocking_cannot_reach_the_next(app):
     visit = app.call("unlock", password=NEW_PASSWORD)["visit"]
     assert app.call("add", status=423, type="note", title="astray")["kind"] == "over"
     app.visit = visit
-    assert app.call("items") == []
+    assert app.call("codes") == []
 
 
 def test_locking_leaves_no_secret_in_the_server(root, app):

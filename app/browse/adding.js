@@ -6,12 +6,13 @@ import { addableTypes } from "../items/kinds.js";
 import { menu } from "../parts/dialog.js";
 import { importFiles } from "../parts/import.js";
 
-/** Makes an item, and shows it among all the others.
- * @param {string} type @param {{ folder?: string, tags?: string[], title?: string }} start */
-export async function addItem(type, start = {}) {
-  const made = await openEditor({ type, ...start });
-  if (made?.result) navigate.tell({ name: "items", place: { id: made.result.id } });
+/** Shows an item among all the others. @param {Awaited<ReturnType<typeof openEditor>>} saved */
+export function showSaved(saved) {
+  if (saved?.result) navigate.tell({ name: "items", place: { id: saved.result.id } });
 }
+
+/** @param {string} type @param {{ folder?: string, tags?: string[], title?: string }} start */
+export const addItem = (type, start = {}) => openEditor({ type, ...start }).then(showSaved);
 
 /** @param {Parameters<typeof addItem>[1]} [start] */
 export function newButton(start) {

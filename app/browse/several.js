@@ -1,10 +1,11 @@
 // What can be done to a selection.
 
 import { div, h, note, span } from "../core/dom.js";
-import { count, day } from "../core/format.js";
+import { count, day, parentOf } from "../core/format.js";
 import { call } from "../core/server.js";
 import { change, favor, move, named, otherVaultChoice, trash } from "../parts/actions.js";
 import { ask } from "../parts/dialog.js";
+import { beginDraft } from "../parts/drafts.js";
 import { input, labelled } from "../parts/fields.js";
 import { describe, whereabouts } from "../parts/rows.js";
 import { toast } from "../parts/toast.js";
@@ -31,8 +32,8 @@ export function choicesForSeveral(items, done, merged) {
 }
 
 /** A tag that only some of them have is left as it is, unless its box is pressed.
- * @param {Item[]} items */
-async function tag(items) {
+ * @param {Item[]} items @param {Resumed} [resumed] */
+export async function tag(items, resumed) {
   const boxes = byName((await call("counts")).tags).map(({ name }) => {
     const holders = items.filter((item) => item.tags?.includes(name)).length;
     const box = input("on", { type: "checkbox", checked: holders === items.length });
@@ -47,16 +48,22 @@ async function tag(items) {
   /** @param {boolean} isOn */
   const set = (isOn) =>
     boxes.filter(({ box, isTouched }) => isTouched && box.checked === isOn).map(({ name }) => name);
+  const parts = [
+    labelled("New tags", fresh),
+    boxes.length > 0 &&
+      div(
+        "choices",
+        ...boxes.map(({ name, box }) => h("label", { class: "check" }, box, span("name", name))),
+      ),
+  ];
   const answer = await ask({
     title: `Tag ${named(items)}`,
-    parts: [
-      labelled("New tags", fresh),
-      boxes.length > 0 &&
-        div(
-          "choices",
-          ...boxes.map(({ name, box }) => h("label", { class: "check" }, box, span("name", name))),
-        ),
-    ],
+    parts,
+    draft: await beginDraft(parts, {
+      form: () => ({ kind: "tag", items }),
+      folders: () => items.map(({ path }) => parentOf(path)),
+      resumed,
+    }),
     action: "Apply",
     async submit() {
       const typed = fresh.value.split(",").flatMap((each) => each.trim() || []);

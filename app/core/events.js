@@ -23,6 +23,9 @@ export const changed = new Topic();
 /** The folders of these paths were open, and have been locked. @type {Topic<string[]>} */
 export const locked = new Topic();
 
+/** A lock has closed a form, and the server has what was typed in it. @type {Topic} */
+export const setAside = new Topic();
+
 /** The tab has been hidden. @type {Topic} */
 export const hidden = new Topic();
 

@@ -1,15 +1,23 @@
 // The secret that this page shares with the server that let it in, and never sends. Once that server
 // has ended, any program can take its port. Sources/CofferCrypto/Keys/PageSecret.swift is the other side.
+// The sealing of drafts is here too, so that no other module uses cryptography.
 
 /** @param {Uint8Array} bytes */
 const hex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 
+/** For a key that seals one message. */
+const once = { name: "AES-GCM", iv: new Uint8Array(12) };
+
 const random = () => crypto.getRandomValues(new Uint8Array(32));
 
+/** @param {string} text */
+const unhex = (text) =>
+  Uint8Array.from(text.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16));
+
 function secret() {
-  const pairs = localStorage.getItem("secret")?.match(/../g);
+  const stored = localStorage.getItem("secret");
   // With none, nothing can pass for the server.
-  const bytes = pairs ? Uint8Array.from(pairs, (pair) => Number.parseInt(pair, 16)) : random();
+  const bytes = stored ? unhex(stored) : random();
   return crypto.subtle.importKey("raw", bytes, "HKDF", false, ["deriveBits", "deriveKey"]);
 }
 
@@ -42,10 +50,26 @@ export async function seal(path, start) {
     false,
     ["encrypt"],
   );
-  const sealed = await crypto.subtle.encrypt(
-    { name: "AES-GCM", iv: new Uint8Array(12) },
-    key,
-    start,
-  );
+  const sealed = await crypto.subtle.encrypt(once, key, start);
   return { sealed, headers: { "Coffer-Salt": hex(salt), "Coffer-Sealed": `${sealed.byteLength}` } };
+}
+
+/** It must seal no more than one text. */
+export const newDraftKey = () => hex(random());
+
+/** @param {string} key */
+const draftKey = (key) =>
+  crypto.subtle.importKey("raw", unhex(key), "AES-GCM", false, ["encrypt", "decrypt"]);
+
+/** @param {string} key @param {string} text */
+export async function sealDraft(key, text) {
+  const plain = new TextEncoder().encode(text);
+  return hex(new Uint8Array(await crypto.subtle.encrypt(once, await draftKey(key), plain)));
+}
+
+/** @param {string} key @param {string} sealed */
+export async function openDraft(key, sealed) {
+  return new TextDecoder().decode(
+    await crypto.subtle.decrypt(once, await draftKey(key), unhex(sealed)),
+  );
 }

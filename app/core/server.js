@@ -37,7 +37,7 @@ const pauses = [0, 0, 0, 0, 50, 100, 200, 400];
 
 /**
  * At each lock the server replaces its process, and cuts off whatever is under way. So one failure
- * does not mean that it has gone. This is for requests that change nothing.
+ * does not mean that it has gone. This is for requests that do no harm if they are repeated.
  * @template Reply
  * @param {() => Promise<Reply>} attempt
  */
@@ -66,6 +66,14 @@ export function setVisit(token) {
 
 let isReloading = false;
 
+/** @type {() => Promise<void>} */
+let handOver = async () => {};
+
+/** Has the reload of `forget` wait for some work, which must not fail. @param {typeof handOver} work */
+export function beforeForgetting(work) {
+  handOver = work;
+}
+
 /** Empties the page at once, and loads it afresh, so that no script keeps anything. */
 export function forget() {
   visit = "";
@@ -73,13 +81,20 @@ export function forget() {
   // The reload would cut a second greeting off, which would look as if the server had gone.
   if (isReloading) return;
   isReloading = true;
-  greet().then(
-    () => location.reload(),
-    (error) => {
+  handOver()
+    .then(greet)
+    .then(reload, (error) => {
       isReloading = false;
       lost.tell(messageOf(error));
-    },
-  );
+    });
+}
+
+/** Once a reload has been cancelled, Firefox ignores `location.reload()`. So this comes to the page's
+ * address from another, which takes a load too. */
+function reload() {
+  const { hash } = location;
+  history.replaceState(null, "", "/?leaving");
+  location.replace(`/${hash}`);
 }
 
 const headers = () => ({ "Coffer-Key": localStorage.getItem("key") ?? "", "Coffer-Visit": visit });
@@ -174,8 +189,8 @@ export async function mindingRoom(attempt, ask = askAboutRoom) {
 
 /** @type {Caller} */
 export const call = (name, ...[values]) =>
-  name === "state"
-    ? patiently(() => callOnce(name))
+  name === "state" || name === "keepDraft"
+    ? patiently(() => callOnce(name, values))
     : mindingRoom((anyway) => callWithKeyPIN(name, { ...values, anyway }));
 
 /** @type {typeof callOnce} */

@@ -6,7 +6,7 @@ import { count, size } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { address, download, isRefusal, mindingRoom, send } from "../core/server.js";
 import { change } from "../parts/actions.js";
-import { ask } from "../parts/dialog.js";
+import { ask, outside } from "../parts/dialog.js";
 import { input } from "../parts/fields.js";
 import { textOf } from "./kinds.js";
 
@@ -54,7 +54,7 @@ export function fileChoice() {
  * @param {Item} item
  * @param {File[]} files
  */
-export async function attach({ id, title }, files) {
+export async function attach({ id, title, path }, files) {
   const left = [...files];
   if (left.length === 0) return;
   const state = h("p", { role: "status" });
@@ -68,6 +68,9 @@ export async function attach({ id, title }, files) {
     parts: [state, note(`All else in “${title}” is saved.`)],
     action: "Try again",
     isStarted: true,
+    survives: outside(() => path),
+    farewell:
+      "The folder locked while files were being attached. The item is saved. Attach again any that it lacks.",
     async submit() {
       const errors = [];
       for (const file of [...left]) {

@@ -140,16 +140,21 @@ function sorted({ checked, unchecked, flagged, expiring }) {
     groups[login.group] ??= [];
     groups[login.group]?.push(login);
   }
+  /** @param {Flagged} login */
+  function reasonsOf(login) {
+    const group = groups[login.group ?? -1] ?? [login];
+    return passwordReasons(login, group.length - 1, group.find((each) => each !== login)?.item);
+  }
   const logins = flagged.map((login) => ({
     ...login,
-    reasons: passwordReasons(login, groups[login.group ?? -1] ?? []),
+    reasons: reasonsOf(login),
     fix: () =>
       fixer("Change", `the password of ${login.item.title}`, () => changePassword(login.item)),
   }));
   const dated = expiring.map((each) => ({
     item: each.item,
     reasons: [expiryReason(each)],
-    fix: () => fixer("Edit", each.item.title, () => openEditor(each.item, "expiry")),
+    fix: () => fixer("Edit", each.item.title, () => openEditor(each.item, { field: "expiry" })),
   }));
   return [
     {

@@ -43,10 +43,22 @@ interface Calls {
   passkey: { takes: One; gives: Passkey };
   passkeyBackup: { takes: One & { backup: string }; gives: Passkey };
 
+  // What is typed and not yet saved.
+  /** It gives the draft's id, which is the key, wrapped. */
+  beginDraft: { takes: { key: string; folder: string[] }; gives: string };
+  keepDraft: { takes: { id: string; text: string }; gives: null };
+  drafts: { takes: Nothing; gives: (OpenedDraft | LockedDraft)[] };
+  openDraft: { takes: One & { password: string }; gives: OpenedDraft | LockedDraft | null };
+  /** It gives whether it was still there. */
+  dropDraft: { takes: One; gives: boolean };
+
   // What needs a person's care.
   audit: { takes: { breaches?: boolean }; gives: Audit };
-  /** It covers that login, and those that have its password. */
-  auditLogin: { takes: One; gives: Audit };
+  /** `sharer` is one of the `sharers` other logins that have its password. */
+  auditLogin: {
+    takes: One;
+    gives: { flagged: Flagged | null; sharers: number; sharer: Item | null };
+  };
   expiring: { takes: Nothing; gives: Expiring[] };
   review: { takes: One; gives: Review };
   /** About a value that is being typed. */

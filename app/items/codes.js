@@ -18,7 +18,7 @@ export function codes(place, signal) {
   const body = div("scroll narrow");
   const add = () => openEditor({ type: "otp" });
   const refresh = keepFilled(body, signal, async (shown) => {
-    const items = await call("items", { query: place.query, withField: "otp" });
+    const items = await call("codes", { query: place.query });
     if (items.length === 0 && place.query)
       return [empty("search", "No codes match", "Try fewer words.")];
     if (items.length === 0) {

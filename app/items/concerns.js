@@ -5,19 +5,20 @@ import { count, day, webAddress } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { call } from "../core/server.js";
 import { change } from "../parts/actions.js";
-import { ask } from "../parts/dialog.js";
+import { ask, outside } from "../parts/dialog.js";
 import { copy, toast } from "../parts/toast.js";
 import { recipe } from "./generator.js";
-import { leavingWarning, outlasts } from "./leaving.js";
 import { concern } from "./reasons.js";
 
-/** @param {Flagged} login @param {Flagged[]} group Those that have its password, with itself.
- * @returns {Reason[]} */
-export function passwordReasons(login, group) {
-  const { breaches, weak, oldSince } = login;
-  const other = group.find((each) => each !== login)?.item;
-  const account = other?.title === login.item.title && other.username ? ` (${other.username})` : "";
-  const more = group.length > 2 ? ` and ${count(group.length - 2, "other")}` : "";
+/**
+ * @param {Pick<Flagged, "item"> & Partial<Flagged>} login
+ * @param {number} sharers How many others have its password.
+ * @param {Item | null | undefined} other One of those.
+ * @returns {Reason[]}
+ */
+export function passwordReasons({ item, breaches = 0, weak, oldSince }, sharers, other) {
+  const account = other?.title === item.title && other.username ? ` (${other.username})` : "";
+  const more = sharers > 1 ? ` and ${count(sharers - 1, "other")}` : "";
   return [
     breaches > 0 && { text: `Seen ${count(breaches, "time")} in breaches`, isUrgent: true },
     weak && { text: "Easy to guess", isUrgent: true },
@@ -30,7 +31,7 @@ export function passwordReasons(login, group) {
 let looking = Promise.resolve();
 
 /**
- * It is filled in later, since every other login has to be opened to tell whether one is reused.
+ * It is filled in later, since the first look has to read every other login.
  * @param {Revision} item
  * @param {AbortSignal} signal
  */
@@ -40,16 +41,13 @@ export function passwordConcerns(item, signal) {
   async function look() {
     if (signal.aborted) return;
     const audit = await call("auditLogin", { id: item.id }).catch(() => undefined);
-    const login = audit?.flagged.find((each) => each.item.id === item.id);
     element.ariaBusy = null;
-    if (!audit || !login) return;
+    if (!audit) return;
+    const reasons = passwordReasons({ item, ...audit.flagged }, audit.sharers, audit.sharer);
     const fix = button("Change the password", () => changePassword(item));
-    fill(element, concern(passwordReasons(login, audit.flagged), undefined, fix));
+    if (reasons.length > 0) fill(element, concern(reasons, undefined, fix));
   }
-  // Someone who is only stepping through a list has moved on by then.
-  setTimeout(() => {
-    looking = looking.then(look);
-  }, 120);
+  looking = looking.then(look);
   return element;
 }
 
@@ -57,9 +55,14 @@ export function passwordConcerns(item, signal) {
  * @param {Item} item */
 export async function changePassword(item) {
   const { id, title, path, urls = [], username } = item;
-  /** @param {string[]} folders */
-  const survives = (folders) => outlasts(path, folders);
-  const warning = await leavingWarning(() => path, "Open the site in another window beside it.");
+  const survives = outside(() => path);
+  const locking = (await call("folders")).flatMap((each) => (each.protected ? each.path : []));
+  const warning =
+    !survives(locking) &&
+    div(
+      "callout",
+      "Leaving this tab locks the folder and closes this. Open the site in another window beside it.",
+    );
   const present = () => call("value", { id, field: "password" });
   /** @param {string} password */
   const set = (password) => change("edit", { id, set: "password", to: password });
@@ -67,7 +70,7 @@ export async function changePassword(item) {
   const saved = await ask({
     title: `A new password for “${title}”`,
     text: "First save it here, then change it at the site. The old one stays in the item's history.",
-    parts: [warning.element, element],
+    parts: [warning, element],
     action: "Save it",
     survives,
     async submit() {
@@ -111,7 +114,7 @@ export async function changePassword(item) {
     title: `Now change it at ${site?.host ?? title}`,
     text: "Until you do, only the old password works there.",
     parts: [
-      warning.element,
+      warning,
       div(
         "card",
         h(
@@ -132,8 +135,8 @@ export async function changePassword(item) {
     cancel: false,
     until: undone.signal,
     survives,
-    farewell: () =>
-      "The steps for changing a password were closed, because its folder locked when you left the tab. The new password is saved, and the old one is in the item's History. Unlock the folder to copy them.",
+    farewell:
+      "The steps for changing a password were closed, because its folder locked. The new password is saved, and the old one is in the item's History. Unlock the folder to copy them.",
     submit() {},
   });
 }

@@ -53,7 +53,8 @@ export async function detail(item, choose, signal) {
         "Two devices changed this at once. ",
         h("a", { href: "#backup" }, "Choose what to keep."),
       ),
-    review.expiring && expiryConcern(item, review.expiring, () => openEditor(item, "expiry")),
+    review.expiring &&
+      expiryConcern(item, review.expiring, () => openEditor(item, { field: "expiry" })),
     card(
       item.username && openEntry("User name", item.username),
       ...(await rows([...own, ...passkeys])),

@@ -1,41 +1,49 @@
 import { button, div, h, span } from "../core/dom.js";
-import { fieldLabel, label } from "../core/format.js";
+import { fieldLabel, label, parentOf } from "../core/format.js";
 import { call, isRefusal, Refusal } from "../core/server.js";
 import { change } from "../parts/actions.js";
-import { ask, menu } from "../parts/dialog.js";
+import { ask, menu, outside } from "../parts/dialog.js";
+import { beginDraft } from "../parts/drafts.js";
 import { ensureFading } from "../parts/fading.js";
 import { checkbox, input, keeping, labelled, select, textarea } from "../parts/fields.js";
 import { folderChoice } from "../parts/places.js";
 import { proven } from "../parts/proof.js";
+import { toast } from "../parts/toast.js";
 import { attach, fileChoice } from "./attachments.js";
 import { boxOfField, enter } from "./boxes.js";
 import { asksFirst, specsOf } from "./kinds.js";
-import { leavingWarning, outlasts } from "./leaving.js";
 import { customSlot, fieldKinds, listSlot, ownSlot, switchSlot } from "./slots.js";
 
 /** @typedef {import("./slots.js").Slot} Slot */
-/** @typedef {{ type: string, id?: string, folder?: string, title?: string, tags?: string[] }} Subject */
 
 /**
  * Edits an item, or makes one of a type.
- * @param {Subject} subject Without an id, the rest is what a new item starts with.
- * @param {"expiry"} [field] Where the cursor starts, if the form has that field.
+ * @param {Subject} subject
+ * @param {object} start
+ * @param {"expiry"} [start.field] Where the cursor starts, if the form has that field.
+ * @param {Resumed} [start.resumed]
  */
-export async function openEditor(subject, field) {
-  const { type, id } = subject;
-  const item = id
-    ? await proven((proof) => call("item", { id, reveal: true, ...proof }))
-    : undefined;
+export async function openEditor(subject, { field, resumed } = {}) {
+  const item = await itemOf(subject);
+  const [type, id] = [subject.type, item?.id];
+  const first = subject.earlier ?? { urls: item?.urls ?? [], tags: item?.tags ?? [], custom: [] };
   const titleBox = input(item?.title ?? subject.title, { required: true });
   const title = ownSlot("title", "Title", { box: titleBox, beside: [] });
   const username = ownSlot("username", "User name", { box: input(item?.username), beside: [] });
-  const urlBox = textarea(item?.urls?.join("\n"), { rows: 1, placeholder: "One to a line" });
-  const urls = listSlot("Websites", urlBox, /\n/, item?.urls ?? []);
-  const tagBox = input((item ?? subject).tags?.join(", "), { placeholder: "With commas between" });
-  const tags = listSlot("Tags", tagBox, /,/, item?.tags ?? []);
+  const urlBox = textarea(first.urls.join("\n"), { rows: 1, placeholder: "One to a line" });
+  const urls = listSlot("Websites", urlBox, /\n/, first.urls);
+  const tagBox = input((item ? first : subject).tags?.join(", "), {
+    placeholder: "With commas between",
+  });
+  const tags = listSlot("Tags", tagBox, /,/, first.tags);
   const passkey = item && (await passkeyChoice(item));
-  const fields = await fieldSlots(type, item, { hasPasskey: Boolean(passkey), titleBox });
+  const fields = await fieldSlots(type, item, {
+    hasPasskey: Boolean(passkey),
+    titleBox,
+    earlier: first.custom,
+  });
   const files = fileChoice();
+  files.add(resumed?.files ?? []);
   const [place, kept] = item ? [] : [await folderChoice(subject.folder ?? ""), keeping()];
   const holding =
     type === "card"
@@ -45,8 +53,7 @@ export async function openEditor(subject, field) {
   unchecking.element.hidden = true;
   /** @param {Revision} [now] */
   const edits = (now) => [title, username, ...fields.all()].flatMap((slot) => slot.edit(now) ?? []);
-  const path = () => item?.path ?? place?.read().folder ?? "";
-  const warning = await leavingWarning(path, "Save first, or use another window beside this one.");
+  const folder = () => (item ? parentOf(item.path) : (place?.read().folder ?? ""));
 
   async function save() {
     // A field takes the value that it has now to its new name.
@@ -70,8 +77,7 @@ export async function openEditor(subject, field) {
       await passkey?.save();
       return (await change("edit", { id, ...changes }))[0];
     }
-    const { folder, title: newFolder = [] } = place?.read() ?? {};
-    const where = { folder, title: [...newFolder, titleBox.value] };
+    const where = { folder: folder(), title: [...(place?.read().title ?? []), titleBox.value] };
     await ensureFading(kept?.read());
     return change("add", { type, ...where, ...kept?.read(), ...changes });
   }
@@ -106,23 +112,48 @@ export async function openEditor(subject, field) {
   form.dataset.type = type;
   form.querySelector(`[data-field=${field ?? "title"}] input`)?.setAttribute("autofocus", "");
   form.addEventListener("drop", (event) => files.add([...(event.dataTransfer?.files ?? [])]));
-  place?.element.addEventListener("change", warning.follow);
+  const draft = await beginDraft([form], {
+    form: () => ({
+      kind: "editor",
+      subject: {
+        ...{ type, id, folder: folder(), title: item?.title ?? subject.title },
+        tags: item ? first.tags : subject.tags,
+        earlier: { ...first, custom: fields.customChanges() },
+      },
+    }),
+    folders: () => [folder()],
+    withholds: (box) => Boolean(holding?.read().holdsCode && box.closest("[data-field=code]")),
+    files: files.files,
+    isChanged,
+    resumed,
+  });
   const saved = await ask({
     title: item ? `Edit “${item.title}”` : `New ${inSentence(label(type))}`,
-    parts: [warning.element, form],
+    parts: [form],
     action: "Save",
     submit: () => save().catch(offerUnchecked),
     // People switch tabs to fetch what they are entering.
-    survives: (folders) => outlasts(path(), folders),
-    farewell: () =>
-      `The editor was closed, because its folder locked when you left the tab. ${isChanged() ? "What you had not saved is gone." : "You had changed nothing."}`,
-    isUnsaved: isChanged,
+    survives: outside(folder),
+    draft,
     mayLeave: async () =>
       !isChanged() || Boolean(await ask({ ...discard, danger: true, submit() {} })),
   });
   // The item is saved first, so a file that fails loses nothing that was typed.
   if (saved?.result) await attach(saved.result, [...files.files]);
   return saved;
+}
+
+/** What was typed for an item that has gone since is offered as a new one. @param {Subject} subject */
+async function itemOf({ id, earlier }) {
+  if (!id) return undefined;
+  try {
+    const item = await proven((proof) => call("item", { id, reveal: true, ...proof }));
+    if (!earlier || !item.trashed) return item;
+  } catch (error) {
+    if (!earlier || !isRefusal(error, "notFound")) throw error;
+  }
+  toast("That item is gone, so what you typed will make a new one.", { isError: true });
+  return undefined;
 }
 
 /** "SSH key" and "Wi-Fi" keep their capitals. @param {string} name */
@@ -146,9 +177,9 @@ function changesOf(edits, now) {
  * The slots of the sealed fields: the type's own, the custom ones, and the notes.
  * @param {string} type
  * @param {Revision | undefined} item
- * @param {{ hasPasskey: boolean, titleBox: HTMLInputElement }} form
+ * @param {{ hasPasskey: boolean, titleBox: HTMLInputElement, earlier: CustomChange[] }} form
  */
-async function fieldSlots(type, item, { hasPasskey, titleBox }) {
+async function fieldSlots(type, item, { hasPasskey, titleBox, earlier }) {
   const specs = await specsOf(type, item);
   const values = new Map(Object.entries(item?.fields ?? {}));
   /** Fields that have a part of their own. */
@@ -166,10 +197,20 @@ async function fieldSlots(type, item, { hasPasskey, titleBox }) {
     type === "ssh"
       ? [switchSlot("confirm", "Ask before each use of this key", asksFirst(values.get("confirm")))]
       : [];
-  const custom = specs.custom
-    .filter(isPlain)
-    .map(({ name, kind }) => customSlot(kind, name, values.get(name)));
-  const list = div("stack", ...custom.map(({ element }) => element));
+  const stored = specs.custom.filter(isPlain);
+  /** @param {string} name */
+  const changeOf = (name) => earlier.find(({ firstName }) => firstName === name);
+  const custom = [
+    ...stored.map(({ name, kind }) => customSlot(kind, name, values.get(name), changeOf(name))),
+    // Those that were added, and those that were typed in and have been removed elsewhere.
+    ...earlier
+      .filter(({ firstName, typed }) => firstName === undefined || typed !== undefined)
+      .filter(({ firstName }) => !stored.some(({ name }) => name === firstName))
+      .map((each) =>
+        customSlot("secret", undefined, "", { ...each, name: each.name ?? each.firstName }),
+      ),
+  ];
+  const list = div("stack", ...custom.map((slot) => !slot.change().isRemoved && slot.element));
   /** @param {FieldKind} kind */
   function add(kind) {
     const slot = customSlot(kind);
@@ -213,6 +254,7 @@ async function fieldSlots(type, item, { hasPasskey, titleBox }) {
     all: () => [...own, ...switches, ...custom, notes],
     code: () => own.find(({ name }) => name === "code")?.box.value,
     hasRenamed: () => custom.some((slot) => slot.isRenamed()),
+    customChanges: () => custom.map((slot) => slot.change()),
     checkNames,
   };
 }

@@ -57,10 +57,11 @@ export const fieldKinds = [
  * @param {FieldKind} firstKind
  * @param {string} [firstName] Left out for a new one.
  * @param {Value} firstValue
+ * @param {CustomChange} [earlier] What was done to it in an editor that is resumed.
  * @returns {Slot & { name: () => string | undefined, isNewName: () => boolean,
- *   isRenamed: () => boolean }}
+ *   isRenamed: () => boolean, change: () => CustomChange }}
  */
-export function customSlot(firstKind, firstName, firstValue = "") {
+export function customSlot(firstKind, firstName, firstValue = "", earlier = undefined) {
   const isText = typeof firstValue === "string";
   const naming = input(firstName, {
     "aria-label": "Field name",
@@ -68,14 +69,15 @@ export function customSlot(firstKind, firstName, firstValue = "") {
     readonly: !isText,
   });
   const firstTyped = naming.value;
+  naming.value = earlier?.name ?? firstTyped;
   const kinds = select(
     fieldKinds.map(([kind, text]) => [kind, text]),
-    firstKind,
+    earlier?.kind ?? firstKind,
     { "aria-label": "Kind of field", change: drawBox },
   );
   const kind = () => fieldKinds[kinds.selectedIndex]?.[0] ?? "secret";
-  /** What has been typed, if anything has. @type {string | undefined} */
-  let typed;
+  /** What has been typed, if anything has. */
+  let typed = earlier?.typed;
   const value = () => typed ?? firstValue;
   const holder = div("beside");
   function drawBox() {
@@ -86,7 +88,7 @@ export function customSlot(firstKind, firstName, firstValue = "") {
     });
     fill(holder, box, ...beside);
   }
-  let isRemoved = false;
+  let isRemoved = earlier?.isRemoved ?? false;
   const remove = iconButton("trash", `Remove ${firstName ?? "this field"}`, () => {
     isRemoved = true;
     element.remove();
@@ -127,7 +129,14 @@ export function customSlot(firstKind, firstName, firstValue = "") {
     if (newKind) edit.kind = [to, newKind];
     return edit.set || edit.kind ? edit : undefined;
   }
-  return { element, edit, name, isNewName, isRenamed };
+  const change = () => ({
+    firstName,
+    name: naming.value === firstTyped ? undefined : naming.value,
+    kind: firstName !== undefined && kind() === firstKind ? undefined : kind(),
+    typed,
+    isRemoved,
+  });
+  return { element, edit, name, isNewName, isRenamed, change };
 }
 
 /**

@@ -7,6 +7,7 @@ import { icon } from "../core/icons.js";
 import { address, call, download } from "../core/server.js";
 import { moveToVault } from "./crossing.js";
 import { ask, working } from "./dialog.js";
+import { beginDraft } from "./drafts.js";
 import { ensureFading } from "./fading.js";
 import { control, input, keeping } from "./fields.js";
 import { diskPlace, folderChoice } from "./places.js";
@@ -46,13 +47,23 @@ export function favoriteButton(thing) {
   return toggle;
 }
 
-/** @param {Thing[]} things @returns {Promise<boolean>} Whether they have moved. */
-export async function move(things) {
+/**
+ * @param {Thing[]} things
+ * @param {{ to?: string, resumed?: Resumed }} start
+ * @returns {Promise<boolean>} Whether they have moved.
+ */
+export async function move(things, { to, resumed } = {}) {
   const id = idsOf(things);
   const homes = [...new Set((await call("pathsOf", { id })).map(parentOf))];
+  const place = await folderChoice(to ?? commonFolder(homes));
   const answer = await ask({
     title: `Move ${named(things)}`,
-    parts: [await folderChoice(commonFolder(homes))],
+    parts: [place],
+    draft: await beginDraft([place], {
+      form: () => ({ kind: "move", things, to: place.read().folder }),
+      folders: () => [...homes, place.read().folder],
+      resumed,
+    }),
     action: "Move",
     submit: async (values) =>
       (await mayLeaveLocks(things, homes, values.folder)) && change("move", { id, ...values }),
@@ -93,15 +104,39 @@ export const otherVaultChoice = (things) => ({
   run: () => moveToVault(idsOf(things), named(things)),
 });
 
-/** @param {Item} item */
-export const rename = (item) =>
-  ask({
+/** @param {Item} item @param {Resumed} [resumed] */
+export async function rename(item, resumed) {
+  const name = control("title", "Name", input(item.title, { required: true }));
+  const folder = parentOf(item.path);
+  return ask({
     title: "Rename",
-    parts: [control("title", "Name", input(item.title, { required: true }))],
+    parts: [name],
+    draft: await beginDraft([name], {
+      form: () => ({ kind: "rename", item }),
+      folders: () => [folder],
+      resumed,
+    }),
     action: "Rename",
     submit: async ({ title }) =>
-      title !== item.title && change("rename", { id: item.id, folder: parentOf(item.path), title }),
+      title !== item.title && change("rename", { id: item.id, folder, title }),
   });
+}
+
+/** @param {string} folder That in which to make it. @param {Resumed} [resumed] */
+export async function newFolder(folder, resumed) {
+  const name = control("title", "Name", input("", { required: true }));
+  return ask({
+    title: "New folder",
+    parts: [name],
+    draft: await beginDraft([name], {
+      form: () => ({ kind: "newFolder", folder }),
+      folders: () => [folder],
+      resumed,
+    }),
+    action: "Create",
+    submit: (values) => change("makeFolder", { folder, ...values }),
+  });
+}
 
 /** @param {Thing[]} things @param {Item} [current] */
 export const keep = (things, current) =>

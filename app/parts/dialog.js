@@ -1,13 +1,20 @@
 import { button, div, h, iconButton, note, span } from "../core/dom.js";
 import { hidden, news } from "../core/events.js";
+import { isInside } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { keepOpen } from "../core/presence.js";
 import { call, isRefusal, messageOf } from "../core/server.js";
 import { raiseToasts, toast } from "./toast.js";
 
-/** Whether a dialog outlasts the locking of some folders, and what to say if it does not.
- * @type {WeakMap<Element, { survives?: (folders: string[]) => boolean, farewell?: () => string }>} */
+/** What becomes of a dialog when some folders lock.
+ * @type {WeakMap<Element, { survives?: (folders: string[]) => boolean, farewell?: string, draft?: Draft }>} */
 const fates = new WeakMap();
+
+/** The `survives` of a dialog that shows nothing of any locked folder. */
+export const always = () => true;
+
+/** That of one which is about a path. @type {(path: () => string) => (folders: string[]) => boolean} */
+export const outside = (path) => (folders) => !folders.some((folder) => isInside(path(), folder));
 
 /**
  * Shows a dialog, which takes itself out of the page when it closes.
@@ -35,11 +42,13 @@ export function closeDialogsAbout(folders) {
   const closing = [...document.querySelectorAll("dialog")].filter(
     (dialog) => dialog.open && !fates.get(dialog)?.survives?.(folders),
   );
-  if (closing.length === 0) return;
-  const [farewell = "A dialog was closed, because a folder locked when you left the tab."] =
-    closing.flatMap((dialog) => fates.get(dialog)?.farewell?.() ?? []);
+  const fate = closing.map((dialog) => fates.get(dialog));
+  const kept = fate.filter((each) => each?.draft?.setAside());
   for (const dialog of closing) dialog.close();
-  toast(farewell, { dismissed() {} });
+  // A draft is announced when the server has it.
+  if (closing.length === 0 || kept.length > 0) return;
+  const farewell = fate.find((each) => each?.farewell)?.farewell;
+  toast(farewell ?? "A dialog was closed, because a folder locked.", { dismissed() {} });
 }
 
 /**
@@ -111,8 +120,8 @@ export function valuesOf(parts) {
  * @param {boolean} [options.danger]
  * @param {boolean} [options.isStarted] Whether the work begins without a press.
  * @param {(folders: string[]) => boolean} [options.survives]
- * @param {() => string} [options.farewell] Said if it does not. It must name nothing in the folder.
- * @param {() => boolean} [options.isUnsaved] Whether the browser asks before the page is left.
+ * @param {string} [options.farewell] Said if it does not. It must name nothing in the folder.
+ * @param {Draft} [options.draft] Keeps what is typed through a lock. The browser asks before a reload.
  * @param {() => Promise<boolean>} [options.mayLeave]
  * @param {AbortSignal} [options.until] Closes it.
  * @param {(values: ValuesOf<Parts>) => Result | Promise<Result>} options.submit
@@ -150,8 +159,9 @@ export function ask({ title, text, parts, action, danger, submit, ...options }) 
     signal.addEventListener("abort", () => resolve(undefined));
     // A lock takes the dialog out of the page before it reloads, so nothing holds that up.
     const hold = (/** @type {Event} */ event) =>
-      dialog.isConnected && options.isUnsaved?.() && event.preventDefault();
-    if (options.isUnsaved) addEventListener("beforeunload", hold, { signal });
+      dialog.isConnected && options.draft?.isChanged() && event.preventDefault();
+    if (options.draft) addEventListener("beforeunload", hold, { signal });
+    options.draft?.follow(dialog, signal);
     if (!options.isStarted) return;
     form.classList.add("started");
     form.requestSubmit();

@@ -1,7 +1,7 @@
 import { div, h, note } from "../core/dom.js";
 import { changed } from "../core/events.js";
 import { isRefusal, mindingRoom, send } from "../core/server.js";
-import { ask } from "./dialog.js";
+import { ask, outside } from "./dialog.js";
 import { encodingChoice } from "./encodings.js";
 import { input, labelled, revealer, secretInput } from "./fields.js";
 import { showImported } from "./imported.js";
@@ -22,13 +22,15 @@ export async function importFiles() {
   const [secret, keyFile] = [secretInput(), input("", { type: "file" })];
   const encoding = encodingChoice();
   picker.addEventListener("change", encoding.withdraw);
+  const place = await folderChoice("");
   const answer = await ask({
     title: "Import from another app",
+    survives: outside(() => place.read().folder),
     text: "Export your items from 1Password, Bitwarden, KeePass, a browser, an authenticator or the like, and choose that file. What the vault has already is left out, and you can undo it.",
     parts: [
       labelled("Exported file", picker),
       labelled("The file's password, if it has one", secret, revealer(secret)),
-      await folderChoice(""),
+      place,
       h(
         "details",
         {},

@@ -1,7 +1,8 @@
 // Choosing a folder of the vault, or a place on this computer.
 
 import { button, div, fill, h, iconButton, note, span } from "../core/dom.js";
-import { pathName } from "../core/format.js";
+import { locked } from "../core/events.js";
+import { isInside, pathName } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { guardWhileBusy } from "../core/loading.js";
 import { call } from "../core/server.js";
@@ -14,10 +15,21 @@ export async function folderOptions() {
   return folders.filter((each) => !each.locked).map(({ path }) => [path, pathName(path)]);
 }
 
+// A dialog closes with the folder that is chosen in it, and stays if it only offers that one.
+locked.on((closed) => {
+  for (const option of document.querySelectorAll("option")) {
+    const isOffered = option.matches("[data-folders] > :not(:checked)");
+    if (isOffered && closed.some((folder) => isInside(option.value, folder))) option.remove();
+  }
+});
+
 /** Gives a `folder` that there is, and as `title` any new one inside it.
  * @param {string} current */
 export async function folderChoice(current) {
-  const box = select([["", "Top of the vault"], ...(await folderOptions())], current);
+  const options = new Map([["", "Top of the vault"], ...(await folderOptions())]);
+  // One that has gone or locked meanwhile must not turn into the top of the vault.
+  if (!options.has(current)) options.set(current, pathName(current));
+  const box = select([...options], current, { "data-folders": true });
   const name = input();
   const naming = Object.assign(labelled("New folder inside it", name), { hidden: true });
   const more = iconButton("add", "New folder", () => {

@@ -2,7 +2,7 @@
 
 import { changed, news } from "../core/events.js";
 import { call } from "../core/server.js";
-import { ask } from "../parts/dialog.js";
+import { always, ask } from "../parts/dialog.js";
 import { checkbox, control, select } from "../parts/fields.js";
 import { proof } from "../parts/proof.js";
 
@@ -62,6 +62,6 @@ async function consider({ id, kind, browser, origin, accounts, verification }, u
         submit: ({ account = "0", ...values }) =>
           call("approve", { request: id, account: Number(account), ...values }),
         until,
-        survives: () => true,
+        survives: always,
       });
 }

@@ -2,7 +2,7 @@ import { button, div, group, h, iconButton, note, setting } from "../core/dom.js
 import { count, moment, pathName } from "../core/format.js";
 import { call } from "../core/server.js";
 import { change } from "../parts/actions.js";
-import { ask, menu, problemCallout, show } from "../parts/dialog.js";
+import { always, ask, menu, problemCallout, show } from "../parts/dialog.js";
 import {
   checkbox,
   control,
@@ -112,6 +112,7 @@ export async function schedule(current) {
   Object.assign(place.element.querySelector("input") ?? {}, { value: current?.folder ?? "" });
   const answer = await ask({
     title: "Back up automatically",
+    survives: always,
     text: "A backup is made now, and again when one is due and the vault is unlocked. Each is read back before the oldest is deleted. A disk that is unplugged is waited for.",
     parts: [place, labelled("How often", often), labelled("Backups to keep", keep)],
     action: "Start",
@@ -134,6 +135,7 @@ const withDeviceOnly = () => checkbox("deviceOnly", "Include what is kept on thi
 const backUp = () =>
   ask({
     title: "Back up the vault",
+    survives: always,
     text: `${opening} Items that destroy themselves are left out.`,
     parts: [diskPlace("to", "Folder", "folder"), withDeviceOnly()],
     action: "Back up",
@@ -143,6 +145,7 @@ const backUp = () =>
 const backUpApart = () =>
   ask({
     title: "Back up with a password of its own",
+    survives: always,
     text: "That password alone opens all that is in the file, so it has to be a strong one. Items that destroy themselves are left out.",
     parts: [
       diskPlace("to", "Folder", "folder"),
@@ -170,6 +173,7 @@ function showBackup(answer) {
 async function restore() {
   const chosen = await ask({
     title: "Restore a backup",
+    survives: always,
     text: "Nothing newer is lost. Items that were deleted since come back in the folder Restored.",
     parts: [diskPlace("from", "Backup file", "file")],
     action: "Next",
@@ -182,6 +186,7 @@ async function restore() {
   const present = needs === "words" ? secretInput() : secretInput("", { required: true });
   const answer = await ask({
     title: "Open the backup",
+    survives: always,
     text:
       needs === "words"
         ? "It was made under another Secret Key. With a recovery phrase, leave the password empty and give the vault a new one."

@@ -1,7 +1,7 @@
 import { div, fill, h, note } from "../core/dom.js";
 import { count, pathName } from "../core/format.js";
 import { call } from "../core/server.js";
-import { ask, problemCallout, show } from "../parts/dialog.js";
+import { always, ask, problemCallout, show } from "../parts/dialog.js";
 import {
   control,
   labelled,
@@ -31,6 +31,7 @@ export async function exportVault() {
     .map((each) => ({ ...each, box: secretInput() }));
   const answer = await ask({
     title: "Export for another app",
+    survives: always,
     parts: [
       formatChoice(formats),
       diskPlace("to", "Folder", "folder"),

@@ -8,17 +8,17 @@ import { keepFilled } from "../core/loading.js";
 import { call } from "../core/server.js";
 import { cameraChoice } from "../gallery/camera.js";
 import {
-  change,
   commonChoices,
   extract,
   move,
+  newFolder,
   otherVaultChoice,
   rename,
   save,
   trash,
 } from "../parts/actions.js";
-import { ask, menu } from "../parts/dialog.js";
-import { control, input } from "../parts/fields.js";
+import { menu } from "../parts/dialog.js";
+import { input } from "../parts/fields.js";
 import { row, selectionBar, summary } from "../parts/rows.js";
 import { acceptDrops, addingChoices, chooseFiles } from "../parts/uploads.js";
 import { lockChoices, openFolder, twinsOf } from "./locks.js";
@@ -126,15 +126,8 @@ export function folders(place, signal) {
     ];
   });
 
-  const newFolder = () =>
-    ask({
-      title: "New folder",
-      parts: [control("title", "Name", input("", { required: true }))],
-      action: "Create",
-      submit: (values) => change("makeFolder", { folder: here(), ...values }),
-    });
   const adding = menu(() => [
-    { label: "New folder…", icon: "add", run: newFolder },
+    { label: "New folder…", icon: "add", run: () => newFolder(here()) },
     { label: "New login…", icon: "login", run: () => addItem("login", { folder: here() }) },
     ...addingChoices(here()),
     cameraChoice(here()),

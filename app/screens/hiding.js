@@ -6,7 +6,7 @@ import { changed } from "../core/events.js";
 import { size } from "../core/format.js";
 import { call, forget } from "../core/server.js";
 import { change } from "../parts/actions.js";
-import { ask, working } from "../parts/dialog.js";
+import { always, ask, working } from "../parts/dialog.js";
 import { checkbox, labelled, password, select } from "../parts/fields.js";
 import { getRoom, getStanding, gradeNames, odds } from "../parts/room.js";
 import { chooseRoom, makeShownVault, setUpHiding } from "./setup.js";
@@ -122,6 +122,7 @@ export function watchHiding() {
 export const destroy = () =>
   ask({
     title: "Destroy this vault for good?",
+    survives: always,
     text: "Its backups and synced copies remain, and still open. The PIN and the fingerprint end for every vault here.",
     parts: [
       div("callout", "Every item, photo and file in it goes, and nothing can undo that."),

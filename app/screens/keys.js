@@ -3,7 +3,7 @@
 import { button, div, group, setting } from "../core/dom.js";
 import { address, call, download } from "../core/server.js";
 import { change } from "../parts/actions.js";
-import { ask, show, valuesOf } from "../parts/dialog.js";
+import { always, ask, show, valuesOf } from "../parts/dialog.js";
 import { newPassword, password, wordList } from "../parts/fields.js";
 import { proven } from "../parts/proof.js";
 import { toast } from "../parts/toast.js";
@@ -31,6 +31,7 @@ async function withPassword({ parts, ...form }, submit, done) {
   const answer = await ask({
     ...form,
     parts: [current, ...parts],
+    survives: always,
     submit: () => submit({ ...current.read(), ...valuesOf(parts) }),
   });
   if (answer) toast(done);

@@ -3,7 +3,7 @@
 import { pathName } from "../core/format.js";
 import { call } from "../core/server.js";
 import { change } from "../parts/actions.js";
-import { ask } from "../parts/dialog.js";
+import { always, ask, outside } from "../parts/dialog.js";
 import { newPassword, password } from "../parts/fields.js";
 
 /** Two locked folders may have one path, so those go by their ids. @param {Item} folder */
@@ -28,6 +28,7 @@ export async function openFolder(folder) {
 export const enterOtherPassword = (path, { isFormer }) =>
   ask({
     title: `Show what is hidden in “${pathName(path)}”`,
+    survives: always,
     text: isFormer
       ? "Enter the password that the folder used to have. The items will then open with the vault."
       : "Enter the password that the folder got on your other device.",
@@ -43,6 +44,7 @@ export const enterOtherPassword = (path, { isFormer }) =>
 export const unlockFolder = (folder) =>
   ask({
     title: `Unlock “${folder.title}”`,
+    survives: always,
     text: "It locks again when you leave this tab.",
     parts: [password("password", "Folder password")],
     action: "Unlock",
@@ -54,6 +56,7 @@ export function lockChoices(folder) {
   const protect = () =>
     ask({
       title: `Lock “${folder.title}” with a password`,
+      survives: outside(() => folder.path),
       text: "Neither the vault's password nor the recovery phrase opens it. If you forget this one, what it holds is lost.",
       parts: [newPassword("password", "Folder password")],
       action: "Lock the folder",
@@ -62,6 +65,7 @@ export function lockChoices(folder) {
   const changePassword = () =>
     ask({
       title: `Change the password of “${folder.title}”`,
+      survives: always,
       parts: [password("password", "Current password"), newPassword("new", "New password")],
       action: "Change",
       submit: (values) => change("folderPassword", { ...naming(folder), ...values }),
@@ -69,6 +73,7 @@ export function lockChoices(folder) {
   const unprotect = () =>
     ask({
       title: `Remove the password of “${folder.title}”`,
+      survives: always,
       text: "What it holds will open with the vault.",
       parts: [password("password", "Folder password")],
       action: "Remove the password",

@@ -4,7 +4,7 @@ import { button, note, setting } from "../core/dom.js";
 import { moment } from "../core/format.js";
 import { call, forget, isRefusal, Refusal } from "../core/server.js";
 import { change } from "../parts/actions.js";
-import { ask, problemCallout, show, valuesOf } from "../parts/dialog.js";
+import { always, ask, problemCallout, show, valuesOf } from "../parts/dialog.js";
 import { control, newPassword, password, select, wordList } from "../parts/fields.js";
 import { toast } from "../parts/toast.js";
 import { reviewOffers } from "./offers.js";
@@ -58,6 +58,7 @@ async function deciding(make, decisions = { keep: [], end: [] }) {
 export async function changePassword() {
   const changed = await ask({
     title: "Change the password",
+    survives: always,
     text: "The old one will open nothing that is saved from now on. Your other devices ask for the new one when they sync.",
     parts: [current(), newPassword("new", "New password")],
     action: "Change",
@@ -69,6 +70,7 @@ export async function changePassword() {
 export async function shutOut() {
   const changed = await ask({
     title: "Shut a lost device out",
+    survives: always,
     text: "The vault gets a new password, and every recovery phrase ends. You will see what has come in since the last sync before any of it is taken.",
     parts: [current(), newPassword("new", "New password")],
     action: "Shut it out",
@@ -107,6 +109,7 @@ export async function shutOut() {
 async function showPhrase(words, parts, set) {
   const done = await ask({
     title: "Make a recovery phrase",
+    survives: always,
     text: "Write these words down before you go on. They open the vault with no password and no Secret Key, and replace any earlier phrase.",
     parts: [wordList(words), ...parts],
     action: "I have written it down",
@@ -118,6 +121,7 @@ async function showPhrase(words, parts, set) {
 async function revokePhrases() {
   const revoked = await ask({
     title: "Revoke the recovery phrase",
+    survives: always,
     text: "The vault gets a new key, so your other devices ask for the password once more. A PIN or fingerprint has to be set up again.",
     parts: [current()],
     action: "Revoke",
@@ -150,6 +154,7 @@ export async function replaceSecretKey() {
   const words = await call("newWords");
   const replaced = await ask({
     title: "Replace the Secret Key",
+    survives: always,
     text: "Write these words down before you go on. Your other devices ask for them when they sync. Keep the old ones for as long as you keep backups that were made with them. Coffer locks afterwards.",
     parts: [wordList(words), current()],
     action: "I have written them down",

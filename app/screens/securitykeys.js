@@ -4,7 +4,7 @@ import { button, group, setting } from "../core/dom.js";
 import { day } from "../core/format.js";
 import { call, onKeyPINNeeded, Refusal } from "../core/server.js";
 import { change } from "../parts/actions.js";
-import { ask } from "../parts/dialog.js";
+import { always, ask } from "../parts/dialog.js";
 import { checkbox, control, input, password, secretInput, textarea } from "../parts/fields.js";
 import { toast } from "../parts/toast.js";
 
@@ -19,6 +19,7 @@ export const keyPINField = (state) =>
 onKeyPINNeeded(async (text) => {
   const answer = await ask({
     title: "Use your security key",
+    survives: always,
     text,
     parts: [password("keyPIN", "Security key's PIN")],
     action: "Go on",
@@ -59,6 +60,7 @@ async function add(isFirst) {
   );
   const answer = await ask({
     title: "Add a security key",
+    survives: always,
     text: isFirst
       ? "If the key is lost, only your 12 words open the vault here, so type them from your emergency sheet. Unlocking by PIN or fingerprint ends, and can be set up again. Plug the key in; you will touch it more than once."
       : "Plug the new key in. You will touch it more than once.",
@@ -84,6 +86,7 @@ async function add(isFirst) {
 async function remove(name, isLast) {
   const answer = await ask({
     title: `Remove “${name}”`,
+    survives: always,
     text: isLast
       ? "It is the last one. Afterwards your password alone opens the vault on this computer."
       : "It will no longer open the vault on this computer.",

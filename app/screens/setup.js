@@ -5,7 +5,7 @@ import { size } from "../core/format.js";
 import { call, forget } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { renew, requireNoUploads } from "../parts/crossing.js";
-import { ask, working } from "../parts/dialog.js";
+import { always, ask, working } from "../parts/dialog.js";
 import { newPassword } from "../parts/fields.js";
 import { roomChoice } from "../parts/room.js";
 import { way } from "../parts/rows.js";
@@ -101,6 +101,7 @@ async function addVault({ title, discreet }, done, advice) {
     title,
     text: "Nobody can reset it, and nothing will remind you that the vault exists. Make it unlike any other vault's. The Secret Key stays the same.",
     parts: [password],
+    survives: always,
     action: "Create",
     submit: (values) => call("newVault", { ...values, discreet }),
   });

@@ -6,7 +6,7 @@ import { results, searchBar, searchInput } from "../browse/search.js";
 import { button, div, fill, h, iconButton, isTyping, root, span } from "../core/dom.js";
 import { changed, hidden, locked, navigate } from "../core/events.js";
 import { isInside } from "../core/format.js";
-import { call, forget } from "../core/server.js";
+import { call, forget, isRefusal } from "../core/server.js";
 import { followChanges, noteOwnChange } from "../core/stamp.js";
 import { photos } from "../gallery/photos.js";
 import { audit } from "../items/audit.js";
@@ -16,6 +16,7 @@ import { chordOf } from "../parts/chords.js";
 import { closeDialogsAbout } from "../parts/dialog.js";
 import { isUploading, uploadTray } from "../parts/uploads.js";
 import { answerBrowsers } from "./approvals.js";
+import { followDrafts } from "./drafts.js";
 import { folders } from "./folders.js";
 import { showKeys } from "./help.js";
 import { home } from "./home.js";
@@ -85,10 +86,20 @@ export function showShell() {
   addEventListener("keydown", shortcut);
   document.addEventListener("visibilitychange", followVisibility);
   answerBrowsers();
+  followDrafts();
   if (document.hidden) followVisibility();
   else draw();
-  // Files that were stored without a thumbnail get one, once the first screen is there.
-  setTimeout(async () => (await call("catchUp")) > 0 && changed.tell(), 2000);
+  setTimeout(catchUp, 2000);
+}
+
+/** Files that were stored without a thumbnail get one, once the first screen is there. */
+async function catchUp() {
+  try {
+    if ((await call("catchUp")) > 0) changed.tell();
+  } catch (error) {
+    // Nobody has asked for it, so a lock that cuts it short is no failure.
+    if (!isRefusal(error, "locked", "over", "cancelled")) throw error;
+  }
 }
 
 /** Unlike setting the hash, this lets the screen be there before the next key. @param {string} name */

@@ -3,7 +3,7 @@ import { navigate } from "../core/events.js";
 import { count, fieldLabel, moment, pathName } from "../core/format.js";
 import { call, forget, isRefusal, Refusal } from "../core/server.js";
 import { change } from "../parts/actions.js";
-import { ask, menu, problemCallout, show, working } from "../parts/dialog.js";
+import { always, ask, menu, problemCallout, show, working } from "../parts/dialog.js";
 import { checkbox, control, input, password, textarea } from "../parts/fields.js";
 import { toast } from "../parts/toast.js";
 import { unlockFolder } from "./locks.js";
@@ -74,6 +74,7 @@ function deviceRow(device, all) {
   const rename = () =>
     ask({
       title: "Rename this device",
+      survives: always,
       parts: [control("name", "Name", input(name, { required: true }))],
       action: "Rename",
       submit: (values) => change("renameDevice", values),
@@ -143,6 +144,7 @@ function remoteRow({ target, automatic, behind }) {
 async function addRemote() {
   const added = await ask({
     title: "Add a place to sync with",
+    survives: always,
     text: "Whoever finds it can tell that this vault exists and how large it is, and nothing of what it holds.",
     parts: [
       targetChoice(),
@@ -165,6 +167,7 @@ async function mergeByPhrase({ target, password, why }) {
   const words = textarea("", { required: true, class: "mono" });
   const merged = await ask({
     title: "That place is newer than the backup",
+    survives: always,
     text: why,
     parts: [control("words", "Recovery phrase (24 words)", words)],
     action: "Merge",
@@ -200,6 +203,7 @@ async function conclude(reports) {
 const follow = (isRival) =>
   ask({
     title: "The password was changed on another device",
+    survives: always,
     text: isRival
       ? "That device had not heard of the change here. Go on only if it is yours, and you set that password yourself."
       : "If only a recovery phrase or the Secret Key was, it is the same as here. If that was not you, choose I lost a device under Settings.",
@@ -214,6 +218,7 @@ async function followWithWords(given, error) {
   if (!isRefusal(error, "newWordsNeeded")) throw error;
   const followed = await ask({
     title: "The Secret Key was replaced too",
+    survives: always,
     parts: [control("words", "The new 12 words", textarea("", { required: true, class: "mono" }))],
     action: "Use them here too",
     submit: (values) => change("follow", { ...given, ...values }),

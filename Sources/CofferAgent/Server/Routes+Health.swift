@@ -5,6 +5,7 @@ extension Route {
   static let ofHealth = [
     Route(AuditPasswords.self),
     Route(AuditLogin.self),
+    Route(ListCodes.self),
     Route(ListExpiring.self),
     Route(ReviewItem.self),
   ]

@@ -58,6 +58,9 @@ extension Key where Purpose == Role.Vault {
   /// Marks what only a holder of this very key can have made.
   package var marks: Key<Role.Naming> { derive("vault-marks-v1") }
 
+  /// Wraps the keys of what is typed and not yet saved. None of that is stored.
+  package var drafts: Key<Role.Sealing> { derive("vault-drafts-v1") }
+
   /// Seals one item's secret fields and wraps its file keys.
   package func item(_ id: Identifier, type: String) -> Key<Role.Sealing> {
     derive("type-\(type)-item-\(id)-v1")

@@ -10,13 +10,12 @@ package struct ListExpiring: VaultRequest, WireRequest {
   package init() {}
 
   package func run(in vault: Vault) throws -> [Expiring] {
-    let snapshot = try vault.catalog.read { $0 }
+    let (snapshot, entries) = try vault.catalog.read { ($0, $0.liveEntries(MayExpire.self)) }
     let tree = snapshot.tree
     var found: [Expiring] = []
-    for entry in tree.placed where ItemType.addable.contains(entry.type) && tree.isLive(entry) {
+    for entry in entries {
       try vault.monitor.cancellation.check()
       do {
-        guard try entry.mayExpire else { continue }
         let open = try snapshot.open(entry)
         let expiring = try Expiring(open, at: vault.now) { try snapshot.describe(entry) }
         if let expiring { found.append(expiring) }
@@ -29,13 +28,10 @@ package struct ListExpiring: VaultRequest, WireRequest {
   }
 }
 
-extension Entry {
-  /// Tells most logins apart without decoding them.
-  fileprivate var mayExpire: Bool {
-    get throws {
-      var hasKinds = false
-      try forEachValue { field, _ in hasKinds = hasKinds || Field.kind.member(field) != nil }
-      return hasKinds || type.fields.contains(.expiry)
-    }
+private enum MayExpire: Trait {
+  static func isOf(_ entry: Entry) -> Bool {
+    guard ItemType.addable.contains(entry.type) else { return false }
+    return entry.mayHaveField { Field.kind.member($0) != nil }
+      || entry.type.fields.contains(.expiry)
   }
 }

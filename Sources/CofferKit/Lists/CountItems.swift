@@ -1,4 +1,5 @@
 import CofferCatalog
+import CofferLedger
 
 /// How much is in sight, of each kind. The trash and locked folders are left out.
 package struct CountItems: VaultRequest, WireRequest {
@@ -15,12 +16,21 @@ package struct CountItems: VaultRequest, WireRequest {
 
   package func run(in vault: Vault) throws -> Reply {
     try vault.catalog.read { snapshot in
+      if let known = snapshot.consult(LastCount.self, { $0.counts }) { return known }
       var counts = Reply()
       for row in try snapshot.rows(by: .title) {
         if row.entry.shot == nil { counts.types[row.entry.type.rawValue, default: 0] += 1 }
         for tag in row.tags { counts.tags[tag, default: 0] += 1 }
       }
+      snapshot.consult(LastCount.self) { $0.counts = counts }
       return counts
     }
   }
+}
+
+/// Each screen asks, so the answer is kept until the catalog changes.
+private struct LastCount: Index {
+  var counts: CountItems.Reply?
+
+  mutating func update(_ entry: Entry) { counts = nil }
 }

@@ -20,13 +20,13 @@ extension CurrentProcess {
     setrlimit(Int32(RLIMIT_NOFILE.rawValue), &limit)
   }
 
-  /// Replaces this process with a program that finds `input`, at most a page of it, on its
-  /// standard input. It returns only by throwing.
+  /// Replaces this process with a program that finds `input` on its standard input. It returns
+  /// only by throwing.
   package static func become(_ program: FilePath, input: [UInt8]) throws -> Never {
-    var ends: [Int32] = [-1, -1]
-    try attempt("make a pipe for \(program)") { coffer_pipe(&ends) }
-    try Descriptor(ends[1], name: program).write(input[...])
-    try attempt("make a pipe for \(program)") { dup2(ends[0], 0) }
+    let file = try Descriptor(holding: input)
+    try withExtendedLifetime(file) {
+      _ = try attempt("pass input to \(program)") { dup2(file.raw, 0) }
+    }
     try become([program.bytes], environment: environment)
   }
 

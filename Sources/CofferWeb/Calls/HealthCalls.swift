@@ -18,8 +18,13 @@ extension Call {
       call.session.breaches.note(report)
       return call.json(of: report)
     },
-    "auditLogin": {
-      try $0.json(of: AuditReport($0.vault.perform(AuditLogin($0.path())), breachesIn: nil))
+    "auditLogin": { call in
+      let reply = try call.vault.perform(AuditLogin(call.path()))
+      let flagged = try call.flagged(in: AuditReport(reply.audit, breachesIn: nil))
+      return [
+        "flagged": flagged.first ?? .null, "sharers": .int(reply.sharers),
+        "sharer": reply.sharer?.json ?? .null,
+      ]
     },
     "expiring": { .array(try $0.vault.perform(ListExpiring()).map(\.withItem)) },
     "review": { call in
@@ -54,13 +59,13 @@ extension Call {
   }
 
   /// A row for each login that has something against it.
-  fileprivate func json(of report: AuditReport) -> JSON {
+  fileprivate func flagged(in report: AuditReport) -> [JSON] {
     let audit = report.audit
     let (weak, old) = (Set(audit.weak.map(\.item.id)), Set(report.old.map(\.item.id)))
     let groups = Dictionary(
       audit.reused.enumerated().flatMap { number, group in group.map { ($0.item.id, number) } }
     ) { first, _ in first }
-    let flagged = audit.logins.compactMap { login -> JSON? in
+    return audit.logins.compactMap { login -> JSON? in
       let (id, seen) = (login.item.id, session.breaches.count(for: login))
       guard weak.contains(id) || old.contains(id) || groups[id] != nil || (seen ?? 0) > 0 else {
         return nil
@@ -71,8 +76,12 @@ extension Call {
         "oldSince": old.contains(id) ? .string(login.changed.rfc3339) : .null,
       ]
     }
+  }
+
+  fileprivate func json(of report: AuditReport) -> JSON {
+    let audit = report.audit
     return [
-      "checked": .int(audit.logins.count), "flagged": .array(flagged),
+      "checked": .int(audit.logins.count), "flagged": .array(flagged(in: report)),
       "unchecked": .int(audit.logins.count { session.breaches.count(for: $0) == nil }),
       "expiring": .array(report.expiring.map(\.withItem)),
       "locked": JSON(strings: audit.lockedFolders.map { "\($0)" }),

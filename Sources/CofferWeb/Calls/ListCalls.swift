@@ -7,15 +7,12 @@ import CofferSystem
 extension Call {
   /// Finding items, and what is done to several at once.
   static let listCalls: Calls = [
-    "items": { call in
-      let query = call.texts("query").joined()
-      let found =
-        try query.isEmpty
-        ? call.vault.perform(ListItemsOfTypes(ItemType.addable))
-        : call.vault.perform(SearchItems(query)).filter {
-          ItemType.addable.contains($0.type)
-        }
-      return JSON(found.filter { call.texts("withField").allSatisfy($0.fields.contains) })
+    "codes": { call in
+      let (vault, query) = (try call.vault, call.texts("query").joined())
+      let codes = try vault.perform(ListCodes())
+      if query.isEmpty { return JSON(codes) }
+      let ids = Set(codes.map(\.id))
+      return JSON(try vault.perform(SearchItems(query)).filter { ids.contains($0.id) })
     },
     "page": { call in
       let from = try call.number("from")

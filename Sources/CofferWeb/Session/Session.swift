@@ -16,6 +16,7 @@ final class Session: Sendable {
   }
 
   let news = News()
+  let drafts: Drafts
   let breaches = KnownBreaches()
   let trashProof = RecentProof()
   /// So that the Secret Key's sheet can follow its words, and both a new vault's password.
@@ -26,7 +27,7 @@ final class Session: Sendable {
   private let renewed = Mutex<String?>(nil)
   private let stops = Atomic(0)
 
-  init(_ store: Store) { plainStore = store }
+  init(_ store: Store, drafts: [Draft]) { (plainStore, self.drafts) = (store, Drafts(drafts)) }
 
   /// Whether the process is to make way for a fresh one.
   var isSpent: Bool { spent.load(ordering: .acquiring) }
