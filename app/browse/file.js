@@ -1,10 +1,9 @@
-import { button, div, h, iconButton, note, span } from "../core/dom.js";
-import { day, parentOf, pathName, size } from "../core/format.js";
+import { button, h, note } from "../core/dom.js";
+import { day, size } from "../core/format.js";
 import { address } from "../core/server.js";
 import { openViewer } from "../gallery/viewer.js";
-import { badges, commonChoices, favoriteButton, rename, save } from "../parts/actions.js";
-import { menu } from "../parts/dialog.js";
-import { avatar } from "../parts/rows.js";
+import { paneHead } from "../items/head.js";
+import { rename, save } from "../parts/actions.js";
 
 /**
  * Opens the viewer on a picture, among the others of a list.
@@ -30,24 +29,13 @@ export async function viewAmong(item, list) {
  * @returns {Child[]}
  */
 export function filePane(item, { back, view }) {
-  const more = menu(() => [
-    { label: "Rename…", icon: "edit", run: () => rename(item) },
-    ...commonChoices(item),
-  ]);
-  const kind = !item.mimeType ? "File" : item.milliseconds === undefined ? "Photo" : "Video";
-  const place = [kind, pathName(parentOf(item.path))].filter(Boolean).join(" in ");
+  const choices = [{ label: "Rename…", icon: "edit", run: () => rename(item) }];
+  const what = !item.mimeType ? "File" : item.milliseconds === undefined ? "Photo" : "Video";
   const download = button("Download", () => save(item), { icon: "download" });
   download.dataset.main = "";
   const picture = h("img", { src: address("thumbnail", { id: item.id }), alt: "" });
   return [
-    div(
-      "item-head",
-      span("on-phone", iconButton("back", "Back to the list", back)),
-      !item.mimeType && avatar(item),
-      div("words", h("h2", {}, item.title), span("note", place)),
-      div("actions", favoriteButton(item), download, iconButton("more", "More", more)),
-    ),
-    div("badges", ...badges(item), ...(item.tags ?? []).map((tag) => span("badge", tag))),
+    ...paneHead(item, { what, action: download, choices, back }),
     item.mimeType &&
       h("button", { type: "button", class: "glance", "aria-label": "View", click: view }, picture),
     note(`${size(item.size ?? 0)} · Dated ${day(item.date ?? item.modified)}`),

@@ -1,7 +1,7 @@
 // The keys of a list with its pane. They go by the ticks, or else the cursor, and never by what is drawn.
 
 import { isTyping, span } from "../core/dom.js";
-import { webAddress } from "../core/format.js";
+import { websiteOf } from "../core/format.js";
 import { openEditor } from "../items/editor.js";
 import { mainField } from "../items/kinds.js";
 import { favor, trash } from "../parts/actions.js";
@@ -97,9 +97,6 @@ function hasMarkedText() {
   if (box instanceof HTMLInputElement) return box.selectionStart !== box.selectionEnd;
   return Boolean(getSelection()?.toString());
 }
-
-/** @param {Item} item */
-const websiteOf = (item) => item.urls?.map(webAddress).find(Boolean);
 
 /** @param {Item} item */
 function visit(item) {

@@ -1,6 +1,6 @@
 // The screens that list items: all of them, the favourites, the recent ones, a tag's and a folder's.
 
-import { button, empty, fill, iconButton, page } from "../core/dom.js";
+import { button, empty, fill, page } from "../core/dom.js";
 import { changed } from "../core/events.js";
 import { pathName, steps } from "../core/format.js";
 import { call } from "../core/server.js";
@@ -97,8 +97,13 @@ function screen({ title, scope, nothing, start }, place, signal) {
     order = /** @type {Order} */ (sorting.value);
     browser.load(source());
   });
-  const ticking = iconButton("select", "Select several", () => browser.selection.begin());
-  const tools = [browser.tally, kinds, !scope.order && sorting, ticking, newButton(start)];
+  const tools = [
+    browser.tally,
+    kinds,
+    !scope.order && sorting,
+    browser.selection.button,
+    newButton(start),
+  ];
   return page(title, tools, browser.selection.bar, browser.element);
 }
 

@@ -1,6 +1,6 @@
 // The one search: its box, which is over every screen, and the screen of its results.
 
-import { button, div, empty, iconButton, note, page } from "../core/dom.js";
+import { button, div, empty, note, page } from "../core/dom.js";
 import { pathName } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { keepFilled } from "../core/loading.js";
@@ -40,8 +40,7 @@ export function results(place, signal) {
     browser.load(source(), { orFirst: true });
   }
   searchInput.addEventListener("input", retype, { signal });
-  const ticking = iconButton("select", "Select several", () => browser.selection.begin());
-  const tools = [browser.tally, ticking, newButton()];
+  const tools = [browser.tally, browser.selection.button, newButton()];
   return page("Results", tools, browser.selection.bar, browser.element, unsearched(signal));
 }
 

@@ -1,4 +1,4 @@
-import { div, fill } from "../core/dom.js";
+import { div, fill, iconButton } from "../core/dom.js";
 import { Refusal } from "../core/server.js";
 import { selectionBar } from "../parts/rows.js";
 import { choicesForSeveral } from "./several.js";
@@ -10,6 +10,7 @@ export class Selection {
   /** @type {Map<string, Item>} */
   items = new Map();
   bar = div("");
+  button = iconButton("select", "Select several", () => this.#begin());
   /** Whether a plain click ticks a row. */
   isOn = false;
   /** Counts the times that it was cleared, so that rows which arrive after that are not ticked. */
@@ -26,7 +27,7 @@ export class Selection {
     this.#merged = merged;
   }
 
-  begin() {
+  #begin() {
     this.isOn = true;
     this.#show();
   }
@@ -47,8 +48,7 @@ export class Selection {
     const item = await coming;
     if (!item || round !== this.#round) return;
     if (!this.items.delete(item.id)) this.items.set(item.id, item);
-    this.isOn = this.items.size > 0;
-    this.#show();
+    this.#settle();
   }
 
   /** Unticks what a newer list no longer has. @param {Spot["listing"]} listing */
@@ -62,7 +62,7 @@ export class Selection {
       else this.items.delete(id);
     }
     this.dropAnchor();
-    if (JSON.stringify([...this.items]) !== before) this.#add([]);
+    if (JSON.stringify([...this.items]) !== before) this.#settle();
   }
 
   /** The next range begins where the cursor then is. */
@@ -98,6 +98,11 @@ export class Selection {
   /** @param {Item[]} items */
   #add(items) {
     for (const item of items) this.items.set(item.id, item);
+    this.#settle();
+  }
+
+  /** A selection ends with its last tick. */
+  #settle() {
     this.isOn = this.items.size > 0;
     this.#show();
   }

@@ -1,4 +1,4 @@
-import { fieldLabel, label } from "../core/format.js";
+import { compareNames, fieldLabel, label } from "../core/format.js";
 
 const plurals = new Map([
   ["identity", "Identities"],
@@ -13,10 +13,8 @@ export const plural = (type) => plurals.get(type) ?? `${label(type)}s`;
 export const fieldName = ({ type }, field) =>
   fieldLabel(type, field).replace(/^.(?![A-Z]|i-Fi)/, (first) => first.toLowerCase());
 
-const order = new Intl.Collator([], { numeric: true });
-
 /** @param {Tally[]} tallies */
-export const byName = (tallies) => tallies.toSorted((a, b) => order.compare(a.name, b.name));
+export const byName = (tallies) => tallies.toSorted((a, b) => compareNames(a.name, b.name));
 
 /** The most numerous first. @param {Tally[]} tallies */
 export const byCount = (tallies) => byName(tallies).sort((a, b) => b.count - a.count);

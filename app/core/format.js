@@ -135,3 +135,9 @@ export function webAddress(marked) {
   const isPage = url && ["http:", "https:"].includes(url.protocol) && !/\*|%2A/i.test(url.host);
   return isPage ? url : null;
 }
+
+/** The first of an item's websites that can be opened. @param {Item} item */
+export const websiteOf = (item) => item.urls?.map(webAddress).find(Boolean);
+
+/** Sorts names as people expect, with "Disk 9" before "Disk 10". */
+export const compareNames = new Intl.Collator([], { numeric: true }).compare;

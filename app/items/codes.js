@@ -1,5 +1,6 @@
 import { button, div, empty, longList, page } from "../core/dom.js";
 import { navigate } from "../core/events.js";
+import { compareNames } from "../core/format.js";
 import { keepFilled } from "../core/loading.js";
 import { call } from "../core/server.js";
 import { searchBox } from "../parts/fields.js";
@@ -8,10 +9,8 @@ import { row, summary } from "../parts/rows.js";
 import { liveCode } from "./code.js";
 import { openEditor } from "./editor.js";
 
-const order = new Intl.Collator([], { numeric: true });
-
 /** @type {(a: Item, b: Item) => number} */
-const asShown = (a, b) => order.compare(a.title, b.title) || order.compare(summary(a), summary(b));
+const asShown = (a, b) => compareNames(a.title, b.title) || compareNames(summary(a), summary(b));
 
 /** @type {View} */
 export function codes(place, signal) {

@@ -1,7 +1,7 @@
 // What is wrong with a login's password, and changing it.
 
 import { button, div, fill, h, span } from "../core/dom.js";
-import { count, day, webAddress } from "../core/format.js";
+import { count, day, websiteOf } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { call } from "../core/server.js";
 import { change } from "../parts/actions.js";
@@ -54,7 +54,7 @@ export function passwordConcerns(item, signal) {
 /** The new one is saved before the site gets it, so no lock in between can lose it.
  * @param {Item} item */
 export async function changePassword(item) {
-  const { id, title, path, urls = [], username } = item;
+  const { id, title, path, username } = item;
   const survives = outside(() => path);
   const locking = (await call("folders")).flatMap((each) => (each.protected ? each.path : []));
   const warning =
@@ -81,7 +81,7 @@ export async function changePassword(item) {
   });
   if (!saved) return;
   const { old, fresh } = saved.result;
-  const site = urls.map(webAddress).find(Boolean);
+  const site = websiteOf(item);
   /** @type {(words: string, action: Child) => HTMLElement} */
   const step = (words, action) => h("li", {}, span("words", words), action);
   /** @type {(which: string, secret: string) => HTMLElement} */

@@ -1,15 +1,13 @@
-import { button, div, h, iconButton, note, span } from "../core/dom.js";
-import { day, fieldLabel, label, parentOf, pathName } from "../core/format.js";
+import { button, div, h, note } from "../core/dom.js";
+import { day, fieldLabel, label } from "../core/format.js";
 import { call } from "../core/server.js";
-import { badges, commonChoices, favoriteButton } from "../parts/actions.js";
-import { menu } from "../parts/dialog.js";
-import { avatar } from "../parts/rows.js";
 import { attachmentRows, chooseAndAttach } from "./attachments.js";
 import { liveCode } from "./code.js";
 import { passwordConcerns } from "./concerns.js";
 import { openEditor } from "./editor.js";
 import { entry, fieldEntry, link, openEntry } from "./entries.js";
 import { expiryConcern } from "./expiring.js";
+import { paneHead } from "./head.js";
 import { showHistory } from "./history.js";
 import { asksFirst, specsOf } from "./kinds.js";
 import { joinButton } from "./wifi.js";
@@ -22,11 +20,11 @@ const card = (...rows) => rows.some(Boolean) && div("card", ...rows);
 
 /**
  * @param {Revision} item
- * @param {(id: string | undefined) => unknown} choose
+ * @param {() => unknown} back
  * @param {AbortSignal} signal
  * @returns {Promise<Child[]>}
  */
-export async function detail(item, choose, signal) {
+export async function detail(item, back, signal) {
   const [{ own, custom, notes }, review] = await Promise.all([
     specsOf(item.type, item),
     // One damaged field must not keep the others out of sight.
@@ -43,10 +41,8 @@ export async function detail(item, choose, signal) {
         ),
     );
   const passkeys = custom.filter(({ name }) => name === "passkey");
-  const tags = (item.tags ?? []).map((tag) => span("badge", tag));
   return [
-    head(item, review, () => choose(undefined)),
-    div("badges", ...badges(item), ...tags),
+    ...head(item, review, back),
     item.conflicts &&
       div(
         "callout",
@@ -69,24 +65,17 @@ export async function detail(item, choose, signal) {
   ];
 }
 
-/** @type {(item: Revision, review: Review, back: () => unknown) => HTMLElement} */
-function head(item, { brand }, back) {
-  const more = menu(() => [
-    { label: "Attach a file…", icon: "attach", run: () => chooseAndAttach(item) },
-    { label: "History", icon: "history", run: () => showHistory(item) },
-    ...commonChoices(item),
-  ]);
-  const what = brand && !item.fields.brand ? `${brand} card` : label(item.type);
-  const place = [what, pathName(parentOf(item.path))].filter(Boolean).join(" in ");
-  const edit = button("Edit", () => openEditor(item), { icon: "edit" });
-  return div(
-    "item-head",
-    span("on-phone", iconButton("back", "Back to the list", back)),
-    avatar(item),
-    div("words", h("h2", {}, item.title), span("note", place)),
-    div("actions", favoriteButton(item), edit, iconButton("more", "More", more)),
-  );
-}
+/** @type {(item: Revision, review: Review, back: () => unknown) => HTMLElement[]} */
+const head = (item, { brand }, back) =>
+  paneHead(item, {
+    what: brand && !item.fields.brand ? `${brand} card` : label(item.type),
+    action: button("Edit", () => openEditor(item), { icon: "edit" }),
+    choices: [
+      { label: "Attach a file…", icon: "attach", run: () => chooseAndAttach(item) },
+      { label: "History", icon: "history", run: () => showHistory(item) },
+    ],
+    back,
+  });
 
 /** @param {string} url */
 const website = (url) =>

@@ -2,7 +2,7 @@
 
 import { addItem, newButton } from "../browse/adding.js";
 import { recent } from "../browse/used.js";
-import { byCount, plural } from "../browse/words.js";
+import { byCount, byName, plural } from "../browse/words.js";
 import { button, div, empty, h, longList, note, page, span } from "../core/dom.js";
 import { navigate } from "../core/events.js";
 import { label } from "../core/format.js";
@@ -51,7 +51,7 @@ export function home(_, signal) {
       isNarrow &&
         folders.length > 0 &&
         section("In folders", "folders", div("card ways", folderTree(folders, {}))),
-      isNarrow && counts.tags.length > 0 && section("Tags", "", tagCloud(counts.tags, {})),
+      isNarrow && counts.tags.length > 0 && section("Tags", "", tagCloud(byName(counts.tags), {})),
       steps.isBegun && steps.element,
     ];
   });

@@ -1,6 +1,5 @@
 // The vault's folders and tags, each one click from its items.
 
-import { byName } from "../browse/words.js";
 import { h, longList, span } from "../core/dom.js";
 import { navigate } from "../core/events.js";
 import { count, isInside, parentOf, steps } from "../core/format.js";
@@ -35,9 +34,9 @@ export function folderTree(folders, here) {
   return list;
 }
 
-/** @param {Tally[]} tags @param {Place} here */
+/** @param {Tally[]} tags Sorted by name. @param {Place} here */
 export function tagCloud(tags, here) {
-  const list = longList(byName(tags), ({ name, count: number }) =>
+  const list = longList(tags, ({ name, count: number }) =>
     h(
       "button",
       {
