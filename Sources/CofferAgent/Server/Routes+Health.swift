@@ -5,7 +5,6 @@ extension Route {
   static let ofHealth = [
     Route(AuditPasswords.self),
     Route(AuditLogin.self),
-    Route(ListCodes.self),
     Route(ListExpiring.self),
     Route(ReviewItem.self),
   ]

@@ -5,6 +5,8 @@ extension Route {
   static let ofLists = [
     Route(ListPage.self),
     Route(CountItems.self),
+    Route(ListCodes.self),
+    Route(ListFolders.self),
     Route(GetStamp.self),
   ]
 }

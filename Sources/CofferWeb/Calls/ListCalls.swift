@@ -64,7 +64,7 @@ extension Call {
   ]
 
   static let folderCalls: Calls = [
-    "folders": { JSON(try $0.vault.perform(ListItemsOfTypes([.folder]))) },
+    "folders": { JSON(try $0.vault.perform(ListFolders())) },
     "list": { call in
       let limit = call.has("limit") ? try call.number("limit") : nil
       return JSON(

@@ -25,7 +25,7 @@ extension Call {
       let vault = try call.vault
       call.session.trashProof.drop()
       call.session.wordsProof.drop()
-      let open = try vault.perform(ListItemsOfTypes([.folder])).filter {
+      let open = try vault.perform(ListFolders()).filter {
         $0.isProtected && !$0.isLocked
       }
       // The clipboard stays: the person may have left the tab to paste.
