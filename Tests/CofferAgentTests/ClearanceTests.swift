@@ -53,8 +53,7 @@ struct ClearanceTests {
       try client.perform(RemoveItems(["Top", "w"], recursively: true, purging: false))
     }
     func folders() throws -> [Item] {
-      try
-        (client.perform(ListItemsOfTypes([.folder])) + client.perform(ListTrash(recursively: true)))
+      try (client.perform(ListFolders()) + client.perform(ListTrash(recursively: true)))
     }
     let before = try folders()
     let top = try #require(before.first { $0.path == "Top" })

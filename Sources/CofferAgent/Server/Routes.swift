@@ -8,7 +8,6 @@ extension Route {
     // Items
     Route(GetItem.self),
     Route(ListItems.self),
-    Route(ListItemsOfTypes.self),
     Route(SearchItems.self),
     Route(GetValue.self),
     Route(GetDetails.self),

@@ -70,7 +70,7 @@ extension Call {
   fileprivate func offeringFolders(of vault: Vault) throws -> Vault {
     guard !has(.folderPasswordFile), !self[.yes], Console.canAsk, let terminal = Terminal.current
     else { return vault }
-    for folder in try vault.perform(ListItemsOfTypes([.folder])) where folder.isLocked {
+    for folder in try vault.perform(ListFolders()) where folder.isLocked {
       try retrying(unless: false) {
         let typed = try SecretInput.ask(
           "Password of \(folder.path) (Enter to leave it out)", at: terminal)

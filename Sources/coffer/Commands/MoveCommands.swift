@@ -125,7 +125,7 @@ extension Command {
         let count = try vault.perform(EmptyTrash())
         let isPart =
           try vault.perform(IsTrashWithheld())
-          || vault.perform(ListItemsOfTypes([.folder])).contains(where: \.isLocked)
+          || vault.perform(ListFolders()).contains(where: \.isLocked)
         return (
           count, what(items: count), isPart,
           try vault.perform(ListTrash(recursively: false)).isEmpty
