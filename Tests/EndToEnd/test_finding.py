@@ -160,6 +160,7 @@ def test_a_path_in_the_trash_or_a_locked_folder_is_not_taken_for_another(vault):
     vault("add", "Netflix", input="old")
     vault("rm", "Netflix")
     assert "is in the trash" in vault("get", "--search", "Netflix", code=3).err
+    vault("get", "--search", "netflxi", code=4)
     vault("add", "Old/Work/server1", input="stale")
     vault("folder", "protect", "Work", "--new-password-file", vault.write("folder", "a long one"))
     vault("folder", "lock", "Work")

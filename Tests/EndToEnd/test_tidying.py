@@ -198,6 +198,9 @@ def test_a_merge_carries_a_code_that_is_held_until_the_lock(unlocked):
         if code:
             unlocked("edit", card, "code", "--until-lock", input=code)
     assert "different security codes" in unlocked("merge", "A", "B", "C", code=4).err
+    unlocked("edit", "C", "code", input="444")
+    for order in ("BC", "CB"):
+        unlocked("merge", *order, code=4)
     unlocked("merge", "A", "B")
     assert unlocked("get", "A", "code").text == "737"
     unlocked("lock")

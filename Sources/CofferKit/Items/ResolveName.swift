@@ -92,7 +92,9 @@ package struct ResolveName: VaultRequest, WireRequest {
     guard !query.isAll(of: best.title.bytes) else { return .clearMatch }
     let tree = snapshot.tree
     let isInTrash = tree.trashed.contains {
-      tree.entries[$0].map { !$0.isFolder && query.isAll(of: $0.title.bytes.folded[...]) } == true
+      guard let entry = tree.entries[$0], !entry.isFolder else { return false }
+      let title = entry.title.bytes.folded[...]
+      return query.isAll(of: title) || best.hasTypo && query.isNear(to: title)
     }
     guard !isInTrash else { return .matches }
     guard best.hasTypo else { return .clearMatch }

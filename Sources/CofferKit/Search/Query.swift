@@ -26,6 +26,11 @@ struct Query: Sendable {
     title.lazy.filter(\.isOfWord).elementsEqual(spelling)
   }
 
+  /// Whether a title has every word, or one that is near to it.
+  func isNear(to title: ArraySlice<UInt8>) -> Bool {
+    words.allSatisfy { ($0.fit(in: title) ?? $0.nearFit(in: title)) != nil }
+  }
+
   var everyWord: Mask { words.isEmpty ? 0 : .max >> (Mask.bitWidth - words.count) }
 }
 

@@ -45,10 +45,10 @@ package struct MergeItems: VaultRequest, WireRequest {
   {
     let held = cards.compactMap { vault.state.codes[$0.id] }
     guard let code = held.first else { return nil }
-    // One that is held for the card that stays shows in place of its saved one already.
-    let saved =
-      vault.state.codes.holds(joined.record.id)
-      ? nil : try joined[Field.secret(Name(FieldSpec.code.name))].map(joined.shownText)
+    // The card that stays may have had both before. One that it gains would show only after the lock.
+    let field = Field.secret(Name(FieldSpec.code.name))
+    let hadBoth = vault.state.codes.holds(joined.record.id) && joined.record[field] != nil
+    let saved = hadBoth ? nil : try joined[field].map(joined.shownText)
     guard (held + [saved ?? code]).allSatisfy({ $0 == code }) else {
       throw CofferError(
         .conflict,
