@@ -222,12 +222,6 @@ extension Snapshot {
       let shown = entry(withID: path).flatMap { $0.isPlaced ? tree.path(of: $0) : nil } ?? path
       return CofferError(.notFound, "'\(shown)' is in the trash.", remedy: .restoreFromTrash)
     }
-    // An item that was found by its name is asked for by its id, and its folder may have locked since.
-    if let key = path.id.flatMap({ visibility.hidden[$0] }) ?? nil,
-      let home = visibility.homes[key].flatMap({ tree.entries[$0] }), tree.isLive(home)
-    {
-      return CofferError(.locked, .folderLocked(tree.path(of: home)), remedy: .unlockFolder)
-    }
     let close = guesses(for: path).map { "'\($0)'" }
     let error = CofferError(.notFound, "There is nothing at '\(path)'.")
     return close.isEmpty

@@ -104,8 +104,14 @@ private struct ItemEdit {
     if let name, let kind = call.choice(ItemOption.kind, as: FieldKind.self) {
       all.append(.kind(kind, of: name))
     }
-    return try call.saving(in: vault, at: item.path.plain) {
-      try $0.perform(EditItem(ItemPath(item.id), all, keeping: keeping))
+    return try call.saving(in: vault, at: item.path.plain) { vault in
+      do { return try vault.perform(EditItem(ItemPath(item.id), all, keeping: keeping)) } catch let
+        error as CofferError where error.kind == .notFound
+      {
+        // An id tells nothing of a folder that has locked meanwhile. Its path does.
+        _ = try vault.perform(ListItems(in: item.path.parent, recursively: false, limit: 0))
+        throw error
+      }
     }
   }
 
