@@ -1,12 +1,14 @@
 """Tables whose headings are missing or unknown: read rightly, or refused whole."""
 
+import csv
 import json
 import random
 import re
 
 import pytest
 
-from imports import bring, counts, items
+from imports import bring, counts, exported, items
+from test_import_table_programs import ABOVE, HEADLESS
 from test_import_tables import table
 
 KEY = "MFRGGZDFMZTWQ2LKNNWG23TPOBYXE43U"
@@ -125,3 +127,71 @@ def test_no_random_table_without_headings_loses_a_row_or_shows_a_password(empty)
     assert 0 < len(failed) < len(files)
     kept = json.dumps([*found])
     assert [s for file in secrets.keys() - failed for s in secrets[file] if s not in kept] == []
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "Wifi,,,hunter2",
+        "Safe combination,4711-22,,",
+        "Wifi,ann,hunter2",
+        "Wifi;hunter2",
+        '"hunter2',
+        '"Wifi\nat home",,,hunter2',
+        "sep=,hunter2",
+        "My passwords\n,,,hunter2",
+    ],
+)
+def test_lines_above_the_headings_are_kept_in_a_note(empty, above):
+    content = above + "\n,,,\n" + table([["Title", "Username", "Password", "URL"], LOGINS[0]])
+    report = bring(empty, content)
+    assert counts(report) == (2, 0, 0)
+    (warning,) = report["warnings"]
+    assert (warning["place"], warning["title"]) == ("line 1", ABOVE)
+    assert not re.search("hunter|4711", json.dumps(report))
+    found = items(empty)
+    assert (found[ABOVE]["type"], found[ABOVE]["fields"]) == ("note", {"notes": above})
+    assert found["Savings"]["fields"] == {"password": LOGINS[0][2]}
+    assert counts(bring(empty, content)) == (0, 2, 0)
+
+
+def test_words_above_a_table_without_headings_are_not_put_forward_as_headings(empty):
+    content = table([["Wifi", "", "", "swordfish"], *LOGINS])
+    report = bring(empty, content, code=2)
+    assert "swordfish" not in json.dumps(report)
+    assert counts(bring(empty, content, *suggested(report))) == (4, 0, 0)
+    assert "swordfish" in json.dumps(items(empty)["Wifi"])
+
+
+def test_a_whole_record_above_the_headings_fails(empty):
+    rows = [["Wifi", "", "hunter2"], LOGINS[1], ["Title", "Username", "Password", "URL"], LOGINS[0]]
+    report = bring(empty, table(rows), code=8)
+    assert [failure["place"] for failure in report["failed"]] == ["line 2"]
+    assert items(empty)[ABOVE]["fields"] == {"notes": "Wifi,,hunter2"}
+
+
+@pytest.mark.parametrize("layout", ["headed", *HEADLESS])
+def test_no_random_line_above_a_table_is_lost(empty, layout):
+    dice = random.Random(7)
+    headed = [["Title", "Username", "Password", "URL"], *LOGINS]
+    rows = headed if layout == "headed" else [HEADLESS[layout]] * 4
+    files = {}
+    for number in range(200):
+        above = [[""] * dice.randint(1, 9) for _ in range(dice.randint(1, 2))]
+        # Four words would fill every column that is used, as unknown headings do.
+        for _ in range(dice.randint(1, 3)):
+            value = "hunter" + "".join(dice.choices("abcdefgh", k=8)) + dice.choice(["", "2!"])
+            row = dice.choice(above)
+            row[dice.randrange(len(row))] = value
+        quoting = dice.choice([csv.QUOTE_ALL, csv.QUOTE_MINIMAL])
+        content = table(above + rows, quoting=quoting, delimiter=dice.choice(",;\t"))
+        files[str(empty.write(f"{number}.csv", content))] = above
+    mapping = ["--map=title=1", "--map=username=2", "--map=password=3", "--map=url=4"]
+    report = empty.json("import", *files, *(mapping if layout == "mapped" else []), code=None)
+    told = report["warnings"] + report["failed"]
+    assert [(files[e["file"]], e["reason"]) for e in told if "hunter" in e["reason"]] == []
+    whole = files.keys() - {failure["file"] for failure in report["failed"]}
+    assert len(whole) >= 10
+    kept = json.dumps(exported(empty))
+    lost = [row for file in whole for row in files[file] if any(cell not in kept for cell in row)]
+    assert lost == []

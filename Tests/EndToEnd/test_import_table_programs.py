@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 import pytest
 
@@ -87,6 +88,7 @@ def test_keeper(empty, saved):
     assert "hunter" not in json.dumps(bring(empty, table(shifted), code=8))
 
 
+ABOVE = "Lines above the table"
 HEADLESS = {
     "Enpass": ["Shop", "Username", "ann", "*Password", "x", "Website", SITE],
     "Keeper": ["", "Shop", "ann", "x", SITE, "", ""],
@@ -108,9 +110,12 @@ def test_a_title_above_a_table_without_headings_is_no_record(empty, program):
         ("sep=;\nExported on May 2, 2031\n\n" + table([row], delimiter=";", **quoted), [2]),
     ]:
         report = bring(empty, content, *options)
-        assert counts(report) == (0, 1, 0), content
-        told = [each["reason"] for each in report["warnings"] if "table's title" in each["reason"]]
-        assert [int(reason.split()[1]) for reason in told] == lines
+        assert counts(report) == (1, 1, 0), content
+        (told,) = [each["reason"] for each in report["warnings"] if each["title"] == ABOVE]
+        assert re.findall(r"\d+", told) == [str(line) for line in lines]
+        kept = items(empty)[ABOVE]["fields"]["notes"]
+        assert kept.split("\n") == [content.splitlines()[line - 1] for line in lines]
+        empty("rm", "--purge", "--yes", ABOVE)
     # Nor is a first record that cannot be read taken for one.
     report = bring(empty, '"Cut","hun"ter"\n' + table([row], **quoted), *options, code=8)
     assert (counts(report), report["failed"][0]["place"]) == ((0, 1, 1), "line 1")

@@ -38,7 +38,7 @@ def test_secrets_are_exact_however_the_file_was_saved(empty):
         "sep=;\n" + table([HEADINGS, *rows], delimiter=";"),
         table([HEADINGS, *rows], quoting=csv.QUOTE_ALL, lineterminator="\r"),
         table([[name.upper() for name in HEADINGS], *rows]),
-        table([["My passwords", "", ""], [], HEADINGS, [], [""] * 5, *rows, HEADINGS]),
+        table([["", "", ""], [], HEADINGS, [], [""] * 5, *rows, HEADINGS]),
         table([[*row[::-1], ""] for row in [HEADINGS, *rows]]),
     ]:
         assert counts(bring(empty, content)) == (0, len(rows), 0), content

@@ -21,6 +21,8 @@ struct CSVLayout {
 
   /// Each of the first rows that are not blank, under each delimiter that gives it no flaw.
   private var top: [[Reading]] = []
+  /// The same as text, with those that have a flaw under every delimiter.
+  private var topLines = Preamble()
   /// What it is if it has no headings, under each delimiter that could be its own.
   private let bodies: [HeadlessRows]
   /// Whether it starts as JSON or XML does, whose lines have commas and addresses too.
@@ -43,13 +45,16 @@ struct CSVLayout {
         guard let row = after.next(), row.flaw == nil else { return nil }
         return Reading(row: row, isQuoted: start.isAtQuote, after: after)
       }
+      let before = start
       guard let widest = Self.widest(of: readings) else {
         start.skipLine()
+        topLines.add(from: before, to: start)
         continue
       }
       start = widest.after
-      let isBlank = readings.contains(where: \.row.isBlank) || widest.row.namesDelimiter
-      if !isBlank { top.append(readings) }
+      if readings.contains(where: \.row.isBlank) || widest.row.namesDelimiter { continue }
+      top.append(readings)
+      topLines.add(from: before, to: start)
     }
   }
 
@@ -59,6 +64,7 @@ struct CSVLayout {
     for (index, readings) in top.enumerated() {
       let tables = readings.compactMap { headed(by: $0, mapping: mapping) }
       guard var table = tables.max(by: { $0.columns.score < $1.columns.score }) else { continue }
+      table.preamble = topLines.keeping { $0 < readings[0].row.line }
       guard table.account(for: top[..<index].compactMap { Self.widest(of: $0)?.row }) else {
         continue
       }
@@ -128,7 +134,7 @@ struct CSVLayout {
       Message(
         "No headings were recognised, so its first row was read as a record.",
         remedy: .nameByHeading), at: 0)
-    table.warnings += body.warnings
+    table.preamble = body.preamble
     return table
   }
 

@@ -14,7 +14,9 @@ struct CSVReader {
     var isBlank: Bool { flaw == nil && cells.allSatisfy { $0.utf8.allSatisfy { $0 <= 32 } } }
     var valueCount: Int { cells.count { !$0.isEmpty } }
     /// Whether it is the line by which a file tells Excel its delimiter.
-    var namesDelimiter: Bool { cells.first == "sep=" }
+    var namesDelimiter: Bool {
+      valueCount == 1 && cells[0].hasPrefix("sep=") && cells[0].count <= "sep=;".count
+    }
   }
 
   static let cellLimit = 10_000
@@ -30,7 +32,7 @@ struct CSVReader {
 
   private let text: [UInt8]
   private var position = 0
-  private var line = 1
+  private(set) var line = 1
 
   init(_ text: [UInt8]) { self.text = text }
 
@@ -47,6 +49,9 @@ struct CSVReader {
       return nil
     }
   }
+
+  /// What lies between here and a later state of this reader, as it is written.
+  func text(upTo later: CSVReader) -> String { text[position..<later.position].text }
 
   mutating func next() -> Row? {
     var other = self

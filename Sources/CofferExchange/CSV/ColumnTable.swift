@@ -5,6 +5,7 @@ import CofferSystem
 struct ColumnTable: Table {
   private(set) var columns: CSVColumns
   var warnings: [Message] = []
+  var preamble = Preamble()
 
   private var reader: CSVReader
   /// The lines above the headings that are as wide as a record. Sorting a sheet leaves some there.
@@ -31,24 +32,20 @@ struct ColumnTable: Table {
     return survey.missedTitle(in: columns)
   }
 
-  /// Sees to it that no record above the headings is left out in silence.
+  /// Finds the records among the rows above the headings. They fail, and are not put in a note.
   ///
   /// - Returns: False if there are records above, and the headings could be one more.
   mutating func account(for above: [CSVReader.Row]) -> Bool {
     let width = columns.headings.count { !$0.isEmpty }
-    let full = above.filter { $0.valueCount >= min(width, 3) }
-    misplaced = full.filter { $0.cells.count >= width }.map(\.line)
-    if let row = full.first(where: { $0.cells.count < width }) {
-      warnings.append(
-        "Line \(row.line) is above the headings, so it was taken for the table's title and left out."
-      )
-    }
+    misplaced = above.filter { $0.valueCount >= min(width, 3) && $0.cells.count >= width }
+      .map(\.line)
     let isPlain = columns.score >= 4 && HeadingEvidence(CSVColumns(columns.headings)) == .certain
     return misplaced.isEmpty || columns.isNamed || isPlain
   }
 
   func read(into importer: Importer, called name: String) throws {
     for warning in warnings { importer.warn(warning) }
+    try preamble.keeping { !misplaced.contains($0) }.read(into: importer, called: name)
     for line in misplaced {
       try importer.record("\(name)line \(line)") {
         throw CofferError(

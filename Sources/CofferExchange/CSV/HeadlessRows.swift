@@ -10,27 +10,20 @@ struct HeadlessRows {
   /// How many cells the middle one has. It is more than one.
   let width: Int
   /// The lines above them, each with one value.
-  private let titles: [Int]
+  let preamble: Preamble
 
   /// Nil unless the reader's delimiter parts most rows.
   init?(_ start: CSVReader) {
-    var (reader, ahead, titles) = (start, start, [Int]())
+    var (reader, ahead, preamble) = (start, start, Preamble())
     while let row = ahead.next(), row.flaw == nil, row.isBlank || row.valueCount == 1 {
-      if !row.isBlank && !row.namesDelimiter { titles.append(row.line) }
-      guard titles.count <= CSVLayout.titleLimit else { return nil }
+      if !row.isBlank && !row.namesDelimiter { preamble.add(from: reader, to: ahead) }
+      guard preamble.lines.count <= CSVLayout.titleLimit else { return nil }
       reader = ahead
     }
     let rows = Array(reader.rows.prefix(CSVLayout.sampleSize))
     let widths = rows.map { $0.flaw == nil ? $0.cells.count : 0 }.sorted()
     guard let width = widths.dropFirst(rows.count / 2).first, width > 1 else { return nil }
-    (self.reader, self.width, self.titles) = (reader, width, titles)
+    (self.reader, self.width, self.preamble) = (reader, width, preamble)
     sample = rows.filter { $0.flaw == nil }.map(\.cells)
-  }
-
-  /// One for each line that is left out.
-  var warnings: [Message] {
-    titles.map {
-      "Line \($0) has only one value, so it was taken for the table's title and left out."
-    }
   }
 }

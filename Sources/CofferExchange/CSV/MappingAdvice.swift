@@ -18,8 +18,12 @@ struct MappingAdvice {
     }
     let isLabelled =
       first.score >= 2 && (first.score >= 3 || 2 * labels > rows[0].count { !$0.isEmpty })
+    // `Wifi,,,swordfish` is words above addresses too, but leaves columns without a name.
+    let namesAll = ColumnSurvey(below, width: width).usedColumns.allSatisfy {
+      $0 < rows[0].count && !rows[0][$0].isEmpty
+    }
     let mayBeHeadings =
-      (isWords || HeadingEvidence(first) == .doubtful)
+      (isWords && (isLabelled || namesAll) || HeadingEvidence(first) == .doubtful)
       && (isLabelled && !first.isEchoed(in: below) || first.standsAbove(addressesIn: below))
     headings = mayBeHeadings ? first : nil
     survey = ColumnSurvey(mayBeHeadings ? below : rows, width: max(width, first.all.count))

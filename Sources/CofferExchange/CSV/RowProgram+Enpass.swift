@@ -25,7 +25,8 @@ extension RowProgram {
     for (label, value) in pairs {
       let name = String(label.trimmingPrefix("*"))
       let kind: FieldKind? = label.hasPrefix("*") ? .secret : hasStars ? .text : nil
-      if isSure || name.isLikeName {
+      // In a row that may be a person's own, a word with nothing after it may be a value.
+      if isSure || name.isLikeName && (!value.isEmpty || label.isEnpassLabel) {
         item.values.append(Labelled(name, value, kind: kind))
       } else {
         item.custom.append(

@@ -45,6 +45,10 @@ extension RowProgram {
     for (label, value) in pairs where !value.isEmpty {
       item.read(keeper: label, value, among: labels)
     }
+    // In a row that a person has added, what stands where a label would may be a value.
+    for (label, value) in pairs where value.isEmpty && !keeperLabels.contains(label) {
+      if cells[1].isEmpty || label.isLikePassword { item.custom.append(Labelled("", label)) }
+    }
     return item
   }
 

@@ -27,7 +27,7 @@ struct ProgramTable: Table {
   let body: HeadlessRows
 
   func read(into importer: Importer, called name: String) throws {
-    for warning in body.warnings { importer.warn(warning) }
+    try body.preamble.read(into: importer, called: name)
     let all = body.reader.rows
     let isPadded =
       all.allSatisfy { $0.cells.count == body.width } || all.allSatisfy { $0.cells.last == "" }
