@@ -3,13 +3,14 @@
 import csv
 import io
 import json
+import re
 from xml.sax.saxutils import escape
 
 import pytest
 
 from browsers import connected
 from harness import WITH_PASSWORD
-from imports import bring, items, with_file_password
+from imports import bring, counts, items, with_file_password
 
 SITE = "https://id.example.co.uk:8443/login"
 OTHER = "https://example.org"
@@ -195,6 +196,53 @@ def test_rules_survive_an_export(empty, form):
         rules = {item["name"]: item["login"]["uris"] for item in written}
         for match in (0, 1, 2, 3, 5):
             assert rules[f"{match}"] == [{"match": match, "uri": SITE}]
+
+
+@pytest.mark.parametrize("form", ["json", "kdbx", "bitwarden", "cxf", "csv", "spreadsheet"])
+def test_a_hidden_login_is_hidden_in_an_export_and_comes_back_as_it_was(empty, form):
+    bring(empty, bitwarden(never=[(SITE, 1), (OTHER, 5)]))
+    logins = {
+        "plain": [SITE],
+        "domain": [SITE, "https://*.example.co.uk:8443"],
+        "marked": [f'"{SITE}"', OTHER + "/app*", "!shop.example.co.uk", "androidapp://org.example"],
+        "long": [SITE, OTHER + "/" + "a" * 8000],
+        "bytes": [SITE],
+    }
+    for title, urls in logins.items():
+        empty("add", title, *(f"--url={url}" for url in urls), input="x")
+    for title in [*logins, "never"]:
+        empty("edit", title, "Hidden from browsers", input=b"\xff" if title == "bytes" else "yes")
+    sealed = with_file_password(empty, "open sesame and more") if form == "kdbx" else ()
+    told = empty("export", "--format", form, "-o", "out", WITH_PASSWORD, *sealed).err
+    assert ("hidden from browsers" in told) == (form in ["cxf", "csv", "spreadsheet"])
+    assert "barred" not in told
+    out = empty.home / "out"
+    if form == "bitwarden":
+        written = json.loads(out.read_text())["items"]
+        assert [{uri["match"] for uri in item["login"]["uris"]} for item in written] == [{5}] * 6
+    elif form == "cxf":
+        written = json.loads(out.read_text())["accounts"][0]["items"]
+        assert [item["scope"]["urls"] for item in written] == [[]] * 6
+    elif form == "kdbx":
+        xml = empty.run("keepassxc-cli", "export", "-q", out, input="open sesame and more\n").text
+        assert len(re.findall(r"BrowserHideEntry</Key>\s*<Value>true", xml)) == 6
+    elif form != "json":
+        assert [row["url"] for row in csv.DictReader(io.StringIO(out.read_text()))] == [""] * 6
+    assert counts(empty.json("import", "out", *sealed)) == (0, 6, 0)
+    empty("import", "out", "--to", "Back", *sealed)
+    found = {path: (item["urls"], item["fields"]) for path, item in items(empty).items()}
+    for title in [*logins, "never"]:
+        assert found[f"Back/{title}"] == found[title]
+    assert not any(offered(empty).values())
+
+
+@pytest.mark.parametrize("form", ["bitwarden", "cxf", "csv"])
+def test_an_export_tells_of_a_bar_that_the_other_program_will_not_heed(empty, form):
+    empty("add", "Wide", "--url=https://*.example.org", "--url=!shop.example.org", input="x")
+    empty("add", "Plain", f"--url={SITE}", input="x")
+    told = empty("export", "--format", form, WITH_PASSWORD).err
+    assert re.search("barred.*Wide", told)
+    assert "Plain" not in told
 
 
 def test_a_private_host_without_a_scheme_is_offered_on_http(empty):

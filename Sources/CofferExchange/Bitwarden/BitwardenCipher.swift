@@ -130,6 +130,7 @@ struct BitwardenCipher {
 
   private mutating func uris() -> [JSON] {
     var (uris, weight) = ([JSON](), 0)
+    exporter.tellIfBarred(item)
     for (url, match) in item.takeBitwardenURLs() {
       let uri: JSON = ["match": match, "uri": .string(url)]
       let more = BitwardenLimit.weight(of: uri)

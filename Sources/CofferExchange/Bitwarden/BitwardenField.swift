@@ -6,7 +6,7 @@ struct BitwardenField {
   static let title = "Coffer title"
   static let folder = "Coffer folder"
   /// The number of its rule follows it, if it has one.
-  static let url = "Coffer URL"
+  static let url = ImportedRecord.urlField
   static let tag = "Coffer tag"
   /// A date follows it.
   static let oldPassword = "Coffer password until "

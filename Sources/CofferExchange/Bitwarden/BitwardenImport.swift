@@ -75,7 +75,8 @@ extension ImportedRecord {
       ($0["password"].text ?? "", $0["lastUsedDate"].date)
     }
     set("notes", item["notes"].text)
-    read(bitwardenLogin: item["login"])
+    let isHidden = fields.contains { BrowserHiding.isField(named: $0.name) && !$0.value.isEmpty }
+    read(bitwardenLogin: item["login"], isHidden: isHidden)
     // The card, the identity, the SSH key, and whatever types are added later.
     for (key, part) in item.members where part.isObject && !["login", "secureNote"].contains(key) {
       let values = Labelled.all(in: part, except: ["keyFingerprint"])
@@ -83,21 +84,22 @@ extension ImportedRecord {
       let keepsNames = key == "identity"
       put(keepsNames ? values : values.map { Labelled($0.key, label: $0.label.spaced, $0.value) })
     }
-    for field in fields { read(bitwardenField: field, folder: places.first) }
+    for field in fields { read(bitwardenField: field, folder: places.first, isHidden: isHidden) }
     if item["sshKey"].isObject { completeSSHKey() }
     // Both lists have the newest first.
     oldPasswords.reverse()
   }
 
   /// A title or a folder that was shortened is restored, unless it has been changed since.
-  private mutating func read(bitwardenField field: BitwardenField, folder: String?) {
+  private mutating func read(bitwardenField field: BitwardenField, folder: String?, isHidden: Bool)
+  {
     switch field.name {
     case BitwardenField.title where BitwardenLimit.short.shortened(field.value) == title:
       title = field.value
     case BitwardenField.folder where field.value == folder: break
     case BitwardenField.url: urls.append(field.value)
     case let name where name.dropLast() == BitwardenField.url + " ":
-      add(url: field.value, URLRule(bitwarden: .string(String(name.suffix(1)))))
+      add(url: field.value, match: .string(String(name.suffix(1))), isHidden: isHidden)
     case BitwardenField.tag: tags.append(field.value)
     case let name where name.hasPrefix(BitwardenField.oldPassword):
       let date = String(name.dropFirst(BitwardenField.oldPassword.count))
@@ -107,10 +109,17 @@ extension ImportedRecord {
     }
   }
 
-  private mutating func read(bitwardenLogin login: JSON) {
+  /// An export says "never" of each URL of a login that is hidden from browsers. Here its field sees
+  /// to that, so they are its URLs again.
+  private mutating func add(url: String?, match: JSON, isHidden: Bool) {
+    let rule = URLRule(bitwarden: match)
+    add(url: url, isHidden && rule == .never ? .host : rule)
+  }
+
+  private mutating func read(bitwardenLogin login: JSON, isHidden: Bool) {
     username = login["username"].text ?? ""
     for uri in login["uris"].elements {
-      add(url: uri["uri"].text, URLRule(bitwarden: uri["match"]))
+      add(url: uri["uri"].text, match: uri["match"], isHidden: isHidden)
     }
     set("password", login["password"].text)
     setCode(login["totp"].text)

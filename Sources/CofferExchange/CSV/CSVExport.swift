@@ -34,11 +34,12 @@ extension Exporter {
       let secrets = [rest.take("password"), rest.take("notes"), rest.take("otp")]
       let fields = JSON.object(
         (rest.fields + rest.statedKinds).map { ($0.name, .string($0.value)) })
-      let (url, moreURLs) = item.urls.inTwoColumns
+      let (offered, withheld) = urls(of: exported, withheldIn: "the column 'more urls'")
+      let (url, moreURLs) = offered.inTwoColumns
       let details: [String?] = [
         "\(item.path.parent)", item.type.rawValue, item.tags.joined(separator: "\n"),
         item.isFavorite ? "1" : "", "\(item.created)", "\(item.modified)",
-        moreURLs.joined(separator: "\n"),
+        (moreURLs + withheld).joined(separator: "\n"),
         rest.fields.isEmpty ? "" : fields.bytes[...].text,
       ]
       try write(row: [exported.title, url, item.username] + secrets + details)

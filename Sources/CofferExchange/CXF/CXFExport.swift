@@ -49,15 +49,17 @@ private struct CXFItem {
     let (own, type) = typed()
     let others = [code(), passkey(), credential("note", ["content": field(item.take("notes"))])]
     let username = type == .login ? nil : item.username.map { customField("username", $0, .text) }
+    let urls = exporter.urls(of: item, withheldIn: "the field '\(ImportedRecord.urlField)'")
     let custom =
       (item.customFields(as: type) + item.kindsField).map { customField($0, $1, item.kind(of: $0)) }
       + [username].compactMap { $0 } + wholes
+      + urls.withheld.map { customField(ImportedRecord.urlField, $0, .text) }
     let fields = credential("custom-fields", ["fields": custom.isEmpty ? .null : .array(custom)])
     return [
       "id": id, "title": .string(item.title), "favorite": .bool(open.isFavorite),
       "creationAt": .int(max(0, Int(open.created.unixTime))),
       "modifiedAt": .int(max(0, Int(open.modified.unixTime))), "tags": JSON(strings: open.tags),
-      "scope": ["urls": JSON(strings: open.urls), "androidApps": []],
+      "scope": ["urls": JSON(strings: urls.offered), "androidApps": []],
       "credentials": .array((own + others + [fields]).compactMap { $0 }),
     ]
   }

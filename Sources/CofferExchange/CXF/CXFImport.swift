@@ -103,6 +103,10 @@ extension ImportedRecord {
       + item["scope"]["androidApps"].elements.compactMap {
         $0["bundleId"].text.map { "androidapp://" + $0 }
       }
+    if custom.contains(where: { BrowserHiding.isField(named: $0.label) && !$0.value.isEmpty }) {
+      urls += custom.filter { $0.label == Self.urlField }.map(\.value)
+      custom.removeAll { $0.label == Self.urlField }
+    }
     put(credentials.flatMap { read(cxfCredential: $0, beside: &custom) })
     put(custom: custom)
     if credentials.contains(where: { $0["type"].text == "ssh-key" }) { completeSSHKey() }

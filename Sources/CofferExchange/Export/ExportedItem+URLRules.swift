@@ -6,6 +6,8 @@ import CofferSystem
 extension ExportedItem {
   /// Its URLs with Bitwarden's `match` for each, and then those that an import had put in fields.
   mutating func takeBitwardenURLs() -> [(url: String, match: JSON)] {
+    // They keep their marks, so that they have their rules again when they come back.
+    guard !isHiddenFromBrowsers else { return item.urls.map { ($0, URLRule.never.bitwardenMatch) } }
     var ruled: [(url: String, rule: URLRule)] = []
     for text in item.urls {
       if let last = ruled.last, last.rule == .host, URLRule.wholeDomain(of: last.url) == text {
@@ -22,7 +24,7 @@ extension ExportedItem {
     return ruled.map { url, rule in
       // An app's address has no host to keep to.
       let isApp = rule == .host && WebAddress(site: url) == nil
-      return (url, isApp ? .null : URLRule.bitwarden.firstIndex(of: rule).map(JSON.int) ?? .null)
+      return (url, isApp ? .null : rule.bitwardenMatch)
     }
   }
 
@@ -47,7 +49,7 @@ extension ExportedItem {
     item.urls.first.map { RuledURL($0).isPlain } == false ? [""] + item.urls : item.urls
   }
 
-  var isHiddenFromBrowsers: Bool { self[BrowserHiding.field] != nil }
+  var isHiddenFromBrowsers: Bool { fields.contains { BrowserHiding.isField(named: $0.name) } }
 
   /// What KeePassXC keeps under ``KeePassBrowserRules/sitesKey``, if the item is barred from a host.
   var keePassDeniedSites: String? {
@@ -58,7 +60,39 @@ extension ExportedItem {
   }
 }
 
+extension URLRule {
+  fileprivate var bitwardenMatch: JSON {
+    Self.bitwarden.firstIndex(of: self).map(JSON.int) ?? .null
+  }
+}
+
 extension Exporter {
+  /// For a format that cannot hide a login: the URLs by which its programs may offer the item, and
+  /// those that have to go where they do not look.
+  ///
+  /// - Parameter place: Where that is.
+  func urls(of item: ExportedItem, withheldIn place: String) -> (
+    offered: [String], withheld: [String]
+  ) {
+    let urls = item.item.urls
+    tellIfBarred(item)
+    guard item.isHiddenFromBrowsers, !urls.isEmpty else { return (urls, []) }
+    move(
+      "The URLs of logins that are hidden from browsers are in \(place), so that no program offers them",
+      of: item)
+    return ([], urls)
+  }
+
+  /// For a format whose programs cannot bar a login from a part of what its other URLs reach.
+  func tellIfBarred(_ item: ExportedItem) {
+    let urls = item.item.urls.map(RuledURL.init)
+    guard !item.isHiddenFromBrowsers, urls.contains(where: \.isBar), !urls.allSatisfy(\.isBar)
+    else { return }
+    omit(
+      "that a login is barred from a site or a page, so the other program may offer it there",
+      of: item)
+  }
+
   /// For a format whose programs offer every passkey.
   func tellIfHidden(passkeyOf item: ExportedItem) {
     guard item.isHiddenFromBrowsers else { return }

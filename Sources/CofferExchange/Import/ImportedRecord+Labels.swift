@@ -40,6 +40,8 @@ extension ImportedRecord {
   static let passkeyField = "Coffer passkey"
   /// The one in which it keeps the kinds that the program cannot tell apart, as a JSON object.
   static let kindsField = "Coffer kinds"
+  /// The one in which it keeps a URL that is not in the program's own place for URLs.
+  static let urlField = "Coffer URL"
   /// Follows the name of a field that is not text.
   static let base64Suffix = " (Coffer base64)"
 

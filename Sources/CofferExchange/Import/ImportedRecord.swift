@@ -50,6 +50,8 @@ package struct ImportedRecord {
 
   package subscript(field: String) -> String? { fields.first { $0.name == field }?.value }
 
+  var isHiddenFromBrowsers: Bool { fields.contains { BrowserHiding.isField(named: $0.name) } }
+
   /// Whether that is the start of one of its fields.
   func holds(_ text: String) -> Bool { fields.contains { $0.value.hasPrefix(text) } }
 

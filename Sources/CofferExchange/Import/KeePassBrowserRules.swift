@@ -30,9 +30,10 @@ struct KeePassBrowserRules {
   /// Gives the record of an entry in this group its rules. Its first URL must be the entry's own,
   /// even if that is empty, and the others the additional ones.
   func apply(to record: inout ImportedRecord, of entry: XMLElement) {
-    let isHidden = isHidden || entry.flag(Self.hiddenKey) == true
+    // A login that Coffer exported as hidden is kept from browsers by its field, and keeps its URLs.
+    let isHidden = (isHidden || entry.flag(Self.hiddenKey) == true) && !record.isHiddenFromBrowsers
     // A passkey is found by its relying party, and not by the URLs.
-    if isHidden, record[Passkey.field] != nil, record[BrowserHiding.field] == nil {
+    if isHidden, record[Passkey.field] != nil {
       record.add(BrowserHiding.field, "yes", kind: .text)
     }
     let urls = record.urls

@@ -109,6 +109,13 @@ extension ImportedRecord {
   }
 }
 
+extension BrowserHiding {
+  /// Whether that is what an export calls the field, whatever its value.
+  static func isField(named name: String) -> Bool {
+    name == field || name == field + ImportedRecord.base64Suffix
+  }
+}
+
 extension WebAddress {
   /// Nil unless it is on `https` or `http`.
   init?(site url: String) {
