@@ -58,7 +58,8 @@ interface Calls {
   /** The best comes first. Only if nothing matches are there guesses, which forgive typos. */
   search: { takes: { query: string; limit: number }; gives: { matches: Item[]; guesses: Item[] } };
   stamp: { takes: Nothing; gives: Stamp };
-  pathsOf: { takes: Several; gives: string[] };
+  /** What is gone is in no list. `lockedFolders` are all of the vault's. It is no use of the vault. */
+  locate: { takes: Several; gives: { items: Item[]; lockedAway: string[]; lockedFolders: Item[] } };
   tag: { takes: Several & { addTag: string[]; removeTag: string[] }; gives: null };
   favor: { takes: Several & { favorite: boolean }; gives: null };
   /** The first one stays. */
@@ -66,7 +67,7 @@ interface Calls {
   /** Brings back all that has just been trashed, or none of it. */
   undoRemoval: { takes: Several; gives: null };
   move: { takes: Several & Below & { folder: string }; gives: Item[] };
-  rename: { takes: One & { folder: string; title: string }; gives: Item[] };
+  rename: { takes: One & { title: string }; gives: null };
 
   // Folders.
   folders: { takes: Nothing; gives: Item[] };

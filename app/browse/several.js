@@ -1,7 +1,7 @@
 // What can be done to a selection.
 
 import { div, h, note, span } from "../core/dom.js";
-import { count, day, parentOf } from "../core/format.js";
+import { count, day } from "../core/format.js";
 import { call } from "../core/server.js";
 import { change, favor, move, named, otherVaultChoice, trash } from "../parts/actions.js";
 import { ask } from "../parts/dialog.js";
@@ -61,7 +61,7 @@ export async function tag(items, resumed) {
     parts,
     draft: await beginDraft(parts, {
       form: () => ({ kind: "tag", items }),
-      folders: () => items.map(({ path }) => parentOf(path)),
+      things: items.map(({ id }) => id),
       resumed,
     }),
     action: "Apply",
@@ -105,6 +105,7 @@ async function merge(items, merged) {
       note("The others go to the trash as they are, where they stay for 30 days."),
     ],
     action: "Merge",
+    about: () => items.map(({ id }) => id),
     submit() {
       const order = options.toSorted((a, b) => Number(b.box.checked) - Number(a.box.checked));
       return change("merge", { id: order.map(({ item }) => item.id) });

@@ -20,8 +20,14 @@ class Topic {
  * @type {Topic<"elsewhere" | void>} */
 export const changed = new Topic();
 
-/** The folders of these paths were open, and have been locked. @type {Topic<string[]>} */
+/** The folders of these paths were open or had no password, and have been locked. @type {Topic<string[]>} */
 export const locked = new Topic();
+
+/** The things of these ids were in sight, and are behind a lock now. @type {Topic<string[]>} */
+export const lockedAway = new Topic();
+
+/** After each change: the things that the page is about, as they are now. @type {Topic<Item[]>} */
+export const located = new Topic();
 
 /** A lock has closed a form, and the server has what was typed in it. @type {Topic} */
 export const setAside = new Topic();

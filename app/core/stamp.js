@@ -1,6 +1,6 @@
 // Following what the command, a sync or another window changes, by the stamp in the server's news.
 
-import { changed, locked, news } from "./events.js";
+import { changed, located, locked, lockedAway, news } from "./events.js";
 import { isPresent } from "./presence.js";
 import { call } from "./server.js";
 
@@ -8,30 +8,41 @@ import { call } from "./server.js";
 let shown;
 /** The paths of the folders that have a password and are open. @type {string[]} */
 let open = [];
+/** That at which the page last looked for what has come under a lock. @type {Stamp | undefined} */
+let checked;
+/** The ids that were locked then. @type {Set<string>} */
+let shut = new Set();
+/** @type {() => string[]} */
+let subjects = () => [];
 let looking = Promise.resolve();
 let waiting = 0;
 
-/** @param {() => boolean} isOccupied Whether all but the locking of a folder has to wait. */
-export function followChanges(isOccupied) {
+/**
+ * @param {() => boolean} isOccupied Whether all but the locking of something has to wait.
+ * @param {() => string[]} shownIds Those of the things that the screen and the dialogs are about.
+ */
+export function followChanges(isOccupied, shownIds) {
+  subjects = shownIds;
   changed.on((where) => where === "elsewhere" || noteOwnChange());
   news.on(({ stamp }) => {
     if (!stamp || waiting > 0) return;
     // Drawing uses the vault, so with nobody here each sync would keep it open.
     const mayDraw = isPresent() && !document.hidden && !isOccupied();
     const isDue = stamp.commits !== shown?.commits && mayDraw;
-    if (isDue || stamp.openFolders !== shown?.openFolders) look({ isOwn: false });
+    if (isDue || stamp.openFolders !== shown?.openFolders) look(() => compare(false));
+    else if (stamp.commits !== checked?.commits) look(() => checkLocks(stamp, false));
   });
   noteOwnChange();
 }
 
 /** Keeps a change that the page has made, and shows, from being taken for another's. */
-export const noteOwnChange = () => look({ isOwn: true });
+export const noteOwnChange = () => look(() => compare(true));
 
-/** One at a time. After a failure the next news leads to another. @param {{ isOwn: boolean }} whose */
-function look({ isOwn }) {
+/** One at a time. After a failure the next news leads to another. @param {() => Promise<void>} work */
+function look(work) {
   waiting++;
   looking = looking
-    .then(() => compare(isOwn))
+    .then(work)
     .catch(() => {})
     .finally(() => waiting--);
   return looking;
@@ -49,4 +60,19 @@ async function compare(isOwn) {
   const closed = before.filter((path) => !open.includes(path));
   if (hasOtherKeys && closed.length > 0) locked.tell(closed);
   if (!isOwn && !document.hidden) changed.tell("elsewhere");
+  await checkLocks(now, isOwn);
+}
+
+/** A folder's first lock, or a move into a locked one, takes no key away, so it has to be looked for.
+ * @param {Stamp} stamp @param {boolean} isOwn */
+async function checkLocks(stamp, isOwn) {
+  const found = await call("locate", { id: subjects() });
+  const folders = checked && !isOwn ? found.lockedFolders.filter(({ id }) => !shut.has(id)) : [];
+  const ids = [...found.lockedAway.filter((id) => !shut.has(id)), ...folders.map(({ id }) => id)];
+  checked = stamp;
+  shut = new Set([...found.lockedAway, ...found.lockedFolders.map(({ id }) => id)]);
+  if (folders.length > 0) locked.tell(folders.map(({ path }) => path));
+  if (ids.length > 0) lockedAway.tell(ids);
+  if (ids.length > 0 && !document.hidden) changed.tell("elsewhere");
+  located.tell(found.items);
 }

@@ -3,6 +3,7 @@
 import { button, div, empty, fill, h, iconButton } from "../core/dom.js";
 import { duration } from "../core/format.js";
 import { present } from "../parts/dialog.js";
+import { pinned } from "../parts/places.js";
 import { toast } from "../parts/toast.js";
 import { upload } from "../parts/uploads.js";
 
@@ -14,7 +15,7 @@ const filmTypes = ["video/mp4;codecs=avc1", "video/webm"];
 export const cameraChoice = (folder) => ({
   label: "From the camera…",
   icon: "camera",
-  run: () => openCamera(folder),
+  run: async () => openCamera(await pinned(folder)),
 });
 
 /** @param {string} folder */

@@ -68,7 +68,7 @@ export function openViewer(source, start, closed) {
   );
   const main = div("main", header, stage, div("steps", previous, next));
   const dialog = h("dialog", { class: "viewer", "aria-label": "Viewer", keydown }, main, facts);
-  const signal = present(dialog, { isFleeting: true });
+  const signal = present(dialog, { isFleeting: true, about: () => (current ? [current.id] : []) });
   const showFacts = keepFilled(facts, signal, async (shown) => {
     item = undefined;
     if (!current) return [];

@@ -69,6 +69,7 @@ export async function attach({ id, title, path }, files) {
     action: "Try again",
     isStarted: true,
     survives: outside(() => path),
+    about: () => [id],
     farewell:
       "The folder locked while files were being attached. The item is saved. Attach again any that it lacks.",
     async submit() {

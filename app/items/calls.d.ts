@@ -45,7 +45,7 @@ interface Calls {
 
   // What is typed and not yet saved.
   /** It gives the draft's id, which is the key, wrapped. */
-  beginDraft: { takes: { key: string; folder: string[] }; gives: string };
+  beginDraft: { takes: { key: string; id: string[]; folder: string[] }; gives: string };
   keepDraft: { takes: { id: string; text: string }; gives: null };
   drafts: { takes: Nothing; gives: (OpenedDraft | LockedDraft)[] };
   openDraft: { takes: One & { password: string }; gives: OpenedDraft | LockedDraft | null };

@@ -73,6 +73,7 @@ export async function changePassword(item) {
     parts: [warning, element],
     action: "Save it",
     survives,
+    about: () => [id],
     async submit() {
       const [old, fresh] = [await present(), await text()];
       await set(fresh);
@@ -135,6 +136,7 @@ export async function changePassword(item) {
     cancel: false,
     until: undone.signal,
     survives,
+    about: () => [id],
     farewell:
       "The steps for changing a password were closed, because its folder locked. The new password is saved, and the old one is in the item's History. Unlock the folder to copy them.",
     submit() {},

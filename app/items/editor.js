@@ -1,4 +1,5 @@
 import { button, div, h, span } from "../core/dom.js";
+import { located } from "../core/events.js";
 import { fieldLabel, label, parentOf } from "../core/format.js";
 import { call, isRefusal, Refusal } from "../core/server.js";
 import { change } from "../parts/actions.js";
@@ -12,6 +13,7 @@ import { toast } from "../parts/toast.js";
 import { attach, fileChoice } from "./attachments.js";
 import { boxOfField, enter } from "./boxes.js";
 import { asksFirst, specsOf } from "./kinds.js";
+import { askWhichStay, digestsOf, newerValues, targetOf } from "./newer.js";
 import { customSlot, fieldKinds, listSlot, ownSlot, switchSlot } from "./slots.js";
 
 /** @typedef {import("./slots.js").Slot} Slot */
@@ -27,6 +29,9 @@ export async function openEditor(subject, { field, resumed } = {}) {
   const item = await itemOf(subject);
   const [type, id] = [subject.type, item?.id];
   const first = subject.earlier ?? { urls: item?.urls ?? [], tags: item?.tags ?? [], custom: [] };
+  const seen = new Map([...(item ? await digestsOf(item) : []), ...(subject.earlier?.seen ?? [])]);
+  /** The item when it was last in sight. @type {Item | undefined} */
+  let latest = item;
   const titleBox = input(item?.title ?? subject.title, { required: true });
   const title = ownSlot("title", "Title", { box: titleBox, beside: [] });
   const username = ownSlot("username", "User name", { box: input(item?.username), beside: [] });
@@ -44,7 +49,9 @@ export async function openEditor(subject, { field, resumed } = {}) {
   });
   const files = fileChoice();
   files.add(resumed?.files ?? []);
-  const [place, kept] = item ? [] : [await folderChoice(subject.folder ?? ""), keeping()];
+  const [place, kept] = item
+    ? []
+    : [await folderChoice(subject.folder ?? ""), keeping(subject.kept)];
   const holding =
     type === "card"
       ? checkbox("holdsCode", "Forget the security code when the vault locks")
@@ -53,19 +60,37 @@ export async function openEditor(subject, { field, resumed } = {}) {
   unchecking.element.hidden = true;
   /** @param {Revision} [now] */
   const edits = (now) => [title, username, ...fields.all()].flatMap((slot) => slot.edit(now) ?? []);
-  const folder = () => (item ? parentOf(item.path) : (place?.read().folder ?? ""));
+  /** The path of its folder. */
+  const home = () => (latest ? parentOf(latest.path) : (place?.path() ?? ""));
+
+  /** The item as it is now, and the edits but those that give way to a newer value.
+   * @param {Revision} opened */
+  async function reconcile({ id, revision, modified }) {
+    const [known, staying] = [new Map(seen), new Set()];
+    for (;;) {
+      let now = await call("item", { id });
+      const isChanged = resumed || now.revision !== revision || now.modified !== modified;
+      // A field takes the value that it has now to its new name.
+      if (isChanged || fields.hasRenamed()) {
+        now = await proven((proof) => call("item", { id, reveal: true, ...proof }));
+      }
+      const wanted = edits(now).filter((edit) => !staying.has(targetOf(edit)));
+      const newer = isChanged ? await newerValues(wanted, now, known) : [];
+      if (newer.length === 0) return { now, wanted };
+      for (const name of await askWhichStay(now, newer)) staying.add(name);
+      for (const { name, digest } of newer) known.set(name, digest);
+    }
+  }
 
   async function save() {
-    // A field takes the value that it has now to its new name.
-    const reveal = fields.hasRenamed();
-    const now = id ? await proven((proof) => call("item", { id, reveal, ...proof })) : undefined;
+    const { now, wanted } = item ? await reconcile(item) : { now: undefined, wanted: edits() };
     await fields.checkNames(now);
     const heldCode = holding?.read().holdsCode ? fields.code() : undefined;
     // A new item's title is in its path, and a code that is held is not stored.
     const apart = [!item && "title", heldCode !== undefined && "code"];
     const changes = {
       ...changesOf(
-        edits(now).filter(({ set, clear }) => !apart.includes(set?.[0] ?? clear ?? "")),
+        wanted.filter(({ set, clear }) => !apart.includes(set?.[0] ?? clear ?? "")),
         now,
       ),
       ...unchecking.read(),
@@ -77,7 +102,10 @@ export async function openEditor(subject, { field, resumed } = {}) {
       await passkey?.save();
       return (await change("edit", { id, ...changes }))[0];
     }
-    const where = { folder: folder(), title: [...(place?.read().title ?? []), titleBox.value] };
+    const where = {
+      folder: place?.folder(),
+      title: [...(place?.read().title ?? []), titleBox.value],
+    };
     await ensureFading(kept?.read());
     return change("add", { type, ...where, ...kept?.read(), ...changes });
   }
@@ -112,32 +140,45 @@ export async function openEditor(subject, { field, resumed } = {}) {
   form.dataset.type = type;
   form.querySelector(`[data-field=${field ?? "title"}] input`)?.setAttribute("autofocus", "");
   form.addEventListener("drop", (event) => files.add([...(event.dataTransfer?.files ?? [])]));
+  const seenOfEdited = () =>
+    edits()
+      .map(targetOf)
+      .filter((name) => name !== "code" || !holding?.read().holdsCode)
+      .map((name) => /** @type {[string, string]} */ ([name, seen.get(name) ?? ""]));
   const draft = await beginDraft([form], {
     form: () => ({
       kind: "editor",
       subject: {
-        ...{ type, id, folder: folder(), title: item?.title ?? subject.title },
+        ...{ type, id, title: item?.title ?? subject.title },
+        folder: !place ? home() : place.isChosen() ? place.folder() : subject.folder,
+        kept: latest ? { deviceOnly: latest.deviceOnly, fades: latest.fades } : subject.kept,
         tags: item ? first.tags : subject.tags,
-        earlier: { ...first, custom: fields.customChanges() },
+        earlier: { ...first, custom: fields.customChanges(), seen: seenOfEdited() },
       },
     }),
-    folders: () => [folder()],
+    things: id ? [id] : [],
+    folder: place?.folder,
     withholds: (box) => Boolean(holding?.read().holdsCode && box.closest("[data-field=code]")),
     files: files.files,
     isChanged,
     resumed,
   });
+  const life = new AbortController();
+  located.on((items) => {
+    latest = items.find((each) => each.id === id) ?? latest;
+  }, life.signal);
   const saved = await ask({
     title: item ? `Edit “${item.title}”` : `New ${inSentence(label(type))}`,
     parts: [form],
     action: "Save",
     submit: () => save().catch(offerUnchecked),
     // People switch tabs to fetch what they are entering.
-    survives: outside(folder),
+    survives: outside(home),
     draft,
     mayLeave: async () =>
       !isChanged() || Boolean(await ask({ ...discard, danger: true, submit() {} })),
   });
+  life.abort();
   // The item is saved first, so a file that fails loses nothing that was typed.
   if (saved?.result) await attach(saved.result, [...files.files]);
   return saved;

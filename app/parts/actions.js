@@ -10,7 +10,7 @@ import { ask, working } from "./dialog.js";
 import { beginDraft } from "./drafts.js";
 import { ensureFading } from "./fading.js";
 import { control, input, keeping } from "./fields.js";
-import { diskPlace, folderChoice } from "./places.js";
+import { diskPlace, folderChoice, pinned } from "./places.js";
 import { toast } from "./toast.js";
 
 /** Makes a call that changes the vault. Even one that fails may have done part of its work.
@@ -54,22 +54,29 @@ export function favoriteButton(thing) {
  */
 export async function move(things, { to, resumed } = {}) {
   const id = idsOf(things);
-  const homes = [...new Set((await call("pathsOf", { id })).map(parentOf))];
+  const homes = await homesOf(id);
   const place = await folderChoice(to ?? commonFolder(homes));
   const answer = await ask({
     title: `Move ${named(things)}`,
     parts: [place],
     draft: await beginDraft([place], {
-      form: () => ({ kind: "move", things, to: place.read().folder }),
-      folders: () => [...homes, place.read().folder],
+      form: () => ({ kind: "move", things, to: place.isChosen() ? place.folder() : (to ?? "") }),
+      things: things.map(({ id }) => id),
+      folder: place.folder,
       resumed,
     }),
     action: "Move",
     submit: async (values) =>
-      (await mayLeaveLocks(things, homes, values.folder)) && change("move", { id, ...values }),
+      (await mayLeaveLocks(things, values.folder)) && change("move", { id, ...values }),
   });
   if (answer?.result) toast(`Moved ${named(things)}.`);
   return Boolean(answer?.result);
+}
+
+/** The paths of the folders that some things are in now. @param {string[]} id */
+async function homesOf(id) {
+  const { items } = await call("locate", { id });
+  return [...new Set(items.map(({ path }) => parentOf(path)))];
 }
 
 /** The deepest that holds them all. @param {string[]} folders */
@@ -80,9 +87,11 @@ function commonFolder(folders) {
 }
 
 /** Asks before anything loses a folder's password.
- * @param {Thing[]} things @param {string[]} homes The folders that they are in. @param {string} to */
-async function mayLeaveLocks(things, homes, to) {
-  const left = (await call("folders"))
+ * @param {Thing[]} things @param {string} destination A folder's id. */
+async function mayLeaveLocks(things, destination) {
+  const [homes, folders] = await Promise.all([homesOf(idsOf(things)), call("folders")]);
+  const to = folders.find(({ id }) => id === destination)?.path ?? "";
+  const left = folders
     .filter((folder) => folder.protected && !isInside(to, folder.path))
     .filter(({ path }) => homes.some((home) => isInside(home, path)))
     .map(({ path }) => `“${pathName(path)}”`);
@@ -107,30 +116,47 @@ export const otherVaultChoice = (things) => ({
 /** @param {Item} item @param {Resumed} [resumed] */
 export async function rename(item, resumed) {
   const name = control("title", "Name", input(item.title, { required: true }));
-  const folder = parentOf(item.path);
   return ask({
     title: "Rename",
     parts: [name],
     draft: await beginDraft([name], {
       form: () => ({ kind: "rename", item }),
-      folders: () => [folder],
+      things: [item.id],
       resumed,
     }),
     action: "Rename",
     submit: async ({ title }) =>
-      title !== item.title && change("rename", { id: item.id, folder, title }),
+      title !== item.title &&
+      (await mayReplaceTitle(item, title)) &&
+      change("rename", { id: item.id, title }),
   });
 }
 
-/** @param {string} folder That in which to make it. @param {Resumed} [resumed] */
-export async function newFolder(folder, resumed) {
+/** Asks if it has been given another meanwhile. @param {Item} item @param {string} wanted */
+async function mayReplaceTitle({ id, title }, wanted) {
+  const [now] = (await call("locate", { id })).items;
+  if (!now || now.title === title) return true;
+  if (now.title === wanted) return false;
+  const agreed = await ask({
+    title: "Renamed elsewhere meanwhile",
+    text: `It is called “${now.title}” now.`,
+    action: "Use my name",
+    cancel: "Keep the newer name",
+    submit() {},
+  });
+  return Boolean(agreed);
+}
+
+/** @param {string} parent The path or id of that in which to make it. @param {Resumed} [resumed] */
+export async function newFolder(parent, resumed) {
+  const folder = await pinned(parent);
   const name = control("title", "Name", input("", { required: true }));
   return ask({
     title: "New folder",
     parts: [name],
     draft: await beginDraft([name], {
       form: () => ({ kind: "newFolder", folder }),
-      folders: () => [folder],
+      folder: () => folder,
       resumed,
     }),
     action: "Create",

@@ -6,8 +6,16 @@ import { keepOpen } from "../core/presence.js";
 import { call, isRefusal, messageOf } from "../core/server.js";
 import { raiseToasts, toast } from "./toast.js";
 
-/** What becomes of a dialog when some folders lock.
- * @type {WeakMap<Element, { survives?: (folders: string[]) => boolean, farewell?: string, draft?: Draft }>} */
+/**
+ * What becomes of a dialog when something locks.
+ * @typedef {object} Fate
+ * @property {(folders: string[]) => boolean} [survives]
+ * @property {() => string[]} [about] The ids of things that it shows. A draft names its own.
+ * @property {string} [farewell]
+ * @property {Draft} [draft]
+ */
+
+/** @type {WeakMap<Element, Fate>} */
 const fates = new WeakMap();
 
 /** The `survives` of a dialog that shows nothing of any locked folder. */
@@ -19,10 +27,11 @@ export const outside = (path) => (folders) => !folders.some((folder) => isInside
 /**
  * Shows a dialog, which takes itself out of the page when it closes.
  * @param {HTMLDialogElement} dialog
- * @param {{ isFleeting?: boolean }} options A fleeting one closes when the tab is hidden.
+ * @param {Fate & { isFleeting?: boolean }} options A fleeting one closes when the tab is hidden.
  * @returns {AbortSignal} It ends when the dialog closes.
  */
-export function present(dialog, { isFleeting } = {}) {
+export function present(dialog, { isFleeting, ...fate } = {}) {
+  fates.set(dialog, fate);
   const life = new AbortController();
   dialog.addEventListener("close", () => {
     life.abort();
@@ -36,12 +45,27 @@ export function present(dialog, { isFleeting } = {}) {
   return life.signal;
 }
 
-/** Closes whatever may show the contents of folders that have just been locked, and says so.
+const openDialogs = () => [...document.querySelectorAll("dialog")].filter(({ open }) => open);
+
+/** @param {Fate} [fate] */
+const subjectsOf = (fate) => (fate?.about ?? fate?.draft?.about)?.() ?? [];
+
+/** The ids of what the open dialogs are about. */
+export const dialogSubjects = () => openDialogs().flatMap((each) => subjectsOf(fates.get(each)));
+
+/** Closes whatever may show the contents of folders that have just been locked.
  * @param {string[]} folders */
-export function closeDialogsAbout(folders) {
-  const closing = [...document.querySelectorAll("dialog")].filter(
-    (dialog) => dialog.open && !fates.get(dialog)?.survives?.(folders),
-  );
+export const closeDialogsAbout = (folders) => closeDialogs((fate) => !fate?.survives?.(folders));
+
+/** The same for things that have come under a lock, wherever they were. @param {string[]} ids */
+export function closeDialogsAboutIds(ids) {
+  const away = new Set(ids);
+  closeDialogs((fate) => !fate?.survives || subjectsOf(fate).some((id) => away.has(id)));
+}
+
+/** It says so. @param {(fate?: Fate) => boolean} mustClose */
+function closeDialogs(mustClose) {
+  const closing = openDialogs().filter((dialog) => mustClose(fates.get(dialog)));
   const fate = closing.map((dialog) => fates.get(dialog));
   const kept = fate.filter((each) => each?.draft?.setAside());
   for (const dialog of closing) dialog.close();
@@ -120,6 +144,7 @@ export function valuesOf(parts) {
  * @param {boolean} [options.danger]
  * @param {boolean} [options.isStarted] Whether the work begins without a press.
  * @param {(folders: string[]) => boolean} [options.survives]
+ * @param {() => string[]} [options.about] It closes when one of these ids comes under a lock.
  * @param {string} [options.farewell] Said if it does not. It must name nothing in the folder.
  * @param {Draft} [options.draft] Keeps what is typed through a lock. The browser asks before a reload.
  * @param {() => Promise<boolean>} [options.mayLeave]
@@ -153,7 +178,6 @@ export function ask({ title, text, parts, action, danger, submit, ...options }) 
       event.preventDefault();
       leave();
     });
-    fates.set(dialog, options);
     options.until?.addEventListener("abort", () => dialog.close());
     const signal = present(dialog, options);
     signal.addEventListener("abort", () => resolve(undefined));

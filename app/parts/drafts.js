@@ -4,7 +4,7 @@
 // the keys of the vault and of the form's locked folders. At a lock the page seals the text, hands
 // it to the server with the wrapped key, and lets go of the key itself.
 
-import { setAside } from "../core/events.js";
+import { located, setAside } from "../core/events.js";
 import { newDraftKey, openDraft, sealDraft } from "../core/secret.js";
 import { beforeForgetting, call } from "../core/server.js";
 import { elementsOf } from "./dialog.js";
@@ -33,10 +33,10 @@ async function send() {
   );
 }
 
-/** @param {string[]} folder */
-async function keyFor(folder) {
+/** @param {string[]} id @param {string[]} folder */
+async function keyFor(id, folder) {
   const key = newDraftKey();
-  return { key, id: await call("beginDraft", { key, folder }) };
+  return { key, id: await call("beginDraft", { key, id, folder }) };
 }
 
 /**
@@ -44,32 +44,36 @@ async function keyFor(folder) {
  * @param {readonly Part[]} parts
  * @param {object} about
  * @param {() => Form} about.form What opens such a dialog again.
- * @param {() => string[]} about.folders Where the things are that it is about.
+ * @param {string[]} [about.things] The ids of what it is about.
+ * @param {() => string} [about.folder] The id of the folder that it adds to, or none for the top.
  * @param {Resumed} [about.resumed]
  * @param {() => boolean} [about.isChanged] For all but labelled boxes.
  * @param {(box: Element) => boolean} [about.withholds] Whether a box's text must end with a lock.
  * @param {Set<File>} [about.files]
  * @returns {Promise<Draft>}
  */
-export async function beginDraft(parts, { form, folders, resumed, ...about }) {
+export async function beginDraft(parts, { form, things = [], folder, resumed, ...about }) {
   const boxes = watchBoxes(elementsOf(parts));
   boxes.restore(resumed?.typed ?? []);
-  let keyed = [...new Set(folders())];
-  let keys = Promise.resolve(await keyFor(keyed));
+  const folders = () => [folder?.() ?? ""].filter(Boolean);
+  let keyed = folder?.();
+  let keys = Promise.resolve(await keyFor(things, folders()));
 
-  function followFolders() {
-    const [now, before] = [[...new Set(folders())], keys];
-    if (JSON.stringify(now) === JSON.stringify(keyed)) return;
-    keyed = now;
-    keys = keyFor(now).catch(() => before);
+  /** Takes a key for the locks as they are now. What is gone or shut keeps the last. */
+  function rekey() {
+    const before = keys;
+    keyed = folder?.();
+    keys = keyFor(things, folders()).catch(() => before);
   }
 
   /** @type {Draft} */
   const draft = {
+    about: () => [...things, ...folders()],
     follow(dialog, signal) {
       open.add(draft);
       signal.addEventListener("abort", () => open.delete(draft));
-      dialog.addEventListener("change", followFolders);
+      dialog.addEventListener("change", () => folder?.() !== keyed && rekey());
+      located.on(rekey, signal);
       if (!resumed) return;
       chosenFiles.delete(resumed.id);
       // Another window may have been quicker.
@@ -84,7 +88,8 @@ export async function beginDraft(parts, { form, folders, resumed, ...about }) {
         form: form(),
         typed: boxes
           .changes()
-          .filter(({ box }) => !about.withholds?.(box))
+          // The form has the folder, by its id.
+          .filter(({ box }) => !box.matches("[data-folders]") && !about.withholds?.(box))
           .map(({ name, state }) => [name, state]),
         fileNames: files.map(({ name }) => name),
       };

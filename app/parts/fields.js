@@ -141,7 +141,7 @@ export function newPassword(name, label, hasMeter = true) {
 export const wordList = (words) =>
   h("ol", { class: "word-list" }, ...words.map((word) => h("li", {}, word)));
 
-/** Where and how long something is kept. @param {Item} [item] */
+/** Where and how long something is kept. @param {Pick<Item, "deviceOnly" | "fades">} [item] */
 export function keeping(item) {
   /** @type {[string, string][]} */
   const options = [
@@ -152,7 +152,9 @@ export function keeping(item) {
     ["604800", "Destroy it after a week"],
     ["2592000", "Destroy it after 30 days"],
   ];
-  const box = select(options, item?.fades ? "86400" : item?.deviceOnly ? "device" : "usual");
+  const left = (Date.parse(item?.fades ?? "") - Date.now()) / 1000;
+  const [period] = options.find(([seconds]) => Number(seconds) >= left) ?? ["2592000"];
+  const box = select(options, item?.fades ? period : item?.deviceOnly ? "device" : "usual");
   const warning = span("note");
   const explain = () => {
     warning.textContent =

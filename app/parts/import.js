@@ -25,7 +25,8 @@ export async function importFiles() {
   const place = await folderChoice("");
   const answer = await ask({
     title: "Import from another app",
-    survives: outside(() => place.read().folder),
+    survives: outside(place.path),
+    about: () => [place.folder()],
     text: "Export your items from 1Password, Bitwarden, KeePass, a browser, an authenticator or the like, and choose that file. What the vault has already is left out, and you can undo it.",
     parts: [
       labelled("Exported file", picker),

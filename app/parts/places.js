@@ -23,21 +23,36 @@ locked.on((closed) => {
   }
 });
 
-/** Gives a `folder` that there is, and as `title` any new one inside it.
- * @param {string} current */
+/** The id of the folder at a path, by which it is found if it moves. If there is none, the path.
+ * @param {string} path */
+export const pinned = async (path) =>
+  (await call("folders")).find((each) => each.path === path && !each.locked)?.id ?? path;
+
+/** Gives the id of a `folder` that there is, and as `title` any new one inside it.
+ * @param {string} current A path or an id. */
 export async function folderChoice(current) {
-  const options = new Map([["", "Top of the vault"], ...(await folderOptions())]);
-  // One that has gone or locked meanwhile must not turn into the top of the vault.
-  if (!options.has(current)) options.set(current, pathName(current));
-  const box = select([...options], current, { "data-folders": true });
+  const folders = (await call("folders")).filter((each) => !each.locked);
+  const ids = new Map(folders.map(({ path, id }) => [path, id]));
+  const start = current && folders.find(({ id, path }) => [id, path].includes(current))?.path;
+  const box = select([["", "Top of the vault"]], start, { "data-folders": true });
+  for (const path of ids.keys()) box.add(new Option(pathName(path), path, false, path === start));
+  // One that has gone or locked meanwhile must neither turn into the top, nor be made anew unlocked.
+  if (start === undefined) {
+    const none = Object.assign(new Option("Choose a folder", "/", false, true), { disabled: true });
+    box.add(none, 0);
+    box.setCustomValidity("Its folder is no longer there. Choose another.");
+    box.addEventListener("change", () => box.setCustomValidity(""));
+  }
   const name = input();
   const naming = Object.assign(labelled("New folder inside it", name), { hidden: true });
   const more = iconButton("add", "New folder", () => {
     naming.hidden = false;
     name.focus();
   });
-  const read = () => ({ folder: box.value, title: [name.value.trim()].filter(Boolean) });
-  return { element: div("stack", labelled("Folder", box, more), naming), read };
+  const folder = () => ids.get(box.value) ?? "";
+  const read = () => ({ folder: folder(), title: [name.value.trim()].filter(Boolean) });
+  const element = div("stack", labelled("Folder", box, more), naming);
+  return { element, read, folder, path: () => box.value, isChosen: () => box.validity.valid };
 }
 
 /**

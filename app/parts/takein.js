@@ -8,18 +8,21 @@ import { icon } from "../core/icons.js";
 import { call, Refusal } from "../core/server.js";
 import { ask, problemCallout, show } from "./dialog.js";
 import { input } from "./fields.js";
+import { pinned } from "./places.js";
 
 const remains =
   "Deleting does not wipe. What the files held may be recovered from the disk's free space, and other programs may keep thumbnails, names or backups of them.";
 
 /** @param {Keeping & { folder: string }} destination */
 export async function takeIn(destination) {
+  const folder = await pinned(destination.folder);
   const taken = await ask({
     title: "Move files in from this computer",
     text: "Each original is deleted once its copy has been read back from the vault.",
     parts: [await diskSelection(), note(remains)],
     action: "Move them in",
-    submit: (values) => call("takeIn", { ...destination, ...values }).finally(() => changed.tell()),
+    submit: (values) =>
+      call("takeIn", { ...destination, folder, ...values }).finally(() => changed.tell()),
   });
   if (!taken) return;
   const { removed, failed } = taken.result;

@@ -12,11 +12,20 @@ type Form =
 interface Subject {
   type: string;
   id?: string;
+  /** A path or an id. */
   folder?: string;
+  /** How the item was kept, in case that it is gone when the editor is resumed. */
+  kept?: Pick<Item, "deviceOnly" | "fades">;
   title?: string;
   tags?: string[];
-  /** Of an editor that is resumed: the lists as it first showed them, and its custom fields. */
-  earlier?: { urls: string[]; tags: string[]; custom: CustomChange[] };
+  /** Of an editor that is resumed: the lists as it first showed them, its custom fields, and
+   * the digest of each value that was changed in it. */
+  earlier?: {
+    urls: string[];
+    tags: string[];
+    custom: CustomChange[];
+    seen: [name: string, digest: string][];
+  };
 }
 
 /** What has been done to a custom field. All that is left out is as it was. */
@@ -38,6 +47,8 @@ type Resumed = { id: string; typed: Typed; files: File[] };
 
 /** That of a dialog that is open. */
 interface Draft {
+  /** The ids of the things and folders that its form is about. */
+  about(): string[];
   /** Called when the dialog shows. The signal ends when it closes. */
   follow(dialog: HTMLDialogElement, signal: AbortSignal): void;
   isChanged(): boolean;

@@ -8,6 +8,7 @@ import { isRefusal, messageOf, mindingRoom, send } from "../core/server.js";
 import { ask, show } from "./dialog.js";
 import { ensureFading } from "./fading.js";
 import { input, keeping } from "./fields.js";
+import { pinned } from "./places.js";
 import { askAboutRoom, getRoom, isDiscreet } from "./room.js";
 import { takeIn } from "./takein.js";
 import { toast } from "./toast.js";
@@ -185,9 +186,11 @@ export const chooseFiles = (values, isFolder = false) =>
   mindingOriginals(values, () => openPicker(values, isFolder));
 
 /** The browser's own. @type {(values: Destination, isFolder: boolean) => void} */
-function openPicker(values, isFolder) {
+function openPicker(destination, isFolder) {
+  const pinning = pinned(destination.folder);
   const picker = input("", { type: "file", multiple: true, webkitdirectory: isFolder });
-  picker.addEventListener("change", () => {
+  picker.addEventListener("change", async () => {
+    const values = { ...destination, folder: await pinning };
     const folders = (/** @type {File} */ file) => file.webkitRelativePath.split("/").slice(0, -1);
     upload([...(picker.files ?? [])].map((file) => ({ file, folders: folders(file), values })));
   });
@@ -202,14 +205,16 @@ export const addingChoices = (folder) => [
   {
     label: "Files that fade or stay here…",
     icon: "fade",
-    run: () =>
-      ask({
+    async run() {
+      const id = await pinned(folder);
+      await ask({
         title: "Add files that fade or stay here",
         parts: [keeping()],
         action: "Choose files",
         submit: (values) =>
-          ensureFading(values).then(() => void chooseFiles({ folder, ...values })),
-      }),
+          ensureFading(values).then(() => void chooseFiles({ folder: id, ...values })),
+      });
+    },
   },
 ];
 
@@ -227,6 +232,7 @@ export function acceptDrops(element, folder) {
     const dropped = [...(event.dataTransfer?.items ?? [])].map(
       (item) => item.webkitGetAsEntry() ?? item.getAsFile(),
     );
+    values.folder = await pinned(values.folder);
     /** @type {Job[]} */
     const jobs = [];
     for (const each of dropped) {

@@ -101,17 +101,41 @@ async function resume(draft) {
 }
 
 /** @param {Form} form @param {Resumed} resumed */
-function reopen(form, resumed) {
+async function reopen(form, resumed) {
+  if (form.kind === "editor") return openEditor(form.subject, { resumed }).then(showSaved);
+  const id = idsIn(form);
+  const { items } = await call("locate", { id });
+  if (id.length > 0 && items.length === 0) return offerToDiscard(resumed);
+  const left = new Set(items.map(({ id }) => id));
   switch (form.kind) {
-    case "editor":
-      return openEditor(form.subject, { resumed }).then(showSaved);
     case "rename":
       return rename(form.item, resumed);
     case "newFolder":
       return newFolder(form.folder, resumed);
     case "move":
-      return move(form.things, { to: form.to, resumed });
+      return move(
+        form.things.filter(({ id }) => left.has(id)),
+        { to: form.to, resumed },
+      );
     case "tag":
-      return tag(form.items, resumed);
+      return tag(items, resumed);
   }
 }
+
+/** What a small dialog cannot do without. @param {Exclude<Form, { kind: "editor" }>} form */
+function idsIn(form) {
+  if (form.kind === "newFolder") return [form.folder].filter(Boolean);
+  if (form.kind === "rename") return [form.item.id];
+  return (form.kind === "move" ? form.things : form.items).map(({ id }) => id);
+}
+
+/** @param {Resumed} resumed */
+const offerToDiscard = ({ id }) =>
+  ask({
+    title: "What you were changing is gone",
+    text: "To go on with what you typed, restore it from the trash.",
+    action: "Discard",
+    cancel: "Keep for now",
+    danger: true,
+    submit: () => call("dropDraft", { id }),
+  });

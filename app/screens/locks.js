@@ -6,8 +6,8 @@ import { change } from "../parts/actions.js";
 import { always, ask, outside } from "../parts/dialog.js";
 import { newPassword, password } from "../parts/fields.js";
 
-/** Two locked folders may have one path, so those go by their ids. @param {Item} folder */
-const naming = (folder) => ({ folder: folder.protected ? folder.id : folder.path });
+/** A folder may move, and two locked ones may have one path. @param {Item} folder */
+const naming = (folder) => ({ folder: folder.id });
 
 /** The other locked folders that have a folder's path. @param {Item} folder @param {Item[]} all */
 export const twinsOf = (folder, all) =>

@@ -4,7 +4,7 @@ import { addItem } from "../browse/adding.js";
 import { allItems, favorites, filed, recentItems, tagged } from "../browse/lists.js";
 import { results, searchBar, searchInput } from "../browse/search.js";
 import { button, div, fill, h, iconButton, isTyping, root, span } from "../core/dom.js";
-import { changed, hidden, locked, navigate } from "../core/events.js";
+import { changed, hidden, locked, lockedAway, navigate } from "../core/events.js";
 import { isInside } from "../core/format.js";
 import { call, forget, isRefusal } from "../core/server.js";
 import { followChanges, noteOwnChange } from "../core/stamp.js";
@@ -13,7 +13,7 @@ import { audit } from "../items/audit.js";
 import { codes } from "../items/codes.js";
 import { generator } from "../items/generator.js";
 import { chordOf } from "../parts/chords.js";
-import { closeDialogsAbout } from "../parts/dialog.js";
+import { closeDialogsAbout, closeDialogsAboutIds, dialogSubjects } from "../parts/dialog.js";
 import { isUploading, uploadTray } from "../parts/uploads.js";
 import { answerBrowsers } from "./approvals.js";
 import { followDrafts } from "./drafts.js";
@@ -60,7 +60,11 @@ let [current, beforeSearch] = ["home", "home"];
 let isFromHealth = false;
 
 export function showShell() {
-  followChanges(() => isUploading() || Boolean(document.querySelector("dialog")));
+  followChanges(
+    () => isUploading() || Boolean(document.querySelector("dialog")),
+    () => dialogSubjects().concat(places.get(current)?.id ?? []),
+  );
+  lockedAway.on(closeDialogsAboutIds);
   locked.on(leaveFolders);
   sidebar = new Sidebar();
   const top = h(

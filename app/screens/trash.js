@@ -6,6 +6,7 @@ import { call, isRefusal, Refusal } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { ask } from "../parts/dialog.js";
 import { control, input, password } from "../parts/fields.js";
+import { pinned } from "../parts/places.js";
 import { proven } from "../parts/proof.js";
 import { describe } from "../parts/rows.js";
 import { toast } from "../parts/toast.js";
@@ -149,14 +150,13 @@ async function restore({ id, path, title, locked }) {
     toast(`Restored “${title}”${locked || folder === parentOf(path) ? "" : ` to ${place}`}.`);
   } catch (error) {
     if (!isRefusal(error, "conflict")) throw error;
+    const folder = await pinned(parentOf(path));
     await ask({
       title: "That name is taken now",
       parts: [control("title", "Restore it as", input(`${title} (restored)`, { required: true }))],
       action: "Restore",
       submit: (values) =>
-        bringBack((opening) =>
-          provenChange("untrash", { id, folder: parentOf(path), ...values, ...opening }),
-        ),
+        bringBack((opening) => provenChange("untrash", { id, folder, ...values, ...opening })),
     });
   }
 }

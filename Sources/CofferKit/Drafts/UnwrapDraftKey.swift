@@ -29,6 +29,8 @@ package struct UnwrapDraftKey: VaultRequest, WireRequest {
     guard let wrapped = try WrappedDraftKey(opening: wrapped, with: snapshot.keyring) else {
       return .ofAnotherVault
     }
+    let hiding = (wrapped.things + wrapped.folders).compactMap(snapshot.lockedFolder(hiding:))
+    let shut = wrapped.folders.filter { snapshot.tree.locks[$0]?.isOpen == false }
     var keys = snapshot.folderKeys
     if let formerPassword {
       let wraps = try snapshot.wraps(of: wrapped.locks)
@@ -40,6 +42,9 @@ package struct UnwrapDraftKey: VaultRequest, WireRequest {
         return try snapshot.folder(lockedWith: lock).map(Reply.locked) ?? .needsFormerPassword
       }
       bytes = try key.open(bytes, in: WrappedDraftKey.context)
+    }
+    if let folder = (hiding + shut.compactMap(snapshot.liveEntry)).first {
+      return .locked(folder: try snapshot.describe(folder))
     }
     return .open(key: bytes)
   }

@@ -45,7 +45,7 @@ package struct MoveItems: VaultRequest, WireRequest {
 }
 
 /// One request to move things. Nothing that it moves is replaced by another part of it.
-private struct Move {
+struct Move {
   /// Where each thing was.
   private let origins: [Identifier: ItemPath]
   private let replacing: Bool

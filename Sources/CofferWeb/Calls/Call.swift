@@ -110,6 +110,17 @@ struct Call: Sendable {
       names: ItemPath(parsing: form["folder"] ?? []).names + form.all("title").map { Name($0) })
   }
 
+  /// The same for where something is to go. A folder that is given by its id is taken where it is
+  /// now, so that one which has moved, perhaps under a lock, is not made anew where it was.
+  var destination: ItemPath {
+    get throws {
+      let folder = ItemPath(parsing: form["folder"] ?? [])
+      guard folder.id != nil else { return place }
+      let present = try vault.perform(GetItem(at: folder)).path
+      return ItemPath(names: present.names + place.names.dropFirst())
+    }
+  }
+
   /// `fade` is in seconds from now.
   var keeping: Keeping {
     get throws {

@@ -25,7 +25,7 @@ extension Call {
     },
     "takeIn": { call in
       let request = PutFiles(
-        try call.diskPaths("from").map { PutFiles.Named($0) }, in: call.place,
+        try call.diskPaths("from").map { PutFiles.Named($0) }, in: try call.destination,
         keeping: try call.keeping, moving: true, replacing: false)
       let outcome = try call.watchedVault.perform(request)
       return [

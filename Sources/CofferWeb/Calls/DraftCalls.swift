@@ -9,7 +9,15 @@ extension Call {
   static let draftCalls: Calls = [
     "beginDraft": { call in
       let folders = call.form.all("folder").map(ItemPath.init(parsing:))
-      return .string(try call.vault.perform(WrapDraftKey(call.hex("key"), for: folders)).hex)
+      let request = WrapDraftKey(try call.hex("key"), about: call.ids, addingTo: folders)
+      return .string(try call.vault.perform(request).hex)
+    },
+    "locate": { call in
+      let found = try call.vault.perform(LocateItems(call.ids))
+      return [
+        "items": JSON(found.items), "lockedAway": JSON(strings: found.lockedAway),
+        "lockedFolders": JSON(found.lockedFolders),
+      ]
     },
     // It needs no visit, since the vault may have locked already.
     "keepDraft": done { call in

@@ -40,7 +40,7 @@ extension Call {
     "add": { call in
       let item = try call.vault.perform(
         AddItem(
-          call.place, type: ItemType(rawValue: call.text("type")), call.changes,
+          call.destination, type: ItemType(rawValue: call.text("type")), call.changes,
           keeping: call.keeping, another: true))
       return try call.holdingCode(for: item).json
     },

@@ -47,19 +47,12 @@ extension Call {
     "favor": done { try $0.vault.perform(EditItems($0.ids, [.favorite($0.has("favorite"))])) },
     "merge": { try $0.watchedVault.perform(MergeItems($0.ids)).json },
     "undoRemoval": done { try $0.watchedVault.perform(UndoRemoval(of: $0.ids)) },
-    "pathsOf": { call in
-      let vault = try call.vault
-      return JSON(strings: try call.ids.map { try vault.perform(GetItem(at: $0)).path.description })
-    },
     "move": { call in
-      let folder = ItemPath(names: call.place.names, isFolderOnly: true)
+      let folder = ItemPath(names: try call.destination.names, isFolderOnly: true)
       return JSON(try call.watchedVault.perform(MoveItems(call.ids, to: folder, another: true)))
     },
-    "rename": { call in
-      let vault = try call.vault
-      // To the name of a folder, it would move into that folder.
-      try vault.perform(CheckVacancy(of: call.place, replacing: false, another: true))
-      return JSON(try vault.perform(MoveItems([call.path()], to: call.place, another: true)))
+    "rename": done { call in
+      _ = try call.vault.perform(RenameItem(call.path(), to: Name(call.bytes("title"))))
     },
   ]
 
@@ -70,7 +63,7 @@ extension Call {
       return JSON(
         try call.vault.perform(ListItems(in: call.place, recursively: false, limit: limit)))
     },
-    "makeFolder": done { try $0.vault.perform(MakeFolder($0.place)) },
+    "makeFolder": done { try $0.vault.perform(MakeFolder($0.destination)) },
     "protect": done {
       try $0.watchedVault.perform(ProtectFolder($0.place, with: $0.password(), creating: false))
     },

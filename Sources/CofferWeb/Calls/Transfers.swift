@@ -27,7 +27,7 @@ extension Call {
   static let uploads: [String: @Sendable (Call, Body) throws -> JSON] = [
     "file": { call, body in
       let request = try PutStream(
-        at: call.place, keeping: call.keeping, date: call.date, ifTaken: .keepBoth)
+        at: call.destination, keeping: call.keeping, date: call.date, ifTaken: .keepBoth)
       let outcome = try call.vault.perform(request, from: body.read)
       return ["identical": .bool(outcome.identical > 0), "renamed": .bool(outcome.renamed > 0)]
     },
@@ -117,7 +117,7 @@ extension Call {
     options.columns = zip(form.all("field"), form.all("column")).map {
       (String(decoding: $0, as: UTF8.self), String(decoding: $1, as: UTF8.self))
     }
-    options.folder = place
+    options.folder = try destination
     options.encoding = form["encoding"]?.printable
     options.stop = vault.monitor.cancellation
     let importer = Importer(options)

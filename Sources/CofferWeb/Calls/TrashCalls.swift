@@ -28,7 +28,7 @@ extension Call {
       let vault = try call.vaultForTrash()
       return JSON(
         try call.ids.map {
-          try vault.perform(RestoreFromTrash($0, to: call.has("title") ? call.place : nil))
+          try vault.perform(RestoreFromTrash($0, to: call.has("title") ? call.destination : nil))
         })
     },
     "untrashKept": done { _ = try $0.vaultForTrash().perform(RestoreFromTrash(.top)) },
