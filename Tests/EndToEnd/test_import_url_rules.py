@@ -245,6 +245,15 @@ def test_an_export_tells_of_a_bar_that_the_other_program_will_not_heed(empty, fo
     assert "Plain" not in told
 
 
+def test_keepassxc_heeds_a_barred_site_but_not_a_barred_page(empty):
+    empty("add", "Host", "--url=https://*.example.org", "--url=!shop.example.org", input="x")
+    empty("add", "Page", "--url=https://example.org", '--url=!"https://example.org/a"', input="x")
+    sealed = with_file_password(empty, "open sesame and more")
+    told = empty("export", "--format=kdbx", "-o", "out", WITH_PASSWORD, *sealed).err
+    assert re.search("barred.*Page", told)
+    assert "Host" not in told
+
+
 def test_a_private_host_without_a_scheme_is_offered_on_http(empty):
     hosts = ["media.lan:9000", "basement:81", "fritz.box", "100.70.0.1:8096", "example.org"]
     bring(empty, "name,url,password\n" + "".join(f"{host},{host},x\n" for host in hosts))

@@ -84,8 +84,12 @@ extension Exporter {
   }
 
   /// For a format whose programs cannot bar a login from a part of what its other URLs reach.
-  func tellIfBarred(_ item: ExportedItem) {
-    let urls = item.item.urls.map(RuledURL.init)
+  ///
+  /// - Parameter keepingSites: Whether they can bar it from a whole site.
+  func tellIfBarred(_ item: ExportedItem, keepingSites: Bool = false) {
+    let urls = item.item.urls.map(RuledURL.init).filter {
+      !(keepingSites && $0.isBar && $0.reach == .site)
+    }
     guard !item.isHiddenFromBrowsers, urls.contains(where: \.isBar), !urls.allSatisfy(\.isBar)
     else { return }
     omit(

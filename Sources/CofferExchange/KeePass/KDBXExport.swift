@@ -64,6 +64,7 @@ private struct KeePassWriter {
       }
       return Version(item: version, fields: fields, files: files)
     }
+    exporter.tellIfBarred(item, keepingSites: true)
     if versions.last?.fields.isKeyUsable == false {
       exporter.move(
         "SSH keys that Coffer cannot open or convert are attached as they are", of: item)
