@@ -243,6 +243,11 @@ struct Person {
     let isInPlace = step.path != nil || random.number(below: 2) == 0
     let path = isInPlace ? item.path.parent.appending(title: other.title) : other
     _ = try willChange(item)
+    // As in the app, where nothing makes way.
+    if isInPlace, step.path == nil, step.seed.isMultiple(of: 2) {
+      _ = try vault.perform(RenameItem(item.byID, to: Name(other.title)))
+      return
+    }
     for occupant in all where occupant.path == path && path != item.path {
       let seen = try world.contents(of: occupant, on: step.device)
       world.model.willDelete(seen, on: step.device, forGood: false)
