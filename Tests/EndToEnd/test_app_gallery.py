@@ -69,6 +69,7 @@ def test_a_selection_is_moved_trashed_and_brought_back(vault, open_app):
     tab.field("Folder").select_option("")
     tab.press("New folder")
     tab.submit("Move", {"New folder inside it": "Best"})
+    expect(tab.text("Moved 3 items.")).to_be_visible()
     assert vault.paths("ls", "Best") == ["Best/1.png", "Best/2.png", "Best/3.png"]
     tab.page.get_by_role("listbox").press("Control+a")
     tab.press("Save to this computer…")
