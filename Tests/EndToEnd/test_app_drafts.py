@@ -130,7 +130,7 @@ def test_the_small_dialogs_come_back_too(private, tab):
     tab.press("More for Diary", "Rename…")
     interrupt("Name", "canary", "Rename")
     tab.press("Folder Private")
-    tab.page.get_by_role("listbox").press("Control+a")
+    tab.page.locator("[role=listbox]:not([aria-busy])").press("Control+a")
     tab.press("Tag…")
     interrupt("New tags", "canary-tag", "Apply")
     tab.go("Items")

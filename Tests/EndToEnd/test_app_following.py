@@ -109,7 +109,7 @@ def test_nothing_is_made_or_moved_outside_a_lock_unawares(vault, tab):
         expect(tab.field("Folder")).to_have_value("Private")
         tab.press("Cancel")
         expect(tab.page.locator("dialog")).to_have_count(0)
-    tab.page.get_by_role("listbox").press("Control+a")
+    tab.page.locator("[role=listbox]:not([aria-busy])").press("Control+a")
     for answer, path in [("Cancel", "Private/Slack"), ("Move out", "Slack")]:
         tab.press("Move…")
         expect(tab.field("Folder")).to_have_value("Private")
