@@ -195,3 +195,15 @@ def test_no_random_line_above_a_table_is_lost(empty, layout):
     kept = json.dumps(exported(empty))
     lost = [row for file in whole for row in files[file] if any(cell not in kept for cell in row)]
     assert lost == []
+
+
+def test_a_first_row_of_plain_words_is_not_given_up_unsaid(empty):
+    text = "router,attic,admin,swordfish\n" + "".join(
+        f"{site},https://{site}.example,ann,Xk3j9dk{number}\n"
+        for number, site in enumerate(["mail", "bank"])
+    )
+    refused = empty("import", empty.write("in.csv", text), code=2)
+    assert "takes the first row for headings" in refused.err
+    roles = ["title", "url", "username", "password"]
+    bring(empty, text, *(f"--map={role}={number + 1}" for number, role in enumerate(roles)))
+    assert empty("get", "router").text == "swordfish"

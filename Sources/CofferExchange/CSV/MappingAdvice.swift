@@ -6,6 +6,8 @@ struct MappingAdvice {
   private let survey: ColumnSurvey
   /// Nil if the first row is plainly a record.
   private let headings: CSVColumns?
+  /// Whether that row has too few known words to be sure that it is no record.
+  private let mayBeRecord: Bool
   private var roles: [Int: ColumnRole] = [:]
 
   /// Nil unless the rows look like logins.
@@ -25,7 +27,7 @@ struct MappingAdvice {
     let mayBeHeadings =
       (isWords && (isLabelled || namesAll) || HeadingEvidence(first) == .doubtful)
       && (isLabelled && !first.isEchoed(in: below) || first.standsAbove(addressesIn: below))
-    headings = mayBeHeadings ? first : nil
+    (headings, mayBeRecord) = (mayBeHeadings ? first : nil, mayBeHeadings && !isLabelled)
     survey = ColumnSurvey(mayBeHeadings ? below : rows, width: max(width, first.all.count))
     for (index, column) in (headings?.all ?? []).enumerated() { roles[index] = column.role }
 
@@ -58,7 +60,11 @@ struct MappingAdvice {
       headings == nil
       ? "It has no headings that Coffer knows" : "Coffer does not know enough of its headings"
     let doubt = "so nothing was imported. Check this guess at its columns against the file."
-    return Message(.mappingNeeded(cause: "\(cause), \(doubt)", mapping: pairs))
+    let firstRow =
+      mayBeRecord
+      ? " It takes the first row for headings, which are not imported. If that row is a record, give every column by its number."
+      : ""
+    return Message(.mappingNeeded(cause: "\(cause), \(doubt)\(firstRow)", mapping: pairs))
   }
 
   /// One that can be no secret: a known word, or the one above the addresses.
