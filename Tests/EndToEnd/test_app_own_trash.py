@@ -189,6 +189,13 @@ def test_erasing_and_locking_say_that_other_devices_keep_a_copy(two, open_app):
     tab.go("Folders")
     tab.press("More for Work", "Lock with a password…")
     twice = dict.fromkeys(("Folder password", "Type it again"), FOLDER_PASSWORD)
+    # The answer comes late, so that the page hears of the lock from the news first.
+    tab.page.evaluate("""() => {
+      const send = fetch;
+      const late = (answer) => new Promise((done) => setTimeout(done, 2500, answer));
+      window.fetch = (to, how) =>
+        `${to}`.includes("protect") ? send(to, how).then(late) : send(to, how);
+    }""")
     tab.submit("Lock the folder", twice)
     expect(tab.text("until the folder is opened there")).to_contain_text("empty its trash")
     names_no_command(tab)

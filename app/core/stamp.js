@@ -12,6 +12,8 @@ let open = [];
 let checked;
 /** The ids that were locked then. @type {Set<string>} */
 let shut = new Set();
+/** The ids of the folders that the page itself is giving a password. @type {Set<string>} */
+const locking = new Set();
 /** @type {() => string[]} */
 let subjects = () => [];
 let looking = Promise.resolve();
@@ -37,6 +39,13 @@ export function followChanges(isOccupied, shownIds) {
 
 /** Keeps a change that the page has made, and shows, from being taken for another's. */
 export const noteOwnChange = () => look(() => compare(true));
+
+/** The same for a folder's first lock, whose news may come before the answer does.
+ * @template T @param {string} id @param {Promise<T>} change */
+export function asOwnLock(id, change) {
+  locking.add(id);
+  return change.finally(() => void look(async () => void locking.delete(id)));
+}
 
 /** One at a time. After a failure the next news leads to another. @param {() => Promise<void>} work */
 function look(work) {
@@ -67,7 +76,8 @@ async function compare(isOwn) {
  * @param {Stamp} stamp @param {boolean} isOwn */
 async function checkLocks(stamp, isOwn) {
   const found = await call("locate", { id: subjects() });
-  const folders = checked && !isOwn ? found.lockedFolders.filter(({ id }) => !shut.has(id)) : [];
+  const isNews = (/** @type {Item} */ { id }) => !shut.has(id) && !locking.has(id);
+  const folders = checked && !isOwn ? found.lockedFolders.filter(isNews) : [];
   const ids = [...found.lockedAway.filter((id) => !shut.has(id)), ...folders.map(({ id }) => id)];
   checked = stamp;
   shut = new Set([...found.lockedAway, ...found.lockedFolders.map(({ id }) => id)]);

@@ -2,6 +2,7 @@
 
 import { pathName } from "../core/format.js";
 import { call } from "../core/server.js";
+import { asOwnLock } from "../core/stamp.js";
 import { change } from "../parts/actions.js";
 import { always, ask, outside } from "../parts/dialog.js";
 import { newPassword, password } from "../parts/fields.js";
@@ -60,7 +61,7 @@ export function lockChoices(folder) {
       text: "Neither the vault's password nor the recovery phrase opens it. If you forget this one, what it holds is lost.",
       parts: [newPassword("password", "Folder password")],
       action: "Lock the folder",
-      submit: (values) => change("protect", { ...naming(folder), ...values }),
+      submit: (values) => asOwnLock(folder.id, change("protect", { ...naming(folder), ...values })),
     });
   const changePassword = () =>
     ask({
