@@ -411,7 +411,7 @@ type ServerRefusalKind =
 // The page's own.
 
 /** The person may also decline, and the server may have stopped. */
-type RefusalKind = ServerRefusalKind | "declined" | "stopped";
+type RefusalKind = ServerRefusalKind | "declined" | "stopped" | "cutOff";
 
 /** A call's arguments. True is a flag, a list repeats its name, and false or nothing is left out. */
 type Arguments = Record<string, string | number | boolean | string[] | undefined>;

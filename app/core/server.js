@@ -30,7 +30,7 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
 const stopped = () =>
   new Refusal("stopped", "Coffer is not running at this address. Start it again.");
 
-const cutOff = () => new Refusal("failed", "The connection to Coffer was cut. Try again.");
+const cutOff = () => new Refusal("cutOff", "The connection to Coffer was cut. Try again.");
 
 /** The milliseconds between attempts. A browser has six connections that may each be dead. */
 const pauses = [0, 0, 0, 0, 50, 100, 200, 400];

@@ -102,7 +102,7 @@ async function catchUp() {
     if ((await call("catchUp")) > 0) changed.tell();
   } catch (error) {
     // Nobody has asked for it, so a lock that cuts it short is no failure.
-    if (!isRefusal(error, "locked", "over", "cancelled")) throw error;
+    if (!isRefusal(error, "locked", "over", "cancelled", "cutOff", "stopped")) throw error;
   }
 }
 
