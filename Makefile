@@ -38,7 +38,7 @@ TIMER := $(UNITS)/coffer-fade.timer
 # This link has systemd start the timer whenever a user logs in.
 WANTED := $(UNITS)/timers.target.wants/coffer-fade.timer
 
-.PHONY: build demo test test-tools build-tests test-swift test-command test-firefox released test-released lint
+.PHONY: build demo test test-tools build-tests test-swift test-command test-firefox test-races released test-released lint
 .PHONY: bench deniability simulation short-simulation fuzz races deb try-library try-packages try-readme install uninstall clean
 # SwiftPM and apt each take a lock, and SwiftPM uses every core by itself.
 .NOTPARALLEL:
@@ -79,6 +79,10 @@ test-command: $(if $(COFFER_BIN),,build) test-tools
 # Every test of the app's page. test-command runs only some of them in Firefox.
 test-firefox: $(if $(COFFER_BIN),,build) test-tools
 	COFFER_ALL_IN_FIREFOX=1 $(PYTHON) -m pytest -k firefox_esr $(ARGS)
+
+# The same in Chromium, with calls delayed at random to bring races out. For example: SEED=7
+test-races: $(if $(COFFER_BIN),,build) test-tools
+	COFFER_DELAYS=$(or $(SEED),1) $(PYTHON) -m pytest -k chromium --numprocesses=5 $(ARGS)
 
 released: $(RELEASED)/$(RELEASED_COMMIT)
 

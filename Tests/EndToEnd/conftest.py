@@ -12,6 +12,7 @@ import pytest
 pytest.register_assert_rewrite("apps", "harness", "releases", "terminal")
 
 from apps import CHROMIUM, CONTEXT, FIREFOX, NOT_IN_FIREFOX, App, Tab  # noqa: E402
+from delays import delay_calls  # noqa: E402
 from harness import PROGRAM, Device  # noqa: E402
 from pairs import pair_up  # noqa: E402
 from services import Reader  # noqa: E402
@@ -205,7 +206,7 @@ def browser(request):
 
 
 @pytest.fixture
-def open_app(browser, start_app):
+def open_app(browser, start_app, request):
     """Opens a device's app in a browser that has seen nothing else."""
     tabs = []
 
@@ -213,7 +214,10 @@ def open_app(browser, start_app):
         options = CONTEXT | options
         if browser.browser_type.name == "firefox":
             options = {name: options[name] for name in options.keys() - NOT_IN_FIREFOX}
-        tabs.append(Tab(browser.new_context(**options), start_app(device)))
+        context = browser.new_context(**options)
+        if "COFFER_DELAYS" in os.environ:
+            delay_calls(context, seed=f"{os.environ['COFFER_DELAYS']} {request.node.name}")
+        tabs.append(Tab(context, start_app(device)))
         return tabs[-1]
 
     yield open
