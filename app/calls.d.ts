@@ -58,8 +58,8 @@ interface Calls {
   /** The best comes first. Only if nothing matches are there guesses, which forgive typos. */
   search: { takes: { query: string; limit: number }; gives: { matches: Item[]; guesses: Item[] } };
   stamp: { takes: Nothing; gives: Stamp };
-  /** What is gone is in no list. `lockedFolders` are all of the vault's. It is no use of the vault. */
-  locate: { takes: Several; gives: { items: Item[]; lockedAway: string[]; lockedFolders: Item[] } };
+  /** What is gone is in no list. It is no use of the vault. */
+  locate: { takes: Several; gives: { items: Item[]; lockedAway: string[] } };
   tag: { takes: Several & { addTag: string[]; removeTag: string[] }; gives: null };
   favor: { takes: Several & { favorite: boolean }; gives: null };
   /** The first one stays. */
@@ -70,6 +70,7 @@ interface Calls {
   rename: { takes: One & { title: string }; gives: null };
 
   // Folders.
+  /** It is no use of the vault. */
   folders: { takes: Nothing; gives: Item[] };
   list: { takes: { folder: string; limit?: number }; gives: Item[] };
   makeFolder: { takes: { folder: string; title: string }; gives: null };

@@ -1,6 +1,7 @@
 import { hidden, lost } from "./core/events.js";
 import { watchPresence } from "./core/presence.js";
 import { call, forget, isRefusal, messageOf, Refusal, setVisit } from "./core/server.js";
+import { takeStamp } from "./core/stamp.js";
 import { watch } from "./core/watch.js";
 import { importFiles } from "./parts/import.js";
 import { toast } from "./parts/toast.js";
@@ -44,6 +45,7 @@ try {
   watch(stop);
   watchPresence();
   const wish = state.visit ? undefined : await showEntrance(state);
+  await takeStamp();
   showShell();
   if (wish === "import") importFiles();
 } catch (error) {

@@ -4,10 +4,12 @@ import pytest
 from playwright.sync_api import expect
 
 from harness import NEW_PASSWORD, wait_until
+from pairs import FOLDER_PASSWORD, WITH_FOLDER, sync
 from test_app_finding import expect_copied, expect_rows, keys, rows
 from test_app_lists import load, login
 
 TITLES = ["GitLab", "Netflix", "Spotify", "Stack Overflow"]
+TWICE = ("Folder password", "Type it again")
 
 
 @pytest.fixture
@@ -92,12 +94,73 @@ def test_changes_made_elsewhere_show_and_disturb_nothing(vault, tab):
     expect_rows(tab, "GitLab", "Stack Overflow", "Wireguard")
 
 
-def test_the_stamp_does_not_keep_the_vault_open(vault, start_app):
+def test_a_change_made_elsewhere_just_after_the_pages_own_is_shown(vault, tab):
+    tab.go("Items")
+    tab.row("Netflix").click()
+    waiting = []
+    tab.page.route("**/api/stamp", lambda route: waiting.append(route), times=1)
+    keys(tab, "Delete")
+    wait_until(lambda: tab.page.title() and waiting)
+    vault("add", "Zulip", "--generate")
+    waiting[0].continue_()
+    expect_rows(tab, "GitLab", "Spotify", "Stack Overflow", "Zulip")
+
+
+def test_the_stamp_shows_that_a_folder_has_been_open(vault, start_app):
+    vault(
+        "folder",
+        "protect",
+        "Private",
+        "--create",
+        "--new-password-file",
+        vault.write("new", NEW_PASSWORD),
+    )
+    app = start_app(vault).enter()
+    before = app.call("stamp")
+    app.call("unlockFolder", folder="Private", password=NEW_PASSWORD)
+    vault("folder", "lock", "Private")
+    assert app.call("stamp")["openFolders"] != before["openFolders"]
+
+
+@pytest.mark.parametrize("by", ["the page", "its sync"])
+def test_no_screen_returns_to_a_place_that_has_come_under_a_lock(two, open_app, by):
+    here, there = two
+    here("add", "Work/Canary/Login", "--generate")
+    sync(here, there)
+    tab = open_app(here.unlock())
+    tab.go("Folders")
+    tab.row("Work").click()
+    tab.press("More for Canary", "Show its photos")
+    expect(tab.page.locator("main")).to_contain_text("Canary")
+    if by == "the page":
+        tab.go("Folders")
+        tab.press("Vault", "More for Work", "Lock with a password…")
+        tab.submit("Lock the folder", dict.fromkeys(TWICE, FOLDER_PASSWORD))
+    else:
+        there("folder", "protect", "Work", WITH_FOLDER)
+        there("sync")
+        tab.go("Backup and sync")
+        tab.press("Sync now")
+        expect(tab.text("Synced.")).to_be_visible()
+    tab.go("Photos")
+    expect(tab.page.locator("body")).not_to_contain_text("Canary")
+
+
+def test_watching_does_not_keep_the_vault_open(vault, start_app):
     app = start_app(vault).enter()
     before, left = app.call("stamp"), vault.json("status")["secondsLeft"]
-    wait_until(
-        lambda: app.call("stamp") == before and vault.json("status")["secondsLeft"] < left - 1
-    )
+
+    def has_run_down():
+        assert (app.call("stamp"), app.call("folders"), app.call("locate")["items"]) == (
+            before,
+            [],
+            [],
+        )
+        return vault.json("status")["secondsLeft"] < left - 1
+
+    wait_until(has_run_down)
+    app.call("touch")
+    assert vault.json("status")["secondsLeft"] >= left - 1
     load(vault, [login("Mail")])
     assert app.call("stamp")["commits"] != before["commits"]
 

@@ -73,7 +73,7 @@ export const pathName = (path) =>
     .join(" › ");
 
 /** @type {(path: string, folder: string) => boolean} */
-export const isInside = (path, folder) => `${path}/`.startsWith(`${folder}/`);
+export const isInside = (path, folder) => !folder || `${path}/`.startsWith(`${folder}/`);
 
 const names = new Map([
   ["bank", "Bank account"],

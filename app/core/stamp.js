@@ -1,19 +1,20 @@
 // Following what the command, a sync or another window changes, by the stamp in the server's news.
+//
+// The news of a change may come before or after the answer to the call that made it. So a lock has
+// the same effect whoever brought it about, and the stamp is always taken before the screens read.
 
 import { changed, located, locked, lockedAway, news } from "./events.js";
 import { isPresent } from "./presence.js";
 import { call } from "./server.js";
 
-/** That of the vault as the page shows it. @type {Stamp | undefined} */
+/** What the page shows is no older than this. @type {Stamp | undefined} */
 let shown;
-/** The paths of the folders that have a password and are open. @type {string[]} */
-let open = [];
 /** That at which the page last looked for what has come under a lock. @type {Stamp | undefined} */
 let checked;
-/** The ids that were locked then. @type {Set<string>} */
+/** The folders whose contents were in sight then. @type {Item[]} */
+let exposed = [];
+/** The ids of the page's subjects that were locked away then. @type {Set<string>} */
 let shut = new Set();
-/** The ids of the folders that the page itself is giving a password. @type {Set<string>} */
-const locking = new Set();
 /** @type {() => string[]} */
 let subjects = () => [];
 let looking = Promise.resolve();
@@ -25,26 +26,25 @@ let waiting = 0;
  */
 export function followChanges(isOccupied, shownIds) {
   subjects = shownIds;
-  changed.on((where) => where === "elsewhere" || noteOwnChange());
   news.on(({ stamp }) => {
     if (!stamp || waiting > 0) return;
     // Drawing uses the vault, so with nobody here each sync would keep it open.
     const mayDraw = isPresent() && !document.hidden && !isOccupied();
     const isDue = stamp.commits !== shown?.commits && mayDraw;
-    if (isDue || stamp.openFolders !== shown?.openFolders) look(() => compare(false));
-    else if (stamp.commits !== checked?.commits) look(() => checkLocks(stamp, false));
+    if (isDue || stamp.openFolders !== shown?.openFolders) look(showOthersChange);
+    else look(() => checkLocks(stamp));
   });
-  noteOwnChange();
 }
 
-/** Keeps a change that the page has made, and shows, from being taken for another's. */
-export const noteOwnChange = () => look(() => compare(true));
+/** Takes the vault as it is now for what is shown. The caller draws whatever has to be drawn. */
+export const takeStamp = () => look(advance);
 
-/** The same for a folder's first lock, whose news may come before the answer does.
- * @template T @param {string} id @param {Promise<T>} change */
-export function asOwnLock(id, change) {
-  locking.add(id);
-  return change.finally(() => void look(async () => void locking.delete(id)));
+/** Shows a change that the page has made. Once it settles, any lock has had its effect. */
+export const showOwnChange = () => takeStamp().then(() => changed.tell());
+
+async function showOthersChange() {
+  const before = shown;
+  await advance().finally(() => isSame(before, shown) || redraw());
 }
 
 /** One at a time. After a failure the next news leads to another. @param {() => Promise<void>} work */
@@ -57,32 +57,42 @@ function look(work) {
   return looking;
 }
 
-/** It asks anew, since the news may be older than what is shown. @param {boolean} isOwn */
-async function compare(isOwn) {
-  const now = await call("stamp");
-  const hasOtherKeys = now.openFolders !== shown?.openFolders;
-  if (!hasOtherKeys && now.commits === shown?.commits) return;
-  const folders = now.openFolders ? await call("folders") : [];
-  const before = open;
-  open = folders.filter((each) => each.protected && !each.locked).map(({ path }) => path);
-  shown = now;
-  const closed = before.filter((path) => !open.includes(path));
-  if (hasOtherKeys && closed.length > 0) locked.tell(closed);
-  if (!isOwn && !document.hidden) changed.tell("elsewhere");
-  await checkLocks(now, isOwn);
+/** It asks anew, since the news may be older than what is shown. */
+async function advance() {
+  shown = await call("stamp");
+  await checkLocks(shown);
 }
 
 /** A folder's first lock, or a move into a locked one, takes no key away, so it has to be looked for.
- * @param {Stamp} stamp @param {boolean} isOwn */
-async function checkLocks(stamp, isOwn) {
-  const found = await call("locate", { id: subjects() });
-  const isNews = (/** @type {Item} */ { id }) => !shut.has(id) && !locking.has(id);
-  const folders = checked && !isOwn ? found.lockedFolders.filter(isNews) : [];
-  const ids = [...found.lockedAway.filter((id) => !shut.has(id)), ...folders.map(({ id }) => id)];
+ * @param {Stamp} stamp */
+async function checkLocks(stamp) {
+  if (isSame(stamp, checked)) return;
+  const [folders, found] = await Promise.all([call("folders"), call("locate", { id: subjects() })]);
+  const closed = closedAmong(folders, stamp.openFolders !== checked?.openFolders);
+  const away = found.lockedAway.filter((id) => !shut.has(id));
   checked = stamp;
-  shut = new Set([...found.lockedAway, ...found.lockedFolders.map(({ id }) => id)]);
-  if (folders.length > 0) locked.tell(folders.map(({ path }) => path));
-  if (ids.length > 0) lockedAway.tell(ids);
-  if (ids.length > 0 && !document.hidden) changed.tell("elsewhere");
+  exposed = folders.filter((each) => !each.locked);
+  shut = new Set(found.lockedAway);
+  if (closed.length > 0) locked.tell(closed);
+  if (away.length > 0) lockedAway.tell(away);
+  if (closed.length > 0 || away.length > 0) redraw();
   located.tell(found.items);
 }
+
+/** The paths, then and now, of the exposed folders that have locked.
+ * @param {Item[]} folders @param {boolean} hasOtherKeys */
+function closedAmong(folders, hasOtherKeys) {
+  const byID = new Map(folders.map((each) => [each.id, each]));
+  return exposed.flatMap((before) => {
+    const now = byID.get(before.id);
+    if (now) return now.locked ? [before.path, now.path] : [];
+    return before.protected && hasOtherKeys ? [before.path] : [];
+  });
+}
+
+/** A hidden tab is drawn anew when it is shown. */
+const redraw = () => document.hidden || changed.tell("elsewhere");
+
+/** @type {(one?: Stamp, other?: Stamp) => boolean} */
+const isSame = (one, other) =>
+  one?.commits === other?.commits && one?.openFolders === other?.openFolders;

@@ -1,10 +1,10 @@
 // An item's files: choosing them, sending them, and their rows.
 
 import { button, div, h, iconButton, note, span } from "../core/dom.js";
-import { changed } from "../core/events.js";
 import { count, size } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { address, download, isRefusal, mindingRoom, send } from "../core/server.js";
+import { showOwnChange } from "../core/stamp.js";
 import { change } from "../parts/actions.js";
 import { ask, outside } from "../parts/dialog.js";
 import { input } from "../parts/fields.js";
@@ -83,7 +83,7 @@ export async function attach({ id, title, path }, files) {
           if (isRefusal(error, "cancelled", "declined")) break;
         }
       }
-      changed.tell();
+      await showOwnChange();
       state.textContent = `Not attached: ${left.map(({ name }) => `“${name}”`).join(", ")}`;
       if (errors.length > 0) throw errors[0];
     },

@@ -1,7 +1,7 @@
 import { button, fill, h, span } from "../core/dom.js";
 import { isPresent } from "../core/presence.js";
 import { call } from "../core/server.js";
-import { noteOwnChange } from "../core/stamp.js";
+import { takeStamp } from "../core/stamp.js";
 import { copy } from "../parts/toast.js";
 
 /** "123 456". @param {string} code */
@@ -28,7 +28,7 @@ export function liveCode(item, signal) {
     copy(
       call("code", { id: item.id }).then((code) => {
         // Drawing anew would take a counter's code away.
-        noteOwnChange();
+        takeStamp();
         digits.textContent = grouped(code);
         return code;
       }),

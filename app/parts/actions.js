@@ -1,10 +1,10 @@
 // What can be done to items, files and folders, from any screen.
 
 import { h, iconButton, span } from "../core/dom.js";
-import { changed } from "../core/events.js";
 import { count, fromNow, isInside, parentOf, pathName } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { address, call, download } from "../core/server.js";
+import { showOwnChange } from "../core/stamp.js";
 import { moveToVault } from "./crossing.js";
 import { ask, working } from "./dialog.js";
 import { beginDraft } from "./drafts.js";
@@ -15,7 +15,7 @@ import { toast } from "./toast.js";
 
 /** Makes a call that changes the vault. Even one that fails may have done part of its work.
  * @type {Caller} */
-export const change = (name, ...values) => call(name, ...values).finally(() => changed.tell());
+export const change = (name, ...values) => call(name, ...values).finally(showOwnChange);
 
 /** The halves of a Live Photo go everywhere together. @param {Thing[]} things */
 const idsOf = (things) => [

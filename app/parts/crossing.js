@@ -1,9 +1,9 @@
 // Moving things into another vault of the store. It is offered alike whether or not there is one.
 
 import { note, points } from "../core/dom.js";
-import { changed } from "../core/events.js";
 import { count } from "../core/format.js";
 import { call, forget, Refusal } from "../core/server.js";
+import { showOwnChange } from "../core/stamp.js";
 import { ask } from "./dialog.js";
 import { labelled, password, revealer, secretInput } from "./fields.js";
 import { isUploading } from "./uploads.js";
@@ -51,7 +51,7 @@ export async function moveToVault(id, what) {
   });
   // Hiding the tab can close the dialog before the work has ended.
   await work;
-  if (work) changed.tell();
+  if (work) await showOwnChange();
   if (moved) await conclude(moved.result, copies);
   if (work || other.read().other) await renew();
 }

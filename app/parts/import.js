@@ -1,6 +1,6 @@
 import { div, h, note } from "../core/dom.js";
-import { changed } from "../core/events.js";
 import { isRefusal, mindingRoom, send } from "../core/server.js";
+import { showOwnChange } from "../core/stamp.js";
 import { ask, outside } from "./dialog.js";
 import { encodingChoice } from "./encodings.js";
 import { input, labelled, revealer, secretInput } from "./fields.js";
@@ -75,7 +75,7 @@ export async function importFiles() {
         if (isRefusal(error, "encodingNeeded")) encoding.offer();
         throw error;
       } finally {
-        changed.tell();
+        await showOwnChange();
       }
     },
   });

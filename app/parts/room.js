@@ -1,9 +1,9 @@
 // The store's room: how large it is to be, and asking before a discreet vault outgrows it.
 
 import { button, span } from "../core/dom.js";
-import { changed } from "../core/events.js";
 import { size } from "../core/format.js";
 import { call, onRoomOutgrown, Refusal } from "../core/server.js";
+import { showOwnChange } from "../core/stamp.js";
 import { ask } from "./dialog.js";
 import { labelled, select } from "./fields.js";
 
@@ -66,7 +66,7 @@ export async function askAboutRoom({ percent, wantedSize }) {
     others: [button("Store anyway", () => waived.abort())],
     action: `Grow to ${size(wantedSize)}`,
     until: waived.signal,
-    submit: () => call("setRoom", { room: wantedSize }).finally(() => changed.tell()),
+    submit: () => call("setRoom", { room: wantedSize }).finally(showOwnChange),
   });
   if (!grown && !waived.signal.aborted) throw new Refusal("declined", "It was not stored.");
   return !grown;

@@ -2,10 +2,10 @@
 // page the bytes, and no way to delete anything.
 
 import { button, div, fill, h, longList, note, span } from "../core/dom.js";
-import { changed } from "../core/events.js";
 import { count } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { call, Refusal } from "../core/server.js";
+import { showOwnChange } from "../core/stamp.js";
 import { ask, problemCallout, show } from "./dialog.js";
 import { input } from "./fields.js";
 import { pinned } from "./places.js";
@@ -22,7 +22,7 @@ export async function takeIn(destination) {
     parts: [await diskSelection(), note(remains)],
     action: "Move them in",
     submit: (values) =>
-      call("takeIn", { ...destination, folder, ...values }).finally(() => changed.tell()),
+      call("takeIn", { ...destination, folder, ...values }).finally(showOwnChange),
   });
   if (!taken) return;
   const { removed, failed } = taken.result;

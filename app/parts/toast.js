@@ -4,7 +4,19 @@ import { call } from "../core/server.js";
 
 const toasts = h("div", { class: "toasts", role: "status", "aria-atomic": false });
 hidden.on(() => toasts.replaceChildren());
-locked.on(() => toasts.replaceChildren(...toasts.querySelectorAll(".lasting")));
+const clear = () => toasts.replaceChildren(...toasts.querySelectorAll(".lasting"));
+let isKeeping = false;
+locked.on(() => isKeeping || clear());
+
+/** Keeps a change that locks a folder from clearing what is said of it. Older messages go at once.
+ * @template Result @param {Promise<Result>} change */
+export function keepingToasts(change) {
+  clear();
+  isKeeping = true;
+  return change.finally(() => {
+    isKeeping = false;
+  });
+}
 
 /** Puts the messages in the foremost dialog, outside of which nothing can be pressed or heard. */
 export function raiseToasts() {

@@ -1,10 +1,10 @@
 // Bringing files in, from a drop, the browser's picker or the camera.
 
 import { button, div, fill, h, iconButton, note, span } from "../core/dom.js";
-import { changed } from "../core/events.js";
 import { count, size } from "../core/format.js";
 import { keepOpen } from "../core/presence.js";
 import { isRefusal, messageOf, mindingRoom, send } from "../core/server.js";
+import { showOwnChange } from "../core/stamp.js";
 import { ask, show } from "./dialog.js";
 import { ensureFading } from "./fading.js";
 import { input, keeping } from "./fields.js";
@@ -125,7 +125,7 @@ async function store({ file, folders, values }) {
   progress(file.size);
   if (Date.now() - lastShown < 3000) return;
   lastShown = Date.now();
-  changed.tell();
+  showOwnChange();
 }
 
 function showProgress() {
@@ -135,7 +135,7 @@ function showProgress() {
 }
 
 function finish() {
-  changed.tell();
+  showOwnChange();
   const sentences = [
     stop.signal.aborted && "Stopped.",
     `Added ${count(run.done - run.identical, "file")}.`,

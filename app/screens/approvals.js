@@ -1,7 +1,8 @@
 // What browsers ask of the vault: to be paired, and to make or use a passkey.
 
-import { changed, news } from "../core/events.js";
+import { news } from "../core/events.js";
 import { call } from "../core/server.js";
+import { showOwnChange } from "../core/stamp.js";
 import { always, ask } from "../parts/dialog.js";
 import { checkbox, control, select } from "../parts/fields.js";
 import { proof } from "../parts/proof.js";
@@ -20,7 +21,7 @@ export function answerBrowsers() {
     try {
       const isAllowed = await consider(request, shown.life.signal);
       if (!isAllowed && !shown.life.signal.aborted) await call("deny", { request: request.id });
-      if (isAllowed) changed.tell();
+      if (isAllowed) await showOwnChange();
     } finally {
       shown = undefined;
     }

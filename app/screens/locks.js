@@ -1,11 +1,11 @@
 // Folders with a password of their own.
 
-import { pathName } from "../core/format.js";
+import { parentOf, pathName } from "../core/format.js";
 import { call } from "../core/server.js";
-import { asOwnLock } from "../core/stamp.js";
 import { change } from "../parts/actions.js";
 import { always, ask, outside } from "../parts/dialog.js";
 import { newPassword, password } from "../parts/fields.js";
+import { keepingToasts } from "../parts/toast.js";
 
 /** A folder may move, and two locked ones may have one path. @param {Item} folder */
 const naming = (folder) => ({ folder: folder.id });
@@ -57,11 +57,11 @@ export function lockChoices(folder) {
   const protect = () =>
     ask({
       title: `Lock “${folder.title}” with a password`,
-      survives: outside(() => folder.path),
+      survives: outside(() => parentOf(folder.path)),
       text: "Neither the vault's password nor the recovery phrase opens it. If you forget this one, what it holds is lost.",
       parts: [newPassword("password", "Folder password")],
       action: "Lock the folder",
-      submit: (values) => asOwnLock(folder.id, change("protect", { ...naming(folder), ...values })),
+      submit: (values) => keepingToasts(change("protect", { ...naming(folder), ...values })),
     });
   const changePassword = () =>
     ask({

@@ -4,10 +4,10 @@ import { addItem } from "../browse/adding.js";
 import { allItems, favorites, filed, recentItems, tagged } from "../browse/lists.js";
 import { results, searchBar, searchInput } from "../browse/search.js";
 import { button, div, fill, h, iconButton, isTyping, root, span } from "../core/dom.js";
-import { changed, hidden, locked, lockedAway, navigate } from "../core/events.js";
+import { hidden, locked, lockedAway, navigate } from "../core/events.js";
 import { isInside } from "../core/format.js";
 import { call, forget, isRefusal } from "../core/server.js";
-import { followChanges, noteOwnChange } from "../core/stamp.js";
+import { followChanges, showOwnChange, takeStamp } from "../core/stamp.js";
 import { photos } from "../gallery/photos.js";
 import { audit } from "../items/audit.js";
 import { codes } from "../items/codes.js";
@@ -99,7 +99,7 @@ export function showShell() {
 /** Files that were stored without a thumbnail get one, once the first screen is there. */
 async function catchUp() {
   try {
-    if ((await call("catchUp")) > 0) changed.tell();
+    if ((await call("catchUp")) > 0) showOwnChange();
   } catch (error) {
     // Nobody has asked for it, so a lock that cuts it short is no failure.
     if (!isRefusal(error, "locked", "over", "cancelled", "cutOff", "stopped")) throw error;
@@ -214,7 +214,7 @@ async function followVisibility() {
     hiding = hiding
       .then(() => call("hide"))
       .then(forgetFolders, () => forgetFolders([""]))
-      .then(noteOwnChange);
+      .then(takeStamp);
     return;
   }
   await hiding;

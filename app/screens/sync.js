@@ -3,7 +3,7 @@ import { navigate } from "../core/events.js";
 import { count, fieldLabel, moment, pathName } from "../core/format.js";
 import { call, forget, isRefusal, Refusal } from "../core/server.js";
 import { change } from "../parts/actions.js";
-import { always, ask, menu, problemCallout, show, working } from "../parts/dialog.js";
+import { always, ask, menu, problemCallout, show } from "../parts/dialog.js";
 import { checkbox, control, input, password, textarea } from "../parts/fields.js";
 import { toast } from "../parts/toast.js";
 import { unlockFolder } from "./locks.js";
@@ -96,6 +96,7 @@ const giveUp = () =>
   ask({
     title: "Give up those changes?",
     text: "A device that still has them sends them again once it is given the new password. Otherwise they are lost.",
+    survives: always,
     action: "Give them up",
     danger: true,
     submit: () => change("sync", { prune: true }),
@@ -105,6 +106,7 @@ async function clearOut() {
   const synced = await ask({
     title: "Clear out what the vault no longer has?",
     text: "Every place that it syncs with loses erased files now, and not after 30 days. Changes there that cannot be read, or that wait for your review, are given up. A cloud service may keep its own copies.",
+    survives: always,
     action: "Clear out",
     danger: true,
     submit: () => change("sync", { prune: true }),
@@ -177,7 +179,14 @@ async function mergeByPhrase({ target, password, why }) {
 }
 
 async function sync() {
-  const synced = await working("Syncing", () => change("sync"));
+  const synced = await ask({
+    title: "Syncing",
+    // It may bring a folder's lock itself.
+    survives: always,
+    action: "Try again",
+    isStarted: true,
+    submit: () => change("sync"),
+  });
   if (synced) await conclude(synced.result);
 }
 

@@ -15,6 +15,7 @@ package struct Catalog: Sendable {
     let held = Mutex<Snapshot?>(nil)
     /// The keys of the locked folders that are open. They outlast any one reading of the ledgers.
     let folderKeys = Mutex<FolderKeyring>([:])
+    let closings = Atomic(0)
     /// Where the local ledger is, once the device has been asked.
     let local = Mutex<Storage?>(nil)
     /// Apart from `held`, so that no transaction can start from it.
@@ -147,6 +148,9 @@ package struct Catalog: Sendable {
 
   package var openKeys: FolderKeyring { memory.folderKeys.withLock { $0 } }
 
+  /// How often keys have been dropped. It shows that a folder was open between two looks.
+  package var closings: Int { memory.closings.load(ordering: .sequentiallyConsistent) }
+
   /// Opens locked folders. It touches no file.
   package func admit(_ keys: FolderKeyring) {
     memory.held.withLock { _ in memory.folderKeys.withLock { $0.merge(keys) { $1 } } }
@@ -161,6 +165,7 @@ package struct Catalog: Sendable {
         guard keys.keys.contains(where: isGoing) else { return false }
         keys = keys.filter { !isGoing($0.key) }
         held?.forgetTree(keeping: keys)
+        memory.closings.add(1, ordering: .sequentiallyConsistent)
         return true
       }
     }

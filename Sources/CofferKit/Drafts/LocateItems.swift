@@ -12,8 +12,6 @@ package struct LocateItems: VaultRequest, WireRequest {
     package let items: [Item]
     /// The ids of those that are inside a locked folder.
     package let lockedAway: [String]
-    /// All of the vault's, whatever was asked for.
-    package let lockedFolders: [Item]
   }
 
   private let ids: [ItemPath]
@@ -23,11 +21,9 @@ package struct LocateItems: VaultRequest, WireRequest {
   package func run(in vault: Vault) throws -> Reply {
     try vault.catalog.read { snapshot in
       let ids = ids.compactMap(\.id)
-      let locked = snapshot.tree.locks.filter { !$0.value.isOpen }.keys.sorted()
       return try Reply(
         items: ids.compactMap(snapshot.liveEntry).map { try snapshot.describe($0) },
-        lockedAway: ids.filter { snapshot.lockedFolder(hiding: $0) != nil }.map(\.description),
-        lockedFolders: locked.compactMap(snapshot.liveEntry).map { try snapshot.describe($0) })
+        lockedAway: ids.filter { snapshot.lockedFolder(hiding: $0) != nil }.map(\.description))
     }
   }
 }

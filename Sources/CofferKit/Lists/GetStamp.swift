@@ -19,6 +19,7 @@ package struct GetStamp: VaultRequest, WireRequest {
     let roots = try catalog.knownStorages.flatMap { try $0.findRoots() }
     return Reply(
       commits: roots.map(\.name.description).sorted().joined(),
-      openFolders: catalog.openKeys.keys.map(\.description).sorted().joined())
+      openFolders: catalog.openKeys.keys.map(\.description).sorted().joined()
+        + "\(catalog.closings)")
   }
 }

@@ -1,10 +1,10 @@
 import CofferCatalog
 import CofferLedger
 
-/// Every live folder that is in sight, sorted by path.
+/// Every live folder that is in sight, sorted by path. The app watches for locks with it.
 package struct ListFolders: VaultRequest, WireRequest {
   package static let name = "list.folders"
-  package static let policy = Policy.use
+  package static let policy = Policy.passive
 
   package init() {}
 

@@ -14,10 +14,7 @@ extension Call {
     },
     "locate": { call in
       let found = try call.vault.perform(LocateItems(call.ids))
-      return [
-        "items": JSON(found.items), "lockedAway": JSON(strings: found.lockedAway),
-        "lockedFolders": JSON(found.lockedFolders),
-      ]
+      return ["items": JSON(found.items), "lockedAway": JSON(strings: found.lockedAway)]
     },
     // It needs no visit, since the vault may have locked already.
     "keepDraft": done { call in

@@ -61,7 +61,7 @@ extension Call {
     },
     "stop": done { $0.session.stopWatchedWork() },
     // The person is at the page, though they have asked nothing of the vault.
-    "touch": done { _ = try $0.vault.perform(ListFolders()) },
+    "touch": done { _ = try $0.vault.perform(CountItems()) },
   ]
 
   /// A call that ends in an open vault. If it fails, this process has seen a password all the same.
