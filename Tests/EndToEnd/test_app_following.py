@@ -97,13 +97,40 @@ def test_changes_made_elsewhere_show_and_disturb_nothing(vault, tab):
 def test_a_change_made_elsewhere_just_after_the_pages_own_is_shown(vault, tab):
     tab.go("Items")
     tab.row("Netflix").click()
+    expect(tab.button("Reveal Password")).to_be_visible()
     waiting = []
     tab.page.route("**/api/stamp", lambda route: waiting.append(route), times=1)
     keys(tab, "Delete")
     wait_until(lambda: tab.page.title() and waiting)
+    expect(tab.page.locator("[aria-busy]")).to_have_count(0)
     vault("add", "Zulip", "--generate")
     waiting[0].continue_()
     expect_rows(tab, "GitLab", "Spotify", "Stack Overflow", "Zulip")
+
+
+def test_what_is_said_of_a_password_follows_the_other_logins(vault, tab):
+    enter_private(tab)
+    tab.go("Items")
+    tab.row("Netflix").click()
+    expect(tab.button("Reveal Password")).to_be_visible()
+    vault("edit", "Private/Slack", input=vault("get", "Netflix").text)
+    expect(tab.text("Same password as Slack")).to_be_visible()
+    vault("folder", "lock", "Private")
+    expect(tab.text("Slack")).to_have_count(0)
+
+
+def test_a_refusal_names_a_folder_that_was_given_by_its_id(vault, start_app):
+    vault(
+        "folder",
+        "protect",
+        "Outer/In",
+        "--create",
+        "--new-password-file",
+        vault.write("new", NEW_PASSWORD),
+    )
+    app = start_app(vault).enter()
+    outer = vault.json("show", "Outer")["id"]
+    assert "'Outer'" in app.call("protect", 400, folder=outer, password=NEW_PASSWORD)["message"]
 
 
 def test_the_stamp_shows_that_a_folder_has_been_open(vault, start_app):

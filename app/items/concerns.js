@@ -1,6 +1,7 @@
 // What is wrong with a login's password, and changing it.
 
 import { button, div, fill, h, span } from "../core/dom.js";
+import { changed } from "../core/events.js";
 import { count, day, websiteOf } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { call } from "../core/server.js";
@@ -31,23 +32,32 @@ export function passwordReasons({ item, breaches = 0, weak, oldSince }, sharers,
 let looking = Promise.resolve();
 
 /**
- * It is filled in later, since the first look has to read every other login.
+ * It is filled in later, since the first look has to read every other login. It depends on
+ * those too, so it follows changes that leave the rest of the pane as it is.
  * @param {Revision} item
  * @param {AbortSignal} signal
  */
 export function passwordConcerns(item, signal) {
   if (item.type !== "login" || !Object.hasOwn(item.fields, "password")) return undefined;
   const element = h("div", { class: "stack", "aria-busy": true });
+  let shown = "[]";
   async function look() {
     if (signal.aborted) return;
     const audit = await call("auditLogin", { id: item.id }).catch(() => undefined);
     element.ariaBusy = null;
-    if (!audit) return;
-    const reasons = passwordReasons({ item, ...audit.flagged }, audit.sharers, audit.sharer);
+    const reasons = audit
+      ? passwordReasons({ item, ...audit.flagged }, audit.sharers, audit.sharer)
+      : [];
+    if (JSON.stringify(reasons) === shown) return;
+    shown = JSON.stringify(reasons);
     const fix = button("Change the password", () => changePassword(item));
-    if (reasons.length > 0) fill(element, concern(reasons, undefined, fix));
+    fill(element, reasons.length > 0 && concern(reasons, undefined, fix));
   }
-  looking = looking.then(look);
+  const queue = () => {
+    looking = looking.then(look);
+  };
+  changed.on((where) => where === "elsewhere" && queue(), signal);
+  queue();
   return element;
 }
 

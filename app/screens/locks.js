@@ -17,8 +17,11 @@ export const twinsOf = (folder, all) =>
 /** Makes a folder the one that its path leads to, and tells whether it is. @param {Item} folder */
 export async function openFolder(folder) {
   if (!folder.protected) return true;
-  if (folder.locked && !(await unlockFolder(folder))) return false;
-  for (const twin of twinsOf(folder, await call("folders"))) {
+  // It may have been locked or opened since it was drawn.
+  const all = await call("folders");
+  const { locked } = all.find(({ id }) => id === folder.id) ?? folder;
+  if (locked && !(await unlockFolder(folder))) return false;
+  for (const twin of twinsOf(folder, locked ? await call("folders") : all)) {
     if (!twin.locked) await change("lockFolder", naming(twin));
   }
   return true;

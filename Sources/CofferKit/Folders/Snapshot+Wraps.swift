@@ -19,6 +19,8 @@ extension Snapshot {
   /// The wraps at a path that some work needs a password for. None only for a first protection.
   func wraps(at path: ItemPath, for work: FolderWork) throws -> [FolderWrap] {
     let folders = try folder(path)
+    // It may have been given by its id.
+    let path = tree.path(of: folders[0])
     let present = folders.flatMap { tree.locks[$0.id]?.keys ?? [] }.withoutRepeats
     let keys = work == .protecting ? present : keys(of: folders)
     if work == .protecting { try requireProtectable(folders, lockedWith: present, at: path) }
