@@ -50,9 +50,10 @@ class Drive(Place):
         self.other_hosts = []
         # Drive promises no order in a listing.
         self.newest_first = False
-        # Tests set these, to hold up a new file or folder, and to refuse a download or a search.
+        # Tests set these, to act beside a request, and to refuse a download or a search.
         self.before_create = lambda name, parent, content: None
         self.refuses_download = lambda node: False
+        self.after_download = lambda node: None
         self.refuses_search = lambda name: False
 
         key, certificate = self.folder / "key.pem", self.folder / "certificate.pem"
@@ -133,7 +134,9 @@ class Drive(Place):
                 node.parent = options.get("addParents", node.parent)
                 node.content = node.content if content is None else content
             elif options.get("alt") == "media":
-                return refusal(403) if self.refuses_download(node) else (200, node.content)
+                reply = refusal(403) if self.refuses_download(node) else (200, node.content)
+                self.after_download(node)
+                return reply
             return 200, node.resource()
 
 

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from drive import Drive
+from harness import noise
 from keepass import FILE_PASSWORD
 from mirrors import WITH_FILE, Shared, find
 from remotes import S3, WebDAV
@@ -79,6 +80,20 @@ def test_on_drive_the_file_keeps_its_id(owner):
         twin.name = "My (1).kdbx"
         owner("sync")
         assert owner.json("show", "Bank")["username"] == "anna"
+
+        # A save lands while the file is fetched for the last time before it is written.
+        shared.path.write_bytes(node.content)
+        shared.edit("Bank", notes="At the last moment. " + noise(200).hex())
+        saves = [shared.path.read_bytes(), None]
+
+        def after_download(_):
+            if saves and (saved := saves.pop()):
+                node.content = saved
+
+        drive.after_download = after_download
+        owner("edit", "Bank", "--username", "berta")
+        owner("sync")
+        assert owner("get", "Bank", "notes").text.startswith("At the last moment.")
 
         # A file that cannot be fetched is not taken for missing.
         before = node.content

@@ -37,8 +37,9 @@ struct RcloneMirrorFolder: MirrorFolder {
   /// Storage that knows a file by an id replaces it whole, and a phone holds on to that id. Any other
   /// may keep half an upload.
   func replaceDirectly(_ name: Name, which old: [UInt8]?, by new: [UInt8]) throws -> Bool? {
-    guard try row(name)?.hasID == true else { return nil }
-    guard try read(name) == old else { return false }
+    guard let before = try row(name), before.hasID else { return nil }
+    // A download takes long enough for a save to land during it.
+    guard try read(name) == old, try row(name)?.neighbour == before.neighbour else { return false }
     try upload(new, to: name)
     return true
   }
