@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from harness import NEW_PASSWORD, PASSWORD, WITH_PASSWORD
 from keepass import FILE_PASSWORD
 from mirrors import Shared
-from pairs import FOLDER_PASSWORD, WITH_FOLDER
+from pairs import FOLDER_PASSWORD, WITH_FOLDER, sync
 from test_app_hiding import add_hidden
 from test_app_lists import load, login
 
@@ -278,3 +278,21 @@ def test_a_hidden_vault_is_told_what_a_mirror_gives_away_first(vault, synced, op
     assert not any(synced.iterdir())
     tab.press("Make the file", "Add it anyway")
     assert Shared(synced / "Passwords.kdbx", handed(tab)).passwords() == {}
+
+
+def test_what_waits_for_a_lost_device_can_be_taken_in(two, open_app):
+    here, lost = two
+    shared = Shared(here.home / "synced/Passwords.kdbx").create()
+    for device in two:
+        shared.join(device)
+        sync(*two)
+    lost("edit", "Bank", input="second")
+    lost("sync", shared.path)
+    here("sync")
+    tab = open_app(here)
+    tab.go(SCREEN)
+    expect(mirror(tab)).to_contain_text("Waiting for another device")
+    tab.press("More for Passwords.kdbx", "Stop waiting for a lost device…")
+    tab.press("Take them in")
+    expect(mirror(tab)).to_contain_text("In step")
+    assert here("get", "Bank").text == "second"

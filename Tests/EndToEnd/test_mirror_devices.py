@@ -135,6 +135,45 @@ def test_what_another_device_took_out_and_put_back_waits_no_longer(two, kept):
     assert shared.passwords() == secrets(there) == ITEMS
 
 
+def test_what_waits_for_a_lost_device_is_taken_in_when_asked(two, kept):
+    (lost, there), shared = two, kept
+    lost("edit", "Bank", input="second")
+    lost("add", "New", input="new")
+    lost("sync", shared.path)
+    shared.edit("Bank", notes="phone")
+    there("edit", "Bank", "--username", "anna")
+    there("sync")
+    assert "waits for another device" in there("mirror", "list").text
+    assert "add --yes" in there("mirror", "take", shared.path, code=2).err
+    assert secrets(there) == ITEMS
+    assert there.json("mirror", "take", shared.path, "--yes")["changed"] == 2
+    at_rest(shared, there)
+    assert shared.passwords() == secrets(there) == ITEMS | {"Bank": "second", "New": "new"}
+    entry = find(shared.open(), "Bank")
+    assert (entry.username, entry.notes, rivals(there)) == ("anna", "phone", {})
+    assert not there.json("mirror", "list")[0]["waiting"]
+
+
+def test_taking_what_waits_first_looks_for_the_news(two, kept):
+    (here, there), shared = two, kept
+    here("add", "New", input="new")
+    here("sync", shared.path)
+    there("sync")
+    here("rm", "New")
+    here("trash", "empty", "--yes")
+    here("sync", here.json("remote", "list")[0]["target"])
+    there("mirror", "take", shared.path, "--yes")
+    assert shared.passwords() == secrets(there) == ITEMS
+
+
+def test_ending_a_mirror_tells_of_what_still_waits(two, kept):
+    (here, there), shared = two, kept
+    here("edit", "Bank", input="second")
+    here("sync", shared.path)
+    there("sync")
+    assert "in the file alone" in there("mirror", "remove", shared.path).err
+
+
 def test_no_device_writes_under_a_password_that_one_has_given_up(two, kept):
     (here, there), shared = two, kept
     old = shared.copy()

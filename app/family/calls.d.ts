@@ -8,6 +8,8 @@ interface Mirror {
   items: number;
   suspended: boolean;
   behind: boolean;
+  /** For another device of the vault to sync. */
+  waiting: boolean;
   lastChanged: string | null;
   /** Why it is not in step. */
   problems: string[];
@@ -50,6 +52,7 @@ interface Calls {
     gives: MirrorOutcome & { followed: boolean };
   };
   seenInMirror: { takes: { target: string }; gives: Seen };
+  stopWaiting: { takes: { target: string }; gives: MirrorReport };
   removeMirror: { takes: { target: string }; gives: { keptElsewhere: boolean } };
 }
 

@@ -38,9 +38,10 @@ export async function mirrorGroups() {
 }
 
 /** @param {Mirror} mirror */
-function stateOf({ suspended, problems, behind }) {
+function stateOf({ suspended, problems, waiting, behind }) {
   if (suspended) return "Suspended";
-  return problems.length > 0 ? "Not in step" : behind ? "Changes are waiting" : "In step";
+  if (problems.length > 0) return "Not in step";
+  return waiting ? "Waiting for another device" : behind ? "Changes are waiting" : "In step";
 }
 
 /** @param {Mirror} mirror */
@@ -65,6 +66,11 @@ function mirrorRow(mirror) {
     { label: "Show its password…", icon: "eye", run: () => showPassword(file) },
     { label: "Give it a new password…", icon: "dice", run: () => renew(file) },
     { label: "Its password was changed elsewhere…", icon: "login", run: () => follow(file) },
+    mirror.waiting && {
+      label: "Stop waiting for a lost device…",
+      icon: "warning",
+      run: () => stopWaiting(file),
+    },
     { label: "End this mirror…", icon: "close", danger: true, run: () => end(file) },
   ]);
   const line = setting(
@@ -90,7 +96,24 @@ async function sync(target) {
     submit: () => change("sync", { target }),
   });
   const [report] = synced?.result.mirrors ?? [];
-  if (!report) return;
+  if (report) tell(report);
+}
+
+/** @param {string} target */
+async function stopWaiting(target) {
+  const taken = await ask({
+    title: "Is the other device lost?",
+    text: `What it has written into ${fileName(target)} waits here until it has synced. If it never will, Coffer takes those entries in as edits of this device. Should it sync after all, they bring back what it has since deleted or replaced.`,
+    survives: always,
+    action: "Take them in",
+    danger: true,
+    submit: () => change("stopWaiting", { target }),
+  });
+  if (taken) tell(taken.result);
+}
+
+/** @param {MirrorReport} report */
+function tell(report) {
   if (!report.ok) show("It is not in step", ...report.failed.map(problemCallout));
   else if (report.changed > 0) toast(`Synced. ${count(report.changed, "item")} changed here.`);
   else toast("Synced.");

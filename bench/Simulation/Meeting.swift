@@ -20,10 +20,19 @@ enum Meeting {
       on(0, .mirror), on(1, .mirror), on(0, .purge, "i6"), sync(0), sync(1),
     ],
     // With that seed, the phone leaves nothing in the recycle bin.
-    "an edit beats a phone's deletion, the phone deletes again, and another device waits in vain": [
+    "an edit beats a phone's deletion, the phone deletes again, and another device stops waiting": [
       on(0, .add), on(0, .mirror), sync(0), sync(1), on(1, .mirror), on(0, .edit, "i1"),
       Step(device: 0, act: .phoneDelete, seed: 3), on(0, .mirror), on(0, .phoneDelete),
-      on(1, .mirror), on(1, .wait, "8"), on(1, .mirror),
+      on(1, .mirror), on(1, .stopWaiting),
+    ],
+    "a device is away for a month with a mirrored item that it has purged": [
+      on(0, .mirror), sync(0), sync(1), on(1, .mirror), on(0, .add), on(0, .mirror), on(1, .mirror),
+      on(0, .purge, "i5"), on(1, .wait, "30"), on(1, .mirror), sync(1), sync(0),
+    ],
+    "a device is away for a month with a mirrored folder that it has locked": [
+      on(0, .add, in: "Docs"), on(0, .mirror), sync(0), sync(1), on(1, .mirror),
+      on(0, .protect, in: "Docs"), on(0, .mirror), on(1, .mirror), on(1, .wait, "30"),
+      on(1, .mirror),
     ],
     "a phone changes an item in a stale copy after it was purged": [
       on(0, .add), on(0, .mirror), on(0, .phoneKeep), on(0, .purge, "i1"), on(0, .mirror), sync(0),

@@ -49,6 +49,20 @@ extension Person {
     try world.note(set.report, on: index, whichHad: before)
   }
 
+  /// The person takes the other devices for lost, and is wrong.
+  mutating func stopWaiting() throws {
+    guard let status = try vault.perform(ListMirrors()).first, status.isWaiting else {
+      throw Pass()
+    }
+    let (index, connect) = (step.device, world.ways(from: step.device).connector)
+    _ = try world.sync(index)
+    let before = Set(try world.survey(index).all.map(\.value))
+    let report = try world.withMirror(on: index) { vault, _ in
+      try translatingErrors { try StopWaiting(at: status.target).run(in: vault, through: connect) }
+    }
+    try world.note(report, on: index, whichHad: before, mayWait: false)
+  }
+
   mutating func usePhone() throws {
     guard var document = try world.mirror.open() else { return }
     switch step.act {

@@ -54,6 +54,7 @@ struct Person {
       try world.sync(
         step.device, pruning: step.act == .prune, using: &random, isWhole: step.path != nil)
     case .mirror: try useMirror()
+    case .stopWaiting: try stopWaiting()
     case .phoneAdd, .phoneEdit, .phoneMove, .phoneDelete, .phoneKeep, .phoneOverwrite:
       try usePhone()
     case .pair: try pairOrRevoke()

@@ -12,7 +12,7 @@ struct Step: Sendable, CustomStringConvertible {
     case deviceOnly, fade, keep, refuseToGit
     case password, rotate, phrase, revoke, newWords, backUp, restore
     case discreet, addRoom, settle, shuffle
-    case mirror, phoneAdd, phoneEdit, phoneMove, phoneDelete, phoneKeep, phoneOverwrite
+    case mirror, stopWaiting, phoneAdd, phoneEdit, phoneMove, phoneDelete, phoneKeep, phoneOverwrite
     case pair, send, beginSending, sendAgain
     case sync, prune, takeOffers, wait, setClock
 
@@ -20,7 +20,7 @@ struct Step: Sendable, CustomStringConvertible {
     var isSync: Bool {
       [
         .sync, .prune, .takeOffers, .password, .rotate, .revoke, .newWords, .folderPassword,
-        .mirror,
+        .mirror, .stopWaiting,
       ]
       .contains(self)
     }
@@ -73,7 +73,9 @@ extension Step {
   /// One history in five has these too, since a phone's step matters only between two of a mirror.
   private static let atMirror: [Act] =
     Array(repeating: .mirror, count: 24) + Array(repeating: .phoneEdit, count: 6)
-    + [.phoneAdd, .phoneMove, .phoneDelete, .phoneKeep, .phoneOverwrite].flatMap { [$0, $0] }
+    + [.stopWaiting, .phoneAdd, .phoneMove, .phoneDelete, .phoneKeep, .phoneOverwrite].flatMap {
+      [$0, $0]
+    }
 
   /// A history of random steps. Each leaves out some kinds of step, so that the others meet more
   /// often than they would among all.

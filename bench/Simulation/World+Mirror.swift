@@ -22,8 +22,6 @@ struct SharedFile: Sendable {
   /// The values that were saved on the phone, and those of them that no device has had to take in yet.
   var typed: Set<Int> = []
   var untaken: Set<Int> = []
-  /// The devices that have met another's entry before its news.
-  var waiters: Set<Int> = []
 
   var key: KeePassKey { KeePassKey(password: SecretBytes(copying: password.utf8), until: .never) }
 
@@ -82,21 +80,22 @@ extension World {
     return report.isDone ? report : nil
   }
 
-  mutating func note(_ report: MirrorReport, on index: Int, whichHad before: Set<Int>) throws {
+  mutating func note(
+    _ report: MirrorReport, on index: Int, whichHad before: Set<Int>, mayWait: Bool = true
+  ) throws {
     guard !seats[index].device.files.faultFired else { return }
     if let problem = report.problems.first(where: {
       ![.locked, .wrongPassword, .damaged].contains($0.kind)
-        && $0.message.remedies != [.removeMirror]
+        && ![[.removeMirror], [.stopWaitingAtMirror]].contains($0.message.remedies)
     }) {
       throw problem
     }
     let seen = try survey(index).all
-    // What it has taken for another device's, having waited for that in vain, is an edit of its own.
+    // What it takes of another device's, when it is told not to wait, is an edit of its own.
     let foreign = seen.filter { !before.contains($0.value) && !mirror.typed.contains($0.value) }
-    if let first = foreign.first, !mirror.waiters.contains(index) {
+    if let first = foreign.first, mayWait {
       throw CofferError(.failed, "Device \(index) has not waited for the news of \(first.value).")
     }
-    if report.waiting > 0 { mirror.waiters.insert(index) }
     model.mark(foreign) {
       $0.changedOn.insert(index)
       $0.wasRestored = true

@@ -13,6 +13,7 @@ struct Route: Sendable {
 
   init(_ type: Sync.Type) { self.init(inTurn: type) }
   init(_ type: SyncMirrors.Type) { self.init(inTurn: type) }
+  init(_ type: StopWaiting.Type) { self.init(inTurn: type) }
 
   /// It waits for any sync that the agent has begun by itself.
   private init<Asked: VaultRequest & WireRequest>(inTurn type: Asked.Type) {

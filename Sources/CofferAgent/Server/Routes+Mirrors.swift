@@ -5,6 +5,7 @@ extension Route {
   static let ofMirrors = [
     Route(ListMirrors.self),
     Route(SyncMirrors.self),
+    Route(StopWaiting.self),
     Route(RemoveMirror.self),
     Route(ListSeen.self),
     Route(HasOutsideAccess.self),

@@ -127,14 +127,6 @@ package struct KeePassDocument {
     Identifier(keePass: frame["Meta"]["RecycleBinUUID"].text).flatMap { nodes[$0]?.uuid }
   }
 
-  /// When each of ``deleted`` went, by the clock of the program that says so.
-  package var deletionTimes: [Identifier: Instant] {
-    frame["Root"]["DeletedObjects"].children.reduce(into: [:]) { times, object in
-      guard let uuid = Identifier(keePass: object["UUID"].text) else { return }
-      times[uuid] = Instant(keePass: object["DeletionTime"].text)
-    }
-  }
-
   /// Whether an entry has been read that uses a field of another.
   package var hasReferences: Bool { references.isUsed }
 

@@ -23,6 +23,7 @@ extension MirrorStatus {
       [
         ("file", .string(target.text)), ("folder", folder.map { .string("\($0)") } ?? .null),
         ("items", .int(count)), ("suspended", .bool(isSuspended)), ("behind", .bool(isBehind)),
+        ("waiting", .bool(isWaiting)),
         ("lastChanged", lastChanged.map { .string($0.description) } ?? .null),
         ("problems", JSON(problems, word)),
       ] + more)

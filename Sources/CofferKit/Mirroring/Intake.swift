@@ -8,9 +8,6 @@ import CofferSystem
 /// Takes into the vault what has been changed in a mirror's file, and in any copies of it. It touches no
 /// record outside the mirror's scope, erases nothing, and takes no missing entry for a deleted one.
 struct Intake {
-  /// How long an entry waits for a device that may be lost.
-  private static let patience: Int64 = 7 * 86_400
-
   private(set) var ids: MirrorIDs
   /// The records that it has changed, and those of them that it has put in the trash.
   private(set) var changed: Set<Identifier> = []
@@ -30,16 +27,19 @@ struct Intake {
   private let attachments: IncomingAttachments
   private let reader: StreamReader
   private let isJoining: Bool
-  private let waitingSince: Instant?
+  private let hasRemotes: Bool
+  private let mayWait: Bool
 
+  /// - Parameter mayWait: False once the person has given up the other device. No clock can tell that.
   init(
     of mirror: Mirror, in snapshot: Snapshot, _ attachments: IncomingAttachments,
-    _ reader: StreamReader
+    _ reader: StreamReader, mayWait: Bool
   ) throws {
     bases = try snapshot.bases(of: mirror)
     ids = try MirrorIDs(of: mirror.share, bases: bases, in: snapshot)
     scope = MirrorScope(of: mirror.share.folder, in: snapshot)
-    (isJoining, waitingSince) = (mirror.synced == nil, mirror.waitingSince)
+    (isJoining, hasRemotes) = (mirror.synced == nil, !snapshot.shared.remotes.isEmpty)
+    self.mayWait = mayWait && hasRemotes
     (self.attachments, self.reader) = (attachments, reader)
   }
 
@@ -115,9 +115,7 @@ struct Intake {
     let records = RecordReader(document: document, reader: reader)
     let destination = Destination(of: node, in: document, scope, ids, transaction.snapshot)
     var id = ids.owner(of: node.uuid, in: transaction.snapshot)
-    if id.map(scope.ids.contains) != false,
-      try waits(node, id: id, in: transaction.snapshot, at: transaction.now)
-    {
+    if id.map(scope.ids.contains) != false, try waits(node, id: id, in: transaction.snapshot) {
       waiting.insert(node.uuid)
       return
     }
@@ -171,21 +169,10 @@ struct Intake {
     }
   }
 
-  private func waits(_ node: KeePassNode, id: Identifier?, in snapshot: Snapshot, at now: Instant)
-    throws -> Bool
-  {
-    guard !snapshot.shared.remotes.isEmpty else { return false }
-    guard !waiting.contains(node.parent) else { return true }
-    let edits = EditIDs(
-      of: node, ids, record: try id.flatMap { try snapshot.shared.entries[$0]?.record })
-    guard edits.isAhead, let made = edits.stamp?.made else { return false }
-    return isWorthWaiting(forChangeOf: made, at: now)
-  }
-
-  /// Either clock may be wrong, so the change must look old, and this device must have waited as well.
-  private func isWorthWaiting(forChangeOf time: Instant, at now: Instant) -> Bool {
-    let recent = now.adding(seconds: -Self.patience)...now.adding(seconds: Self.patience)
-    return recent.contains(time) || recent.contains(waitingSince ?? now)
+  private func waits(_ node: KeePassNode, id: Identifier?, in snapshot: Snapshot) throws -> Bool {
+    guard mayWait else { return false }
+    let record = try id.flatMap { try snapshot.shared.entries[$0]?.record }
+    return waiting.contains(node.parent) || EditIDs(of: node, ids, record: record).isAhead
   }
 
   /// The item has been purged, protected or moved away, and the mirror may not reach it. What was changed
@@ -222,7 +209,6 @@ struct Intake {
     of document: KeePassDocument, into transaction: inout Transaction
   ) throws {
     let (deletion, withdrawn) = (Identifier.random(), ids.withdrawn(from: document))
-    let times = document.deletionTimes
     for uuid in document.deleted.sorted() where document.nodes[uuid] == nil {
       guard let base = bases[uuid], scope.ids.contains(base.record),
         let entry = transaction.snapshot.tree.entries[base.record], ids.uuid(of: entry) == uuid,
@@ -230,12 +216,8 @@ struct Intake {
         record.frontier == base.stamp?.edits
       else { continue }
       // Its folder may have been locked or moved on another device, and the trash is no place for it then.
-      if withdrawn.contains(uuid), !transaction.snapshot.shared.remotes.isEmpty {
-        if !entry.isFolder, let time = times[uuid],
-          isWorthWaiting(forChangeOf: time, at: transaction.now)
-        {
-          waiting.insert(uuid)
-        }
+      if withdrawn.contains(uuid), hasRemotes {
+        if mayWait, !entry.isFolder { waiting.insert(uuid) }
         continue
       }
       record.trash(as: deletion, at: transaction.now)

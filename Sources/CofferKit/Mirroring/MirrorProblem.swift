@@ -5,24 +5,42 @@ struct MirrorProblem: Equatable, BinaryCoded {
   /// How many of one round are remembered.
   static let limit = 5
 
+  /// Each front has its own words for what to do about some.
+  private enum Cause: UInt8 {
+    case other, password, waiting
+
+    init(_ remedies: [Remedy]) {
+      self =
+        switch remedies {
+        case [.followMirrorPassword]: .password
+        case [.stopWaitingAtMirror]: .waiting
+        default: .other
+        }
+    }
+  }
+
   private let text: String
-  /// Each front has its own words for what to do about that.
-  private let isOfPassword: Bool
+  private let cause: Cause
 
   init(_ error: CofferError) {
-    isOfPassword = error.message.remedies == [.followMirrorPassword]
-    text = isOfPassword ? error.message.worded { _ in "" } : error.description
+    cause = Cause(error.message.remedies)
+    text = cause == .other ? error.description : error.message.worded { _ in "" }
   }
 
   var error: CofferError {
-    isOfPassword
-      ? CofferError(.wrongPassword, text, remedy: .followMirrorPassword)
-      : CofferError(.failed, text)
+    switch cause {
+    case .other: CofferError(.failed, text)
+    case .password: CofferError(.wrongPassword, text, remedy: .followMirrorPassword)
+    case .waiting: CofferError(.failed, text, remedy: .stopWaitingAtMirror)
+    }
   }
 
   init(from reader: inout ByteReader) throws {
-    (text, isOfPassword) = (try reader.text(), try reader.flag())
+    (text, cause) = (try reader.text(), try reader.choice())
   }
 
-  func write(to writer: inout ByteWriter) { writer.values(text, isOfPassword) }
+  func write(to writer: inout ByteWriter) {
+    writer.value(text)
+    writer.byte(cause.rawValue)
+  }
 }

@@ -10,9 +10,13 @@ import CofferSystem
 struct MirrorRound {
   /// How often the file may change under it.
   private static let tries = 5
+  /// After how many seconds entries that still wait for a sync are a problem.
+  private static let patience: Int64 = 86_400
 
   private let vault: Vault
   private let target: Name
+  /// False to take in what waits for another device.
+  var mayWait = true
   private(set) var report: MirrorReport
   /// The records that the file has changed.
   private(set) var changed: Set<Identifier> = []
@@ -106,6 +110,11 @@ struct MirrorRound {
           "The folder of the mirror \(target.bytes.printable) is locked or gone, so the file holds none of it.",
           remedy: .removeMirror))
     }
+    if report.waiting > 0, let since = mirror.waitingSince,
+      abs(vault.now.seconds - since.seconds) >= Self.patience
+    {
+      report.problems.append(.stillWaiting(report.waiting).keepingOutOfStep(target))
+    }
     // An entry that refers to one which has just been written has changed with it.
     let isSettled = !outflow.document.isChanged || !outflow.document.hasReferences
     try finish(
@@ -140,7 +149,8 @@ struct MirrorRound {
       let snapshot = try writer.commit { transaction in
         attachments.used = []
         var intake = try Intake(
-          of: mirror, in: transaction.snapshot, attachments, vault.catalog.reader())
+          of: mirror, in: transaction.snapshot, attachments, vault.catalog.reader(),
+          mayWait: mayWait)
         try intake.take(document, copies: copies, into: &transaction, until: stop)
         done = intake
         return (transaction.snapshot, attachments.used)
@@ -181,6 +191,13 @@ extension CofferError {
   static let mirrorSuspended = CofferError(
     .locked, "It is suspended, since a lost device may know its password.",
     remedy: .giveMirrorPassword)
+
+  fileprivate static func stillWaiting(_ count: Int) -> CofferError {
+    CofferError(
+      .failed,
+      "\(count == 1 ? "One entry waits" : "\(count) entries wait") for another of your devices, which has changed the file and has not synced since.",
+      remedy: .stopWaitingAtMirror)
+  }
 
   func keepingOutOfStep(_ mirror: Name) -> CofferError {
     introduced(by: "The mirror \(mirror.bytes.printable) is not in step.")

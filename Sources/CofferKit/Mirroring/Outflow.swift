@@ -86,7 +86,7 @@ struct Outflow {
       let (uuid, isLive) = (
         ids.uuid(of: entry), entry.presence == .live || needed.contains(entry.id)
       )
-      // A device that waited in vain has made a twin of an entry, which is another record's after all.
+      // A device that stopped waiting has made a twin of an entry, which is another record's after all.
       guard ids.owner(of: uuid, in: snapshot) == entry.id else { return nil }
       guard document.nodes[uuid] != nil || isLive && (!entry.isFolder || needed.contains(entry.id))
       else { return nil }
@@ -169,7 +169,7 @@ struct Outflow {
     let stamp = Stamp(
       state: state.digest, time: state.time,
       values: Digests(try document.version(state, of: node, as: record.type).settingsByField),
-      place: document.place(of: node), edits: record.frontier, made: now)
+      place: document.place(of: node), edits: record.frontier)
     let hasPast = isRewritten || old.map { $0.hasPast || $0.stamp?.state != state.digest } == true
     (stamps[uuid], bases[uuid]) = (
       stamp, Base(record: record.id, stamp: stamp, time: state.time, hasPast: hasPast)

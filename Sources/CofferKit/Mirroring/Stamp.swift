@@ -49,7 +49,6 @@ struct Stamp: Equatable {
   let place: Identifier
   /// The record's ``Record/frontier``.
   let edits: [Identifier]
-  let made: Instant
 }
 
 extension Stamp {
@@ -67,10 +66,10 @@ extension Stamp: BinaryCoded {
   init(from reader: inout ByteReader) throws {
     self.init(
       state: try reader.value(), time: try Instant?(from: &reader), values: try reader.value(),
-      place: try reader.value(), edits: try reader.list(), made: try reader.time())
+      place: try reader.value(), edits: try reader.list())
   }
 
-  func write(to writer: inout ByteWriter) { writer.values(state, time, values, place, edits, made) }
+  func write(to writer: inout ByteWriter) { writer.values(state, time, values, place, edits) }
 }
 
 extension Digests: BinaryCoded {

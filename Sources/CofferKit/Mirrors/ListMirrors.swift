@@ -12,6 +12,8 @@ package struct MirrorStatus: Codable, Sendable {
   package let isSuspended: Bool
   /// Whether the vault has changed since the file was last in step.
   package let isBehind: Bool
+  /// Whether some of its entries wait for what another device has done to arrive by a sync.
+  package let isWaiting: Bool
   /// When a change was last carried either way.
   package let lastChanged: Timestamp?
   /// Why it is not in step: that it is suspended, or what its last round has met.
@@ -27,7 +29,7 @@ package struct MirrorStatus: Codable, Sendable {
     (isSuspended, isBehind) = (
       try mirror.isSuspended(in: snapshot), scope.digest != mirror.seenScope
     )
-    lastChanged = mirror.synced.map(Timestamp.init)
+    (isWaiting, lastChanged) = (mirror.waitingSince != nil, mirror.synced.map(Timestamp.init))
     problems =
       isSuspended
       ? [CofferError.mirrorSuspended.keepingOutOfStep(target)] : mirror.problems.map(\.error)

@@ -31,7 +31,7 @@ package struct RemoveMirror: VaultRequest, WireRequest {
     }
     if hasNews {
       vault.monitor.tell(
-        "The file has been saved since Coffer last read it. Any changes are in the file alone."
+        "The file may have changes that Coffer has not taken in. They are in the file alone."
       )
     }
     return reply
@@ -42,6 +42,7 @@ package struct RemoveMirror: VaultRequest, WireRequest {
     let mirror = try vault.catalog.read { try $0.mirror(at: target) }
     let file = try mirror.file(of: vault)
     return try file.list().own != nil
-      && MirrorReading.digest(file.read(file.name)) != mirror.seenFile
+      && (mirror.waitingSince != nil
+        || MirrorReading.digest(file.read(file.name)) != mirror.seenFile)
   }
 }

@@ -24,6 +24,7 @@ package enum Remedy: String, CaseIterable, Codable, Sendable {
 
   // Mirrors
   case seeMirrors, removeMirror, giveMirrorPassword, followMirrorPassword, generateMirrorPassword
+  case stopWaitingAtMirror
   case strengthenMirrorPassword, chooseMirrorFolder
 
   // Phones

@@ -42,6 +42,7 @@ extension Call {
       let seen = try call.vault.perform(ListSeen(in: call.target.name))
       return ["ids": JSON(strings: seen.items.map(\.id)), "locked": .int(seen.locked)]
     },
+    "stopWaiting": { $0.told(try $0.vault.perform(StopWaiting(at: $0.target.name))) },
     "removeMirror": {
       ["keptElsewhere": .bool(try $0.vault.perform(RemoveMirror($0.target.name)).isKeptElsewhere)]
     },

@@ -72,6 +72,8 @@ extension Remedy {
     case .renewPhoneCertificate: "Renew it under Phone and family."
     case .removeMirror: "End the mirror under Phone and family."
     case .giveMirrorPassword: "Give it a new password under Phone and family."
+    case .stopWaitingAtMirror:
+      "Sync that device, or if it is lost, stop waiting for it under Phone and family."
     case .followMirrorPassword:
       "If its password was changed elsewhere, enter the new one under Phone and family."
     case .generateMirrorPassword: "Leave it empty, to have one made for you."

@@ -20,7 +20,8 @@ extension Command {
   static var mirror: Command {
     Command(
       "mirror", "Keep a KeePass file in step, for a phone or another person",
-      subcommands: [mirrorAdd, mirrorList, mirrorPassword, mirrorRemove], action: listMirrors)
+      subcommands: [mirrorAdd, mirrorList, mirrorPassword, mirrorTake, mirrorRemove],
+      action: listMirrors)
   }
 
   private static var mirrorAdd: Command {
@@ -97,6 +98,26 @@ extension Command {
     }
   }
 
+  private static var mirrorTake: Command {
+    Command(
+      "take", "Take in the entries that wait for a lost device",
+      details: """
+        What another of your devices has written into the file waits here until that device has synced. \
+        If it never will, this syncs once more and then takes those entries in, as edits of this device.
+        """,
+      arguments: [.mirror]
+    ) { call in
+      let (name, vault) = (try Target(call[.mirror]).name, try call.openVault())
+      try Console.confirm(
+        "Should the other device sync after all, these edits bring back what it has since purged or replaced. Is it lost?",
+        call)
+      let report = try vault.showing("Mirroring") { try $0.perform(StopWaiting(at: name)) }
+      if call[.json] { try call.output.json(report.json(\.forCommand)) }
+      if report.isDone { Console.say(report.summary) }
+      try call.finish(report)
+    }
+  }
+
   private static var mirrorRemove: Command {
     Command(
       "remove", "Stop keeping a mirror",
@@ -149,6 +170,7 @@ extension MirrorStatus {
   private var state: String {
     if isSuspended { return "suspended" }
     if !problems.isEmpty { return "not in step" }
+    if isWaiting { return "waits for another device" }
     return isBehind ? "has changes to write" : "all written"
   }
 }
@@ -222,6 +244,10 @@ extension Call {
       Console.say("Its password, which 'coffer mirror password FILE --show' prints again:")
       try output.line(generated.text)
     }
+    try finish(report)
+  }
+
+  fileprivate func finish(_ report: MirrorReport) throws {
     try output.flush()
     report.notices.forEach(Console.warn)
     try ExitCode.check(report.problems, someDone: true)
