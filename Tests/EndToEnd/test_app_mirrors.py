@@ -294,5 +294,7 @@ def test_what_waits_for_a_lost_device_can_be_taken_in(two, open_app):
     expect(mirror(tab)).to_contain_text("Waiting for another device")
     tab.press("More for Passwords.kdbx", "Stop waiting for a lost device…")
     tab.press("Take them in")
+    expect(tab.top.locator(".callout")).to_contain_text("look at their histories: 'Bank'")
+    tab.press("Close")
     expect(mirror(tab)).to_contain_text("In step")
     assert here("get", "Bank").text == "second"

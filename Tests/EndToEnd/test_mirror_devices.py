@@ -146,12 +146,58 @@ def test_what_waits_for_a_lost_device_is_taken_in_when_asked(two, kept):
     assert "waits for another device" in there("mirror", "list").text
     assert "add --yes" in there("mirror", "take", shared.path, code=2).err
     assert secrets(there) == ITEMS
-    assert there.json("mirror", "take", shared.path, "--yes")["changed"] == 2
+    assert "their histories: 'Bank', 'New'" in there("mirror", "take", shared.path, "--yes").err
     at_rest(shared, there)
     assert shared.passwords() == secrets(there) == ITEMS | {"Bank": "second", "New": "new"}
     entry = find(shared.open(), "Bank")
     assert (entry.username, entry.notes, rivals(there)) == ("anna", "phone", {})
     assert not there.json("mirror", "list")[0]["waiting"]
+
+
+@pytest.mark.parametrize("leaving", ["moved", "locked", "never there"])
+def test_a_lost_devices_edit_is_kept_when_its_item_is_out_of_the_mirror_here(two, leaving):
+    lost, there = two
+    shared = Shared(lost.home / "synced/Work.kdbx").create()
+    for device in two:
+        shared.join(device, "--folder", "Work")
+        sync(*two)
+    if leaving == "never there":
+        lost("mv", "Bank", "Work/")
+    lost("edit", "Work/Bank" if leaving == "never there" else "Work/Git", input="only-copy")
+    lost("sync", shared.path)
+    assert there.json("sync", shared.path)[0]["waiting"] == 1
+    if leaving == "moved":
+        there("mv", "Work/Git", "Private/")
+    elif leaving == "locked":
+        there("folder", "protect", "Work", WITH_FOLDER)
+    step = ("mirror", "take", shared.path, "--yes") if leaving == "never there" else ("sync",)
+    assert "What was changed is in the trash" in there(*step, code=None).err
+    assert "only-copy" not in shared.text()
+    (salvaged,) = there.json("trash")
+    there("trash", "restore", salvaged["id"])
+    assert there("get", salvaged["id"]).text == "only-copy"
+
+
+def test_what_a_lost_device_took_out_stays_out_until_it_is_put_back(two, kept):
+    (lost, there), shared = two, kept
+    lost("folder", "protect", "Work", WITH_FOLDER)
+    lost("sync", shared.path)
+    there("edit", "Work/Git", input="newer")
+    there("sync")
+    assert "Work/Git" not in shared.passwords()
+    stays = there("mirror", "take", shared.path, "--yes", code=8).err
+    assert "stay out of the file: 'Work/Git', 'Work/Wiki'" in stays
+    assert "Work/Git" not in shared.passwords()
+    there("mirror", "take", shared.path, "--yes", "--put-back")
+    assert shared.passwords() == ITEMS | {"Work/Git": "newer"}
+
+
+def test_removing_the_remote_does_not_end_a_wait(two, kept):
+    (here, there), shared = two, kept
+    here("add", "New", input="new")
+    here("sync", shared.path)
+    there("remote", "remove", there.json("remote", "list")[0]["target"], "--yes")
+    assert there.json("sync", shared.path)[0]["waiting"] == 1
 
 
 def test_taking_what_waits_first_looks_for_the_news(two, kept):

@@ -222,7 +222,7 @@ def test_whatever_brings_an_item_into_a_shared_folder_says_so(family):
         ("Gone", "trash", "restore", "Old/Gone", "--to", "Family/"),
     ]:
         assert f"'Family/{path}' is now shared" in ann(*command).err
-    assert "until the next sync" in ann("folder", "protect", "Family/Safe", WITH_FOLDER).err
+    assert "next in step" in ann("folder", "protect", "Family/Safe", WITH_FOLDER).err
 
 
 def test_an_attachment_travels_with_a_later_edit(family):

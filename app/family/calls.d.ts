@@ -52,7 +52,10 @@ interface Calls {
     gives: MirrorOutcome & { followed: boolean };
   };
   seenInMirror: { takes: { target: string }; gives: Seen };
-  stopWaiting: { takes: { target: string }; gives: MirrorReport };
+  stopWaiting: {
+    takes: { target: string; putBack: boolean };
+    gives: { report: MirrorReport; notices: string[] };
+  };
   removeMirror: { takes: { target: string }; gives: { keptElsewhere: boolean } };
 }
 

@@ -5,7 +5,7 @@ import { count, moment, pathName } from "../core/format.js";
 import { call } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { always, ask, menu, problemCallout, show } from "../parts/dialog.js";
-import { password } from "../parts/fields.js";
+import { checkbox, password } from "../parts/fields.js";
 import { targetName } from "../parts/target.js";
 import { toast } from "../parts/toast.js";
 import { joinFile, mirrorForPhone, shareFolder } from "./adding.js";
@@ -105,11 +105,15 @@ async function stopWaiting(target) {
     title: "Is the other device lost?",
     text: `What it has written into ${fileName(target)} waits here until it has synced. If it never will, Coffer takes those entries in as edits of this device. Should it sync after all, they bring back what it has since deleted or replaced.`,
     survives: always,
+    parts: [checkbox("putBack", "Also share again what it took out of the file")],
     action: "Take them in",
     danger: true,
-    submit: () => change("stopWaiting", { target }),
+    submit: (values) => change("stopWaiting", { target, ...values }),
   });
-  if (taken) tell(taken.result);
+  if (!taken) return;
+  const { report, notices } = taken.result;
+  if (notices.length === 0) return tell(report);
+  show("They are taken in", ...[...notices, ...report.failed].map(problemCallout));
 }
 
 /** @param {MirrorReport} report */

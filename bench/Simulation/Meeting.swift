@@ -29,10 +29,14 @@ enum Meeting {
       on(0, .mirror), sync(0), sync(1), on(1, .mirror), on(0, .add), on(0, .mirror), on(1, .mirror),
       on(0, .purge, "i5"), on(1, .wait, "30"), on(1, .mirror), sync(1), sync(0),
     ],
-    "a device is away for a month with a mirrored folder that it has locked": [
+    "a mirrored folder is deleted while an entry in it waits for the news": [
       on(0, .add, in: "Docs"), on(0, .mirror), sync(0), sync(1), on(1, .mirror),
-      on(0, .protect, in: "Docs"), on(0, .mirror), on(1, .mirror), on(1, .wait, "30"),
-      on(1, .mirror),
+      on(1, .trash, "Docs"),
+      on(0, .add, in: "Docs"), on(0, .mirror), on(1, .mirror),
+    ],
+    "a folder is locked, and a device that has not heard of it joins the mirror": [
+      on(0, .add, in: "Docs"), sync(0), sync(1), on(0, .mirror), on(0, .protect, in: "Docs"),
+      on(0, .mirror), on(1, .mirror), on(0, .mirror), on(0, .stopWaiting),
     ],
     "a phone changes an item in a stale copy after it was purged": [
       on(0, .add), on(0, .mirror), on(0, .phoneKeep), on(0, .purge, "i1"), on(0, .mirror), sync(0),

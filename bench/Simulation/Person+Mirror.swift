@@ -55,10 +55,14 @@ extension Person {
       throw Pass()
     }
     let (index, connect) = (step.device, world.ways(from: step.device).connector)
+    let puttingBack = step.seed.isMultiple(of: 2)
     _ = try world.sync(index)
     let before = Set(try world.survey(index).all.map(\.value))
     let report = try world.withMirror(on: index) { vault, _ in
-      try translatingErrors { try StopWaiting(at: status.target).run(in: vault, through: connect) }
+      try translatingErrors {
+        try StopWaiting(at: status.target, puttingBack: puttingBack).run(
+          in: vault, through: connect)
+      }
     }
     try world.note(report, on: index, whichHad: before, mayWait: false)
   }

@@ -86,14 +86,15 @@ extension World {
     guard !seats[index].device.files.faultFired else { return }
     if let problem = report.problems.first(where: {
       ![.locked, .wrongPassword, .damaged].contains($0.kind)
-        && ![[.removeMirror], [.stopWaitingAtMirror]].contains($0.message.remedies)
+        && ![[.removeMirror], [.stopWaitingAtMirror], [.putBackInMirror]].contains(
+          $0.message.remedies)
     }) {
       throw problem
     }
     let seen = try survey(index).all
-    // What it takes of another device's, when it is told not to wait, is an edit of its own.
+    // What it takes of another device's, when it is told not to wait or the item has left, is an edit of its own.
     let foreign = seen.filter { !before.contains($0.value) && !mirror.typed.contains($0.value) }
-    if let first = foreign.first, mayWait {
+    if let first = foreign.first, mayWait, report.salvaged.isEmpty {
       throw CofferError(.failed, "Device \(index) has not waited for the news of \(first.value).")
     }
     model.mark(foreign) {

@@ -6,7 +6,9 @@ extension Removal {
     let (hasRemotes, hasMirrors) = try vault.catalog.read {
       (!$0.shared.remotes.isEmpty, try !$0.shared.shares.isEmpty)
     }
-    if hasMirrors { vault.monitor.tell("A mirror that has held it keeps it until the next sync.") }
+    if hasMirrors {
+      vault.monitor.tell("A mirror that has held it keeps it until it is next in step.")
+    }
     guard hasRemotes else { return }
     vault.monitor.tell(
       Message(

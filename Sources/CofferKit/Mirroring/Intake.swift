@@ -16,9 +16,7 @@ struct Intake {
   private(set) var salvaged: [Identifier] = []
   /// The nodes that could not be taken in. They must stay as they are.
   private(set) var failures: [Identifier: CofferError] = [:]
-  /// The nodes that another device of the vault has written or taken out, for a reason that a sync has yet
-  /// to bring. To take that from the file would make a second edit of it, which a purge there has not seen.
-  private(set) var waiting: Set<Identifier> = []
+  private(set) var waiting: Waiting
   /// Whether the file's stamps are too old to tell the next change by.
   private(set) var needsStamps = false
 
@@ -27,19 +25,15 @@ struct Intake {
   private let attachments: IncomingAttachments
   private let reader: StreamReader
   private let isJoining: Bool
-  private let hasRemotes: Bool
-  private let mayWait: Bool
 
-  /// - Parameter mayWait: False once the person has given up the other device. No clock can tell that.
   init(
     of mirror: Mirror, in snapshot: Snapshot, _ attachments: IncomingAttachments,
-    _ reader: StreamReader, mayWait: Bool
+    _ reader: StreamReader, _ patience: Patience
   ) throws {
     bases = try snapshot.bases(of: mirror)
     ids = try MirrorIDs(of: mirror.share, bases: bases, in: snapshot)
     scope = MirrorScope(of: mirror.share.folder, in: snapshot)
-    (isJoining, hasRemotes) = (mirror.synced == nil, !snapshot.shared.remotes.isEmpty)
-    self.mayWait = mayWait && hasRemotes
+    (isJoining, waiting) = (mirror.synced == nil, try Waiting(at: mirror, in: snapshot, patience))
     (self.attachments, self.reader) = (attachments, reader)
   }
 
@@ -115,10 +109,7 @@ struct Intake {
     let records = RecordReader(document: document, reader: reader)
     let destination = Destination(of: node, in: document, scope, ids, transaction.snapshot)
     var id = ids.owner(of: node.uuid, in: transaction.snapshot)
-    if id.map(scope.ids.contains) != false, try waits(node, id: id, in: transaction.snapshot) {
-      waiting.insert(node.uuid)
-      return
-    }
+    if try waits(node, id: id, in: transaction.snapshot) { return }
     if id == nil {
       guard !scope.roots.isEmpty, !(node.isGroup && place == Stamp.bin) else { return }
       if isJoining,
@@ -142,7 +133,9 @@ struct Intake {
       edits: edits,
       records: records, attachments: attachments, isFresh: !isJoining,
       now: transaction.now)
-    if id != nil, entry == nil { return try salvage(changes, base: base, into: &transaction) }
+    if id != nil, entry == nil {
+      return try salvage(changes, base: base, into: &transaction)
+    }
 
     let before = stored ?? Record(id: ids.id(for: node.uuid, as: changes.type), type: changes.type)
     var record = try changes.applied(to: before, in: transaction.snapshot) { open in
@@ -169,10 +162,23 @@ struct Intake {
     }
   }
 
-  private func waits(_ node: KeePassNode, id: Identifier?, in snapshot: Snapshot) throws -> Bool {
-    guard mayWait else { return false }
-    let record = try id.flatMap { try snapshot.shared.entries[$0]?.record }
-    return waiting.contains(node.parent) || EditIDs(of: node, ids, record: record).isAhead
+  /// What has left the mirror here does not wait.
+  private mutating func waits(_ node: KeePassNode, id: Identifier?, in snapshot: Snapshot) throws
+    -> Bool
+  {
+    guard id.map(scope.ids.contains) != false || mayHaveBeenMovedIn(node, in: snapshot) != nil
+    else { return false }
+    let ids = ids
+    return try waiting.hold(
+      node, EditIDs(of: node, ids, record: id.flatMap { try snapshot.shared.entries[$0]?.record }))
+  }
+
+  /// The item of a node that is out of scope, if it has no protection and has never been in the mirror here.
+  private func mayHaveBeenMovedIn(_ node: KeePassNode, in snapshot: Snapshot) -> Entry? {
+    guard bases[node.uuid] == nil, let id = ids.owner(of: node.uuid, in: snapshot),
+      let entry = snapshot.tree.entries[id], snapshot.mayBeMirrored(entry)
+    else { return nil }
+    return entry
   }
 
   /// The item has been purged, protected or moved away, and the mirror may not reach it. What was changed
@@ -180,10 +186,15 @@ struct Intake {
   private mutating func salvage(
     _ changes: NodeChanges, base: Base?, into transaction: inout Transaction
   ) throws {
-    let node = changes.node
-    guard !node.isGroup, let state = changes.lineage.states.last,
-      changes.lineage.isProven || base == nil || state.time.isAfter(base?.time),
-      case let values = try changes.newValues(), !values.isEmpty,
+    let (node, snapshot) = (changes.node, transaction.snapshot)
+    let state = changes.records.document.state(of: node)
+    let values =
+      if changes.edits.isAhead, let entry = mayHaveBeenMovedIn(node, in: snapshot) {
+        try changes.values(unknownTo: snapshot.open(entry))
+      } else if changes.lineage.isProven || base == nil || state.time.isAfter(base?.time) {
+        try changes.newValues()
+      } else { Settings() }
+    guard !node.isGroup, !values.isEmpty,
       case let id = Identifier(
         derivedAs: "mirror-salvage-v1",
         from: ids.author + node.uuid.encoded + state.digest.encoded + changes.type.encoded),
@@ -210,16 +221,18 @@ struct Intake {
   ) throws {
     let (deletion, withdrawn) = (Identifier.random(), ids.withdrawn(from: document))
     for uuid in document.deleted.sorted() where document.nodes[uuid] == nil {
-      guard let base = bases[uuid], scope.ids.contains(base.record),
-        let entry = transaction.snapshot.tree.entries[base.record], ids.uuid(of: entry) == uuid,
-        case var record = try entry.record, record.presence == .live,
-        record.frontier == base.stamp?.edits
+      let base = bases[uuid]
+      guard base == nil || base?.stamp != nil,
+        let id = ids.owner(of: uuid, in: transaction.snapshot),
+        scope.ids.contains(id), let entry = transaction.snapshot.tree.entries[id],
+        ids.uuid(of: entry) == uuid, case var record = try entry.record, record.presence == .live
       else { continue }
       // Its folder may have been locked or moved on another device, and the trash is no place for it then.
-      if withdrawn.contains(uuid), hasRemotes {
-        if mayWait, !entry.isFolder { waiting.insert(uuid) }
+      if withdrawn.contains(uuid), waiting.hasOthers {
+        if !entry.isFolder { waiting.hold(withdrawn: uuid, of: record, base: base) }
         continue
       }
+      guard record.frontier == base?.stamp?.edits else { continue }
       record.trash(as: deletion, at: transaction.now)
       try transaction.take(record)
       changed.insert(record.id)
@@ -254,7 +267,7 @@ struct Intake {
     for entry in MirrorScope(of: scope.folder, in: snapshot).members
     where snapshot.tree.isLive(entry) {
       func isSpent(_ uuid: Identifier) -> Bool {
-        guard !waiting.contains(uuid) else { return false }
+        guard !waiting.uuids.contains(uuid) else { return false }
         if let base = bases[uuid], base.stamp == nil { return true }
         guard let node = file.nodes[uuid] else { return file.deleted.contains(uuid) }
         return node.isGroup != entry.isFolder || uuid == file.bin

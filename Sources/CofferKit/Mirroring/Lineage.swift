@@ -38,7 +38,8 @@ struct Lineage {
       states = all
       return
     }
-    if let stamp = edits.stamp, !edits.isAhead || isOutOfReach {
+    // What another device has written may be nowhere else, so it is a change, if there is a base to tell it by.
+    if let stamp = edits.stamp, !edits.isAhead || isOutOfReach && base?.stamp == nil {
       follow(stamp, through: all, edits, base: base)
     } else {
       follow(base, through: all, edits)

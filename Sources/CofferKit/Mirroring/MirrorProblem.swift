@@ -7,13 +7,14 @@ struct MirrorProblem: Equatable, BinaryCoded {
 
   /// Each front has its own words for what to do about some.
   private enum Cause: UInt8 {
-    case other, password, waiting
+    case other, password, waiting, withdrawn
 
     init(_ remedies: [Remedy]) {
       self =
         switch remedies {
         case [.followMirrorPassword]: .password
         case [.stopWaitingAtMirror]: .waiting
+        case [.putBackInMirror]: .withdrawn
         default: .other
         }
     }
@@ -32,6 +33,7 @@ struct MirrorProblem: Equatable, BinaryCoded {
     case .other: CofferError(.failed, text)
     case .password: CofferError(.wrongPassword, text, remedy: .followMirrorPassword)
     case .waiting: CofferError(.failed, text, remedy: .stopWaitingAtMirror)
+    case .withdrawn: CofferError(.failed, text, remedy: .putBackInMirror)
     }
   }
 

@@ -12,6 +12,8 @@ package struct MirrorReport: Codable, Sendable {
   package var trashed = 0
   /// How many wait for what another device has done to arrive by a sync.
   package var waiting = 0
+  /// The items among those that it has taken out of the file.
+  var withdrawn: [ItemPath] = []
   package var isWritten = false
   /// Whether there is now anything for other devices to learn.
   var hasChangedVault = false
@@ -58,13 +60,30 @@ package struct MirrorReport: Codable, Sendable {
       }
   }
 
+  var whyItWaits: CofferError {
+    guard waiting == withdrawn.count else {
+      return CofferError(
+        .failed,
+        "Some entries wait for another of your devices, which has written them and has not synced since.",
+        remedy: .stopWaitingAtMirror)
+    }
+    let named = withdrawn.prefix(20).map { "'\($0)'" }.joined(separator: ", ")
+    let more = withdrawn.count > 20 ? " and \(withdrawn.count - 20) more" : ""
+    return CofferError(
+      .failed,
+      "Another of your devices has locked, moved or purged these, and has not synced since, so they stay out of the file: \(named)\(more).",
+      remedy: .putBackInMirror)
+  }
+
   mutating func add(_ intake: Intake, in snapshot: Snapshot, naming document: KeePassDocument)
     throws
   {
     let entries = intake.changed.compactMap { snapshot.tree.entries[$0] }
     let items = entries.filter { !$0.isFolder }
     changed += items.count
-    waiting = intake.waiting.count
+    waiting = intake.waiting.uuids.count
+    withdrawn = intake.waiting.withdrawn.compactMap { snapshot.tree.entries[$0] }
+      .map(snapshot.exactPath).sorted { "\($0)" < "\($1)" }
     hasChangedVault = hasChangedVault || snapshot.isChanged
     trashed += items.count { intake.trashed.contains($0.id) }
     conflicts += try entries.filter {

@@ -11,15 +11,15 @@ struct MirrorRound {
   /// How often the file may change under it.
   private static let tries = 5
   /// After how many seconds entries that still wait for a sync are a problem.
-  private static let patience: Int64 = 86_400
+  private static let longWait: Int64 = 86_400
 
   private let vault: Vault
   private let target: Name
-  /// False to take in what waits for another device.
-  var mayWait = true
+  var patience = Patience.waits
   private(set) var report: MirrorReport
   /// The records that the file has changed.
-  private(set) var changed: Set<Identifier> = []
+  private var changed: Set<Identifier> = []
+  private var waiting: Set<Identifier> = []
   private var stop: Cancellation { vault.monitor.cancellation }
 
   init(of target: Name, in vault: Vault) {
@@ -43,6 +43,17 @@ struct MirrorRound {
     }
     // The report has them in any case, and its first may be that nothing can be written.
     try? remember(report.problems.prefix(MirrorProblem.limit).map(MirrorProblem.init))
+  }
+
+  func tellOfUntrustedChanges() throws {
+    let paths = try vault.catalog.read { snapshot in
+      changed.compactMap { snapshot.tree.entries[$0] }.filter { !$0.isFolder }
+        .map { "'\(snapshot.exactPath(of: $0))'" }.sorted()
+    }
+    guard !paths.isEmpty else { return }
+    vault.monitor.tell(
+      "These were changed in the file while a lost device could open it, so look at their histories: \(paths.joined(separator: ", "))."
+    )
   }
 
   /// Writes only if that is news.
@@ -110,10 +121,11 @@ struct MirrorRound {
           "The folder of the mirror \(target.bytes.printable) is locked or gone, so the file holds none of it.",
           remedy: .removeMirror))
     }
-    if report.waiting > 0, let since = mirror.waitingSince,
-      abs(vault.now.seconds - since.seconds) >= Self.patience
+    let times = waiting.compactMap { mirror.waiting[$0] }
+    if patience == .takesIn && !waiting.isEmpty
+      || times.contains(where: { abs(vault.now.seconds - $0.seconds) >= Self.longWait })
     {
-      report.problems.append(.stillWaiting(report.waiting).keepingOutOfStep(target))
+      report.problems.append(report.whyItWaits.keepingOutOfStep(target))
     }
     // An entry that refers to one which has just been written has changed with it.
     let isSettled = !outflow.document.isChanged || !outflow.document.hasReferences
@@ -130,6 +142,7 @@ struct MirrorRound {
     try vault.catalog.holdingBlocks {
       let (intake, snapshot) = try takeIn(document, copies, of: mirror)
       changed.formUnion(intake.changed.union(intake.salvaged))
+      waiting = intake.waiting.uuids
       try report.add(intake, in: snapshot, naming: document)
       var outflow = Outflow(
         to: document, of: mirror.share, after: intake, bases: try snapshot.bases(of: mirror),
@@ -150,7 +163,7 @@ struct MirrorRound {
         attachments.used = []
         var intake = try Intake(
           of: mirror, in: transaction.snapshot, attachments, vault.catalog.reader(),
-          mayWait: mayWait)
+          patience)
         try intake.take(document, copies: copies, into: &transaction, until: stop)
         done = intake
         return (transaction.snapshot, attachments.used)
@@ -179,7 +192,8 @@ struct MirrorRound {
       }
       (now.synced, now.seenFile) = (transaction.now, reading.digest)
       now.seenScope = isWhole ? outflow.scope.digest : .zero
-      now.waitingSince = report.waiting > 0 ? now.waitingSince ?? transaction.now : nil
+      now.waiting = Dictionary(
+        uniqueKeysWithValues: waiting.map { ($0, mirror.waiting[$0] ?? transaction.now) })
       if isWhole { now.seenCopies = reading.copyMarks }
       try transaction.save(now)
       try transaction.setBases(outflow.bases, of: now)
@@ -191,13 +205,6 @@ extension CofferError {
   static let mirrorSuspended = CofferError(
     .locked, "It is suspended, since a lost device may know its password.",
     remedy: .giveMirrorPassword)
-
-  fileprivate static func stillWaiting(_ count: Int) -> CofferError {
-    CofferError(
-      .failed,
-      "\(count == 1 ? "One entry waits" : "\(count) entries wait") for another of your devices, which has changed the file and has not synced since.",
-      remedy: .stopWaitingAtMirror)
-  }
 
   func keepingOutOfStep(_ mirror: Name) -> CofferError {
     introduced(by: "The mirror \(mirror.bytes.printable) is not in step.")

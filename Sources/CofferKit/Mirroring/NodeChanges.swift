@@ -78,6 +78,13 @@ struct NodeChanges {
     return version.settingsByField.filter { !before.matches($1, in: $0) }
   }
 
+  /// The same where nothing tells of the start.
+  func values(unknownTo open: OpenRecord) throws -> Settings {
+    try arriving(document.state(of: node), after: Digests()).settingsByField.filter {
+      !open.hasHad($1, in: $0)
+    }
+  }
+
   /// Whether whoever has the node as it is now sees all that the record holds.
   func showsAll(of open: OpenRecord) throws -> Bool {
     let own = try document.version(document.state(of: node), of: node, as: type).settingsByField

@@ -33,7 +33,7 @@ struct Outflow {
     (self.document, self.bases, self.snapshot, self.reader, self.now) = (
       document, bases, snapshot, reader, now
     )
-    (ids, spared) = (intake.ids, intake.waiting.union(intake.failures.keys))
+    (ids, spared) = (intake.ids, intake.waiting.uuids.union(intake.failures.keys))
     scope = MirrorScope(of: share.folder, in: snapshot)
     if intake.needsStamps { self.document.isChanged = true }
   }
@@ -81,6 +81,9 @@ struct Outflow {
   /// contents stay out of it, and so do folders that hold only files.
   private var wanted: [(entry: Entry, isLive: Bool)] {
     var needed: Set<Identifier> = []
+    // If one of these went to the recycle bin, a spared node would go with it, and seem deleted.
+    let aboveSpared = Set(
+      spared.compactMap { document.nodes[$0] }.flatMap(document.lineage).map(\.parent))
     return scope.members.reversed().compactMap { entry -> (entry: Entry, isLive: Bool)? in
       // A deleted folder that only a device's own item keeps in sight is deleted for the other devices.
       let (uuid, isLive) = (
@@ -91,7 +94,7 @@ struct Outflow {
       guard document.nodes[uuid] != nil || isLive && (!entry.isFolder || needed.contains(entry.id))
       else { return nil }
       if isLive { needed.insert(snapshot.tree.parent(of: entry)) }
-      return spared.contains(uuid) ? nil : (entry, isLive)
+      return spared.contains(uuid) || !isLive && aboveSpared.contains(uuid) ? nil : (entry, isLive)
     }.reversed()
   }
 

@@ -29,7 +29,7 @@ package struct MirrorStatus: Codable, Sendable {
     (isSuspended, isBehind) = (
       try mirror.isSuspended(in: snapshot), scope.digest != mirror.seenScope
     )
-    (isWaiting, lastChanged) = (mirror.waitingSince != nil, mirror.synced.map(Timestamp.init))
+    (isWaiting, lastChanged) = (!mirror.waiting.isEmpty, mirror.synced.map(Timestamp.init))
     problems =
       isSuspended
       ? [CofferError.mirrorSuspended.keepingOutOfStep(target)] : mirror.problems.map(\.error)

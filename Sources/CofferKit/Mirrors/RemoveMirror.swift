@@ -42,7 +42,7 @@ package struct RemoveMirror: VaultRequest, WireRequest {
     let mirror = try vault.catalog.read { try $0.mirror(at: target) }
     let file = try mirror.file(of: vault)
     return try file.list().own != nil
-      && (mirror.waitingSince != nil
+      && (!mirror.waiting.isEmpty
         || MirrorReading.digest(file.read(file.name)) != mirror.seenFile)
   }
 }

@@ -75,7 +75,7 @@ package struct SetMirrorPassword: VaultRequest {
     }
     var round = MirrorRound(of: target, in: vault)
     try round.run()
-    if isSuspended { try tell(ofUntrusted: round.changed, in: vault) }
+    if isSuspended { try round.tellOfUntrustedChanges() }
     var report = round.report
     if former != nil, !report.isWritten {
       report.problems.append(
@@ -85,17 +85,6 @@ package struct SetMirrorPassword: VaultRequest {
         ))
     }
     return Reply(report: report, isFollowed: isFollowed, generated: generated)
-  }
-
-  private func tell(ofUntrusted changed: Set<Identifier>, in vault: Vault) throws {
-    let paths = try vault.catalog.read { snapshot in
-      changed.compactMap { snapshot.tree.entries[$0] }.filter { !$0.isFolder }
-        .map { "'\(snapshot.exactPath(of: $0))'" }.sorted()
-    }
-    guard !paths.isEmpty else { return }
-    vault.monitor.tell(
-      "These were changed in the file while a lost device could open it, so look at their histories: \(paths.joined(separator: ", "))."
-    )
   }
 }
 

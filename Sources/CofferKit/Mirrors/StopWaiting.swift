@@ -8,8 +8,12 @@ package struct StopWaiting: VaultRequest, WireRequest {
   package static let policy = Policy.use
 
   private let target: Name
+  private let patience: Patience
 
-  package init(at target: Name) { self.target = target }
+  /// - Parameter puttingBack: Whether the items that it has taken out of the file go in again.
+  package init(at target: Name, puttingBack: Bool) {
+    (self.target, patience) = (target, puttingBack ? .putsBack : .takesIn)
+  }
 
   package func run(in vault: Vault) throws -> MirrorReport {
     try run(in: vault, through: vault.store.connector(vault.monitor))
@@ -20,14 +24,20 @@ package struct StopWaiting: VaultRequest, WireRequest {
       _ = try snapshot.mirror(at: target)
       return !snapshot.shared.remotes.isEmpty
     }
-    // What it waits for may be there by now.
-    let synced = hasRemotes ? try Sync().run(in: vault, through: connect) : []
-    if !synced.contains(where: \.isDone), let problem = synced.flatMap(\.problems).first {
-      throw problem.introduced(by: "Nothing was taken in, since no remote could be synced first.")
+    func sync() throws -> [SyncReport] {
+      hasRemotes ? try Sync().run(in: vault, through: connect) : []
+    }
+    // What it waits for may be at any remote by now.
+    if let problem = try sync().filter({ !$0.isDone }).flatMap(\.problems).first {
+      throw problem.introduced(
+        by: "Nothing was taken in, since every remote has to be synced first.")
     }
     var round = MirrorRound(of: target, in: vault)
-    round.mayWait = false
+    round.patience = patience
     try round.run()
-    return round.report
+    try round.tellOfUntrustedChanges()
+    var report = round.report
+    if report.hasChangedVault { report.problems += try sync().flatMap(\.problems) }
+    return report
   }
 }

@@ -70,6 +70,7 @@ extension Remedy: CustomStringConvertible {
     case .removeMirror: "Remove the mirror if it is no longer wanted."
     case .giveMirrorPassword: "Give it a new password."
     case .stopWaitingAtMirror: "Sync that device, or if it is lost, stop waiting for it."
+    case .putBackInMirror: "Sync that device, or do the same to them here, or have them put back."
     case .followMirrorPassword: "If its password was changed elsewhere, give the new one."
     case .generateMirrorPassword: "Have one generated, or add a key file."
     case .strengthenMirrorPassword: "Give it a stronger one in a KeePass app first."

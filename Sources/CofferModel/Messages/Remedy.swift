@@ -24,7 +24,7 @@ package enum Remedy: String, CaseIterable, Codable, Sendable {
 
   // Mirrors
   case seeMirrors, removeMirror, giveMirrorPassword, followMirrorPassword, generateMirrorPassword
-  case stopWaitingAtMirror
+  case stopWaitingAtMirror, putBackInMirror
   case strengthenMirrorPassword, chooseMirrorFolder
 
   // Phones

@@ -42,7 +42,11 @@ extension Call {
       let seen = try call.vault.perform(ListSeen(in: call.target.name))
       return ["ids": JSON(strings: seen.items.map(\.id)), "locked": .int(seen.locked)]
     },
-    "stopWaiting": { $0.told(try $0.vault.perform(StopWaiting(at: $0.target.name))) },
+    "stopWaiting": { call in
+      let request = try StopWaiting(at: call.target.name, puttingBack: call.has("putBack"))
+      let (report, notices) = try call.listening(to: call.vault) { try $0.perform(request) }
+      return ["report": call.told(report), "notices": notices]
+    },
     "removeMirror": {
       ["keptElsewhere": .bool(try $0.vault.perform(RemoveMirror($0.target.name)).isKeptElsewhere)]
     },
@@ -54,14 +58,20 @@ extension Call {
     return report.json(\.forApp)
   }
 
-  /// Also gives what the vault has said meanwhile, which the news would show only in passing.
   private func performByPassword<Asked: VaultRequest>(_ request: Asked) throws -> (
     Asked.Reply, JSON
   ) {
+    try listening(to: consenting(to: vaultByPassword())) { try $0.perform(request) }
+  }
+
+  /// Also gives what the vault has said meanwhile, which the news would show only in passing.
+  private func listening<Access: Monitored, Reply>(
+    to vault: Access, _ work: (Access) throws -> Reply
+  ) throws -> (Reply, JSON) {
     let said = Mutex<[String]>([])
-    var vault = try consenting(to: vaultByPassword())
+    var vault = vault
     vault.monitor.tell = { notice in said.withLock { $0.append(notice.forApp) } }
-    let reply = try vault.perform(request)
+    let reply = try work(vault)
     return (reply, JSON(strings: said.withLock { $0 }))
   }
 

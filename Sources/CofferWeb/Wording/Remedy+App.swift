@@ -74,6 +74,8 @@ extension Remedy {
     case .giveMirrorPassword: "Give it a new password under Phone and family."
     case .stopWaitingAtMirror:
       "Sync that device, or if it is lost, stop waiting for it under Phone and family."
+    case .putBackInMirror:
+      "Sync that device, or do the same to them here. To share them again, stop waiting under Phone and family."
     case .followMirrorPassword:
       "If its password was changed elsewhere, enter the new one under Phone and family."
     case .generateMirrorPassword: "Leave it empty, to have one made for you."

@@ -99,19 +99,22 @@ extension Command {
   }
 
   private static var mirrorTake: Command {
-    Command(
+    let putBack = Option.flag("put-back", "Also share again what that device took out of the file")
+    return Command(
       "take", "Take in the entries that wait for a lost device",
       details: """
         What another of your devices has written into the file waits here until that device has synced. \
         If it never will, this syncs once more and then takes those entries in, as edits of this device.
         """,
-      arguments: [.mirror]
+      arguments: [.mirror], options: [putBack]
     ) { call in
       let (name, vault) = (try Target(call[.mirror]).name, try call.openVault())
       try Console.confirm(
         "Should the other device sync after all, these edits bring back what it has since purged or replaced. Is it lost?",
         call)
-      let report = try vault.showing("Mirroring") { try $0.perform(StopWaiting(at: name)) }
+      let report = try vault.showing("Mirroring") {
+        try $0.perform(StopWaiting(at: name, puttingBack: call[putBack]))
+      }
       if call[.json] { try call.output.json(report.json(\.forCommand)) }
       if report.isDone { Console.say(report.summary) }
       try call.finish(report)

@@ -89,6 +89,8 @@ extension Remedy {
     case .removeMirror: "'coffer mirror remove' ends it."
     case .giveMirrorPassword: "Give it a new one with 'coffer mirror password FILE'."
     case .stopWaitingAtMirror: "Sync that device, or if it is lost, run 'coffer mirror take FILE'."
+    case .putBackInMirror:
+      "Sync that device, or do the same to them here. 'coffer mirror take FILE --put-back' shares them again."
     case .followMirrorPassword:
       "If its password was changed elsewhere, give the new one: 'coffer mirror password FILE --type'."
     case .generateMirrorPassword: "Give none, to have one generated; or add --key-file, or --force."
