@@ -260,7 +260,7 @@ extension Call {
 extension MirrorReport {
   var summary: String {
     let name = target.bytes.printable
-    guard changed > 0 || isWritten else { return "\(name) is up to date." }
+    guard changed > 0 || isWritten || waiting > 0 else { return "\(name) is up to date." }
     return "\(name): \(Human.count(changed, "item")) changed here"
       + (isWritten ? ", and the file is written." : ".")
   }
