@@ -46,6 +46,10 @@ def test_an_app_that_overwrites_brings_only_its_own_change(owner, shared, histor
     assert (entry.password, entry.notes, rivals(owner)) == ("second", notes, {})
 
 
+def test_the_file_has_the_cipher_with_which_keepassxc_can_save_any_size(shared):
+    assert shared.open().encryption_algorithm == "aes256"
+
+
 def test_keepassxcs_merge_of_an_older_copy_undoes_nothing(owner, shared):
     phone = shared.copy()
     owner("edit", "Bank", input="second")

@@ -52,6 +52,17 @@ package enum ForeignCipher: Sendable {
       : mask(sealed.prefix(count), key: key, iv: iv, at: 0)
   }
 
+  /// With ``aes``. Whoever stores the result must authenticate it.
+  package static func encryptWithAES(_ plain: [UInt8], key: SecretBytes, iv: [UInt8]) throws
+    -> [UInt8]
+  {
+    guard key.count == keySize, iv.count == 16 else { throw Malformed() }
+    let padding = 16 - plain.count % 16
+    var blocks = plain + repeatElement(UInt8(padding), count: padding)
+    OpenSSL.aesCBC(&blocks, key: key, iv: iv, encrypting: true)
+    return blocks
+  }
+
   /// For a stream cipher: the bytes, exclusive-or the key stream from `offset` on.
   package func mask(_ bytes: ArraySlice<UInt8>, key: SecretBytes, iv: [UInt8], at offset: Int)
     throws -> [UInt8]

@@ -145,8 +145,8 @@ struct KDBXDraft {
       writer.field(InnerField.end.rawValue, [])
       writer.raw(xml)
     }
-    var rest = try header.cipher.mask(
-      Gzip.pack(plain[...])[...], key: keys.cipher, iv: header[.iv], at: 0)[...]
+    var rest = try ForeignCipher.encryptWithAES(
+      Gzip.pack(plain[...]), key: keys.cipher, iv: header[.iv])[...]
     try write(
       start + CodeHash.sha256.hmac(header.bytes, key: keys.key(ofBlock: KDBXKeys.headerIndex)))
     for index in 0... {

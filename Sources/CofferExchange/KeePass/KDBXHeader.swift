@@ -15,10 +15,10 @@ struct KDBXHeader {
   static let sizeLimit = 16 << 20
   static let signature: [UInt8] = [0x03, 0xd9, 0xa2, 0x9a, 0x67, 0xfb, 0x4b, 0xb5]
 
-  private static let chacha20 = "d6038a2b8b6f4cb5a524339a31dbb59a"
+  private static let aes = "31c1f2e6bf714350be5805216afc5aff"
   private static let ciphers: [String: ForeignCipher] = [
-    "31c1f2e6bf714350be5805216afc5aff": .aes, "ad68f29f576f4bb9a36ad47af965346c": .twofish,
-    chacha20: .chacha20,
+    aes: .aes, "ad68f29f576f4bb9a36ad47af965346c": .twofish,
+    "d6038a2b8b6f4cb5a524339a31dbb59a": .chacha20,
   ]
 
   let bytes: [UInt8]
@@ -55,11 +55,12 @@ struct KDBXHeader {
     self.cipher = cipher
   }
 
-  /// A new header of KDBX 4.1, for ChaCha20 and gzip, followed by its hash.
+  /// A new header of KDBX 4.1, for AES and gzip, followed by its hash. With ChaCha20, KeePassXC 2.7.4
+  /// cannot save a database that comes to a whole number of KiB.
   static func fresh(derivation: KDBXDerivation, publicData: [UInt8]) -> [UInt8] {
     let fields: [(Field, [UInt8])] = [
-      (.cipher, [UInt8](hex: chacha20.utf8) ?? []), (.compression, 1.littleEndian(4)),
-      (.masterSeed, Random.bytes(32)), (.iv, Random.bytes(12)), (.derivation, derivation.bytes),
+      (.cipher, [UInt8](hex: aes.utf8) ?? []), (.compression, 1.littleEndian(4)),
+      (.masterSeed, Random.bytes(32)), (.iv, Random.bytes(16)), (.derivation, derivation.bytes),
       (.publicData, publicData), (.end, [13, 10, 13, 10]),
     ]
     let header = ByteWriter.encode { writer in
