@@ -15,7 +15,7 @@ from apps import CHROMIUM, CONTEXT, FIREFOX, NOT_IN_FIREFOX, App, Tab  # noqa: E
 from delays import delay_calls  # noqa: E402
 from harness import PROGRAM, Device  # noqa: E402
 from mirrors import Shared  # noqa: E402
-from pairs import pair_up  # noqa: E402
+from pairs import pair_up, sync  # noqa: E402
 from services import Reader  # noqa: E402
 from stock import stock  # noqa: E402
 
@@ -237,6 +237,16 @@ def vault(new_device, empty_original):
 def two(new_device, empty_original):
     """Two devices in step, with what `pairs.py` puts in their vault."""
     return pair_up(new_device(), new_device().become(empty_original))
+
+
+@pytest.fixture
+def kept(two):
+    """A mirror of their whole vault, on both devices."""
+    shared = Shared(two[0].home / "synced/Passwords.kdbx").create()
+    for device in two:
+        shared.join(device)
+        sync(*two)
+    return shared
 
 
 @pytest.fixture

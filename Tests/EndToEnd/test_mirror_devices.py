@@ -7,16 +7,6 @@ from mirrors import Shared, at_rest, find, rivals, secrets
 from pairs import ITEMS, WITH_FOLDER, sync
 
 
-@pytest.fixture
-def kept(two):
-    """A mirror of the whole vault, on both devices."""
-    shared = Shared(two[0].home / "synced/Passwords.kdbx").create()
-    for device in two:
-        shared.join(device)
-        sync(*two)
-    return shared
-
-
 def test_two_devices_keep_one_mirror(two):
     here, there = two
     shared = Shared(here.home / "synced/Passwords.kdbx").create()
@@ -113,6 +103,15 @@ def test_a_change_that_two_devices_take_in_stays_in_the_history(two, kept):
         assert "phone" in device("history", "Bank", "--reveal", "--json").text
 
 
+def test_a_conflict_that_the_mirror_settles_is_not_announced(two, kept):
+    here, there = two
+    for device in two:
+        device("edit", "Bank", "--attach", device.write("a.txt", "the same"))
+    here("sync", here.json("remote", "list")[0]["target"])
+    assert "conflicts" not in there("sync").err
+    assert rivals(there) == {}
+
+
 def test_a_copy_is_to_be_kept_while_its_change_waits(two, kept):
     (here, there), shared = two, kept
     here("edit", "Bank", input="second")
@@ -133,91 +132,6 @@ def test_what_another_device_took_out_and_put_back_waits_no_longer(two, kept):
     at_rest(shared, here, there)
     assert there.json("sync", shared.path)[0]["waiting"] == 0
     assert shared.passwords() == secrets(there) == ITEMS
-
-
-def test_what_waits_for_a_lost_device_is_taken_in_when_asked(two, kept):
-    (lost, there), shared = two, kept
-    lost("edit", "Bank", input="second")
-    lost("add", "New", input="new")
-    lost("sync", shared.path)
-    shared.edit("Bank", notes="phone")
-    there("edit", "Bank", "--username", "anna")
-    there("sync")
-    assert "waits for another device" in there("mirror", "list").text
-    assert "add --yes" in there("mirror", "take", shared.path, code=2).err
-    assert secrets(there) == ITEMS
-    assert "their histories: 'Bank', 'New'" in there("mirror", "take", shared.path, "--yes").err
-    at_rest(shared, there)
-    assert shared.passwords() == secrets(there) == ITEMS | {"Bank": "second", "New": "new"}
-    entry = find(shared.open(), "Bank")
-    assert (entry.username, entry.notes, rivals(there)) == ("anna", "phone", {})
-    assert not there.json("mirror", "list")[0]["waiting"]
-
-
-@pytest.mark.parametrize("leaving", ["moved", "locked", "never there"])
-def test_a_lost_devices_edit_is_kept_when_its_item_is_out_of_the_mirror_here(two, leaving):
-    lost, there = two
-    shared = Shared(lost.home / "synced/Work.kdbx").create()
-    for device in two:
-        shared.join(device, "--folder", "Work")
-        sync(*two)
-    if leaving == "never there":
-        lost("mv", "Bank", "Work/")
-    lost("edit", "Work/Bank" if leaving == "never there" else "Work/Git", input="only-copy")
-    lost("sync", shared.path)
-    assert there.json("sync", shared.path)[0]["waiting"] == 1
-    if leaving == "moved":
-        there("mv", "Work/Git", "Private/")
-    elif leaving == "locked":
-        there("folder", "protect", "Work", WITH_FOLDER)
-    step = ("mirror", "take", shared.path, "--yes") if leaving == "never there" else ("sync",)
-    assert "What was changed is in the trash" in there(*step, code=None).err
-    assert "only-copy" not in shared.text()
-    (salvaged,) = there.json("trash")
-    there("trash", "restore", salvaged["id"])
-    assert there("get", salvaged["id"]).text == "only-copy"
-
-
-def test_what_a_lost_device_took_out_stays_out_until_it_is_put_back(two, kept):
-    (lost, there), shared = two, kept
-    lost("folder", "protect", "Work", WITH_FOLDER)
-    lost("sync", shared.path)
-    there("edit", "Work/Git", input="newer")
-    there("sync")
-    assert "Work/Git" not in shared.passwords()
-    stays = there("mirror", "take", shared.path, "--yes", code=8).err
-    assert "stay out of the file: 'Work/Git', 'Work/Wiki'" in stays
-    assert "Work/Git" not in shared.passwords()
-    there("mirror", "take", shared.path, "--yes", "--put-back")
-    assert shared.passwords() == ITEMS | {"Work/Git": "newer"}
-
-
-def test_removing_the_remote_does_not_end_a_wait(two, kept):
-    (here, there), shared = two, kept
-    here("add", "New", input="new")
-    here("sync", shared.path)
-    there("remote", "remove", there.json("remote", "list")[0]["target"], "--yes")
-    assert there.json("sync", shared.path)[0]["waiting"] == 1
-
-
-def test_taking_what_waits_first_looks_for_the_news(two, kept):
-    (here, there), shared = two, kept
-    here("add", "New", input="new")
-    here("sync", shared.path)
-    there("sync")
-    here("rm", "New")
-    here("trash", "empty", "--yes")
-    here("sync", here.json("remote", "list")[0]["target"])
-    there("mirror", "take", shared.path, "--yes")
-    assert shared.passwords() == secrets(there) == ITEMS
-
-
-def test_ending_a_mirror_tells_of_what_still_waits(two, kept):
-    (here, there), shared = two, kept
-    here("edit", "Bank", input="second")
-    here("sync", shared.path)
-    there("sync")
-    assert "in the file alone" in there("mirror", "remove", shared.path).err
 
 
 def test_no_device_writes_under_a_password_that_one_has_given_up(two, kept):

@@ -11,7 +11,7 @@ import { toast } from "../parts/toast.js";
 import { joinFile, mirrorForPhone, shareFolder } from "./adding.js";
 import { fileKey, ownFileKey } from "./filekey.js";
 import { fileName, showOpening } from "./opening.js";
-import { listSeen, seenGroups } from "./seen.js";
+import { countSeen, listSeen, seenGroups } from "./seen.js";
 
 export async function mirrorGroups() {
   const [mirrors, seen] = await Promise.all([call("mirrors"), seenGroups()]);
@@ -103,7 +103,7 @@ async function sync(target) {
 async function stopWaiting(target) {
   const taken = await ask({
     title: "Is the other device lost?",
-    text: `What it has written into ${fileName(target)} waits here until it has synced. If it never will, Coffer takes those entries in as edits of this device. Should it sync after all, they bring back what it has since deleted or replaced.`,
+    text: `What it has written into ${fileName(target)} waits here until it has synced. If it never will, Coffer takes those entries in as edits of this device. Should it sync after all, they bring back what it has since deleted, replaced or forgotten.`,
     survives: always,
     parts: [checkbox("putBack", "Also share again what it took out of the file")],
     action: "Take them in",
@@ -182,7 +182,7 @@ async function setPassword(target, key, { onlyFollow, ...words }) {
 async function end(target) {
   const name = fileName(target);
   const before = await call("seenInMirror", { target });
-  const known = before.ids.length + before.locked;
+  const known = countSeen(before);
   const instead = new AbortController();
   const ended = await ask({
     title: `End the mirror ${name}?`,

@@ -25,6 +25,16 @@ enum Meeting {
       Step(device: 0, act: .phoneDelete, seed: 3), on(0, .mirror), on(0, .phoneDelete),
       on(1, .mirror), on(1, .stopWaiting),
     ],
+    "a device stops waiting, and the phone edits a copy from before that": [
+      on(0, .add), on(0, .mirror), sync(0), sync(1), on(1, .mirror), on(0, .edit, "i1"),
+      on(0, .mirror), on(0, .phoneKeep), on(1, .mirror), on(1, .stopWaiting), on(1, .edit, "i1"),
+      on(1, .forget, "i1"), on(1, .mirror), on(0, .phoneOverwrite), on(0, .phoneEdit),
+      on(1, .mirror),
+    ],
+    "a phone edits an entry three times after its item was purged": [
+      on(0, .add), on(0, .mirror), on(0, .purge, "i1"), on(0, .phoneEdit), on(0, .phoneEdit),
+      on(0, .phoneEdit), on(0, .mirror),
+    ],
     "a device is away for a month with a mirrored item that it has purged": [
       on(0, .mirror), sync(0), sync(1), on(1, .mirror), on(0, .add), on(0, .mirror), on(1, .mirror),
       on(0, .purge, "i5"), on(1, .wait, "30"), on(1, .mirror), sync(1), sync(0),

@@ -107,8 +107,7 @@ extension World {
       mirror.untaken.remove(value)
     }
     guard report.waiting == 0, report.problems.isEmpty else { return }
-    // Of an item that has left, only what was typed last is kept.
-    if let value = mirror.untaken.first(where: { model.values[$0]?.isReplaced != true }) {
+    if let value = mirror.untaken.min() {
       throw CofferError(
         .failed, "\(value) was saved on the phone, and device \(index) has passed it over.")
     }

@@ -5,6 +5,7 @@ import CofferSystem
 /// What this device knows of one UUID that has been in a mirror.
 struct Base: Equatable {
   let record: Identifier
+  let isGroup: Bool
   /// Nil once it has left the mirror, which it never enters again under that UUID.
   var stamp: Stamp?
   /// That of its last state.
@@ -40,10 +41,9 @@ extension MirrorBases {
 extension Base: BinaryCoded {
   init(from reader: inout ByteReader) throws {
     self.init(
-      record: try reader.value(), stamp: try Stamp?(from: &reader),
-      time: try Instant?(from: &reader),
-      hasPast: try reader.flag())
+      record: try reader.value(), isGroup: try reader.flag(), stamp: try Stamp?(from: &reader),
+      time: try Instant?(from: &reader), hasPast: try reader.flag())
   }
 
-  func write(to writer: inout ByteWriter) { writer.values(record, stamp, time, hasPast) }
+  func write(to writer: inout ByteWriter) { writer.values(record, isGroup, stamp, time, hasPast) }
 }

@@ -7,7 +7,6 @@ import CofferSystem
 /// is taken in once, however many copies of the file bring it.
 struct EditIDs {
   let stamp: Stamp?
-  /// All that the record has or has had.
   let known: Set<Identifier>
   private let taken: Set<ArraySlice<UInt8>>
   private let ids: MirrorIDs
@@ -15,12 +14,29 @@ struct EditIDs {
 
   init(of node: KeePassNode, _ ids: MirrorIDs, record: Record?) {
     (self.ids, self.node, stamp) = (ids, node, Stamp(text: node.customValue(ids.stampKey)))
-    known = record.map { $0.seen { _ in true }.union($0.allEdits + $0.edits.map(\.id)) } ?? []
+    known = record?.knownEdits ?? []
     taken = Set(known.map { $0.encoded.prefix(12) })
   }
 
   /// Whether the stamp is from a device of this vault whose edits have not arrived here.
-  var isAhead: Bool { stamp?.edits.allSatisfy(known.contains) == false }
+  var isAhead: Bool { stamp?.edits.allSatisfy(hasArrived) == false }
+
+  /// Whether the record has that edit, or has taken from a file what it did.
+  func hasArrived(_ edit: Identifier) -> Bool { known.contains(edit) || ids.givenUp.contains(edit) }
+
+  /// The stamp of a state that was in step with edits which have all arrived.
+  func arrivedStamp(of state: KeePassState) -> Stamp? {
+    Stamp(text: state.customValue(ids.stampKey)).flatMap {
+      $0.state == state.digest && $0.edits.allSatisfy(hasArrived) ? $0 : nil
+    }
+  }
+
+  /// The edits that the node's stamp and those of some of its states name, and that have not arrived.
+  func awaited(in states: [KeePassState] = []) -> [Identifier] {
+    guard isAhead else { return [] }
+    let stamps = [stamp] + states.map { Stamp(text: $0.customValue(ids.stampKey)) }
+    return stamps.flatMap { $0?.edits ?? [] }.filter { !hasArrived($0) }
+  }
 
   func hasTaken(_ state: KeePassState) -> Bool {
     taken.contains(start(node, state.digest.encoded)[...])
@@ -45,4 +61,9 @@ struct EditIDs {
       ByteWriter.encode { $0.values(node.uuid, node.customValue(ids.stampKey) ?? "") } + what
     return ids.author + Identifier(derivedAs: "mirror-edit-v1", from: parts).encoded.prefix(8)
   }
+}
+
+extension Record {
+  /// All that it has or has had.
+  var knownEdits: Set<Identifier> { seen { _ in true }.union(allEdits + edits.map(\.id)) }
 }

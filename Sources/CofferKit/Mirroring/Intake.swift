@@ -16,11 +16,20 @@ struct Intake {
   private(set) var salvaged: [Identifier] = []
   /// The nodes that could not be taken in. They must stay as they are.
   private(set) var failures: [Identifier: CofferError] = [:]
+  /// The entries that are new while the mirror's folder is locked or gone.
+  private(set) var homeless: Set<Identifier> = []
   private(set) var waiting: Waiting
+  /// How many entries that waited have been written over.
+  private(set) var overwritten = 0
   /// Whether the file's stamps are too old to tell the next change by.
   private(set) var needsStamps = false
 
+  /// The nodes that have changes which the vault has not taken in, or that wait for a sync.
+  var spared: Set<Identifier> { waiting.uuids.union(failures.keys).union(homeless) }
+
   private var scope: MirrorScope
+  /// The edits of other devices whose values it has taken from the present document.
+  private var givenUp: [Identifier] = []
   private let bases: [Identifier: Base]
   private let attachments: IncomingAttachments
   private let reader: StreamReader
@@ -59,8 +68,11 @@ struct Intake {
           failures[node.uuid] = error
         }
       }
+      ids.giveUp(givenUp)
+      givenUp = []
     }
     guard !attachments.isLacking else { throw CofferError.changedMeanwhile }
+    overwritten = try waiting.countOverwritten(in: [file] + copies, ids, transaction.snapshot)
     for document in [file] + copies { try takeDeletions(of: document, into: &transaction) }
     try joinEqualAttachments(&transaction)
     try transaction.settle()
@@ -111,6 +123,7 @@ struct Intake {
     var id = ids.owner(of: node.uuid, in: transaction.snapshot)
     if try waits(node, id: id, in: transaction.snapshot) { return }
     if id == nil {
+      if scope.roots.isEmpty, !node.isGroup, place != Stamp.bin { homeless.insert(node.uuid) }
       guard !scope.roots.isEmpty, !(node.isGroup && place == Stamp.bin) else { return }
       if isJoining,
         let twin = try destination.unmirroredTwin(ids, records, in: transaction.snapshot)
@@ -134,9 +147,18 @@ struct Intake {
       records: records, attachments: attachments, isFresh: !isJoining,
       now: transaction.now)
     if id != nil, entry == nil {
-      return try salvage(changes, base: base, into: &transaction)
+      if !node.isGroup { try salvage(changes, base: base, into: &transaction) }
+    } else {
+      try apply(changes, to: stored, at: destination, isCopy: isCopy, in: &transaction)
     }
+    givenUp += edits.awaited(in: changes.lineage.states)
+  }
 
+  private mutating func apply(
+    _ changes: NodeChanges, to stored: Record?, at destination: Destination, isCopy: Bool,
+    in transaction: inout Transaction
+  ) throws {
+    let (node, document) = (changes.node, changes.records.document)
     let before = stored ?? Record(id: ids.id(for: node.uuid, as: changes.type), type: changes.type)
     var record = try changes.applied(to: before, in: transaction.snapshot) { open in
       open.set(Field.parent, open: destination.folder.encoded)
@@ -147,8 +169,8 @@ struct Intake {
     let edited = record
     record = try destination.placing(
       record, was: before, changes, ids, isCopy: isCopy, in: transaction.snapshot)
-    // Or its next change would wait for that device all over again.
-    if edits.isAhead { needsStamps = true }
+    // That stamp does not name the edits that the record has instead.
+    if changes.edits.isAhead { needsStamps = true }
     guard record != before else { return }
     record = transaction.snapshot.apartFromLockedFolders(record, at: transaction.now)
     try transaction.take(record)
@@ -181,38 +203,17 @@ struct Intake {
     return entry
   }
 
-  /// The item has been purged, protected or moved away, and the mirror may not reach it. What was changed
-  /// in its entry meanwhile, and nothing else of it, becomes an item in the trash.
   private mutating func salvage(
     _ changes: NodeChanges, base: Base?, into transaction: inout Transaction
   ) throws {
-    let (node, snapshot) = (changes.node, transaction.snapshot)
-    let state = changes.records.document.state(of: node)
-    let values =
-      if changes.edits.isAhead, let entry = mayHaveBeenMovedIn(node, in: snapshot) {
-        try changes.values(unknownTo: snapshot.open(entry))
-      } else if changes.lineage.isProven || base == nil || state.time.isAfter(base?.time) {
-        try changes.newValues()
-      } else { Settings() }
-    guard !node.isGroup, !values.isEmpty,
-      case let id = Identifier(
-        derivedAs: "mirror-salvage-v1",
-        from: ids.author + node.uuid.encoded + state.digest.encoded + changes.type.encoded),
-      transaction.snapshot.shared.entries[id] == nil
+    let snapshot = transaction.snapshot
+    let movedIn = try mayHaveBeenMovedIn(changes.node, in: snapshot).map { try snapshot.open($0) }
+    guard
+      let record = try Salvage(changes, base: base, movedIn: movedIn)
+        .record(in: scope.roots.isEmpty ? Tree.top : scope.folder, ids, snapshot)
     else { return }
-    var open = transaction.snapshot.open(Record(id: id, type: changes.type))
-    open.set(
-      Field.title,
-      open: try changes.records.document.version(state, of: node, as: changes.type).title.bytes)
-    open.set(Field.parent, open: (scope.roots.isEmpty ? Tree.top : scope.folder).encoded)
-    for (field, setting) in values.sorted(by: { $0.key < $1.key }) {
-      try open.set(
-        field, to: setting, from: attachments.files(for: setting, of: node), at: transaction.now)
-    }
-    var record = open.finish(at: transaction.now)
-    record.trash(as: .random(), at: transaction.now)
     try transaction.take(record)
-    salvaged.append(id)
+    salvaged.append(record.id)
   }
 
   /// What the file lists as deleted goes to the trash, unless it has changed here since it was last in step.

@@ -38,12 +38,21 @@ struct Lineage {
       states = all
       return
     }
-    // What another device has written may be nowhere else, so it is a change, if there is a base to tell it by.
-    if let stamp = edits.stamp, !edits.isAhead || isOutOfReach && base?.stamp == nil {
+    // What another device has written may be nowhere else, so it is a change, if anything tells from what.
+    let arrived = edits.isAhead ? all.lastIndex { edits.arrivedStamp(of: $0) != nil } : nil
+    if let stamp = edits.stamp,
+      !edits.isAhead || isOutOfReach && base?.stamp == nil && arrived == nil
+    {
       follow(stamp, through: all, edits, base: base)
-    } else {
-      follow(base, through: all, edits)
+      return
     }
+    follow(base, through: all, edits)
+    guard let arrived, let stamp = edits.arrivedStamp(of: all[arrived]),
+      case let later = all[(arrived + 1)...], !hasTrail || later.count < states.count
+    else { return }
+    // The record may know some of these too, so that proves no more than the base has.
+    (start, startTime, states, hasTrail) = (.values(stamp.values), stamp.time, Array(later), true)
+    place = stamp.place
   }
 
   private mutating func follow(

@@ -15,7 +15,9 @@ struct MirrorIDs {
   /// How the ids of the edits begin that come from this database.
   let author: [UInt8]
   private let masks: [(type: ItemType, mask: Identifier)]
-  /// Holds the aliases, each as a field that is never set again.
+  /// The edits of other devices that were taken from a file, and for which no entry waits again.
+  private(set) var givenUp: Set<Identifier> = []
+  /// Holds those and the aliases, each as a field that is never set again.
   private var record: Record
   private var owners: [Identifier: Identifier] = [:]
   private var aliases: [Identifier: Identifier] = [:]
@@ -36,6 +38,9 @@ struct MirrorIDs {
     record = try snapshot.shared.entries[id]?.record ?? Record(id: id, type: .settings)
     owners = bases.mapValues(\.record)
     for value in record.edits.flatMap(\.values) {
+      if let edit = Field.givenUp.member(value.field).flatMap({ Identifier(hex: $0.bytes) }) {
+        givenUp.insert(edit)
+      }
       guard let uuid = Identifier(hex: value.field.bytes),
         let id = try? Identifier(decoding: value.data)
       else { continue }
@@ -78,6 +83,12 @@ struct MirrorIDs {
     let old = uuid(of: entry)
     give(
       Identifier(derivedAs: "mirror-next-v1", from: record.id.encoded + old.encoded), to: entry.id)
+  }
+
+  mutating func giveUp(_ edits: [Identifier]) {
+    for edit in edits where givenUp.insert(edit).inserted {
+      unsaved.append(Value(field: Field.givenUp(Name("\(edit)")), form: .open, data: []))
+    }
   }
 
   mutating func save(in transaction: inout Transaction) throws {

@@ -1,4 +1,5 @@
 import CofferCatalog
+import CofferCrypto
 import CofferExchange
 import CofferLedger
 import CofferSystem
@@ -13,7 +14,13 @@ package struct MirrorReport: Codable, Sendable {
   /// How many wait for what another device has done to arrive by a sync.
   package var waiting = 0
   /// The items among those that it has taken out of the file.
-  var withdrawn: [ItemPath] = []
+  var withdrawn: [String] = []
+  /// The titles of the entries among those that it has written.
+  var awaited: [String] = []
+  /// How many such entries have been written over while they waited.
+  var overwritten = 0
+  /// The titles of the entries that are new while the mirror's folder is locked or gone.
+  var homeless: [String] = []
   package var isWritten = false
   /// Whether there is now anything for other devices to learn.
   var hasChangedVault = false
@@ -35,9 +42,13 @@ package struct MirrorReport: Codable, Sendable {
         "'\($0)' was changed in \(name) after it had left the mirror. What was changed is in the trash.",
         remedy: .restoreFromTrash)
     }
-    if waiting > 0 {
+    if waiting > 0, !problems.contains(whyItWaits.keepingOutOfStep(target)) {
+      all.append(whyItWaits.introduced(by: "The mirror \(name) waits.").message)
+    }
+    if overwritten > 0 {
+      let count = overwritten == 1 ? "an entry" : "\(overwritten) entries"
       all.append(
-        "Some entries of \(name) were changed by another of your devices. They wait until that one and this have synced."
+        "An old copy has been written over \(name) while \(count) there waited for another of your devices. Sync that device. If it is lost, put an earlier version of the file beside this one, with a word added to its name."
       )
     }
     if let first = withLargeAttachments.first {
@@ -64,26 +75,48 @@ package struct MirrorReport: Codable, Sendable {
     guard waiting == withdrawn.count else {
       return CofferError(
         .failed,
-        "Some entries wait for another of your devices, which has written them and has not synced since.",
+        "Another of your devices has changed \(awaited.isEmpty ? "folders" : Self.list(awaited)) there, and has not synced since.",
         remedy: .stopWaitingAtMirror)
     }
-    let named = withdrawn.prefix(20).map { "'\($0)'" }.joined(separator: ", ")
-    let more = withdrawn.count > 20 ? " and \(withdrawn.count - 20) more" : ""
     return CofferError(
       .failed,
-      "Another of your devices has locked, moved or purged these, and has not synced since, so they stay out of the file: \(named)\(more).",
+      "Another of your devices has locked, moved or purged these, and has not synced since, so they stay out of the file: \(Self.list(withdrawn)).",
       remedy: .putBackInMirror)
   }
 
-  mutating func add(_ intake: Intake, in snapshot: Snapshot, naming document: KeePassDocument)
+  var whyItIsEmpty: CofferError {
+    let text =
+      "The folder of the mirror \(target.bytes.printable) is locked or gone, so the file holds none of its items."
+    guard !homeless.isEmpty else { return CofferError(.locked, text, remedy: .removeMirror) }
+    return CofferError(
+      .locked,
+      "\(text) These have been added there, and are in the file alone: \(Self.list(homeless)). To keep them, import the file, or if the folder is locked, take its password off."
+    )
+  }
+
+  private static func list(_ names: [String]) -> String {
+    names.prefix(20).map { "'\($0)'" }.joined(separator: ", ")
+      + (names.count > 20 ? " and \(names.count - 20) more" : "")
+  }
+
+  /// - Parameter documents: The file, and the copies of it.
+  mutating func add(_ intake: Intake, in snapshot: Snapshot, naming documents: [KeePassDocument])
     throws
   {
+    func node(_ uuid: Identifier) -> KeePassNode? {
+      documents.lazy.compactMap { $0.nodes[uuid] }.first
+    }
+    func title(of node: KeePassNode) -> String { node.title.utf8.prefix(80).printable }
     let entries = intake.changed.compactMap { snapshot.tree.entries[$0] }
     let items = entries.filter { !$0.isFolder }
     changed += items.count
     waiting = intake.waiting.uuids.count
     withdrawn = intake.waiting.withdrawn.compactMap { snapshot.tree.entries[$0] }
-      .map(snapshot.exactPath).sorted { "\($0)" < "\($1)" }
+      .map { "\(snapshot.exactPath(of: $0))" }.sorted()
+    awaited = intake.waiting.uuids.compactMap(node).filter { !$0.isGroup }.map(title).sorted()
+    (overwritten, homeless) = (
+      intake.overwritten, intake.homeless.compactMap(node).map(title).sorted()
+    )
     hasChangedVault = hasChangedVault || snapshot.isChanged
     trashed += items.count { intake.trashed.contains($0.id) }
     conflicts += try entries.filter {
@@ -92,9 +125,10 @@ package struct MirrorReport: Codable, Sendable {
     .map(snapshot.exactPath).sorted { "\($0)" < "\($1)" }
     salvaged += intake.salvaged.compactMap { snapshot.tree.entries[$0] }.map(snapshot.tree.path)
     problems = intake.failures.sorted { $0.key < $1.key }.map { uuid, error in
-      let title = document.nodes[uuid]?.title.utf8.prefix(80).printable ?? ""
-      return error.introduced(
-        by: "'\(title)' in \(target.bytes.printable) cannot be taken in, and stays there as it is.")
+      error.introduced(
+        by:
+          "'\(node(uuid).map(title) ?? "")' in \(target.bytes.printable) cannot be taken in, and stays there as it is."
+      )
     }
   }
 }

@@ -19,7 +19,8 @@ struct MirrorRound {
   private(set) var report: MirrorReport
   /// The records that the file has changed.
   private var changed: Set<Identifier> = []
-  private var waiting: Set<Identifier> = []
+  private var waiting: [Identifier: Wait] = [:]
+  private var untaken: [Identifier] = []
   private var stop: Cancellation { vault.monitor.cancellation }
 
   init(of target: Name, in vault: Vault) {
@@ -114,16 +115,11 @@ struct MirrorRound {
     }
     report.problems += outflow.failures
     report.withLargeAttachments = outflow.withLargeAttachments
-    if outflow.scope.roots.isEmpty {
-      report.problems.append(
-        CofferError(
-          .locked,
-          "The folder of the mirror \(target.bytes.printable) is locked or gone, so the file holds none of it.",
-          remedy: .removeMirror))
-    }
-    let times = waiting.compactMap { mirror.waiting[$0] }
+    if outflow.scope.roots.isEmpty { report.problems.append(report.whyItIsEmpty) }
     if patience == .takesIn && !waiting.isEmpty
-      || times.contains(where: { abs(vault.now.seconds - $0.seconds) >= Self.longWait })
+      || waiting.values.contains(where: {
+        abs(vault.now.seconds - $0.since.seconds) >= Self.longWait
+      })
     {
       report.problems.append(report.whyItWaits.keepingOutOfStep(target))
     }
@@ -142,8 +138,11 @@ struct MirrorRound {
     try vault.catalog.holdingBlocks {
       let (intake, snapshot) = try takeIn(document, copies, of: mirror)
       changed.formUnion(intake.changed.union(intake.salvaged))
-      waiting = intake.waiting.uuids
-      try report.add(intake, in: snapshot, naming: document)
+      let entries = ([document] + copies).flatMap { document in
+        intake.spared.compactMap { document.nodes[$0] }.filter { !$0.isGroup }
+      }
+      (waiting, untaken) = (intake.waiting.waits(at: vault.now), Set(entries.map(\.uuid)).sorted())
+      try report.add(intake, in: snapshot, naming: [document] + copies)
       var outflow = Outflow(
         to: document, of: mirror.share, after: intake, bases: try snapshot.bases(of: mirror),
         in: snapshot, vault.catalog.reader(), at: vault.now)
@@ -192,8 +191,7 @@ struct MirrorRound {
       }
       (now.synced, now.seenFile) = (transaction.now, reading.digest)
       now.seenScope = isWhole ? outflow.scope.digest : .zero
-      now.waiting = Dictionary(
-        uniqueKeysWithValues: waiting.map { ($0, mirror.waiting[$0] ?? transaction.now) })
+      (now.waiting, now.untaken) = (waiting, untaken)
       if isWhole { now.seenCopies = reading.copyMarks }
       try transaction.save(now)
       try transaction.setBases(outflow.bases, of: now)

@@ -26,9 +26,7 @@ struct NodeChanges {
     throws -> Record
   {
     var (record, before) = (stored, try startingValues)
-    for (index, state) in lineage.states.enumerated() {
-      // One that no vault can hold stays in the entry's history, and does not hold up those after it.
-      guard try index == lineage.states.count - 1 || isWithinLimits(state) else { continue }
+    for state in try holdable(lineage.states) {
       var open = snapshot.open(record)
       let version = try arriving(state, after: before)
       let (written, after) = (try self.written(open, before), version.settingsByField)
@@ -70,18 +68,18 @@ struct NodeChanges {
     return record
   }
 
-  /// What the last state has that the start had not, for a node whose record is out of reach.
-  func newValues() throws -> Settings {
-    guard let state = lineage.states.last else { return [:] }
+  /// What each of the new states has that the start had not, for a node whose record is out of reach.
+  func newValues(where isWanted: (KeePassState) -> Bool) throws -> [Settings] {
     let before = try startingValues
-    let version = try arriving(state, after: before)
-    return version.settingsByField.filter { !before.matches($1, in: $0) }
+    return try holdable(lineage.states).filter(isWanted).map { state in
+      try arriving(state, after: before).settingsByField.filter { !before.matches($1, in: $0) }
+    }
   }
 
   /// The same where nothing tells of the start.
-  func values(unknownTo open: OpenRecord) throws -> Settings {
-    try arriving(document.state(of: node), after: Digests()).settingsByField.filter {
-      !open.hasHad($1, in: $0)
+  func values(unknownTo open: OpenRecord) throws -> [Settings] {
+    try holdable(document.history(of: node) + [document.state(of: node)]).map { state in
+      try arriving(state, after: Digests()).settingsByField.filter { !open.hasHad($1, in: $0) }
     }
   }
 
@@ -91,9 +89,12 @@ struct NodeChanges {
     return try written(open, Digests(own)) == own
   }
 
-  private func isWithinLimits(_ state: KeePassState) throws -> Bool {
-    let version = try document.version(state, of: node, as: type)
-    return (try? IncomingItem(type, version).validate()) != nil
+  /// An earlier state that no vault can hold stays in the entry's history, and holds up none after it.
+  private func holdable(_ states: [KeePassState]) throws -> [KeePassState] {
+    try states.dropLast().filter { state in
+      let version = try document.version(state, of: node, as: type)
+      return (try? IncomingItem(type, version).validate()) != nil
+    } + states.suffix(1)
   }
 
   /// Throws if it is over a limit of the vault.

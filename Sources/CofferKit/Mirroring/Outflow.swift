@@ -16,7 +16,7 @@ struct Outflow {
   /// The items that it has written or looked at anew, without some of their attachments.
   private(set) var withLargeAttachments: [ItemPath] = []
   let scope: MirrorScope
-  /// The nodes that have changes which the vault has not taken in, or that wait for a sync.
+  /// See ``Intake/spared``.
   let spared: Set<Identifier>
 
   private let ids: MirrorIDs
@@ -33,7 +33,7 @@ struct Outflow {
     (self.document, self.bases, self.snapshot, self.reader, self.now) = (
       document, bases, snapshot, reader, now
     )
-    (ids, spared) = (intake.ids, intake.waiting.uuids.union(intake.failures.keys))
+    (ids, spared) = (intake.ids, intake.spared)
     scope = MirrorScope(of: share.folder, in: snapshot)
     if intake.needsStamps { self.document.isChanged = true }
   }
@@ -68,7 +68,9 @@ struct Outflow {
       guard !isCurrent || isGone else { continue }
       if node != nil || base?.stamp != nil { left.append(uuid) }
       let time = node?.modified.isAfter(base?.time) == true ? node?.modified : base?.time
-      bases[uuid] = Base(record: id, stamp: nil, time: time, hasPast: true)
+      bases[uuid] = Base(
+        record: id, isGroup: node?.isGroup ?? base?.isGroup ?? false, stamp: nil, time: time,
+        hasPast: true)
     }
     let withdrawn = left.filter { !document.deleted.contains($0) }
     document.delete(left, at: now)
@@ -175,7 +177,9 @@ struct Outflow {
       place: document.place(of: node), edits: record.frontier)
     let hasPast = isRewritten || old.map { $0.hasPast || $0.stamp?.state != state.digest } == true
     (stamps[uuid], bases[uuid]) = (
-      stamp, Base(record: record.id, stamp: stamp, time: state.time, hasPast: hasPast)
+      stamp,
+      Base(
+        record: record.id, isGroup: node.isGroup, stamp: stamp, time: state.time, hasPast: hasPast)
     )
   }
 }

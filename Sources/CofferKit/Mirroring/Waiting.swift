@@ -14,32 +14,77 @@ package enum Patience: Codable, Sendable {
   case putsBack
 }
 
+/// One node's wait, as the store remembers it.
+struct Wait: Equatable {
+  /// By this device's clock.
+  let since: Instant
+  /// Those that an entry was written from, and that have not arrived.
+  let edits: [Identifier]
+}
+
+extension Wait: BinaryCoded {
+  init(from reader: inout ByteReader) throws {
+    self.init(since: try reader.time(), edits: try reader.list())
+  }
+
+  func write(to writer: inout ByteWriter) { writer.values(since, edits) }
+}
+
 /// The nodes that another device of the vault has written or taken out, for a reason that a sync has yet
 /// to bring. To take an entry from the file would make a second edit of it, which a purge there has not
 /// seen. To write one again would share what may be locked by now.
 struct Waiting {
   private(set) var uuids: Set<Identifier> = []
+  /// For each entry that was written, the edits that it waits for.
+  private var awaited: [Identifier: [Identifier]] = [:]
   /// The records of those that were taken out.
   private(set) var withdrawn: [Identifier] = []
   /// Whether the vault is known to be on another device.
   let hasOthers: Bool
   private let patience: Patience
+  /// As the last round left them.
+  private let former: [Identifier: Wait]
 
   init(at mirror: Mirror, in snapshot: Snapshot, _ patience: Patience) throws {
-    self.patience = patience
+    (self.patience, former) = (patience, mirror.waiting)
     hasOthers =
       try !snapshot.shared.remotes.isEmpty || !mirror.waiting.isEmpty
       || snapshot.shared.shares.count { $0.database == mirror.share.database } > 1
+  }
+
+  func waits(at now: Instant) -> [Identifier: Wait] {
+    Dictionary(
+      uniqueKeysWithValues: uuids.map {
+        ($0, Wait(since: former[$0]?.since ?? now, edits: awaited[$0] ?? []))
+      })
+  }
+
+  /// How many entries waited for edits that have not arrived, and no longer hold what those did.
+  func countOverwritten(in documents: [KeePassDocument], _ ids: MirrorIDs, _ snapshot: Snapshot)
+    throws -> Int
+  {
+    try former.count { uuid, wait in
+      let record = try ids.owner(of: uuid, in: snapshot).flatMap {
+        try snapshot.shared.entries[$0]?.record
+      }
+      let known = record?.knownEdits ?? []
+      return !wait.edits.allSatisfy { known.contains($0) || ids.givenUp.contains($0) }
+        && !documents.contains { document in
+          document.deleted.contains(uuid)
+            || document.nodes[uuid].map { EditIDs(of: $0, ids, record: record).isAhead } == true
+        }
+    }
   }
 
   /// Returns whether the node waits.
   mutating func hold(_ node: KeePassNode, _ edits: @autoclosure () throws -> EditIDs) rethrows
     -> Bool
   {
-    guard hasOthers, patience == .waits, try uuids.contains(node.parent) || edits().isAhead else {
-      return false
-    }
+    guard hasOthers, patience == .waits, case let missing = try edits().awaited(),
+      uuids.contains(node.parent) || !missing.isEmpty
+    else { return false }
     uuids.insert(node.uuid)
+    if !node.isGroup { awaited[node.uuid, default: []] += missing }
     return true
   }
 

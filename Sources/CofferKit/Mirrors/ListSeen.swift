@@ -12,6 +12,8 @@ package struct ListSeen: VaultRequest, WireRequest {
     package let items: [Item]
     /// How many more are in folders that are locked.
     package let locked: Int
+    /// How many entries are in the file alone.
+    package let untaken: Int
   }
 
   private let target: Name
@@ -20,13 +22,16 @@ package struct ListSeen: VaultRequest, WireRequest {
 
   package func run(in vault: Vault) throws -> Reply {
     try vault.catalog.read { snapshot in
-      let ids = Set(try snapshot.bases(of: snapshot.mirror(at: target)).values.map(\.record))
-      let entries = ids.compactMap { snapshot.tree.entries[$0] }.filter {
-        $0.isPlaced && !$0.isFolder
-      }
+      let mirror = try snapshot.mirror(at: target)
+      let bases = try snapshot.bases(of: mirror)
+      let uuids = try MirrorIDs(of: mirror.share, bases: bases, in: snapshot)
+      let owners = mirror.untaken.compactMap { uuids.owner(of: $0, in: snapshot) }
+      let ids = Set(bases.values.filter { !$0.isGroup }.map(\.record) + owners)
+      let entries = ids.compactMap { snapshot.tree.entries[$0] }.filter(\.isPlaced)
       return Reply(
         items: try entries.map(snapshot.describe).sortedByPath,
-        locked: ids.count { snapshot.visibility.hidden[$0] != nil })
+        locked: ids.count { snapshot.visibility.hidden[$0] != nil },
+        untaken: mirror.untaken.count - owners.count)
     }
   }
 }

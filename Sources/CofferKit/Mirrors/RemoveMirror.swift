@@ -41,8 +41,9 @@ package struct RemoveMirror: VaultRequest, WireRequest {
   private func hasNews(in vault: Vault) throws -> Bool {
     let mirror = try vault.catalog.read { try $0.mirror(at: target) }
     let file = try mirror.file(of: vault)
-    return try file.list().own != nil
-      && (!mirror.waiting.isEmpty
-        || MirrorReading.digest(file.read(file.name)) != mirror.seenFile)
+    let (own, neighbours) = try file.list()
+    return try !mirror.untaken.isEmpty
+      || neighbours.contains { $0.isCalledConflict && !mirror.seenCopies.contains($0.mark) }
+      || own != nil && MirrorReading.digest(file.read(file.name)) != mirror.seenFile
   }
 }

@@ -37,9 +37,9 @@ extension VaultAccess {
   {
     guard !mirrors.isEmpty, !options.isDryRun else { return [] }
     let mirrored = try perform(SyncMirrors(mirrors))
-    guard mirrored.contains(where: \.hasChangedVault), !reports.isEmpty,
-      reports.allSatisfy({ $0.isDone && $0.problems.isEmpty })
-    else { return mirrored }
+    guard mirrored.contains(where: \.hasChangedVault), !reports.isEmpty else { return mirrored }
+    try dropSettledConflicts(from: &reports)
+    guard reports.allSatisfy({ $0.isDone && $0.problems.isEmpty }) else { return mirrored }
     var again = SyncOptions()
     again.targets = options.targets
     let first = reports
@@ -47,5 +47,12 @@ extension VaultAccess {
       first.first { $0.remote == report.remote }.map(report.after) ?? report
     }
     return mirrored
+  }
+
+  /// A mirror may have settled what a remote has brought.
+  private func dropSettledConflicts(from reports: inout [SyncReport]) throws {
+    guard reports.contains(where: { !$0.conflicts.isEmpty }) else { return }
+    let open = Set(try perform(ListConflicts(reveal: false)).map(\.item.path.names))
+    for index in reports.indices { reports[index].conflicts.removeAll { !open.contains($0.names) } }
   }
 }

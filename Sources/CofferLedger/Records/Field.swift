@@ -70,6 +70,8 @@ package enum Field {
   package static let nextShare = Family("next-share/")
   /// And a mark of each password that a mirror has given up.
   package static let retiredSecret = Family("retired-secret/")
+  /// Beside a mirror's aliases: a mark of each edit of another device that was taken from the file.
+  package static let givenUp = Family("given-up/")
 
   package static let otp = secret("otp")
 

@@ -40,7 +40,10 @@ extension Call {
     },
     "seenInMirror": { call in
       let seen = try call.vault.perform(ListSeen(in: call.target.name))
-      return ["ids": JSON(strings: seen.items.map(\.id)), "locked": .int(seen.locked)]
+      return [
+        "ids": JSON(strings: seen.items.map(\.id)), "locked": .int(seen.locked),
+        "untaken": .int(seen.untaken),
+      ]
     },
     "stopWaiting": { call in
       let request = try StopWaiting(at: call.target.name, puttingBack: call.has("putBack"))

@@ -64,7 +64,7 @@ extension Command {
           ? "\(target.name.bytes.printable) is to mirror \(what)."
           : "\(target.name.bytes.printable) mirrors \(what), with \(Human.count(added.status.count, "item"))"
             + (added.isJoined
-              ? ", of which it has brought or changed \(added.report.changed)." : ".")
+              ? ". Joining it has added or changed \(added.report.changed) here." : ".")
       )
       try call.finish(added.report, generated: added.generated) {
         added.status.json(\.forCommand, adding: [("joined", .bool(added.isJoined))] + $0)
@@ -110,7 +110,7 @@ extension Command {
     ) { call in
       let (name, vault) = (try Target(call[.mirror]).name, try call.openVault())
       try Console.confirm(
-        "Should the other device sync after all, these edits bring back what it has since purged or replaced. Is it lost?",
+        "Should the other device sync after all, these edits bring back what it has since purged, replaced or forgotten. Is it lost?",
         call)
       let report = try vault.showing("Mirroring") {
         try $0.perform(StopWaiting(at: name, puttingBack: call[putBack]))
@@ -144,7 +144,7 @@ extension Command {
       if call[.json] {
         return try call.output.json([
           "removed": .string(name.text), "seen": .array(seen.items.map(\.json)),
-          "seenLocked": .int(seen.locked),
+          "seenLocked": .int(seen.locked), "seenInFileAlone": .int(seen.untaken),
         ])
       }
       call.introduce(seen, as: "Whoever has its password")
@@ -223,14 +223,15 @@ extension Call {
       .object(
         [
           ("file", .string(name.text)), ("seen", .array(seen.items.map(\.json))),
-          ("seenLocked", .int(seen.locked)),
+          ("seenLocked", .int(seen.locked)), ("seenInFileAlone", .int(seen.untaken)),
         ] + $0)
     }
   }
 
   fileprivate func introduce(_ seen: ListSeen.Reply, as who: String) {
-    guard !seen.items.isEmpty || seen.locked > 0 else { return }
-    let more = seen.locked == 0 ? "" : ", and \(seen.locked) more in locked folders"
+    let more = [(seen.locked, "in locked folders"), (seen.untaken, "in the file alone")]
+      .filter { $0.0 > 0 }.map { ", and \($0) more \($1)" }.joined()
+    guard !seen.items.isEmpty || !more.isEmpty else { return }
     Console.say("\(who) may know these secrets\(more). Change those that they should not have:")
   }
 
