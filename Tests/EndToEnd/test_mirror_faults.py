@@ -46,6 +46,19 @@ def test_an_app_that_overwrites_brings_only_its_own_change(owner, shared, histor
     assert (entry.password, entry.notes, rivals(owner)) == ("second", notes, {})
 
 
+def test_several_versions_of_an_attachment_arrive_at_once(owner, shared):
+    phone = shared.copy("Passwords (conflicted copy).kdbx")
+    for file, name in ((shared, "a.txt"), (phone, "b.txt")):
+        for turn in range(3):
+            saved = owner.write("saved", f"{name} {turn}")
+            file.keepassxc(owner, "attachment-import", "-f", "Bank", name, saved)
+    at_rest(shared, owner)
+    for name in ("a.txt", "b.txt"):
+        assert owner("cat", "Bank", "--attachment", name).text == f"{name} 2"
+    assert len(owner.json("history", "Bank")) == 7
+    owner("verify")
+
+
 def test_the_file_has_the_cipher_with_which_keepassxc_can_save_any_size(shared):
     assert shared.open().encryption_algorithm == "aes256"
 

@@ -1,7 +1,12 @@
 """Entries of a mirror that wait for another device, which may be lost."""
 
-import pytest
+import copy
+import uuid
 
+import pytest
+from pykeepass.entry import Entry
+
+from harness import NEW_PASSWORD
 from mirrors import Shared, at_rest, find, rivals, secrets
 from pairs import ITEMS, WITH_FOLDER, sync
 
@@ -128,7 +133,7 @@ def test_it_is_told_when_what_waited_has_been_written_over(two, kept, is_lost):
     shared.overwrite(before)
     if not is_lost:
         here("sync", here.json("remote", "list")[0]["target"])
-    assert ("An old copy has been written over" in there("sync").err) == is_lost
+    assert ("has not arrived here" in there("sync").err) == is_lost
 
 
 def test_a_new_entry_is_named_while_the_mirrors_folder_is_locked(two, work):
@@ -157,10 +162,12 @@ def test_what_waits_counts_among_what_others_have_seen(two, work):
     lost("add", "Work/New", input="new")
     lost("mv", "Bank", "Work/")
     lost("sync", shared.path)
+    there("rm", "Work/Wiki")
+    there("trash", "empty", "--yes")
     there("sync")
     changed = there.json("mirror", "password", shared.path)
-    assert [item["path"] for item in changed["seen"]] == ["Bank", "Work/Git", "Work/Wiki"]
-    assert changed["seenInFileAlone"] == 1
+    assert [item["path"] for item in changed["seen"]] == ["Bank", "Work/Git"]
+    assert (changed["seenPurged"], changed["seenInFileAlone"]) == (1, 1)
 
 
 def test_what_a_lost_device_took_out_stays_out_until_it_is_put_back(two, kept):
@@ -175,6 +182,75 @@ def test_what_a_lost_device_took_out_stays_out_until_it_is_put_back(two, kept):
     assert "Work/Git" not in shared.passwords()
     there("mirror", "take", shared.path, "--yes", "--put-back")
     assert shared.passwords() == ITEMS | {"Work/Git": "newer"}
+
+
+@pytest.mark.parametrize("fate", ["deleted", "written over"])
+def test_what_was_taken_out_stays_out_of_a_file_that_no_longer_says_so(two, work, fate):
+    (away, there), shared = two, work
+    old = shared.copy()
+    away("mv", "Work/Git", "Private/")
+    away("sync", shared.path)
+    there("sync")
+    there("edit", "Work/Git", input="mine alone")
+    if fate == "deleted":
+        shared.path.unlink()
+    else:
+        shared.overwrite(old)
+        shared.edit("Git", notes="phone")
+    assert "stay out of the file: 'Work/Git'" in there("sync").err
+    assert shared.passwords() == {"Wiki": "wiki"}
+    at_rest(shared, away, there)
+    assert shared.passwords() == {"Wiki": "wiki"}
+    assert there("get", "Private/Git").text == "mine alone"
+    assert fate == "deleted" or there("get", "Private/Git", "notes").text == "phone"
+
+
+def test_an_entry_that_is_duplicated_with_its_stamp_is_a_new_item(two, kept):
+    (here, there), shared = two, kept
+    with shared.editing() as database:
+        bank = find(database, "Bank")._element
+        bank.getparent().append(twin := copy.deepcopy(bank))
+        entry = Entry(element=twin, kp=database)
+        entry.uuid, entry.title, entry.password = uuid.uuid4(), "Second", "second"
+    assert here.json("sync", shared.path)[0]["waiting"] == 0
+    at_rest(shared, here, there)
+    assert secrets(there) == ITEMS | {"Second": "second"}
+
+
+@pytest.mark.parametrize("is_lost", [True, False])
+def test_what_a_merge_has_put_into_the_history_waits_too(two, kept, is_lost):
+    (away, there), shared = two, kept
+    phone = shared.copy()
+    away("edit", "Bank", input="only-copy")
+    away("sync", shared.path)
+    phone.edit("Bank", notes="later", shift=60)
+    shared.keepassxc(there, "merge", "-s", phone.path)
+    assert there.json("sync", shared.path)[0]["waiting"] == 1
+    if is_lost:
+        there("mirror", "take", shared.path, "--yes")
+    at_rest(shared, *([there] if is_lost else two))
+    entry = find(shared.open(), "Bank")
+    assert (entry.password, entry.notes, rivals(there)) == ("only-copy", "later", {})
+
+
+@pytest.mark.parametrize("is_changed_here", [True, False])
+def test_a_copy_with_waiting_entries_outlives_its_password(two, kept, is_changed_here):
+    (lost, there), shared = two, kept
+    old = shared.copy()
+    lost("add", "New", input="only-copy")
+    lost("sync", shared.path)
+    beside = shared.copy("Passwords (conflicted copy).kdbx")
+    shared.overwrite(old)
+    assert "Keep it for now" in there("sync").err
+    if not is_changed_here:
+        with shared.editing() as database:
+            database.password = NEW_PASSWORD
+    given = ("--file-password-file", there.write("told", NEW_PASSWORD))
+    assert "you can delete it" in there("mirror", "password", shared.path, *given).err
+    beside.path.unlink()
+    there("mirror", "take", shared.path, "--yes")
+    assert there("get", "New").text == "only-copy"
+    assert list(shared.path.parent.iterdir()) == [shared.path]
 
 
 def test_removing_the_remote_does_not_end_a_wait(two, kept):

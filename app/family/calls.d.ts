@@ -33,8 +33,8 @@ type MirrorOutcome = { report: MirrorReport; password: string | null; notices: s
 /** `password` is the vault's. */
 type AtMirror = { target: string; password: string };
 
-/** What has been in a mirror's file. `locked` counts what is in locked folders now, and `untaken` what is in the file alone. */
-type Seen = { ids: string[]; locked: number; untaken: number };
+/** What has been in a mirror's file. `more` counts what is locked, purged or in the file alone. */
+type Seen = { ids: string[]; more: number };
 
 interface Calls {
   mirrors: { takes: Nothing; gives: Mirror[] };

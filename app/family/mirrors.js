@@ -11,7 +11,7 @@ import { toast } from "../parts/toast.js";
 import { joinFile, mirrorForPhone, shareFolder } from "./adding.js";
 import { fileKey, ownFileKey } from "./filekey.js";
 import { fileName, showOpening } from "./opening.js";
-import { countSeen, listSeen, seenGroups } from "./seen.js";
+import { listSeen, seenGroups } from "./seen.js";
 
 export async function mirrorGroups() {
   const [mirrors, seen] = await Promise.all([call("mirrors"), seenGroups()]);
@@ -182,7 +182,7 @@ async function setPassword(target, key, { onlyFollow, ...words }) {
 async function end(target) {
   const name = fileName(target);
   const before = await call("seenInMirror", { target });
-  const known = countSeen(before);
+  const known = before.ids.length + before.more;
   const instead = new AbortController();
   const ended = await ask({
     title: `End the mirror ${name}?`,

@@ -14,12 +14,9 @@ const tag = "to change";
 /** By the file's name. @type {Map<string, Seen & { since: number }>} */
 const lists = new Map();
 
-/** @param {Seen} seen */
-export const countSeen = ({ ids, locked, untaken }) => ids.length + locked + untaken;
-
 /** @param {string} name @param {Seen} seen */
 export function listSeen(name, seen) {
-  if (countSeen(seen) > 0) lists.set(name, { ...seen, since: Date.now() });
+  if (seen.ids.length + seen.more > 0) lists.set(name, { ...seen, since: Date.now() });
   changed.tell();
 }
 
@@ -30,7 +27,7 @@ export const seenGroups = () =>
 async function seenGroup(name, seen) {
   const { ids, since } = seen;
   const { items } = await call("locate", { id: ids });
-  const more = countSeen(seen) - items.length;
+  const more = ids.length - items.length + seen.more;
   async function tagAll() {
     await change("tag", { id: items.map(({ id }) => id), addTag: [tag], removeTag: [] });
     toast(`Tagged ${count(items.length, "item")} “${tag}”.`);
@@ -48,7 +45,7 @@ async function seenGroup(name, seen) {
     setting(
       "warning",
       "Change the secrets that they should not know",
-      `${more > 0 ? `They have also seen ${count(more, "item")} now in the trash, in a locked folder or in the file alone. ` : ""}This list goes when the vault locks. A tag stays.`,
+      `${more > 0 ? `They have also seen ${count(more, "item")} now deleted, locked or in the file alone. ` : ""}This list goes when the vault locks. A tag stays.`,
       items.length > 0 && button("Tag them", tagAll),
       button("Done", putAway, { kind: "plain" }),
     ),

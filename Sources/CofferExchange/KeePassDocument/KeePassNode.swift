@@ -25,6 +25,14 @@ package struct KeePassNode {
 
   /// What is kept out of sight under a key.
   package func customValue(_ key: String) -> String? { element.customValue(key) }
+
+  /// As it was in one of its earlier states, but where it is now.
+  package func rewound(to index: Int) -> KeePassNode {
+    let history = element["History"].all("Entry")
+    var earlier = history[index]
+    earlier["History"].children = Array(history[..<index])
+    return KeePassNode(uuid: uuid, parent: parent, element: earlier)
+  }
 }
 
 extension KeePassNode {

@@ -13,30 +13,34 @@ struct EditIDs {
   private let node: KeePassNode
 
   init(of node: KeePassNode, _ ids: MirrorIDs, record: Record?) {
-    (self.ids, self.node, stamp) = (ids, node, Stamp(text: node.customValue(ids.stampKey)))
+    (self.ids, self.node, stamp) = (
+      ids, node, Stamp(text: node.customValue(ids.stampKey), of: node.uuid)
+    )
     known = record?.knownEdits ?? []
     taken = Set(known.map { $0.encoded.prefix(12) })
   }
 
   /// Whether the stamp is from a device of this vault whose edits have not arrived here.
-  var isAhead: Bool { stamp?.edits.allSatisfy(hasArrived) == false }
+  var isAhead: Bool { !awaited.isEmpty }
 
   /// Whether the record has that edit, or has taken from a file what it did.
-  func hasArrived(_ edit: Identifier) -> Bool { known.contains(edit) || ids.givenUp.contains(edit) }
+  private func hasArrived(_ edit: Identifier) -> Bool {
+    known.contains(edit) || ids.givenUp.contains(edit)
+  }
 
   /// The stamp of a state that was in step with edits which have all arrived.
   func arrivedStamp(of state: KeePassState) -> Stamp? {
-    Stamp(text: state.customValue(ids.stampKey)).flatMap {
+    stamp(of: state).flatMap {
       $0.state == state.digest && $0.edits.allSatisfy(hasArrived) ? $0 : nil
     }
   }
 
-  /// The edits that the node's stamp and those of some of its states name, and that have not arrived.
-  func awaited(in states: [KeePassState] = []) -> [Identifier] {
-    guard isAhead else { return [] }
-    let stamps = [stamp] + states.map { Stamp(text: $0.customValue(ids.stampKey)) }
-    return stamps.flatMap { $0?.edits ?? [] }.filter { !hasArrived($0) }
+  /// Those that a state's stamp names, and that have not arrived.
+  func awaited(by state: KeePassState) -> [Identifier] {
+    stamp(of: state)?.edits.filter { !hasArrived($0) } ?? []
   }
+
+  var awaited: [Identifier] { stamp?.edits.filter { !hasArrived($0) } ?? [] }
 
   func hasTaken(_ state: KeePassState) -> Bool {
     taken.contains(start(node, state.digest.encoded)[...])
@@ -54,6 +58,10 @@ struct EditIDs {
   /// - Parameter moved: The node, or the group with which it went.
   func id(ofMoving moved: KeePassNode, to place: Identifier) -> Identifier {
     Identifier(bytes: start(moved, place.encoded + moved.lastMove.encoded) + [0, 0, 0, 0])
+  }
+
+  private func stamp(of state: KeePassState) -> Stamp? {
+    Stamp(text: state.customValue(ids.stampKey), of: node.uuid)
   }
 
   private func start(_ node: KeePassNode, _ what: [UInt8]) -> [UInt8] {

@@ -16,6 +16,8 @@ final class IncomingAttachments {
   }
 
   private var wanted: [Key: KeePassDocument] = [:]
+  /// All that any run has wanted. One that fails gives up what was stored for it.
+  private var needed: [Key: KeePassDocument] = [:]
   private var stored: [Key: StoredFile] = [:]
   /// Those that the last run has put into records.
   var used: [StoredFile] = []
@@ -37,12 +39,13 @@ final class IncomingAttachments {
   }
 
   func store(with writer: ContentWriter, at now: Instant) throws {
-    try writer.requireRoom(for: wanted.keys.reduce(0) { $0 + $1.content.size })
-    for (key, document) in wanted {
+    needed.merge(wanted) { first, _ in first }
+    wanted = [:]
+    try writer.requireRoom(for: needed.keys.reduce(0) { $0 + $1.content.size })
+    for (key, document) in needed {
       stored[key] = try writer.take(
         date: now, for: .shared, from: document.bytes(of: key.content).read)
     }
-    wanted = [:]
     // A later state of the same entry is compared with them.
     try writer.finish()
   }

@@ -19,17 +19,15 @@ struct Intake {
   /// The entries that are new while the mirror's folder is locked or gone.
   private(set) var homeless: Set<Identifier> = []
   private(set) var waiting: Waiting
-  /// How many entries that waited have been written over.
-  private(set) var overwritten = 0
+  /// How many entries that waited have been written over or deleted.
+  private(set) var vanished = 0
   /// Whether the file's stamps are too old to tell the next change by.
   private(set) var needsStamps = false
 
-  /// The nodes that have changes which the vault has not taken in, or that wait for a sync.
-  var spared: Set<Identifier> { waiting.uuids.union(failures.keys).union(homeless) }
+  /// The nodes that may hold something which the vault has not taken in.
+  var untaken: Set<Identifier> { waiting.written.union(failures.keys).union(homeless) }
 
   private var scope: MirrorScope
-  /// The edits of other devices whose values it has taken from the present document.
-  private var givenUp: [Identifier] = []
   private let bases: [Identifier: Base]
   private let attachments: IncomingAttachments
   private let reader: StreamReader
@@ -68,11 +66,9 @@ struct Intake {
           failures[node.uuid] = error
         }
       }
-      ids.giveUp(givenUp)
-      givenUp = []
     }
     guard !attachments.isLacking else { throw CofferError.changedMeanwhile }
-    overwritten = try waiting.countOverwritten(in: [file] + copies, ids, transaction.snapshot)
+    vanished = try waiting.countVanished(from: file, but: untaken, ids, transaction.snapshot)
     for document in [file] + copies { try takeDeletions(of: document, into: &transaction) }
     try joinEqualAttachments(&transaction)
     try transaction.settle()
@@ -113,29 +109,54 @@ struct Intake {
     _ node: KeePassNode, of document: KeePassDocument, isCopy: Bool,
     into transaction: inout Transaction
   ) throws {
-    let (base, place) = (bases[node.uuid], document.place(of: node))
-    if let stamp = base?.stamp, stamp.place == place, stamp.state == document.state(of: node).digest
+    if let stamp = bases[node.uuid]?.stamp, stamp.place == document.place(of: node),
+      stamp.state == document.state(of: node).digest, !waiting.hasWaited(node.uuid)
     {
       return
     }
+    if let earlier = try displaced(in: node, of: document, transaction.snapshot) {
+      ids.giveUp(try takeChanges(earlier, of: document, isCopy: true, into: &transaction))
+      guard !waiting.written.contains(node.uuid) else { return }
+    }
+    ids.giveUp(try takeChanges(node, of: document, isCopy: isCopy, into: &transaction))
+  }
+
+  /// What another device has written, if a program that merges two copies has put that into the history.
+  private func displaced(in node: KeePassNode, of document: KeePassDocument, _ snapshot: Snapshot)
+    throws -> KeePassNode?
+  {
+    let history = document.history(of: node)
+    guard !history.isEmpty,
+      case let edits = EditIDs(of: node, ids, record: try ids.record(of: node.uuid, in: snapshot)),
+      edits.stamp != nil, !edits.isAhead
+    else { return nil }
+    return history.lastIndex { !edits.awaited(by: $0).isEmpty }.map(node.rewound)
+  }
+
+  /// Returns the edits of other devices that it has taken the place of.
+  private mutating func takeChanges(
+    _ node: KeePassNode, of document: KeePassDocument, isCopy: Bool,
+    into transaction: inout Transaction
+  ) throws -> [Identifier] {
+    let (base, place) = (bases[node.uuid], document.place(of: node))
     let records = RecordReader(document: document, reader: reader)
     let destination = Destination(of: node, in: document, scope, ids, transaction.snapshot)
     var id = ids.owner(of: node.uuid, in: transaction.snapshot)
-    if try waits(node, id: id, in: transaction.snapshot) { return }
+    if try waits(node, id: id, in: transaction.snapshot) { return [] }
     if id == nil {
       if scope.roots.isEmpty, !node.isGroup, place != Stamp.bin { homeless.insert(node.uuid) }
-      guard !scope.roots.isEmpty, !(node.isGroup && place == Stamp.bin) else { return }
+      guard !scope.roots.isEmpty, !(node.isGroup && place == Stamp.bin) else { return [] }
       if isJoining,
         let twin = try destination.unmirroredTwin(ids, records, in: transaction.snapshot)
       {
         ids.give(node.uuid, to: twin)
         id = twin
       } else if try destination.hasEcho(records, in: transaction.snapshot) {
-        return
+        return []
       }
     }
     let entry = id.flatMap { scope.ids.contains($0) ? transaction.snapshot.tree.entries[$0] : nil }
-    guard entry?.isFolder ?? node.isGroup == node.isGroup else { return }
+    guard entry?.isFolder ?? node.isGroup == node.isGroup else { return [] }
     let stored = try id.flatMap { try transaction.snapshot.shared.entries[$0]?.record }
     let edits = EditIDs(of: node, ids, record: stored)
     let changes = NodeChanges(
@@ -151,7 +172,7 @@ struct Intake {
     } else {
       try apply(changes, to: stored, at: destination, isCopy: isCopy, in: &transaction)
     }
-    givenUp += edits.awaited(in: changes.lineage.states)
+    return edits.isAhead ? edits.awaited + document.history(of: node).flatMap(edits.awaited) : []
   }
 
   private mutating func apply(
@@ -192,7 +213,7 @@ struct Intake {
     else { return false }
     let ids = ids
     return try waiting.hold(
-      node, EditIDs(of: node, ids, record: id.flatMap { try snapshot.shared.entries[$0]?.record }))
+      node, EditIDs(of: node, ids, record: ids.record(of: node.uuid, in: snapshot)))
   }
 
   /// The item of a node that is out of scope, if it has no protection and has never been in the mirror here.
@@ -220,8 +241,9 @@ struct Intake {
   private mutating func takeDeletions(
     of document: KeePassDocument, into transaction: inout Transaction
   ) throws {
-    let (deletion, withdrawn) = (Identifier.random(), ids.withdrawn(from: document))
-    for uuid in document.deleted.sorted() where document.nodes[uuid] == nil {
+    let (deletion, remembered) = (Identifier.random(), waiting.formerlyKeptOut)
+    let withdrawn = ids.withdrawn(from: document).union(remembered)
+    for uuid in remembered.union(document.deleted.filter { document.nodes[$0] == nil }).sorted() {
       let base = bases[uuid]
       guard base == nil || base?.stamp != nil,
         let id = ids.owner(of: uuid, in: transaction.snapshot),
@@ -268,7 +290,7 @@ struct Intake {
     for entry in MirrorScope(of: scope.folder, in: snapshot).members
     where snapshot.tree.isLive(entry) {
       func isSpent(_ uuid: Identifier) -> Bool {
-        guard !waiting.uuids.contains(uuid) else { return false }
+        guard !waiting.holds(uuid) else { return false }
         if let base = bases[uuid], base.stamp == nil { return true }
         guard let node = file.nodes[uuid] else { return file.deleted.contains(uuid) }
         return node.isGroup != entry.isFolder || uuid == file.bin

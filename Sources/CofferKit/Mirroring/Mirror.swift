@@ -43,6 +43,8 @@ struct Mirror: Equatable {
   var seenScope = Identifier.zero
   /// The files beside it that have been looked at, as they were then.
   var seenCopies: [Identifier] = []
+  /// The digests of those that have something which the vault has not taken in.
+  var unspentCopies: [Identifier] = []
   /// The UUIDs that wait for a sync.
   var waiting: [Identifier: Wait] = [:]
   /// Those of the entries that hold something which the vault has not taken in.
@@ -125,13 +127,13 @@ extension Mirror: BinaryCoded {
     synced = try Instant?(from: &reader)
     (seenFile, seenScope, seenCopies) = (try reader.value(), try reader.value(), try reader.list())
     waiting = Dictionary(try reader.list { (try $0.value(), try $0.value()) }) { first, _ in first }
-    (untaken, problems) = (try reader.list(), try reader.list())
+    (untaken, unspentCopies, problems) = (try reader.list(), try reader.list(), try reader.list())
   }
 
   func write(to writer: inout ByteWriter) {
     writer.values(id, target, share, secrets, synced, seenFile, seenScope, seenCopies)
     writer.list(waiting.sorted { $0.key < $1.key }) { $0.values($1.key, $1.value) }
-    writer.values(untaken, problems)
+    writer.values(untaken, unspentCopies, problems)
   }
 }
 

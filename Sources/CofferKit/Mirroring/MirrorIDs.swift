@@ -67,6 +67,10 @@ struct MirrorIDs {
     return masks.lazy.map { uuid ^ $0.mask }.first { entries[$0] != nil }
   }
 
+  func record(of uuid: Identifier, in snapshot: Snapshot) throws -> Record? {
+    try owner(of: uuid, in: snapshot).flatMap { try snapshot.shared.entries[$0]?.record }
+  }
+
   /// The deleted UUIDs that some device of this vault has taken out of a file itself.
   func withdrawn(from document: KeePassDocument) -> Set<Identifier> {
     let bytes = document.customValue(stampKey).flatMap([UInt8].init(base64:)) ?? []

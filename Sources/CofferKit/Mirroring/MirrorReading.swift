@@ -4,7 +4,13 @@ import CofferLedger
 import CofferSync
 import CofferSystem
 
-typealias MirrorCopy = (name: Name, document: KeePassDocument)
+struct MirrorCopy {
+  let name: Name
+  let document: KeePassDocument
+  let digest: Identifier
+  /// Whether it opens with a password that the mirror is giving up.
+  let isUnderFormer: Bool
+}
 
 /// A mirror's file as it was at one moment, and the copies beside it.
 struct MirrorReading {
@@ -14,6 +20,8 @@ struct MirrorReading {
   private(set) var digest: Identifier
   /// One for each file beside it, as ``Mirror/seenCopies`` has them.
   let copyMarks: [Identifier]
+  /// See ``Mirror/unspentCopies``.
+  private(set) var unspentCopies: [Identifier] = []
 
   private let mirror: Mirror
   private let file: MirrorFile
@@ -72,11 +80,17 @@ struct MirrorReading {
     where !mirror.seenCopies.contains(neighbour.mark) || file.isDraft(neighbour.name) {
       let (name, isDraft) = (neighbour.name.bytes.printable, file.isDraft(neighbour.name))
       do {
-        guard let (document, isUnderFormer) = try file.read(neighbour.name).map(open),
+        guard let bytes = try file.read(neighbour.name),
+          case (let document, let isUnderFormer) = try open(bytes),
           document.id == mirror.share.database
         else { continue }
-        guard isDraft || !(isUnderFormer && isRekeyed) else { throw CofferError.wrongFilePassword }
-        found.append((neighbour.name, document))
+        let digest = Self.digest(bytes)
+        // Whoever is shut out can still write to the folder.
+        guard isDraft || !(isUnderFormer && isRekeyed) || mirror.unspentCopies.contains(digest)
+        else { throw CofferError.wrongFilePassword }
+        found.append(
+          MirrorCopy(
+            name: neighbour.name, document: document, digest: digest, isUnderFormer: isUnderFormer))
       } catch let error as CofferError
         where [.wrongPassword, .damaged, .invalid].contains(error.kind)
       {
@@ -92,25 +106,34 @@ struct MirrorReading {
     return found
   }
 
-  /// Says whether a copy can go, now that the vault has all but what is in the `spared` nodes.
+  /// Says whether a copy can go, now that the vault has all but what is in the `untaken` nodes. If it cannot,
+  /// and will no longer open, a draft under the new password takes its place.
   mutating func settle(
-    _ copy: MirrorCopy, beside document: KeePassDocument, spared: Set<Identifier>,
+    _ copy: MirrorCopy, beside document: KeePassDocument, untaken: Set<Identifier>,
     telling monitor: Monitor
-  ) {
+  ) throws {
     func mark(_ uuid: Identifier, in document: KeePassDocument) -> [Identifier]? {
       document.nodes[uuid].map { [document.state(of: $0).digest, document.place(of: $0)] }
     }
-    let isSpent = spared.allSatisfy {
+    let isSpent = untaken.allSatisfy {
       [nil, mark($0, in: document)].contains(mark($0, in: copy.document))
     }
+    let isNeeded = !isSpent && !copy.isUnderFormer
+    if isNeeded {
+      unspentCopies.append(copy.digest)
+    } else if !isSpent {
+      try file.keepAsDraft(copy.document.sealed(with: keys[0]))
+    }
     if file.isDraft(copy.name) {
-      if isSpent { spentDrafts.append(copy.name) }
+      if !isNeeded { spentDrafts.append(copy.name) }
       return
     }
     let advice =
       isSpent
       ? "Its changes are taken in, and you can delete it."
-      : "Keep it for now: some of its entries have not been taken in."
+      : isNeeded
+        ? "Keep it for now: some of its entries have not been taken in."
+        : "Coffer has written it again under the new password, so you can delete it."
     monitor.tell("'\(copy.name.bytes.printable)' is a copy of the mirror. \(advice)")
   }
 

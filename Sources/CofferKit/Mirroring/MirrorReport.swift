@@ -17,8 +17,8 @@ package struct MirrorReport: Codable, Sendable {
   var withdrawn: [String] = []
   /// The titles of the entries among those that it has written.
   var awaited: [String] = []
-  /// How many such entries have been written over while they waited.
-  var overwritten = 0
+  /// How many such entries have been written over or deleted while they waited.
+  var vanished = 0
   /// The titles of the entries that are new while the mirror's folder is locked or gone.
   var homeless: [String] = []
   package var isWritten = false
@@ -45,10 +45,10 @@ package struct MirrorReport: Codable, Sendable {
     if waiting > 0, !problems.contains(whyItWaits.keepingOutOfStep(target)) {
       all.append(whyItWaits.introduced(by: "The mirror \(name) waits.").message)
     }
-    if overwritten > 0 {
-      let count = overwritten == 1 ? "an entry" : "\(overwritten) entries"
+    if vanished > 0 {
+      let count = vanished == 1 ? "an entry" : "\(vanished) entries"
       all.append(
-        "An old copy has been written over \(name) while \(count) there waited for another of your devices. Sync that device. If it is lost, put an earlier version of the file beside this one, with a word added to its name."
+        "What another of your devices had changed in \(count) is no longer in \(name), and has not arrived here. Sync that device. If it is lost, put an earlier version of the file beside this one, with a word added to its name."
       )
     }
     if let first = withLargeAttachments.first {
@@ -110,13 +110,12 @@ package struct MirrorReport: Codable, Sendable {
     let entries = intake.changed.compactMap { snapshot.tree.entries[$0] }
     let items = entries.filter { !$0.isFolder }
     changed += items.count
-    waiting = intake.waiting.uuids.count
-    withdrawn = intake.waiting.withdrawn.compactMap { snapshot.tree.entries[$0] }
-      .map { "\(snapshot.exactPath(of: $0))" }.sorted()
-    awaited = intake.waiting.uuids.compactMap(node).filter { !$0.isGroup }.map(title).sorted()
-    (overwritten, homeless) = (
-      intake.overwritten, intake.homeless.compactMap(node).map(title).sorted()
-    )
+    let (written, keptOut) = (intake.waiting.written, intake.waiting.keptOut)
+    waiting = written.union(keptOut).count
+    withdrawn = keptOut.subtracting(written).compactMap { intake.ids.owner(of: $0, in: snapshot) }
+      .compactMap { snapshot.tree.entries[$0] }.map { "\(snapshot.exactPath(of: $0))" }.sorted()
+    awaited = written.compactMap(node).filter { !$0.isGroup }.map(title).sorted()
+    (vanished, homeless) = (intake.vanished, intake.homeless.compactMap(node).map(title).sorted())
     hasChangedVault = hasChangedVault || snapshot.isChanged
     trashed += items.count { intake.trashed.contains($0.id) }
     conflicts += try entries.filter {

@@ -20,7 +20,8 @@ struct MirrorRound {
   /// The records that the file has changed.
   private var changed: Set<Identifier> = []
   private var waiting: [Identifier: Wait] = [:]
-  private var untaken: [Identifier] = []
+  /// The nodes that hold something which the vault has not taken in, and the entries among them.
+  private var untaken: (nodes: Set<Identifier>, entries: [Identifier]) = ([], [])
   private var stop: Cancellation { vault.monitor.cancellation }
 
   init(of target: Name, in vault: Vault) {
@@ -102,7 +103,7 @@ struct MirrorRound {
       let copies = try reading.copies(telling: vault.monitor)
       outflow = try exchange(with: document, copies.map(\.document), of: mirror)
       for copy in copies {
-        reading.settle(copy, beside: document, spared: outflow.spared, telling: vault.monitor)
+        try reading.settle(copy, beside: document, untaken: untaken.nodes, telling: vault.monitor)
       }
     } catch  where secrets.count > 1 && document.isChanged {
       // A new password shuts someone out, and must not wait for whatever has failed.
@@ -139,9 +140,10 @@ struct MirrorRound {
       let (intake, snapshot) = try takeIn(document, copies, of: mirror)
       changed.formUnion(intake.changed.union(intake.salvaged))
       let entries = ([document] + copies).flatMap { document in
-        intake.spared.compactMap { document.nodes[$0] }.filter { !$0.isGroup }
+        intake.untaken.compactMap { document.nodes[$0] }.filter { !$0.isGroup }
       }
-      (waiting, untaken) = (intake.waiting.waits(at: vault.now), Set(entries.map(\.uuid)).sorted())
+      waiting = intake.waiting.waits(at: vault.now)
+      untaken = (intake.untaken, Set(entries.map(\.uuid)).sorted())
       try report.add(intake, in: snapshot, naming: [document] + copies)
       var outflow = Outflow(
         to: document, of: mirror.share, after: intake, bases: try snapshot.bases(of: mirror),
@@ -170,9 +172,10 @@ struct MirrorRound {
       guard let done else { throw CofferError.changedMeanwhile }
       return (done, snapshot)
     }
-    do { return try run() } catch  where attachments.isLacking {
-      try writer.discardingOnError { try attachments.store(with: writer, at: vault.now) }
-      return try run()
+    while true {
+      do { return try run() } catch  where attachments.isLacking {
+        try writer.discardingOnError { try attachments.store(with: writer, at: vault.now) }
+      }
     }
   }
 
@@ -191,7 +194,9 @@ struct MirrorRound {
       }
       (now.synced, now.seenFile) = (transaction.now, reading.digest)
       now.seenScope = isWhole ? outflow.scope.digest : .zero
-      (now.waiting, now.untaken) = (waiting, untaken)
+      (now.waiting, now.untaken, now.unspentCopies) = (
+        waiting, untaken.entries, reading.unspentCopies
+      )
       if isWhole { now.seenCopies = reading.copyMarks }
       try transaction.save(now)
       try transaction.setBases(outflow.bases, of: now)

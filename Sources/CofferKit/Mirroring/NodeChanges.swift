@@ -26,7 +26,12 @@ struct NodeChanges {
     throws -> Record
   {
     var (record, before) = (stored, try startingValues)
-    for state in try holdable(lineage.states) {
+    let states = try holdable(lineage.states)
+    // One run is to find the attachments of all, though it gets no further than the first that has one.
+    if states.count > 1 {
+      _ = try states.reduce(before) { Digests(try arriving($1, after: $0).settingsByField) }
+    }
+    for state in states {
       var open = snapshot.open(record)
       let version = try arriving(state, after: before)
       let (written, after) = (try self.written(open, before), version.settingsByField)

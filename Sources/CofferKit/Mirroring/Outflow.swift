@@ -16,9 +16,10 @@ struct Outflow {
   /// The items that it has written or looked at anew, without some of their attachments.
   private(set) var withLargeAttachments: [ItemPath] = []
   let scope: MirrorScope
-  /// See ``Intake/spared``.
-  let spared: Set<Identifier>
 
+  /// The nodes that it does not write, and those of them that another device has taken out.
+  private let spared: Set<Identifier>
+  private let keptOut: Set<Identifier>
   private let ids: MirrorIDs
   private let snapshot: Snapshot
   private let reader: StreamReader
@@ -33,7 +34,8 @@ struct Outflow {
     (self.document, self.bases, self.snapshot, self.reader, self.now) = (
       document, bases, snapshot, reader, now
     )
-    (ids, spared) = (intake.ids, intake.spared)
+    (ids, keptOut) = (intake.ids, intake.waiting.keptOut.subtracting(intake.untaken))
+    spared = intake.untaken.union(keptOut)
     scope = MirrorScope(of: share.folder, in: snapshot)
     if intake.needsStamps { self.document.isChanged = true }
   }
@@ -50,12 +52,15 @@ struct Outflow {
       { failures.append(error) }
     }
     guard document.isChanged else { return }
-    for (uuid, stamp) in stamps { document.setCustomValue(stamp.text, for: ids.stampKey, of: uuid) }
+    for (uuid, stamp) in stamps {
+      document.setCustomValue(stamp.text(for: uuid), for: ids.stampKey, of: uuid)
+    }
   }
 
   private mutating func removeWhatHasLeft() {
     let uuids = Set(bases.keys).union(document.nodes.keys).subtracting(spared)
-    var left: [Identifier] = []
+    // An old copy has them again, and a new file does not tell other devices of them.
+    var left = keptOut.sorted()
     for uuid in uuids.sorted() where uuid != document.bin {
       guard let id = ids.owner(of: uuid, in: snapshot) else { continue }
       let (node, base) = (document.nodes[uuid], bases[uuid])

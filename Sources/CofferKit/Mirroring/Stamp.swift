@@ -52,14 +52,15 @@ struct Stamp: Equatable {
 }
 
 extension Stamp {
-  init?(text: String?) {
-    guard let bytes = text.flatMap([UInt8].init(base64:)),
-      let stamp = try? Stamp(decoding: bytes[...])
+  /// Nil for that of another node, as a program leaves it in a duplicate.
+  init?(text: String?, of uuid: Identifier) {
+    guard let bytes = text.flatMap([UInt8].init(base64:)), bytes.starts(with: uuid.encoded),
+      let stamp = try? Stamp(decoding: bytes.dropFirst(uuid.encoded.count))
     else { return nil }
     self = stamp
   }
 
-  var text: String { encoded.base64 }
+  func text(for uuid: Identifier) -> String { (uuid.encoded + encoded).base64 }
 }
 
 extension Stamp: BinaryCoded {

@@ -20,27 +20,28 @@ struct Wait: Equatable {
   let since: Instant
   /// Those that an entry was written from, and that have not arrived.
   let edits: [Identifier]
+  /// Whether another device has taken it out, which a later file may no longer say.
+  let isKeptOut: Bool
 }
 
 extension Wait: BinaryCoded {
   init(from reader: inout ByteReader) throws {
-    self.init(since: try reader.time(), edits: try reader.list())
+    self.init(since: try reader.time(), edits: try reader.list(), isKeptOut: try reader.flag())
   }
 
-  func write(to writer: inout ByteWriter) { writer.values(since, edits) }
+  func write(to writer: inout ByteWriter) { writer.values(since, edits, isKeptOut) }
 }
 
 /// The nodes that another device of the vault has written or taken out, for a reason that a sync has yet
 /// to bring. To take an entry from the file would make a second edit of it, which a purge there has not
 /// seen. To write one again would share what may be locked by now.
 struct Waiting {
-  private(set) var uuids: Set<Identifier> = []
-  /// For each entry that was written, the edits that it waits for.
-  private var awaited: [Identifier: [Identifier]] = [:]
-  /// The records of those that were taken out.
-  private(set) var withdrawn: [Identifier] = []
+  private(set) var written: Set<Identifier> = []
+  private(set) var keptOut: Set<Identifier> = []
   /// Whether the vault is known to be on another device.
   let hasOthers: Bool
+  /// For each entry that was written, the edits that it waits for.
+  private var awaited: [Identifier: [Identifier]] = [:]
   private let patience: Patience
   /// As the last round left them.
   private let former: [Identifier: Wait]
@@ -52,27 +53,31 @@ struct Waiting {
       || snapshot.shared.shares.count { $0.database == mirror.share.database } > 1
   }
 
+  var formerlyKeptOut: Set<Identifier> { Set(former.filter(\.value.isKeptOut).keys) }
+
+  func hasWaited(_ uuid: Identifier) -> Bool { former[uuid]?.edits.isEmpty == false }
+
+  func holds(_ uuid: Identifier) -> Bool { written.contains(uuid) || keptOut.contains(uuid) }
+
   func waits(at now: Instant) -> [Identifier: Wait] {
     Dictionary(
-      uniqueKeysWithValues: uuids.map {
-        ($0, Wait(since: former[$0]?.since ?? now, edits: awaited[$0] ?? []))
+      uniqueKeysWithValues: written.union(keptOut).map { uuid in
+        let since = former[uuid]?.since ?? now
+        return (
+          uuid, Wait(since: since, edits: awaited[uuid] ?? [], isKeptOut: keptOut.contains(uuid))
+        )
       })
   }
 
-  /// How many entries waited for edits that have not arrived, and no longer hold what those did.
-  func countOverwritten(in documents: [KeePassDocument], _ ids: MirrorIDs, _ snapshot: Snapshot)
-    throws -> Int
-  {
-    try former.count { uuid, wait in
-      let record = try ids.owner(of: uuid, in: snapshot).flatMap {
-        try snapshot.shared.entries[$0]?.record
-      }
-      let known = record?.knownEdits ?? []
+  /// How many entries waited for edits that have not arrived, and are gone or no longer hold what those did.
+  func countVanished(
+    from file: KeePassDocument, but untaken: Set<Identifier>, _ ids: MirrorIDs, _ snapshot: Snapshot
+  ) throws -> Int {
+    let accounted = ids.withdrawn(from: file).union(untaken)
+    return try former.count { uuid, wait in
+      guard !accounted.contains(uuid) else { return false }
+      let known = try ids.record(of: uuid, in: snapshot)?.knownEdits ?? []
       return !wait.edits.allSatisfy { known.contains($0) || ids.givenUp.contains($0) }
-        && !documents.contains { document in
-          document.deleted.contains(uuid)
-            || document.nodes[uuid].map { EditIDs(of: $0, ids, record: record).isAhead } == true
-        }
     }
   }
 
@@ -80,10 +85,10 @@ struct Waiting {
   mutating func hold(_ node: KeePassNode, _ edits: @autoclosure () throws -> EditIDs) rethrows
     -> Bool
   {
-    guard hasOthers, patience == .waits, case let missing = try edits().awaited(),
-      uuids.contains(node.parent) || !missing.isEmpty
+    guard hasOthers, patience == .waits, case let missing = try edits().awaited,
+      written.contains(node.parent) || !missing.isEmpty
     else { return false }
-    uuids.insert(node.uuid)
+    written.insert(node.uuid)
     if !node.isGroup { awaited[node.uuid, default: []] += missing }
     return true
   }
@@ -94,7 +99,6 @@ struct Waiting {
     let isExplained = record.edits.contains {
       $0.isErasing && base?.stamp?.edits.contains($0.id) != true
     }
-    guard patience != .putsBack, !isExplained, uuids.insert(uuid).inserted else { return }
-    withdrawn.append(record.id)
+    if patience != .putsBack, !isExplained { keptOut.insert(uuid) }
   }
 }

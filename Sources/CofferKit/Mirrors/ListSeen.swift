@@ -12,6 +12,8 @@ package struct ListSeen: VaultRequest, WireRequest {
     package let items: [Item]
     /// How many more are in folders that are locked.
     package let locked: Int
+    /// How many more have been purged.
+    package let purged: Int
     /// How many entries are in the file alone.
     package let untaken: Int
   }
@@ -31,6 +33,9 @@ package struct ListSeen: VaultRequest, WireRequest {
       return Reply(
         items: try entries.map(snapshot.describe).sortedByPath,
         locked: ids.count { snapshot.visibility.hidden[$0] != nil },
+        purged: ids.count {
+          snapshot.tree.entries[$0]?.isPlaced != true && snapshot.visibility.hidden[$0] == nil
+        },
         untaken: mirror.untaken.count - owners.count)
     }
   }

@@ -54,6 +54,11 @@ package struct MirrorFile {
   /// Nil if it is not there.
   package func read(_ name: Name) throws -> [UInt8]? { try folder.read(name) }
 
+  /// Puts a copy beside the file, where ``list()`` finds it.
+  package func keepAsDraft(_ bytes: [UInt8]) throws {
+    try folder.write(bytes, to: newDraft(), like: name)
+  }
+
   package func remove(draft name: Name) throws { try folder.remove(name) }
 
   /// Puts `new` in its place, whole. Returns false if it is no longer `old`. What it was instead is then in

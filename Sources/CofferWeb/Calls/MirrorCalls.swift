@@ -41,8 +41,8 @@ extension Call {
     "seenInMirror": { call in
       let seen = try call.vault.perform(ListSeen(in: call.target.name))
       return [
-        "ids": JSON(strings: seen.items.map(\.id)), "locked": .int(seen.locked),
-        "untaken": .int(seen.untaken),
+        "ids": JSON(strings: seen.items.map(\.id)),
+        "more": .int(seen.locked + seen.purged + seen.untaken),
       ]
     },
     "stopWaiting": { call in

@@ -142,10 +142,7 @@ extension Command {
           + "The file stays, and its password still opens it. To keep a mirror and shut someone out, give it a new password with 'coffer mirror password'."
       )
       if call[.json] {
-        return try call.output.json([
-          "removed": .string(name.text), "seen": .array(seen.items.map(\.json)),
-          "seenLocked": .int(seen.locked), "seenInFileAlone": .int(seen.untaken),
-        ])
+        return try call.output.json(.object([("removed", .string(name.text))] + seen.members))
       }
       call.introduce(seen, as: "Whoever has its password")
       try call.list(seen.items, none: "It has held nothing.")
@@ -220,17 +217,16 @@ extension Call {
       for item in seen.items { Console.say("  \(item.path)") }
     }
     try finish(set.report, generated: set.generated) {
-      .object(
-        [
-          ("file", .string(name.text)), ("seen", .array(seen.items.map(\.json))),
-          ("seenLocked", .int(seen.locked)), ("seenInFileAlone", .int(seen.untaken)),
-        ] + $0)
+      .object([("file", .string(name.text))] + seen.members + $0)
     }
   }
 
   fileprivate func introduce(_ seen: ListSeen.Reply, as who: String) {
-    let more = [(seen.locked, "in locked folders"), (seen.untaken, "in the file alone")]
-      .filter { $0.0 > 0 }.map { ", and \($0) more \($1)" }.joined()
+    let more = [
+      (seen.locked, "in locked folders"), (seen.purged, "purged"),
+      (seen.untaken, "in the file alone"),
+    ]
+    .filter { $0.0 > 0 }.map { ", and \($0) more \($1)" }.joined()
     guard !seen.items.isEmpty || !more.isEmpty else { return }
     Console.say("\(who) may know these secrets\(more). Change those that they should not have:")
   }
@@ -255,6 +251,15 @@ extension Call {
     try output.flush()
     report.notices.forEach(Console.warn)
     try ExitCode.check(report.problems, someDone: true)
+  }
+}
+
+extension ListSeen.Reply {
+  fileprivate var members: [(key: String, value: JSON)] {
+    [
+      ("seen", .array(items.map(\.json))), ("seenLocked", .int(locked)),
+      ("seenPurged", .int(purged)), ("seenInFileAlone", .int(untaken)),
+    ]
   }
 }
 
