@@ -223,7 +223,7 @@ def test_ending_a_share_offers_a_new_password_and_lists_what_was_seen(vault, fam
     tab.press("More for Family.kdbx", "End this mirror…")
     tab.submit("End it")
     expect(mirror(tab)).to_have_count(0)
-    expect(tab.text("also seen 1 item now in the trash")).to_be_visible()
+    expect(tab.text("also seen 1 item now deleted")).to_be_visible()
     tab.row("Gas").click()
     expect(tab.page.get_by_role("heading", name="Gas")).to_be_visible()
     expect(tab.page.get_by_role("img", name="Shared", exact=True)).to_have_count(0)

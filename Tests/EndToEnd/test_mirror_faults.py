@@ -59,6 +59,65 @@ def test_several_versions_of_an_attachment_arrive_at_once(owner, shared):
     owner("verify")
 
 
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_an_entry_that_is_restored_while_its_item_is_purged_is_kept_whole(owner, shared, is_edited):
+    owner("rm", "Bank")
+    owner("sync")
+    shared.keepassxc(owner, "mv", "Recycle Bin/Bank", "/")
+    if is_edited:
+        shared.edit("Bank", notes="phone")
+    owner("trash", "empty", "--yes")
+    assert "changed or restored" in owner("sync").err
+    owner("trash", "restore", "Bank")
+    at_rest(shared, owner)
+    entry = find(shared.open(), "Bank")
+    assert (entry.username, entry.password, bool(entry.notes)) == ("ann", "bank", is_edited)
+
+
+def test_a_restoring_that_was_taken_in_does_not_undo_a_later_purge(owner, shared):
+    owner("rm", "Bank")
+    owner("sync")
+    shared.keepassxc(owner, "mv", "Recycle Bin/Bank", "/")
+    stale = shared.copy()
+    owner("sync")
+    owner("rm", "Bank")
+    owner("trash", "empty", "--yes")
+    shared.overwrite(stale)
+    at_rest(shared, owner)
+    assert (owner.paths("trash"), shared.passwords()) == ([], {"Work/Git": "git"})
+
+
+def test_a_copy_under_the_old_password_is_told_of_once_whatever_its_name(owner, shared):
+    phone = shared.copy()
+    password = owner("mirror", "password", shared.path).text.strip()
+    phone.edit("Bank", password="phone")
+    beside = phone.copy("synced/Passwords (phone).kdbx")
+    assert "give it the mirror's present password" in owner("sync").err
+    beside.edit("Bank", notes="again")
+    assert "may be a copy" not in owner("sync").err
+    with beside.editing() as database:
+        database.password = password
+    owner("sync")
+    assert owner("get", "Bank").text == "phone"
+
+
+def test_a_conflict_is_announced_once(owner, shared):
+    owner("edit", "Bank", input="here")
+    shared.edit("Bank", password="phone")
+    assert "at once" in owner("sync").err
+    shared.edit("Bank", notes="phone")
+    assert "at once" not in owner("sync").err
+
+
+def test_a_counter_based_code_stays_in_the_field_where_an_app_has_put_it(owner, shared):
+    shared.edit("Bank", otp="otpauth://hotp/h?secret=JBSWY3DPEHPK3PXP&counter=4")
+    owner("sync")
+    owner("otp", "Bank")
+    at_rest(shared, owner)
+    entry = find(shared.open(), "Bank")
+    assert ("counter=5" in entry.otp, entry.custom_properties) == (True, {})
+
+
 def test_the_file_has_the_cipher_with_which_keepassxc_can_save_any_size(shared):
     assert shared.open().encryption_algorithm == "aes256"
 

@@ -31,6 +31,10 @@ enum Meeting {
       on(1, .forget, "i1"), on(1, .mirror), on(0, .phoneOverwrite), on(0, .phoneEdit),
       on(1, .mirror),
     ],
+    "a phone takes an entry out of the recycle bin while its item is purged": [
+      on(0, .add), on(0, .mirror), on(0, .trash, "i1"), on(0, .mirror), on(0, .phoneMove),
+      on(0, .emptyTrash), on(0, .mirror),
+    ],
     "a phone edits an entry three times after its item was purged": [
       on(0, .add), on(0, .mirror), on(0, .purge, "i1"), on(0, .phoneEdit), on(0, .phoneEdit),
       on(0, .phoneEdit), on(0, .mirror),

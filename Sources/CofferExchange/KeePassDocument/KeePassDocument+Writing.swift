@@ -55,9 +55,11 @@ extension KeePassDocument {
     throws
   {
     guard var node = nodes[uuid] else { return }
-    let (old, new) = (node.element, element(for: version, of: type))
+    let old = node.element
+    let new = element(for: version, of: type).keepingHOTP(asIn: old)
     func read(_ element: XMLElement) throws -> XMLElement {
       self.element(for: try self.version(element, in: node.parent, as: type), of: type)
+        .keepingHOTP(asIn: old)
     }
     node.element.replace(parts: try read(old), by: new)
     if try read(node.element).parts != read(new).parts {
@@ -130,6 +132,18 @@ extension XMLElement {
       children.filter { $0.isContent || $0.name == "Name" }
       + self["CustomData"].children.filter { written.contains($0["Key"].text) }
     return Dictionary(all.map { ($0.partName, $0) }) { first, _ in first }
+  }
+
+  /// Coffer keeps such a code out of `otp`, for KeePassXC's sake, but an app that has put one there looks there.
+  fileprivate func keepingHOTP(asIn old: XMLElement) -> XMLElement {
+    func isHOTP(_ text: String?) -> Bool { text?.lowercased().hasPrefix("otpauth://hotp") == true }
+    guard isHOTP(old.keePassString("otp")), old.keePassString("HOTP") == nil,
+      keePassString("otp") == nil, isHOTP(keePassString("HOTP")),
+      let index = children.firstIndex(where: { $0.partName == ["String", "HOTP"] })
+    else { return self }
+    var renamed = self
+    renamed.children[index]["Key"].text = "otp"
+    return renamed
   }
 
   /// Makes the changes here by which `new` differs from `old`.

@@ -103,12 +103,10 @@ struct Destination {
     // An edit that is made in the bin leaves it there. One that is made here beats the deletion.
     // So does one that has just lost a conflict, which whoever deleted the entry has not seen either.
     let open = snapshot.open(record)
-    let hasNewConflict = open.conflicts.contains {
-      record.heads(of: $0).map(\.edit) != before.heads(of: $0).map(\.edit)
-    }
     guard
       try !before.hasOpenChanges || before.presence != .live
-        || isNews && wasSeen(record.parent) && !hasNewConflict && changes.showsAll(of: open)
+        || isNews && wasSeen(record.parent) && !open.hasConflict(since: before)
+          && changes.showsAll(of: open)
     else { return record }
     var trashed = record
     trashed.trash(as: isNews ? id : .random(), at: changes.now)

@@ -12,6 +12,8 @@ struct Intake {
   /// The records that it has changed, and those of them that it has put in the trash.
   private(set) var changed: Set<Identifier> = []
   private(set) var trashed: Set<Identifier> = []
+  /// Those in which it has made a conflict.
+  private(set) var contested: Set<Identifier> = []
   /// New records in the trash, each with what was changed in an entry after its item had left.
   private(set) var salvaged: [Identifier] = []
   /// The nodes that could not be taken in. They must stay as they are.
@@ -168,7 +170,7 @@ struct Intake {
       records: records, attachments: attachments, isFresh: !isJoining,
       now: transaction.now)
     if id != nil, entry == nil {
-      if !node.isGroup { try salvage(changes, base: base, into: &transaction) }
+      if !node.isGroup { try salvage(changes, of: stored, into: &transaction) }
     } else {
       try apply(changes, to: stored, at: destination, isCopy: isCopy, in: &transaction)
     }
@@ -197,6 +199,7 @@ struct Intake {
     try transaction.take(record)
     scope.admit(record.id)
     changed.insert(record.id)
+    if transaction.snapshot.open(record).hasConflict(since: before) { contested.insert(record.id) }
     if record.presence != .live, before.presence == .live, stored != nil {
       trashed.insert(record.id)
     }
@@ -225,13 +228,15 @@ struct Intake {
   }
 
   private mutating func salvage(
-    _ changes: NodeChanges, base: Base?, into transaction: inout Transaction
+    _ changes: NodeChanges, of stored: Record?, into transaction: inout Transaction
   ) throws {
     let snapshot = transaction.snapshot
     let movedIn = try mayHaveBeenMovedIn(changes.node, in: snapshot).map { try snapshot.open($0) }
     guard
-      let record = try Salvage(changes, base: base, movedIn: movedIn)
-        .record(in: scope.roots.isEmpty ? Tree.top : scope.folder, ids, snapshot)
+      let record = try Salvage(
+        changes, of: stored, base: bases[changes.node.uuid], movedIn: movedIn
+      )
+      .record(in: scope.roots.isEmpty ? Tree.top : scope.folder, ids, snapshot)
     else { return }
     try transaction.take(record)
     salvaged.append(record.id)

@@ -41,7 +41,7 @@ struct Mirror: Equatable {
   /// The digests of the file and of the scope then. While both stay, there is nothing to do.
   var seenFile = Identifier.zero
   var seenScope = Identifier.zero
-  /// The files beside it that have been looked at, as they were then.
+  /// The files beside it that have been looked at: each as it was then, and its name.
   var seenCopies: [Identifier] = []
   /// The digests of those that have something which the vault has not taken in.
   var unspentCopies: [Identifier] = []

@@ -18,7 +18,7 @@ struct MirrorReading {
   let secrets: [MirrorSecret]
   /// Of the file as it was read, or has been written since.
   private(set) var digest: Identifier
-  /// One for each file beside it, as ``Mirror/seenCopies`` has them.
+  /// Those of the files beside it, as ``Mirror/seenCopies`` has them.
   let copyMarks: [Identifier]
   /// See ``Mirror/unspentCopies``.
   private(set) var unspentCopies: [Identifier] = []
@@ -39,7 +39,7 @@ struct MirrorReading {
     bytes = own == nil ? nil : try file.read(file.name)
     (self.mirror, self.file, self.secrets, self.stop) = (mirror, file, secrets, stop)
     (self.neighbours, keys) = (neighbours, secrets.map { $0.key(until: stop) })
-    (digest, copyMarks) = (Self.digest(bytes), neighbours.map(\.mark))
+    (digest, copyMarks) = (Self.digest(bytes), neighbours.flatMap { [$0.mark, $0.nameMark] })
   }
 
   /// An empty one if there is no file. Throws if the file is not the mirror's database, whole.
@@ -96,9 +96,14 @@ struct MirrorReading {
       {
         // One that is still arriving is read again when it has changed.
         if isDraft, error.kind != .wrongPassword { spentDrafts.append(neighbour.name) }
-        if neighbour.isCalledConflict || isDraft && error.kind == .wrongPassword {
+        // One with any other name may be another database, and is told of only when it appears.
+        let isNew = mirror.synced != nil && !mirror.seenCopies.contains(neighbour.nameMark)
+        if neighbour.isCalledConflict || (isDraft || isNew) && error.kind == .wrongPassword {
+          let advice =
+            error.kind == .wrongPassword
+            ? " If it is one, give it the mirror's present password in a KeePass app." : ""
           monitor.tell(
-            "'\(name)' may be a copy of the mirror, but does not open, so no change is taken from it."
+            "'\(name)' may be a copy of the mirror, but does not open, so no change is taken from it.\(advice)"
           )
         }
       }
@@ -188,6 +193,8 @@ extension MirrorFile.Neighbour {
   var mark: Identifier {
     Identifier(derivedAs: "mirror-copy-v1", from: name.encoded + version.utf8)
   }
+
+  var nameMark: Identifier { Identifier(derivedAs: "mirror-name-v1", from: name.encoded) }
 
   var isCalledConflict: Bool { name.bytes.folded.includes(Array("conflict".utf8)) }
 }

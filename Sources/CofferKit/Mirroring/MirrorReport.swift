@@ -39,7 +39,7 @@ package struct MirrorReport: Codable, Sendable {
     let name = target.bytes.printable
     var all: [Message] = salvaged.map {
       Message(
-        "'\($0)' was changed in \(name) after it had left the mirror. What was changed is in the trash.",
+        "'\($0)' was changed or restored in \(name) after it had left the mirror. What was changed is in the trash.",
         remedy: .restoreFromTrash)
     }
     if waiting > 0, !problems.contains(whyItWaits.keepingOutOfStep(target)) {
@@ -119,7 +119,8 @@ package struct MirrorReport: Codable, Sendable {
     hasChangedVault = hasChangedVault || snapshot.isChanged
     trashed += items.count { intake.trashed.contains($0.id) }
     conflicts += try entries.filter {
-      try snapshot.tree.isLive($0) && !snapshot.open($0).conflicts.isEmpty
+      try intake.contested.contains($0.id) && snapshot.tree.isLive($0)
+        && !snapshot.open($0).conflicts.isEmpty
     }
     .map(snapshot.exactPath).sorted { "\($0)" < "\($1)" }
     salvaged += intake.salvaged.compactMap { snapshot.tree.entries[$0] }.map(snapshot.tree.path)

@@ -81,7 +81,17 @@ struct NodeChanges {
     }
   }
 
-  /// The same where nothing tells of the start.
+  /// Whether it has been taken out of the recycle bin, and the record has not heard of that.
+  var isNewlyRestored: Bool {
+    lineage.place == Stamp.bin && document.binned(node) == nil
+      && !edits.known.contains(edits.id(ofMoving: node, to: node.parent))
+  }
+
+  var presentValues: Settings {
+    get throws { try arriving(document.state(of: node), after: Digests()).settingsByField }
+  }
+
+  /// Those of each state that a record has never had, where nothing tells of the start.
   func values(unknownTo open: OpenRecord) throws -> [Settings] {
     try holdable(document.history(of: node) + [document.state(of: node)]).map { state in
       try arriving(state, after: Digests()).settingsByField.filter { !open.hasHad($1, in: $0) }

@@ -50,6 +50,10 @@ extension OpenRecord {
     }
   }
 
+  func hasConflict(since before: Record) -> Bool {
+    conflicts.contains { record.heads(of: $0).map(\.edit) != before.heads(of: $0).map(\.edit) }
+  }
+
   /// Whether its history has that value.
   func hasHad(_ setting: Setting, in field: Name) -> Bool {
     record.edits.contains {

@@ -5,17 +5,22 @@ import CofferLedger
 import CofferSystem
 
 /// What was changed in an entry whose item has been purged, protected or moved away, so that the mirror
-/// may not reach it. That, and nothing else of the entry, becomes a new item in the trash.
+/// may not reach it. That, and nothing else of the entry, becomes a new item in the trash. Of an entry that was
+/// taken out of the recycle bin while its item was purged, all does.
 struct Salvage {
   private let changes: NodeChanges
   /// Oldest first. All but the last value of a field end in the item's history.
   private let steps: [Settings]
 
   /// - Parameter movedIn: The item, if another device may have moved it into the mirror.
-  init(_ changes: NodeChanges, base: Base?, movedIn: OpenRecord?) throws {
+  init(_ changes: NodeChanges, of stored: Record?, base: Base?, movedIn: OpenRecord?) throws {
     self.changes = changes
     let lineage = changes.lineage
-    if let movedIn, changes.edits.isAhead {
+    if changes.isNewlyRestored, let stored, stored.presence == .purged,
+      stored.edits.allSatisfy({ $0.kind == .purge })
+    {
+      steps = [try changes.presentValues]
+    } else if let movedIn, changes.edits.isAhead {
       steps = try changes.values(unknownTo: movedIn)
     } else {
       steps = try changes.newValues { state in
