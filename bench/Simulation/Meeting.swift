@@ -25,6 +25,10 @@ enum Meeting {
       Step(device: 0, act: .phoneDelete, seed: 3), on(0, .mirror), on(0, .phoneDelete),
       on(1, .mirror), on(1, .stopWaiting),
     ],
+    "a device stops waiting for an entry that another has written anew, and makes a twin": [
+      on(0, .add), sync(0), sync(1), on(1, .mirror), Step(device: 0, act: .phoneDelete, seed: 3),
+      on(0, .mirror), on(1, .mirror), on(1, .stopWaiting), on(0, .favorite, "i1"),
+    ],
     "a device stops waiting, and the phone edits a copy from before that": [
       on(0, .add), on(0, .mirror), sync(0), sync(1), on(1, .mirror), on(0, .edit, "i1"),
       on(0, .mirror), on(0, .phoneKeep), on(1, .mirror), on(1, .stopWaiting), on(1, .edit, "i1"),

@@ -60,8 +60,10 @@ struct EditIDs {
     Identifier(bytes: start(moved, place.encoded + moved.lastMove.encoded) + [0, 0, 0, 0])
   }
 
+  /// Nil for one from when a device took the entry for another record's.
   private func stamp(of state: KeePassState) -> Stamp? {
-    Stamp(text: state.customValue(ids.stampKey), of: node.uuid)
+    let own = Stamp(text: state.customValue(ids.stampKey), of: node.uuid)
+    return own?.record == stamp?.record ? own : nil
   }
 
   private func start(_ node: KeePassNode, _ what: [UInt8]) -> [UInt8] {

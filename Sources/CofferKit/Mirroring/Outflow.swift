@@ -179,7 +179,7 @@ struct Outflow {
     let stamp = Stamp(
       state: state.digest, time: state.time,
       values: Digests(try document.version(state, of: node, as: record.type).settingsByField),
-      place: document.place(of: node), edits: record.frontier)
+      place: document.place(of: node), record: record.id, edits: record.frontier)
     let hasPast = isRewritten || old.map { $0.hasPast || $0.stamp?.state != state.digest } == true
     (stamps[uuid], bases[uuid]) = (
       stamp,

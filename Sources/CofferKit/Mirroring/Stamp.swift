@@ -47,7 +47,8 @@ struct Stamp: Equatable {
   let values: Digests
   /// The UUID of its group.
   let place: Identifier
-  /// The record's ``Record/frontier``.
+  let record: Identifier
+  /// That record's ``Record/frontier``.
   let edits: [Identifier]
 }
 
@@ -67,10 +68,12 @@ extension Stamp: BinaryCoded {
   init(from reader: inout ByteReader) throws {
     self.init(
       state: try reader.value(), time: try Instant?(from: &reader), values: try reader.value(),
-      place: try reader.value(), edits: try reader.list())
+      place: try reader.value(), record: try reader.value(), edits: try reader.list())
   }
 
-  func write(to writer: inout ByteWriter) { writer.values(state, time, values, place, edits) }
+  func write(to writer: inout ByteWriter) {
+    writer.values(state, time, values, place, record, edits)
+  }
 }
 
 extension Digests: BinaryCoded {
