@@ -1,5 +1,7 @@
 """What travels between a vault and a mirror."""
 
+import time
+
 import pytest
 from lxml import etree
 
@@ -30,7 +32,10 @@ def test_keepassxcs_changes_come_in_and_leave_its_file_alone(owner, shared):
     def xc(*words, **more):
         shared.keepassxc(owner, *words, **more)
 
+    # States of one second would need a new stamp.
+    time.sleep(1)
     xc("edit", "-p", "Bank", input="second\n")
+    time.sleep(1)
     xc("edit", "-u", "anna", "-t", "Giro", "Bank")
     xc("add", "-p", "Work/Wiki", input="wiki\n")
     written = shared.path.read_bytes()

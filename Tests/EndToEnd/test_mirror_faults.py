@@ -3,7 +3,7 @@
 import pytest
 
 from harness import NEW_PASSWORD, PASSWORD, finish, injecting, wait_until
-from mirrors import Shared, at_rest, find, rivals, secrets
+from mirrors import Shared, at_rest, change, find, rivals, secrets
 
 FIRST = {"Bank": "bank", "Work/Git": "git"}
 
@@ -99,6 +99,17 @@ def test_a_copy_under_the_old_password_is_told_of_once_whatever_its_name(owner, 
         database.password = password
     owner("sync")
     assert owner("get", "Bank").text == "phone"
+
+
+def test_a_return_to_an_earlier_value_within_one_second_is_an_edit(owner, shared):
+    for password in ("second", "bank", "second"):
+        with shared.editing() as database:
+            entry = find(database, "Bank")
+            time = entry.mtime
+            change(entry, password=password)
+            entry.mtime = time
+        owner("sync")
+        assert owner("get", "Bank").text == shared.passwords()["Bank"] == password
 
 
 def test_a_conflict_is_announced_once(owner, shared):

@@ -203,7 +203,9 @@ struct Intake {
     if record.presence != .live, before.presence == .live, stored != nil {
       trashed.insert(record.id)
     }
-    if stored != nil, record != edited || !changes.lineage.hasTrail {
+    // Under the same stamp, a return to a state of this very second would pass for an old copy.
+    let sharesItsTime = document.history(of: node).contains { $0.time == node.modified }
+    if sharesItsTime || stored != nil && (record != edited || !changes.lineage.hasTrail) {
       needsStamps = true
     }
   }
