@@ -14,6 +14,15 @@ package struct CaptureTime: Equatable, Sendable, CustomStringConvertible {
   package let reading: Int64
   package let zone: Zone
 
+  /// The years 0 to 9999.
+  private static let calendar: Range<Int64> = -62_167_219_200..<253_402_300_800
+
+  /// A reading that is off the calendar becomes the nearest on it.
+  package init(reading: Int64, zone: Zone) {
+    self.reading = min(max(reading, Self.calendar.lowerBound), Self.calendar.upperBound - 1)
+    self.zone = zone
+  }
+
   /// Reads `2021:04:11 15:47:53` as EXIF has it or `2021-04-11T15:47:53.000` as films do, with an
   /// optional `Z`, `-05:00` or `-0500`. Nil for anything else, and for a clock that was never set.
   package init?(parsing text: [UInt8]) {
@@ -45,10 +54,18 @@ package struct CaptureTime: Equatable, Sendable, CustomStringConvertible {
     zone == .universal ? Instant(seconds: reading).wallClock : reading
   }
 
+  /// Nil if that is off the calendar.
+  package func adding(seconds: Int) -> CaptureTime? {
+    let moved = Instant(seconds: reading).adding(seconds: Int64(seconds)).seconds
+    return Self.calendar.contains(moved) ? CaptureTime(reading: moved, zone: zone) : nil
+  }
+
+  static func pair(_ number: Int) -> String { (number < 10 ? "0" : "") + String(number) }
+
   /// As ISO 8601 has it: `2021-04-11T15:47:53`, then `Z` or `-05:00` if the zone is known.
   package var description: String {
     let time = String(Instant(seconds: reading).rfc3339.dropLast())
-    func pair(_ number: Int) -> String { (number < 10 ? "0" : "") + String(number) }
+    let pair = Self.pair
     switch zone {
     case .unknown: return time
     case .universal: return time + "Z"
@@ -59,7 +76,7 @@ package struct CaptureTime: Equatable, Sendable, CustomStringConvertible {
   }
 }
 
-extension CaptureTime: BinaryCoded {
+extension CaptureTime: Packed {
   package init(from reader: inout ByteReader) throws {
     reading = Int64(bitPattern: try reader.word())
     switch try reader.number() {
@@ -68,8 +85,7 @@ extension CaptureTime: BinaryCoded {
     case let code where code < 2882: zone = .minutesEast(code - 1442)
     default: throw Malformed()
     }
-    // The years 0 to 9999.
-    guard (-62_167_219_200..<253_402_300_800).contains(reading) else { throw Malformed() }
+    guard Self.calendar.contains(reading) else { throw Malformed() }
   }
 
   package func write(to writer: inout ByteWriter) {

@@ -1,4 +1,4 @@
-/// The kinds of file that the worker is given. The numbers are stored.
+/// What a picture or a film is. The numbers are stored.
 package enum MediaFormat: UInt8, Sendable {
   case jpeg = 1
   case png = 2
@@ -10,6 +10,17 @@ package enum MediaFormat: UInt8, Sendable {
   case quickTime = 8
   case webm = 9
   case matroska = 10
+  case tiff = 11
+  case bmp = 12
+  case jpegXL = 13
+  /// What any camera's sensor gave.
+  case raw = 14
+  case otherPicture = 15
+  case avi = 16
+  case transportStream = 17
+  case programStream = 18
+  case asf = 19
+  case otherFilm = 20
 
   package enum Kind: Sendable { case picture, film }
 
@@ -34,6 +45,8 @@ package enum MediaFormat: UInt8, Sendable {
     case 0x89 where has("PNG\r\n\u{1a}\n", at: 1): self = .png
     case 0x47 where has("GIF87a", at: 0) || has("GIF89a", at: 0): self = .gif
     case 0x52 where has("RIFF", at: 0) && has("WEBP", at: 8): self = .webp
+    case 0x52 where has("RIFF", at: 0) && has("AVI ", at: 8): self = .avi
+    case 0x49 where has("II*\0", at: 0), 0x4d where has("MM\0*", at: 0): self = .tiff
     case 0x1a where head.starts(with: [0x1a, 0x45, 0xdf, 0xa3]):
       self = (4..<head.count).contains { has("webm", at: $0) } ? .webm : .matroska
     case 0 where has("ftyp", at: 4):
@@ -53,8 +66,10 @@ package enum MediaFormat: UInt8, Sendable {
 
   package var kind: Kind {
     switch self {
-    case .jpeg, .png, .gif, .webp, .heic, .avif: .picture
-    case .mp4, .quickTime, .webm, .matroska: .film
+    case .jpeg, .png, .gif, .webp, .heic, .avif, .tiff, .bmp, .jpegXL, .raw, .otherPicture: .picture
+    case .mp4, .quickTime, .webm, .matroska, .avi, .transportStream, .programStream, .asf,
+      .otherFilm:
+      .film
     }
   }
 
@@ -70,6 +85,16 @@ package enum MediaFormat: UInt8, Sendable {
     case .quickTime: "video/quicktime"
     case .webm: "video/webm"
     case .matroska: "video/x-matroska"
+    case .tiff: "image/tiff"
+    case .bmp: "image/bmp"
+    case .jpegXL: "image/jxl"
+    case .raw: "image/x-dcraw"
+    case .otherPicture: "image/x-unknown"
+    case .avi: "video/x-msvideo"
+    case .transportStream: "video/mp2t"
+    case .programStream: "video/mpeg"
+    case .asf: "video/x-ms-wmv"
+    case .otherFilm: "video/x-unknown"
     }
   }
 }

@@ -46,15 +46,17 @@ package final class MediaWorker {
 
   deinit { for process in processes.values { process.child.end() } }
 
-  /// A file's facts, and a small upright JPEG of it.
-  package func examine(_ format: MediaFormat, size: Int, from source: Source) throws -> (
-    facts: MediaFacts, thumbnail: [UInt8]
-  ) {
-    let (answer, thumbnail) = try gather(.examine, format, size: size, from: source)
-    guard let facts = try? MediaFacts(decoding: answer), facts.format == format,
-      MediaFormat(startingWith: thumbnail[...]) == .jpeg
+  /// A file's facts, and a small upright JPEG of it if it can be shown. Nil if it is not of that kind.
+  package func examine(as kind: MediaFormat.Kind, size: Int, from source: Source) throws -> (
+    facts: MediaFacts, thumbnail: [UInt8]?
+  )? {
+    let (answer, output) = try gather(.examine, by: kind, size: size, from: source)
+    if answer.isEmpty { return nil }
+    guard let facts = try? MediaFacts(decoding: answer), facts.format.kind == kind,
+      facts.motion?.upperBound ?? 0 <= size, facts.dating?.source != .correction,
+      !facts.canBeShown || MediaFormat(startingWith: output[...]) == .jpeg
     else { throw Failure.crashed }
-    return (facts, thumbnail)
+    return (facts, facts.canBeShown ? output : nil)
   }
 
   /// Makes a JPEG of a picture, or an MP4 with H.264 and AAC of a film.
@@ -65,12 +67,12 @@ package final class MediaWorker {
     to output: (Int, ArraySlice<UInt8>) throws -> Void
   ) throws {
     let patience = settings.patience + .milliseconds(100 * facts.milliseconds)
-    _ = try run(.convert, facts.format, size: size, within: patience, source, output)
+    _ = try run(.convert, by: facts.format.kind, size: size, within: patience, source, output)
   }
 
   /// What the QR codes in a picture say.
-  package func codes(in picture: ArraySlice<UInt8>, _ format: MediaFormat) throws -> [String] {
-    let (_, list) = try gather(.scan, format, size: picture.count) { range, sink in
+  package func codes(in picture: ArraySlice<UInt8>) throws -> [String] {
+    let (_, list) = try gather(.scan, by: .picture, size: picture.count) { range, sink in
       for start in stride(from: range.lowerBound, to: range.upperBound, by: Self.outputLimit) {
         try sink(picture.prefix(range.upperBound).dropFirst(start).prefix(Self.outputLimit))
       }
@@ -80,22 +82,23 @@ package final class MediaWorker {
   }
 
   /// Runs a job whose output is small and comes in order.
-  private func gather(_ task: MediaJob.Task, _ format: MediaFormat, size: Int, from source: Source)
+  func gather(_ task: MediaJob.Task, by kind: MediaFormat.Kind, size: Int, from source: Source)
     throws -> (answer: ArraySlice<UInt8>, output: [UInt8])
   {
     var output: [UInt8] = []
-    let answer = try run(task, format, size: size, within: settings.patience, source) {
+    let answer = try run(task, by: kind, size: size, within: settings.patience, source) {
       guard $0 == output.count, $0 + $1.count <= Self.outputLimit else { throw Malformed() }
       output += $1
     }
     return (answer, output)
   }
 
-  private func run(
-    _ task: MediaJob.Task, _ format: MediaFormat, size: Int, within patience: Duration,
+  func run(
+    _ task: MediaJob.Task, _ arguments: [UInt8] = [], by kind: MediaFormat.Kind, size: Int,
+    within patience: Duration,
     _ source: Source, _ output: (Int, ArraySlice<UInt8>) throws -> Void
   ) throws -> ArraySlice<UInt8> {
-    let socket = try socket(for: format.kind)
+    let socket = try socket(for: kind)
     let deadline = SystemClock().uptime + patience
     /// The time left for the next message.
     func left() throws -> Duration {
@@ -106,7 +109,8 @@ package final class MediaWorker {
     }
     do {
       let job = MediaJob(
-        task: task, format: format, size: size, seconds: Int(patience.components.seconds) + 1)
+        task: task, arguments: arguments[...], size: size,
+        seconds: Int(patience.components.seconds) + 1)
       try socket.send(job.encoded[...], patience: left(), until: stop)
       while let message = try socket.receive(
         limit: WorkerMessage.sizeLimit, patience: left(), until: stop)
@@ -125,7 +129,7 @@ package final class MediaWorker {
       }
       throw Socket.Fault.closed
     } catch  where error as? Failure != .refused {
-      processes.removeValue(forKey: format.kind)?.child.end()
+      processes.removeValue(forKey: kind)?.child.end()
       if case Socket.Fault.stalled = error { throw Failure.stalled }
       throw error is Socket.Fault || error is Malformed ? Failure.crashed : error
     }

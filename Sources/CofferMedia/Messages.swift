@@ -3,12 +3,19 @@ import CofferSystem
 /// What the worker is asked to do with one file. It then asks for the bytes that it needs.
 package struct MediaJob: BinaryCoded {
   package enum Task: UInt8 {
-    /// Read its facts, and make a thumbnail.
+    /// Read its facts, and make a thumbnail if it can be decoded. The answer is empty for a file that
+    /// is not of the worker's kind.
     case examine
     /// Make a JPEG or an H.264 film of it.
     case convert
     /// Read the QR codes in a picture.
     case scan
+    /// Copy it without its position.
+    case removeLocation
+    /// Read what a sidecar says of its picture.
+    case readSidecar
+    /// Read the text in a picture or a PDF.
+    case readText
   }
 
   /// The longer side of a thumbnail, unless the picture is smaller.
@@ -17,7 +24,8 @@ package struct MediaJob: BinaryCoded {
   package static let pixelLimit = 1 << 28
 
   package let task: Task
-  package let format: MediaFormat
+  /// What the task needs besides, in its own encoding.
+  package let arguments: ArraySlice<UInt8>
   package let size: Int
   /// How long the worker is given.
   package let seconds: Int
@@ -26,13 +34,13 @@ package struct MediaJob: BinaryCoded {
 extension MediaJob {
   package init(from reader: inout ByteReader) throws {
     self.init(
-      task: try reader.choice(), format: try reader.choice(), size: try reader.number(),
+      task: try reader.choice(), arguments: try reader.blob(), size: try reader.number(),
       seconds: try reader.number())
   }
 
   package func write(to writer: inout ByteWriter) {
     writer.byte(task.rawValue)
-    writer.byte(format.rawValue)
+    writer.blob(arguments)
     writer.number(size)
     writer.number(seconds)
   }
@@ -46,9 +54,9 @@ package enum WorkerMessage: UInt8 {
   case wants
   /// An offset, and bytes of the thumbnail or the converted file that belong there.
   case output
-  /// Ends a job, with the facts if it was to examine.
+  /// Ends a job, with its answer.
   case done
-  /// Ends a job: the file is damaged, over a limit, or not what its first bytes say.
+  /// Ends a job: the file is damaged, or over a limit.
   case refused
 
   /// The most bytes in a message, either way.

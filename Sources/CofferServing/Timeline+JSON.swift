@@ -4,18 +4,15 @@ import CofferSystem
 
 extension Timeline {
   package var json: JSON {
-    let months = months.map { month -> JSON in
-      ["year": .int(month.year), "month": .int(month.month), "count": .int(month.count)]
-    }
-    return ["tiles": .array(tiles.map(\.json)), "months": .array(months)]
+    let days = days.map { day -> JSON in ["day": .int(day.number), "count": .int(day.count)] }
+    return ["tiles": .array(tiles.map(\.json)), "days": .array(days)]
   }
 }
 
 extension Timeline.Tile {
   fileprivate var json: JSON {
     let own: JSON.Members = [
-      ("id", .string(id)), ("title", .string(title)), ("time", .int(time)),
-      ("favorite", .bool(isFavorite)),
+      ("id", .string(id)), ("title", .string(title)), ("favorite", .bool(isFavorite)),
     ]
     return .object(own + media.members)
   }

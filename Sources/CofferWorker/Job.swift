@@ -3,7 +3,7 @@ import CofferMedia
 import CofferSystem
 import Glibc
 
-/// A file is damaged, over a limit, or not what its first bytes say.
+/// A file is damaged, or over a limit.
 package struct Refusal: Error {
   package init() {}
 }
@@ -17,8 +17,8 @@ package struct Job {
   ///
   /// - Parameters:
   ///   - prepare: Loads whatever has to come from files.
-  ///   - perform: Returns the facts, if the job is to examine.
-  package static func serve(prepare: () throws -> Void = {}, perform: (Job) throws -> MediaFacts?)
+  ///   - perform: Returns the job's answer.
+  package static func serve(prepare: () throws -> Void = {}, perform: (Job) throws -> [UInt8])
     -> Never
   {
     var input = stat()
@@ -37,7 +37,7 @@ package struct Job {
         // The parent ends a worker that stalls. This is for one that has lost its parent.
         alarm(UInt32(clamping: job.request.seconds))
         do {
-          try socket.send([WorkerMessage.done.rawValue], ArraySlice(perform(job)?.encoded ?? []))
+          try socket.send([WorkerMessage.done.rawValue], perform(job)[...])
         } catch is Refusal {
           try socket.send([WorkerMessage.refused.rawValue])
         }

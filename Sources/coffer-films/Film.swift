@@ -9,7 +9,9 @@ final class Film {
   private var context: UnsafeMutablePointer<AVFormatContext>?
 
   init(of job: Job) throws {
-    format = job.request.format
+    var head = [UInt8](repeating: 0, count: min(64, job.request.size))
+    try head.withUnsafeMutableBytes { try job.read(into: $0, at: 0) }
+    format = MediaFormat(startingWith: head[...]) ?? .otherFilm
     channel = try Channel(job, writing: false)
     context = avformat_alloc_context()
     try check(context).pointee.pb = channel.context
@@ -60,10 +62,12 @@ final class Film {
     // The movie header has the time at which the file was last written.
     let taken = ["com.apple.quicktime.creationdate", "date", "creation_time"].lazy
       .compactMap { CaptureTime(parsing: self.tag($0)) }.first
-    let facts = MediaFacts(
-      format: format, width: view.width, height: view.height, taken: taken,
-      milliseconds: min(milliseconds, MediaFacts.lengthLimit), suitsBrowsers: suitsBrowsers(video),
-      pairing: tag("com.apple.quicktime.content.identifier"))
+    var facts = MediaFacts(format: format)
+    (facts.width, facts.height) = (view.width, view.height)
+    facts.dating = taken.map { Dating($0, from: .container) }
+    facts.milliseconds = min(milliseconds, MediaFacts.lengthLimit)
+    facts.suitsBrowsers = suitsBrowsers(video)
+    facts.pairing = tag("com.apple.quicktime.content.identifier")
     return (facts, poster)
   }
 

@@ -10,10 +10,10 @@ Job.serve { job in
   case .examine:
     let (facts, poster) = try film.examine()
     try job.write(poster, at: 0)
-    return facts
+    return facts.encoded
   case .convert:
     try Transcoder(of: film, for: job).run()
-    return nil
-  case .scan: throw Refusal()
+    return []
+  default: throw Refusal()
   }
 }

@@ -20,9 +20,9 @@ final class Picture {
 
   init(of job: Job) throws {
     guard job.request.size <= Self.sizeLimit else { throw Refusal() }
-    format = job.request.format
     file = .allocate(byteCount: job.request.size, alignment: 16)
     try job.read(into: file, at: 0)
+    format = MediaFormat(startingWith: ArraySlice(file.prefix(64))) ?? .otherPicture
     header = coffer_vips_open(file.baseAddress, file.count)
     guard header != nil, number("width") * number("height") <= MediaJob.pixelLimit else {
       throw Refusal()
@@ -37,10 +37,13 @@ final class Picture {
   var facts: MediaFacts {
     // A HEIC states its turn twice. libvips obeys the container, and resets the EXIF tag.
     let isOnItsSide = (5...8).contains(number("orientation"))
-    return MediaFacts(
-      format: format, width: number(isOnItsSide ? "height" : "width"),
-      height: number(isOnItsSide ? "width" : "height"), taken: taken, milliseconds: 0,
-      suitsBrowsers: format != .heic, pairing: PictureTags.pairing(inEXIF: bytes("exif-data")))
+    var facts = MediaFacts(format: format)
+    facts.width = number(isOnItsSide ? "height" : "width")
+    facts.height = number(isOnItsSide ? "width" : "height")
+    facts.dating = taken.map { Dating($0, from: .camera) }
+    facts.suitsBrowsers = format != .heic
+    facts.pairing = PictureTags.pairing(inEXIF: bytes("exif-data"))
+    return facts
   }
 
   /// Upright, and no larger than `side` either way. Of an animation, the first frame.

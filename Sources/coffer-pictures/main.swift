@@ -9,12 +9,13 @@ Job.serve(prepare: Picture.prepare) { job in
   switch job.request.task {
   case .examine:
     try job.write(picture.jpeg(side: MediaJob.thumbnailSide, quality: 75), at: 0)
-    return picture.facts
+    return picture.facts.encoded
   case .convert:
     try job.write(picture.jpeg(side: 8192, quality: 90), at: 0)
-    return nil
+    return []
   case .scan:
     try job.write(picture.codes().encoded, at: 0)
-    return nil
+    return []
+  default: throw Refusal()
   }
 }

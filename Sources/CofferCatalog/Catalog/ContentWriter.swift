@@ -169,8 +169,10 @@ package final class ContentWriter {
     var copy = try seal(date: file.date, for: side, from: reader.content(of: file))
     // A damaged thumbnail is left behind with the facts, so that both are made again.
     if let thumbnail = try reader.thumbnail(of: file) {
-      copy.facts = file.facts
+      copy.findings = file.findings
       try take(thumbnail: thumbnail, of: &copy, for: side)
+    } else if file.thumbnail == nil {
+      copy.findings = file.findings
     }
     return copy
   }

@@ -27,8 +27,6 @@ package struct Tree: Sendable {
   package private(set) var trashed: Set<Identifier> = []
   /// What is in each folder, live or trashed.
   private var contents: [Identifier: FolderContents] = [:]
-  /// The halves of Live Photos, by the identifier that both carry.
-  private(set) var halves: [[UInt8]: [Identifier]] = [:]
   /// The records whose folder is not in the tree, and one folder of each ring.
   private(set) var adrift: Set<Identifier> = []
   /// The folders in which some records are shown in place of their own.
@@ -170,7 +168,6 @@ package struct Tree: Sendable {
   mutating func remove(_ id: Identifier) {
     guard let old = entries.removeValue(forKey: id) else { return }
     contents[parent(of: old)]?.remove(old)
-    if let pairing = old.shot?.facts.pairing { halves[pairing]?.removeAll { $0 == id } }
     trashed.remove(id)
     if adrift.remove(id) != nil || places[id] != nil { wasMended = true }
   }
@@ -183,9 +180,6 @@ package struct Tree: Sendable {
 
   private mutating func noteTraits(of entry: Entry) {
     if entry.presence != .live { trashed.insert(entry.id) }
-    if let pairing = entry.shot?.facts.pairing, !pairing.isEmpty {
-      halves[pairing, default: []].append(entry.id)
-    }
   }
 
   /// - Parameter wanted: The entries by the folder in which each would be shown.

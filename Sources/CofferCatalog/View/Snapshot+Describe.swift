@@ -11,7 +11,7 @@ extension Snapshot {
       item.trashed = Timestamp(time.seconds == 0 ? since : time)
       item.expires = Timestamp(since.graceEnd)
     }
-    item.media = tree.media(of: entry)
+    item.media = media(of: entry)
     let (protection, lock) = (tree.protection(of: entry.id), tree.locks[entry.id])
     (item.isDeviceOnly, item.fades) = (
       protection.side == .local, protection.fade.map { Timestamp($0.deadline) }
@@ -53,7 +53,7 @@ extension Item {
         attachments.append(try file(name, value))
       }
     }
-    media = Entry.Shot(record).map { Media(facts: $0.facts) }
+    media = Shot(record)?.media
     conflicts = open.conflicts.map(Field.label)
   }
 }

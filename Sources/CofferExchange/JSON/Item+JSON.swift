@@ -61,12 +61,27 @@ extension Item {
 
 extension Media {
   package var members: JSON.Members {
-    var members: JSON.Members = [
-      ("mimeType", .string(mimeType)), ("width", .int(width)), ("height", .int(height)),
-    ]
-    if let taken { members.append(("taken", "\(taken)")) }
+    var members: JSON.Members = [("mimeType", .string(mimeType))]
+    members +=
+      facts.canBeShown
+      ? [("width", .int(width)), ("height", .int(height))] : [("cannotBeShown", true)]
+    if let dating {
+      members += [("taken", "\(dating.time)"), ("takenFrom", "\(dating.source)")]
+    }
+    members.append(("time", .int(Int(wallClock))))
     if let milliseconds { members.append(("milliseconds", .int(milliseconds))) }
+    if !facts.camera.isEmpty { members.append(("camera", .string(facts.camera))) }
+    if let position {
+      members += [
+        ("latitude", .decimal("\(position.latitude)")),
+        ("longitude", .decimal("\(position.longitude)")),
+      ]
+    }
+    if turn != 0 { members.append(("turn", .int(turn))) }
+    members.append(("albums", JSON(strings: albums)))
+    if facts.motion != nil { members.append(("hasMotion", true)) }
     if let otherHalf { members.append(("otherHalf", .string(otherHalf))) }
+    if !versions.isEmpty { members.append(("versions", JSON(strings: versions))) }
     return members
   }
 }

@@ -5,7 +5,7 @@ import CofferSystem
 
 /// Reads QR codes from a picture, in the sandbox of the media worker.
 package enum QRPicture {
-  /// Whether the bytes begin as a PNG, JPEG, GIF, WebP, HEIC or AVIF file does.
+  /// Whether the bytes begin as a PNG, JPEG, GIF, TIFF, WebP, HEIC or AVIF file does.
   package static func isPicture(_ bytes: some Collection<UInt8>) -> Bool {
     MediaFormat(startingWith: ArraySlice(bytes.prefix(MediaFormat.signatureSize)))?.kind == .picture
   }
@@ -14,12 +14,12 @@ package enum QRPicture {
   package static func codes(in picture: ArraySlice<UInt8>, until stop: Cancellation) throws
     -> [String]
   {
-    guard let format = MediaFormat(startingWith: picture), format.kind == .picture else {
+    guard isPicture(picture) else {
       throw CofferError.notThatFormat
     }
     let settings = MediaWorker.Settings(folder: try CurrentProcess.sibling("coffer").parent)
     do {
-      let codes = try MediaWorker(settings, until: stop).codes(in: picture, format)
+      let codes = try MediaWorker(settings, until: stop).codes(in: picture)
       guard codes.isEmpty else { return codes }
     } catch let failure as MediaWorker.Failure {
       if case .unavailable = failure { throw CofferError(.failed, "\(failure)") }

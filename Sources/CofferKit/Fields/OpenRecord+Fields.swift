@@ -66,6 +66,8 @@ extension OpenRecord {
       guard isPresent || known != nil else { throw missing("tag", Name(text).bytes, at: path) }
       let field = Field.tag(try known ?? Self.checked(Name(text), as: "A tag"))
       if isPresent { set(field, open: []) } else { clear(field) }
+    case .picture(let change):
+      try apply(change, at: path)
     case .detach(let name):
       clear(try attachment(name, at: path).field)
     case .attach:

@@ -110,7 +110,7 @@ package struct PutStream: UploadRequest, WireRequest {
       isMedia = isMedia ?? (MediaFormat(startingWith: buffer[range].prefix(count)) != nil)
       return count
     }
-    return (file, isMedia == true)
+    return (file, isMedia == true || MediaFormat.isLikely(named: path.names.last?.bytes ?? []))
   }
 }
 

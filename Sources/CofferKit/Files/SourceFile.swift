@@ -27,11 +27,11 @@ final class SourceFile {
   let status: FileStatus
   private let file: any ReadableFile
   private var offset = 0
-  /// Whether what has been read starts like a picture or a film.
-  private(set) var isMedia = false
+  /// Whether it is named like a picture or a film, or what has been read starts like one.
+  private(set) var isMedia: Bool
 
   init(_ path: FilePath, in files: any FileLayer) throws {
-    self.path = path
+    (self.path, isMedia) = (path, MediaFormat.isLikely(named: path.name[...]))
     let file = try SourceFault.watching { try files.open(path) }
     self.file = file
     status = try SourceFault.watching(file.status)
@@ -42,7 +42,7 @@ final class SourceFile {
 
   func read(into buffer: inout [UInt8], _ range: Range<Int>) throws -> Int {
     let count = try SourceFault.watching { try file.read(into: &buffer, range, at: offset) }
-    if offset == 0 { isMedia = MediaFormat(startingWith: buffer[range].prefix(count)) != nil }
+    if offset == 0, MediaFormat(startingWith: buffer[range].prefix(count)) != nil { isMedia = true }
     offset += count
     return count
   }

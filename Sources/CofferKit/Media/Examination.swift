@@ -13,38 +13,16 @@ final class Examination {
   struct Subject {
     let id: Identifier
     let path: ItemPath
+    /// All that it has had, the first one first.
+    let names: [Name]
     let side: Side
     var file: StoredFile
   }
 
-  /// What one job works with.
-  ///
-  /// It is `Sendable` because it is handed to a job and not touched until the job returns it.
-  private final class Examiner: @unchecked Sendable {
-    let reader: StreamReader
-    let worker: MediaWorker
-
-    init(reader: StreamReader, worker: MediaWorker) {
-      self.reader = reader
-      self.worker = worker
-    }
-
-    /// Nil if the file is no picture or film.
-    func examine(_ subject: Subject) throws -> Finding? {
-      let source = reader.source(of: subject.file, at: subject.path, meter: nil)
-      var head: [UInt8] = []
-      try source(0..<MediaFormat.signatureSize) { head += $0 }
-      return try MediaFormat(startingWith: head[...]).map {
-        try worker.examine($0, size: subject.file.stream.size, from: source)
-      }
-    }
-  }
-
   private final class Flag: Sendable { let isSet = Atomic(false) }
 
-  private typealias Finding = (facts: MediaFacts, thumbnail: [UInt8])
   private typealias Done = (
-    examiner: Examiner, subject: Subject, finding: Result<Finding?, any Error>
+    examiner: Examiner, subject: Subject, verdict: Result<Examiner.Verdict, any Error>
   )
 
   /// A commit is due after this many files, or this long.
@@ -100,24 +78,36 @@ final class Examination {
       // Without the worker for films there are still pictures to be done, but not the other way.
       if case .unavailable(_, .picture)? = outage { break }
       let examiner = examiners.popLast() ?? makeExaminer()
-      try pipeline.submit { (examiner, subject, Result { try examiner.examine(subject) }) }
+      try pipeline.submit {
+        (
+          examiner, subject,
+          Result { try examiner.examine(subject.file, at: subject.path, names: subject.names) }
+        )
+      }
     }
     while !pipeline.isEmpty { try collect() }
   }
 
   private func makeExaminer() -> Examiner {
     let stop = Cancellation { [isOver] in isOver.isSet.load(ordering: .relaxed) }
-    return Examiner(reader: vault.catalog.reader(), worker: MediaWorker(settings, until: stop))
+    return Examiner(
+      reader: vault.catalog.reader(), worker: MediaWorker(settings, until: stop), now: vault.now)
   }
 
   private func take(_ done: Done) throws {
     examiners.append(done.examiner)
     var subject = done.subject
-    switch done.finding {
-    case .success(let finding):
-      if let finding {
-        subject.file.facts = finding.facts
-        try contentWriter.take(thumbnail: finding.thumbnail, of: &subject.file, for: subject.side)
+    switch done.verdict {
+    case .success(let verdict):
+      if let thumbnail = verdict.thumbnail {
+        subject.file.findings = verdict.findings
+        try contentWriter.take(thumbnail: thumbnail, of: &subject.file, for: subject.side)
+      } else if subject.file.thumbnail == nil {
+        subject.file.findings = verdict.findings
+        if let failure = verdict.failure { outcome.fail(subject.path, failure) }
+      } else {
+        // What an earlier edition could show, it still shows.
+        subject.file.findings?.edition = verdict.findings.edition
       }
       examined.append(subject)
     case .failure(let error):
@@ -126,8 +116,6 @@ final class Examination {
       } else {
         outcome.fail(subject.path, error)
       }
-      // A crash or a delay may be the machine's fault, so only a refusal is remembered.
-      if case MediaWorker.Failure.refused = error { examined.append(subject) }
     }
     try meter.advance(by: subject.file.stream.size)
     if examined.count >= Self.checkpoint.files
@@ -150,9 +138,9 @@ final class Examination {
         record.annotate(subject.file)
         guard record != old else { continue }
         try transaction.save(record)
-        if subject.file.thumbnail != nil { used.append(subject.file) }
+        if subject.file.facts != nil { used.append(subject.file) }
       }
-      return (used.count, used)
+      return (used.count { $0.thumbnail != nil }, used)
     }
     (examined, lastCommit) = ([], SystemClock().uptime)
   }

@@ -1,30 +1,36 @@
 import CofferCatalog
 import CofferCrypto
 
-/// A page of the pictures and films in a folder, at any depth. What is in the trash or in a locked
-/// folder is not there.
+/// A page of the pictures and films in a folder, at any depth. What is in the trash is not there, and
+/// what is in an open locked folder only if that folder or an album is asked for.
 package struct ListTimeline: VaultRequest, WireRequest {
   package static let name = "media.timeline"
   package static let policy = Policy.use
 
   private let folder: ItemPath
+  private let album: String?
   private let favoritesOnly: Bool
+  private let query: String?
   /// Which tiles, counted from the newest. It may reach past the last.
   private let range: Range<Int>
+  private let withDays: Bool
 
-  package init(in folder: ItemPath, favoritesOnly: Bool, range: Range<Int>) {
-    (self.folder, self.favoritesOnly, self.range) = (folder, favoritesOnly, range)
+  package init(
+    in folder: ItemPath, album: String? = nil, favoritesOnly: Bool, matching query: String? = nil,
+    range: Range<Int>, withDays: Bool = true
+  ) {
+    (self.folder, self.album, self.favoritesOnly) = (folder, album, favoritesOnly)
+    (self.query, self.range, self.withDays) = (query, range, withDays)
   }
 
   package func run(in vault: Vault) throws -> Timeline {
     try vault.catalog.read { snapshot in
-      var folders: [Identifier]?
+      var scope = TimelineIndex.Scope(album: album, isFavoritesOnly: favoritesOnly, query: query)
       if !folder.names.isEmpty {
         try snapshot.requireOpen(folder)
-        folders = try snapshot.target(folder).map(\.id)
+        scope.folders = try snapshot.target(folder).map(\.id)
       }
-      let scope = TimelineIndex.Scope(folders: folders, isFavoritesOnly: favoritesOnly)
-      return snapshot.timeline(of: scope).page(range, in: snapshot)
+      return try snapshot.timeline(of: scope).page(range, withDays: withDays, in: snapshot)
     }
   }
 }

@@ -16,6 +16,11 @@ struct Previewer {
         throw CofferError(
           .invalid, "'\(path)' is not known to be a picture or a film.", remedy: .examineMedia)
       }
+      guard facts.canBeShown else {
+        throw CofferError(
+          .failed, "'\(path)' cannot be shown, but can be extracted. \(MediaWorker.Failure.refused)"
+        )
+      }
       if facts.suitsBrowsers { return try body(file, facts.format, nil) }
       let conversion = try vault.state.previews.conversion(
         of: PreviewCache.Source(item: entry.id, content: file.stream.id),

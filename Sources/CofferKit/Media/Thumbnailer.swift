@@ -40,13 +40,17 @@ struct Thumbnailer {
   func examine(again: Bool, _ choose: (Tree) -> [Entry]) throws -> Outcome {
     let tree = try vault.catalog.read { $0.tree }
     let subjects = try choose(tree).compactMap { entry -> Examination.Subject? in
-      guard entry.shot == nil, tree.isLive(entry) else { return nil }
+      guard tree.isLive(entry) else { return nil }
       let open = try vault.storage.open(entry)
-      guard let content = open.record.content, again || open.record.note(on: content.stream) == nil
-      else { return nil }
+      guard let content = open.record.content else { return nil }
+      if let note = open.record.note(on: content.stream) {
+        guard note.findings.isOutdated || again && note.thumbnail == nil else { return nil }
+      }
+      let titles = open.record.edits.flatMap(\.values).filter { $0.field == Field.title }
       let path = tree.path(of: entry)
       return Examination.Subject(
-        id: entry.id, path: path, side: tree.protection(of: entry.id).side,
+        id: entry.id, path: path, names: titles.map { Name($0.data) } + [entry.title],
+        side: tree.protection(of: entry.id).side,
         file: try open.file(attachment: nil, at: path))
     }
     // Files of one time are seen together, so their thumbnails should lie together.

@@ -86,8 +86,10 @@ final class Crossing {
         var copy = try writer.take(date: file.date, for: side, from: reader.content(of: file))
         // A damaged thumbnail is left behind with the facts, so that both are made again.
         if let thumbnail = try reader.thumbnail(of: file) {
-          copy.facts = file.facts
+          copy.findings = file.findings
           try writer.take(thumbnail: thumbnail, of: &copy, for: side)
+        } else if file.thumbnail == nil {
+          copy.findings = file.findings
         }
         taken.files[file.stream.id] = copy
       }

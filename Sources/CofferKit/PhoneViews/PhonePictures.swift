@@ -8,17 +8,18 @@ package struct PhoneTimeline: VaultRequest, WireRequest {
 
   private let favoritesOnly: Bool
   private let range: Range<Int>
+  private let withDays: Bool
 
-  package init(favoritesOnly: Bool, range: Range<Int>) {
-    (self.favoritesOnly, self.range) = (favoritesOnly, range)
+  package init(favoritesOnly: Bool, range: Range<Int>, withDays: Bool = true) {
+    (self.favoritesOnly, self.range, self.withDays) = (favoritesOnly, range, withDays)
   }
 
   package func run(in vault: Vault) throws -> Timeline {
     try vault.catalog.read { snapshot in
       try vault.phone(granted: .pictures, in: snapshot)
-      let scope = TimelineIndex.Scope(
-        folders: nil, isFavoritesOnly: favoritesOnly, isForPhone: true)
-      return snapshot.timeline(of: scope).page(range.prefix(1000), in: snapshot)
+      let scope = TimelineIndex.Scope(isFavoritesOnly: favoritesOnly, isForPhone: true)
+      return try snapshot.timeline(of: scope).page(
+        range.prefix(1000), withDays: withDays, in: snapshot)
     }
   }
 }

@@ -29,7 +29,7 @@ extension Snapshot {
   /// It says nothing of any other item, such as a namesake or a Live Photo's half that is out of reach.
   func describeForPhone(_ entry: Entry) throws -> Item {
     var item = try Item(open(entry), at: tree.path(of: entry))
-    item.media = mediaForPhone(of: entry)
+    item.media = stack(of: entry).keeping(where: mayReachPhone).media(of: entry)
     return item
   }
 }

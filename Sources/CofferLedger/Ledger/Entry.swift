@@ -1,5 +1,4 @@
 import CofferCrypto
-import CofferMedia
 import CofferModel
 import CofferSystem
 
@@ -99,7 +98,7 @@ private final class Details: Sendable {
   let hasEnvelopes: Bool
   let soleKey: Identifier?
   let locks: [Identifier]
-  let shot: Entry.Shot?
+  let shot: Shot?
   let successor: Identifier?
   let needsMigration: Bool
   /// Kept only if it has chapters, or a large file, in which a seek would else decode all extents again.
@@ -113,7 +112,7 @@ private final class Details: Sendable {
     let sole = record.envelopes.count == 1 && record.history.count == 0 ? record.envelopes[0] : nil
     soleKey = sole.flatMap { $0.seal.fade == nil && !$0.hasConflict ? $0.seal.lock : nil }
     locks = record.type == .folder ? record.locks : []
-    shot = Entry.Shot(record)
+    shot = Shot(record)
     successor = marks.last { $0.kind == .move }?.successor
     needsMigration = Format1.isShape(of: record)
     let isLarge = !record.chapters.isEmpty || record.streams.contains { $0.extents.count > 64 }
@@ -123,23 +122,5 @@ private final class Details: Sendable {
   var isUsual: Bool {
     presence == .live && !hasEnvelopes && locks.isEmpty && shot == nil && successor == nil
       && !needsMigration && decoded == nil
-  }
-}
-
-extension Entry {
-  /// What the timeline needs of a picture or a film.
-  package final class Shot: Sendable {
-    package let facts: MediaFacts
-    package let date: Instant
-    package let isFavorite: Bool
-
-    package init?(_ record: Record) {
-      guard !record.notes.isEmpty, let content = record.content,
-        let facts = record.note(on: content.stream)?.facts
-      else { return nil }
-      self.facts = facts
-      date = content.date
-      isFavorite = record[Field.favorite] != nil
-    }
   }
 }

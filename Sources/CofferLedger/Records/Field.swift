@@ -12,6 +12,13 @@ package enum Field {
   package static let favorite: Name = "favorite"
   /// A file's bytes.
   package static let content: Name = "content"
+  /// When the person says that a picture was taken, and when its sidecar does, as ISO 8601 has it.
+  package static let taken: Name = "taken"
+  package static let sidecarTaken: Name = "sidecar-taken"
+  /// Where its sidecar says that it was taken: the latitude, a comma and the longitude.
+  package static let position: Name = "position"
+  /// The degrees by which the person has turned it.
+  package static let turn: Name = "turn"
   /// The date that a folder had on disk.
   package static let date: Name = "date"
   /// When an imported item was made, if that was before its first edit.
@@ -53,6 +60,9 @@ package enum Field {
   }
 
   package static let tag = Family("tag/")
+  /// The albums that a picture is in, and those whose cover it has been made. The latest to be made so is.
+  package static let album = Family("album/")
+  package static let cover = Family("cover/")
   /// Passwords, notes, card numbers, keys and custom fields.
   package static let secret = Family("field/")
   /// For a custom field that is not secret: its ``FieldKind``.
@@ -82,6 +92,8 @@ package enum Field {
     if let name = kind.member(field) { return "kind of \(name.text)" }
     if counter.member(field) != nil { return "counter" }
     if tag.member(field) != nil { return "tags" }
+    if album.member(field) != nil { return "albums" }
+    if cover.member(field) != nil { return "album cover" }
     return field == parent ? "folder" : field.text
   }
 }

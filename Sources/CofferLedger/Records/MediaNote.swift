@@ -9,19 +9,18 @@ import CofferSystem
 package struct MediaNote: Equatable, Sendable {
   /// The stream that was examined.
   package let content: Identifier
-  /// Encoded ``MediaFacts``, or nothing if it is no picture or film that could be decoded.
-  let encodedFacts: ArraySlice<UInt8>
+  let encodedFindings: ArraySlice<UInt8>
   /// A stream of the record, sealed under the content's key.
   package let thumbnail: Identifier?
 
-  package var facts: MediaFacts? {
-    encodedFacts.isEmpty ? nil : try? MediaFacts(decoding: encodedFacts)
+  package var findings: Findings {
+    (try? Findings(decoding: encodedFindings)) ?? Findings(nil, edition: 0)
   }
 
   /// Of two notes on one content, every device keeps the same.
   func beats(_ other: MediaNote) -> Bool {
-    (thumbnail ?? .zero, ByteString(encodedFacts)) > (
-      other.thumbnail ?? .zero, ByteString(other.encodedFacts)
+    (findings.edition, thumbnail ?? .zero, ByteString(encodedFindings)) > (
+      other.findings.edition, other.thumbnail ?? .zero, ByteString(other.encodedFindings)
     )
   }
 }
@@ -29,13 +28,13 @@ package struct MediaNote: Equatable, Sendable {
 extension MediaNote: BinaryCoded {
   package init(from reader: inout ByteReader) throws {
     self.init(
-      content: try reader.value(), encodedFacts: try reader.blob(),
+      content: try reader.value(), encodedFindings: try reader.blob(),
       thumbnail: try reader.value() as Identifier?)
   }
 
   package func write(to writer: inout ByteWriter) {
     writer.value(content)
-    writer.blob(encodedFacts)
+    writer.blob(encodedFindings)
     writer.value(thumbnail)
   }
 }
@@ -52,12 +51,13 @@ extension Record {
     }
   }
 
-  /// Notes the facts and the thumbnail that `file` has, or that it has none.
+  /// Notes the findings and the thumbnail that `file` has, if it has been examined.
   package mutating func annotate(_ file: StoredFile) {
+    guard let findings = file.findings else { return }
     if let thumbnail = file.thumbnail, stream(thumbnail.id) == nil { add(thumbnail) }
     add(
       MediaNote(
-        content: file.stream.id, encodedFacts: ArraySlice(file.facts?.encoded ?? []),
+        content: file.stream.id, encodedFindings: findings.encoded[...],
         thumbnail: file.thumbnail?.id))
   }
 

@@ -48,7 +48,7 @@ package struct OpenRecord: Sendable {
       .unwrap(reference.key.bytes, in: context("file-key-v1", value.field))
     var file = StoredFile(stream: stream, key: key, date: reference.date)
     if let note = record.note(on: stream.id) {
-      (file.facts, file.thumbnail) = (note.facts, note.thumbnail.flatMap(record.stream))
+      (file.findings, file.thumbnail) = (note.findings, note.thumbnail.flatMap(record.stream))
     }
     return file
   }
@@ -91,6 +91,11 @@ package struct OpenRecord: Sendable {
       heads.isEmpty
       ? value.form == .cleared : heads.allSatisfy { ($0.form, $0.data) == (value.form, value.data) }
     (pending[value.field], turns) = (isSame ? nil : (turns, value), turns + 1)
+  }
+
+  /// Sets a field that holds nothing, even if it is set already, so that it has this edit's time.
+  package mutating func renew(_ field: Name) {
+    (pending[field], turns) = ((turns, Value(field: field, form: .open, data: [])), turns + 1)
   }
 
   package var isChanged: Bool { !pending.isEmpty }
@@ -188,7 +193,7 @@ package struct OpenRecord: Sendable {
   {
     let wrapped = try key(of: keyring.epoch).wrap(file.key, in: context("file-key-v1", field))
     record.add(file.stream)
-    if file.facts != nil { record.annotate(file) }
+    record.annotate(file)
     return FileReference(
       stream: file.stream.id, date: file.date, key: Sealed(epoch: keyring.epoch, bytes: wrapped),
       generation: generation

@@ -10,13 +10,17 @@ package struct StoredFile: Sendable {
   package let key: Key<Role.Content>
   /// The modification time that the file had.
   package var date: Instant
-  /// If it is known to be a picture or a film. The thumbnail is sealed under the same key.
-  package var facts: MediaFacts?
+  /// Nil until it has been examined.
+  package var findings: Findings?
+  /// It is sealed under the same key.
   package var thumbnail: StoredStream?
 
   package init(stream: StoredStream, key: Key<Role.Content>, date: Instant) {
     (self.stream, self.key, self.date) = (stream, key, date)
   }
+
+  /// If it is known to be a picture or a film.
+  package var facts: MediaFacts? { findings?.facts }
 
   package var blocks: [BlockName] { stream.blocks + (thumbnail?.blocks ?? []) }
 }

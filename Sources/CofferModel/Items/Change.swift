@@ -9,6 +9,7 @@ public struct Change: Codable, Sendable {
     case kind(FieldKind, field: String)
     case url(String, isPresent: Bool)
     case tag(String, isPresent: Bool)
+    case picture(PictureChange)
     case attach(FilePath)
     case detach(Name)
   }
@@ -63,6 +64,8 @@ extension Change: CustomStringConvertible, CustomReflectable {
 }
 
 extension Change {
+  package static func picture(_ change: PictureChange) -> Change { Change(.picture(change)) }
+
   /// The same change, but a wallet's phrase is kept exactly, whatever its scheme.
   package var unchecked: Change {
     guard case .set(let field, let value?) = action else { return self }

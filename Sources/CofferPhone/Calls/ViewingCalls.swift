@@ -8,8 +8,11 @@ import CofferSystem
 extension Call {
   static let viewingCalls: Calls = [
     "timeline": {
-      try $0.vault.perform(PhoneTimeline(favoritesOnly: $0.has("favorites"), range: $0.pageRange))
-        .json
+      try $0.vault.perform(
+        PhoneTimeline(
+          favoritesOnly: $0.has("favorites"), range: $0.pageRange, withDays: $0.has("days"))
+      )
+      .json
     },
     // An element that fails to load is not told why.
     "preview": { call in

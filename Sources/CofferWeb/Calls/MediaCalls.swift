@@ -8,7 +8,9 @@ extension Call {
   static let mediaCalls: Calls = [
     "timeline": { call in
       try call.vault.perform(
-        ListTimeline(in: call.place, favoritesOnly: call.has("favorites"), range: call.pageRange)
+        ListTimeline(
+          in: call.place, album: call.form["album"]?.text, favoritesOnly: call.has("favorites"),
+          matching: call.form["query"]?.text, range: call.pageRange, withDays: call.has("days"))
       ).json
     },
     // An element that fails to load is not told why.

@@ -182,7 +182,9 @@ struct DecodingTests {
       for _ in 0..<60 {
         var bytes = original
         for _ in 0..<6 { bytes[.random(in: bytes.indices, using: &random)] = random.bytes(1)[0] }
-        do { _ = try worker.examine(format, size: bytes.count) { try $1(bytes[$0]) } } catch {
+        do {
+          _ = try worker.examine(as: format.kind, size: bytes.count) { try $1(bytes[$0]) }
+        } catch {
           #expect(error as? MediaWorker.Failure == .refused)
         }
       }

@@ -15,16 +15,16 @@ struct TimelineTests {
     try vault.media(Studio.photo(taken: "2020:02:20 12:00:00"), at: "A/B/late")
     try vault.media(Studio.photo(taken: "2020:02:01 00:00:00"), at: "early")
     try vault.media(Studio.photo(), at: "undated")
-    try vault.put(noise(100), at: "other.jpg")
+    try vault.put(noise(100), at: "other.bin")
     #expect(try vault.tiles() == ["undated", "late", "early", "january"])
     #expect(try vault.tiles(in: "A") == ["late", "january"])
     let page = try vault.perform(ListTimeline(in: .top, favoritesOnly: false, range: 2..<9))
     #expect(
-      page.tiles.map(\.time) == [1_580_515_200, 1_580_515_199]
-        && page.months.map(\.count).reduce(0, +) == 4)
+      page.tiles.map(\.media.wallClock) == [1_580_515_200, 1_580_515_199]
+        && page.days.map(\.count).reduce(0, +) == 4)
     #expect(
-      page.months.dropFirst().map { [$0.year, $0.month, $0.count] } == [
-        [2020, 2, 2], [2020, 1, 1],
+      page.days.dropFirst().map { [$0.number, $0.count] } == [
+        [18312, 1], [18293, 1], [18292, 1],
       ])
     try vault.edit("early", [.favorite(true)])
     #expect(try vault.tiles(favoritesOnly: true) == ["early"])
