@@ -69,7 +69,7 @@ let package = Package(
       name: "coffer-clipboard", dependencies: ["CofferCrypto", "CWayland", "CXCB"],
       swiftSettings: wrapsC, linkerSettings: selfContained),
     .executableTarget(
-      name: "coffer-pictures", dependencies: ["CofferWorker", "CVips", "CZBar"],
+      name: "coffer-pictures", dependencies: ["CofferWorker", "CExiv2", "CVips", "CZBar"],
       swiftSettings: wrapsC,
       linkerSettings: selfContained),
     .executableTarget(
@@ -163,6 +163,7 @@ let package = Package(
     .target(
       name: "CVips", cSettings: [glibHeaders],
       linkerSettings: ["vips", "gobject-2.0", "glib-2.0"].map { .linkedLibrary($0) }),
+    .target(name: "CExiv2", linkerSettings: [.linkedLibrary("exiv2")]),
     .target(name: "CCurl"),
     .target(name: "CWayland", linkerSettings: [.linkedLibrary("wayland-client")]),
     .target(name: "CZip"),

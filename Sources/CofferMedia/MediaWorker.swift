@@ -35,7 +35,7 @@ package final class MediaWorker {
 
   private static let outputLimit = 512 << 10
 
-  private let settings: Settings
+  let settings: Settings
   private let stop: Cancellation
   private var processes: [MediaFormat.Kind: (child: Subprocess, socket: Socket)] = [:]
 

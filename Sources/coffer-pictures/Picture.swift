@@ -8,10 +8,12 @@ final class Picture {
   private static let sizeLimit = 512 << 20
 
   private let format: MediaFormat
-  private let file: UnsafeMutableRawBufferPointer
+  private let source: FileBytes
+  private var file: UnsafeRawBufferPointer { source.bytes }
   private var header: OpaquePointer?
 
   static func prepare() throws {
+    try Metadata.prepare()
     guard coffer_vips_start() else { throw Refusal() }
     for name in ["Jpeg", "Png", "Nsgif", "Webp", "Heif"] {
       coffer_vips_allow("VipsForeignLoad\(name)Buffer")
@@ -20,9 +22,8 @@ final class Picture {
 
   init(of job: Job) throws {
     guard job.request.size <= Self.sizeLimit else { throw Refusal() }
-    file = .allocate(byteCount: job.request.size, alignment: 16)
-    try job.read(into: file, at: 0)
-    format = MediaFormat(startingWith: ArraySlice(file.prefix(64))) ?? .otherPicture
+    source = try FileBytes(of: job, upTo: Self.sizeLimit)
+    format = MediaFormat(startingWith: ArraySlice(source.bytes.prefix(64))) ?? .otherPicture
     header = coffer_vips_open(file.baseAddress, file.count)
     guard header != nil, number("width") * number("height") <= MediaJob.pixelLimit else {
       throw Refusal()
@@ -31,7 +32,6 @@ final class Picture {
 
   deinit {
     if let header { coffer_vips_close(header) }
-    file.deallocate()
   }
 
   var facts: MediaFacts {
@@ -40,9 +40,12 @@ final class Picture {
     var facts = MediaFacts(format: format)
     facts.width = number(isOnItsSide ? "height" : "width")
     facts.height = number(isOnItsSide ? "width" : "height")
-    facts.dating = taken.map { Dating($0, from: .camera) }
+    let metadata = Metadata(of: source)
+    (facts.dating, facts.position, facts.camera) = (
+      metadata.dating, metadata.position, metadata.camera
+    )
     facts.suitsBrowsers = format != .heic
-    facts.pairing = PictureTags.pairing(inEXIF: bytes("exif-data"))
+    facts.pairing = metadata.pairing
     return facts
   }
 
@@ -84,15 +87,6 @@ final class Picture {
     else { return nil }
     defer { coffer_vips_free(pixels) }
     return ([UInt8](UnsafeRawBufferPointer(start: pixels, count: count)), Int(width))
-  }
-
-  private var taken: CaptureTime? {
-    // libvips gives a tag's value, and then a description of it.
-    func time(_ kind: String) -> CaptureTime? {
-      let reading = bytes("exif-ifd2-DateTime\(kind)").prefix(19)
-      return CaptureTime(parsing: Array(reading + bytes("exif-ifd2-OffsetTime\(kind)").prefix(6)))
-    }
-    return time("Original") ?? time("Digitized") ?? PictureTags.taken(inXMP: bytes("xmp-data"))
   }
 
   private func number(_ name: String) -> Int { Int(coffer_vips_number(header, name)) }

@@ -11,7 +11,8 @@ Job.serve(prepare: Picture.prepare) { job in
     try job.write(picture.jpeg(side: MediaJob.thumbnailSide, quality: 75), at: 0)
     return picture.facts.encoded
   case .convert:
-    try job.write(picture.jpeg(side: 8192, quality: 90), at: 0)
+    let side = try job.request.longestSide
+    try job.write(picture.jpeg(side: side, quality: 90), at: 0)
     return []
   case .scan:
     try job.write(picture.codes().encoded, at: 0)
