@@ -7,7 +7,32 @@ interface Media {
   mimeType?: string;
   width?: number;
   height?: number;
+  /** In place of `width` and `height`. */
+  cannotBeShown?: boolean;
+  /** Seconds on the clock of the place where it was taken, to be shown as UTC. */
+  time?: number;
   taken?: string;
+  /** Without it, `time` is the file's own date. */
+  takenFrom?:
+    | "correction"
+    | "camera"
+    | "xmp"
+    | "sidecar"
+    | "container"
+    | "gps"
+    | "name"
+    | "lastEdit";
+  camera?: string;
+  latitude?: number;
+  longitude?: number;
+  place?: string;
+  /** Degrees clockwise. Thumbnails and previews come without it. */
+  turn?: number;
+  albums?: string[];
+  /** Whether a film is inside the picture's own file. */
+  hasMotion?: boolean;
+  /** The ids of the other files that share its tile: a raw file, or what was edited. */
+  versions?: string[];
   milliseconds?: number;
   /** The id of a Live Photo's film, or of its still. */
   otherHalf?: string;
@@ -21,15 +46,19 @@ interface Thing extends Media {
 }
 
 interface Tile extends Thing {
-  /** Seconds on the clock of the place where it was taken, to be shown as UTC. */
   time: number;
 }
 
-interface Month {
-  year: number;
-  month: number;
+interface Day {
+  /** Counted from 1970. */
+  day: number;
   count: number;
 }
+
+/** Which tiles of a timeline are wanted, and whether its days are. */
+type TileRange = { from: number; count: number; days?: boolean };
+
+type TilePage = { tiles: Tile[]; days: Day[] };
 
 interface Item extends Thing {
   path: string;

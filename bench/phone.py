@@ -127,8 +127,8 @@ class Phone:
             sys.exit("The vault has some of the files already.")
 
     def count_pictures(self) -> int:
-        months = self.call("timeline", **{"from": 0, "count": 1})["months"]
-        return sum(month["count"] for month in months)
+        days = self.call("timeline", **{"from": 0, "count": 1, "days": 1})["days"]
+        return sum(day["count"] for day in days)
 
 
 def mapped(file: Path) -> memoryview:

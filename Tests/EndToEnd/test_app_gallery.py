@@ -1,6 +1,7 @@
 """Photos, films, files and folders, in a browser."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -36,7 +37,7 @@ def test_the_timeline_holds_only_what_is_in_sight_and_follows_the_keyboard(vault
     tab = open_app(vault)
     tab.go("Photos")
     expect(tiles(tab).first).to_have_attribute("aria-setsize", "450")
-    expect(tab.page.locator(".month").first).to_contain_text("September 2020")
+    expect(tab.page.locator(".day").first).to_have_text(re.compile("13 Sept? 2020"))
     tab.page.get_by_role("listbox").press("End")
     expect(tab.page.get_by_role("option", name="449.png")).to_be_in_viewport()
     assert tiles(tab).count() < 60

@@ -209,9 +209,9 @@ def test_what_no_phone_may_see_is_as_absent_even_by_its_id(unlocked, phone):
         assert (answers(id) == absent) == (not path.startswith("Shown/")), path
     # Nor is anything reached by its path.
     assert answers("Shown/veiled") == answers("Locked/veiled") == absent
-    tiles = phone.call("timeline", **PAGE)
+    tiles = phone.call("timeline", days=1, **PAGE)
     assert [tile["id"] for tile in tiles["tiles"]] == [found["Shown/veiled.png"]]
-    assert [month["count"] for month in tiles["months"]] == [1]
+    assert [day["count"] for day in tiles["days"]] == [1]
     for query in ("", "veiled"):
         rows = phone.call("items", query=query, **PAGE)["rows"]
         assert [row["folder"] for row in rows if row["title"] == "veiled"] == ["Shown"]

@@ -149,7 +149,7 @@ def test_pictures_and_films_are_viewed_and_follow_the_vault(unlocked, pair):
     unlocked("put", *older)
     phone = pair("--pictures")
     phone.press("Photos")
-    phone.sees("September 2020")
+    phone.sees("2020")
     thumbnails = "[...document.querySelectorAll('.tile img')]"
     phone.wait(f"() => {thumbnails}.filter((each) => each.naturalWidth).length === 3")
     start = address_of(phone)

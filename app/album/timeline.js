@@ -1,34 +1,43 @@
-import { div, fill, h, span } from "../core/dom.js";
-import { count, duration, monthName, wallClock } from "../core/format.js";
-import { icon } from "../core/icons.js";
+import { div, fill, h } from "../core/dom.js";
 import { guardWhileBusy } from "../core/loading.js";
-import { Layout } from "./layout.js";
+import { headingHeight, Layout } from "./layout.js";
 import { onPinch } from "./pinch.js";
 import { Reel } from "./reel.js";
+import { Scrubber } from "./scrubber.js";
+import { fillTile, heading } from "./tile.js";
 
 /**
  * @typedef {object} Host
  * @property {Addresser} address
  * @property {(index: number) => void} open
- * @property {(month: number, top: number) => void} scrolled
+ * @property {(top: number) => void} scrolled
+ * @property {() => void} [arranged] The tiles may have another size.
  * @property {() => void} [selected] Without it, nothing can be selected.
  */
 
-/** How many columns pinching has added. It holds for each timeline of the page. */
-let extraColumns = 0;
+/** Steps from the usual size of a tile. It holds for each timeline of the page. */
+let zoom = 0;
+
+/** In milliseconds: how long a tile has to stay in sight while the timeline races past. */
+const glimpse = 90;
 
 /** A grid of any number of tiles, of which only those in sight exist. */
 export class Timeline {
   reel = Reel.empty;
-  /** @type {Map<string, Tile>} */
+  /** @type {Map<string, Thing>} */
   selection = new Map();
-  #layout = new Layout([], 0);
+  #layout = new Layout([], 0, 1);
   /** @type {Map<number, HTMLElement>} */
   #cells = new Map();
   #headings = h("div", { "aria-hidden": true });
   #sheet = div("sheet-of-tiles", this.#headings);
   #active = 0;
   #anchor = 0;
+  /** When it last moved by more than a screenful at once. */
+  #leaptAt = -Infinity;
+  /** Counts the times that the selection was replaced, so that tiles which arrive later stay out. */
+  #round = 0;
+  #scrubber;
   #host;
 
   /** @param {Host} host @param {AbortSignal} signal */
@@ -40,13 +49,13 @@ export class Timeline {
       "aria-multiselectable": Boolean(host.selected),
     };
     this.element = h("div", { class: "timeline", tabindex: 0, ...attributes }, this.#sheet);
+    this.#scrubber = new Scrubber(this.element);
+    /** The tiles with their scrubber. */
+    this.frame = div("timeline-frame", this.element, this.#scrubber.element);
     this.element.addEventListener("scroll", () => this.#draw(), { passive: true });
     this.element.addEventListener("keydown", (event) => this.#press(event));
     guardWhileBusy(this.element);
-    onPinch(this.element, (step) => {
-      extraColumns = Math.max(-2, Math.min(3, extraColumns - step));
-      this.#arrange();
-    });
+    onPinch(this.element, (step, point) => this.zoom(step, point));
     const observer = new ResizeObserver(() => this.#arrange());
     observer.observe(this.element);
     signal.addEventListener("abort", () => observer.disconnect());
@@ -65,16 +74,26 @@ export class Timeline {
   /** @param {Reel} reel @param {number} [scroll] */
   show(reel, scroll = this.element.scrollTop) {
     this.reel = reel;
+    this.frame.hidden = reel.total === 0;
     this.element.ariaBusy = null;
     this.#active = Math.max(0, Math.min(this.#active, reel.total - 1));
-    this.#arrange(scroll);
+    this.#arrange({ scroll });
   }
 
-  /** @param {number} month */
-  jumpTo(month) {
-    const { top = 0, first = 0 } = this.#layout.sections[month] ?? {};
-    this.#active = first;
-    this.element.scrollTop = Math.ceil(top);
+  /** @param {1 | -1} step Larger tiles are 1. */
+  canZoom(step) {
+    const { side, columns } = this.#layout;
+    return step > 0 ? side < 360 && columns > 1 && zoom < 4 : side > 64;
+  }
+
+  /** @param {1 | -1} step @param {import("./zoom.js").Point} [point] The tile there stays at its height. */
+  zoom(step, point) {
+    if (!this.canZoom(step)) return;
+    zoom += step;
+    const { left, top } = this.#sheet.getBoundingClientRect();
+    this.#arrange({
+      held: point && this.#layout.indexAt(point.clientX - left, point.clientY - top),
+    });
   }
 
   /** Brings a tile into sight, and gives it the keyboard. @param {number} index */
@@ -82,30 +101,35 @@ export class Timeline {
     this.#active = Math.max(0, Math.min(index, this.reel.total - 1));
     const { y } = this.#layout.place(this.#active);
     const lowest = y + this.#layout.step - this.element.clientHeight;
-    this.element.scrollTop = Math.max(lowest, Math.min(this.element.scrollTop, y - 48));
+    this.element.scrollTop = Math.max(lowest, Math.min(this.element.scrollTop, y - headingHeight));
     this.#draw();
   }
 
-  clearSelection() {
-    this.selection.clear();
+  /** Selects these and no others. @param {Thing[]} things */
+  select(things) {
+    this.#round++;
+    this.selection = new Map(things.map((thing) => [thing.id, thing]));
     this.#showSelection();
   }
 
-  /** @param {number} [scroll] Without it, the first tile in sight stays where it is. */
-  #arrange(scroll) {
-    const first = this.first;
-    const offset = this.#layout.place(first).y - this.element.scrollTop;
-    this.#layout = new Layout(this.reel.months, this.#sheet.clientWidth, extraColumns);
+  /** @param {{ scroll?: number, held?: number }} where Without `scroll`, a tile stays at its height. */
+  #arrange({ scroll, held = this.first } = {}) {
+    const offset = this.#layout.place(held).y - this.element.scrollTop;
+    this.#layout = Layout.of(this.reel.days, this.#sheet.clientWidth, zoom);
     this.#sheet.style.height = `${this.#layout.height}px`;
     this.#sheet.style.setProperty("--tile", `${this.#layout.side}px`);
-    this.element.scrollTop = scroll ?? this.#layout.place(first).y - offset;
+    this.#sheet.classList.toggle("small", this.#layout.isByMonth);
+    this.element.scrollTop = scroll ?? this.#layout.place(held).y - offset;
+    this.#scrubber.show(this.#layout);
     this.#draw(true);
+    this.#host.arranged?.();
   }
 
   /** @param {boolean} isStale Whether the cells that there are may be wrong. */
   #draw(isStale = false) {
     const layout = this.#layout;
     const { scrollTop, clientHeight } = this.element;
+    this.#scrubber.follow();
     const [top, bottom] = [scrollTop - layout.step, scrollTop + clientHeight + layout.step];
     const first = layout.indexAt(0, top);
     const last = Math.min(this.reel.total - 1, layout.indexAt(Infinity, bottom));
@@ -116,21 +140,35 @@ export class Timeline {
       cell.remove();
       this.#cells.delete(index);
     }
+    const hasLeapt = !isStale && this.#cells.size === 0;
+    const isRacing = hasLeapt && performance.now() - this.#leaptAt < 2 * glimpse;
+    if (hasLeapt) this.#leaptAt = performance.now();
+    // From the last, so that each goes in before the next: a screen reader goes by that order.
+    const made = new Set();
+    for (let index = last; index >= first; index--) {
+      if (!this.#cells.has(index)) made.add(this.#makeCell(index));
+    }
     for (let index = first; index <= last; index++) {
-      const known = this.#cells.get(index);
-      const cell = known ?? this.#makeCell(index);
-      if (!known || isStale) this.#fillCell(cell, index);
-      cell.classList.toggle("active", index === this.#active);
+      const cell = this.#cells.get(index);
+      if (cell && (isStale || made.has(cell))) this.#fillCell(cell, index, isRacing);
+      cell?.classList.toggle("active", index === this.#active);
     }
     if (this.#cells.has(this.#active)) {
       this.element.setAttribute("aria-activedescendant", `tile-${this.#active}`);
     } else this.element.removeAttribute("aria-activedescendant");
-    const near = layout.sections.filter((section) => section.top >= top && section.top <= bottom);
-    const key = near.map(({ first }) => first).join();
-    if (isStale || key !== this.#headings.dataset.key) fill(this.#headings, ...near.map(heading));
+    this.#drawHeadings(layout.sectionsBetween(top, bottom), isStale);
+    if (this.reel.total > 0 && !this.element.ariaBusy) this.#host.scrolled(scrollTop);
+  }
+
+  /** @param {import("./layout.js").Section[]} sections @param {boolean} isStale */
+  #drawHeadings(sections, isStale) {
+    const key = sections.map(({ first }) => first).join();
+    if (!isStale && key === this.#headings.dataset.key) return;
     this.#headings.dataset.key = key;
-    const month = layout.sections.findLastIndex(({ top }) => top <= scrollTop + 1);
-    this.#host.scrolled(Math.max(0, month), scrollTop);
+    const headings = sections.map((section) =>
+      heading(section, this.#layout, this.#host.selected && (() => this.#toggleSection(section))),
+    );
+    fill(this.#headings, ...headings);
   }
 
   /** @param {number} index */
@@ -140,72 +178,64 @@ export class Timeline {
       if (cell.ariaBusy) return;
       const isTick = /** @type {Element} */ (event.target).closest(".tick");
       this.#active = index;
-      if (event.shiftKey) this.#select(this.#anchor, index);
-      else if (isTick || event.ctrlKey || this.selection.size > 0) this.#toggle(index);
+      if (event.shiftKey) this.#extend(this.#anchor, index);
+      else if (isTick || event.ctrlKey || this.selection.size > 0) this.#toggle(index, index);
       else this.#host.open(index);
     };
     const attributes = { id: `tile-${index}`, role: "option", "aria-posinset": index + 1, click };
-    const cell = this.#sheet.appendChild(h("div", { class: "tile", ...attributes }));
+    const cell = h("div", { class: "tile", ...attributes });
+    this.#sheet.insertBefore(cell, this.#cells.get(index + 1) ?? null);
     this.#cells.set(index, cell);
     return cell;
   }
 
-  /** @param {HTMLElement} cell @param {number} index */
-  async #fillCell(cell, index) {
+  /** @param {HTMLElement} cell @param {number} index @param {boolean} isRacing */
+  async #fillCell(cell, index, isRacing) {
     const { reel } = this;
     const { x, y } = this.#layout.place(index);
     cell.style.translate = `${x}px ${y}px`;
     cell.ariaBusy = "true";
+    if (isRacing) {
+      await new Promise((resolve) => setTimeout(resolve, glimpse));
+      if (!cell.isConnected) return;
+    }
     const tile = await reel.at(index);
     if (!tile || reel !== this.reel || !cell.isConnected) return;
     cell.ariaBusy = null;
-    const isFilm = tile.milliseconds !== undefined;
-    const picture =
-      (cell.dataset.id === tile.id && cell.querySelector("img")) ||
-      h("img", {
-        src: this.#host.address("thumbnail", { id: tile.id }),
-        alt: "",
-        draggable: "false",
-      });
-    const marks = div(
-      "marks",
-      tile.favorite && icon("star"),
-      span("gap"),
-      isFilm
-        ? span("", icon("play"), duration(tile.milliseconds ?? 0))
-        : tile.otherHalf && icon("live"),
-    );
-    fill(cell, picture, this.#host.selected && span("tick", icon("check")), marks);
-    const words = [
-      isFilm && "Video",
-      tile.title,
-      wallClock(tile.time * 1000),
-      tile.favorite && "favourite",
-    ];
-    cell.dataset.id = tile.id;
-    cell.ariaLabel = words.filter(Boolean).join(", ");
+    fillTile(cell, tile, this.#host.address, Boolean(this.#host.selected));
     cell.ariaSetSize = `${reel.total}`;
     cell.ariaSelected = `${this.selection.has(tile.id)}`;
   }
 
-  /** @param {number} index */
-  async #toggle(index) {
-    if (!this.#host.selected) return;
-    const tile = await this.reel.at(index);
-    if (tile && !this.selection.delete(tile.id)) this.selection.set(tile.id, tile);
-    this.#anchor = index;
+  /** @param {import("./layout.js").Section | undefined} section */
+  #toggleSection(section) {
+    if (section) this.#toggle(section.first, section.first + section.count - 1);
+  }
+
+  /** Selects some tiles, or if they all are, no longer. @param {number} first @param {number} last */
+  async #toggle(first, last) {
+    const tiles = await this.#selectable(first, last);
+    const areAll = tiles.every(({ id }) => this.selection.has(id));
+    for (const tile of tiles) {
+      if (areAll) this.selection.delete(tile.id);
+      else this.selection.set(tile.id, tile);
+    }
+    this.#anchor = first;
     this.#showSelection();
   }
 
   /** @param {number} from @param {number} to */
-  async #select(from, to) {
-    if (!this.#host.selected) return;
-    const { reel } = this;
-    for (let index = Math.min(from, to); index <= Math.max(from, to); index++) {
-      const tile = await reel.at(index);
-      if (tile) this.selection.set(tile.id, tile);
-    }
+  async #extend(from, to) {
+    const tiles = await this.#selectable(Math.min(from, to), Math.max(from, to));
+    for (const tile of tiles) this.selection.set(tile.id, tile);
     this.#showSelection();
+  }
+
+  /** @param {number} first @param {number} last */
+  async #selectable(first, last) {
+    const [round, reel] = [this.#round, this.reel];
+    const tiles = this.#host.selected ? await reel.between(first, last) : [];
+    return round === this.#round && reel === this.reel ? tiles : [];
   }
 
   #showSelection() {
@@ -233,19 +263,15 @@ export class Timeline {
     if (event.altKey || this.element.ariaBusy) return;
     if (target !== undefined) {
       this.activate(target);
-      if (event.shiftKey) this.#select(from, this.#active);
+      if (event.shiftKey) this.#extend(from, this.#active);
     } else if (event.key === "Enter") this.#host.open(from);
-    else if (event.key === " ") this.#toggle(from);
-    else if (event.key === "Escape") this.clearSelection();
-    else if (event.key === "a" && event.ctrlKey) this.#select(0, this.reel.total - 1);
+    else if (event.key === " " && event.shiftKey) this.#toggleSection(layout.sectionOf(from));
+    else if (event.key === " ") this.#toggle(from, from);
+    else if (event.key === "Escape" && this.selection.size > 0) this.select([]);
+    else if (["+", "=", "-"].includes(event.key) && !event.ctrlKey)
+      this.zoom(event.key === "-" ? -1 : 1);
+    else if (event.key === "a" && event.ctrlKey) this.#extend(0, this.reel.total - 1);
     else return;
     event.preventDefault();
   }
-}
-
-/** @param {{ month: Month, top: number }} section */
-function heading({ month, top }) {
-  const element = div("month", monthName(month), span("note", count(month.count, "item")));
-  element.style.top = `${top}px`;
-  return element;
 }

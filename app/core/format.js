@@ -33,10 +33,14 @@ export const day = dates({ dateStyle: "medium" });
 export const moment = dates({ dateStyle: "medium", timeStyle: "short" });
 /** For a time that was read from a camera's clock, wherever that was. */
 export const wallClock = dates({ dateStyle: "long", timeStyle: "short", timeZone: "UTC" });
-const monthOf = dates({ month: "long", year: "numeric", timeZone: "UTC" });
+export const monthName = dates({ month: "long", year: "numeric", timeZone: "UTC" });
 
-/** @param {Month} month */
-export const monthName = ({ year, month }) => monthOf(new Date(0).setUTCFullYear(year, month - 1));
+export const shortMonth = dates({ month: "short", year: "numeric", timeZone: "UTC" });
+export const dayName = dates({ dateStyle: "full", timeZone: "UTC" });
+export const shortDay = dates({ dateStyle: "medium", timeZone: "UTC" });
+
+/** The one time that every screen shows for a picture or a film. @param {Media} media */
+export const timeOf = ({ time }) => (time === undefined ? "" : wallClock(time * 1000));
 
 const longDay = dates({ dateStyle: "long", timeZone: "UTC" });
 
@@ -48,7 +52,7 @@ const isOnCalendar = (text) => new Date(text).toJSON()?.startsWith(text) === tru
 
 /** `2031-04-30` or `2031-04` in words. Any other text stays as it is. @param {string} text */
 export const calendarDate = (text) =>
-  isDay(text) ? longDay(text) : isDay(`${text}-01`) ? monthOf(`${text}-01`) : text;
+  isDay(text) ? longDay(text) : isDay(`${text}-01`) ? monthName(`${text}-01`) : text;
 
 /** "in 3 hours". @param {string | number} time */
 export function fromNow(time) {

@@ -1,7 +1,7 @@
 import { Timeline } from "../album/timeline.js";
 import { button, div, empty, fill, page } from "../core/dom.js";
 import { changed, locked } from "../core/events.js";
-import { monthName, pathName } from "../core/format.js";
+import { pathName } from "../core/format.js";
 import { failure } from "../core/loading.js";
 import { address } from "../core/server.js";
 import { extract, favor, keep, move, otherVaultChoice, trash } from "../parts/actions.js";
@@ -19,8 +19,6 @@ export function photos(place, signal) {
   const destination = () => place.folder || "Photos";
   const [bar, message] = [div(""), div("overlay")];
   const scope = select([], undefined, { "aria-label": "Show", change: changeScope });
-  const months = select([], undefined, { "aria-label": "Go to a month", hidden: true });
-  months.addEventListener("change", () => timeline.jumpTo(months.selectedIndex));
 
   const timeline = new Timeline(
     {
@@ -32,9 +30,8 @@ export function photos(place, signal) {
         );
       },
       selected: () => fill(bar, timeline.selection.size > 0 && selectionTools(timeline)),
-      scrolled(month, top) {
-        if (months.selectedIndex !== month) months.selectedIndex = month;
-        if (timeline.reel.total > 0) place.scroll = top;
+      scrolled(top) {
+        place.scroll = top;
       },
     },
     signal,
@@ -54,7 +51,7 @@ export function photos(place, signal) {
     place.favorites = scope.value === "favorites";
     place.folder = scope.value.startsWith("in ") ? scope.value.slice(3) : "";
     place.scroll = 0;
-    timeline.clearSelection();
+    timeline.select([]);
     refresh();
   }
 
@@ -65,9 +62,6 @@ export function photos(place, signal) {
     const mine = reel.load(place.scroll ? timeline.first : 0).then(
       async () => {
         if (loading !== mine || signal.aborted) return;
-        fill(months, ...reel.months.map((month) => new Option(monthName(month))));
-        months.hidden = reel.months.length < 2;
-        timeline.element.hidden = reel.total === 0;
         timeline.show(reel, place.scroll ?? 0);
         fill(message, reel.total === 0 && nothing(place, destination()));
         listScopes(await folderOptions());
@@ -81,13 +75,13 @@ export function photos(place, signal) {
     loading = mine;
   }
   changed.on(refresh, signal);
-  locked.on(() => timeline.clearSelection(), signal);
+  locked.on(() => timeline.select([]), signal);
   listScopes(place.folder ? [[place.folder, pathName(place.folder)]] : []);
   refresh();
 
   const adding = menu(() => [...addingChoices(destination()), cameraChoice(destination())]);
   const add = button("Add", adding, { icon: "add", kind: "primary" });
-  const element = page("Photos", [scope, months, add], bar, timeline.element, message);
+  const element = page("Photos", [scope, add], bar, timeline.frame, message);
   acceptDrops(element, destination);
   return element;
 }
@@ -95,7 +89,7 @@ export function photos(place, signal) {
 /** @param {Timeline} timeline */
 function selectionTools(timeline) {
   const tiles = [...timeline.selection.values()];
-  const clear = () => [timeline.clearSelection(), timeline.element.focus()];
+  const clear = () => [timeline.select([]), timeline.element.focus()];
   const isOn = !tiles.every((tile) => tile.favorite);
   return selectionBar(tiles.length, clear, [
     {

@@ -31,10 +31,7 @@ interface PhoneRow {
 interface PhoneCalls {
   pair: { takes: { code: string; name: string }; gives: { comparison: string } };
   state: { takes: Nothing; gives: Paired | Waiting };
-  timeline: {
-    takes: { favorites?: boolean; from: number; count: number };
-    gives: { tiles: Tile[]; months: Month[] };
-  };
+  timeline: { takes: TileRange & { favorites?: boolean }; gives: TilePage };
   preview: { takes: One; gives: null };
   items: {
     takes: { query: string; from: number; count: number };

@@ -47,8 +47,8 @@ interface Calls {
 
   // Pictures and films.
   timeline: {
-    takes: { folder?: string; favorites?: boolean; from: number; count: number };
-    gives: { tiles: Tile[]; months: Month[] };
+    takes: TileRange & { folder?: string; album?: string; favorites?: boolean; query?: string };
+    gives: TilePage;
   };
   preview: { takes: One; gives: null };
   catchUp: { takes: Nothing; gives: number };

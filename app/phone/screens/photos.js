@@ -1,9 +1,9 @@
 import { Reel } from "../../album/reel.js";
 import { Timeline } from "../../album/timeline.js";
 import { factList, showViewer } from "../../album/viewer.js";
-import { div, empty, fill, h, iconButton, page } from "../../core/dom.js";
+import { div, empty, fill, iconButton, page } from "../../core/dom.js";
 import { changed } from "../../core/events.js";
-import { duration, monthName, wallClock } from "../../core/format.js";
+import { duration, timeOf } from "../../core/format.js";
 import { failure } from "../../core/loading.js";
 import { download } from "../../core/requests.js";
 import { address, call } from "../server.js";
@@ -12,8 +12,6 @@ import { present } from "./layers.js";
 /** @type {View} */
 export function photos(place, signal) {
   const message = div("overlay");
-  const months = h("select", { "aria-label": "Go to a month", hidden: true });
-  months.addEventListener("change", () => timeline.jumpTo(months.selectedIndex));
   const star = iconButton("star", "Only favourites", () => {
     [place.favorites, place.scroll] = [!place.favorites, 0];
     timeline.awaitReel();
@@ -34,9 +32,8 @@ export function photos(place, signal) {
           closed: (last) => signal.aborted || timeline.activate(last),
         });
       },
-      scrolled(month, top) {
-        if (months.selectedIndex !== month) months.selectedIndex = month;
-        if (timeline.reel.total > 0 && !timeline.element.ariaBusy) place.scroll = top;
+      scrolled(top) {
+        place.scroll = top;
       },
     },
     signal,
@@ -50,9 +47,6 @@ export function photos(place, signal) {
     const mine = reel.load(place.scroll ? timeline.first : 0).then(
       () => {
         if (loading !== mine || signal.aborted) return;
-        fill(months, ...reel.months.map((month) => new Option(monthName(month))));
-        months.hidden = reel.months.length < 2;
-        timeline.element.hidden = reel.total === 0;
         timeline.show(reel, place.scroll ?? 0);
         fill(message, reel.total === 0 && nothing(favorites));
       },
@@ -66,7 +60,7 @@ export function photos(place, signal) {
   }
   changed.on(refresh, signal);
   refresh();
-  return page("Photos", [months, star], timeline.element, message);
+  return page("Photos", [star], timeline.frame, message);
 }
 
 /** @param {boolean} [favorites] */
@@ -75,12 +69,14 @@ const nothing = (favorites) =>
     ? empty("star", "No favourites yet", "Photos that have a star at the computer are shown here.")
     : empty("photo", "No photos yet", "Send some from this phone, and they are shown here.");
 
-/** @param {Thing & Partial<Tile>} tile */
-const factsOf = ({ title, time, width, height, milliseconds, mimeType }) =>
+/** @param {Thing} thing */
+const factsOf = (thing) =>
   factList({
-    Name: title,
-    Date: time !== undefined && wallClock(time * 1000),
-    Dimensions: width && `${width} × ${height}`,
-    Length: milliseconds && duration(milliseconds),
-    Format: mimeType,
+    Name: thing.title,
+    Date: timeOf(thing),
+    Camera: thing.camera,
+    Place: thing.place,
+    Dimensions: thing.width && `${thing.width} × ${thing.height}`,
+    Length: thing.milliseconds && duration(thing.milliseconds),
+    Format: thing.mimeType,
   });
