@@ -54,6 +54,8 @@ extension CaptureTime {
     let (hasTime, more) = (numbers[UInt8(ascii: "h")] != nil, rest.prefix(while: \.isDigit).count)
     // Only thousandths of a second may follow.
     guard more == 0 || hasTime && more == 3 else { return nil }
+    // Facebook's names are rows of long numbers.
+    guard hasTime || rest.dropFirst().prefix(while: \.isDigit).count < 10 else { return nil }
     func number(_ letter: Unicode.Scalar) -> Int { numbers[UInt8(ascii: letter)] ?? 0 }
     let hour = hasTime ? hour(number("h"), before: rest) : 12
     guard hour < 24, number("m") < 60, number("s") < 60 else { return nil }

@@ -49,9 +49,29 @@ package struct CaptureTime: Equatable, Sendable, CustomStringConvertible {
     }
   }
 
+  /// Reads what a person types: a day, which is taken at noon, perhaps with a time and then a zone.
+  package init?(typed text: [UInt8]) {
+    var whole = text
+    if whole.count == 10 { whole += "T12:00".utf8 }
+    if whole.count >= 16, whole.dropFirst(16).first != UInt8(ascii: ":") {
+      whole.insert(contentsOf: ":00".utf8, at: 16)
+    }
+    // A person may mean the very second that an unset clock reads.
+    guard let local = Instant(parsing: Array(whole.prefix(19)) + "Z".utf8), whole.count >= 19,
+      let zone = Self(parsing: Array("2000-01-01T00:00:00".utf8) + whole[19...])?.zone,
+      zone != .unknown || whole.count == 19
+    else { return nil }
+    self.init(reading: local.seconds, zone: zone)
+  }
+
   /// What a clock on the wall read: where it was taken if that is known, or else here.
   package var wallClock: Int64 {
     zone == .universal ? Instant(seconds: reading).wallClock : reading
+  }
+
+  /// The same moment as a clock in this computer's time zone read it. For one that is in UTC.
+  package var local: CaptureTime {
+    CaptureTime(reading: wallClock, zone: .minutesEast(Int(wallClock - reading) / 60))
   }
 
   /// Nil if that is off the calendar.

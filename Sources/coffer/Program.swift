@@ -14,7 +14,7 @@ private var groups: [CommandGroup] {
     CommandGroup("In the browser", [.app]),
     CommandGroup(
       "Items", [.add, .get, .show, .edit, .ls, .find, .mv, .tag, .merge, .rm, .trash, .history]),
-    CommandGroup("Files", [.put, .cat, .extract, .thumbnails]),
+    CommandGroup("Files", [.put, .cat, .extract, .thumbnails, .album, .duplicates]),
     CommandGroup("Codes and passwords", [.otp, .generate, .audit]),
     CommandGroup("Locking", [.unlock, .lock, .status, .folder, .autoLock, .pin, .fingerprint]),
     CommandGroup(

@@ -17,6 +17,8 @@ package func sampleRequests() throws -> [(name: String, body: [UInt8])] {
     MoveItems([.top], to: .top, replacing: true),
     ResolveConflict("Work/a", field: nil, choice: .min),
     ListTimeline(in: .top, favoritesOnly: false, range: .min ..< .max),
+    ChangePictures([.top], [.shift(seconds: .min), .turn(degrees: .min), .cover(of: "")]),
+    RenameAlbum("", to: nil), KeepOneCopy("file", trashing: ["Work/a", .top]), FindDuplicates(),
     SaveGitLogin(GitLogin(url: "https://example.org/a", username: "ann", password: [112])),
     UnlockFolder("Work", with: Password("guess")), Sync(), RenameDevice(to: "desk"),
     RestoreFromTrash("Work/a", to: "b"),

@@ -61,6 +61,14 @@ enum Meeting {
       sync(1),
       on(0, .phoneOverwrite), on(0, .phoneEdit), on(1, .mirror),
     ],
+    "two devices each keep another copy of a picture, and one empties its trash": [
+      on(0, .put), on(0, .put), sync(0), sync(1), on(0, .keepOneCopy, "i1"),
+      on(1, .keepOneCopy, "i2"), on(0, .emptyTrash), sync(0), sync(1), sync(0),
+    ],
+    "a picture is put in an album while another device locks its folder": [
+      on(0, .put, in: "Docs"), sync(0), sync(1), on(0, .arrange, "Docs"),
+      on(1, .protect, in: "Docs"), sync(1), sync(0), open(0), on(0, .renameAlbum),
+    ],
     "a phone sends to a folder that another device is protecting": [
       on(0, .pair, in: "Camera"), on(0, .send), sync(0), sync(1), on(1, .protect, in: "Camera"),
       on(0, .send), sync(1), sync(0), open(0), on(0, .send),

@@ -27,6 +27,9 @@ struct Person {
     case .merge: try merge()
     case .tagAll: try tagAll()
     case .undoImport: try undoImport()
+    case .arrange: try arrange()
+    case .renameAlbum: try renameAlbum()
+    case .keepOneCopy: try keepOneCopy()
     case .replace, .attach, .edit, .editAtLength, .count, .favorite, .revert, .resolve:
       try changeItem()
     case .forget: try forget()

@@ -3,7 +3,8 @@ import CofferKit
 extension Route {
   /// Every request that the agent takes on its own socket.
   static let all =
-    ofVault + ofDrafts + ofPrograms + ofHealth + ofLists + ofTidying + ofMirrors + ofPairing
+    ofVault + ofDrafts + ofPrograms + ofHealth + ofLists + ofTidying + ofAlbums + ofMirrors
+    + ofPairing
 
   private static let ofVault = [
     // Items

@@ -67,7 +67,8 @@ extension Stack {
       let index = films.firstIndex { film in
         guard let facts = film.shot?.facts, facts.canBeShown else { return false }
         return marks.isEmpty || facts.pairing.isEmpty
-          ? facts.milliseconds <= longest : marks.contains(facts.pairing)
+          ? facts.milliseconds <= longest && film.mayBeOfOneDay(with: pile[0].entry)
+          : marks.contains(facts.pairing)
       }
       return Stack(stills: pile.map(\.entry), film: index.map { films.remove(at: $0) })
     }
@@ -85,9 +86,19 @@ extension Entry {
 
   /// A camera's counter comes round again, so one name is not enough where the clocks disagree.
   fileprivate func mayBeOfOneMoment(with other: Entry) -> Bool {
+    cameraClock(apartFrom: other) <= 2
+  }
+
+  /// The same for a film, whose clock may be in another zone.
+  fileprivate func mayBeOfOneDay(with still: Entry) -> Bool {
+    cameraClock(apartFrom: still) <= 26 * 3600
+  }
+
+  /// Zero unless both have a camera's date.
+  private func cameraClock(apartFrom other: Entry) -> Int64 {
     guard let own = shot?.facts.dating, let theirs = other.shot?.facts.dating,
       own.source == .camera, theirs.source == .camera
-    else { return true }
-    return abs(own.time.reading - theirs.time.reading) <= 2
+    else { return 0 }
+    return abs(own.time.reading - theirs.time.reading)
   }
 }

@@ -25,7 +25,7 @@ package enum Quantity {
   }
 
   /// Seconds, from `90s`, `15m`, `1h30m`, `2d` and the like, or `0` or `immediately`.
-  static func seconds(_ text: [UInt8], for label: String) throws -> Int {
+  package static func seconds(_ text: [UInt8], for label: String) throws -> Int {
     let units: [(names: [String], size: Int)] = [
       (["s", "sec", "second", "seconds"], 1), (["m", "min", "minute", "minutes"], 60),
       (["h", "hour", "hours"], 3600), (["d", "day", "days"], 86_400),

@@ -32,13 +32,18 @@ package struct EditItem: VaultRequest, WireRequest {
     let editor = Editor(vault: vault)
     var (id, endsHeldCode) = (Identifier.zero, false)
     let item = try editor.write(attaching: changes, for: side) { transaction, attachments in
+      // These reach the files that share its tile.
+      if case let pictureChanges = changes.compactMap(\.ofPicture), !pictureChanges.isEmpty {
+        try transaction.change([transaction.snapshot.item(path)], by: pictureChanges)
+      }
       let entry = try transaction.snapshot.item(path)
       let place = transaction.snapshot.exactPath(of: entry)
       var open = try transaction.snapshot.open(entry)
       id = entry.id
       let stored = sparing(heldCodeOf: open, in: vault)
       endsHeldCode = stored.endsHeldCode
-      try editor.apply(stored.changes, attachments, to: &open, at: place)
+      try editor.apply(
+        stored.changes.filter { $0.ofPicture == nil }, attachments, to: &open, at: place)
       if open[Field.title] != open.record[Field.title],
         case let title = Name(open[Field.title]?.data ?? []),
         title != entry.title

@@ -81,7 +81,7 @@ public struct Vault: Sendable {
   /// Tells the vault's present key from its earlier and later ones.
   package var epoch: String { storage.keyring.epoch.description }
 
-  var catalog: Catalog {
+  package var catalog: Catalog {
     var catalog = state.opening.withLock { $0.catalog }
     (catalog.monitor, catalog.focus) = (monitor, store.focus)
     catalog.acceptsPoorHiding = acceptsPoorHiding

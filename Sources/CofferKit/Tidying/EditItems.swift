@@ -36,13 +36,9 @@ package struct EditItems: VaultRequest, WireRequest {
         try transaction.save(open.finish(at: vault.now))
         count += 1
       }
-      let tree = transaction.snapshot.tree
-      return (count, entries.filter { tree.locks[$0.id]?.isOpen == false }.map(tree.path))
+      return (count, transaction.snapshot.lockedFolders(among: entries))
     }
-    for path in locked.withoutRepeats {
-      vault.monitor.tell(
-        Message("'\(path)' is locked, so what it holds was left as it is.", remedy: .unlockFolder))
-    }
+    vault.monitor.tell(ofPassingOver: locked)
     return count
   }
 }
@@ -53,16 +49,6 @@ extension Change {
     case .tag, .set(field: "favorite", _): true
     default: false
     }
-  }
-}
-
-extension Snapshot {
-  /// The live entries that a path means, with all that they hold.
-  fileprivate func everything(at path: ItemPath) throws -> [Entry] {
-    guard path != .top else { return tree.descendants(of: [Tree.top]).filter(tree.isLive) }
-    let found = try target(path)
-    if found[0].isFolder { try requireOpen(tree.path(of: found[0])) }
-    return found + tree.descendants(of: found.filter(\.isFolder).map(\.id)).filter(tree.isLive)
   }
 }
 

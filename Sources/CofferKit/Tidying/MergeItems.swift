@@ -112,14 +112,20 @@ package struct MergeItems: VaultRequest, WireRequest {
     }
     // Its values would else leave a locked folder or this device, or begin to fade, or cease to.
     guard snapshot.protection(of: entry) == snapshot.protection(of: keeper) else {
-      throw CofferError(
-        .conflict,
-        "'\(path)' and '\(target)' are protected differently: by a locked folder, by this device or by fading. Make them alike first."
-      )
+      throw CofferError.protectedDifferently(path, target)
     }
     guard try snapshot.open(entry).conflicts.isEmpty else {
       throw CofferError(
         .conflict, "'\(path)' was changed in two places at once.", remedy: .settleConflicts)
     }
+  }
+}
+
+extension CofferError {
+  static func protectedDifferently(_ first: ItemPath, _ second: ItemPath) -> CofferError {
+    CofferError(
+      .conflict,
+      "'\(first)' and '\(second)' are protected differently: by a locked folder, by this device or by fading. Make them alike first."
+    )
   }
 }

@@ -13,6 +13,16 @@ struct Union {
 
   /// - Parameter path: The other item's.
   mutating func take(_ other: OpenRecord, at path: ItemPath) throws {
+    let (own, title) = (
+      (open[Field.title]?.data ?? []).folded, Array(other[Field.title]?.data ?? [])
+    )
+    if !own.includes(title.folded) {
+      _ = try store(title, called: "other title", kind: .text)
+    }
+    try takeAllButTitle(other, at: path)
+  }
+
+  mutating func takeAllButTitle(_ other: OpenRecord, at path: ItemPath) throws {
     try takeLabels(of: other, at: path)
     for name in other.members(of: Field.secret) {
       guard let value = other[Field.secret(name)] else { continue }
@@ -44,12 +54,6 @@ struct Union {
       } else {
         try putAside(Array(username), as: FieldSpec("username", .text))
       }
-    }
-    let (own, title) = (
-      (open[Field.title]?.data ?? []).folded, Array(other[Field.title]?.data ?? [])
-    )
-    if !own.includes(title.folded) {
-      _ = try store(title, called: "other title", kind: .text)
     }
   }
 

@@ -20,7 +20,7 @@ package final class Shot: Sendable {
     var (datings, covers) = ([facts.dating], [String: Instant]())
     var isFavorite = false
     func dating(_ value: Value, from source: Dating.Source) -> Dating? {
-      CaptureTime(parsing: Array(value.data)).map { Dating($0, from: source) }
+      CaptureTime(typed: Array(value.data)).map { Dating($0, from: source) }
     }
     for value in record.values where value.form == .open {
       if value.field == Field.favorite {

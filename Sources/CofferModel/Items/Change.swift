@@ -66,6 +66,10 @@ extension Change: CustomStringConvertible, CustomReflectable {
 extension Change {
   package static func picture(_ change: PictureChange) -> Change { Change(.picture(change)) }
 
+  package var ofPicture: PictureChange? {
+    if case .picture(let change) = action { change } else { nil }
+  }
+
   /// The same change, but a wallet's phrase is kept exactly, whatever its scheme.
   package var unchecked: Change {
     guard case .set(let field, let value?) = action else { return self }

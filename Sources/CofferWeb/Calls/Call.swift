@@ -16,6 +16,7 @@ struct Call: Arguments, Sendable {
 
   /// Every call that the app takes.
   static let calls = [
+    albumCalls,
     backupCalls,
     browserCalls,
     copyCalls,

@@ -179,16 +179,7 @@ extension Revision {
     if let content = item.content {
       rows += [("size", Human.size(content.size)), ("date", content.date.instant.local)]
     }
-    if let media = item.media {
-      rows += [
-        ("format", media.mimeType), ("width", "\(media.width)"), ("height", "\(media.height)"),
-      ]
-      if let taken = media.taken { rows.append(("taken", "\(taken)")) }
-      if let length = media.milliseconds {
-        rows.append(("length", "\(Double(length / 100) / 10) s"))
-      }
-      if let otherHalf = media.otherHalf { rows.append(("other half", otherHalf)) }
-    }
+    rows += item.media?.rows ?? []
     return rows + item.attachments.map { ("attachment", "\($0.name) (\(Human.size($0.size)))") }
   }
 }

@@ -15,6 +15,9 @@ extension Command {
         FIELD, by default the main secret, is set from a prompt or from standard input. With options \
         alone, nothing is read. What is replaced stays in the item's history.
 
+        A picture's caption is its notes. With --taken, --rotate and --album, PATH may be a folder, \
+        for all the pictures and films in it. No file is altered.
+
         With --editor, the text is in a file that is only in memory, and goes when the editor ends.
         """,
       aliases: ["set"], arguments: [.path, field],
@@ -23,6 +26,7 @@ extension Command {
         "coffer edit Work/GitHub --generate", "coffer edit Work/GitHub 'Recovery code'",
         "coffer edit Work/GitHub notes --editor", "coffer edit Bank/Giro Branch --kind text",
         "coffer edit Work/GitHub --tag code --attach codes.pdf",
+        "coffer edit Scans/wedding.jpg --taken 1985-06-01 --rotate 90 --album Family",
         "coffer edit Cards/Visa code --until-lock",
       ]
     ) { call in
@@ -57,7 +61,13 @@ private struct ItemEdit {
     vault = try call.consenting(to: call.openVault())
     let path = try call.choosing([call[.path]], in: vault)[0]
     item = try vault.perform(GetDetails(of: path, reveal: false)).item
-    guard item.type != .folder else { throw call.misuse("A folder has no fields.") }
+    let others = ItemOption.ofEdit.filter(call.has).count - PictureOption.all.filter(call.has).count
+    guard
+      item.type != .folder
+        || others == 0 && name == nil && PictureOption.all.contains(where: call.has)
+    else {
+      throw call.misuse("A folder has no fields.")
+    }
     guard call[ItemOption.type].map(\.text) ?? item.type.rawValue == item.type.rawValue else {
       throw call.misuse("An item's type cannot be changed.")
     }
@@ -66,6 +76,7 @@ private struct ItemEdit {
   }
 
   func run() throws {
+    if item.type == .folder { return try changePictures() }
     let changes = try call.optionChanges(for: item.type)
     let isOnlyKind = call.has(ItemOption.kind) && item.fields.contains(fieldName) && isTyped
     let wantsValue =
@@ -85,6 +96,11 @@ private struct ItemEdit {
     let isOnlyKindAfterAll =
       value.isEmpty && call.has(ItemOption.kind) && item.fields.contains(fieldName)
     try report(save(isOnlyKindAfterAll ? changes : changes + [setting(value)]))
+  }
+
+  private func changePictures() throws {
+    let count = try vault.perform(ChangePictures([ItemPath(item.id)], call.pictureChanges()))
+    try call.report("Changed \(Human.count(count, "picture")).", json: ["changed": .int(count)])
   }
 
   private var fieldName: String { if case .sealed(let spec) = field { spec.name } else { "" } }

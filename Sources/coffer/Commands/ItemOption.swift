@@ -44,6 +44,7 @@ enum ItemOption {
 
   static var ofEdit: [Option] {
     ofAdd + [addURL, removeURL, untag, unfavorite, detach, remove, .keep, editor, kind]
+      + PictureOption.all
   }
 }
 
@@ -75,6 +76,7 @@ extension Call {
     }
     changes += all(ItemOption.detach).map { Change(.detach(Name($0))) }
     changes += all(ItemOption.attach).map { Change(.attach(FilePath(bytes: $0))) }
+    changes += try pictureChanges().map(Change.picture)
     return try changes + all(ItemOption.fieldFile).map { try fieldFromFile($0, type: type) }
   }
 
