@@ -2,6 +2,7 @@ import CofferAgent
 import CofferHTTP
 import CofferKit
 import CofferServing
+import CofferMedia
 import CofferSystem
 import CofferWorker
 
@@ -46,6 +47,7 @@ package enum PhoneProcess {
     guard let line = try PhoneLine(to: address, agent: launch.agent) else { throw Cancelled() }
     let app = try PhoneApp(at: site, line: line, pages: Pages())
     let listener = try NetworkListener(at: host, port: port, name: site.endpoint)
+    _ = Gazetteer.installed
     CurrentProcess.reuseBuffers()
     try CurrentProcess.releaseStandardStreams()
 

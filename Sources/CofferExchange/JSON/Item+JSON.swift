@@ -77,6 +77,7 @@ extension Media {
         ("longitude", .decimal("\(position.longitude)")),
       ]
     }
+    if let place { members.append(("place", "\(place)")) }
     if turn != 0 { members.append(("turn", .int(turn))) }
     members.append(("albums", JSON(strings: albums)))
     if facts.motion != nil { members.append(("hasMotion", true)) }

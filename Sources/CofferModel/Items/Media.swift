@@ -28,6 +28,8 @@ package struct Media: Equatable, Sendable {
   /// In pixels, as it is shown.
   package var width: Int { turn % 180 == 0 ? facts.width : facts.height }
   package var height: Int { turn % 180 == 0 ? facts.height : facts.width }
+  /// It is looked up each time, and never stored.
+  package var place: Place? { position?.place }
   package var taken: CaptureTime? { dating?.time }
   /// How long it lasts, if it is a film.
   package var milliseconds: Int? { kind == .film ? facts.milliseconds : nil }
