@@ -24,6 +24,11 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
+def pytest_xdist_auto_num_workers():
+    """A test spends about half its time waiting, for a timer, a disk or a page."""
+    return 2 * len(os.sched_getaffinity(0))
+
+
 @contextmanager
 def by_password_file(device):
     yield device
@@ -183,13 +188,7 @@ def firefox_esr(playwright):
 # These cover what browsers do differently: keys, layout, media, files and the clipboard. The other
 # tests of the app put the same dialogs before slow work of the server, so only
 # `make test-firefox` runs them in Firefox.
-IN_BOTH_BROWSERS = {
-    "test_app_details",
-    "test_app_finding",
-    "test_app_gallery",
-    "test_app_items",
-    "test_app_privacy",
-}
+IN_BOTH_BROWSERS = {"test_app_finding", "test_app_gallery", "test_app_items", "test_app_privacy"}
 ALL_IN_FIREFOX = "COFFER_ALL_IN_FIREFOX" in os.environ
 
 
