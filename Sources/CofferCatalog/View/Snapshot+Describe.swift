@@ -51,6 +51,8 @@ extension Item {
         exactTags.append(name)
       } else if let name = Field.attachment.member(value.field) {
         attachments.append(try file(name, value))
+      } else if record.type == .file && Field.isOfPicture(value.field) {
+        pictureValues.append(PictureValue(field: value.field, value: Name(value.data)))
       }
     }
     media = Shot(record)?.media

@@ -21,7 +21,11 @@ extension Item {
   package var members: JSON.Members { members { .string($0.text) } }
 
   /// The same for an export, which keeps a user name, URL or tag that is not UTF-8.
-  var exactMembers: JSON.Members { members { JSON(exactly: Array($0.bytes)) } }
+  var exactMembers: JSON.Members {
+    let picture = pictureValues.map { (key: $0.field.text, value: JSON.string($0.value.text)) }
+    return members { JSON(exactly: Array($0.bytes)) }
+      + (picture.isEmpty ? [] : [("picture", .object(picture))])
+  }
 
   private func members(writing text: (Name) -> JSON) -> JSON.Members {
     var members: JSON.Members = [

@@ -22,6 +22,9 @@ struct WrittenVersion {
     if !json["username"].isNull { version.username = Name(try Self.bytes(json["username"])) }
     (version.urls, version.tags) = (try Self.names(json["urls"]), try Self.names(json["tags"]))
     version.fields = try json["fields"].members.map { ($0.key, try Self.bytes($0.value)) }
+    version.pictureValues = try json["picture"].members.map {
+      PictureValue(field: Name($0.key), value: Name(try Self.bytes($0.value)))
+    }
     for (name, kind) in json["kinds"].members {
       version.kinds[name] = FieldKind(rawValue: kind.text ?? "")
     }

@@ -66,9 +66,8 @@ package struct ListConflicts: VaultRequest, WireRequest {
       let list = urls(in: value).map(\.bytes).joined(separator: [UInt8(ascii: " ")])
       return Conflict.Choice(time: time, value: Array(list), note: nil)
     case .open
-    where [
-      Field.title, Field.username, Field.taken, Field.sidecarTaken, Field.position, Field.turn,
-    ].contains(value.field)
+    where value.field == Field.title || value.field == Field.username
+      || Field.isOfPicture(value.field) && !value.data.isEmpty
       || Field.kind.member(value.field) != nil:
       return Conflict.Choice(time: time, value: Array(value.data), note: nil)
     default: return noted("set")

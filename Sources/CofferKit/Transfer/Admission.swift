@@ -106,6 +106,10 @@ extension IncomingItem {
     for version in versions {
       try OpenRecord.check(version.username.bytes.count, of: "A user name")
       for url in version.urls { try OpenRecord.check(url.bytes.count, of: "A URL") }
+      for each in version.pictureValues {
+        try OpenRecord.check(
+          each.field.bytes.count + each.value.bytes.count, of: "What is said of a picture")
+      }
       for tag in version.tags { _ = try OpenRecord.checked(tag, as: "A tag") }
       for (name, value) in version.fields {
         _ = try OpenRecord.checked(Name(name), as: "A field's name")

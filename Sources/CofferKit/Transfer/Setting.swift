@@ -17,6 +17,9 @@ extension IncomingItem.Version {
     }
     if isFavorite { all.append((Field.favorite, .open(""))) }
     all += tags.map { (Field.tag($0), .open("")) }
+    all += pictureValues.filter { Field.isOfPicture($0.field) }.map {
+      ($0.field, .open(ByteString($0.value.bytes)))
+    }
     all += fields.map { (Field.secret(Name($0.name)), .secret(ByteString($0.value))) }
     for (name, _) in fields {
       guard let kind = kinds[name], kind != .secret else { continue }

@@ -85,6 +85,12 @@ package enum Field {
 
   package static let otp = secret("otp")
 
+  /// Whether it holds what a person or a sidecar has said of a picture.
+  package static func isOfPicture(_ field: Name) -> Bool {
+    [taken, sidecarTaken, position, turn].contains(field)
+      || (album.member(field) ?? cover.member(field)) != nil
+  }
+
   /// What people call a field.
   package static func label(_ field: Name) -> String {
     if let name = secret.member(field) { return name.text }

@@ -14,7 +14,7 @@ extension Item: BinaryCoded {
       content: try reader.value(), attachments: try reader.value(), conflicts: try reader.value(),
       isDeviceOnly: try reader.value(), fades: try reader.value(), isProtected: try reader.value(),
       isLocked: try reader.value(), isShared: try reader.value(),
-      media: try reader.value() as Media?,
+      media: try reader.value() as Media?, pictureValues: try reader.value(),
       expires: try reader.value(), keptBecause: try reader.value() as Removal?)
   }
 
@@ -26,8 +26,7 @@ extension Item: BinaryCoded {
     writer.kinds(customKinds)
     writer.values(
       content, attachments, conflicts, isDeviceOnly, fades, isProtected, isLocked, isShared, media,
-      expires,
-      keptBecause)
+      pictureValues, expires, keptBecause)
   }
 }
 

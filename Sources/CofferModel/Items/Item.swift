@@ -50,6 +50,7 @@ public struct Item: Equatable, Codable, Sendable {
   public package(set) var isShared = false
   /// If it is a file that has been found to be a picture or a film.
   package var media: Media?
+  package var pictureValues: [PictureValue] = []
   /// When this device erases it, if it is in the trash.
   public package(set) var expires: Timestamp?
   /// Why this device alone keeps it, if it is in this device's own trash.

@@ -33,6 +33,7 @@ package struct IncomingItem: Sendable {
     package var urls: [Name] = []
     package var tags: [Name] = []
     package var isFavorite = false
+    package var pictureValues: [PictureValue] = []
     /// Sealed under exactly these names, with exactly these bytes.
     package var fields: [(name: String, value: [UInt8])] = []
     /// For those of them that are custom fields, and not secret.
@@ -127,7 +128,7 @@ extension IncomingItem.Version {
     self.init(title: try reader.value())
     time = (try reader.value() as Timestamp?)?.instant
     (username, urls, tags) = (try reader.value(), try reader.value(), try reader.value())
-    isFavorite = try reader.value()
+    (isFavorite, pictureValues) = (try reader.value(), try reader.value())
     content = try reader.value() as IncomingItem.File?
     attachments = try reader.value()
     kinds = try reader.kinds()
@@ -140,7 +141,8 @@ extension IncomingItem.Version {
 
   fileprivate func write(to writer: inout ByteWriter, after previous: Self) {
     writer.values(
-      title, time.map(Timestamp.init), username, urls, tags, isFavorite, content, attachments)
+      title, time.map(Timestamp.init), username, urls, tags, isFavorite, pictureValues, content,
+      attachments)
     writer.kinds(kinds)
     writer.list(Array(fields.indices)) { writer, index in
       let isRepeated = repeats(field: index, of: previous)
