@@ -462,6 +462,8 @@ interface Place {
   filter?: string;
   id?: string;
   scroll?: number;
+  /** The ids of what was selected when the tab was hidden. */
+  selected?: string[];
 }
 
 /** Makes a screen. The signal ends its timers and listeners when it goes. */

@@ -10,7 +10,7 @@ export class Scrubber {
   #layout = new Layout([], 0, 1);
   /** The newest section of each month. @type {import("./layout.js").Section[]} */
   #months = [];
-  /** Which of them is at the top. Several may share a row, so the scrolling alone does not tell. */
+  /** Which of them is in sight. Several may share a row, so the scrolling alone does not tell. */
   #month = 0;
   #years = div("years");
   #knob = div("knob");
@@ -62,8 +62,8 @@ export class Scrubber {
     const names = [];
     let free = 0;
     for (const { day, top } of firstOfEach(this.#months, yearOfDay)) {
-      const y = Math.min(1, top / reach) * length;
-      if (!(y >= free)) continue;
+      const y = (top / layout.height) * length;
+      if (y < free) continue;
       free = y + yearSpacing;
       const name = span("", `${yearOfDay(day)}`);
       name.style.top = `${y}px`;
@@ -75,11 +75,11 @@ export class Scrubber {
   /** Shows where the timeline is scrolled to. */
   follow() {
     const [{ scrollTop }, reach] = [this.#scroller, this.#reach];
+    const share = reach && scrollTop / reach;
     const chosen = this.#months[this.#month];
     if (!chosen || Math.abs(Math.min(chosen.top, reach) - scrollTop) > 2) {
-      this.#month = this.#monthAt(scrollTop);
+      this.#month = this.#monthAt(share);
     }
-    const share = reach && scrollTop / reach;
     this.#knob.style.top = `${100 * share}%`;
     // The newest month is at the top, where a slider has its greatest value.
     this.element.ariaValueNow = `${this.#months.length - 1 - this.#month}`;
@@ -87,9 +87,9 @@ export class Scrubber {
     if (!this.element.matches(":hover")) this.#tell(this.#month, share);
   }
 
-  /** @param {number} y */
-  #monthAt(y) {
-    const index = this.#layout.indexAt(0, y + 1);
+  /** From the first tile to the last, though the last is never at the top. @param {number} share */
+  #monthAt(share) {
+    const index = this.#layout.indexAt(share < 0.999 ? 0 : Infinity, share * this.#layout.height);
     return Math.max(
       0,
       this.#months.findLastIndex(({ first }) => first <= index),
@@ -112,7 +112,7 @@ export class Scrubber {
     const { top, height } = this.element.getBoundingClientRect();
     const share = Math.max(0, Math.min(1, (clientY - top) / height));
     if (this.element.hasPointerCapture(pointerId)) this.#scroller.scrollTop = share * this.#reach;
-    this.#tell(this.#monthAt(share * this.#reach), share);
+    this.#tell(this.#monthAt(share), share);
   }
 
   /** @param {KeyboardEvent} event */

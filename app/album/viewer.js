@@ -1,8 +1,11 @@
 import { div, fill, h, iconButton, isTyping, span } from "../core/dom.js";
 import { changed } from "../core/events.js";
+import { timeOf } from "../core/format.js";
 import { keepFilled } from "../core/loading.js";
 import { Gestures } from "./gestures.js";
+import { Slideshow } from "./slideshow.js";
 import { clear, playLive, put, putNeighbours } from "./stage.js";
+import { moves } from "./tile.js";
 import { Zoom } from "./zoom.js";
 
 /**
@@ -10,6 +13,7 @@ import { Zoom } from "./zoom.js";
  * @property {() => number} count
  * @property {(index: number) => Promise<Thing | undefined>} at
  * @property {() => Promise<unknown>} refreshed Settles once it has caught up with the last change.
+ * @property {(thing: Thing) => Promise<number | undefined>} [find] Where a change has put it.
  */
 
 /**
@@ -22,7 +26,9 @@ import { Zoom } from "./zoom.js";
  * @property {(thing: Thing, shown: AbortSignal) => Promise<Child[]>} facts
  * @property {(index: number) => unknown} [closed]
  * @property {(thing: Thing) => HTMLElement} [star]
- * @property {(settled: () => Thing | undefined) => HTMLElement} [more]
+ * @property {(settled: () => Thing | undefined) => HTMLElement[]} [tools]
+ * @property {(thing: Thing) => Promise<string>} [caption]
+ * @property {boolean} [isSlideshow] Whether it begins as one.
  * @property {Record<string, (thing: Thing, event: KeyboardEvent) => unknown>} [keys]
  */
 
@@ -47,7 +53,8 @@ export function showViewer(source, start, host) {
     close: () => dialog.close(),
     tapped: () => dialog.classList.toggle("bare"),
   });
-  const caption = h("div", { class: "words", "aria-live": "polite" });
+  const title = h("div", { class: "words", "aria-live": "polite" });
+  const caption = h("p", { class: "caption", dir: "auto" });
   const [star, live] = [span(""), span("")];
   const facts = h("aside", { class: "facts", hidden: true, "aria-label": "Details" });
   const previous = iconButton("back", "Previous", () => go(index - 1));
@@ -56,11 +63,12 @@ export function showViewer(source, start, host) {
     facts.hidden = !facts.hidden;
     info.ariaExpanded = `${!facts.hidden}`;
   });
+  const present = iconButton("slideshow", "Slideshow", () => slideshow.begin());
   const header = h(
     "header",
     {},
     iconButton("close", "Close", () => dialog.close()),
-    caption,
+    title,
     live,
     span(
       "roomy",
@@ -70,17 +78,33 @@ export function showViewer(source, start, host) {
       "roomy",
       iconButton("zoomIn", "Zoom in", () => zoom.by(1.5)),
     ),
+    present,
     star,
     iconButton("download", "Download", () => isSettled && current && host.save(current)),
     info,
-    host.more?.(settled),
+    ...(host.tools?.(settled) ?? []),
   );
-  const main = div("main", header, stage, div("steps", previous, next));
+  const main = div("main", header, stage, caption, div("steps", previous, next));
   const dialog = h("dialog", { class: "viewer", "aria-label": "Viewer", keydown }, main, facts);
   const signal = host.present(dialog, () => (current ? [current.id] : []));
   const showFacts = keepFilled(facts, signal, async (shown) =>
     current ? host.facts(current, shown) : [],
   );
+  const slideshow = new Slideshow(
+    {
+      main,
+      stage,
+      isOnFilm: () => current?.milliseconds !== undefined,
+      advance: () => index + 1 < source.count() && Boolean(go(index + 1)),
+      switched(isOn) {
+        dialog.classList.toggle("presenting", isOn);
+        zoom.by(0);
+        if (!isOn) present.focus();
+      },
+    },
+    signal,
+  );
+  main.append(slideshow.controls);
 
   /** @param {number} wanted */
   async function go(wanted) {
@@ -89,10 +113,11 @@ export function showViewer(source, start, host) {
     const thing = await source.at(target);
     if (index !== target || signal.aborted) return;
     if (!thing) return dialog.close();
-    const isNew = thing.id !== current?.id;
+    const isNew = thing.id !== current?.id || thing.turn !== current.turn;
     [current, isSettled, shownAt, total] = [thing, true, target, source.count()];
     const position = `${(index + 1).toLocaleString()} of ${source.count().toLocaleString()}`;
-    fill(caption, span("name", thing.title), span("note", position));
+    const about = [position, timeOf(thing), thing.place].filter(Boolean).join(" · ");
+    fill(title, span("name", thing.title), span("note", about));
     previous.ariaDisabled = `${index === 0}`;
     next.ariaDisabled = `${index === source.count() - 1}`;
     const hadFocus = star.contains(document.activeElement);
@@ -100,16 +125,25 @@ export function showViewer(source, start, host) {
     if (hadFocus) star.querySelector("button")?.focus();
     showFacts();
     if (isNew) show(thing);
+    showCaption(thing);
     showNeighbours(thing);
   }
 
   /** @param {Thing} thing */
+  async function showCaption(thing) {
+    // The details show any failure.
+    const text = await host.caption?.(thing).catch(() => "");
+    if (thing === current) fill(caption, text && span("", text));
+  }
+
+  /** @param {Thing} thing */
   function show(thing) {
-    const film = thing.milliseconds === undefined && thing.otherHalf;
+    slideshow.awaitNext();
+    fill(caption);
     if (live.contains(document.activeElement) || stage.contains(document.activeElement))
       next.focus();
-    const play = () => film && playLive(stage, film, host);
-    fill(live, film && iconButton("live", "Play the Live Photo", play));
+    const play = () => playLive(stage, thing, host);
+    fill(live, moves(thing) && iconButton("live", "Play the Live Photo", play));
     // A tap on a film is for its controls, so none would bring the header back.
     if (thing.milliseconds !== undefined) dialog.classList.remove("bare");
     zoom.by(0);
@@ -121,7 +155,13 @@ export function showViewer(source, start, host) {
     /** One that fails is missed only once it is stepped to. @param {number} place */
     const at = (place) => (place < 0 ? undefined : source.at(place).catch(() => undefined));
     const neighbours = await Promise.all([at(index - 1), at(index + 1)]);
-    if (thing === current && !signal.aborted) putNeighbours(stage, neighbours, host);
+    if (thing !== current || signal.aborted) return;
+    putNeighbours(stage, neighbours, host);
+    const [, after] = neighbours;
+    if (slideshow.isOn && after?.width && after.milliseconds === undefined) {
+      // So it is ready in time. A failure is shown when its turn comes.
+      host.prepare(after.id).catch(() => {});
+    }
   }
 
   /** The picture stays, though others have come or gone before it. */
@@ -135,13 +175,14 @@ export function showViewer(source, start, host) {
       if (index !== from) break;
       if (thing && thing.id === current?.id && from === shownAt) return go(place);
     }
-    return go(index);
+    const moved = current && from === shownAt ? await source.find?.(current) : undefined;
+    return go(index === from ? (moved ?? index) : index);
   }
 
   /** @param {KeyboardEvent} event */
   function keydown(event) {
     if (isTyping(event) || event.ctrlKey || event.altKey || event.metaKey) return;
-    const own = host.keys?.[event.key];
+    const own = !slideshow.isOn && host.keys?.[event.key];
     const action =
       {
         ArrowLeft: () => (zoom.isZoomed ? zoom.pan(80, 0) : go(index - 1)),
@@ -153,6 +194,11 @@ export function showViewer(source, start, host) {
         "-": () => zoom.by(1 / 1.5),
         0: () => zoom.by(0),
         i: () => info.click(),
+        s: () => (slideshow.isOn ? slideshow.end() : slideshow.begin()),
+        ...(slideshow.isOn && {
+          " ": () => slideshow.togglePause(),
+          Escape: () => slideshow.end(),
+        }),
       }[event.key] ??
       (own && (() => isSettled && current && own(current, event)));
     if (!action) return;
@@ -164,10 +210,11 @@ export function showViewer(source, start, host) {
   changed.on(followChange, signal);
   signal.addEventListener("abort", () => [clear(stage), host.closed?.(index)]);
   go(start);
+  if (host.isSlideshow) slideshow.begin();
 }
 
 /** The details of a picture. Those without a value are left out.
- * @param {Record<string, string | false | 0 | undefined>} facts */
+ * @param {Record<string, Child | 0>} facts */
 export function factList(facts) {
   const rows = Object.entries(facts).flatMap(([name, value]) =>
     value ? [h("dt", {}, name), h("dd", {}, value)] : [],

@@ -5,6 +5,7 @@ import { failure, guardWhileBusy, keepFilled } from "../core/loading.js";
 import { call, isRefusal, Refusal } from "../core/server.js";
 import { detail } from "../items/detail.js";
 import { mainField } from "../items/kinds.js";
+import { keepWhileAway } from "../parts/away.js";
 import { copyMain } from "./copying.js";
 import { Cursor } from "./cursor.js";
 import { filePane, viewAmong } from "./file.js";
@@ -64,6 +65,7 @@ export class Browser {
       followsOthers: false,
     });
     listenForKeys(this, signal);
+    keepWhileAway(place, signal, () => this.selection.items.keys());
   }
 
   /** Whether what is drawn is what was last asked for. */
@@ -258,6 +260,10 @@ export class Browser {
     this.list.show(spot, this.#scroll);
     if (this.#wantsReveal) this.list.reveal();
     [this.#scroll, this.#wantsReveal] = [undefined, false];
+    const { selected = [] } = this.#place;
+    if (!this.element.isConnected) return;
+    this.#place.selected = undefined;
+    if (selected.length > 0) await this.selection.restore(spot.listing, selected);
   }
 
   /** @param {AbortSignal} shown @returns {Promise<Child[]>} */

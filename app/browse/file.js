@@ -1,5 +1,6 @@
+import { thumbnail } from "../album/thumbnail.js";
 import { button, h, note } from "../core/dom.js";
-import { day, size } from "../core/format.js";
+import { dateOf, size } from "../core/format.js";
 import { address } from "../core/server.js";
 import { openViewer } from "../gallery/viewer.js";
 import { paneHead } from "../items/head.js";
@@ -33,11 +34,11 @@ export function filePane(item, { back, view }) {
   const what = !item.mimeType ? "File" : item.milliseconds === undefined ? "Photo" : "Video";
   const download = button("Download", () => save(item), { icon: "download" });
   download.dataset.main = "";
-  const picture = h("img", { src: address("thumbnail", { id: item.id }), alt: "" });
+  const picture = thumbnail(address, item);
   return [
     ...paneHead(item, { what, action: download, choices, back }),
     item.mimeType &&
       h("button", { type: "button", class: "glance", "aria-label": "View", click: view }, picture),
-    note(`${size(item.size ?? 0)} · Dated ${day(item.date ?? item.modified)}`),
+    note(`${size(item.size ?? 0)} · Dated ${dateOf(item)}`),
   ];
 }

@@ -1,7 +1,7 @@
 // The screens that list items: all of them, the favourites, the recent ones, a tag's and a folder's.
 
-import { button, empty, fill, page } from "../core/dom.js";
-import { changed } from "../core/events.js";
+import { button, empty, fill, iconButton, page } from "../core/dom.js";
+import { changed, navigate } from "../core/events.js";
 import { pathName, steps } from "../core/format.js";
 import { call } from "../core/server.js";
 import { sharingButton } from "../family/sharing.js";
@@ -46,8 +46,12 @@ export function filed(place, signal) {
   const { folder = "" } = place;
   const title = pathName(steps(folder).at(-1) ?? "");
   const nothing = () => empty("folder", "Nothing here yet", "Press New, or move items here.");
-  const tool = sharingButton(folder, signal);
-  return screen({ title, scope: { folder }, nothing, start: { folder }, tool }, place, signal);
+  const showPhotos = () => navigate.tell({ name: "photos", place: { folder } });
+  const tools = [
+    iconButton("photo", "Show this folder's photos", showPhotos),
+    sharingButton(folder, signal),
+  ];
+  return screen({ title, scope: { folder }, nothing, start: { folder }, tools }, place, signal);
 }
 
 const welcome = () =>
@@ -65,11 +69,11 @@ const welcome = () =>
  * @param {Scope & { order?: Order }} list.scope
  * @param {() => HTMLElement} list.nothing
  * @param {Parameters<typeof newButton>[0]} [list.start] What a new item starts with.
- * @param {Child} [list.tool]
+ * @param {Child[]} [list.tools]
  * @param {Place} place
  * @param {AbortSignal} signal
  */
-function screen({ title, scope, nothing, start, tool }, place, signal) {
+function screen({ title, scope, nothing, start, tools: own = [] }, place, signal) {
   const noneOfType = () =>
     empty(place.filter ?? "", "None of this kind", "Choose “All kinds” to see the rest.");
   const browser = new Browser(
@@ -105,7 +109,7 @@ function screen({ title, scope, nothing, start, tool }, place, signal) {
     kinds,
     !scope.order && sorting,
     browser.selection.button,
-    tool,
+    ...own,
     newButton(start),
   ];
   return page(title, tools, browser.selection.bar, browser.element);

@@ -65,6 +65,13 @@ export class Selection {
     if (JSON.stringify([...this.items]) !== before) this.#settle();
   }
 
+  /** Ticks those of some items that a list has. @param {Spot["listing"]} listing @param {string[]} ids */
+  async restore(listing, ids) {
+    const round = this.#round;
+    const items = await listing.among(ids);
+    if (round === this.#round) this.#add(items);
+  }
+
   /** The next range begins where the cursor then is. */
   dropAnchor() {
     this.#range = undefined;

@@ -142,9 +142,13 @@ function stepThrough(event) {
   /** @param {Element | null | undefined} other */
   const across = (other) =>
     row && other && (focusables(other)[focusables(row).indexOf(control)] ?? focusables(other)[0]);
+  // A list that is drawn as a grid has several to a line.
+  const rows = [...list.children];
+  const line = getComputedStyle(list).gridTemplateColumns.split(" ").length;
+  const index = row ? rows.indexOf(row) : 0;
   const find = {
-    ArrowDown: () => across(row?.nextElementSibling),
-    ArrowUp: () => across(row?.previousElementSibling),
+    ArrowDown: () => across(rows[Math.min(index + line, rows.length - 1)]),
+    ArrowUp: () => across(rows[index - line]),
     ArrowRight: () => all[all.indexOf(control) + 1],
     ArrowLeft: () => all[all.indexOf(control) - 1],
     Home: () => across(list.firstElementChild),

@@ -41,5 +41,8 @@ export const lost = new Topic();
 /** @type {Topic<News>} */
 export const news = new Topic();
 
+/** The search box has changed the `query` of a screen that searches itself. @type {Topic} */
+export const searched = new Topic();
+
 /** Asks for a screen, by its name in the address. @type {Topic<{ name: string, place?: Place }>} */
 export const navigate = new Topic();

@@ -44,6 +44,9 @@ export const timeOf = ({ time }) => (time === undefined ? "" : wallClock(time * 
 
 const longDay = dates({ dateStyle: "long", timeZone: "UTC" });
 
+/** The date that a list shows for an item. @param {Item} item */
+export const dateOf = (item) => timeOf(item) || day(item.date ?? item.modified);
+
 /** Whether a text is a day that there is, written as `2031-04-30`. @param {string} text */
 export const isDay = (text) => /^\d{4}-\d\d-\d\d$/.test(text) && isOnCalendar(text);
 

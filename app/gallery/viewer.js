@@ -1,68 +1,79 @@
 // The viewer, with all that can be done to a picture at the computer.
 
-import { factList, showViewer } from "../album/viewer.js";
-import { iconButton } from "../core/dom.js";
-import { duration, moment, parentOf, pathName, size, wallClock } from "../core/format.js";
+import { showViewer } from "../album/viewer.js";
+import { iconButton, span } from "../core/dom.js";
 import { address, call } from "../core/server.js";
-import {
-  badges,
-  commonChoices,
-  favor,
-  favoriteButton,
-  rename,
-  save,
-  trash,
-} from "../parts/actions.js";
+import { commonChoices, favor, favoriteButton, rename, save, trash } from "../parts/actions.js";
 import { menu, present } from "../parts/dialog.js";
+import { addToAlbum, memberChoices } from "./collecting.js";
+import { changePictures, correctDate, editCaption, tileIds, turnChoices } from "./corrections.js";
+import { details } from "./details.js";
 
-/** @type {(source: import("../album/viewer.js").Source, start: number, closed?: (index: number) => void) => void} */
-export function openViewer(source, start, closed) {
-  /** The one that is shown, once its details have come. @type {Item | undefined} */
-  let item;
-  /** @param {Thing} [settled] */
-  function choices(settled) {
-    const known = item;
-    if (!known || known.id !== settled?.id) return [];
-    return [{ label: "Rename…", icon: "edit", run: () => rename(known) }, ...commonChoices(known)];
+/**
+ * @param {import("../album/viewer.js").Source} source
+ * @param {number} start
+ * @param {{ closed?: (index: number) => unknown, isSlideshow?: boolean, album?: string }} options
+ */
+export function openViewer(source, start, { album, ...options } = {}) {
+  /** The one that is shown, once its details have come. @type {Promise<Item> | undefined} */
+  let coming;
+  /** @param {Thing} [thing] */
+  async function choices(thing) {
+    const item = await coming;
+    if (!item || item.id !== thing?.id) return [];
+    return [
+      { label: "Add to an album…", icon: "album", run: () => addToAlbum([item]) },
+      ...(album ? memberChoices([item], album) : []),
+      { label: "Caption…", icon: "note", run: () => editCaption(item) },
+      { label: "Change the date…", icon: "calendar", run: () => correctDate([item]) },
+      ...turnChoices([item]),
+      { label: "Rename…", icon: "edit", run: () => rename(item) },
+      ...commonChoices(item),
+    ];
   }
+  /** @type {(thing: Thing | undefined, turn: 90 | 270) => unknown} */
+  const rotate = (thing, turn) => thing && changePictures([thing], { turn });
   showViewer(source, start, {
     address,
     prepare: (id) => call("preview", { id }),
     save,
     present: (dialog, about) => present(dialog, { isFleeting: true, about }),
-    async facts({ id }, shown) {
-      item = undefined;
-      const found = await call("item", { id });
-      if (!shown.aborted) item = found;
-      return factsOf(found);
+    async facts({ id }) {
+      coming = call("item", { id });
+      return details(await coming, (version) => viewItems([version], 0));
     },
+    caption: ({ id }) => call("caption", { id }),
     star: favoriteButton,
-    more: (settled) =>
+    tools: (settled) => [
+      span(
+        "roomy",
+        iconButton("turnRight", "Rotate right", () => rotate(settled(), 90)),
+      ),
       iconButton(
         "more",
         "More",
         menu(() => choices(settled())),
       ),
+    ],
     keys: {
+      a: (thing) => addToAlbum([thing]),
+      c: (thing) => editCaption(thing),
+      d: (thing) => correctDate([thing]),
       f: (thing) => favor([thing], !thing.favorite),
+      r: (thing) => rotate(thing, 90),
+      R: (thing) => rotate(thing, 270),
       Delete: (thing, event) => event.repeat || trash([thing]),
     },
-    closed,
+    ...options,
   });
 }
 
-/** @param {Item} item @returns {Child[]} */
-const factsOf = (item) => [
-  ...factList({
-    Name: item.title,
-    Taken: item.taken && wallClock(`${item.taken.slice(0, 19)}Z`),
-    "File date": !item.taken && item.date && moment(item.date),
-    Folder: pathName(parentOf(item.path)) || "Top of the vault",
-    Dimensions: item.width && `${item.width} × ${item.height}`,
-    Length: item.milliseconds && duration(item.milliseconds),
-    Size: size(item.size ?? 0),
-    Format: item.mimeType,
-    Added: moment(item.created),
-  }),
-  ...badges(item),
-];
+/** Opens the viewer on a few files, for as long as they are in sight.
+ * @param {Item[]} first @param {number} start */
+export function viewItems(first, start) {
+  let items = first;
+  async function refreshed() {
+    ({ items } = await call("locate", { id: tileIds(first) }));
+  }
+  openViewer({ count: () => items.length, at: async (index) => items[index], refreshed }, start);
+}

@@ -17,9 +17,11 @@ import { toast } from "./toast.js";
  * @type {Caller} */
 export const change = (name, ...values) => call(name, ...values).finally(showOwnChange);
 
-/** The halves of a Live Photo go everywhere together. @param {Thing[]} things */
+/** The files that share a tile go everywhere together. @param {Thing[]} things */
 const idsOf = (things) => [
-  ...new Set(things.flatMap(({ id, otherHalf }) => (otherHalf ? [id, otherHalf] : id))),
+  ...new Set(
+    things.flatMap(({ id, otherHalf = [], versions = [] }) => [id, otherHalf, versions].flat()),
+  ),
 ];
 
 /** @param {Thing[]} things */

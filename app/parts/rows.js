@@ -1,3 +1,4 @@
+import { thumbnail } from "../album/thumbnail.js";
 import { monogram } from "../core/avatar.js";
 import { div, h, iconButton, span } from "../core/dom.js";
 import { count, label, parentOf, pathName, size, webAddress } from "../core/format.js";
@@ -8,8 +9,8 @@ import { badges } from "./actions.js";
 /** @param {Item} item */
 export function avatar(item) {
   if (!item.mimeType) return monogram(item);
-  const src = address("thumbnail", { id: item.id });
-  return span("avatar", h("img", { src, alt: "", loading: "lazy" }));
+  const mark = item.milliseconds !== undefined && span("marks", icon("play"));
+  return span("avatar", thumbnail(address, item, { loading: "lazy" }), mark);
 }
 
 /** @param {Item} item */

@@ -6,7 +6,10 @@ type Form =
   | { kind: "rename"; item: Item }
   | { kind: "newFolder"; folder: string }
   | { kind: "move"; things: Thing[]; to: string }
-  | { kind: "tag"; items: Item[] };
+  | { kind: "tag"; items: Item[] }
+  | { kind: "caption"; things: [Thing] }
+  | { kind: "date" | "addToAlbum"; things: Thing[] }
+  | { kind: "renameAlbum"; album: Album };
 
 /** What the editor is opened with. Without an id, it is what a new item starts with. */
 interface Subject {

@@ -4,6 +4,8 @@ import { showSaved } from "../browse/adding.js";
 import { tag } from "../browse/several.js";
 import { changed, hidden, setAside } from "../core/events.js";
 import { call, visit } from "../core/server.js";
+import { addToAlbum, renameAlbum } from "../gallery/collecting.js";
+import { correctDate, editCaption } from "../gallery/corrections.js";
 import { openEditor } from "../items/editor.js";
 import { move, newFolder, rename } from "../parts/actions.js";
 import { always, ask } from "../parts/dialog.js";
@@ -119,6 +121,14 @@ async function reopen(form, resumed) {
       );
     case "tag":
       return tag(items, resumed);
+    case "caption":
+      return editCaption(form.things[0], resumed);
+    case "date":
+      return correctDate(items, resumed);
+    case "addToAlbum":
+      return addToAlbum(items, resumed);
+    case "renameAlbum":
+      return renameAlbum(form.album, { resumed });
   }
 }
 
@@ -126,7 +136,8 @@ async function reopen(form, resumed) {
 function idsIn(form) {
   if (form.kind === "newFolder") return [form.folder].filter(Boolean);
   if (form.kind === "rename") return [form.item.id];
-  return (form.kind === "move" ? form.things : form.items).map(({ id }) => id);
+  if (form.kind === "renameAlbum") return [form.album.cover.id];
+  return (form.kind === "tag" ? form.items : form.things).map(({ id }) => id);
 }
 
 /** @param {Resumed} resumed */

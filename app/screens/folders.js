@@ -2,7 +2,7 @@ import { addItem } from "../browse/adding.js";
 import { viewAmong } from "../browse/file.js";
 import { button, div, empty, fill, h, iconButton, longList, page } from "../core/dom.js";
 import { navigate } from "../core/events.js";
-import { day, moment, pathName, steps } from "../core/format.js";
+import { dateOf, moment, pathName, steps } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { keepFilled } from "../core/loading.js";
 import { call } from "../core/server.js";
@@ -18,8 +18,10 @@ import {
   save,
   trash,
 } from "../parts/actions.js";
+import { keepWhileAway } from "../parts/away.js";
 import { menu } from "../parts/dialog.js";
 import { input } from "../parts/fields.js";
+import { gridButton } from "../parts/grids.js";
 import { row, selectionBar, summary } from "../parts/rows.js";
 import { acceptDrops, addingChoices, chooseFiles } from "../parts/uploads.js";
 import { lockChoices, openFolder, twinsOf } from "./locks.js";
@@ -37,6 +39,7 @@ export function folders(place, signal) {
   /** @type {Promise<Item[]>} */
   let listing;
   let isWhole = false;
+  keepWhileAway(place, signal, () => selection.keys());
 
   /** @param {string} folder */
   async function enter(folder) {
@@ -78,7 +81,7 @@ export function folders(place, signal) {
       if (!selection.delete(item.id)) selection.set(item.id, item);
       showSelection();
     });
-    const text = `${summary(item)} · ${day(item.date ?? item.modified)}`;
+    const text = `${summary(item)} · ${dateOf(item)}`;
     const isTwin = item.protected && twinsOf(item, all).length > 0;
     const origin = isTwin ? ` · Shares its name, made ${moment(item.created)}` : "";
     const more = iconButton(
@@ -106,7 +109,10 @@ export function folders(place, signal) {
     const ids = new Set(items.map(({ id }) => id));
     const gone = [...selection.keys()].filter((id) => !ids.has(id));
     for (const id of gone) selection.delete(id);
-    if (gone.length > 0) showSelection();
+    const earlier = new Set(place.selected);
+    for (const item of items) if (earlier.has(item.id)) selection.set(item.id, item);
+    place.selected = undefined;
+    if (gone.length + earlier.size > 0) showSelection();
     const drawRow = (/** @type {Item} */ item) => draw(item, items);
     const showRest = () => {
       isWhole = true;
@@ -134,7 +140,8 @@ export function folders(place, signal) {
     cameraChoice(here()),
   ]);
   const add = button("Add", adding, { icon: "add", kind: "primary" });
-  const element = page("Folders", [add], bar, trail, body);
+  const showPhotos = iconButton("photo", "Show this folder's photos", () => photosOf(here()));
+  const element = page("Folders", [showPhotos, gridButton("folders", body), add], bar, trail, body);
   acceptDrops(element, here);
   return element;
 }
@@ -151,12 +158,14 @@ function trailTo(folder, enter) {
   });
 }
 
+/** @param {string} folder */
+const photosOf = (folder) => navigate.tell({ name: "photos", place: { folder } });
+
 /** @param {Item} item */
 async function choicesFor(item) {
   const isOpenFolder = item.type === "folder" && !item.locked;
-  const showPhotos = () => navigate.tell({ name: "photos", place: { folder: item.path } });
   return [
-    isOpenFolder && { label: "Show its photos", icon: "photo", run: showPhotos },
+    isOpenFolder && { label: "Show its photos", icon: "photo", run: () => photosOf(item.path) },
     isOpenFolder && {
       label: "Save to this computer…",
       icon: "download",

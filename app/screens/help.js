@@ -27,10 +27,20 @@ const keys = {
     ["Ctrl+A", "Select all"],
     ["Delete", "Move to the trash"],
   ],
+  "Among photos": [
+    ["/", "Search the photos"],
+    ["Ctrl+K", "Search everything"],
+    ["Shift+Space", "Select the whole day"],
+  ],
   "In the viewer": [
     ["← →", "Previous, next"],
     ["I", "Details"],
     ["F", "Add to favourites, or remove"],
+    ["A", "Add to an album"],
+    ["C", "Caption"],
+    ["D", "Change the date"],
+    ["R", "Rotate right, or with Shift left"],
+    ["S", "Slideshow. Space pauses it"],
   ],
 };
 

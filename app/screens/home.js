@@ -1,5 +1,6 @@
 // The first screen: what the vault holds, what needs care, and what to do next.
 
+import { thumbnail } from "../album/thumbnail.js";
 import { addItem, newButton } from "../browse/adding.js";
 import { recent } from "../browse/used.js";
 import { byCount, byName, plural } from "../browse/words.js";
@@ -139,11 +140,11 @@ async function pictures(first) {
   const tiles = await Promise.all(Array.from({ length }, (_, index) => reel.at(index)));
   const strip = longList(
     tiles.flatMap((tile) => tile ?? []),
-    ({ id, title }, index) =>
+    (tile, index) =>
       h(
         "button",
         { type: "button", click: () => openViewer(source, index) },
-        h("img", { src: address("thumbnail", { id }), alt: title }),
+        thumbnail(address, tile, { alt: tile.title }),
       ),
   );
   strip.classList.add("strip");

@@ -2,13 +2,15 @@
 
 import { addItem } from "../browse/adding.js";
 import { allItems, favorites, filed, recentItems, tagged } from "../browse/lists.js";
-import { results, searchBar, searchInput } from "../browse/search.js";
+import { labelSearch, results, searchBar, searchInput } from "../browse/search.js";
 import { button, div, fill, h, iconButton, isTyping, root, span } from "../core/dom.js";
-import { hidden, locked, lockedAway, navigate } from "../core/events.js";
+import { hidden, locked, lockedAway, navigate, searched } from "../core/events.js";
 import { isInside } from "../core/format.js";
 import { call, forget, isRefusal } from "../core/server.js";
 import { followChanges, showOwnChange, takeStamp } from "../core/stamp.js";
 import { phoneAndFamily } from "../family/screen.js";
+import { albums, oneAlbum } from "../gallery/albums.js";
+import { duplicates } from "../gallery/duplicates.js";
 import { photos } from "../gallery/photos.js";
 import { audit } from "../items/audit.js";
 import { codes } from "../items/codes.js";
@@ -21,6 +23,7 @@ import { followDrafts } from "./drafts.js";
 import { folders } from "./folders.js";
 import { showKeys } from "./help.js";
 import { home } from "./home.js";
+import { openFolder } from "./locks.js";
 import { safety } from "./safety.js";
 import { settings } from "./settings.js";
 import { Sidebar } from "./sidebar.js";
@@ -30,9 +33,9 @@ import { trash } from "./trash.js";
 const wholeList = { filter: "", isShut: true };
 
 /** By their names in the address. Some show nothing without a part of their place, and some `reset`
- * a part when their link is pressed.
- * @type {Map<string, { view: View, needs?: keyof Place, reset?: Place }>} */
-const screens = new Map([
+ * a part when their link is pressed. One that `searches` itself has these words in the search box.
+ * @type {[string, { view: View, needs?: keyof Place, reset?: Place, searches?: string }][]} */
+const screenList = [
   ["home", { view: home }],
   ["items", { view: allItems, reset: wholeList }],
   ["favourites", { view: favorites, reset: wholeList }],
@@ -41,7 +44,10 @@ const screens = new Map([
   ["folder", { view: filed, needs: "folder" }],
   ["search", { view: results, needs: "query" }],
   ["codes", { view: codes }],
-  ["photos", { view: photos }],
+  ["photos", { view: (...given) => photos(...given, openFolder), searches: "Search photos" }],
+  ["albums", { view: albums }],
+  ["album", { view: oneAlbum, needs: "album", searches: "Search this album" }],
+  ["duplicates", { view: duplicates }],
   ["folders", { view: folders }],
   ["generator", { view: generator }],
   ["health", { view: audit }],
@@ -49,7 +55,8 @@ const screens = new Map([
   ["phones", { view: phoneAndFamily }],
   ["trash", { view: trash }],
   ["settings", { view: settings }],
-]);
+];
+const screens = new Map(screenList);
 
 /** @type {Map<string, Place>} */
 const places = new Map();
@@ -60,6 +67,8 @@ let life = new AbortController();
 let [current, beforeSearch] = ["home", "home"];
 /** Whether the item that is shown was reached from Password health. */
 let isFromHealth = false;
+/** Whether the search box searches the screen that is shown, and not everything. */
+let searchesHere = false;
 
 export function showShell() {
   followChanges(
@@ -80,12 +89,14 @@ export function showShell() {
 
   addEventListener("hashchange", arrive);
   navigate.on(({ name, place }) => {
+    if (name === "search") beforeSearch = current;
     places.set(name, place ?? { ...places.get(name), ...screens.get(name)?.reset });
     isFromHealth = current === "health" && Boolean(place?.id);
     setAddress(name);
     arrive();
   });
   searchInput.addEventListener("input", followSearch);
+  searchInput.addEventListener("blur", () => searchInput.value || document.hidden || showSearch());
   hidden.on(() => {
     searchInput.value = "";
   });
@@ -127,17 +138,31 @@ function draw() {
   current = canShow ? wanted : "home";
   const place = places.get(current) ?? {};
   places.set(current, place);
-  const query = current === "search" ? (place.query ?? "") : "";
-  if (searchInput.value.trim() !== query) searchInput.value = query;
+  showSearch();
   life.abort();
   life = new AbortController();
   fill(main, (canShow ? screen.view : home)(place, life.signal));
   sidebar.show(current, place);
 }
 
-/** The results take the screen's place for as long as the box has any words. */
+/** Has the search box show what it searches on this screen, and the words for that. */
+function showSearch() {
+  const { searches } = screens.get(current) ?? {};
+  searchesHere = Boolean(searches);
+  labelSearch(searches);
+  const query = ((searches || current === "search") && places.get(current)?.query) || "";
+  if (searchInput.value.trim() !== query) searchInput.value = query;
+}
+
+/** Unless the screen searches itself, the results take its place while the box has any words. */
 function followSearch() {
   const query = searchInput.value.trim();
+  const place = places.get(current);
+  if (searchesHere && place) {
+    if (query === (place.query ?? "")) return;
+    place.query = query;
+    return searched.tell();
+  }
   if (Boolean(query) === (current === "search")) return;
   if (query) beforeSearch = current;
   places.set("search", { query });
@@ -169,7 +194,7 @@ function shortcut(event) {
   const isFree =
     event.target === searchInput || !main.querySelector(".selection, .pane:focus-within");
   const action = {
-    "Ctrl+K": startSearch,
+    "Ctrl+K": searchEverything,
     "Ctrl+F": startSearch,
     "Alt+N": () => addItem("login", startHere()),
     Escape: isFree ? wayBack() : undefined,
@@ -187,7 +212,7 @@ function startHere() {
 }
 
 function wayBack() {
-  if (current === "search") return endSearch;
+  if (current === "search" || (searchesHere && searchInput.value)) return endSearch;
   if (current !== "items" || !isFromHealth) return undefined;
   return () => navigate.tell({ name: "health" });
 }
@@ -195,6 +220,13 @@ function wayBack() {
 function startSearch() {
   searchInput.focus();
   searchInput.select();
+}
+
+function searchEverything() {
+  if (searchesHere) searchInput.value = "";
+  searchesHere = false;
+  labelSearch();
+  startSearch();
 }
 
 function endSearch() {

@@ -18,6 +18,7 @@ const lists = [
   { name: "recent", label: "Recent", icon: "history" },
   { name: "codes", label: "Codes", icon: "otp", isInBar: true },
   { name: "photos", label: "Photos", icon: "photo", isInBar: true },
+  { name: "albums", label: "Albums", icon: "album" },
   { name: "folders", label: "Folders", icon: "folder" },
 ];
 
@@ -67,8 +68,9 @@ export class Sidebar {
 
   /** Marks where the person is. @param {string} name @param {Place} place */
   show(name, place) {
+    const linked = { album: "albums", duplicates: "photos" }[name] ?? name;
     for (const each of this.element.querySelectorAll("a:not(.concern)")) {
-      each.ariaCurrent = each.getAttribute("href") === `#${name}` ? "page" : null;
+      each.ariaCurrent = each.getAttribute("href") === `#${linked}` ? "page" : null;
     }
     this.#here = ["folder", "tag"].includes(name) ? place : {};
     this.#draw();

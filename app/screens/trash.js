@@ -6,6 +6,7 @@ import { call, isRefusal, Refusal } from "../core/server.js";
 import { change } from "../parts/actions.js";
 import { ask } from "../parts/dialog.js";
 import { control, input, password } from "../parts/fields.js";
+import { gridButton } from "../parts/grids.js";
 import { pinned } from "../parts/places.js";
 import { proven } from "../parts/proof.js";
 import { describe } from "../parts/rows.js";
@@ -52,7 +53,7 @@ export function trash(_, signal) {
         ),
     ];
   });
-  return page("Trash", [emptyAll], body);
+  return page("Trash", [gridButton("trash", body), emptyAll], body);
 }
 
 /** @param {Item[]} items @param {boolean} withheld */

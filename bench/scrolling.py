@@ -1,0 +1,47 @@
+"""Whether the app's page grows or stutters while it is scrolled through a large library."""
+
+import os
+import shlex
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from bench.measure import Entrant, Row, Same, Smaller
+from bench.workshop import MIB, Workshop
+
+SCROLLER = shlex.join([sys.executable, str(Path(__file__).with_name("scroller.py"))])
+
+
+def scrolling(name: str, count: int, task: str) -> Entrant:
+    store = f"store{count}"
+    return Entrant(
+        name,
+        setup=f"export COFFER_STORE={store}; [[ -d {store} ]] || "
+        f"{{ coffer init; coffer put photos{count}; }}",
+        timed=f"COFFER_STORE={store} {SCROLLER} {task} > seconds",
+        check="[[ -s seconds ]]",
+        teardown=f"coffer lock --store {store}",
+        times_itself=True,
+    )
+
+
+def rows(shop: Workshop) -> Iterator[Row]:
+    few, many = 500, max(1000, shop.scaled(50_000))
+    shop.run("ffmpeg -f lavfi -i testsrc2=size=320x240 -frames:v 1 one.jpg")
+    for count in (few, many):
+        (folder := shop.folder / f"photos{count}").mkdir()
+        for number in range(count):
+            path = shutil.copy(shop.folder / "one.jpg", folder / f"{number}.jpg")
+            os.utime(path, (1_700_000_000 - number * 7200,) * 2)
+    yield Row(
+        f"what the page's process gains in the last four fifths of scrolling past {many:,} photos",
+        Smaller(64 * MIB, noted_in="seconds"),
+        scrolling("coffer", many, "memory"),
+    )
+    yield Row(
+        f"a frame of scrolling among {few} photos, and among {many:,}",
+        Same(0.5),
+        scrolling("coffer", few, "frames"),
+        [scrolling(f"{many:,} photos", many, "frames")],
+    )
