@@ -86,16 +86,26 @@ interface Streams {
   watch: { takes: Nothing; gives: News };
 }
 
+/** A request with this still reaches the folders that locked when the tab was hidden. */
+type Leased = { lease?: string };
+
+interface Calls {
+  beginLease: { takes: { lease: string }; gives: null };
+  endLease: { takes: { lease: string }; gives: null };
+  examine: { takes: Leased & { id: string[] }; gives: null };
+}
+
 /** What `send` takes. The body is a file. */
 interface Uploads {
-  /** `date` is in seconds. If other bytes have the name, the file gets a free one. */
-  file: {
-    takes: Below & Keeping & Anyway & { title: string[]; date?: number };
-    gives: { identical: boolean; renamed: boolean };
+  /** The body begins with a form of `list` bytes: each file's `path`, `date` in seconds, and `size`. */
+  files: {
+    takes: Keeping & Anyway & Leased & { folder: string; list: number };
+    gives: { id: string; fate: "added" | "renamed" | "identical"; isMedia: boolean }[];
   };
   import: {
     /** The body begins with a password and a key file of these sizes. */
     takes: Below &
+      Leased &
       Anyway & {
         name: string;
         passwordSize: number;

@@ -41,11 +41,11 @@ listen("watch", ({ notices }) => notices.map((notice) => notice.count));
 isRefusal(null, "lockedFolder");
 
 // @ts-expect-error There is no such upload.
-send("files", { title: [] }, body);
+send("file", { folder: "", list: 0 }, body);
 // @ts-expect-error An optional argument is misspelt.
-send("file", { title: [], data: 0 }, body);
+send("files", { folder: "", list: 0, fades: 0 }, body);
 // @ts-expect-error The reply has no such member.
-(await send("file", { title: [] }, body)).numbered;
+(await send("files", { folder: "", list: 0 }, body))[0]?.numbered;
 // @ts-expect-error There is no such download.
 address("picture", { id });
 // @ts-expect-error Its argument is missing.

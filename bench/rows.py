@@ -20,6 +20,7 @@ from bench import (
     scrolling,
     sync,
     transfer,
+    uploads,
     vaults,
 )
 from bench.measure import Entrant, Faster, Row, Smaller
@@ -144,6 +145,7 @@ ROWS: dict[str, Callable[[Workshop], Iterator[Row]]] = {
     "put-many": put_many,
     "photos": photos.rows,
     "phone": phone.rows,
+    "uploads": uploads.rows,
     "gallery": app.gallery,
     "scrolling": scrolling.rows,
     "seek": app.seek,

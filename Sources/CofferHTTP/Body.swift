@@ -49,6 +49,7 @@ package final class Body: Sendable {
   /// fewer if the body ends first.
   package func replaceNext(_ count: Int, by transform: ([UInt8]) throws -> [UInt8]) throws {
     var taken: [UInt8] = []
+    taken.reserveCapacity(count)
     while taken.count < count, let part = try next(atMost: count - taken.count) { taken += part }
     let made = try transform(taken)
     replaced.withLock { $0 = made[...] }

@@ -48,7 +48,7 @@ struct App: Site {
           json: try perform(call(Form(decoding: body.readAll(limit: Call.sizeLimit)))))
       case (true, "put"):
         guard let upload = Call.uploads[name] else { return Response(404) }
-        return Response(json: try upload(call(request.query), body))
+        return Response(json: try upload(call(request.query).underPagesLease, body))
       case (false, "get"):
         guard let download = Call.downloads[name] else { return Response(404) }
         return try download(call(request.query), request).onlyToSave

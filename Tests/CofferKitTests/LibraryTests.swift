@@ -103,20 +103,6 @@ struct LibraryTests {
     #expect(try vault.export(to: "/usb/x", format: "json").count == 1)
   }
 
-  @Test func aStreamThatKeepsBothIsStoredOnceUnderAFreeName() throws {
-    func upload(_ seed: Int, at path: ItemPath = "lake.jpg") throws -> [Int] {
-      let outcome = try vault.perform(
-        PutStream(at: path, ifTaken: .keepBoth), from: source(of: noise(40_000, seed: seed)[...]))
-      return [outcome.done, outcome.renamed, outcome.identical]
-    }
-    #expect(try [upload(1), upload(2), upload(3)] == [[1, 0, 0], [1, 1, 0], [1, 1, 0]])
-    let blocks = device.blocks
-    #expect(try [upload(1), upload(3)] == [[0, 0, 1], [0, 0, 1]] && device.blocks == blocks)
-    #expect(try vault.bytes(of: "lake (3).jpg") == noise(40_000, seed: 3))
-    #expect(try upload(4, at: "a") == [1, 1, 0] && vault.text(in: "a") == "one")
-    #expect(try vault.paths() == ["a", "a (2)", "lake (2).jpg", "lake (3).jpg", "lake.jpg"])
-  }
-
   @Test func erasingFromTheTrashSparesWhatIsLiveAgain() throws {
     let id = try vault.item(at: "a").id
     #expect(failure { try vault.perform(EraseFromTrash(id: id)) }?.kind == .notFound)

@@ -99,6 +99,22 @@ class App:
     def get(self, name, headers=None, **values):
         return self.request("GET", self.path(f"/get/{name}", **values), headers=headers)
 
+    def upload_head(self, title, size):
+        """The address of an upload of one file, and what its body has before the file."""
+        listed = urlencode({"path": title, "date": 0, "size": size}).encode()
+        return self.path("/put/files", list=len(listed)), listed
+
+    def upload(self, title, content, headers=None):
+        path, listed = self.upload_head(title, len(content))
+        return self.request("POST", path, listed + content, headers)
+
+    def begin_upload(self, title, size):
+        """Returns the socket for the file's bytes."""
+        path, listed = self.upload_head(title, size)
+        connection = self.begin(path, len(listed) + size)
+        connection.sendall(listed)
+        return connection
+
     def begin(self, path, size):
         """Sends the head of a request, and returns the socket for its body."""
         headers = self.credentials | {"Host": f"127.0.0.1:{self.port}", "Content-Length": size}

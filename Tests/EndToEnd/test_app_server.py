@@ -43,7 +43,7 @@ def test_the_address_is_of_loopback_and_works_once(vault, start_app):
 def test_a_request_needs_every_credential_and_nothing_foreign(app):
     def attempts(headers):
         yield app.request("POST", app.path("/api/value"), "id=Bank&field=password", headers)
-        yield app.request("POST", app.path("/put/file", title="new"), b"new", headers)
+        yield app.upload("new", b"new", headers)
         if "Coffer-Key" not in headers:
             yield app.get("file", id="film", headers=headers)
 
@@ -114,7 +114,7 @@ def test_ranges(app):
 
 def test_an_upload_of_5_gib_takes_constant_memory(app):
     part, count = noise(MIB), 5 << 10
-    with app.begin(app.path("/put/file", title="large"), count * MIB) as connection:
+    with app.begin_upload("large", count * MIB) as connection:
         for _ in range(count):
             connection.sendall(part)
         response = http.client.HTTPResponse(connection)
@@ -129,7 +129,7 @@ def test_an_upload_of_5_gib_takes_constant_memory(app):
 
 def test_an_upload_that_is_cut_off_leaves_nothing(app):
     before = app.device.blocks()
-    with app.begin(app.path("/put/file", title="half"), 400 * MIB) as connection:
+    with app.begin_upload("half", 400 * MIB) as connection:
         while app.device.blocks() == before:
             connection.sendall(noise(MIB))
     wait_until(lambda: app.device.blocks() == before)
@@ -142,12 +142,12 @@ def test_slow_and_oversized_requests_stall_nothing(app):
             silent = stack.enter_context(socket.create_connection(("127.0.0.1", app.port)))
             silent.sendall(b"GET / HTTP/1.1\r\nHos")
         stack.enter_context(app.begin(app.path("/api/codes"), 100))
-        stack.enter_context(app.begin(app.path("/put/file", title="slow"), 100)).sendall(b"x")
+        stack.enter_context(app.begin_upload("slow", 100)).sendall(b"x")
         oversized = stack.enter_context(app.begin(app.path("/api/add"), 1 << 40))
         assert oversized.recv(100).startswith(b"HTTP/1.1 413")
         with suppress(ConnectionError):
             assert app.request("GET", "/", headers={"Long": "x" * MIB}).status == 431
-        assert app.request("POST", app.path("/put/file", title="quick"), b"quick").status == 200
+        assert app.upload("quick", b"quick").status == 200
         assert app.call("value", id="Bank", field="password") == "canary-secret"
 
 

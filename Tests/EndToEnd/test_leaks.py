@@ -75,9 +75,7 @@ def tour(coffer, target, breach_port, reader):
     app = App(coffer).enter()
     try:
         assert app.call("value", id="canary-title", field="password") == "canary-secret"
-        assert (
-            app.request("POST", app.path("/put/file", title="up"), b"canary-secret").status == 200
-        )
+        assert app.upload("up", b"canary-secret").status == 200
         assert app.get("file", id="Private/shots/film.mp4").status == 200
     finally:
         app.end()

@@ -12,7 +12,7 @@ import { challenge, seal } from "./secret.js";
 export { download, isRefusal, messageOf, Refusal };
 
 /** How much of an upload is sealed. The rest goes straight from the disk. */
-const sealedStart = 8 << 20;
+export const sealedStart = 24 << 20;
 
 const stopped = () =>
   new Refusal("stopped", "Coffer is not running at this address. Start it again.");
@@ -232,7 +232,9 @@ export const send = async (name, values, body, { progress, signal } = {}) => {
   signal?.addEventListener("abort", abort);
   await new Promise((resolve) => {
     request.onloadend = resolve;
-    request.send(new Blob([sealing.sealed, body.slice(sealedStart)]));
+    const rest = body.slice(sealedStart);
+    // A blob is one more copy, which the browser keeps until it collects it.
+    request.send(rest.size > 0 ? new Blob([sealing.sealed, rest]) : sealing.sealed);
   });
   signal?.removeEventListener("abort", abort);
   if (signal?.aborted) throw new Refusal("cancelled", "Stopped.");

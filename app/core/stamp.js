@@ -36,6 +36,9 @@ export function followChanges(isOccupied, shownIds) {
   });
 }
 
+/** The folders that were in sight and open when it last looked. */
+export const exposedFolders = () => exposed;
+
 /** Takes the vault as it is now for what is shown. The caller draws whatever has to be drawn. */
 export const takeStamp = () => look(advance);
 

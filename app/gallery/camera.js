@@ -1,7 +1,9 @@
 // Photos and films go from the camera to the vault through memory alone.
 
 import { button, div, empty, fill, h, iconButton } from "../core/dom.js";
+import { hidden } from "../core/events.js";
 import { duration } from "../core/format.js";
+import { underLease } from "../core/lease.js";
 import { present } from "../parts/dialog.js";
 import { pinned } from "../parts/places.js";
 import { toast } from "../parts/toast.js";
@@ -82,6 +84,9 @@ async function openCamera(folder) {
       offer(camera);
     };
     recorder.start(1000);
+    // Hiding the tab ends the recording, which is there to be stored only a moment later.
+    const stopped = new Promise((resolve) => recorder.addEventListener("stop", resolve));
+    hidden.on(() => underLease(() => stopped), signal);
     signal.addEventListener("abort", () => recorder.stop());
     fill(controls, clock, stop);
     stop.focus();

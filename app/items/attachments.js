@@ -3,6 +3,7 @@
 import { button, div, h, iconButton, note, span } from "../core/dom.js";
 import { count, size } from "../core/format.js";
 import { icon } from "../core/icons.js";
+import { underLease } from "../core/lease.js";
 import { address, download, isRefusal, mindingRoom, send } from "../core/server.js";
 import { showOwnChange } from "../core/stamp.js";
 import { change } from "../parts/actions.js";
@@ -58,10 +59,13 @@ export async function attach({ id, title, path }, files) {
   const left = [...files];
   if (left.length === 0) return;
   const state = h("p", { role: "status" });
-  async function sendNext(/** @type {File} */ file) {
+  /** @param {File} file @param {string} lease */
+  async function sendNext(file, lease) {
     state.textContent = `Adding “${file.name}”…`;
     const date = Math.max(0, Math.floor(file.lastModified / 1000));
-    await mindingRoom((anyway) => send("attachment", { id, name: file.name, date, anyway }, file));
+    await mindingRoom((anyway) =>
+      send("attachment", { id, name: file.name, date, anyway, lease }, file),
+    );
   }
   await ask({
     title: `Attaching ${count(files.length, "file")}`,
@@ -72,21 +76,22 @@ export async function attach({ id, title, path }, files) {
     about: () => [id],
     farewell:
       "The folder locked while files were being attached. The item is saved. Attach again any that it lacks.",
-    async submit() {
-      const errors = [];
-      for (const file of [...left]) {
-        try {
-          await sendNext(file);
-          left.splice(left.indexOf(file), 1);
-        } catch (error) {
-          errors.push(error);
-          if (isRefusal(error, "cancelled", "declined")) break;
+    submit: () =>
+      underLease(async (lease) => {
+        const errors = [];
+        for (const file of [...left]) {
+          try {
+            await sendNext(file, lease);
+            left.splice(left.indexOf(file), 1);
+          } catch (error) {
+            errors.push(error);
+            if (isRefusal(error, "cancelled", "declined")) break;
+          }
         }
-      }
-      await showOwnChange();
-      state.textContent = `Not attached: ${left.map(({ name }) => `“${name}”`).join(", ")}`;
-      if (errors.length > 0) throw errors[0];
-    },
+        await showOwnChange();
+        state.textContent = `Not attached: ${left.map(({ name }) => `“${name}”`).join(", ")}`;
+        if (errors.length > 0) throw errors[0];
+      }),
   });
 }
 

@@ -70,5 +70,5 @@ interface Calls {
 
 interface Uploads {
   /** `date` is in seconds. If the name is taken, the file gets a free one. */
-  attachment: { takes: One & Anyway & { name: string; date?: number }; gives: Item };
+  attachment: { takes: One & Anyway & Leased & { name: string; date?: number }; gives: Item };
 }

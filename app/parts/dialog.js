@@ -13,6 +13,7 @@ import { raiseToasts, toast } from "./toast.js";
  * @property {() => string[]} [about] The ids of things that it shows. A draft names its own.
  * @property {string} [farewell]
  * @property {Draft} [draft]
+ * @property {Promise<unknown>} [work] What it is in the middle of. That goes on if it closes.
  */
 
 /** @type {WeakMap<Element, Fate>} */
@@ -65,6 +66,7 @@ export function closeDialogsAboutIds(ids) {
 
 /** It says so. @param {(fate?: Fate) => boolean} mustClose */
 function closeDialogs(mustClose) {
+  const foremost = openDialogs().at(-1);
   const closing = openDialogs().filter((dialog) => mustClose(fates.get(dialog)));
   const fate = closing.map((dialog) => fates.get(dialog));
   const kept = fate.filter((each) => each?.draft?.setAside());
@@ -72,7 +74,24 @@ function closeDialogs(mustClose) {
   // A draft is announced when the server has it.
   if (closing.length === 0 || kept.length > 0) return;
   const farewell = fate.find((each) => each?.farewell)?.farewell;
-  toast(farewell ?? "A dialog was closed, because a folder locked.", { dismissed() {} });
+  const say = (/** @type {string} */ text) => toast(text, { dismissed() {} });
+  const work = foremost && !foremost.open && fates.get(foremost)?.work;
+  if (!work) return void say(farewell ?? "A dialog was closed, because a folder locked.");
+  // Its result and its error may name what the folder holds.
+  work.then(
+    () => say("A folder locked. What you had started has finished."),
+    () =>
+      say(
+        farewell ??
+          "A folder locked, and what you had started did not finish. Open it, and do that again.",
+      ),
+  );
+}
+
+/** The id of the picture that the viewer shows, if it is open. */
+export function viewedPicture() {
+  const viewer = openDialogs().find((dialog) => dialog.matches(".viewer"));
+  return viewer && subjectsOf(fates.get(viewer))[0];
 }
 
 /**
@@ -161,7 +180,10 @@ export function ask({ title, text, parts, action, danger, submit, ...options }) 
     const cancel = options.cancel !== false && button(options.cancel ?? "Cancel", leave);
     const form = workingForm(
       async () => {
-        resolve({ result: await submit(valuesOf(parts)) });
+        const fate = fates.get(dialog) ?? {};
+        const work = Promise.resolve(submit(valuesOf(parts)));
+        fate.work = work;
+        resolve({ result: await work.finally(() => delete fate.work) });
         dialog.close();
       },
       [h("h2", {}, title), div("content", text && note(text), ...elementsOf(parts ?? []))],

@@ -1,4 +1,5 @@
 import { div, h, note } from "../core/dom.js";
+import { underLease } from "../core/lease.js";
 import { isRefusal, mindingRoom, send } from "../core/server.js";
 import { showOwnChange } from "../core/stamp.js";
 import { ask, outside } from "./dialog.js";
@@ -68,8 +69,10 @@ export async function importFiles() {
         column: named.map(({ box }) => box.value.trim()),
       };
       try {
-        return await mindingRoom((anyway) =>
-          send("import", { ...values, anyway }, new Blob([password, key, file ?? ""])),
+        return await underLease((lease) =>
+          mindingRoom((anyway) =>
+            send("import", { ...values, anyway, lease }, new Blob([password, key, file ?? ""])),
+          ),
         );
       } catch (error) {
         if (isRefusal(error, "encodingNeeded")) encoding.offer();

@@ -46,7 +46,11 @@ export function toast(text, { isError, action, dismissed } = {}) {
     if (isPushedOut || old.textContent === element.textContent) old.remove();
   }
   toasts.append(element);
-  if (!stays) setTimeout(dismiss, Math.max(action ? 10_000 : 3500, 70 * text.length));
+  const leave = () => setTimeout(dismiss, Math.max(action ? 10_000 : 3500, 70 * text.length));
+  // What ends while the person is away is told when they are back.
+  if (!stays && document.hidden)
+    document.addEventListener("visibilitychange", leave, { once: true });
+  else if (!stays) leave();
   return element;
 }
 

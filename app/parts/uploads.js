@@ -2,9 +2,11 @@
 
 import { button, div, fill, h, iconButton, note, span } from "../core/dom.js";
 import { count, size } from "../core/format.js";
+import { underLease } from "../core/lease.js";
 import { keepOpen } from "../core/presence.js";
-import { isRefusal, messageOf, mindingRoom, send } from "../core/server.js";
+import { call, isRefusal, messageOf, mindingRoom } from "../core/server.js";
 import { showOwnChange } from "../core/stamp.js";
+import { sendBatch, sizeOf, takeBatch } from "./batches.js";
 import { ask, show } from "./dialog.js";
 import { ensureFading } from "./fading.js";
 import { input, keeping } from "./fields.js";
@@ -14,18 +16,26 @@ import { takeIn } from "./takein.js";
 import { toast } from "./toast.js";
 
 /**
- * @typedef {Keeping & { folder: string }} Destination
- * @typedef {{ file: File, folders: string[], values: Destination & Anyway }} Job
+ * @typedef {import("./batches.js").Destination} Destination
+ * @typedef {import("./batches.js").Job} Job
  */
 
 const atOnce = 2;
+/** So many pictures share a set of workers, and come into sight together. */
+const examinedAtOnce = 200;
 const tally = () => ({ files: 0, done: 0, bytes: 0, sent: 0, identical: 0, renamed: 0 });
 
 /** @type {Job[]} */
 let waiting = [];
 /** @type {{ job: Job, reason: string }[]} */
 let failed = [];
+/** The ids of stored pictures that have no thumbnails yet. @type {string[]} */
+let unexamined = [];
+/** Settles once none is left. @type {Promise<void> | undefined} */
+let examining;
 let run = tally();
+let sending = 0;
+/** How many uploads have not ended. Each sends whatever waits. */
 let running = 0;
 let stop = new AbortController();
 let lastShown = 0;
@@ -45,16 +55,18 @@ addEventListener("beforeunload", (event) => {
   if (running > 0 && uploadTray.isConnected) event.preventDefault();
 });
 
-/** @param {Job[]} jobs */
-export async function upload(jobs) {
-  if (jobs.length === 0) return;
-  const anyway = isDiscreet() && (await weigh(jobs));
-  enqueue(jobs.map((job) => ({ ...job, values: { ...job.values, anyway } })));
-}
+/** Settles when it has ended. @param {Job[]} jobs */
+export const upload = (jobs) =>
+  underLease(async (lease) => {
+    if (jobs.length === 0) return;
+    const anyway = isDiscreet() && (await weigh(jobs));
+    for (const { values } of jobs) values.anyway = anyway;
+    await enqueue(jobs, lease);
+  });
 
 /** Asks once for all of them, before any is stored. @param {Job[]} jobs */
 async function weigh(jobs) {
-  const bytes = [...waiting, ...jobs].reduce((sum, { file }) => sum + file.size, 0);
+  const bytes = sizeOf(waiting) + sizeOf(jobs);
   if (bytes <= (await getRoom()).allowance) return false;
   const { grade, percent, wantedSize } = await getRoom(bytes);
   // What is not too much to hide, and still does not fit, would lie outside the room.
@@ -71,9 +83,9 @@ async function askForRun(shortage) {
   return anyway;
 }
 
-/** @param {Job[]} jobs */
-function enqueue(jobs) {
-  if (running === 0) {
+/** @param {Job[]} jobs @param {string} lease */
+async function enqueue(jobs, lease) {
+  if (running++ === 0) {
     [run, stop, question] = [tally(), new AbortController(), undefined];
     const cancel = iconButton("close", "Stop adding", () => stop.abort());
     fill(uploadTray, div("words", words, bar), cancel);
@@ -81,27 +93,38 @@ function enqueue(jobs) {
   }
   waiting = waiting.concat(jobs);
   run.files += jobs.length;
-  run.bytes += jobs.reduce((sum, { file }) => sum + file.size, 0);
+  run.bytes += sizeOf(jobs);
   showProgress();
-  while (running < atOnce && waiting.length > 0) work();
+  await Promise.all(Array.from({ length: atOnce - sending }, () => work(lease)));
+  await examining;
+  if (--running === 0) finish();
 }
 
-async function work() {
-  running += 1;
-  for (let job = waiting.shift(); job; job = waiting.shift()) {
+/** @param {string} lease */
+async function work(lease) {
+  sending += 1;
+  while (waiting.length > 0) {
+    const batch = takeBatch(waiting);
     try {
-      if (!stop.signal.aborted) await store(job);
+      if (!stop.signal.aborted) await store(batch, lease);
     } catch (error) {
       if (isRefusal(error, "declined")) stop.abort();
-      if (!stop.signal.aborted) failed.push({ job, reason: messageOf(error) });
+      if (!stop.signal.aborted) noteFailure(batch, error);
     }
   }
-  running -= 1;
-  if (running === 0) finish();
+  sending -= 1;
 }
 
-/** @param {Job} job */
-async function store({ file, folders, values }) {
+/** One file can fail a whole batch, so each then has a try of its own.
+ * @param {Job[]} batch @param {unknown} error */
+function noteFailure(batch, error) {
+  if (batch.length > 1) waiting.unshift(...batch.map((job) => ({ ...job, isAlone: true })));
+  else failed.push(...batch.map((job) => ({ job, reason: messageOf(error) })));
+}
+
+/** @param {Job[]} batch @param {string} lease */
+async function store(batch, lease) {
+  const values = { folder: "", ...batch[0]?.values, lease };
   let counted = 0;
   /** @param {number} sent */
   function progress(sent) {
@@ -109,20 +132,40 @@ async function store({ file, folders, values }) {
     counted = sent;
     showProgress();
   }
-  const date = Math.max(0, Math.floor(file.lastModified / 1000));
-  const all = { ...values, title: [...folders, file.name], date };
-  const { identical, renamed } = await mindingRoom(
-    (anyway) =>
-      send("file", { ...all, anyway: anyway || all.anyway }, file, {
-        progress,
-        signal: stop.signal,
-      }),
+  const options = { progress, signal: stop.signal };
+  const stored = await mindingRoom(
+    (anyway) => sendBatch(batch, { ...values, anyway: anyway || values.anyway }, options),
     askForRun,
-  );
-  if (identical) run.identical += 1;
-  else if (renamed) run.renamed += 1;
-  run.done += 1;
-  progress(file.size);
+  ).finally(() => progress(0));
+  for (const { id, fate, isMedia } of stored) {
+    if (fate !== "added") run[fate] += 1;
+    if (isMedia) unexamined.push(id);
+  }
+  run.done += batch.length;
+  progress(sizeOf(batch));
+  if (unexamined.length > 0) examining ??= examine(lease);
+  showNow();
+}
+
+/** It runs beside the sending. @param {string} lease */
+async function examine(lease) {
+  try {
+    while (unexamined.length > 0) {
+      await call("examine", { id: unexamined.splice(0, examinedAtOnce), lease });
+      showProgress();
+      showNow();
+    }
+  } catch (error) {
+    unexamined = [];
+    toast(`The files are stored, but not all have thumbnails. ${messageOf(error)}`, {
+      isError: true,
+    });
+  }
+  examining = undefined;
+}
+
+/** Shows what has come so far, unless it has just done so. */
+function showNow() {
   if (Date.now() - lastShown < 3000) return;
   lastShown = Date.now();
   showOwnChange();
@@ -130,7 +173,10 @@ async function store({ file, folders, values }) {
 
 function showProgress() {
   keepOpen();
-  words.textContent = `Adding ${Math.min(run.done + 1, run.files)} of ${count(run.files, "file")} · ${size(run.bytes)}`;
+  words.textContent =
+    run.done === run.files
+      ? "Making thumbnails…"
+      : `Adding ${run.done + 1} of ${count(run.files, "file")} · ${size(run.bytes)}`;
   bar.value = (run.sent + run.done) / (run.bytes + run.files);
 }
 
@@ -146,7 +192,7 @@ function finish() {
   uploadTray.hidden = failed.length === 0;
   const title = `${count(failed.length, "file")} could not be added`;
   const take = () => {
-    const jobs = failed.map(({ job }) => job);
+    const jobs = failed.map(({ job }) => ({ ...job, isAlone: false }));
     [failed, uploadTray.hidden] = [[], true];
     return jobs;
   };
@@ -232,14 +278,17 @@ export function acceptDrops(element, folder) {
     const dropped = [...(event.dataTransfer?.items ?? [])].map(
       (item) => item.webkitGetAsEntry() ?? item.getAsFile(),
     );
-    values.folder = await pinned(values.folder);
-    /** @type {Job[]} */
-    const jobs = [];
-    for (const each of dropped) {
-      if (each instanceof File) jobs.push({ file: each, folders: [], values });
-      else if (each) await walk(each, [], (file, folders) => jobs.push({ file, folders, values }));
-    }
-    if (jobs.length > 0) mindingOriginals(values, () => upload(jobs));
+    underLease(async () => {
+      values.folder = await pinned(values.folder);
+      /** @type {Job[]} */
+      const jobs = [];
+      for (const each of dropped) {
+        if (each instanceof File) jobs.push({ file: each, folders: [], values });
+        else if (each)
+          await walk(each, [], (file, folders) => jobs.push({ file, folders, values }));
+      }
+      if (jobs.length > 0) mindingOriginals(values, () => upload(jobs));
+    });
   });
 }
 

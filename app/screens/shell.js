@@ -6,8 +6,9 @@ import { labelSearch, results, searchBar, searchInput } from "../browse/search.j
 import { button, div, fill, h, iconButton, isTyping, root, span } from "../core/dom.js";
 import { hidden, locked, lockedAway, navigate, searched } from "../core/events.js";
 import { isInside } from "../core/format.js";
+import { leased } from "../core/lease.js";
 import { call, forget, isRefusal } from "../core/server.js";
-import { followChanges, showOwnChange, takeStamp } from "../core/stamp.js";
+import { exposedFolders, followChanges, showOwnChange, takeStamp } from "../core/stamp.js";
 import { phoneAndFamily } from "../family/screen.js";
 import { albums, oneAlbum } from "../gallery/albums.js";
 import { duplicates } from "../gallery/duplicates.js";
@@ -16,7 +17,12 @@ import { audit } from "../items/audit.js";
 import { codes } from "../items/codes.js";
 import { generator } from "../items/generator.js";
 import { chordOf } from "../parts/chords.js";
-import { closeDialogsAbout, closeDialogsAboutIds, dialogSubjects } from "../parts/dialog.js";
+import {
+  closeDialogsAbout,
+  closeDialogsAboutIds,
+  dialogSubjects,
+  viewedPicture,
+} from "../parts/dialog.js";
 import { isUploading, uploadTray } from "../parts/uploads.js";
 import { answerBrowsers } from "./approvals.js";
 import { followDrafts } from "./drafts.js";
@@ -24,6 +30,7 @@ import { folders } from "./folders.js";
 import { showKeys } from "./help.js";
 import { home } from "./home.js";
 import { openFolder } from "./locks.js";
+import { followUnlocking, mayName, noteReturn, offerReturn, outsideOf } from "./returning.js";
 import { safety } from "./safety.js";
 import { settings } from "./settings.js";
 import { Sidebar } from "./sidebar.js";
@@ -104,6 +111,7 @@ export function showShell() {
   document.addEventListener("visibilitychange", followVisibility);
   answerBrowsers();
   followDrafts();
+  followUnlocking(goBack);
   if (document.hidden) followVisibility();
   else draw();
   setTimeout(catchUp, 2000);
@@ -237,17 +245,21 @@ function endSearch() {
 
 let hiding = Promise.resolve();
 
-/** The cover lifts only once the agent has dropped its folder keys and previews. */
+/** The cover lifts only once the agent has closed its folders and dropped its previews. */
 async function followVisibility() {
   const { classList } = document.documentElement;
   if (document.hidden) {
     classList.add("covered");
+    const [screen, place, folders] = [current, places.get(current) ?? {}, exposedFolders()];
+    place.viewed = viewedPicture() ?? place.viewed;
     life.abort();
     fill(main);
     hidden.tell();
     hiding = hiding
+      .then(() => leased)
       .then(() => call("hide"))
       .then(forgetFolders, () => forgetFolders([""]))
+      .then(() => noteReturn(screen, place, folders).catch(() => {}))
       .then(takeStamp);
     return;
   }
@@ -255,13 +267,23 @@ async function followVisibility() {
   if (document.hidden) return;
   draw();
   classList.remove("covered");
+  offerReturn();
 }
 
 /** @param {string[]} closed The folders that were open. */
 function forgetFolders(closed) {
   if (closed.length === 0) return;
-  places.clear();
+  for (const [name, place] of [...places]) {
+    if (!mayName(place, closed)) continue;
+    places.set(name, name === "folders" ? outsideOf(place, closed) : {});
+  }
   closeDialogsAbout(closed);
+}
+
+/** @type {(name: string, place: Place, isAsked: boolean) => void} */
+function goBack(name, place, isAsked) {
+  if (isAsked || name === current) navigate.tell({ name, place });
+  else places.set(name, place);
 }
 
 /** Leaves each place that may be named after something in them. @param {string[]} closed */
@@ -269,7 +291,7 @@ function leaveFolders(closed) {
   closeDialogsAbout(closed);
   for (const [name, { tag, folder = "" }] of [...places]) {
     if (!tag && !closed.some((each) => isInside(folder, each))) continue;
-    places.delete(name);
+    places.set(name, name === "folders" ? outsideOf({ folder }, closed) : {});
     if (name === current) draw();
   }
 }

@@ -105,9 +105,7 @@ struct Person {
   private func save(at path: ItemPath, keeping: Keeping) throws {
     switch step.act {
     case .put: try vault.put(Sighting.content(step.number), at: path)
-    case .upload:
-      let content = Sighting.content(step.number)
-      _ = try vault.perform(PutStream(at: path, ifTaken: .keepBoth), from: source(of: content[...]))
+    case .upload: try upload(at: path)
     case .addAnother:
       let changes: [Change] = [.secret("\(step.number)"), .username("u\(step.number)")]
       do { _ = try vault.perform(AddItem(path, type: .login, changes, another: true)) } catch let

@@ -66,7 +66,7 @@ final class Exchange: Sendable {
   /// Goes on with other keys.
   func proceed(with vault: Vault, forEveryone: Bool) {
     own.withLock { $0 = forEveryone ? nil : vault.atRest }
-    if forEveryone { state.follow(vault) }
+    if forEveryone { state.follow(vault.withoutLease) }
   }
 
   func send(_ error: CofferError) throws { try send(.failure, Wire.encode(error)[...]) }

@@ -32,6 +32,9 @@ extension Route {
     Route(UnprotectFolder.self),
     Route(UnlockFolder.self),
     Route(LockFolder.self),
+    Route(CloseFoldersToOthers.self),
+    Route(HoldLease.self),
+    Route(EndLease.self),
     Route(ChangeFolderPassword.self),
     Route(CheckFolder.self),
     Route(OpenFolders.self),
@@ -49,6 +52,8 @@ extension Route {
     // Files
     Route(PutFiles.self),
     Route(PutStream.self),
+    Route(PutStreams.self),
+    Route(ExamineFiles.self),
     Route(AttachStream.self),
     Route(ReadFile.self),
     Route(Extract.self),

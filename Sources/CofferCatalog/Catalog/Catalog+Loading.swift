@@ -7,8 +7,7 @@ import Synchronization
 
 extension Catalog {
   /// The snapshot that was held, if nothing has been committed since, or else a new reading.
-  func current(_ held: consuming Snapshot?) throws -> Snapshot {
-    let keys = openKeys
+  func current(_ held: consuming Snapshot?, with keys: FolderKeyring) throws -> Snapshot {
     if var snapshot = held.take(), try snapshot.ledgers.allSatisfy({ try $0.ledger.isCurrent }) {
       let (visibility, hasNewKeys) = (snapshot.visibility, keys.count != snapshot.folderKeys.count)
       if hasNewKeys || !snapshot.isDrawn || visibility.fadeProblem != nil

@@ -8,13 +8,11 @@ import Synchronization
 /// One vault's ledgers in a store, and the two ways to them: a ``Snapshot`` to read, and a
 /// ``Transaction`` to write. Each sees what other threads and processes have committed.
 ///
-/// Copies of a catalog share all but their monitors.
+/// Copies of a catalog share all but their monitors and their leases.
 package struct Catalog: Sendable {
   private final class Memory: Sendable {
-    /// Nil until it is read, and after a failure that may have left it ahead of the disk.
-    let held = Mutex<Snapshot?>(nil)
-    /// The keys of the locked folders that are open. They outlast any one reading of the ledgers.
-    let folderKeys = Mutex<FolderKeyring>([:])
+    /// What all see who have not been lent keys.
+    let common = Sight()
     let closings = Atomic(0)
     /// Where the local ledger is, once the device has been asked.
     let local = Mutex<Storage?>(nil)
@@ -31,6 +29,7 @@ package struct Catalog: Sendable {
   package var focus: ItemPath?
   /// Whether a discreet vault takes more than its room hides well.
   package var acceptsPoorHiding = false
+  package var lease: FolderLease?
   private let memory = Memory()
   private let observer: @Sendable (Tree) -> Void
 
@@ -55,7 +54,7 @@ package struct Catalog: Sendable {
     var hasChores = false
     defer { if hasChores { keepUp() } }
     return try holding(exclusively: false) { snapshot in
-      observer(snapshot.tree)
+      observe(snapshot.tree)
       hasChores = snapshot.visibility.hasChores
       return try body(snapshot)
     }
@@ -67,10 +66,10 @@ package struct Catalog: Sendable {
   ) throws -> Result {
     try translatingErrors {
       try storage.heap.holding(.catalog, exclusively: exclusively, monitor) {
-        try memory.held.withLock { held in
-          let snapshot = try current(held.take())
+        try withSight { sight, held in
+          let snapshot = try current(held.take(), with: sight.keys)
           held = snapshot
-          memory.folderKeys.withLock { $0 = snapshot.folderKeys }
+          sight.folderKeys.withLock { $0 = snapshot.folderKeys }
           return try body(snapshot)
         }
       }
@@ -87,14 +86,15 @@ package struct Catalog: Sendable {
   ) throws -> Result {
     try translatingErrors {
       try storage.heap.writing(monitor) { access in
-        try memory.held.withLock { held in
+        try withSight { sight, held in
           var transaction = Transaction(
-            on: try current(held.take()), access, reserve: reserve, copies: copies, monitor
+            on: try current(held.take(), with: sight.keys), access, reserve: reserve,
+            copies: copies, monitor
           )
           defer {
             let keys = Set(transaction.snapshot.folderKeys.keys)
             let isWhole = !transaction.snapshot.isChanged && !transaction.isStale
-            if isWhole, memory.folderKeys.withLock({ Set($0.keys) == keys }) {
+            if isWhole, sight.folderKeys.withLock({ Set($0.keys) == keys }) {
               held = transaction.snapshot
             }
           }
@@ -104,13 +104,13 @@ package struct Catalog: Sendable {
           }
           copies.used = []
           let result = try body(&transaction)
-          observer(transaction.snapshot.tree)
+          observe(transaction.snapshot.tree)
           try transaction.commit()
-          memory.folderKeys.withLock { $0 = transaction.snapshot.folderKeys }
+          sight.folderKeys.withLock { $0 = transaction.snapshot.folderKeys }
           do {
             try transaction.keepUp()
             try transaction.commit()
-            memory.folderKeys.withLock { $0 = transaction.snapshot.folderKeys }
+            sight.folderKeys.withLock { $0 = transaction.snapshot.folderKeys }
           } catch {
             monitor.tell(Message("Expired items could not be purged.", because: error))
           }
@@ -130,7 +130,26 @@ package struct Catalog: Sendable {
     }
   }
 
-  var hasBeenRead: Bool { memory.held.withLock { $0 != nil } }
+  private var sight: Sight { lease?.sight ?? memory.common }
+
+  /// A lease is lent its keys while the common sight is locked, so whoever has waited for that looks again.
+  private func withSight<Result: Sendable>(_ body: (Sight, inout Snapshot?) throws -> Result)
+    rethrows -> Result
+  {
+    while true {
+      let chosen = sight
+      let result = try chosen.held.withLock { held -> Result? in
+        guard chosen === sight else { return .none }
+        return .some(try body(chosen, &held))
+      }
+      if let result { return result }
+    }
+  }
+
+  /// What a lease cannot see may still be there for the others.
+  private func observe(_ tree: Tree) { if !hasLentKeys { observer(tree) } }
+
+  var hasBeenRead: Bool { sight.held.withLock { $0 != nil } }
 
   func keepingOutline(_ body: (inout Snapshot?) throws -> Snapshot?) rethrows -> Snapshot? {
     try memory.outline.withLock { try body(&$0) }
@@ -142,32 +161,35 @@ package struct Catalog: Sendable {
   }
 
   /// Has the next use read the disk again.
-  package func forget() { memory.held.withLock { $0 = nil } }
+  package func forget() { sight.held.withLock { $0 = nil } }
 
   // MARK: Keys
 
-  package var openKeys: FolderKeyring { memory.folderKeys.withLock { $0 } }
+  package var openKeys: FolderKeyring { sight.keys }
+
+  /// Those of the folders that are open to everybody.
+  package var commonKeys: FolderKeyring { memory.common.keys }
+
+  package var hasLentKeys: Bool { lease?.sight != nil }
 
   /// How often keys have been dropped. It shows that a folder was open between two looks.
   package var closings: Int { memory.closings.load(ordering: .sequentiallyConsistent) }
 
   /// Opens locked folders. It touches no file.
   package func admit(_ keys: FolderKeyring) {
-    memory.held.withLock { _ in memory.folderKeys.withLock { $0.merge(keys) { $1 } } }
+    withSight { sight, _ in sight.folderKeys.withLock { $0.merge(keys) { $1 } } }
   }
 
-  /// Drops keys, and all that was opened with them. It touches no file, so it cannot be held up.
+  /// Drops common keys, and all that was opened with them. It touches no file, so it cannot be held up.
   ///
+  /// - Parameter leases: They go on with the keys that there were.
   /// - Returns: Whether there were any.
-  package func close(where isGoing: (Identifier) -> Bool) -> Bool {
-    memory.held.withLock { held in
-      memory.folderKeys.withLock { keys in
-        guard keys.keys.contains(where: isGoing) else { return false }
-        keys = keys.filter { !isGoing($0.key) }
-        held?.forgetTree(keeping: keys)
-        memory.closings.add(1, ordering: .sequentiallyConsistent)
-        return true
-      }
+  package func close(lendingTo leases: [FolderLease] = [], where isGoing: (Identifier) -> Bool)
+    -> Bool
+  {
+    memory.common.close(where: isGoing) { keys in
+      for lease in leases { lease.borrow(keys) }
+      memory.closings.add(1, ordering: .sequentiallyConsistent)
     }
   }
 

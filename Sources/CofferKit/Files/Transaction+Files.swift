@@ -1,3 +1,4 @@
+import CofferBlocks
 import CofferCatalog
 import CofferCrypto
 import CofferLedger
@@ -44,6 +45,13 @@ extension Transaction {
     var open = try existing.map(snapshot.open) ?? startRecord(.file, at: path, .exact, in: folder)
     try open.set(Field.content, file: file)
     return try save(open.finish(at: now), keeping: keeping)
+  }
+
+  /// Files that were written and then left out may share a block with those that stay.
+  mutating func note(leftOut: [StoredFile], beside used: [StoredFile], on side: Side) throws {
+    let shared = Set(leftOut.flatMap(\.blocks)).intersection(used.flatMap(\.blocks))
+    guard !shared.isEmpty else { return }
+    try note(Dictionary(uniqueKeysWithValues: shared.map { ($0, .unknown) }), on: side)
   }
 
   /// Gives a new record for each file, in order, for ``add(_:at:keeping:)``. Wrapping a file's key is

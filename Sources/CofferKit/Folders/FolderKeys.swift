@@ -84,8 +84,15 @@ struct FolderKeys {
   }
 
   func close(where isGoing: (Identifier) -> Bool) {
-    if vault.catalog.close(where: isGoing) { vault.state.previews.drop { _ in true } }
+    if vault.state.leases.close(in: vault.catalog, where: isGoing) { dropPreviews() }
   }
+
+  /// Closes all of them, but for the work that has a lease.
+  func closeToOthers() {
+    if vault.state.leases.closeToOthers(in: vault.catalog) { dropPreviews() }
+  }
+
+  private func dropPreviews() { vault.state.previews.drop { _ in true } }
 }
 
 extension Catalog {

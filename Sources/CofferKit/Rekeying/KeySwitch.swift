@@ -67,7 +67,7 @@ struct KeySwitch {
       }
     }
     let former = vault.keyed
-    vault.reopen(at: keyed, keyring: keyring, opener: keys, folderKeys: before.openKeys)
+    vault.reopen(at: keyed, keyring: keyring, opener: keys, folderKeys: before.commonKeys)
     store.endQuickUnlock(at: former, telling: vault.monitor)
     guard isNewKey else { return }
     do {

@@ -20,7 +20,7 @@ package struct Reopen: KeyRequest {
     guard opened.id == vault.id else { throw CofferError.wrongPassword }
     vault.reopen(
       at: opened.keyed, keyring: opened.storage.keyring, opener: opened.opener,
-      folderKeys: vault.catalog.openKeys)
+      folderKeys: vault.catalog.commonKeys)
     return vault
   }
 }

@@ -1,4 +1,3 @@
-import CofferBlocks
 import CofferCatalog
 import CofferCrypto
 import CofferLedger
@@ -59,12 +58,12 @@ struct Delivery {
     receipts.keep(only: try transaction.snapshot.phoneIDs)
     _ = try transaction.makeFolder(of: phone)
     let folder = transaction.snapshot.spelling(of: phone.folder)
-    var (added, used, unused) = ([Identifier](), [StoredFile](), Set<BlockName>())
+    var (added, used, unused) = ([Identifier](), [StoredFile](), [StoredFile]())
     for ((title, file), twin) in zip(files, twins) {
       if let twin, twin.holding.map(transaction.snapshot.has) ?? true {
         if let holding = twin.holding { try transaction.reaffirm(holding) }
         receipts.add(twin.stream, from: phone.id)
-        unused.formUnion(file.blocks)
+        unused.append(file)
         continue
       }
       let path = transaction.snapshot.freePath(like: folder.appending(title), isFile: true)
@@ -74,10 +73,7 @@ struct Delivery {
       added.append(entry.id)
       used.append(file)
     }
-    // What was left out may share a block with what stays.
-    let shared = unused.intersection(used.flatMap(\.blocks))
-    try transaction.note(
-      Dictionary(uniqueKeysWithValues: shared.map { ($0, .unknown) }), on: .shared)
+    try transaction.note(leftOut: unused, beside: used, on: .shared)
     try transaction.setState(receipts)
     try transaction.renew()
     return (added, used)

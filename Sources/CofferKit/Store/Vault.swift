@@ -25,11 +25,15 @@ public struct Vault: Sendable {
     let previews: PreviewCache
     let codes: HeldCodes
     let use: StoreUse
+    let leases: Leases
     let inbox = Inbox()
     let invitation = Mutex<Invitation?>(nil)
 
-    init(_ opening: Opening, previews: PreviewCache, codes: HeldCodes, use: StoreUse) {
+    init(
+      _ opening: Opening, previews: PreviewCache, codes: HeldCodes, use: StoreUse, leases: Leases
+    ) {
       self.opening = Mutex(opening)
+      self.leases = leases
       (self.previews, self.codes, self.use) = (previews, codes, use)
     }
   }
@@ -43,6 +47,8 @@ public struct Vault: Sendable {
   public var monitor: Monitor
   let state: State
   var acceptsPoorHiding: Bool
+  /// On the lease of the work that is done through this copy, if that has one.
+  var hold: Leases.Hold?
 
   /// - Parameters:
   ///   - opener: Nil if the keys come from an archive, and from no slot.
@@ -58,7 +64,9 @@ public struct Vault: Sendable {
       opener: opener ?? SlotKeys(.random(), purpose: .password, cipher: store.environment.cipher),
       catalog: store.catalog(at: keyed, keyring, previews, codes, use))
     (self.store, self.monitor, acceptsPoorHiding) = (store, monitor, store.acceptsPoorHiding)
-    state = State(opening, previews: previews, codes: codes, use: use)
+    state = State(
+      opening, previews: previews, codes: codes, use: use,
+      leases: Leases(clock: store.environment.clock))
     assurance = opener.map { Assurance(of: $0.purpose) } ?? .unproven
   }
 
@@ -70,6 +78,14 @@ public struct Vault: Sendable {
     let catalog = store.catalog(at: keyed, keyring, state.previews, state.codes, use)
     catalog.admit(folderKeys)
     state.opening.withLock { $0 = Opening(keyed: keyed, opener: opener, catalog: catalog) }
+    state.leases.takeKeysBack()
+  }
+
+  /// The same, for everybody to use.
+  package var withoutLease: Vault {
+    var vault = self
+    vault.hold = nil
+    return vault
   }
 
   /// The store's Secret Key.
@@ -84,7 +100,7 @@ public struct Vault: Sendable {
   package var catalog: Catalog {
     var catalog = state.opening.withLock { $0.catalog }
     (catalog.monitor, catalog.focus) = (monitor, store.focus)
-    catalog.acceptsPoorHiding = acceptsPoorHiding
+    (catalog.acceptsPoorHiding, catalog.lease) = (acceptsPoorHiding, hold?.lease)
     return catalog
   }
 

@@ -36,19 +36,25 @@ struct Call: Arguments, Sendable {
     settingCalls,
     trashCalls,
     unlockCalls,
+    uploadCalls,
   ]
   .reduce(Calls()) { $0.merging($1) { first, _ in first } }
 
   let form: Form
   let session: Session
   let visit: [UInt8]
+  /// The name of the lease under which it runs, if it is part of an upload.
+  var lease: String?
 
   var store: Store { session.store }
 
   var flows: Flows { Flows(for: store) }
 
   var vault: AgentClient {
-    get throws { try consenting(to: session.vault(for: visit)) }
+    get throws {
+      let vault = try consenting(to: session.vault(for: visit))
+      return try lease.map { try vault.proceed(HoldLease(named: $0)) } ?? vault
+    }
   }
 
   /// With `anyway`, a vault that takes more than its room hides well.
@@ -56,10 +62,10 @@ struct Call: Arguments, Sendable {
     has("anyway") ? try vault.proceed(AcceptPoorHiding()) : vault
   }
 
-  /// The vault, with its progress shown on the page.
+  /// The vault for long work: its progress shows on the page, and it goes on if the tab is hidden.
   var watchedVault: AgentClient {
     get throws {
-      var vault = try vault
+      var vault = try lease == nil ? vault.proceed(HoldLease()) : vault
       vault.monitor = session.watchedStore.monitor
       return vault
     }

@@ -25,7 +25,7 @@ extension Call {
         $0.isProtected && !$0.isLocked
       }
       // The clipboard stays: the person may have left the tab to paste.
-      try vault.perform(LockFolder(nil))
+      try vault.perform(CloseFoldersToOthers())
       try vault.perform(DropPreviews())
       return JSON(strings: open.map(\.path.description))
     },

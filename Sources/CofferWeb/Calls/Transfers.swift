@@ -29,12 +29,7 @@ extension Call {
 
   /// Calls whose body is a file. Their arguments are in the address.
   static let uploads: [String: @Sendable (Call, Body) throws -> JSON] = [
-    "file": { call, body in
-      let request = try PutStream(
-        at: call.destination, keeping: call.keeping, date: call.date, ifTaken: .keepBoth)
-      let outcome = try call.vault.perform(request, from: body.read)
-      return ["identical": .bool(outcome.identical > 0), "renamed": .bool(outcome.renamed > 0)]
-    },
+    "files": { try $0.storeFiles($1) },
     "attachment": { call, body in
       let request = try AttachStream(
         named: Name(call.bytes("name")), to: call.path(), date: call.date)
@@ -60,7 +55,7 @@ extension Call {
   fileprivate func file(for request: HTTPRequest) throws -> Response {
     let (id, name) = (try path(), form["attachment"].map { Name($0) })
     return try Response(
-      to: request, from: { try vault }, file: stored,
+      to: request, from: DownloadLease(for: self).connect, file: stored,
       read: { try $0.perform(ReadFile(id, attachment: name, range: $1), to: $2) })
   }
 
