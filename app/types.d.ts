@@ -464,6 +464,8 @@ interface Place {
   scroll?: number;
   /** The ids of what was selected when the tab was hidden. */
   selected?: string[];
+  /** How far a folder's rows were drawn and scrolled then. */
+  drawn?: { rows: number; scroll: number };
 }
 
 /** Makes a screen. The signal ends its timers and listeners when it goes. */

@@ -133,7 +133,9 @@ def test_a_download_and_an_attachment_outlast_hiding_and_not_a_lock(vault, start
     def download(meanwhile):
         app.call("unlockFolder", folder="Private", password=NEW_PASSWORD)
         with closing(http.client.HTTPConnection("127.0.0.1", app.port, PATIENCE)) as connection:
-            connection.request("GET", app.path("/get/file", id="Private/film"), None, app.credentials)
+            connection.request(
+                "GET", app.path("/get/file", id="Private/film"), None, app.credentials
+            )
             response = connection.getresponse()
             meanwhile()
             assert app.get("file", id="Private/film").kind == "folderLocked"

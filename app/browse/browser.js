@@ -5,7 +5,7 @@ import { failure, guardWhileBusy, keepFilled } from "../core/loading.js";
 import { call, isRefusal, Refusal } from "../core/server.js";
 import { detail } from "../items/detail.js";
 import { mainField } from "../items/kinds.js";
-import { keepWhileAway } from "../parts/away.js";
+import { keepWhileAway, takeViewed } from "../parts/away.js";
 import { copyMain } from "./copying.js";
 import { Cursor } from "./cursor.js";
 import { filePane, viewAmong } from "./file.js";
@@ -92,7 +92,7 @@ export class Browser {
    * @param {import("./cursor.js").Source} source @param {{ orFirst?: boolean }} start */
   resume(source, start = {}) {
     const { id, scroll = 0 } = this.#place;
-    [this.#scroll, this.#wantsReveal] = [scroll, true];
+    [this.#scroll, this.#wantsReveal] = [scroll, !this.#place.selected];
     this.#setOpen(id !== undefined && !this.#place.isShut);
     this.cursor.load(source, { id, ...start });
   }
@@ -264,6 +264,9 @@ export class Browser {
     if (!this.element.isConnected) return;
     this.#place.selected = undefined;
     if (selected.length > 0) await this.selection.restore(spot.listing, selected);
+    const { viewed } = this.#place;
+    const picture = viewed && takeViewed(this.#place, await spot.listing.among([viewed]));
+    if (picture && this.element.isConnected) await this.#view(picture);
   }
 
   /** @param {AbortSignal} shown @returns {Promise<Child[]>} */

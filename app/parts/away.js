@@ -10,3 +10,11 @@ export function keepWhileAway(place, signal, selected) {
     place.selected = document.hidden ? (place.selected ?? [...selected()]) : undefined;
   });
 }
+
+/** The picture that was open when the tab was hidden, once, unless it would cover a dialog.
+ * @param {Place} place @param {Item[]} items Those that the screen has now. */
+export function takeViewed(place, items) {
+  const { viewed } = place;
+  place.viewed = undefined;
+  return document.querySelector("dialog") ? undefined : items.find(({ id }) => id === viewed);
+}

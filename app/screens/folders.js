@@ -18,7 +18,7 @@ import {
   save,
   trash,
 } from "../parts/actions.js";
-import { keepWhileAway } from "../parts/away.js";
+import { keepWhileAway, takeViewed } from "../parts/away.js";
 import { menu } from "../parts/dialog.js";
 import { input } from "../parts/fields.js";
 import { gridButton } from "../parts/grids.js";
@@ -38,8 +38,22 @@ export function folders(place, signal) {
   const selection = new Map();
   /** @type {Promise<Item[]>} */
   let listing;
-  let isWhole = false;
+  let isWhole = (place.drawn?.rows ?? 0) > firstRows;
   keepWhileAway(place, signal, () => selection.keys());
+  const drawn = () => ({ rows: body.querySelectorAll("li").length, scroll: body.scrollTop });
+  signal.addEventListener("abort", () => {
+    place.drawn = document.hidden ? (place.drawn ?? drawn()) : undefined;
+  });
+
+  /** Brings back the scrolling and the picture that hiding the tab took away.
+   * @param {Item[]} items @returns {number} How many rows are to be drawn at least. */
+  function resume(items) {
+    const [before, picture] = [place.drawn, takeViewed(place, items)];
+    place.drawn = undefined;
+    if (picture) open(picture);
+    if (before) requestAnimationFrame(() => body.scrollTo(0, before.scroll));
+    return (before ?? drawn()).rows;
+  }
 
   /** @param {string} folder */
   async function enter(folder) {
@@ -113,6 +127,7 @@ export function folders(place, signal) {
     for (const item of items) if (earlier.has(item.id)) selection.set(item.id, item);
     place.selected = undefined;
     if (gone.length + earlier.size > 0) showSelection();
+    const rows = resume(items);
     const drawRow = (/** @type {Item} */ item) => draw(item, items);
     const showRest = () => {
       isWhole = true;
@@ -120,7 +135,7 @@ export function folders(place, signal) {
     };
     if (items.length > 0) {
       return [
-        div("card", longList(items, drawRow, body.querySelectorAll("li").length)),
+        div("card", longList(items, drawRow, rows)),
         !isWhole && items.length === firstRows && button("Show the rest", showRest),
       ];
     }
