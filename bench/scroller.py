@@ -1,12 +1,19 @@
 """Scrolls the app's photos in Chromium, and prints the bytes gained or the seconds of a frame."""
 
-import importlib
+import json
 import re
-import shutil
 import subprocess
 import sys
+import tempfile
+import time
 from pathlib import Path
 from typing import Any
+
+OPEN = """async () => {
+    const link = document.querySelector("a[href='#photos']:not([aria-current])");
+    link?.click();
+    return Boolean(document.querySelector(".tile img"));
+}"""
 
 # A screenful at a time, each once all of its thumbnails have come, up to a share of the whole.
 BROWSE = """async (share) => {
@@ -34,35 +41,78 @@ FRAMES = """async () => {
 }"""
 
 
-def held(page: Any) -> int:
-    """The bytes that the browser's renderers have to themselves, once garbage is collected."""
-    page.context.new_cdp_session(page).send("HeapProfiler.collectGarbage")
-    found = page.context.browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")
-    ids = [each["id"] for each in found["processInfo"] if each["type"] == "renderer"]
-    status = "".join(Path(f"/proc/{each}/status").read_text() for each in ids)
-    return 1024 * sum(map(int, re.findall(r"RssAnon:\s+(\d+)", status)))
+class Browser:
+    """Chromium, by its own protocol. Under Playwright the page's process keeps every response."""
+
+    def __init__(self, profile: str) -> None:
+        flags = f"--headless --no-sandbox --window-size=1280,860 --user-data-dir={profile}"
+        self.process = subprocess.Popen(
+            f"exec chromium {flags} --remote-debugging-pipe 3<&0 4>&1 >/dev/null 2>&1",
+            shell=True,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        )
+
+    def ask(self, method: str, page: str = "", **values: object) -> Any:
+        orders, answers = self.process.stdin, self.process.stdout
+        assert orders
+        assert answers
+        order = {"id": 1, "method": method, "params": values} | (
+            {"sessionId": page} if page else {}
+        )
+        orders.write(json.dumps(order).encode() + b"\0")
+        orders.flush()
+        while True:
+            answer = json.loads(b"".join(iter(lambda: answers.read(1) or b"\0", b"\0")))
+            if "id" in answer:
+                return answer.get("result")
+
+    def open(self, address: str) -> str:
+        target = self.ask("Target.createTarget", url=address)["targetId"]
+        return str(self.ask("Target.attachToTarget", targetId=target, flatten=True)["sessionId"])
+
+    def run(self, page: str, function: str, *values: float) -> Any:
+        """It gives None if the page is loaded anew meanwhile."""
+        call = f"({function})(...{list(values)})"
+        done = self.ask("Runtime.evaluate", page, expression=call, awaitPromise=True)
+        if done and "exceptionDetails" in done:
+            sys.exit(f"The page failed: {done}")
+        return done and done["result"].get("value")
+
+    def held(self, page: str) -> int:
+        """The bytes that its renderers have to themselves, once garbage is collected."""
+        self.ask("HeapProfiler.collectGarbage", page)
+        found = self.ask("SystemInfo.getProcessInfo")["processInfo"]
+        ids = [each["id"] for each in found if each["type"] == "renderer"]
+        status = "".join(Path(f"/proc/{each}/status").read_text() for each in ids)
+        return 1024 * sum(map(int, re.findall(r"RssAnon:\s+(\d+)", status)))
 
 
-def scroll(address: str, task: str) -> float:
-    sys.path.append(str(Path(__file__).resolve().parents[1] / ".build/tools/pypi"))
-    with importlib.import_module("playwright.sync_api").sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.goto(address, wait_until="commit")
-        page.get_by_role("link", name="Photos", exact=True).click()
-        page.wait_for_selector(".tile img")
-        if task == "frames":
-            return float(page.evaluate(FRAMES)) / 1000
-        # The browser's caches fill at first.
-        page.evaluate(BROWSE, 0.2)
-        before = held(page)
-        page.evaluate(BROWSE, 1)
-        return max(0, held(page) - before)
+def scroll(browser: Browser, address: str, task: str) -> float:
+    page, deadline = browser.open(address), time.monotonic() + 120
+    while not browser.run(page, OPEN):
+        if time.monotonic() > deadline:
+            sys.exit("The app showed no photo.")
+        time.sleep(0.1)
+    if task == "frames":
+        return float(browser.run(page, FRAMES)) / 1000
+    # The browser's caches fill at first.
+    browser.run(page, BROWSE, 0.2)
+    before = browser.held(page)
+    browser.run(page, BROWSE, 1)
+    return max(0, browser.held(page) - before)
 
 
 if __name__ == "__main__":
-    with subprocess.Popen(["coffer", "app", "--no-open"], stdout=subprocess.PIPE, text=True) as app:
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile,
+        subprocess.Popen(["coffer", "app", "--no-open"], stdout=subprocess.PIPE, text=True) as app,
+    ):
+        chromium = Browser(profile)
         try:
             assert app.stdout
-            print(scroll(app.stdout.readline().strip(), sys.argv[1]))
+            print(scroll(chromium, app.stdout.readline().strip(), sys.argv[1]))
         finally:
             app.terminate()
+            chromium.process.terminate()
+            chromium.process.wait()

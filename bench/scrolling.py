@@ -36,7 +36,7 @@ def rows(shop: Workshop) -> Iterator[Row]:
             os.utime(path, (1_700_000_000 - number * 7200,) * 2)
     yield Row(
         f"what the page's process gains in the last four fifths of scrolling past {many:,} photos",
-        Smaller(64 * MIB, noted_in="seconds"),
+        Smaller(32 * MIB, noted_in="seconds"),
         scrolling("coffer", many, "memory"),
     )
     yield Row(

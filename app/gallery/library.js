@@ -18,7 +18,7 @@ export class Library {
   #smaller = iconButton("zoomOut", "Smaller tiles", () => this.#timeline.zoom(-1));
   zoomButtons = div("actions zooming roomy", this.#smaller, this.#larger);
   #bar = div("");
-  #message = div("overlay");
+  #message = div("instead");
   #loading = Promise.resolve();
   #timeline;
   #place;

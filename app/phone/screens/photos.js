@@ -11,7 +11,7 @@ import { present } from "./layers.js";
 
 /** @type {View} */
 export function photos(place, signal) {
-  const message = div("overlay");
+  const message = div("instead");
   const star = iconButton("star", "Only favourites", () => {
     [place.favorites, place.scroll] = [!place.favorites, 0];
     timeline.awaitReel();
