@@ -119,11 +119,15 @@ interface Uploads {
   qr: { takes: Nothing; gives: string };
 }
 
-/** What `address` takes. The browser fetches these, so the page never sees what they give. */
+/** What `address` takes. The browser fetches these, and only the player sees what some give. */
 interface Downloads {
   file: { takes: One & { attachment?: string } };
   thumbnail: { takes: One };
   preview: { takes: One };
+  playback: { takes: One };
+  segment: {
+    takes: One & { track: string; from: number; to: number; last: boolean; turn: number; player: number };
+  };
   sheet: { takes: Nothing };
 }
 

@@ -3,8 +3,10 @@
 #include <libavfilter/buffersink.h>
 #include <libavfilter/buffersrc.h>
 #include <libavformat/avformat.h>
+#include <libavutil/channel_layout.h>
 #include <libavutil/opt.h>
 #include <stdbool.h>
+#include <string.h>
 
 // Macros that Swift cannot see.
 static const int coffer_av_again = AVERROR(EAGAIN);
@@ -30,6 +32,30 @@ static inline const int32_t *coffer_av_display_matrix(const AVStream *stream) {
   return size >= 9 * sizeof(int32_t) ? (const int32_t *)data : NULL;
 }
 
+/// Gives them to a stream that is to be written.
+static inline int coffer_av_set_display_matrix(AVStream *stream, const int32_t *matrix) {
+  size_t size = 9 * sizeof *matrix;
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
+  AVCodecParameters *codec = stream->codecpar;
+  AVPacketSideData *made = av_packet_side_data_new(
+      &codec->coded_side_data, &codec->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX, size, 0);
+  uint8_t *data = made ? made->data : NULL;
+#else
+  uint8_t *data = av_stream_new_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, size);
+#endif
+  if (!data) return AVERROR(ENOMEM);
+  memcpy(data, matrix, size);
+  return 0;
+}
+
+static inline bool coffer_av_is_interlaced(const AVFrame *frame) {
+#ifdef AV_FRAME_FLAG_INTERLACED  // FFmpeg 6.1
+  return frame->flags & AV_FRAME_FLAG_INTERLACED;
+#else
+  return frame->interlaced_frame;
+#endif
+}
+
 /// Whether a chain of filters must be told the colour space and range of its input beforehand. Told
 /// nothing, it takes them for unknown. Before FFmpeg 7 it reads them from each frame, and refuses
 /// to be told.
@@ -38,6 +64,11 @@ static inline bool coffer_av_filters_need_colours(void) { return LIBAVFILTER_VER
 /// Gives a decoded frame a colour space that every version's filters take. Where it is rare or
 /// unknown, they guess before FFmpeg 7, and from then on they refuse the frame.
 static inline void coffer_av_settle_colours(AVFrame *frame) {
+  bool is_high_range =
+      frame->color_trc == AVCOL_TRC_ARIB_STD_B67 || frame->color_trc == AVCOL_TRC_SMPTE2084;
+  if (is_high_range && frame->color_primaries == AVCOL_PRI_UNSPECIFIED) {
+    frame->color_primaries = AVCOL_PRI_BT2020;
+  }
   switch (frame->colorspace) {
     case AVCOL_SPC_RGB:
     case AVCOL_SPC_BT709:
@@ -50,7 +81,6 @@ static inline void coffer_av_settle_colours(AVFrame *frame) {
     default:
       break;
   }
-  bool is_wide = frame->colorspace == AVCOL_SPC_BT2020_CL ||
-                 frame->color_trc == AVCOL_TRC_ARIB_STD_B67 || frame->color_trc == AVCOL_TRC_SMPTE2084;
+  bool is_wide = frame->colorspace == AVCOL_SPC_BT2020_CL || is_high_range;
   frame->colorspace = is_wide ? AVCOL_SPC_BT2020_NCL : AVCOL_SPC_UNSPECIFIED;
 }

@@ -14,7 +14,7 @@ package struct MediaFacts: Equatable, Sendable {
   package var dating: Dating?
   /// How long a film lasts. Zero for a picture.
   package var milliseconds = 0
-  /// Whether every browser shows it as it is.
+  /// Whether every browser shows a picture as it is. For a film, ``Playback`` says more.
   package var suitsBrowsers = false
   /// What both halves of a Live Photo carry. Empty in other files.
   package var pairing: [UInt8] = []

@@ -6,7 +6,7 @@ package final class MediaWorker {
   package struct Settings: Sendable {
     /// Where the two programs are.
     package var folder: FilePath
-    /// How long one file may take. Converting a film may take a hundred times its length more.
+    /// How long one file may take, or one segment of a film.
     package var patience = Duration.seconds(60)
 
     package init(folder: FilePath) { self.folder = folder }
@@ -59,15 +59,13 @@ package final class MediaWorker {
     return (facts, facts.canBeShown ? output : nil)
   }
 
-  /// Makes a JPEG of a picture, or an MP4 with H.264 and AAC of a film.
+  /// Makes a JPEG of a picture.
   ///
   /// - Parameter output: Takes bytes and their offset. It throws `Malformed` for a wrong offset.
   package func convert(
-    _ facts: MediaFacts, size: Int, from source: Source,
-    to output: (Int, ArraySlice<UInt8>) throws -> Void
+    size: Int, from source: Source, to output: (Int, ArraySlice<UInt8>) throws -> Void
   ) throws {
-    let patience = settings.patience + .milliseconds(100 * facts.milliseconds)
-    _ = try run(.convert, by: facts.format.kind, size: size, within: patience, source, output)
+    _ = try run(.convert, by: .picture, size: size, within: settings.patience, source, output)
   }
 
   /// What the QR codes in a picture say.

@@ -6,8 +6,12 @@ package struct MediaJob: BinaryCoded {
     /// Read its facts, and make a thumbnail if it can be decoded. The answer is empty for a file that
     /// is not of the worker's kind.
     case examine
-    /// Make a JPEG or an H.264 film of it.
+    /// Make a JPEG of a picture.
     case convert
+    /// Give a film's ``Playback``.
+    case describePlayback
+    /// Make a ``FilmSegment``.
+    case makeSegment
     /// Read the QR codes in a picture.
     case scan
     /// Copy it without its position.

@@ -52,15 +52,16 @@ package struct Pages: Sendable {
   }
 
   /// What every response has. The pages load only from their own origin, and are never stored.
+  /// A film that comes in segments is given to its element by a `blob:` address.
   ///
   /// - Parameter more: Further directives of the content security policy.
   package static func headers(allowing more: String) -> [String: String] {
     [
       "Cache-Control": "no-store",
       "Content-Security-Policy": """
-      default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; media-src 'self'; \
-      connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
-      require-trusted-types-for 'script'; \(more)
+      default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+      media-src 'self' blob:; connect-src 'self'; base-uri 'none'; form-action 'none'; \
+      frame-ancestors 'none'; require-trusted-types-for 'script'; \(more)
       """,
       "Cross-Origin-Opener-Policy": "same-origin",
       "Cross-Origin-Resource-Policy": "same-origin",

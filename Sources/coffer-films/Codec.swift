@@ -6,6 +6,9 @@ typealias Frame = UnsafeMutablePointer<AVFrame>
 typealias Packet = UnsafeMutablePointer<AVPacket>
 typealias Stream = UnsafeMutablePointer<AVStream>
 
+/// The threads for a segment's pictures, which someone is waiting for.
+let threadCount = min(coreCount, 8)
+
 /// Lends `body` each frame that `next` has ready.
 func drainFrames(from next: (Frame) -> Int32, to body: (Frame) throws -> Void) throws {
   var owner = av_frame_alloc()
@@ -28,6 +31,32 @@ func drainPackets(from next: (Packet) -> Int32, while body: (Packet) throws -> B
     try check(result)
     guard try body(packet) else { return }
     av_packet_unref(packet)
+  }
+}
+
+/// A frame that is kept beyond the call that lent it.
+final class KeptFrame {
+  let frame: Frame
+
+  init(_ lent: Frame? = nil) throws {
+    frame = try check(lent == nil ? av_frame_alloc() : av_frame_clone(lent))
+  }
+
+  deinit {
+    var owner: Frame? = frame
+    av_frame_free(&owner)
+  }
+}
+
+/// The same for a packet.
+final class KeptPacket {
+  let packet: Packet
+
+  init(_ lent: Packet) throws { packet = try check(av_packet_clone(lent)) }
+
+  deinit {
+    var owner: Packet? = packet
+    av_packet_free(&owner)
   }
 }
 

@@ -2,138 +2,173 @@ import CFFmpeg
 import CofferMedia
 import CofferWorker
 
-/// A film, as FFmpeg reads it. Only the parts that are needed are fetched.
+/// Microseconds since a film's start.
+typealias Time = Int64
+
+extension Time {
+  static let second: Time = 1_000_000
+  static let unit = av_make_q(1, Int32(second))
+
+  init(milliseconds: Int) { self = Time(milliseconds) * 1000 }
+}
+
+/// A container's pictures and its sound, on one clock.
 final class Film {
-  private let format: MediaFormat
-  private let channel: Channel
-  private var context: UnsafeMutablePointer<AVFormatContext>?
+  /// How far a container may store one track ahead of another.
+  private static let interleaving = 5 * Time.second
 
-  init(of job: Job) throws {
-    var head = [UInt8](repeating: 0, count: min(64, job.request.size))
-    try head.withUnsafeMutableBytes { try job.read(into: $0, at: 0) }
-    format = MediaFormat(startingWith: head[...]) ?? .otherFilm
-    channel = try Channel(job, writing: false)
-    context = avformat_alloc_context()
-    try check(context).pointee.pb = channel.context
-    // Naming the container keeps every other parser away from the file.
-    let container = av_find_input_format([.mp4, .quickTime].contains(format) ? "mov" : "matroska")
-    try check(avformat_open_input(&context, nil, check(container), nil))
-    try check(avformat_find_stream_info(context, nil))
+  let container: Container
+  let video: Stream
+  /// Nil if there is none that can be decoded.
+  let sound: Stream?
+  var orientation: Orientation
+
+  private var context: UnsafeMutablePointer<AVFormatContext> { container.context }
+  /// Whether nothing has been read since it was opened.
+  private var isAtStart = true
+
+  /// Nil if the file is no film.
+  init?(of job: Job) throws {
+    guard let container = try Container(of: job) else { return nil }
+    let mayAddStreams = container.context.pointee.ctx_flags & AVFMTCTX_NOHEADER != 0
+    guard mayAddStreams || !container.streams(of: AVMEDIA_TYPE_VIDEO).isEmpty else { return nil }
+    // What it fails to find shows when a frame is decoded.
+    avformat_find_stream_info(container.context, nil)
+    let videos = container.streams(of: AVMEDIA_TYPE_VIDEO)
+    guard let video = Self.preferred(of: videos) ?? videos.first else { return nil }
+    (self.container, self.video) = (container, video)
+    orientation = Orientation(coffer_av_display_matrix(video))
+    sound = Self.preferred(of: container.streams(of: AVMEDIA_TYPE_AUDIO))
   }
 
-  deinit { avformat_close_input(&context) }
+  var frameRate: AVRational {
+    let rate = av_guess_frame_rate(context, video, nil)
+    return rate.num > 0 && rate.den > 0 ? rate : av_make_q(25, 1)
+  }
 
-  var video: Stream? {
-    // The cover of a record is no film.
-    best(AVMEDIA_TYPE_VIDEO).flatMap {
-      $0.pointee.disposition & AV_DISPOSITION_ATTACHED_PIC == 0 ? $0 : nil
+  var frameLength: Time { min(max(1, av_rescale_q(1, av_inv_q(frameRate), Time.unit)), .second) }
+
+  /// How long it lasts. One that does not say, as those that browsers record do not, is read to
+  /// its end.
+  func milliseconds() throws -> Int {
+    var length = context.pointee.duration
+    if length <= 0 || context.pointee.duration_estimation_method == AVFMT_DURATION_FROM_BITRATE {
+      var last = -frameLength
+      try packets(of: video, in: 0..<Time.max / 2) {
+        last = time(of: $0).map { max(last, $0) } ?? last + frameLength
+        return true
+      }
+      length = last + frameLength
     }
+    return min(max(1, Int(length / 1000)), MediaFacts.lengthLimit)
   }
 
-  var sound: Stream? { best(AVMEDIA_TYPE_AUDIO) }
+  /// Nil for a timestamp that is missing, or that no film reaches.
+  func time(_ stamp: Int64, in stream: Stream) -> Time? {
+    let time = av_rescale_q(stamp, stream.pointee.time_base, Time.unit)
+    return stamp != coffer_av_no_time && time.magnitude < 1 << 56 ? time - origin : nil
+  }
 
-  /// In microseconds.
-  var start: Int64 { context.map { max(0, $0.pointee.start_time) } ?? 0 }
-
-  var frameRate: AVRational { av_guess_frame_rate(context, video, nil) }
-
-  func packets(while body: (Packet) throws -> Bool) throws {
-    try drainPackets(from: { av_read_frame(context, $0) }, while: body)
+  /// When a packet is shown, or failing that when it is decoded.
+  func time(of packet: Packet) -> Time? {
+    guard let stream = context.pointee.streams[Int(packet.pointee.stream_index)] else { return nil }
+    return time(packet.pointee.pts, in: stream) ?? time(packet.pointee.dts, in: stream)
   }
 
   /// How a frame of the film is to be shown.
   func view(of frame: Frame) -> View {
     View(
-      frame.pointee, aspect: av_guess_sample_aspect_ratio(context, video, frame),
-      matrix: video.flatMap { coffer_av_display_matrix($0) })
+      frame, aspect: av_guess_sample_aspect_ratio(context, video, frame),
+      orientation: orientation)
   }
 
-  /// Its facts, and a JPEG of one frame.
-  func examine() throws -> (MediaFacts, [UInt8]) {
-    let video = try check(self.video)
-    var milliseconds = Int(max(0, try check(context).pointee.duration) / 1000)
-    // Long films tend to open with black.
-    if milliseconds > 10_000 {
-      let time = start &+ Int64(min(milliseconds, 600_000)) * 100
-      av_seek_frame(context, -1, time, AVSEEK_FLAG_BACKWARD)
-    }
-    let (view, poster) = try firstFrame(of: video)
-    if milliseconds == 0 { milliseconds = try measure(video) }
-    // The movie header has the time at which the file was last written.
-    let taken = ["com.apple.quicktime.creationdate", "date", "creation_time"].lazy
-      .compactMap { CaptureTime(parsing: self.tag($0)) }.first
-    var facts = MediaFacts(format: format)
-    (facts.width, facts.height) = (view.width, view.height)
-    facts.dating = taken.map { Dating($0, from: .container) }
-    facts.milliseconds = min(milliseconds, MediaFacts.lengthLimit)
-    facts.suitsBrowsers = suitsBrowsers(video)
-    facts.pairing = tag("com.apple.quicktime.content.identifier")
-    return (facts, poster)
-  }
-
-  private func firstFrame(of video: Stream) throws -> (View, [UInt8]) {
-    let decoder = try Codec(decoding: video, threads: 1)
-    var found: (View, [UInt8])?
-    func take(_ frame: Frame) throws {
-      guard found == nil else { return }
-      let view = view(of: frame)
-      let filters = try Filters(view.posterFilters, for: frame.pointee, timeBase: av_make_q(1, 1))
-      try filters.pass(frame) { small in
-        let encoder = try Codec(
-          encoder: "mjpeg", options: "qmin=4:qmax=4:flags=+bitexact", like: small.pointee,
-          timeBase: filters.timeBase, rate: av_make_q(1, 1), threads: 1)
-        try encoder.encode(small) {
-          found = (
-            view, Array(UnsafeBufferPointer(start: $0.pointee.data, count: Int($0.pointee.size)))
-          )
-        }
+  /// Lends `body` a stream's packets for as long as it returns true: from where a decoder must begin
+  /// so as to give the start of `range`, until well past its end.
+  func packets(of stream: Stream, in range: Range<Time>, while body: (Packet) throws -> Bool) throws
+  {
+    let end = range.upperBound + Self.interleaving
+    if stream == video {
+      // Without an index a seek lands near a time, and not on the key frame before it.
+      var margin: Time = 0
+      while margin < range.lowerBound {
+        seek(to: range.lowerBound - margin)
+        if try readFromKeyFrame(notAfter: range.lowerBound, until: end, while: body) { return }
+        margin = max(.second, 4 * margin)
       }
+      rewind()
+    } else if range.lowerBound > Self.interleaving {
+      seek(to: range.lowerBound - 2 * .second)
+    } else {
+      rewind()
     }
-    try packets { packet in
-      if packet.pointee.stream_index == video.pointee.index { try decoder.decode(packet, to: take) }
-      return found == nil
-    }
-    if found == nil { try decoder.decode(nil, to: take) }
-    return try check(found)
+    try read(stream, until: end, while: body)
   }
 
-  /// The length of a film that does not state it, as those that browsers record do not.
-  private func measure(_ video: Stream) throws -> Int {
-    var last: Int64 = 0
-    try packets { packet in
-      if packet.pointee.stream_index == video.pointee.index { last = max(last, packet.pointee.pts) }
-      return true
+  /// Decodes the pictures that `packets` gives, and lends `body` each for as long as it returns true.
+  func frames(in range: Range<Time>, threads: Int, while body: (Frame, Time) throws -> Bool) throws
+  {
+    let decoder = try Codec(decoding: video, threads: threads)
+    let length = frameLength
+    var (isWanted, next) = (true, Time(0))
+    func take(_ frame: Frame) throws {
+      guard isWanted else { return }
+      let time = self.time(frame.pointee.best_effort_timestamp, in: video) ?? next
+      next = time + length
+      isWanted = try body(frame, time)
     }
-    return Int(max(0, av_rescale_q(last, video.pointee.time_base, av_make_q(1, 1000))))
-  }
-
-  private func suitsBrowsers(_ video: Stream) -> Bool {
-    var pictures = [AV_CODEC_ID_VP9, AV_CODEC_ID_AV1]
-    var sounds = [AV_CODEC_ID_OPUS]
-    switch format {
-    case .webm: (pictures, sounds) = (pictures + [AV_CODEC_ID_VP8], sounds + [AV_CODEC_ID_VORBIS])
-    case .matroska: return false
-    default:
-      (pictures, sounds) = (
-        pictures + [AV_CODEC_ID_H264], sounds + [AV_CODEC_ID_AAC, AV_CODEC_ID_MP3]
-      )
+    try packets(of: video, in: range) {
+      try decoder.decode($0, to: take)
+      return isWanted
     }
-    let picture = video.pointee.codecpar.pointee
-    return pictures.contains(picture.codec_id)
-      && [AV_PIX_FMT_YUV420P, AV_PIX_FMT_YUVJ420P].contains(AVPixelFormat(picture.format))
-      && sound.map { sounds.contains($0.pointee.codecpar.pointee.codec_id) } != false
+    if isWanted { try decoder.decode(nil, to: take) }
   }
 
-  private func best(_ type: AVMediaType) -> Stream? {
-    // Asked for the decoder too, it passes over streams that have none.
-    var decoder: UnsafePointer<AVCodec>?
-    let index = av_find_best_stream(context, type, -1, -1, &decoder, 0)
-    return index < 0 ? nil : context?.pointee.streams[Int(index)]
+  /// The container's time at the film's start.
+  private var origin: Time { min(max(0, context.pointee.start_time), 1 << 56) }
+
+  /// Returns false, and lends nothing, unless the next key frame is early enough.
+  private func readFromKeyFrame(
+    notAfter start: Time, until end: Time, while body: (Packet) throws -> Bool
+  ) throws -> Bool {
+    var hasBegun = false
+    try read(video, until: end) { packet in
+      if !hasBegun {
+        guard let time = self.time(of: packet) else { return true }
+        guard time <= start else { return false }
+        hasBegun = packet.pointee.flags & AV_PKT_FLAG_KEY != 0
+      }
+      return try !hasBegun || body(packet)
+    }
+    return hasBegun
   }
 
-  private func tag(_ name: String) -> [UInt8] {
-    av_dict_get(context?.pointee.metadata, name, nil, 0).map {
-      Array(String(cString: $0.pointee.value).utf8)
-    } ?? []
+  /// Damage ends a film, as it does in players.
+  private func read(_ stream: Stream, until end: Time, while body: (Packet) throws -> Bool) throws {
+    isAtStart = false
+    let indices = [video.pointee.index, sound?.pointee.index]
+    let next = { av_read_frame(self.context, $0) < 0 ? coffer_av_end : 0 }
+    try drainPackets(from: next) { packet in
+      let index = packet.pointee.stream_index
+      if indices.contains(index), time(of: packet) ?? 0 > end { return false }
+      return try index != stream.pointee.index || body(packet)
+    }
+  }
+
+  private func rewind() { if !isAtStart { seek(to: -Self.interleaving) } }
+
+  private func seek(to time: Time) {
+    let stamp = av_rescale_q_rnd(origin + time, Time.unit, video.pointee.time_base, AV_ROUND_DOWN)
+    if av_seek_frame(context, video.pointee.index, stamp, AVSEEK_FLAG_BACKWARD) < 0 {
+      av_seek_frame(context, video.pointee.index, stamp, 0)
+    }
+  }
+
+  /// Of those that can be decoded, the one that the file would have played, or else the first.
+  private static func preferred(of streams: [Stream]) -> Stream? {
+    let usable = streams.filter {
+      let codec = $0.pointee.codecpar.pointee
+      return avcodec_find_decoder(codec.codec_id) != nil && max(codec.width, codec.sample_rate) > 0
+    }
+    return usable.first { $0.pointee.disposition & AV_DISPOSITION_DEFAULT != 0 } ?? usable.first
   }
 }

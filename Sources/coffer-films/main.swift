@@ -1,18 +1,22 @@
 // Decodes films in a sandbox. `MediaWorker` is its client.
 
 import CFFmpeg
+import CofferMedia
 import CofferWorker
 
 av_log_set_level(AV_LOG_QUIET)
 Job.serve { job in
-  let film = try Film(of: job)
   switch job.request.task {
   case .examine:
-    let (facts, poster) = try film.examine()
-    try job.write(poster, at: 0)
+    guard let (facts, poster) = try Film(of: job)?.examine() else { return [] }
+    // Chance bytes can pass for a bare stream of frames, until one is to be decoded.
+    guard poster != nil || facts.format != .otherFilm else { return [] }
+    try job.write(poster ?? [], at: 0)
     return facts.encoded
-  case .convert:
-    try Transcoder(of: film, for: job).run()
+  case .describePlayback:
+    return try check(Film(of: job)).playback(lasting: Int(decoding: job.request.arguments)).encoded
+  case .makeSegment:
+    try job.write(check(Film(of: job)).make(FilmSegment(decoding: job.request.arguments)), at: 0)
     return []
   default: throw Refusal()
   }

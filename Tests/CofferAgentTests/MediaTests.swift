@@ -19,7 +19,6 @@ struct MediaTests {
     var preview: [UInt8] = []
     for range in [0..<10, 10..<Int.max] {
       try client.perform(ReadPreview(of: "b", range: range)) { preview += $0 }
-      try client.perform(DropPreviews())
     }
     #expect(try client.perform(GetPreview(of: "b")).size == preview.count)
     #expect(try studio.quarters(of: preview) == "RGBW")

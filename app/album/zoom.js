@@ -38,8 +38,9 @@ export class Zoom {
   /** It stops at the picture's edges. @param {number} right @param {number} down */
   pan(right, down) {
     const { clientWidth, clientHeight } = this.#stage;
-    const width = this.#picture?.naturalWidth || clientWidth;
-    const height = this.#picture?.naturalHeight || clientHeight;
+    const sides = [this.#picture?.naturalWidth, this.#picture?.naturalHeight];
+    if (Number(this.#picture?.dataset.turn) % 180 === 90) sides.reverse();
+    const [width, height] = [sides[0] || clientWidth, sides[1] || clientHeight];
     const scale = this.#scale * Math.min(clientWidth / width, clientHeight / height) || 0;
     /** @type {(offset: number, excess: number) => number} */
     const held = (offset, excess) =>

@@ -24,6 +24,8 @@ extension Route {
     Route(PhoneThumbnail.self),
     Route(PhonePreview.self),
     Route(PhoneReadPreview.self),
+    Route(PhonePlayback.self),
+    Route(PhoneSegment.self),
     Route(PhoneFile.self),
     Route(PhoneReadFile.self),
     Route(PhoneItems.self),

@@ -63,7 +63,8 @@ extension Route {
     Route(GetThumbnails.self),
     Route(GetPreview.self),
     Route(ReadPreview.self),
-    Route(DropPreviews.self),
+    Route(GetPlayback.self),
+    Route(ReadSegment.self),
     Route(MakeThumbnails.self),
 
     // Transfer

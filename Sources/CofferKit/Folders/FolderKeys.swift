@@ -92,7 +92,7 @@ struct FolderKeys {
     if vault.state.leases.closeToOthers(in: vault.catalog) { dropPreviews() }
   }
 
-  private func dropPreviews() { vault.state.previews.drop { _ in true } }
+  private func dropPreviews() { vault.state.previews.dropGuarded() }
 }
 
 extension Catalog {

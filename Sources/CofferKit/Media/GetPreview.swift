@@ -1,7 +1,7 @@
 import CofferMedia
 
-/// The type and size of a picture or a film as browsers get it. If it has to be converted, this waits
-/// for that, and reports progress.
+/// The type and size of a picture or a film as browsers get it. If a picture has to be converted, this
+/// waits for that, and reports progress. A film is as it was stored; see ``GetPlayback``.
 package struct GetPreview: VaultRequest, WireRequest {
   package static let name = "media.preview"
   package static let policy = Policy.use
@@ -11,11 +11,13 @@ package struct GetPreview: VaultRequest, WireRequest {
   package init(of path: ItemPath) { self.path = path }
 
   package func run(in vault: Vault) throws -> Preview {
-    try Previewer(vault: vault).withPreview(of: path) { file, format, conversion in
+    try Previewer.of(path, in: vault) { previewer in
+      if let conversion = try previewer.conversion() {
+        return Preview(mimeType: MediaFormat.jpeg.mimeType, size: conversion.size)
+      }
       // Browsers play a QuickTime film only if it is called MP4.
-      let shown: MediaFormat =
-        conversion == nil && format != .quickTime ? format : format.kind == .film ? .mp4 : .jpeg
-      return Preview(mimeType: shown.mimeType, size: conversion?.size ?? file.stream.size)
+      let format = previewer.facts.format == .quickTime ? .mp4 : previewer.facts.format
+      return Preview(mimeType: format.mimeType, size: previewer.file.stream.size)
     }
   }
 }

@@ -13,12 +13,10 @@ package struct ReadPreview: DownloadRequest, WireRequest {
   }
 
   package func run(in vault: Vault, to sink: Sink) throws {
-    try Previewer(vault: vault).withPreview(of: path) { file, _, conversion in
+    try Previewer.of(path, in: vault) { previewer in
       let range = range ?? 0..<Int.max
-      guard let conversion else {
-        return try vault.catalog.reader().source(
-          of: file, at: path, meter: Meter(vault.monitor, total: nil))(
-            range, sink)
+      guard let conversion = try previewer.conversion() else {
+        return try previewer.original(meter: Meter(vault.monitor, total: nil))(range, sink)
       }
       try conversion.read(range) {
         try vault.monitor.cancellation.check()

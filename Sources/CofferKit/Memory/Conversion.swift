@@ -1,12 +1,13 @@
 import CofferCrypto
 import CofferSystem
 
-/// One converted picture or film.
+/// One converted picture.
 ///
 /// It is `Sendable` because one thread writes it, and it is shared only once it is whole.
 final class Conversion: @unchecked Sendable {
   static let chunkSize = Spool.chunkSize
-  static let sizeLimit = 16 << 30
+  /// Far more than a JPEG of 8192 pixels a side takes.
+  private static let sizeLimit = 512 << 20
 
   private let spool: Spool
 
@@ -18,12 +19,9 @@ final class Conversion: @unchecked Sendable {
   var size: Int { spool.size }
   var memorySize: Int { spool.memorySize }
 
-  /// Appends bytes, or amends the first chunk, in which an MP4 has a length that is known last.
+  /// Throws `Malformed` unless the bytes come in order, and stay within the limit.
   func write(_ bytes: ArraySlice<UInt8>, at offset: Int) throws {
-    guard offset == size else { return try spool.amend(bytes, at: offset) }
-    guard size + bytes.count <= Self.sizeLimit else {
-      throw CofferError(.invalid, "Its preview would be over 16 GiB. Extract it to play it.")
-    }
+    guard offset == size, size + bytes.count <= Self.sizeLimit else { throw Malformed() }
     try spool.append(bytes)
   }
 

@@ -133,7 +133,7 @@ extension Store {
       reserve: reserve(keyed.header), on: ThisDevice(of: self, usesKeystore: keyed.isRemembered),
       Monitor()
     ) { tree in
-      previews.drop { tree.entries[$0]?.isPlaced != true }
+      previews.follow(tree.previewStanding)
       codes.drop { tree.entries[$0].map(tree.isLive) != true }
     }
   }

@@ -2,6 +2,7 @@ import CofferAgent
 import CofferExchange
 import CofferHTTP
 import CofferKit
+import CofferMedia
 import CofferServing
 import CofferSystem
 
@@ -47,6 +48,14 @@ extension Call {
         to: request, from: { try call.vault },
         file: { try $0.perform(PhoneFile(id, attachment: nil)) }, preview: preview,
         read: { try $0.perform(PhoneReadPreview(of: id, range: $1), to: $2) })
+    },
+    "playback": { call, _ in
+      Response(json: try call.vault.perform(PhonePlayback(of: call.text("id"))).json)
+    },
+    "segment": { call, _ in
+      let request = try PhoneSegment(
+        call.segment, of: call.text("id"), player: call.number("player"))
+      return try Response(segmentFrom: { try call.vault.perform(request, to: $0) })
     },
     "file": { call, request in
       let (id, name) = (try call.text("id"), call.form["attachment"].map { Name($0) })

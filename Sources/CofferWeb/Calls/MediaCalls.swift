@@ -26,7 +26,6 @@ extension Call {
       }
       // The clipboard stays: the person may have left the tab to paste.
       try vault.perform(CloseFoldersToOthers())
-      try vault.perform(DropPreviews())
       return JSON(strings: open.map(\.path.description))
     },
   ]

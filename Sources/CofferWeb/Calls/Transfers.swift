@@ -4,6 +4,7 @@ import CofferExchange
 import CofferFront
 import CofferHTTP
 import CofferKit
+import CofferMedia
 import CofferServing
 import CofferSystem
 
@@ -16,6 +17,13 @@ extension Call {
       return found.first.map { Response(type: "image/jpeg", .bytes($0)) } ?? Response(404)
     },
     "preview": { try $0.preview(for: $1) },
+    "playback": { call, _ in
+      Response(json: try call.vault.perform(GetPlayback(of: call.path())).json)
+    },
+    "segment": { call, _ in
+      let request = try ReadSegment(call.segment, of: call.path(), player: call.number("player"))
+      return try Response(segmentFrom: { try call.vault.perform(request, to: $0) })
+    },
     "authority": { call, _ in
       Response(type: "application/octet-stream", .bytes(try call.authorityFile()))
     },
