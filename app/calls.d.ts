@@ -126,7 +126,14 @@ interface Downloads {
   preview: { takes: One };
   playback: { takes: One };
   segment: {
-    takes: One & { track: string; from: number; to: number; last: boolean; turn: number; player: number };
+    takes: One & {
+      track: string;
+      from: number;
+      to: number;
+      last: boolean;
+      turn: number;
+      player: number;
+    };
   };
   sheet: { takes: Nothing };
 }

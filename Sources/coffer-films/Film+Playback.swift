@@ -78,7 +78,7 @@ extension Film {
       aspect.num == 0 || aspect.num == aspect.den
     else { return false }
     // Matroska's index is read at the first seek.
-    av_seek_frame(container.context, -1, end, AVSEEK_FLAG_BACKWARD)
+    av_seek_frame(container.context, -1, 0, AVSEEK_FLAG_BACKWARD)
     var last: Time = 0
     for index in 0..<avformat_index_get_entries_count(video) {
       guard let entry = avformat_index_get_entry(video, index)?.pointee else { return false }

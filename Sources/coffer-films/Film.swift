@@ -90,7 +90,7 @@ final class Film {
     if stream == video {
       // Without an index a seek lands near a time, and not on the key frame before it.
       var margin: Time = 0
-      while margin < range.lowerBound {
+      while hasTimes, margin < range.lowerBound {
         seek(to: range.lowerBound - margin)
         if try readFromKeyFrame(notAfter: range.lowerBound, until: end, while: body) { return }
         margin = max(.second, 4 * margin)
@@ -126,6 +126,12 @@ final class Film {
   /// The container's time at the film's start.
   private var origin: Time { min(max(0, context.pointee.start_time), 1 << 56) }
 
+  /// A bare stream of H.264 has none. Its frames are counted from the start.
+  private var hasTimes: Bool {
+    context.pointee.iformat.pointee.flags & AVFMT_NOTIMESTAMPS == 0
+      || video.pointee.start_time != coffer_av_no_time
+  }
+
   /// Returns false, and lends nothing, unless the next key frame is early enough.
   private func readFromKeyFrame(
     notAfter start: Time, until end: Time, while body: (Packet) throws -> Bool
@@ -134,7 +140,9 @@ final class Film {
     try read(video, until: end) { packet in
       if !hasBegun {
         guard let time = self.time(of: packet) else { return true }
-        guard time <= start else { return false }
+        // An AVI says only when a frame is decoded, which may be some frames before it is shown.
+        let delay = packet.pointee.pts == coffer_av_no_time ? Time.second / 2 : 0
+        guard time + delay <= start else { return false }
         hasBegun = packet.pointee.flags & AV_PKT_FLAG_KEY != 0
       }
       return try !hasBegun || body(packet)
@@ -154,7 +162,11 @@ final class Film {
     }
   }
 
-  private func rewind() { if !isAtStart { seek(to: -Self.interleaving) } }
+  private func rewind() {
+    guard !isAtStart else { return }
+    guard !hasTimes else { return seek(to: -Self.interleaving) }
+    av_seek_frame(context, video.pointee.index, 0, AVSEEK_FLAG_BYTE)
+  }
 
   private func seek(to time: Time) {
     let stamp = av_rescale_q_rnd(origin + time, Time.unit, video.pointee.time_base, AV_ROUND_DOWN)

@@ -188,7 +188,13 @@ def firefox_esr(playwright):
 # These cover what browsers do differently: keys, layout, media, files and the clipboard. The other
 # tests of the app put the same dialogs before slow work of the server, so only
 # `make test-firefox` runs them in Firefox.
-IN_BOTH_BROWSERS = {"test_app_finding", "test_app_gallery", "test_app_items", "test_app_privacy"}
+IN_BOTH_BROWSERS = {
+    "test_app_films",
+    "test_app_finding",
+    "test_app_gallery",
+    "test_app_items",
+    "test_app_privacy",
+}
 ALL_IN_FIREFOX = "COFFER_ALL_IN_FIREFOX" in os.environ
 
 

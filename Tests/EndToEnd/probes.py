@@ -59,6 +59,8 @@ def every_way_to(phone, id):
     with closing(phone.connect()) as over:
         calls = {name: phone.post(name, over, id=id, reveal=1) for name in ("item", "code")}
         gets = {name: phone.get(name, over, id=id) for name in ("file", "thumbnail", "preview")}
+        part = {"track": "pictures", "from": 0, "to": 200, "turn": 0, "player": 0}
+        gets |= {name: phone.get(name, over, id=id, **part) for name in ("playback", "segment")}
         attachment = phone.get("file", over, id=id, attachment="password")
         return (
             calls | gets | {"asked": phone.post("preview", over, id=id), "attachment": attachment}

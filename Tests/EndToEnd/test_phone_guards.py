@@ -224,7 +224,7 @@ def test_no_call_or_page_of_the_computers_app_is_there(phone):
     shared = {
         ("POST", "api"): {"state", "timeline", "preview", "items", "item", "code"},
         ("POST", "put"): {"files"},
-        ("GET", "get"): {"file", "thumbnail", "preview"},
+        ("GET", "get"): {"file", "thumbnail", "preview", "playback", "segment"},
     }
     with closing(phone.connect()) as over:
 

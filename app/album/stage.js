@@ -60,7 +60,9 @@ export function put(stage, thing, host) {
   near?.removeAttribute("class");
   clear(stage);
   if (thing.cannotBeShown) {
-    return fail("It is damaged, too large, or in a form that cannot be decoded. It is stored whole.");
+    return fail(
+      "It is damaged, too large, or in a form that cannot be decoded. It is stored whole.",
+    );
   }
   const standIn = near ?? thumbnail(thing, host);
   const wait = h("div", { class: "wait", role: "status" }, "Preparing…");

@@ -61,13 +61,6 @@ package final class Spool {
     }
   }
 
-  /// Overwrites bytes of the first chunk, which is never sealed.
-  package func amend(_ bytes: ArraySlice<UInt8>, at offset: Int) throws {
-    guard offset + bytes.count <= min(size, Self.chunkSize) else { throw Malformed() }
-    return memory.isEmpty
-      ? tail.overwrite(at: offset, with: bytes) : memory[0].overwrite(at: offset, with: bytes)
-  }
-
   package func read(_ wanted: Range<Int>, to sink: (ArraySlice<UInt8>) throws -> Void) throws {
     let range = wanted.clamped(to: 0..<size)
     guard !range.isEmpty else { return }

@@ -41,12 +41,4 @@ struct MediaSampleTests {
     let pixel = try studio.pixels(of: vault.thumbnail(), side: 1).map(Int.init)
     #expect(pixel[0] > pixel[1] + 10 && pixel[0] > pixel[2] + 10 && pixel[1] < 100)
   }
-
-  @Test func hevcBecomesUprightH264() throws {
-    let film = try sample("media/ipad-hevc-rotated.mov")
-    try vault.media(film)
-    let preview = try vault.previewBytes()
-    #expect(try studio.streams(of: preview) == "h264,720,1280 aac")
-    #expect(try distance(preview, film) < 8 && distance(vault.thumbnail(), film) < 8)
-  }
 }

@@ -1,5 +1,6 @@
 import CofferCrypto
 import CofferKitTestSupport
+import CofferMedia
 import CofferSystem
 import CofferTestSupport
 import Foundation
@@ -34,9 +35,7 @@ struct PreviewTests {
         let part = bytes[conversion.size...].prefix(.random(in: 1...2 * chunk, using: &random))
         try conversion.write(part, at: conversion.size)
       }
-      try conversion.write([1, 2, 3], at: 40)
-      bytes.overwrite(at: 40, with: [1, 2, 3])
-      for offset in [chunk, bytes.count + 1] {
+      for offset in [0, chunk, bytes.count + 1] {
         #expect(throws: Malformed.self) { try conversion.write([1], at: offset) }
       }
       let edges = (0...6).flatMap { [max(0, $0 * chunk - 1), $0 * chunk + 1] } + [Int.max]
@@ -58,7 +57,8 @@ struct PreviewTests {
     let (cache, source) = (PreviewCache(), PreviewCache.Source(item: .random(), content: .random()))
     var made = 0
     func fetch(meanwhile: () -> Void = {}) throws {
-      _ = try cache.conversion(of: source, spillingInto: folder.path, until: .never) { _, _ in
+      _ = try cache.conversion(of: source, .open, spillingInto: folder.path, until: .never) {
+        _, _ in
         made += 1
         meanwhile()
       }
@@ -66,10 +66,41 @@ struct PreviewTests {
     try fetch()
     try fetch()
     #expect(made == 1)
-    cache.drop { $0 == source.item }
-    #expect(throws: Cancelled.self) { try fetch { cache.drop { _ in true } } }
+    cache.dropGuarded()
+    try fetch()
+    #expect(made == 1)
+    cache.follow { _ in .inLockedFolder }
+    cache.dropGuarded()
+    #expect(throws: Cancelled.self) { try fetch { cache.follow { _ in .gone } } }
     try fetch()
     #expect(made == 3)
+  }
+
+  @Test func aSegmentIsGivenUpWhenItsPlayerAsksForAnother() throws {
+    let (cache, source) = (PreviewCache(), PreviewCache.Source(item: .random(), content: .random()))
+    try cache.makingSegment(of: source, .open, for: 1, until: .never) { stop in
+      try cache.makingSegment(of: source, .open, for: 2, until: .never) { try $0.check() }
+      try stop.check()
+      try cache.makingSegment(of: source, .open, for: 1, until: .never) { try $0.check() }
+      #expect(throws: Cancelled.self) { try stop.check() }
+    }
+  }
+
+  /// Leaving the app's tab locks every folder.
+  @Test(arguments: ["a", "Private/a"])
+  func lockingAFolderStopsOnlyTheConversionsOfWhatItHolds(name: String) throws {
+    let (vault, path) = (try TestDevice().create(), ItemPath(name))
+    try vault.put([1], at: "Private/other")
+    try vault.media(Studio().film("mkv"), at: path)
+    try vault.protect(folder: "Private", with: PrivateFolder.password)
+    try vault.unlock(folder: "Private", with: PrivateFolder.password)
+    let segment = try #require(FilmSegment(.pictures, from: 0, to: 500, isLast: true))
+    let outcome = failure {
+      try vault.perform(ReadSegment(segment, of: path, player: 0)) { _ in
+        try vault.perform(LockFolder(nil))
+      }
+    }
+    #expect(outcome?.kind == (name == "a" ? nil : .cancelled))
   }
 
   @Test func aPreviewFollowsTheContentAndGoesWithTheFoldersKey() throws {
