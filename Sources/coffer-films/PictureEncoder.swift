@@ -6,6 +6,9 @@ import CofferMedia
 final class PictureEncoder {
   private let film: Film
   private let range: Range<Time>
+  /// The least time between frames. An encoder takes only rising times, and of a film for slow
+  /// motion a screen shows only some 60 frames in a second.
+  private let spacing: Time
   /// The first frame's. Later ones of another size are fitted into it.
   private var canvas: View.Size?
   private var chain: (filters: Filters, view: View)?
@@ -13,7 +16,10 @@ final class PictureEncoder {
   private var packets: [KeptPacket] = []
   private var lastTime: Time?
 
-  init(of film: Film, in range: Range<Time>) { (self.film, self.range) = (film, range) }
+  init(of film: Film, in range: Range<Time>) {
+    (self.film, self.range) = (film, range)
+    spacing = film.frameLength < .second / 100 ? .second / 65 : 1
+  }
 
   func segment() throws -> [UInt8] {
     var opening: KeptFrame?
@@ -41,8 +47,7 @@ final class PictureEncoder {
   }
 
   private func filter(_ frame: Frame, at time: Time) throws {
-    // An encoder takes only rising times.
-    if let lastTime, time <= lastTime { return }
+    if let lastTime, time < lastTime + spacing { return }
     lastTime = time
     let view = film.view(of: frame)
     if chain?.view != view || chain?.filters.suits(frame.pointee) != true {

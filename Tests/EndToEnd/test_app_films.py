@@ -62,7 +62,9 @@ def test_a_film_plays_in_the_cheapest_way_and_seeks_anywhere(vault, open_app):
     assert tracks == {"copiedPictures", "sound"}
     tab.press("Close")
 
-    tab.app.call("changePictures", id=vault.json("show", "copied.mkv")["id"], turn=90)
+    turn = "async (to) => (await import('/core/server.js')).call('changePictures', to)"
+    tab.page.evaluate(turn, {"id": vault.json("show", "copied.mkv")["id"], "turn": 90})
+    tab.page.reload()
     expect(tab.page.locator(".tile img[style*='90deg']")).to_be_visible()
     film = open_film(tab, "copied.mkv")
     assert film.evaluate("(film) => [film.videoWidth, film.videoHeight]") == [48, 64]

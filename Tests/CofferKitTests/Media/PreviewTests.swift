@@ -28,7 +28,7 @@ struct PreviewTests {
 
   @Test func whatOutgrowsMemoryIsSealedInAFileWithNoName() throws {
     var random = SeededGenerator(seed: 2)
-    var bytes = noise(5 * chunk + 100)
+    let bytes = noise(5 * chunk + 100)
     do {
       let conversion = Conversion(memoryLimit: 2 * chunk, spillingInto: folder.path)
       while conversion.size < bytes.count {

@@ -45,12 +45,16 @@ struct SegmentTests {
       #expect(copied.count == 225 && copied.allSatisfy { abs($0.shown - $0.made) < 0.15 })
     }
 
-    // A tone of 440 Hz goes on as its last two samples foretell, and moves by 0.005 in one.
+    // A tone of 440 Hz goes on as its last two samples foretell, unless there is a click.
     let tone = try studio.samples(of: vault.track(.sound, cutAt: Self.cuts))
     try #require((428_000...440_000).contains(tone.count))
     for cut in Self.cuts {
       let near = 48 * cut - 2048..<48 * cut + 2048
-      #expect(near.allSatisfy { abs(tone[$0 + 1] + tone[$0 - 1] - 1.99668 * tone[$0]) < 0.002 })
+      let surprises = near.map { (index: Int) -> Double in
+        let foretold: Double = 1.99668 * tone[index] - tone[index - 1]
+        return abs(tone[index + 1] - foretold)
+      }
+      #expect(surprises.allSatisfy { $0 < 0.002 })
       let peaks = stride(from: near.lowerBound, to: near.upperBound, by: 110).map {
         tone[$0..<$0 + 110].max() ?? 0
       }
