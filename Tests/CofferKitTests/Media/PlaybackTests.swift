@@ -126,7 +126,11 @@ struct PlaybackTests {
     #expect(try studio.streams(of: vault.track(.pictures)) == "h264,64,32")
   }
 
-  @Test func aStillCannotBePlayed() throws {
+  @Test func aMotionPhotoPlaysAndAStillDoesNot() throws {
+    try vault.media(Studio.photo() + studio.film("mp4", "-vf hflip"))
+    let playback = try vault.playback()
+    #expect(playback.originalType == nil && playback.milliseconds == 500)
+    #expect(try studio.quarters(of: vault.track(.copiedPictures)) == "GRWB")
     try vault.media(Studio.photo())
     #expect(failure { try vault.playback() }?.kind == .invalid)
   }
@@ -139,7 +143,9 @@ struct PlaybackTests {
     #expect(try studio.streams(of: converted) == "h264,720,1280")
     for shown in try [vault.thumbnail(), converted, vault.track(.copiedPictures)] {
       let pairs = try zip(studio.pixels(of: shown, side: 8), studio.pixels(of: film, side: 8))
-      #expect(pairs.map { abs(Int($0) - Int($1)) }.reduce(0, +) < 8 * 8 * 8 * 3)
+      let differences: [Int] = pairs.map { abs(Int($0) - Int($1)) }
+      let mean = differences.reduce(0, +) / differences.count
+      #expect(mean < 8)
     }
   }
 }
