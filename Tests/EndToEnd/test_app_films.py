@@ -68,3 +68,11 @@ def test_a_film_plays_in_the_cheapest_way_and_seeks_anywhere(vault, open_app):
     expect(tab.page.locator(".tile img[style*='90deg']")).to_be_visible()
     film = open_film(tab, "copied.mkv")
     assert film.evaluate("(film) => [film.videoWidth, film.videoHeight]") == [48, 64]
+
+    # It goes on where it was when the tab was left.
+    film.evaluate(PLAY, [40, 40.1])
+    tab.set_hidden(True)
+    expect(tab.page.locator("video")).to_have_count(0)
+    tab.set_hidden(False)
+    wait_until(lambda: film.evaluate("(film) => film.played.length"))
+    assert 40 <= film.evaluate("(film) => film.played.start(0)") < 45

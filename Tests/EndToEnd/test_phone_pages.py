@@ -88,7 +88,7 @@ def pair(invite, new_phone):
 def make_media(device, *names):
     """Pictures and films that all differ, each a day older than the one before."""
     for number, name in enumerate(names):
-        kind = "-pix_fmt yuv420p" if name.endswith("mp4") else "-frames:v 1"
+        kind = "-pix_fmt yuv420p" if name.endswith(("mp4", "avi")) else "-frames:v 1"
         source = f"-v error -f lavfi -i testsrc=duration=2:size=400x300,hue=h={40 * number} {kind}"
         device.run("ffmpeg", *source.split(), name)
         os.utime(device.home / name, (1_600_000_000 - number * 86_400,) * 2)
@@ -145,7 +145,7 @@ def test_a_phone_is_paired_sends_follows_its_grants_and_is_revoked(unlocked, inv
 
 @in_both
 def test_pictures_and_films_are_viewed_and_follow_the_vault(unlocked, pair):
-    newest, *older = make_media(unlocked, "new.jpg", "a.jpg", "b.jpg", "c.mp4")
+    newest, *older = make_media(unlocked, "new.jpg", "a.jpg", "b.jpg", "c.avi")
     unlocked("put", *older)
     phone = pair("--pictures")
     phone.press("Photos")
