@@ -69,7 +69,10 @@ let package = Package(
       name: "coffer-clipboard", dependencies: ["CofferCrypto", "CWayland", "CXCB"],
       swiftSettings: wrapsC, linkerSettings: selfContained),
     .executableTarget(
-      name: "coffer-pictures", dependencies: ["CofferWorker", "CExiv2", "CVips", "CZBar"],
+      name: "coffer-pictures",
+      dependencies: [
+        "CofferWorker", "CExiv2", "CHeif", "CJXL", "CPixbuf", "CRaw", "CVips", "CZBar",
+      ],
       swiftSettings: wrapsC,
       linkerSettings: selfContained),
     .executableTarget(
@@ -164,6 +167,12 @@ let package = Package(
       name: "CVips", cSettings: [glibHeaders],
       linkerSettings: ["vips", "gobject-2.0", "glib-2.0"].map { .linkedLibrary($0) }),
     .target(name: "CExiv2", linkerSettings: [.linkedLibrary("exiv2")]),
+    .target(name: "CHeif", linkerSettings: [.linkedLibrary("heif")]),
+    .target(name: "CJXL", linkerSettings: [.linkedLibrary("jxl")]),
+    .target(
+      name: "CPixbuf", cSettings: [glibHeaders, .unsafeFlags(["-I/usr/include/gdk-pixbuf-2.0"])],
+      linkerSettings: [.linkedLibrary("gdk_pixbuf-2.0")]),
+    .target(name: "CRaw", linkerSettings: [.linkedLibrary("raw")]),
     .target(name: "CCurl"),
     .target(name: "CWayland", linkerSettings: [.linkedLibrary("wayland-client")]),
     .target(name: "CZip"),

@@ -24,3 +24,8 @@ final class FileBytes {
 
   var array: [UInt8] { withExtendedLifetime(self) { Array(bytes) } }
 }
+
+extension Collection<UInt8> {
+  /// The number that up to eight bytes make. It is negative if they are eight and it is too large.
+  var bigEndian: Int { reduce(0) { $0 << 8 | Int($1) } }
+}

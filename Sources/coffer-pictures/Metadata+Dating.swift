@@ -15,10 +15,22 @@ extension Metadata {
       (.lastEdit, { self.exifTime("Image.DateTime", zone: "OffsetTime") }),
       (.lastEdit, { self.xmpTime("xmp.ModifyDate", "tiff.DateTime") }),
     ]
+    var dayAlone: Dating?
     for (source, read) in sources {
-      if let time = read() { return Dating(time, from: source) }
+      guard let time = read() else { continue }
+      let isMidnight = time.reading % 86400 == 0
+      if let day = dayAlone {
+        // Another tag may know the hour of that day.
+        if (1..<86400).contains(time.reading - day.time.reading) {
+          return Dating(time, from: day.source)
+        }
+      } else if isMidnight && source == .xmp {
+        dayAlone = Dating(time, from: source)
+      } else {
+        return Dating(time, from: source)
+      }
     }
-    return nil
+    return dayAlone
   }
 
   private func exifTime(_ tag: String, zone: String) -> CaptureTime? {

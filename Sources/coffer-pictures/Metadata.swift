@@ -33,6 +33,8 @@ final class Metadata {
   /// A tag's first value, or the default one of its translations.
   subscript(key: String) -> String? { text(of: key, at: 0) }
 
+  func number(_ key: String) -> Int? { self[key].flatMap { Int($0) } }
+
   /// Each item of a list.
   func values(of key: String) -> [String] {
     var values: [String] = []

@@ -4,18 +4,27 @@ import CofferMedia
 import CofferSystem
 import CofferWorker
 
-Job.serve(prepare: Picture.prepare) { job in
-  let picture = try Picture(of: job)
+func prepare() throws {
+  try Metadata.prepare()
+  try Decoder.prepare()
+  Bitmap.prepare()
+}
+
+Job.serve(prepare: prepare) { job in
   switch job.request.task {
   case .examine:
-    try job.write(picture.jpeg(side: MediaJob.thumbnailSide, quality: 75), at: 0)
-    return picture.facts.encoded
+    guard let picture = try Picture(of: job) else { return [] }
+    let thumbnail = picture.content?.render(Fit(side: MediaJob.thumbnailSide))
+    if let thumbnail { try job.write(thumbnail.jpeg(quality: 75), at: 0) }
+    return picture.facts(thumbnail: thumbnail).encoded
   case .convert:
-    let side = try job.request.longestSide
-    try job.write(picture.jpeg(side: side, quality: 90), at: 0)
+    let fit = Fit(side: try job.request.longestSide)
+    guard let preview = try Picture(of: job)?.content?.render(fit) else { throw Refusal() }
+    try job.write(preview.jpeg(quality: 90), at: 0)
     return []
   case .scan:
-    try job.write(picture.codes().encoded, at: 0)
+    guard let content = try Picture(of: job)?.content else { throw Refusal() }
+    try job.write(content.codes().encoded, at: 0)
     return []
   default: throw Refusal()
   }

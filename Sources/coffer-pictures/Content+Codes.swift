@@ -1,21 +1,23 @@
 internal import CZBar
 import CofferWorker
 
-extension Picture {
+extension Content {
   /// What its QR codes say, each once, be they dark on light or light on dark.
   ///
   /// It is read at several sizes: a smaller one evens out the grain of a photographed screen, and
   /// a larger one parts the marks of a dense code.
   func codes() throws -> [String] {
-    let full = min(max(facts.width, facts.height), 4096)
+    let full = min(size.longerSide, 4096)
     let others =
       [full / 2, full / 4].filter { $0 >= 200 } + [2 * full, 4 * full].filter { $0 <= 3000 }
     var found: [[UInt8]] = []
     for side in [full] + others {
-      guard let (pixels, width) = grey(side: side) else {
+      // Both black and white show on mid grey.
+      guard let rendering = render(Fit(side: side, enlarges: true, background: 0.5)) else {
         if side == full { throw Refusal() }
         continue
       }
+      let (pixels, width) = (rendering.grey, rendering.image.size.width)
       for text in scan(pixels, width: width) + scan(pixels.map(~), width: width)
       where !found.contains(text) {
         found.append(text)
