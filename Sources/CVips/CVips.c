@@ -119,7 +119,9 @@ void *coffer_vips_jpeg(CofferImage *image, int quality, size_t *size) {
   return vips_jpegsave_buffer(image, &jpeg, size, "Q", quality, "strip", TRUE, NULL) ? NULL : jpeg;
 }
 
-bool coffer_vips_is_linear(CofferImage *image) { return image->Type == VIPS_INTERPRETATION_scRGB; }
+bool coffer_vips_has_fractions(CofferImage *image) {
+  return image->Type == VIPS_INTERPRETATION_scRGB;
+}
 
 int coffer_vips_number(CofferImage *image, const char *name) {
   int number;

@@ -33,7 +33,7 @@ struct ColourConversion {
     isSceneLight = colours.transfer == .hybridLogGamma
     curve =
       switch colours.transfer {
-      case .sRGB: ToneCurve(peak: ToneCurve.paperWhite)
+      case .linear, .sRGB: ToneCurve(peak: ToneCurve.paperWhite)
       case .perceptualQuantizer: ToneCurve(peak: colours.peak ?? ToneCurve.usualPeak)
       case .hybridLogGamma: ToneCurve(peak: ToneCurve.usualPeak)
       }
@@ -88,6 +88,7 @@ extension StatedColours.Transfer {
   /// By ITU-R BT.2100 and IEC 61966-2-1. White paper is 1, but for HLG the peak is.
   fileprivate func light(of signal: Float) -> Float {
     switch self {
+    case .linear: return signal
     case .sRGB: return signal <= 0.04045 ? signal / 12.92 : pow((signal + 0.055) / 1.055, 2.4)
     case .perceptualQuantizer:
       let root: Float = pow(signal, 1 / 78.84375)

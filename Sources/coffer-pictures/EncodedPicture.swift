@@ -19,7 +19,8 @@ struct EncodedPicture: Content {
   func render(_ fit: Fit) -> Rendering? {
     let profile = header.profile
     if let colours = StatedColours(in: file, by: decoder),
-      colours.isHighRange || (colours.isWide && profile.isEmpty)
+      colours.transfer != .sRGB || header.hasFractions
+        || (colours.primaries != .sRGB && profile.isEmpty)
     {
       return open(for: fit)?.renderedDeep(fit).flatMap(ColourConversion(from: colours).apply)
     }
@@ -28,7 +29,9 @@ struct EncodedPicture: Content {
     }
     // A small profile is passed on, which is quicker than applying it and keeps wide colour.
     // That of a JPEG XL may be for linear light, which a JPEG has too few levels for.
-    if decoder != .jpegXL && profile.count <= 4096 && profile.dropFirst(16).starts(with: "RGB ".utf8) {
+    if decoder != .jpegXL && profile.count <= 4096
+      && profile.dropFirst(16).starts(with: "RGB ".utf8)
+    {
       return render(applyingProfile: false).map { Rendering(image: $0, profile: profile) }
     }
     // A broken one should not cost the picture.

@@ -36,8 +36,10 @@ final class Image {
   var orientation: Int { number("orientation") }
   var exif: [UInt8] { bytes("exif-data") }
   var xmp: [UInt8] { bytes("xmp-data") }
+  /// Whether its values are fractions, which libvips takes for linear sRGB whatever they are.
+  var hasFractions: Bool { coffer_vips_has_fractions(handle) }
   /// Its ICC profile, unless libvips converts its colours without that.
-  var profile: [UInt8] { coffer_vips_is_linear(handle) ? [] : bytes("icc-profile-data") }
+  var profile: [UInt8] { hasFractions ? [] : bytes("icc-profile-data") }
 
   func oriented(_ orientation: Int) -> Image? {
     Image(coffer_vips_orient(handle, Int32(orientation)), from: self)

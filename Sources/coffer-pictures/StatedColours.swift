@@ -10,6 +10,7 @@ struct StatedColours {
   }
 
   enum Transfer: Int32 {
+    case linear = 8
     case sRGB = 13
     case perceptualQuantizer = 16
     case hybridLogGamma = 18
@@ -19,9 +20,6 @@ struct StatedColours {
   let transfer: Transfer
   /// Its brightest light in cd/m², if it says.
   let peak: Float?
-
-  var isHighRange: Bool { transfer != .sRGB }
-  var isWide: Bool { primaries != .sRGB }
 
   init?(in file: FileBytes, by decoder: Decoder) {
     let (start, count) = (file.bytes.baseAddress, file.bytes.count)

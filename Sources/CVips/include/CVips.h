@@ -49,7 +49,7 @@ const void *coffer_vips_pixels(CofferImage *image);
 void *coffer_vips_jpeg(CofferImage *image, int quality, size_t *size);
 
 /// Whether its values are fractions, which libvips takes for linear sRGB.
-bool coffer_vips_is_linear(CofferImage *image);
+bool coffer_vips_has_fractions(CofferImage *image);
 
 /// A property that is a number, or 0.
 int coffer_vips_number(CofferImage *image, const char *name);
