@@ -73,7 +73,7 @@ struct DecodingTests {
   }
 
   @Test func whatCannotBeDecodedIsStoredAllTheSame() throws {
-    var vast = try Studio.photo()
+    var vast = try Studio.photo(taken: "2021:04:11 15:47:53")
     let frame = try #require(vast.firstRange(of: [0xff, 0xc0, 0, 17, 8]))
     vast.overwrite(at: frame.upperBound, with: [0xf0, 0, 0xf0, 0])
     let files = [vast, [0xff, 0xd8, 0xff] + noise(500), try studio.film("mp4", "-map 1")]
@@ -81,16 +81,20 @@ struct DecodingTests {
       let path = ItemPath("\(index).jpg")
       let said = try vault.notices { try $0.put(bytes, at: path) }
       #expect(said.contains("is stored, but has no thumbnail. It is damaged, too large"))
-      #expect(try vault.bytes(of: path) == bytes && vault.item(at: path).media == nil)
-      #expect(failure { try vault.perform(GetPreview(of: path)) }?.kind == .invalid)
+      #expect(try vault.bytes(of: path) == bytes && vault.item(at: path).media?.width == 0)
+      #expect(failure { try vault.perform(GetPreview(of: path)) }?.kind == .failed)
     }
+    #expect(try vault.item(at: "0.jpg").media?.taken?.description == "2021-04-11T15:47:53")
+    #expect(try vault.tiles().count == 3)
     #expect(try vault.perform(MakeThumbnails(again: false)).failures.isEmpty)
     #expect(try vault.perform(MakeThumbnails(again: true)).failures.count == 3)
   }
 
   @Test func markupIsNoPicture() throws {
-    try vault.put(Array("<svg xmlns='http://www.w3.org/2000/svg'/>".utf8), at: "a.png")
-    #expect(try vault.perform(MakeThumbnails(again: true)).done == 0 && vault.tiles().isEmpty)
+    let markup = Array("<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'/>".utf8)
+    for path in ["a.svg", "b.png"] as [ItemPath] { try vault.put(markup, at: path) }
+    #expect(try vault.perform(MakeThumbnails(again: true)).done == 0 && vault.tiles() == ["b.png"])
+    #expect(try vault.item(at: "b.png").media?.facts.canBeShown == false)
   }
 
   @Test func noMutationCrashesAWorker() throws {

@@ -36,6 +36,22 @@ struct MediaSampleTests {
     #expect(try distance(vault.thumbnail(), preview) < 8)
   }
 
+  /// What is expected is what exiftool reads.
+  @Test(arguments: [
+    ("camera-canon-40d.jpg", "Canon EOS 40D, 2008-05-30T15:56:01, nowhere"),
+    (
+      "camera-kodak-gps-south.jpg",
+      "KODAK CX7530 ZOOM DIGITAL CAMERA, 2005-08-13T09:47:23, -371 36056"
+    ),
+    ("iphone11-gps.heic", "Apple iPhone 11 Pro Max, 2021-04-11T15:47:53-05:00, 39051 -94288"),
+  ])
+  func tagsOfRealCameras(name: String, expected: String) throws {
+    let facts = try vault.media(sample("media/\(name)")).facts
+    let place = facts.position.map { "\(Int($0.latitude * 1000)) \(Int($0.longitude * 1000))" }
+    let time = try #require(facts.dating).time
+    #expect("\(facts.camera), \(time), \(place ?? "nowhere")" == expected)
+  }
+
   @Test func cmykIsRedOnBlack() throws {
     try vault.media(sample("media/cmyk.jpg"))
     let pixel = try studio.pixels(of: vault.thumbnail(), side: 1).map(Int.init)
