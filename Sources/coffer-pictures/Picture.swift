@@ -38,8 +38,8 @@ struct Picture {
       if content == nil && isWhole { content = Bitmap(file, as: .tiff) }
     case .raw:
       rawHeader = RawHeader(of: file)
-      guard rawHeader != nil || !metadata.camera.isEmpty else { return nil }
       (format, content) = (.raw, RawPicture(file, header: rawHeader, metadata: metadata))
+      guard content != nil || !metadata.camera.isEmpty else { return nil }
     }
     if !isWhole { content = nil }
   }
