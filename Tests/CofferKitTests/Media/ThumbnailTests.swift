@@ -92,8 +92,8 @@ struct ThumbnailTests {
     try vault.protect(folder: "Private", with: PrivateFolder.password)
     let opened = try vault.opened
     let id = try opened.item(at: "Private/file").id
-    #expect(
-      try opened.perform(GetThumbnails(of: [id])) == [thumbnail] && opened.tiles() == ["file"])
+    #expect(try opened.perform(GetThumbnails(of: [id])) == [thumbnail])
+    #expect(try opened.tiles(in: "Private") == ["file"] && opened.tiles().isEmpty)
     #expect(try Set(opened.files(of: "Private/file")).isDisjoint(with: old))
     try opened.media(photo, at: "Private/new")
     #expect(try vault.perform(GetThumbnails(of: [id])) == [nil] && vault.tiles().isEmpty)
