@@ -232,9 +232,7 @@ export const send = async (name, values, body, { progress, signal } = {}) => {
   signal?.addEventListener("abort", abort);
   await new Promise((resolve) => {
     request.onloadend = resolve;
-    const rest = body.slice(sealedStart);
-    // A blob is one more copy, which the browser keeps until it collects it.
-    request.send(rest.size > 0 ? new Blob([sealing.sealed, rest]) : sealing.sealed);
+    request.send(new Blob([sealing.sealed, body.slice(sealedStart)]));
   });
   signal?.removeEventListener("abort", abort);
   if (signal?.aborted) throw new Refusal("cancelled", "Stopped.");
