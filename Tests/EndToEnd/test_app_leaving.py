@@ -70,6 +70,45 @@ def test_an_upload_finishes_in_a_folder_that_has_locked(vault, open_app):
     assert [each.get("width") for each in vault.json("ls", "Private")].count(64) == 60
 
 
+def test_the_work_of_a_dialog_that_a_lock_closes_is_reported(vault, open_app):
+    def reopen():
+        tab.go("Folders")
+        tab.row("Private").click()
+        tab.field("Folder password").fill(NEW_PASSWORD)
+        tab.press("Unlock")
+
+    def import_across(meanwhile):
+        held = []
+        tab.page.route("**/put/import*", lambda route: held.append(route), times=1)
+        tab.go("Backup and sync")
+        tab.press("Import")
+        tab.field("Exported file").set_input_files(table)
+        tab.field("Folder").select_option("Private")
+        tab.press("Import")
+        wait_until(lambda: tab.page.evaluate("true") and held)
+        meanwhile()
+        expect(tab.page.locator("dialog")).to_have_count(0)
+        held[0].continue_()
+
+    vault("add", "Private/Diary", input="x")
+    protect(vault, "Private")
+    table = vault.write("logins.csv", "name,url,username,password\nBank,https://a.example,ann,pw\n")
+    tab = open_app(vault)
+    tab.go("Folders")
+    enter(tab, "Private")
+    import_across(lambda: vault("folder", "lock", "Private"))
+    expect(tab.text("Unlock its folder to see how")).to_be_visible()
+    assert "Bank" not in tab.page.content()
+    reopen()
+    expect(tab.top).to_contain_text("Bank")
+    tab.page.keyboard.press("Escape")
+    import_across(lambda: leave_and_return(tab))
+    expect(tab.text("Unlock its folder to see how")).to_be_visible()
+    reopen()
+    expect(tab.top).to_contain_text("Imported 1 item")
+    assert vault("get", "Private/Bank").text == "pw"
+
+
 def test_the_place_the_selection_and_the_picture_are_there_on_return(vault, open_app):
     def scroll():
         return tab.page.locator("main .scroll").evaluate("(each) => each.scrollTop")
@@ -150,6 +189,16 @@ def test_a_download_and_an_attachment_outlast_hiding_and_not_a_lock(vault, start
 
     assert download(lambda: app.call("hide")) == content
     assert download(hide_and_lock) is None
+
+    # Any one long call has a lease of its own.
+    app.call("unlockFolder", folder="Private", password=NEW_PASSWORD)
+    path, before = app.path("/put/attachment", id="Private/Diary", name="film"), vault.blocks()
+    with app.begin(path, len(content) + 1) as connection:
+        connection.sendall(content)
+        wait_until(lambda: vault.blocks() != before)
+        app.call("hide")
+        connection.sendall(b"!")
+        assert connection.recv(100).startswith(b"HTTP/1.1 200")
 
     def attach():
         path = app.path("/put/attachment", id="Private/Diary", name="scan", lease="tab")

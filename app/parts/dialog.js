@@ -1,9 +1,10 @@
 import { button, div, h, iconButton, note, span } from "../core/dom.js";
-import { hidden, news } from "../core/events.js";
+import { changed, hidden, news } from "../core/events.js";
 import { isInside } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { keepOpen } from "../core/presence.js";
 import { call, isRefusal, messageOf } from "../core/server.js";
+import { exposedFolders } from "../core/stamp.js";
 import { raiseToasts, toast } from "./toast.js";
 
 /**
@@ -14,6 +15,8 @@ import { raiseToasts, toast } from "./toast.js";
  * @property {string} [farewell]
  * @property {Draft} [draft]
  * @property {Promise<unknown>} [work] What it is in the middle of. That goes on if it closes.
+ * @property {Promise<unknown>} [withheld] The result of that work may name what a folder holds, and
+ *   waits for this.
  */
 
 /** @type {WeakMap<Element, Fate>} */
@@ -56,7 +59,8 @@ export const dialogSubjects = () => openDialogs().flatMap((each) => subjectsOf(f
 
 /** Closes whatever may show the contents of folders that have just been locked.
  * @param {string[]} folders */
-export const closeDialogsAbout = (folders) => closeDialogs((fate) => !fate?.survives?.(folders));
+export const closeDialogsAbout = (folders) =>
+  closeDialogs((fate) => !fate?.survives?.(folders), folders);
 
 /** The same for things that have come under a lock, wherever they were. @param {string[]} ids */
 export function closeDialogsAboutIds(ids) {
@@ -64,8 +68,9 @@ export function closeDialogsAboutIds(ids) {
   closeDialogs((fate) => !fate?.survives || subjectsOf(fate).some((id) => away.has(id)));
 }
 
-/** It says so. @param {(fate?: Fate) => boolean} mustClose */
-function closeDialogs(mustClose) {
+/** It says so.
+ * @param {(fate?: Fate) => boolean} mustClose @param {string[]} folders Those that have locked. */
+function closeDialogs(mustClose, folders = []) {
   const foremost = openDialogs().at(-1);
   const closing = openDialogs().filter((dialog) => mustClose(fates.get(dialog)));
   const fate = closing.map((dialog) => fates.get(dialog));
@@ -74,19 +79,35 @@ function closeDialogs(mustClose) {
   // A draft is announced when the server has it.
   if (closing.length === 0 || kept.length > 0) return;
   const farewell = fate.find((each) => each?.farewell)?.farewell;
-  const say = (/** @type {string} */ text) => toast(text, { dismissed() {} });
-  const work = foremost && !foremost.open && fates.get(foremost)?.work;
-  if (!work) return void say(farewell ?? "A dialog was closed, because a folder locked.");
-  // Its result and its error may name what the folder holds.
-  work.then(
-    () => say("A folder locked. What you had started has finished."),
-    () =>
-      say(
-        farewell ??
-          "A folder locked, and what you had started did not finish. Open it, and do that again.",
-      ),
+  const busy = foremost && !foremost.open ? fates.get(foremost) : undefined;
+  if (!busy?.work) return void say(farewell ?? "A dialog was closed, because a folder locked.");
+  const closed = folders.filter((each) => !busy.survives?.([each]));
+  const unfinished = "A folder locked, and what you had started did not finish.";
+  busy.withheld = busy.work.then(
+    async () => {
+      const message = say("What you had started has ended. Unlock its folder to see how.");
+      await reopened(closed);
+      message.remove();
+    },
+    () => say(farewell ?? `${unfinished} Unlock the folder, and do that again.`),
   );
 }
+
+/** @param {string} text */
+const say = (text) => toast(text, { dismissed() {} });
+
+/** Settles once the folders of some paths are all open, and never without any.
+ * @param {string[]} paths @returns {Promise<void>} */
+const reopened = (paths) =>
+  new Promise((resolve) => {
+    const waiting = new AbortController();
+    changed.on(() => {
+      const open = new Set(exposedFolders().map(({ path }) => path));
+      if (paths.length === 0 || !paths.every((path) => open.has(path))) return;
+      waiting.abort();
+      resolve();
+    }, waiting.signal);
+  });
 
 /** The id of the picture that the viewer shows, if it is open. */
 export function viewedPicture() {
@@ -183,7 +204,9 @@ export function ask({ title, text, parts, action, danger, submit, ...options }) 
         const fate = fates.get(dialog) ?? {};
         const work = Promise.resolve(submit(valuesOf(parts)));
         fate.work = work;
-        resolve({ result: await work.finally(() => delete fate.work) });
+        const result = await work.finally(() => delete fate.work);
+        await fate.withheld;
+        resolve({ result });
         dialog.close();
       },
       [h("h2", {}, title), div("content", text && note(text), ...elementsOf(parts ?? []))],
@@ -202,7 +225,11 @@ export function ask({ title, text, parts, action, danger, submit, ...options }) 
     });
     options.until?.addEventListener("abort", () => dialog.close());
     const signal = present(dialog, options);
-    signal.addEventListener("abort", () => resolve(undefined));
+    signal.addEventListener("abort", () => {
+      const { work, withheld } = fates.get(dialog) ?? {};
+      if (withheld) work?.catch(() => resolve(undefined));
+      else resolve(undefined);
+    });
     // A lock takes the dialog out of the page before it reloads, so nothing holds that up.
     const hold = (/** @type {Event} */ event) =>
       dialog.isConnected && options.draft?.isChanged() && event.preventDefault();
