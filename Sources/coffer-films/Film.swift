@@ -128,8 +128,7 @@ final class Film {
 
   /// A bare stream of H.264 has none. Its frames are counted from the start.
   private var hasTimes: Bool {
-    context.pointee.iformat.pointee.flags & AVFMT_NOTIMESTAMPS == 0
-      || video.pointee.start_time != coffer_av_no_time
+    container.format != .otherFilm || video.pointee.start_time != coffer_av_no_time
   }
 
   /// Returns false, and lends nothing, unless the next key frame is early enough.
@@ -141,8 +140,9 @@ final class Film {
       if !hasBegun {
         guard let time = self.time(of: packet) else { return true }
         // An AVI says only when a frame is decoded, which may be some frames before it is shown.
-        let delay = packet.pointee.pts == coffer_av_no_time ? Time.second / 2 : 0
-        guard time + delay <= start else { return false }
+        // A program stream stamps only some frames, and after a seek the first guesses are off.
+        let isExact = packet.pointee.pts != coffer_av_no_time && container.format != .programStream
+        guard time + (isExact ? 0 : .second) <= start else { return false }
         hasBegun = packet.pointee.flags & AV_PKT_FLAG_KEY != 0
       }
       return try !hasBegun || body(packet)

@@ -94,7 +94,11 @@ final class SoundEncoder {
   private func place(_ frame: Frame) throws {
     let stamped = Int(av_rescale_q(frame.pointee.pts, try check(filters).timeBase, Self.unit))
     guard stamped.magnitude < 1 << 56 else { return }
-    let start = position.flatMap { abs($0 - stamped) <= Self.tolerance ? $0 : nil } ?? stamped
+    var start = stamped
+    // The first stamps after a seek may be off, so the last one before the range counts.
+    if let position, position > encoded.lowerBound, abs(position - stamped) <= Self.tolerance {
+      start = position
+    }
     let end = start + Int(frame.pointee.nb_samples)
     position = end
     let part = (start..<end).clamped(to: encoded)
