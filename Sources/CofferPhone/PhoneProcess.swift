@@ -51,6 +51,8 @@ package enum PhoneProcess {
     CurrentProcess.reuseBuffers()
     try CurrentProcess.releaseStandardStreams()
 
+    // The time zone's file is read at its first use, and could not be in the sandbox.
+    _ = Instant(seconds: 0).wallClock
     try Sandbox.enter(asServer: true)
     _ = try Server(app, on: listener, chain: site.certificate.chain, key: site.certificate.key)
     return line

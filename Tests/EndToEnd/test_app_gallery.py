@@ -183,7 +183,9 @@ def test_a_live_photo_is_one_tile_and_goes_to_the_trash_whole(vault, open_app):
     tab = open_app(vault)
     tab.go("Photos")
     tiles(tab).click()
-    with tab.page.expect_response(lambda response: "video" in response.headers["content-type"]):
+    with tab.page.expect_response(
+        lambda response: "video" in response.headers.get("content-type", "")
+    ):
         tab.press("Play the Live Photo")
     tab.page.keyboard.press("Delete")
     expect(tab.text("Your photos, for your eyes only")).to_be_visible()

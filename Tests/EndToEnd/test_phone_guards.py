@@ -4,6 +4,7 @@ import http.client
 import re
 import ssl
 from contextlib import closing, suppress
+from datetime import UTC, datetime
 
 import pytest
 
@@ -273,3 +274,14 @@ def test_an_oversized_or_garbled_request_is_refused_before_its_body(phone):
             assert phone.post(name, **{"from": first, "count": count}).kind == "invalid"
     assert phone.call("items", **{"from": (1 << 53) - 1, "count": (1 << 53) - 1})["rows"] == []
     assert phone.call("items", query="é\0* " * 5000, **PAGE)["rows"] == []
+
+
+def test_its_sandbox_does_not_cost_it_the_time_zone(vault):
+    vault.shut_down()
+    vault.env["TZ"] = "America/Los_Angeles"
+    film = "-v error -f lavfi -i testsrc=duration=1 -metadata creation_time=2025-01-01T03:31:00Z"
+    vault.run("ffmpeg", *film.split(), "eve.mp4")
+    vault.unlock()("put", "eve.mp4")
+    page = pair(vault, "--pictures").call("timeline", days=1, **PAGE)
+    eve = datetime(2024, 12, 31, 19, 31, tzinfo=UTC).timestamp()
+    assert (page["tiles"][0]["time"], page["days"][0]["day"]) == (eve, eve // 86_400)
