@@ -1,8 +1,8 @@
 import CofferAgent
 import CofferHTTP
 import CofferKit
-import CofferServing
 import CofferMedia
+import CofferServing
 import CofferSystem
 import CofferWorker
 
