@@ -30,7 +30,7 @@ let glibHeaders = CSetting.unsafeFlags(
     }).map { "-I" + $0 })
 
 /// The parsers in `Tests/Fuzz` are a test target, or with `COFFER_FUZZ` set, libFuzzer's program.
-let fuzzed: [Target.Dependency] = ["CofferBrowser", "CofferKitTestSupport"]
+let fuzzed: [Target.Dependency] = ["CofferBrowser", "CofferCleaning", "CofferKitTestSupport"]
 let fuzz: Target =
   Context.environment["COFFER_FUZZ"] == nil
   ? .testTarget(
@@ -71,12 +71,14 @@ let package = Package(
     .executableTarget(
       name: "coffer-pictures",
       dependencies: [
-        "CofferWorker", "CExiv2", "CHeif", "CJXL", "CPixbuf", "CRaw", "CVips", "CZBar",
+        "CofferCleaning", "CofferWorker", "CExiv2", "CHeif", "CJXL", "CPixbuf", "CRaw", "CVips",
+        "CZBar",
       ],
       swiftSettings: wrapsC,
       linkerSettings: selfContained),
     .executableTarget(
-      name: "coffer-films", dependencies: ["CofferWorker", "CFFmpeg"], swiftSettings: wrapsC,
+      name: "coffer-films", dependencies: ["CofferCleaning", "CofferWorker", "CFFmpeg"],
+      swiftSettings: wrapsC,
       linkerSettings: selfContained),
     .executableTarget(
       name: "coffer-app", dependencies: ["CofferWeb"],
@@ -124,6 +126,7 @@ let package = Package(
     .target(
       name: "CofferCodecs", dependencies: ["CofferCrypto", "CExpat", "CZip", "CZlib"],
       swiftSettings: wrapsC),
+    .target(name: "CofferCleaning", swiftSettings: safe),
     .target(name: "CofferCommandLine", dependencies: ["CofferSystem"], swiftSettings: safe),
     .target(
       name: "CofferCredentials",
@@ -210,6 +213,7 @@ let package = Package(
     .testTarget(name: "CofferAgentTests", dependencies: ["CofferAgent", "CofferKitTestSupport"]),
     .testTarget(name: "CofferBlocksTests", dependencies: ["CofferBlocks", "CofferTestSupport"]),
     .testTarget(name: "CofferBrowserTests", dependencies: ["CofferBrowser", "CofferTestSupport"]),
+    .testTarget(name: "CofferCleaningTests", dependencies: ["CofferCleaning"]),
     .testTarget(name: "CofferClipboardTests", dependencies: ["CofferTestSupport"]),
     .testTarget(name: "CofferCommandLineTests", dependencies: ["CofferCommandLine"]),
     .testTarget(

@@ -119,9 +119,15 @@ interface Uploads {
   qr: { takes: Nothing; gives: string };
 }
 
+/** A picture or a film without its location. `ending` is added to its name. */
+interface PreparedCopy {
+  ending: string;
+}
+
 /** What `address` takes. The browser fetches these, and only the player sees what some give. */
 interface Downloads {
   file: { takes: One & { attachment?: string } };
+  copy: { takes: One & { attachment?: string } };
   thumbnail: { takes: One };
   preview: { takes: One };
   playback: { takes: One };

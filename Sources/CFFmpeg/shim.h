@@ -56,6 +56,19 @@ static inline bool coffer_av_is_interlaced(const AVFrame *frame) {
 #endif
 }
 
+/// Gives a stream another's turn and HDR data. From FFmpeg 6.1 they come with the codec's parameters.
+static inline int coffer_av_copy_side_data(AVStream *target, const AVStream *source) {
+#if LIBAVCODEC_VERSION_INT < AV_VERSION_INT(60, 31, 100)
+  for (int index = 0; index < source->nb_side_data; index++) {
+    const AVPacketSideData *old = &source->side_data[index];
+    uint8_t *data = av_stream_new_side_data(target, old->type, old->size);
+    if (!data) return AVERROR(ENOMEM);
+    memcpy(data, old->data, old->size);
+  }
+#endif
+  return 0;
+}
+
 /// Whether a chain of filters must be told the colour space and range of its input beforehand. Told
 /// nothing, it takes them for unknown. Before FFmpeg 7 it reads them from each frame, and refuses
 /// to be told.

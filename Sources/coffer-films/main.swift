@@ -18,6 +18,9 @@ Job.serve { job in
   case .makeSegment:
     try job.write(check(Film(of: job)).make(FilmSegment(decoding: job.request.arguments)), at: 0)
     return []
+  case .removeLocation:
+    try Remuxer(of: check(Container(of: job)), for: job).run()
+    return []
   default: throw Refusal()
   }
 }

@@ -26,6 +26,9 @@ Job.serve(prepare: prepare) { job in
     guard let content = try Picture(of: job)?.content else { throw Refusal() }
     try job.write(content.codes().encoded, at: 0)
     return []
+  case .removeLocation:
+    try job.removeLocation()
+    return []
   default: throw Refusal()
   }
 }

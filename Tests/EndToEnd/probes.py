@@ -61,6 +61,7 @@ def every_way_to(phone, id):
         gets = {name: phone.get(name, over, id=id) for name in ("file", "thumbnail", "preview")}
         part = {"track": "pictures", "from": 0, "to": 200, "turn": 0, "player": 0}
         gets |= {name: phone.get(name, over, id=id, **part) for name in ("playback", "segment")}
+        gets["copy"] = phone.get("copy", over, id=id)
         attachment = phone.get("file", over, id=id, attachment="password")
         return (
             calls | gets | {"asked": phone.post("preview", over, id=id), "attachment": attachment}

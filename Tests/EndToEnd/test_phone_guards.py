@@ -166,7 +166,7 @@ def test_each_grant_opens_its_own_and_no_more(unlocked):
         assert not any(SEED.encode() in reply.body for reply in replies.values())
         return {key for key, reply in replies.items() if reply.status == 200}
 
-    pictures = {("shot.png", name) for name in ("file", "thumbnail", "preview", "asked")}
+    pictures = {("shot.png", name) for name in ("file", "copy", "thumbnail", "preview", "asked")}
     items = {("Work/GitHub", name) for name in ("item", "code", "attachment")}
     items |= {("Docs/film.bin", "item"), ("Docs/film.bin", "file")}
     assert granted() == set()
@@ -223,9 +223,9 @@ def test_no_call_or_page_of_the_computers_app_is_there(phone):
     names = {"watch", "hello", *re.findall(r'"(\w+)":', source)}
     assert {"value", "history", "import", "sheet"} < names
     shared = {
-        ("POST", "api"): {"state", "timeline", "preview", "items", "item", "code"},
+        ("POST", "api"): {"state", "timeline", "preview", "prepareCopy", "items", "item", "code"},
         ("POST", "put"): {"files"},
-        ("GET", "get"): {"file", "thumbnail", "preview", "playback", "segment"},
+        ("GET", "get"): {"file", "copy", "thumbnail", "preview", "playback", "segment"},
     }
     with closing(phone.connect()) as over:
 

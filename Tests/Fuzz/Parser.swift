@@ -13,5 +13,5 @@ struct Parser: Sendable, CustomStringConvertible {
     (description, self.seeds, self.parse) = (name, seeds, parse)
   }
 
-  static let all = stored + messages + credentials + importers + mirrors + references
+  static let all = stored + messages + credentials + importers + mirrors + references + cleaning
 }

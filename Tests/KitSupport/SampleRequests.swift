@@ -12,7 +12,7 @@ package func sampleRequests() throws -> [(name: String, body: [UInt8])] {
     ForgetHistory(of: "Work/a", keeping: .min), ForgetHistory(of: "Work/a", keeping: .max),
     RestoreRevision(.max, of: "Work/a"), IssueCode(of: "Work/a", at: .min, counter: .max),
     ReadFile("file", range: .min ..< .max), ReadFile("file", range: -9 ..< -1),
-    Extract("file", into: "/out", replacing: true), PutStream(at: "file", ifTaken: .replace),
+    Extract(["file"], into: "/out", ifTaken: .replace), PutStream(at: "file", ifTaken: .replace),
     PutStreams([.init([], date: Timestamp(Instant(seconds: 0)), size: .min)], in: .top),
     PutFiles([.init("/in", title: "")], in: .top, moving: false, replacing: true),
     MoveItems([.top], to: .top, replacing: true),

@@ -69,6 +69,7 @@ export function put(stage, thing, host) {
   const ready = () => [wait.remove(), standIn.remove()];
   if (thing.milliseconds !== undefined) {
     const film = h("video", {
+      controlslist: "nodownload",
       class: "full",
       controls: true,
       poster: !thing.turn && standIn.src,

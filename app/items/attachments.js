@@ -4,9 +4,9 @@ import { button, div, h, iconButton, note, span } from "../core/dom.js";
 import { count, size } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { underLease } from "../core/lease.js";
-import { address, download, isRefusal, mindingRoom, send } from "../core/server.js";
+import { isRefusal, mindingRoom, send } from "../core/server.js";
 import { showOwnChange } from "../core/stamp.js";
-import { change } from "../parts/actions.js";
+import { change, saving } from "../parts/actions.js";
 import { ask, outside } from "../parts/dialog.js";
 import { input } from "../parts/fields.js";
 import { textOf } from "./kinds.js";
@@ -102,7 +102,7 @@ export const chooseAndAttach = (item) => chooseFiles((files) => attach(item, fil
 export function attachmentRows({ id, attachments = [] }) {
   return attachments.map((file) => {
     const name = textOf(file.name);
-    const get = () => download(address("file", { id, attachment: name }), name);
+    const get = () => saving.usual({ id, attachment: name }, name);
     const detach = () =>
       ask({
         title: `Remove “${name}”?`,

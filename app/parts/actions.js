@@ -1,15 +1,16 @@
 // What can be done to items, files and folders, from any screen.
 
+import { downloads, originalLabel } from "../album/giving.js";
 import { h, iconButton, span } from "../core/dom.js";
 import { count, fromNow, isInside, parentOf, pathName } from "../core/format.js";
 import { icon } from "../core/icons.js";
-import { address, call, download } from "../core/server.js";
+import { address, call } from "../core/server.js";
 import { showOwnChange } from "../core/stamp.js";
 import { moveToVault } from "./crossing.js";
 import { ask, working } from "./dialog.js";
 import { beginDraft } from "./drafts.js";
 import { ensureFading } from "./fading.js";
-import { control, input, keeping } from "./fields.js";
+import { checkbox, control, input, keeping } from "./fields.js";
 import { diskPlace, folderChoice, pinned } from "./places.js";
 import { toast } from "./toast.js";
 
@@ -179,23 +180,48 @@ export const keep = (things, current) =>
     },
   });
 
+export const saving = downloads({ address, prepare: (which) => call("prepareCopy", which), toast });
+
 /** @param {Thing} file */
-export const save = (file) => download(address("file", { id: file.id }), file.title);
+export const save = ({ id, title }) => saving.usual({ id }, title);
 
 /** Writes files and whole folders to the disk. @param {Thing[]} things */
 export async function extract(things) {
   const written = await ask({
     title: `Save ${named(things)} to this computer`,
-    text: "The copies are not encrypted. Nothing that is there already is overwritten.",
-    parts: [diskPlace("to", "Folder", "folder")],
+    text: "The copies are not encrypted. Nothing that is there already is overwritten. Photos and videos lose their location, unless you ask for the originals.",
+    parts: [
+      diskPlace("to", "Folder", "folder"),
+      checkbox("originals", "Save the originals, with their location"),
+    ],
     action: "Save",
     submit: (values) => call("extract", { id: idsOf(things), ...values }),
   });
-  if (written) toast(`Saved ${count(written.result, "file")}.`);
+  if (!written) return;
+  const { saved, withoutLocation, renamed } = written.result;
+  const copies =
+    withoutLocation === 1
+      ? "1 is a copy without its location, not the original."
+      : `${withoutLocation.toLocaleString()} are copies without their location, not the originals.`;
+  const said = [
+    `Saved ${count(saved, "file")}.`,
+    withoutLocation > 0 && copies,
+    renamed > 0 && `${renamed.toLocaleString()} got a new name.`,
+  ];
+  // It stays, so that nobody takes these for a backup.
+  toast(said.filter(Boolean).join(" "), withoutLocation > 0 ? { dismissed() {} } : {});
 }
+
+/** @param {Thing} file @returns {Choice} */
+const originalChoice = ({ id, title }) => ({
+  label: originalLabel,
+  icon: "download",
+  run: () => saving.original({ id }, title),
+});
 
 /** The choices that every menu of an item ends with. @param {Item} item @returns {Choice[]} */
 export const commonChoices = (item) => [
+  ...(item.mimeType ? [originalChoice(item)] : []),
   { label: "Move…", icon: "move", run: () => move([item]) },
   otherVaultChoice([item]),
   ...(item.type === "folder"

@@ -33,6 +33,7 @@ interface PhoneCalls {
   state: { takes: Nothing; gives: Paired | Waiting };
   timeline: { takes: TileRange & { favorites?: boolean }; gives: TilePage };
   preview: { takes: One; gives: null };
+  prepareCopy: { takes: One & { attachment?: string }; gives: PreparedCopy | null };
   items: {
     takes: { query: string; from: number; count: number };
     gives: { count: number; rows: PhoneRow[] };

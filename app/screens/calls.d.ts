@@ -76,7 +76,11 @@ interface Calls {
     takes: Below & Keeping & { from: string[] };
     gives: { removed: number; failed: string[] };
   };
-  extract: { takes: Several & { to: string }; gives: number };
+  extract: {
+    takes: Several & { to: string; originals?: boolean };
+    gives: { saved: number; withoutLocation: number; renamed: number };
+  };
+  prepareCopy: { takes: One & { attachment?: string }; gives: PreparedCopy | null };
 
   // Passwords.
   generate: {

@@ -28,6 +28,8 @@ extension Route {
     Route(PhoneSegment.self),
     Route(PhoneFile.self),
     Route(PhoneReadFile.self),
+    Route(PhonePrepareCopy.self),
+    Route(PhoneReadCopy.self),
     Route(PhoneItems.self),
     Route(PhoneItem.self),
     Route(PhoneCode.self),

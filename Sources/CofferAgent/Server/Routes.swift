@@ -57,6 +57,8 @@ extension Route {
     Route(AttachStream.self),
     Route(ReadFile.self),
     Route(Extract.self),
+    Route(PrepareCopy.self),
+    Route(ReadCopy.self),
 
     // Media
     Route(ListTimeline.self),

@@ -6,9 +6,11 @@ import CofferSystem
 /// One run of writing files out of a vault.
 final class Extraction {
   private(set) var outcome = Outcome()
-  private let plan: ExtractionPlan
+  private var plan: ExtractionPlan
   private let vault: Vault
-  private let replacing: Bool
+  private let ifTaken: Extract.IfTaken
+  /// Nil if the originals are wanted.
+  private let remover: LocationRemover?
   private let reader: StreamReader
   private let meter: Meter
   /// It has only one batch under way.
@@ -17,11 +19,18 @@ final class Extraction {
   /// The files that this run has made, which `replacing` does not extend to.
   private var written: Set<FileStatus.Identity> = []
   private var keptAllDates = true
+  /// The copies that are not of their originals' formats, and the files that are all position.
+  private var converted: [Name] = []
+  private var leftOut: [Name] = []
 
-  init(_ plan: ExtractionPlan, from vault: Vault, replacing: Bool) {
+  private var replacing: Bool { ifTaken == .replace }
+
+  init(
+    _ plan: ExtractionPlan, from vault: Vault, ifTaken: Extract.IfTaken, remover: LocationRemover?
+  ) {
     self.plan = plan
     self.vault = vault
-    self.replacing = replacing
+    (self.ifTaken, self.remover) = (ifTaken, remover)
     reader = vault.catalog.reader()
     meter = Meter(vault.monitor, total: plan.size)
   }
@@ -60,6 +69,8 @@ final class Extraction {
     for case (let path, let date?) in made {
       try carryingOn(past: path) { try setDate(ofFolder: path, to: date) }
     }
+    tell("Written in another format, since only so could the location be removed", of: converted)
+    tell("Left out, since they say where something was", of: leftOut)
     if !keptAllDates {
       vault.monitor.tell(
         "That disk does not let you set dates, so what was extracted is dated today.")
@@ -92,27 +103,81 @@ final class Extraction {
     try vault.monitor.cancellation.check()
     let file = try vault.storage.open(planned.entry).file(
       attachment: planned.attachment, at: planned.path)
-    try reading("'\(planned.path)'") {
-      if !replacing,
-        let status = try vault.files.status(of: planned.destination, followingLinks: false)
+    if let remover {
+      if let copy = try remover.copy(of: file, named: planned.name, at: planned.path, meter: meter)
       {
-        guard status.kind == .file, status.size == file.stream.size,
-          try reader.matches(
-            file, SourceFile(planned.destination, in: vault.files).read, meter: meter)
-        else {
-          throw CofferError(
-            .conflict, "\(planned.destination) is already there with other content.",
-            remedy: .replaceOnDisk)
-        }
+        return try write(copy, for: planned, dated: file.date)
+      }
+      let source = reader.source(of: file, at: planned.path, meter: nil)
+      if try PositionFile.isOne(named: planned.name, size: file.stream.size, from: source) {
+        return try leaveOut(planned)
+      }
+    }
+    let content = ExtractedContent(size: file.stream.size) { [reader, meter] sink in
+      try reading("'\(planned.path)'") { try reader.read(file, meter: meter, to: sink) }
+    }
+    try write(content, to: planned.destination, named: planned.name, dated: file.date)
+  }
+
+  private func write(_ copy: CleanCopy, for planned: ExtractionPlan.File, dated date: Instant)
+    throws
+  {
+    var (name, destination) = (planned.name, planned.destination)
+    if let ending = copy.ending {
+      name = Name(name.bytes + ending.utf8)
+      destination = plan.claim(name, in: destination.parent)
+    }
+    let content = ExtractedContent(size: copy.size) { [vault] sink in
+      try copy.read(0..<copy.size) {
+        try vault.monitor.cancellation.check()
+        try sink($0)
+      }
+    }
+    try write(content, to: destination, named: name, dated: date)
+    outcome.withoutLocation += 1
+    if copy.ending != nil { converted.append(name) }
+  }
+
+  private func leaveOut(_ planned: ExtractionPlan.File) throws {
+    guard plan.files.count > 1 else {
+      throw CofferError(
+        .invalid,
+        "'\(planned.path)' says where something was, so no copy was made. Its original can still be saved."
+      )
+    }
+    leftOut.append(planned.name)
+  }
+
+  private func write(
+    _ content: ExtractedContent, to first: FilePath, named name: Name, dated date: Instant
+  )
+    throws
+  {
+    var destination = first
+    while !replacing, let status = try vault.files.status(of: destination, followingLinks: false) {
+      if try content.isIn(destination, status, of: vault.files) {
         outcome.identical += 1
         return
       }
-      let draft = try vault.files.outputDraft(planned.destination)
-      try draft.expect(size: file.stream.size)
-      try reader.read(file, meter: meter, to: draft.write)
-      if try !draft.finish(timeIfAllowed: file.date) { keptAllDates = false }
-      drafts.append((draft, file.stream.size))
+      guard ifTaken == .keepBoth else {
+        throw CofferError(
+          .conflict, "\(destination) is already there with other content.", remedy: .replaceOnDisk)
+      }
+      destination = plan.claim(name, in: destination.parent)
     }
+    let draft = try vault.files.outputDraft(destination)
+    try draft.expect(size: content.size)
+    try content.read(draft.write)
+    if try !draft.finish(timeIfAllowed: date) { keptAllDates = false }
+    drafts.append((draft, content.size))
+    if ifTaken == .keepBoth, destination.name != Array(name.bytes) { outcome.renamed += 1 }
+  }
+
+  private func tell(_ text: String, of names: [Name]) {
+    guard !names.isEmpty else { return }
+    let list = names.prefix(5).map { "'\($0.bytes.printable)'" }.joined(separator: ", ")
+    vault.monitor.tell(
+      Message("\(text): \(list)\(names.count > 5 ? " and \(names.count - 5) more" : "")."))
   }
 
   private func publish() throws {

@@ -1,14 +1,17 @@
 import CofferCatalog
+import CofferCrypto
 import CofferLedger
 import CofferSystem
 
-/// Where on disk each file under a path is to go. No title can lead outside the folder.
+/// Where on disk each file under some paths is to go. No title can lead outside the folder.
 struct ExtractionPlan: Sendable {
   struct File {
     let entry: Entry
     let path: ItemPath
     let attachment: Name?
     let destination: FilePath
+
+    var name: Name { attachment ?? entry.title }
   }
 
   let base: FilePath
@@ -24,15 +27,20 @@ struct ExtractionPlan: Sendable {
   let isComplete: Bool
   private var used: Set<FilePath> = []
 
-  init(_ path: ItemPath, into base: FilePath, from snapshot: Snapshot) throws {
+  init(_ paths: [ItemPath], into base: FilePath, from snapshot: Snapshot) throws {
     guard !base.bytes.isEmpty else {
       throw CofferError(.invalid, "The folder to extract into has no name. Name one, such as '.'.")
     }
     self.base = base
     isComplete = snapshot.isComplete
-    try snapshot.requireOpen(path)
     let tree = snapshot.tree
-    let start = path.names.isEmpty ? tree.listing(of: [Tree.top]) : [try snapshot.target(path)]
+    var start: [[Entry]] = []
+    var named: Set<Identifier> = []
+    for path in paths {
+      try snapshot.requireOpen(path)
+      let found = path.names.isEmpty ? tree.listing(of: [Tree.top]) : [try snapshot.target(path)]
+      start += found.filter { named.insert($0[0].id).inserted }
+    }
     var waiting = start.reversed().map { (twins: $0, folder: base) }
     while let (twins, folder) = waiting.popLast() {
       if twins.contains(where: { tree.locks[$0.id]?.isOpen == false }) {
@@ -46,7 +54,7 @@ struct ExtractionPlan: Sendable {
         try add(twins[0], at: tree.path(of: twins[0]), in: folder)
       }
     }
-    guard !files.isEmpty || !folders.isEmpty || path.names.isEmpty else {
+    if files.isEmpty, folders.isEmpty, let path = paths.first, !path.names.isEmpty {
       throw CofferError(
         .invalid, "'\(path)' is not a file and has no attachments.", remedy: .getOrExport)
     }
@@ -76,7 +84,7 @@ struct ExtractionPlan: Sendable {
   }
 
   /// A name in `folder` that is one component, fits the file system, and is not yet in the plan.
-  private mutating func claim(_ title: Name, in folder: FilePath) -> FilePath {
+  mutating func claim(_ title: Name, in folder: FilePath) -> FilePath {
     var name = title.bytes.map { $0 == .slash || $0 == 0 ? UInt8(ascii: "_") : $0 }
     if name.isEmpty || name.isDotOrDotDot { name = Array("_".utf8) + name }
     for number in 1... {

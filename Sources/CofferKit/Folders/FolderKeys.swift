@@ -92,7 +92,10 @@ struct FolderKeys {
     if vault.state.leases.closeToOthers(in: vault.catalog) { dropPreviews() }
   }
 
-  private func dropPreviews() { vault.state.previews.dropGuarded() }
+  private func dropPreviews() {
+    vault.state.previews.dropGuarded()
+    vault.state.copies.drop { _ in true }
+  }
 }
 
 extension Catalog {

@@ -40,10 +40,18 @@ extension Vault {
   /// Writes a file, an item's attachments or a whole folder into `folder`, under the last part of
   /// `path`. Each file has mode 0600 and appears whole or not at all.
   ///
-  /// - Parameter replacing: Whether a file that is there with other bytes is overwritten.
-  public func extract(_ path: ItemPath, into folder: String, replacing: Bool = false) throws
+  /// - Parameters:
+  ///   - replacing: Whether a file that is there with other bytes is overwritten.
+  ///   - withoutLocation: Whether pictures and films are written as copies that do not say where
+  ///     they were taken. One of which no such copy can be made is a failure.
+  public func extract(
+    _ path: ItemPath, into folder: String, replacing: Bool = false, withoutLocation: Bool = false
+  ) throws
     -> Outcome
   {
-    try perform(Extract(path, into: FilePath(folder), replacing: replacing))
+    try perform(
+      Extract(
+        [path], into: FilePath(folder), ifTaken: replacing ? .replace : .refuse,
+        withoutLocation: withoutLocation))
   }
 }

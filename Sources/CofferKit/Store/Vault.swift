@@ -23,6 +23,7 @@ public struct Vault: Sendable {
   final class State: Sendable {
     let opening: Mutex<Opening>
     let previews: PreviewCache
+    let copies: WaitingCopies
     let codes: HeldCodes
     let use: StoreUse
     let leases: Leases
@@ -30,11 +31,12 @@ public struct Vault: Sendable {
     let invitation = Mutex<Invitation?>(nil)
 
     init(
-      _ opening: Opening, previews: PreviewCache, codes: HeldCodes, use: StoreUse, leases: Leases
+      _ opening: Opening, previews: PreviewCache, copies: WaitingCopies, codes: HeldCodes,
+      use: StoreUse, leases: Leases
     ) {
       self.opening = Mutex(opening)
       self.leases = leases
-      (self.previews, self.codes, self.use) = (previews, codes, use)
+      (self.previews, self.copies, self.codes, self.use) = (previews, copies, codes, use)
     }
   }
 
@@ -58,14 +60,16 @@ public struct Vault: Sendable {
     _ store: Store, at keyed: KeyedHeader, keyring: Keyring, opener: SlotKeys?, _ monitor: Monitor,
     codes: HeldCodes = HeldCodes(), use: StoreUse? = nil
   ) {
-    let (previews, use) = (PreviewCache(), use ?? StoreUse(of: store, at: keyed))
+    let (previews, copies, use) = (
+      PreviewCache(), WaitingCopies(), use ?? StoreUse(of: store, at: keyed)
+    )
     let opening = Opening(
       keyed: keyed,
       opener: opener ?? SlotKeys(.random(), purpose: .password, cipher: store.environment.cipher),
-      catalog: store.catalog(at: keyed, keyring, previews, codes, use))
+      catalog: store.catalog(at: keyed, keyring, previews, copies, codes, use))
     (self.store, self.monitor, acceptsPoorHiding) = (store, monitor, store.acceptsPoorHiding)
     state = State(
-      opening, previews: previews, codes: codes, use: use,
+      opening, previews: previews, copies: copies, codes: codes, use: use,
       leases: Leases(clock: store.environment.clock))
     assurance = opener.map { Assurance(of: $0.purpose) } ?? .unproven
   }
@@ -75,7 +79,7 @@ public struct Vault: Sendable {
   /// - Parameter folderKeys: Those of the locked folders that are to stay open.
   func reopen(at keyed: KeyedHeader, keyring: Keyring, opener: SlotKeys, folderKeys: FolderKeyring)
   {
-    let catalog = store.catalog(at: keyed, keyring, state.previews, state.codes, use)
+    let catalog = store.catalog(at: keyed, keyring, state.previews, state.copies, state.codes, use)
     catalog.admit(folderKeys)
     state.opening.withLock { $0 = Opening(keyed: keyed, opener: opener, catalog: catalog) }
     state.leases.takeKeysBack()
@@ -123,7 +127,8 @@ public struct Vault: Sendable {
 
 extension Store {
   fileprivate func catalog(
-    at keyed: KeyedHeader, _ keyring: Keyring, _ previews: PreviewCache, _ codes: HeldCodes,
+    at keyed: KeyedHeader, _ keyring: Keyring, _ previews: PreviewCache, _ copies: WaitingCopies,
+    _ codes: HeldCodes,
     _ use: StoreUse
   ) -> Catalog {
     let heap = Heap(
@@ -134,6 +139,7 @@ extension Store {
       Monitor()
     ) { tree in
       previews.follow(tree.previewStanding)
+      copies.drop { tree.entries[$0]?.isPlaced != true }
       codes.drop { tree.entries[$0].map(tree.isLive) != true }
     }
   }

@@ -18,6 +18,8 @@ public struct Outcome: Equatable, Codable, Sendable {
   public package(set) var removed = 0
   /// How many got a number, because their names were taken.
   package var renamed = 0
+  /// How many of those written, or there already, are copies without a position.
+  package var withoutLocation = 0
   public package(set) var failures: [Failure] = []
 
   package init(done: Int = 0, bytes: Int = 0, identical: Int = 0) {

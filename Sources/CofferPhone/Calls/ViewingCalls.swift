@@ -20,6 +20,10 @@ extension Call {
       _ = try call.vault.perform(PhonePreview(of: call.text("id")))
       return .null
     },
+    "prepareCopy": { call in
+      let request = PhonePrepareCopy(of: try call.text("id"), attachment: call.attachmentName)
+      return try call.vault.perform(request)?.json ?? .null
+    },
     "items": { call in
       let page = try call.vault.perform(
         PhoneItems(matching: call.texts("query").joined(), range: call.pageRange))
@@ -56,6 +60,16 @@ extension Call {
       let request = try PhoneSegment(
         call.segment, of: call.text("id"), player: call.number("player"))
       return try Response(segmentFrom: { try call.vault.perform(request, to: $0) })
+    },
+    "copy": { call, request in
+      let (id, name) = (try call.text("id"), call.attachmentName)
+      guard let copy = try call.vault.perform(PhonePrepareCopy(of: id, attachment: name)) else {
+        return Response(404)
+      }
+      return try Response(
+        to: request, from: { try call.vault },
+        file: { try $0.perform(PhoneFile(id, attachment: name)) }, preview: copy.download,
+        read: { try $0.perform(PhoneReadCopy(of: id, attachment: name, range: $1), to: $2) })
     },
     "file": { call, request in
       let (id, name) = (try call.text("id"), call.form["attachment"].map { Name($0) })

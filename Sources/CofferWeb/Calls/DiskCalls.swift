@@ -41,14 +41,22 @@ extension Call {
     },
     "export": { try $0.export() },
     "extract": { call in
-      let (vault, folder) = (try call.watchedVault, try call.diskPath("to"))
-      let outcomes = try call.ids.map {
-        try vault.perform(Extract($0, into: folder, replacing: false))
+      let request = Extract(
+        call.ids, into: try call.diskPath("to"), ifTaken: .keepBoth,
+        withoutLocation: !call.has("originals"))
+      let outcome = try call.watchedVault.perform(request)
+      let (saved, failures) = (outcome.done + outcome.identical, outcome.failures)
+      if let first = failures.first {
+        throw first.error.introduced(by: "\(saved) saved, \(failures.count) not. \(first.subject):")
       }
-      let written = outcomes.reduce(0) { $0 + $1.done + $1.identical }
-      let failures = outcomes.flatMap(\.failures)
-      guard let first = failures.first else { return .int(written) }
-      throw first.error.introduced(by: "\(written) saved, \(failures.count) not. \(first.subject):")
+      return [
+        "saved": .int(saved), "withoutLocation": .int(outcome.withoutLocation),
+        "renamed": .int(outcome.renamed),
+      ]
+    },
+    "prepareCopy": { call in
+      let request = PrepareCopy(of: try call.path(), attachment: call.attachmentName)
+      return try call.vault.perform(request)?.json ?? .null
     },
   ]
 

@@ -12,6 +12,7 @@ extension Call {
   /// What an element or a link fetches. It cannot send a header, so the visit is in the address.
   static let downloads: [String: @Sendable (Call, HTTPRequest) throws -> Response] = [
     "file": { try $0.file(for: $1) },
+    "copy": { try $0.copyWithoutLocation(for: $1) },
     "thumbnail": { call, _ in
       let found = try call.vault.perform(GetThumbnails(of: [call.text("id")])).compactMap(\.self)
       return found.first.map { Response(type: "image/jpeg", .bytes($0)) } ?? Response(404)
@@ -65,6 +66,16 @@ extension Call {
     return try Response(
       to: request, from: DownloadLease(for: self).connect, file: stored,
       read: { try $0.perform(ReadFile(id, attachment: name, range: $1), to: $2) })
+  }
+
+  fileprivate func copyWithoutLocation(for request: HTTPRequest) throws -> Response {
+    let (id, name) = (try path(), attachmentName)
+    guard let copy = try vault.perform(PrepareCopy(of: id, attachment: name)) else {
+      return Response(404)
+    }
+    return try Response(
+      to: request, from: { try vault }, file: stored, preview: copy.download,
+      read: { try $0.perform(ReadCopy(of: id, attachment: name, range: $1), to: $2) })
   }
 
   fileprivate func preview(for request: HTTPRequest) throws -> Response {

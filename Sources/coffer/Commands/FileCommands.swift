@@ -93,23 +93,38 @@ extension Command {
     let folder = Option.value(
       "output", short: "o", "DIR", "The folder to write into; this one by default", values: .folder)
     let force = Option.force("Overwrite files that differ")
+    let paths = Argument.list(
+      "PATH", "Paths or ids of files and folders", values: Names.item.values)
+    let withoutLocation = Option.flag(
+      "without-location", "Write copies that do not say where they were taken")
     return Command(
-      "extract", "Write a file or a folder to disk",
+      "extract", "Write files and folders to disk",
       details: """
         It writes DIR/<last part of PATH>; the path / writes everything. An item's attachments go in \
-        a folder of its name. Each file has mode 0600, and appears whole or not at all.
+        a folder of its name. Each file has mode 0600, and appears whole or not at all. Of several \
+        with one name, the later ones get numbers. With --without-location, pictures and films are \
+        written as copies for giving away, and their sidecars are left out.
         """,
-      arguments: [.path], options: [folder, force],
-      examples: ["coffer extract Photos/Holiday -o ~/Desktop"]
+      arguments: [paths], options: [folder, withoutLocation, force],
+      examples: [
+        "coffer extract Photos/Holiday -o ~/Desktop", "coffer extract Lake.jpg --without-location",
+      ]
     ) { call in
-      guard call[folder] != [], !call[.path].isEmpty else {
+      guard call[folder] != [], !call[paths].contains([]) else {
         throw call.misuse("PATH and DIR cannot be empty.")
       }
       let outcome = try call.openVault().showing("Extracting") { vault in
         try vault.perform(
           Extract(
-            call.path, into: call[folder].map(FilePath.init(bytes:)) ?? ".", replacing: call[force])
+            call[paths].map { ItemPath(parsing: $0) },
+            into: call[folder].map(FilePath.init(bytes:)) ?? ".",
+            ifTaken: call[force] ? .replace : .refuse, withoutLocation: call[withoutLocation])
         )
+      }
+      let others = outcome.done + outcome.identical - outcome.withoutLocation
+      if call[withoutLocation], others > 0 {
+        Console.say(
+          "Written unchanged, being neither picture nor film: \(Human.count(others, "file")).")
       }
       try call.report(outcome, as: "extracted")
     }
@@ -148,6 +163,9 @@ extension Call {
     let size = outcome.done == 0 ? "" : " (\(Human.size(outcome.bytes)))"
     var parts = ["\(Human.count(outcome.done, "file")) \(verb)\(size)"]
     if outcome.identical > 0 { parts.append("\(Human.number(outcome.identical)) there already") }
+    if outcome.withoutLocation > 0 {
+      parts.append("\(Human.number(outcome.withoutLocation)) without location")
+    }
     if outcome.removed > 0 { parts.append("\(Human.count(outcome.removed, "original")) deleted") }
     if !outcome.failures.isEmpty { parts.append("\(Human.number(outcome.failures.count)) failed") }
     if self[.json] || someDone || outcome.failures.isEmpty {

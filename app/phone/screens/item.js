@@ -3,8 +3,8 @@ import { div, fill, h, iconButton, note, span } from "../../core/dom.js";
 import { changed } from "../../core/events.js";
 import { day, fieldLabel, label, parentOf, pathName, size } from "../../core/format.js";
 import { failure, refill } from "../../core/loading.js";
-import { download } from "../../core/requests.js";
-import { address, call } from "../server.js";
+import { saving } from "../saving.js";
+import { call } from "../server.js";
 import { codeEntry } from "./code.js";
 import { entry, fieldEntry, openEntry, textOf, websiteEntry } from "./entries.js";
 import { present } from "./layers.js";
@@ -70,5 +70,5 @@ const fileEntry = (name, bytes, which) =>
   entry(
     size(bytes),
     name,
-    iconButton("download", `Download ${name}`, () => download(address("file", which), name)),
+    iconButton("download", `Download ${name}`, () => saving.usual(which, name)),
   );

@@ -5,7 +5,7 @@ import { div, empty, fill, iconButton, page } from "../../core/dom.js";
 import { changed } from "../../core/events.js";
 import { duration, timeOf } from "../../core/format.js";
 import { failure } from "../../core/loading.js";
-import { download } from "../../core/requests.js";
+import { originalButton, saving } from "../saving.js";
 import { address, call } from "../server.js";
 import { present } from "./layers.js";
 
@@ -26,9 +26,9 @@ export function photos(place, signal) {
         showViewer({ ...source, refreshed: () => loading }, index, {
           address,
           prepare: (id) => call("preview", { id }),
-          save: ({ id, title }) => download(address("file", { id }), title),
+          save: ({ id, title }) => saving.usual({ id }, title),
           present: (dialog) => present(dialog, signal),
-          facts: async (thing) => factsOf(thing),
+          facts: async (thing) => [...factsOf(thing), originalButton(thing)],
           closed: (last) => signal.aborted || timeline.activate(last),
         });
       },
