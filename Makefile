@@ -5,6 +5,12 @@ PYTHON ?= /usr/bin/python3
 # Everything that is installed. The command finds the others beside itself.
 PROGRAMS := coffer coffer-app coffer-browser coffer-clipboard coffer-films coffer-fingerprint coffer-phone \
   coffer-pictures
+# The worker that reads text is optional: make TEXT=no && sudo make install TEXT=no
+TEXT ?= yes
+ifneq ($(TEXT),no)
+PROGRAMS += coffer-text
+FOR_TEXT := text
+endif
 
 RELEASE := .build/release
 BUILT := .build/release.stamp
@@ -49,7 +55,7 @@ build: $(BUILT)
 # With a stamp, `sudo make install` after `make` needs no Swift on root's PATH. It has the time at
 # which the build began, so that an edit made meanwhile is not missed.
 $(BUILT): $(SOURCES) $(if $(filter-out $(wildcard $(RELEASE)/*),$(PROGRAMS:%=$(RELEASE)/%)),missing)
-	@scripts/setup build
+	@scripts/setup build $(FOR_TEXT)
 	@mkdir -p .build && touch $@.new
 	for program in $(PROGRAMS); do swift build $(FOR_RELEASE) --product $$program || exit; done
 	@mv $@.new $@
@@ -66,7 +72,7 @@ test-tools:
 	@PYTHON=$(PYTHON) scripts/test-tools
 
 build-tests:
-	@scripts/setup build
+	@scripts/setup build text
 	swift build --build-tests $(FOR_TESTS)
 
 test-swift: build-tests
@@ -158,7 +164,7 @@ fuzz:
 	@scripts/fuzz $(or $(ARGS),300)
 
 races:
-	@scripts/setup build test
+	@scripts/setup build test text
 	@scripts/races $(QUICKLY)
 
 deb: build
@@ -173,13 +179,14 @@ try-library: build test-tools
 # Needs root. A package suits only the release on which it is built, so another's is built in a root.
 ifeq ($(DEBIAN),$(OWN_DEBIAN))
 try-packages: deb try-library
-	scripts/try-deb $(DEBIAN) .build/deb/*.deb
+	scripts/try-deb $(DEBIAN) .build/deb/coffer_*.deb .build/deb/coffer-text_*.deb
 else
 try-packages:
 	@scripts/setup deb
 	@mkdir -p .build
-	scripts/fresh-clone $(DEBIAN) 'make deb try-library >&2 && cat .build/deb/*.deb' >.build/coffer-$(DEBIAN).deb
-	scripts/try-deb $(DEBIAN) .build/coffer-$(DEBIAN).deb
+	scripts/fresh-clone $(DEBIAN) 'make deb try-library >&2 && cd .build/deb && tar -c *.deb' \
+	  | tar -x -C .build --transform 's/_.*/-$(DEBIAN).deb/'
+	scripts/try-deb $(DEBIAN) .build/coffer-$(DEBIAN).deb .build/coffer-text-$(DEBIAN).deb
 endif
 
 # Needs root.
@@ -208,7 +215,7 @@ install: build
 	@chmod 644 "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)" "$(SERVICE)"
 
 uninstall:
-	rm -f $(PROGRAMS:%="$(LIB)/%") "$(LINK)" "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)"
+	rm -f $(PROGRAMS:%="$(LIB)/%") "$(LIB)/coffer-text" "$(LINK)" "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)" "$(FOR_FISH)"
 	rm -rf "$(SHARE)/rescue" "$(SHARE)/format.md"
 	rm -f "$(SERVICE)" "$(TIMER)" "$(WANTED)" "$(DESKTOP)" "$(ICON)"
 	rm -rf "$(LIB)/app"

@@ -50,6 +50,7 @@ let package = Package(
     .executable(name: "coffer-clipboard", targets: ["coffer-clipboard"]),
     .executable(name: "coffer-pictures", targets: ["coffer-pictures"]),
     .executable(name: "coffer-films", targets: ["coffer-films"]),
+    .executable(name: "coffer-text", targets: ["coffer-text"]),
   ],
   targets: [
     // Fronts
@@ -79,6 +80,9 @@ let package = Package(
     .executableTarget(
       name: "coffer-films", dependencies: ["CofferCleaning", "CofferWorker", "CFFmpeg"],
       swiftSettings: wrapsC,
+      linkerSettings: selfContained),
+    .executableTarget(
+      name: "coffer-text", dependencies: ["CofferWorker", "CText"], swiftSettings: wrapsC,
       linkerSettings: selfContained),
     .executableTarget(
       name: "coffer-app", dependencies: ["CofferWeb"],
@@ -176,6 +180,15 @@ let package = Package(
       name: "CPixbuf", cSettings: [glibHeaders, .unsafeFlags(["-I/usr/include/gdk-pixbuf-2.0"])],
       linkerSettings: [.linkedLibrary("gdk_pixbuf-2.0")]),
     .target(name: "CRaw", linkerSettings: [.linkedLibrary("raw")]),
+    .target(
+      name: "CText",
+      cSettings: [
+        glibHeaders, .unsafeFlags(["-I/usr/include/poppler/glib", "-I/usr/include/cairo"]),
+      ],
+      linkerSettings: [
+        "tesseract", "leptonica", "poppler-glib", "cairo", "gobject-2.0", "glib-2.0",
+      ]
+      .map { .linkedLibrary($0) }),
     .target(name: "CCurl"),
     .target(name: "CWayland", linkerSettings: [.linkedLibrary("wayland-client")]),
     .target(name: "CZip"),

@@ -128,6 +128,7 @@ package enum AgentProcess {
     }
     inBackground { AutoBackup.run(agent.state) }
     inBackground { AutoReclaim.run(agent.state) }
+    inBackground { AutoCatchUp.run(agent.state) }
     inBackground { [inbox = vault.inbox] in AutoInbox.run(inbox, agent.state) }
     inBackground { [use = vault.use] in
       use.catchUp(isFirst: true)

@@ -1,28 +1,35 @@
 import CofferSystem
 
-/// The client of `coffer-pictures` and `coffer-films`, the processes that parse media. It starts each
-/// when it needs it and ends it when it goes, and trusts nothing that it says. For one thread.
+/// The client of the processes that parse media. It starts each ``WorkerProgram`` when it needs it and
+/// ends it when it goes, and trusts nothing that it says. For one thread.
 package final class MediaWorker {
   package struct Settings: Sendable {
-    /// Where the two programs are.
+    /// Where the programs are.
     package var folder: FilePath
     /// How long one file may take, or one segment of a film.
     package var patience = Duration.seconds(60)
 
+    private(set) var yieldsToOthers = false
+
     package init(folder: FilePath) { self.folder = folder }
+
+    /// The same at low priority, and with the time that this may cost on a busy machine.
+    package var yielding: Settings {
+      var settings = self
+      (settings.yieldsToOthers, settings.patience) = (true, patience * 5)
+      return settings
+    }
   }
 
   package enum Failure: Error, Equatable, CustomStringConvertible {
-    case unavailable(FilePath, MediaFormat.Kind)
+    case unavailable(FilePath, WorkerProgram)
     case refused
     case crashed
     case stalled
 
     package var description: String {
       switch self {
-      case .unavailable(let program, let kind):
-        "Cannot run \(program). Check that it is installed, with "
-          + (kind == .film ? "FFmpeg's libraries." : "libvips.")
+      case .unavailable(let path, let program): "Cannot run \(path). \(program.advice)"
       case .refused: "It is damaged, too large, or in a form that cannot be decoded."
       case .crashed: "The media worker crashed on it."
       case .stalled: "The media worker took too long over it."
@@ -37,7 +44,7 @@ package final class MediaWorker {
 
   let settings: Settings
   private let stop: Cancellation
-  private var processes: [MediaFormat.Kind: (child: Subprocess, socket: Socket)] = [:]
+  private var processes: [WorkerProgram: (child: Subprocess, socket: Socket)] = [:]
 
   package init(_ settings: Settings, until stop: Cancellation) {
     self.settings = settings
@@ -96,7 +103,16 @@ package final class MediaWorker {
     within patience: Duration,
     _ source: Source, _ output: (Int, ArraySlice<UInt8>) throws -> Void
   ) throws -> ArraySlice<UInt8> {
-    let socket = try socket(for: kind)
+    try run(
+      task, arguments, in: WorkerProgram(for: kind), size: size, within: patience, source, output)
+  }
+
+  func run(
+    _ task: MediaJob.Task, _ arguments: [UInt8], in program: WorkerProgram, size: Int,
+    within patience: Duration,
+    _ source: Source, _ output: (Int, ArraySlice<UInt8>) throws -> Void
+  ) throws -> ArraySlice<UInt8> {
+    let socket = try socket(for: program)
     let deadline = SystemClock().uptime + patience
     /// The time left for the next message.
     func left() throws -> Duration {
@@ -127,26 +143,27 @@ package final class MediaWorker {
       }
       throw Socket.Fault.closed
     } catch  where error as? Failure != .refused {
-      processes.removeValue(forKey: kind)?.child.end()
+      processes.removeValue(forKey: program)?.child.end()
       if case Socket.Fault.stalled = error { throw Failure.stalled }
       throw error is Socket.Fault || error is Malformed ? Failure.crashed : error
     }
   }
 
-  private func socket(for kind: MediaFormat.Kind) throws -> Socket {
-    if let process = processes[kind] { return process.socket }
-    let program = settings.folder.appending(kind == .film ? "coffer-films" : "coffer-pictures")
-    let unavailable = Failure.unavailable(program, kind)
+  private func socket(for program: WorkerProgram) throws -> Socket {
+    if let process = processes[program] { return process.socket }
+    let path = program.path(in: settings.folder)
+    let unavailable = Failure.unavailable(path, program)
     guard
       let child = try? Subprocess(
-        [program.bytes], environment: [:], input: .socket,
+        [path.bytes], environment: program.environment, input: .socket,
         output: .null, errors: .null, isBound: true), let input = child.input
     else { throw unavailable }
+    if settings.yieldsToOthers { child.yieldToOthers() }
     do {
       let socket = try Socket(adopting: input)
       let greeting = try socket.receive(limit: 1, patience: settings.patience, until: stop)
       guard greeting == [WorkerMessage.ready.rawValue] else { throw unavailable }
-      processes[kind] = (child, socket)
+      processes[program] = (child, socket)
       return socket
     } catch {
       child.end()

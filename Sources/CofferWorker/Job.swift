@@ -66,11 +66,18 @@ package struct Job {
   package func write(_ bytes: [UInt8], at offset: Int) throws {
     let step = WorkerMessage.sizeLimit / 4
     for start in stride(from: 0, to: bytes.count, by: step) {
-      let head = ByteWriter.encode {
-        $0.byte(WorkerMessage.output.rawValue)
-        $0.number(offset + start)
-      }
-      try socket.send(head[...], bytes[start...].prefix(step))
+      try send(bytes[start...].prefix(step), at: offset + start)
     }
+  }
+
+  /// Hands over nothing, which shows that long work goes on.
+  package func showProgress(at offset: Int) throws { try send([], at: offset) }
+
+  private func send(_ bytes: ArraySlice<UInt8>, at offset: Int) throws {
+    let head = ByteWriter.encode {
+      $0.byte(WorkerMessage.output.rawValue)
+      $0.number(offset)
+    }
+    try socket.send(head[...], bytes)
   }
 }

@@ -20,6 +20,17 @@ struct LockStateTests {
     #expect(state.timeLeft == .seconds(300))
   }
 
+  @Test func workAtLeisureDoesNotPutOffTheLock() throws {
+    try state.withVaultAtLeisure { vault in
+      clock.advance(seconds: 299)
+      vault.monitor.progress(1, nil)
+      #expect(!vault.monitor.isCancelled())
+      clock.advance(seconds: 1)
+      #expect(vault.monitor.isCancelled())
+    }
+    #expect(state.isOver)
+  }
+
   @Test func theFirstRequestAfterALongSleepIsRefused() {
     clock.advance(seconds: 300)
     #expect(throws: CofferError.agentLocked) { try state.withVault { _ in } }

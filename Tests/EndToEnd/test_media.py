@@ -58,7 +58,7 @@ def test_a_stream_is_examined_too_and_a_broken_file_is_stored(coffer):
     said = coffer("put", coffer.write("cut", picture[:20])).err
     assert "'cut' is stored, but has no thumbnail" in said
     assert coffer("cat", "cut").out == picture[:20]
-    assert coffer.json("thumbnails") == {"made": 0, "failed": []}
+    assert coffer.json("thumbnails") == {"made": 0, "withText": 0, "failed": []}
     assert "'cut' has no thumbnail" in coffer("thumbnails", "--again", code=1).err
 
 

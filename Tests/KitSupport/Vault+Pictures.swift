@@ -29,7 +29,7 @@ extension Vault {
       guard let content = open[Field.content] else { return }
       var (record, file) = (open.record, try open.file(in: content))
       if let old = record.note(on: file.stream.id) { record.forget(old) }
-      (file.findings, file.thumbnail) = (Findings(facts), nil)
+      (file.findings, file.derived) = (Findings(facts), nil)
       record.annotate(file)
       try transaction.save(record)
     }

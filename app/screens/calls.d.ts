@@ -51,7 +51,6 @@ interface Calls {
     gives: TilePage;
   };
   preview: { takes: One; gives: null };
-  catchUp: { takes: Nothing; gives: number };
   /** It gives the paths of the folders that were open. */
   hide: { takes: Nothing; gives: string[] };
 

@@ -7,8 +7,8 @@ import { button, div, fill, h, iconButton, isTyping, root, span } from "../core/
 import { hidden, locked, lockedAway, navigate, searched } from "../core/events.js";
 import { isInside } from "../core/format.js";
 import { leased } from "../core/lease.js";
-import { call, forget, isRefusal } from "../core/server.js";
-import { exposedFolders, followChanges, showOwnChange, takeStamp } from "../core/stamp.js";
+import { call, forget } from "../core/server.js";
+import { exposedFolders, followChanges, takeStamp } from "../core/stamp.js";
 import { phoneAndFamily } from "../family/screen.js";
 import { albums, oneAlbum } from "../gallery/albums.js";
 import { duplicates } from "../gallery/duplicates.js";
@@ -114,17 +114,6 @@ export function showShell() {
   followUnlocking(goBack);
   if (document.hidden) followVisibility();
   else draw();
-  setTimeout(catchUp, 2000);
-}
-
-/** Files that were stored without a thumbnail get one, once the first screen is there. */
-async function catchUp() {
-  try {
-    if ((await call("catchUp")) > 0) showOwnChange();
-  } catch (error) {
-    // Nobody has asked for it, so a lock that cuts it short is no failure.
-    if (!isRefusal(error, "locked", "over", "cancelled", "cutOff", "stopped")) throw error;
-  }
 }
 
 /** Unlike setting the hash, this lets the screen be there before the next key. @param {string} name */

@@ -25,6 +25,7 @@ struct Person {
     switch step.act {
     case .add, .addDeviceOnly, .addFading, .put, .upload, .importItem, .addAnother: try addItem()
     case .merge: try merge()
+    case .examine: try examine()
     case .tagAll: try tagAll()
     case .undoImport: try undoImport()
     case .arrange: try arrange()

@@ -5,6 +5,7 @@ struct Step: Sendable, CustomStringConvertible {
   enum Act: CaseIterable, Sendable {
     case add, addDeviceOnly, addFading, put, upload, importItem, addAnother
     case merge, tagAll, undoImport
+    case examine
     case arrange, renameAlbum, keepOneCopy
     case replace, attach, edit, editAtLength, count, favorite, revert, resolve, forget
     case move, moveFolder, rename, trash, untrash, untrashAll, purge, erase, emptyTrash, compact,

@@ -68,6 +68,7 @@ extension Route {
     Route(GetPlayback.self),
     Route(ReadSegment.self),
     Route(MakeThumbnails.self),
+    Route(ReadTexts.self),
 
     // Transfer
     Route(ImportItems.self),

@@ -93,6 +93,18 @@ final class LockState: Sendable {
     return try work(vault)
   }
 
+  /// Lends the vault to work that can wait for another day. Its monitor stops the work when the idle
+  /// time is up, and drops notices.
+  func withVaultAtLeisure<Result>(_ work: (Vault) throws -> Result) throws -> Result {
+    var vault = try state.withLock { state in
+      guard timeLeft(&state) != .zero else { throw CofferError.agentLocked }
+      return try lend(&state)
+    }
+    defer { state.withLock { $0.running -= 1 } }
+    vault.monitor = Monitor(tell: { _ in }, isCancelled: { [self] in timeLeft ?? .zero == .zero })
+    return try work(vault)
+  }
+
   /// Goes on with `vault` in place of the one held, if it has a newer key.
   func follow(_ vault: Vault) {
     state.withLock {

@@ -19,6 +19,7 @@ package struct Catalog: Sendable {
     /// Apart from `held`, so that no transaction can start from it.
     let outline = Mutex<Snapshot?>(nil)
     let hasSpaceToReclaim = Atomic(false)
+    let intake = Atomic(0)
   }
 
   package let storage: Storage
@@ -159,6 +160,11 @@ package struct Catalog: Sendable {
   package func takeNewsOfSpace() -> Bool {
     memory.hasSpaceToReclaim.exchange(false, ordering: .relaxed)
   }
+
+  /// A count that rises while this process stores files.
+  package var intake: Int { memory.intake.load(ordering: .relaxed) }
+
+  func noteIntake() { memory.intake.add(1, ordering: .relaxed) }
 
   /// Has the next use read the disk again.
   package func forget() { sight.held.withLock { $0 = nil } }

@@ -51,6 +51,7 @@ package final class ContentWriter {
   private func admit(_ count: Int) throws {
     try requireRoom(for: count)
     admitted += count
+    catalog.noteIntake()
   }
 
   private func seal(date: Instant, for side: Side, from source: StreamPacker.Source) throws
@@ -83,10 +84,10 @@ package final class ContentWriter {
     written[side, default: []].append(file.stream)
   }
 
-  package func take(thumbnail: [UInt8], of file: inout StoredFile, for side: Side) throws {
-    file.thumbnail = try packer(for: side, .thumbnails(side))
-      .pack(under: file.key, from: source(of: thumbnail[...]))
-    written[side, default: []] += file.thumbnail.map { [$0] } ?? []
+  package func take(derived: [UInt8], of file: inout StoredFile, for side: Side) throws {
+    file.derived = try packer(for: side, .thumbnails(side))
+      .pack(under: file.key, from: source(of: derived[...]))
+    written[side, default: []] += file.derived.map { [$0] } ?? []
   }
 
   /// Commits what `body` changes, once all that was taken is durable.
@@ -168,10 +169,10 @@ package final class ContentWriter {
   {
     var copy = try seal(date: file.date, for: side, from: reader.content(of: file))
     // A damaged thumbnail is left behind with the facts, so that both are made again.
-    if let thumbnail = try reader.thumbnail(of: file) {
+    if let derived = try reader.derived(of: file) {
       copy.findings = file.findings
-      try take(thumbnail: thumbnail, of: &copy, for: side)
-    } else if file.thumbnail == nil {
+      try take(derived: derived, of: &copy, for: side)
+    } else if file.derived == nil {
       copy.findings = file.findings
     }
     return copy

@@ -34,11 +34,25 @@ extension StreamReader {
     return try source(&buffer, 0..<1) == 0
   }
 
+  /// A file's thumbnail and words, end to end. Nil if it has neither, or they are damaged.
+  package func derived(of file: StoredFile) throws -> [UInt8]? {
+    try derived(of: file, in: 0..<(file.derived?.size ?? 0))
+  }
+
   /// Nil if the file has none, or it is damaged.
   package func thumbnail(of file: StoredFile) throws -> [UInt8]? {
-    guard let thumbnail = file.thumbnail else { return nil }
+    try derived(of: file, in: 0..<file.thumbnailSize)
+  }
+
+  /// Nil if the file has none, or they are damaged.
+  package func words(of file: StoredFile) throws -> [UInt8]? {
+    try derived(of: file, in: file.thumbnailSize..<(file.derived?.size ?? 0))
+  }
+
+  private func derived(of file: StoredFile, in range: Range<Int>) throws -> [UInt8]? {
+    guard let derived = file.derived, !range.isEmpty else { return nil }
     var bytes: [UInt8] = []
-    do { try read(thumbnail, under: file.key) { bytes += $0 } } catch
+    do { try read(derived, under: file.key, range: range) { bytes += $0 } } catch
       where error is BlockDamage || error is Unauthentic
     {
       return nil
@@ -57,5 +71,13 @@ extension StreamReader {
       }
       return offset - start
     }
+  }
+}
+
+extension Snapshot {
+  /// Reads the streams of both ledgers.
+  package func reader() -> StreamReader {
+    let storage = shared.storage
+    return StreamReader(storage.heap, keys: storage.keys.recognizing(ledger(.local)?.storage.keys))
   }
 }

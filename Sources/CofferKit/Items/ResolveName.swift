@@ -62,7 +62,8 @@ package struct ResolveName: VaultRequest, WireRequest {
 
   private func search(in snapshot: Snapshot) throws -> Candidates {
     let query = try Query((path.names.map(\.text) + moreWords).joined(separator: " "))
-    let all = query.words.isEmpty ? [] : try snapshot.matches(for: query, forgiving: true)
+    let all =
+      query.words.isEmpty ? [] : try snapshot.matches(for: query, in: .items, forgiving: true)
     var found = try all.filter { try isWanted($0.entry, in: snapshot) }
     // If the item that is plainly meant lacks the field, one that barely fits does not stand in for it.
     if all.first?.weakest ?? 0 >= Score.plain, found.first?.weakest ?? 0 < Score.plain {

@@ -7,110 +7,124 @@ import CofferMedia
 import CofferSystem
 import Synchronization
 
-/// One run of reading facts and making thumbnails, for files that are stored already. It commits as
-/// it goes. Its user holds the blocks lock.
+/// One run of examining files that are stored already. It commits as it goes.
 final class Examination {
-  struct Subject {
-    let id: Identifier
-    let path: ItemPath
-    /// All that it has had, the first one first.
-    let names: [Name]
-    let side: Side
-    var file: StoredFile
+  enum Occasion {
+    /// They have just been stored, by someone who still holds the blocks lock.
+    case stored
+    case asked
+    /// The agent catches up: one file at a time, at low priority, and with one commit at the end.
+    ///
+    /// - Parameters:
+    ///   - budget: After so long it starts no further file.
+    ///   - interruption: Ends it early, with what is done committed.
+    case unasked(budget: Duration, interruption: Cancellation)
   }
 
   private final class Flag: Sendable { let isSet = Atomic(false) }
 
   private typealias Done = (
-    examiner: Examiner, subject: Subject, verdict: Result<Examiner.Verdict, any Error>
+    examiner: Examiner, subject: FileToExamine, verdict: Result<Examiner.Verdict, any Error>
   )
 
-  /// A commit is due after this many files, or this long.
-  private static let checkpoint = (files: 5000, time: Duration.seconds(30))
-  /// One more than the cores, so that none idles while a worker waits for its bytes.
-  private static let width = min(coreCount + 1, 8)
+  /// A commit is due after this many files or bytes, or for someone who waits, after this long.
+  private static let checkpoint = (files: 5000, bytes: 32 << 20, time: Duration.seconds(30))
 
-  /// It counts the thumbnails made, and names the files that got none.
+  /// It counts the files that got a thumbnail or words, and names those that failed.
   private(set) var outcome = Outcome()
+  /// The contents that have had their turn, whatever came of it.
+  private(set) var settled: [Identifier] = []
   private let vault: Vault
+  private let kind: ExaminationKind
+  private let occasion: Occasion
   private let settings: MediaWorker.Settings
-  private let subjects: [Subject]
+  private let subjects: [FileToExamine]
   private let meter: Meter
-  private let contentWriter: ContentWriter
   private let isOver = Flag()
   private var examiners: [Examiner] = []
-  private var examined: [Subject] = []
+  private var notes: [NoteWriter.Note] = []
+  private var notesSize = 0
   private var lastCommit = SystemClock().uptime
   /// Why a kind of file could not be examined at all, which is no fault of any one file.
   private var outage: MediaWorker.Failure?
 
-  init(_ subjects: [Subject], in vault: Vault) throws {
-    self.vault = vault
-    self.subjects = subjects
-    settings = try vault.store.environment.workerSettings
+  init(_ kind: ExaminationKind, of subjects: [FileToExamine], _ occasion: Occasion, in vault: Vault)
+    throws
+  {
+    (self.vault, self.kind, self.occasion) = (vault, kind, occasion)
+    // Files of one time are seen together, so their thumbnails should lie together.
+    self.subjects = subjects.sorted { $0.file.date > $1.file.date }
+    let usual = try vault.store.environment.workerSettings
+    settings = if case .unasked = occasion { usual.yielding } else { usual }
     meter = Meter(vault.monitor, total: subjects.reduce(0) { $0 + $1.file.stream.size })
-    contentWriter = ContentWriter(vault.catalog, total: nil)
   }
 
   func run() throws {
     do { try examineAll() } catch is Cancelled {
+      // A lock does not wait for a commit that nobody has asked for.
+      if isUnasked { try vault.monitor.cancellation.check() }
       try commit()
+      if isUnasked { return }
       throw Cancelled()
-    } catch  where !CofferError(error).mayBeSaved {
-      try contentWriter.discardingOnError { throw error }
     }
     try commit()
     if let outage { throw outage }
   }
 
+  private var isUnasked: Bool { if case .unasked = occasion { true } else { false } }
+
+  /// One more than the cores, so that none idles while a worker waits for its bytes.
+  private var width: Int { isUnasked ? 1 : min(coreCount + 1, 8) }
+
   private func examineAll() throws {
-    let pipeline = Pipeline<Done>(depth: Self.width)
+    let pipeline = Pipeline<Done>(depth: width)
     defer {
       isOver.isSet.store(true, ordering: .relaxed)
       pipeline.abandon()
       examiners = []
     }
+    var (stop, deadline) = (vault.monitor.cancellation, Deadline?.none)
+    if case .unasked(let budget, let interruption) = occasion {
+      (stop, deadline) = (interruption, Deadline(in: budget))
+    }
     func collect() throws {
-      if let done = try pipeline.next(until: vault.monitor.cancellation) { try take(done) }
+      if let done = try pipeline.next(until: stop) { try take(done) }
+      try stop.check()
     }
     for (index, subject) in subjects.enumerated() {
-      if index >= Self.width { try collect() }
+      if index >= width { try collect() }
       // Without the worker for films there are still pictures to be done, but not the other way.
-      if case .unavailable(_, .picture)? = outage { break }
+      if case .unavailable(_, let program)? = outage, program != .film { break }
+      if deadline?.hasPassed == true { break }
       let examiner = examiners.popLast() ?? makeExaminer()
-      try pipeline.submit {
-        (
-          examiner, subject,
-          Result { try examiner.examine(subject.file, at: subject.path, names: subject.names) }
-        )
+      try pipeline.submit { [kind] in
+        (examiner, subject, Result { try examiner.examine(kind, of: subject) })
       }
     }
     while !pipeline.isEmpty { try collect() }
   }
 
   private func makeExaminer() -> Examiner {
-    let stop = Cancellation { [isOver] in isOver.isSet.load(ordering: .relaxed) }
-    return Examiner(
-      reader: vault.catalog.reader(), worker: MediaWorker(settings, until: stop), now: vault.now)
+    var catalog = vault.catalog
+    catalog.monitor = Monitor(
+      tell: { _ in }, isCancelled: { [isOver] in isOver.isSet.load(ordering: .relaxed) })
+    let access: FileAccess =
+      if case .stored = occasion { .underLock(catalog.reader()) } else { .byTurns(catalog) }
+    let worker = MediaWorker(settings, until: catalog.monitor.cancellation)
+    return Examiner(access: access, worker: worker, now: vault.now)
   }
 
   private func take(_ done: Done) throws {
     examiners.append(done.examiner)
-    var subject = done.subject
+    let subject = done.subject
     switch done.verdict {
     case .success(let verdict):
-      if let thumbnail = verdict.thumbnail {
-        subject.file.findings = verdict.findings
-        try contentWriter.take(thumbnail: thumbnail, of: &subject.file, for: subject.side)
-      } else if subject.file.thumbnail == nil {
-        subject.file.findings = verdict.findings
-        if let failure = verdict.failure { outcome.fail(subject.path, failure) }
-      } else {
-        // What an earlier edition could show, it still shows.
-        subject.file.findings?.edition = verdict.findings.edition
-      }
-      examined.append(subject)
+      if let failure = verdict.failure { outcome.fail(subject.path, failure) }
+      notes.append(.init(subject: subject, findings: verdict.findings, derived: verdict.derived))
+      notesSize += verdict.derived?.count ?? 0
+    case .failure(let error as CofferError) where error.reason == .changedMeanwhile: break
     case .failure(let error):
+      settled.append(subject.file.stream.id)
       if case MediaWorker.Failure.unavailable = error {
         outage = error as? MediaWorker.Failure
       } else {
@@ -118,31 +132,23 @@ final class Examination {
       }
     }
     try meter.advance(by: subject.file.stream.size)
-    if examined.count >= Self.checkpoint.files
-      || SystemClock().uptime > lastCommit + Self.checkpoint.time
-    {
+    let isLate = !isUnasked && SystemClock().uptime > lastCommit + Self.checkpoint.time
+    if isLate || notes.count >= Self.checkpoint.files || notesSize >= Self.checkpoint.bytes {
       try commit()
     }
   }
 
   private func commit() throws {
-    guard !examined.isEmpty else { return }
-    outcome.done += try contentWriter.commit { transaction in
-      var used: [StoredFile] = []
-      for subject in examined {
-        // It may have been moved, replaced or purged meanwhile.
-        guard let old = try transaction.snapshot.tree.entries[subject.id]?.record,
-          old.streams.contains(where: { $0.id == subject.file.stream.id })
-        else { continue }
-        var record = old
-        record.annotate(subject.file)
-        guard record != old else { continue }
-        try transaction.save(record)
-        if subject.file.facts != nil { used.append(subject.file) }
+    guard !notes.isEmpty else { return }
+    let writer = NoteWriter(catalog: vault.catalog)
+    if isUnasked { try writer.requireRoom(for: notes) }
+    let written =
+      if case .stored = occasion { try writer.write(notes) } else {
+        try vault.catalog.holdingBlocks { try writer.write(notes) }
       }
-      return (used.count { $0.thumbnail != nil }, used)
-    }
-    (examined, lastCommit) = ([], SystemClock().uptime)
+    outcome.done += written.count { $0.derived != nil }
+    settled += written.map(\.subject.file.stream.id)
+    (notes, notesSize, lastCommit) = ([], 0, SystemClock().uptime)
   }
 }
 
@@ -160,5 +166,10 @@ extension Environment {
     get throws {
       try mediaWorker ?? MediaWorker.Settings(folder: CurrentProcess.sibling("coffer").parent)
     }
+  }
+
+  /// Whether the optional worker for text is installed.
+  var readsText: Bool {
+    (try? DiskFiles().exists(WorkerProgram.text.path(in: workerSettings.folder))) == true
   }
 }

@@ -12,10 +12,14 @@ package struct MakeThumbnails: VaultRequest, WireRequest {
   package init(again: Bool) { self.again = again }
 
   package func run(in vault: Vault) throws -> Outcome {
-    try vault.catalog.holdingBlocks {
-      try Thumbnailer(vault: vault).examine(again: again) { tree in
-        tree.entries.values.filter { $0.type == .file }
+    let tree = try vault.catalog.read { $0.tree }
+    let subjects = try tree.entries.values.compactMap { entry in
+      try FileToExamine(entry, in: tree, of: vault) {
+        ExaminationKind.facts.isDue(after: $0) || again && $0?.derived == nil
       }
     }
+    let examination = try Examination(.facts, of: subjects, .asked, in: vault)
+    try examination.run()
+    return examination.outcome
   }
 }

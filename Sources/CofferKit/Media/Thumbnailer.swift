@@ -11,7 +11,7 @@ struct Thumbnailer {
   func examineStored(_ ids: [Identifier]) throws {
     guard !ids.isEmpty else { return }
     do {
-      let outcome = try examine(again: false) { tree in ids.compactMap { tree.entries[$0] } }
+      let outcome = try examine(ids)
       for failure in outcome.failures {
         vault.monitor.tell(
           Message("'\(failure.subject)' is stored, but has no thumbnail.", because: failure.error))
@@ -37,24 +37,12 @@ struct Thumbnailer {
     try examineStored(Array(notes.keys))
   }
 
-  func examine(again: Bool, _ choose: (Tree) -> [Entry]) throws -> Outcome {
+  private func examine(_ ids: [Identifier]) throws -> Outcome {
     let tree = try vault.catalog.read { $0.tree }
-    let subjects = try choose(tree).compactMap { entry -> Examination.Subject? in
-      guard tree.isLive(entry) else { return nil }
-      let open = try vault.storage.open(entry)
-      guard let content = open.record.content else { return nil }
-      if let note = open.record.note(on: content.stream) {
-        guard note.findings.isOutdated || again && note.thumbnail == nil else { return nil }
-      }
-      let titles = open.record.edits.flatMap(\.values).filter { $0.field == Field.title }
-      let path = tree.path(of: entry)
-      return Examination.Subject(
-        id: entry.id, path: path, names: titles.map { Name($0.data) } + [entry.title],
-        side: tree.protection(of: entry.id).side,
-        file: try open.file(attachment: nil, at: path))
+    let subjects = try ids.compactMap { tree.entries[$0] }.compactMap {
+      try FileToExamine($0, in: tree, of: vault, if: ExaminationKind.facts.isDue)
     }
-    // Files of one time are seen together, so their thumbnails should lie together.
-    let examination = try Examination(subjects.sorted { $0.file.date > $1.file.date }, in: vault)
+    let examination = try Examination(.facts, of: subjects, .stored, in: vault)
     try examination.run()
     return examination.outcome
   }

@@ -85,10 +85,10 @@ final class Crossing {
       for file in try transcript(of: member).files() {
         var copy = try writer.take(date: file.date, for: side, from: reader.content(of: file))
         // A damaged thumbnail is left behind with the facts, so that both are made again.
-        if let thumbnail = try reader.thumbnail(of: file) {
+        if let derived = try reader.derived(of: file) {
           copy.findings = file.findings
-          try writer.take(thumbnail: thumbnail, of: &copy, for: side)
-        } else if file.thumbnail == nil {
+          try writer.take(derived: derived, of: &copy, for: side)
+        } else if file.derived == nil {
           copy.findings = file.findings
         }
         taken.files[file.stream.id] = copy

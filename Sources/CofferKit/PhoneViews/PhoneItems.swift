@@ -28,7 +28,7 @@ package struct PhoneItems: VaultRequest, WireRequest {
       let found =
         try query.allSatisfy(\.isWhitespace)
         ? snapshot.rows(by: .title).map(\.entry)
-        : snapshot.matches(for: Query(query), forgiving: false).map(\.entry)
+        : snapshot.matches(for: Query(query), in: .items, forgiving: false).map(\.entry)
       let shown = found.filter { $0.grant == .items && !$0.isFolder && snapshot.mayReachPhone($0) }
       let page = shown[range.prefix(1000).clamped(to: shown.indices)]
       return Reply(items: try page.map(snapshot.describeForPhone), total: shown.count)

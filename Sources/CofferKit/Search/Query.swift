@@ -9,6 +9,7 @@ struct Query: Sendable {
   typealias Mask = UInt64
 
   let words: [Word]
+  let dates: [DatePhrase]
   /// The letters and digits of all the words, to compare with those of a title.
   private let spelling: [UInt8]
 
@@ -19,6 +20,7 @@ struct Query: Sendable {
       throw CofferError(.invalid, "A search may have at most \(Self.mostWords) words. Give fewer.")
     }
     (words, spelling) = (all.map(Word.init), folded.filter(\.isOfWord))
+    dates = DatePhrase.all(among: all)
   }
 
   /// - Parameter title: Folded.

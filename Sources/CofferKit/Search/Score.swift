@@ -7,6 +7,10 @@ enum Score {
     case label
     /// The notes, or a field that is not secret.
     case sealed
+    /// The day, an album, the camera or the place of a picture.
+    case trait
+    /// What a picture or a PDF says.
+    case content
   }
 
   /// A match that leads the next by so much is clearly the best. So `git` means GitHub and not
@@ -28,7 +32,9 @@ enum Score {
     case (.label, .inside): 40
     case (.title, .nearWord): 36
     case (.sealed, _): 30
+    case (.trait, _): 28
     case (.title, .nearStart): 24
+    case (.content, _): 20
     case (.label, .nearWord): 16
     case (.label, .nearStart): 8
     }

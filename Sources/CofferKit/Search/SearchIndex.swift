@@ -3,6 +3,14 @@ import CofferCrypto
 import CofferLedger
 import CofferSystem
 
+/// Where a search looks.
+enum SearchScope {
+  /// Paths, labels, notes and plain fields. This is what a name can mean.
+  case items
+  /// Also the days, albums, cameras and places of pictures, and what they and PDFs say.
+  case everything
+}
+
 /// The text of each item, without case or accents. It is built at the first search.
 struct SearchIndex: Index {
   /// What is saved later goes on further pages. After so many, all are made anew.
@@ -16,16 +24,25 @@ struct SearchIndex: Index {
   private var folderTitles: [Identifier: [UInt8]] = [:]
   private let key = Key<Role.Sealing>.random()
 
-  mutating func update(_ entry: Entry) { stale.insert(entry.id) }
+  mutating func update(_ entry: Entry) {
+    stale.insert(entry.id)
+    guard entry.type == .file else { return }
+    for index in pages?.indices ?? 0..<0 { pages?[index].dropWords(of: entry.id) }
+  }
 
   /// The live items that have every word, in no order.
-  mutating func matches(for query: Query, forgiving: Bool, in snapshot: Snapshot) throws
-    -> [SearchHit]
-  {
-    let (pages, tree) = (try catchUp(with: snapshot), snapshot.tree)
+  mutating func matches(
+    for query: Query, in scope: SearchScope, forgiving: Bool, of snapshot: Snapshot
+  ) throws -> [SearchHit] {
+    var pages = try catchUp(with: snapshot)
+    let tree = snapshot.tree
+    if scope == .everything, !pages.allSatisfy(\.isComplete) {
+      pages = try pages.parallelMap { [key] in $0.completed(in: snapshot, key: key) }
+      self.pages = pages
+    }
     let folders = FolderScores(for: query, forgiving: forgiving, titles: folderTitles, in: tree)
     let search: @Sendable (SearchPage) throws -> [SearchHit] = { [key] in
-      try $0.matches(for: query, forgiving: forgiving, folders, key: key)
+      try $0.matches(for: query, in: scope, forgiving: forgiving, folders, key: key)
     }
     // Threads cost more than a plain pass over open text does.
     let isLong = pages.count > 4 && (forgiving || pages.contains(where: \.hasSealedText))
@@ -69,9 +86,14 @@ extension Snapshot {
   /// The live items that have every word, the best first.
   ///
   /// - Parameter forgiving: Whether to allow for typos, if nothing matches without.
-  func matches(for query: Query, forgiving: Bool) throws -> [SearchHit] {
+  func matches(for query: Query, in scope: SearchScope = .everything, forgiving: Bool) throws
+    -> [SearchHit]
+  {
+    // It is taken out, since it consults the index of stacks.
+    var index = consult(SearchIndex.self) { exchange(&$0, with: SearchIndex()) }
+    defer { consult(SearchIndex.self) { $0 = index } }
     func search(forgiving: Bool) throws -> [SearchHit] {
-      try consult(SearchIndex.self) { try $0.matches(for: query, forgiving: forgiving, in: self) }
+      try index.matches(for: query, in: scope, forgiving: forgiving, of: self)
     }
     var found = try search(forgiving: false)
     if found.isEmpty && forgiving { found = try search(forgiving: true) }

@@ -12,6 +12,9 @@ struct SearchPage: Sendable {
   private var open = Texts()
   /// Its notes and the fields that are not secret. They rest sealed, under a key that ends with the index.
   private var sealed = Texts()
+  /// These two are made for the first search that wants them.
+  private var traits: TraitPage?
+  private var lexicon: Lexicon?
 
   init(of all: [Entry], in snapshot: Snapshot, key: Key<Role.Sealing>) throws {
     let reader = TextReader()
@@ -29,15 +32,37 @@ struct SearchPage: Sendable {
 
   var hasSealedText: Bool { !sealed.bytes.isEmpty }
 
+  /// Whether it can be searched for everything.
+  var isComplete: Bool { traits != nil && lexicon?.isWhole == true }
+
+  /// Not for use while an index is being consulted.
+  func completed(in snapshot: Snapshot, key: Key<Role.Sealing>) -> SearchPage {
+    guard !isComplete else { return self }
+    var page = self
+    page.traits = traits ?? TraitPage(of: entries, in: snapshot)
+    page.lexicon = Lexicon(of: entries, in: snapshot, key: key)
+    return page
+  }
+
+  /// Drops the words of a file that has changed or gone, and with them all that it has of others.
+  mutating func dropWords(of id: Identifier) {
+    if lexicon?.files.contains(id) == true { lexicon = nil }
+  }
+
   /// The items here that have every word, in their own text or in that of their folders.
-  func matches(for query: Query, forgiving: Bool, _ folders: FolderScores, key: Key<Role.Sealing>)
-    throws -> [SearchHit]
-  {
+  func matches(
+    for query: Query, in scope: SearchScope, forgiving: Bool, _ folders: FolderScores,
+    key: Key<Role.Sealing>
+  ) throws -> [SearchHit] {
     var notes = Texts(ends: sealed.ends)
     if hasSealedText { notes.bytes = try key.open(sealed.bytes, in: Self.context) }
     defer { notes.bytes.wipe() }
     var inOpen = [Query.Mask](repeating: 0, count: entries.count)
-    var inNotes = inOpen
+    var (inNotes, inTraits, inContent) = (inOpen, inOpen, inOpen)
+    if scope == .everything {
+      traits?.mark(query, in: &inTraits)
+      try lexicon?.mark(query, in: &inContent, key: key)
+    }
     for (index, word) in query.words.enumerated() {
       for clue in forgiving ? word.clues : [word.bytes] {
         open.forEach(having: clue) { inOpen[$0] |= 1 << index }
@@ -46,16 +71,19 @@ struct SearchPage: Sendable {
     }
     let everyWord = query.everyWord
     return entries.indices.compactMap { index in
-      let own = inOpen[index] | inNotes[index]
+      let own = inOpen[index] | inNotes[index] | inTraits[index] | inContent[index]
       guard own | folders.anyWord == everyWord else { return nil }
       let above = folders.scores(above: entries[index])
       guard own | above.words == everyWord else { return nil }
-      return match(index, query, forgiving: forgiving, above: above, inNotes: inNotes[index])
+      let elsewhere = Elsewhere(
+        notes: inNotes[index], traits: inTraits[index], content: inContent[index])
+      return match(index, query, forgiving: forgiving, above: above, elsewhere)
     }
   }
 
   private func match(
-    _ index: Int, _ query: Query, forgiving: Bool, above: FolderScores.Scores, inNotes: Query.Mask
+    _ index: Int, _ query: Query, forgiving: Bool, above: FolderScores.Scores,
+    _ elsewhere: Elsewhere
   ) -> SearchHit? {
     let text = open[index]
     let title = text.prefix { $0 != 0 }
@@ -66,7 +94,7 @@ struct SearchPage: Sendable {
     for (number, word) in query.words.enumerated() {
       var best = max(
         above.points.isEmpty ? 0 : above.points[number],
-        inNotes & 1 << number == 0 ? 0 : Score.of(.inside, in: .sealed))
+        elsewhere.points(ofWord: number))
       for (part, place) in [(title, Score.Place.title), (labels, .label)] {
         guard let fit = word.fit(in: part) ?? (forgiving ? word.nearFit(in: part) : nil) else {
           continue
@@ -82,23 +110,16 @@ struct SearchPage: Sendable {
   }
 }
 
-/// Many texts in one array.
-private struct Texts: Sendable {
-  var bytes: [UInt8] = []
-  var ends: [Int] = []
+/// The words that an item has where it does not matter how well they fit.
+private struct Elsewhere {
+  let notes: Query.Mask
+  let traits: Query.Mask
+  let content: Query.Mask
 
-  subscript(index: Int) -> ArraySlice<UInt8> {
-    bytes[(index == 0 ? 0 : ends[index - 1])..<ends[index]]
-  }
-
-  /// Each text ends in a zero, which no word has, so no word is found across two.
-  func forEach(having word: [UInt8], _ visit: (_ index: Int) -> Void) {
-    var (index, rest) = (0, bytes[...])
-    while let position = rest.position(of: word) {
-      while ends[index] <= position { index += 1 }
-      visit(index)
-      rest = bytes[ends[index]...]
-    }
+  func points(ofWord number: Int) -> Int {
+    if notes & 1 << number != 0 { return Score.of(.inside, in: .sealed) }
+    if traits & 1 << number != 0 { return Score.of(.wordStart, in: .trait) }
+    return content & 1 << number != 0 ? Score.of(.wordStart, in: .content) : 0
   }
 }
 
@@ -148,19 +169,5 @@ private struct TextReader {
       sealed.append(folding: text[...])
       text.wipe()
     }
-  }
-}
-
-extension [UInt8] {
-  /// Adds a text without its case and accents, and a zero.
-  fileprivate mutating func append(folding text: ArraySlice<UInt8>) {
-    if text.allSatisfy({ $0 < 0x80 }) {
-      let start = count
-      append(contentsOf: text)
-      for index in start..<count where self[index] &- 65 < 26 { self[index] |= 32 }
-    } else {
-      append(contentsOf: text.folded)
-    }
-    append(0)
   }
 }

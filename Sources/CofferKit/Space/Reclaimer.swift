@@ -129,7 +129,7 @@ struct Reclaimer {
   private func thumbnails(among residents: [Repacker.Resident]) throws -> Set<Identifier> {
     try catalog.read { snapshot in
       let shown = Set(residents.map(\.owner)).compactMap { snapshot.tree.entries[$0] }
-      return try Set(shown.flatMap { try $0.record.notes.compactMap(\.thumbnail) })
+      return try Set(shown.flatMap { try $0.record.notes.compactMap(\.derived) })
     }
   }
 }

@@ -180,8 +180,8 @@ final class Inspection {
         losses.append((entry, part))
         suspects.formUnion(file.stream.blocks)
       }
-      for block in file.thumbnail?.blocks ?? [] { proven[block, default: 0] += 0 }
-      if file.thumbnail != nil, try reader.thumbnail(of: file) == nil,
+      for block in file.derived?.blocks ?? [] { proven[block, default: 0] += 0 }
+      if file.derived != nil, try reader.derived(of: file) == nil,
         let note = try entry.record.note(on: file.stream.id)
       {
         spoiledNotes[entry.id, default: []].append(note)

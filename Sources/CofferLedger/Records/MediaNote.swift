@@ -10,17 +10,21 @@ package struct MediaNote: Equatable, Sendable {
   /// The stream that was examined.
   package let content: Identifier
   let encodedFindings: ArraySlice<UInt8>
-  /// A stream of the record, sealed under the content's key.
-  package let thumbnail: Identifier?
+  /// Its thumbnail and then its words: a stream of the record, sealed under the content's key.
+  package let derived: Identifier?
 
   package var findings: Findings {
     (try? Findings(decoding: encodedFindings)) ?? Findings(nil, edition: 0)
   }
 
   /// Of two notes on one content, every device keeps the same.
-  func beats(_ other: MediaNote) -> Bool {
-    (findings.edition, thumbnail ?? .zero, ByteString(encodedFindings)) > (
-      other.findings.edition, other.thumbnail ?? .zero, ByteString(other.encodedFindings)
+  func beats(_ other: MediaNote) -> Bool { rank > other.rank }
+
+  private var rank: (Int, Int, Identifier, Int, ByteString) {
+    let findings = findings
+    return (
+      findings.edition, findings.textSize ?? -1, derived ?? .zero, findings.setbacks,
+      ByteString(encodedFindings)
     )
   }
 }
@@ -29,13 +33,13 @@ extension MediaNote: BinaryCoded {
   package init(from reader: inout ByteReader) throws {
     self.init(
       content: try reader.value(), encodedFindings: try reader.blob(),
-      thumbnail: try reader.value() as Identifier?)
+      derived: try reader.value() as Identifier?)
   }
 
   package func write(to writer: inout ByteWriter) {
     writer.value(content)
     writer.blob(encodedFindings)
-    writer.value(thumbnail)
+    writer.value(derived)
   }
 }
 
@@ -51,14 +55,14 @@ extension Record {
     }
   }
 
-  /// Notes the findings and the thumbnail that `file` has, if it has been examined.
+  /// Notes the findings and the derived stream that `file` has, if it has been examined.
   package mutating func annotate(_ file: StoredFile) {
     guard let findings = file.findings else { return }
-    if let thumbnail = file.thumbnail, stream(thumbnail.id) == nil { add(thumbnail) }
+    if let derived = file.derived, stream(derived.id) == nil { add(derived) }
     add(
       MediaNote(
         content: file.stream.id, encodedFindings: findings.encoded[...],
-        thumbnail: file.thumbnail?.id))
+        derived: file.derived?.id))
   }
 
   /// Keeps the better of `note` and any other on the same content.
@@ -72,8 +76,8 @@ extension Record {
 
   package mutating func forget(_ note: MediaNote) {
     notes.removeAll { $0 == note }
-    if !notes.contains(where: { $0.thumbnail == note.thumbnail }) {
-      streams.removeAll { $0.id == note.thumbnail }
+    if !notes.contains(where: { $0.derived == note.derived }) {
+      streams.removeAll { $0.id == note.derived }
     }
   }
 }

@@ -48,7 +48,7 @@ package struct OpenRecord: Sendable {
       .unwrap(reference.key.bytes, in: context("file-key-v1", value.field))
     var file = StoredFile(stream: stream, key: key, date: reference.date)
     if let note = record.note(on: stream.id) {
-      (file.findings, file.thumbnail) = (note.findings, note.thumbnail.flatMap(record.stream))
+      (file.findings, file.derived) = (note.findings, note.derived.flatMap(record.stream))
     }
     return file
   }

@@ -1,10 +1,12 @@
 import CofferBlocks
 import CofferCrypto
+import CofferMedia
 import CofferModel
 import CofferSystem
 
-/// A look through the row of a record that has nothing but changes and streams, as most have. It
-/// checks what decoding does, and builds no ``Record``, which is most of the time that an unlock takes.
+/// A look through the row of a record that has nothing but changes, streams and notes without facts, as
+/// most have. It checks what decoding does, and builds no ``Record``, which is most of the time that an
+/// unlock takes.
 struct PlainRow {
   let id: Identifier
   let type: ItemType
@@ -36,6 +38,9 @@ struct PlainRow {
     let streams = try reader.count()
     for _ in 0..<streams { _ = try StoredStream(from: &reader) }
     hasStreams = streams > 0
+    for _ in 0..<(reader.isAtEnd ? 0 : try reader.count()) {
+      if Findings.hasFacts(encoded: try MediaNote(from: &reader).encodedFindings) { return nil }
+    }
     guard reader.isAtEnd else { return nil }
   }
 }

@@ -146,7 +146,7 @@ extension Record {
         try? FileReference(decoding: $0.data).stream
       })
     notes.removeAll { !files.contains($0.content) }
-    let used = files.union(notes.compactMap(\.thumbnail)).union(envelopes.flatMap(\.streams))
+    let used = files.union(notes.compactMap(\.derived)).union(envelopes.flatMap(\.streams))
     streams.removeAll { !used.contains($0.id) }
   }
 }

@@ -12,8 +12,8 @@ package struct StoredFile: Sendable {
   package var date: Instant
   /// Nil until it has been examined.
   package var findings: Findings?
-  /// It is sealed under the same key.
-  package var thumbnail: StoredStream?
+  /// Its thumbnail and then its words, as far as it has either. It is sealed under the same key.
+  package var derived: StoredStream?
 
   package init(stream: StoredStream, key: Key<Role.Content>, date: Instant) {
     (self.stream, self.key, self.date) = (stream, key, date)
@@ -22,7 +22,10 @@ package struct StoredFile: Sendable {
   /// If it is known to be a picture or a film.
   package var facts: MediaFacts? { findings?.facts }
 
-  package var blocks: [BlockName] { stream.blocks + (thumbnail?.blocks ?? []) }
+  package var blocks: [BlockName] { stream.blocks + (derived?.blocks ?? []) }
+
+  /// Where the thumbnail ends in the derived stream, and the words begin.
+  package var thumbnailSize: Int { max(0, (derived?.size ?? 0) - (findings?.textSize ?? 0)) }
 }
 
 /// How a field names a file's content.

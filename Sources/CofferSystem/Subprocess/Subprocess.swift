@@ -112,6 +112,11 @@ package final class Subprocess {
     if status == nil { kill(id, SIGKILL) }
     _ = try? wait()
   }
+
+  /// Lowers its priority, and that of the threads which it has yet to start.
+  package func yieldToOthers() {
+    if status == nil { setpriority(__priority_which_t(PRIO_PROCESS.rawValue), id_t(id), 10) }
+  }
 }
 
 extension Subprocess.Stream {

@@ -15,7 +15,6 @@ extension Call {
     },
     // An element that fails to load is not told why.
     "preview": done { _ = try $0.vault.perform(GetPreview(of: $0.path())) },
-    "catchUp": { .int(try $0.vault.perform(MakeThumbnails(again: false)).done) },
     // The tab is hidden. It returns the folders that were open.
     "hide": { call in
       let vault = try call.vault

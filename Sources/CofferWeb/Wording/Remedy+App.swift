@@ -61,7 +61,7 @@ extension Remedy {
     case .pipeItIn: "Save what it gives in a file, and add that."
     case .replaceOnDisk: "Choose another folder."
     case .overwriteOutput: "Choose another folder, or try again."
-    case .makeThumbnails: "The rest are made when you next open Photos."
+    case .makeThumbnails: "The rest are made in the background."
     case .examineMedia: "If it is one, open Photos to have it looked at."
     case .keepAlike, .putAgain, .repeatForRest, .repeatRequest: description
 

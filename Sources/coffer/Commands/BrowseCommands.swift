@@ -92,11 +92,13 @@ extension Command {
       "find", "Search for items",
       details: """
         An item matches if each word is in its path, user name, URLs, tags, the names of its \
-        attachments, its notes or a field that is not secret, whatever the case or accents. The \
-        best match is first. At a terminal, typos are forgiven if nothing matches without.
+        attachments, its notes or a field that is not secret, whatever the case or accents. \
+        Pictures are also found by their date, albums, camera and place, and pictures and PDFs by \
+        their text. The best match is first. At a terminal, typos are forgiven if nothing matches \
+        without.
         """,
       aliases: ["search"], arguments: [query], options: [search, .ask],
-      examples: ["coffer find cafe 2024"]
+      examples: ["coffer find cafe 2024", "coffer find lisbon may 2019"]
     ) { call in
       let words = String(decoding: Array(call[query].joined(separator: [32])), as: UTF8.self)
       try call.list(

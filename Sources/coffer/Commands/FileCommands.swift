@@ -132,24 +132,34 @@ extension Command {
 
   static var thumbnails: Command {
     let again = Option.flag("again", "Include the files that could not be decoded before")
+    let text = Option.flag("text", "Fail if the package that reads text is not installed")
     return Command(
-      "thumbnails", "Make the thumbnails that are missing",
+      "thumbnails", "Make the thumbnails that are missing, and read text for searches",
       details: """
         'put' reads the size and date of each picture and film, and makes its thumbnail. This does \
-        so for the files that were stored without them.
+        so for the files that were stored without them. If coffer-text is installed, it then reads \
+        the text in pictures and PDFs. An unlocked vault does all of this by itself.
         """,
-      options: [again]
+      options: [again, text]
     ) { call in
-      let outcome = try call.openVault().showing("Making thumbnails") {
+      let vault = try call.openVault()
+      var outcome = try vault.showing("Making thumbnails") {
         try $0.perform(MakeThumbnails(again: call[again]))
       }
-      let errors = outcome.failures.map {
-        $0.error.introduced(by: "'\($0.subject)' has no thumbnail.")
+      let read = try vault.showing("Reading text") {
+        try $0.perform(ReadTexts(isRequired: call[text]))
       }
-      let verdict = Result { try ExitCode.check(errors, someDone: outcome.done > 0) }
+      let errors =
+        outcome.failures.map { $0.error.introduced(by: "'\($0.subject)' has no thumbnail.") }
+        + read.failures.map { $0.error.introduced(by: "The text of '\($0.subject)' was not read.") }
+      outcome.failures += read.failures
+      let verdict = Result { try ExitCode.check(errors, someDone: outcome.done + read.done > 0) }
       try call.report(
-        "\(Human.count(outcome.done, "thumbnail")) made.",
-        json: ["made": .int(outcome.done), "failed": outcome.failuresJSON])
+        "\(Human.count(outcome.done, "thumbnail")) made."
+          + (read.done > 0 ? " Text found in \(Human.count(read.done, "file"))." : ""),
+        json: [
+          "made": .int(outcome.done), "withText": .int(read.done), "failed": outcome.failuresJSON,
+        ])
       try verdict.get()
     }
   }

@@ -77,7 +77,7 @@ struct ThumbnailTests {
     let thumbnail = try vault.thumbnail()
     let file = try vault.storage.open(vault.catalog.read { try $0.item("file") }).file(
       attachment: nil, at: .top)
-    try device.files.remove(vault.heap.path(of: #require(file.thumbnail?.blocks.first)))
+    try device.files.remove(vault.heap.path(of: #require(file.derived?.blocks.first)))
     #expect(try vault.thumbnail() == nil)
     let (before, after) = try vault.repair()
     #expect(before.faults.map(\.isRepairable) == [true] && before.losses.isEmpty && after.isSound)
