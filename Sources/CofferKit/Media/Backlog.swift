@@ -68,7 +68,7 @@ private struct Arrivals: Index {
   mutating func update(_ entry: Entry) { if entry.type == .file { saved?.insert(entry.id) } }
 
   mutating func take(from tree: Tree) -> (entries: [Entry], isAll: Bool) {
-    defer { saved = [] }
+    defer { self.saved = [] }
     guard let saved else { return (Array(tree.entries.values), true) }
     return (saved.compactMap { tree.entries[$0] }, false)
   }

@@ -85,7 +85,8 @@ final class Examiner: @unchecked Sendable {
   }
 
   private func facts(of subject: FileToExamine) throws -> Verdict {
-    let (head, names) = (try head(of: subject), subject.names)
+    let head = try head(of: subject)
+    let names = subject.names
     var verdict = try ask(
       announced: MediaFormat(startingWith: head[...]),
       named: names.last.flatMap { MediaFormat(namedBy: $0.bytes) }, size: subject.file.stream.size,
