@@ -34,7 +34,7 @@ def test_text_is_read_on_request_if_its_worker_is_there(direct):
     direct("put", "sign.png")
     assert direct("thumbnails").err == "0 thumbnails made. Text found in 1 file.\n"
     assert "sign.png" in direct("find", "invoice").text
-    direct("show", "--search", "bakery", code=4)
+    direct("show", "--search", "bakery", code=3)
     direct.program = shutil.copy(PROGRAM, direct.home)
     assert direct("thumbnails").err == "0 thumbnails made.\n"
     assert "Install the package coffer-text" in direct("thumbnails", "--text", code=1).err

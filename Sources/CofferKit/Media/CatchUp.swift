@@ -6,7 +6,7 @@ import Synchronization
 /// Takes the next step in examining files unasked: thumbnails and facts first, and then text. An agent
 /// performs one value again and again, which remembers how far it has come. The reply tells whether it
 /// has examined any.
-package final class CatchUp: VaultRequest {
+package final class CatchUp: VaultRequest, Sendable {
   package static let policy = Policy.passive
 
   /// It begins once no file has been stored for so long.
