@@ -5,8 +5,9 @@ import CofferSystem
 import CofferWorker
 
 var recognizer: Recognizer?
+let loadLanguages: () throws -> Void = { recognizer = try Recognizer() }
 
-Job.serve(prepare: { recognizer = try Recognizer() }) { job in
+Job.serve(prepare: loadLanguages) { job in
   guard job.request.task == .readText, job.request.size <= TextJob.sizeLimit, let recognizer else {
     throw Refusal()
   }
