@@ -43,7 +43,13 @@ package struct Gazetteer: Sendable {
 
   func place(at position: Position) -> Place? {
     let near = neighbours(of: position, within: Self.reach.town)
-    let covering = near.filter { $0.distance <= $0.town.radius }
+    let around = near.filter { $0.distance <= $0.town.radius }
+    // The table gives the City of London all the people of London.
+    let covering = around.filter { one in
+      !around.contains {
+        $0.town.radius == one.town.radius && $0.town.name.count < one.town.name.count
+      }
+    }
     // The nearest centre would give a city's outer parts to its suburbs.
     let best =
       covering.min { $0.distance / $0.town.radius < $1.distance / $1.town.radius }

@@ -10,7 +10,7 @@ struct PlaceTests {
       ("-33.8568,151.2153", "Sydney, Australia"),
       ("40.6602,-73.969", "Brooklyn, United States"),
       ("43.4674,11.8851", "Arezzo, Italy"),
-      ("51.4779,-0.0015", "Blackheath, United Kingdom"),
+      ("51.4779,-0.0015", "London, United Kingdom"),
       ("63.5321,-19.5114", "Iceland"),
       ("30,-40", nil), ("90,180", nil), ("-90,-180", nil),
     ] as [(String, String?)])
