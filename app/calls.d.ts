@@ -116,6 +116,8 @@ interface Uploads {
       };
     gives: ImportReport;
   };
+  /** One of a Google Takeout's ZIP archives. */
+  takeout: { takes: Below & Anyway & Leased & { name: string }; gives: TakeoutPart };
   qr: { takes: Nothing; gives: string };
 }
 

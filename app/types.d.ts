@@ -247,6 +247,13 @@ interface Export {
   failed: string[];
 }
 
+interface TakeoutPart {
+  stored: number;
+  identical: number;
+  copies: number;
+  failed: string[];
+}
+
 /** Something about one record of an import, or about its file. */
 interface Remark {
   file: string;

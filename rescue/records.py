@@ -17,6 +17,11 @@ CLEARED, OPEN, SEALED, FILE, COUNTER, LATEST = range(6)
 FOLDER, ENVELOPE, FOLDER_KEY, SETTINGS = b"folder", b"envelope", b"folder-key", b"settings"
 
 
+def is_derived(edit: bytes) -> bool:
+    """Whether an edit comes from a sidecar, and so yields to all that a person does."""
+    return edit.startswith(b"derived\0")
+
+
 class Value(NamedTuple):
     field: bytes
     replaces: list[bytes]
@@ -209,7 +214,11 @@ class Record:
         for value in sorted(values, key=Value.rank, reverse=True):
             if (value.field, value.id) not in replaced:
                 heads[value.field].append(value)
-        return dict(heads)
+        # A derived value counts only where there is no other.
+        return {
+            field: [head for head in each if not is_derived(head.id)] or each
+            for field, each in heads.items()
+        }
 
     def present(self) -> dict[bytes, Value]:
         highest = (heads[0] for heads in self.heads().values())
@@ -248,7 +257,8 @@ class Record:
         return any(edit.kind in kinds for edit in self.edits.values())
 
     def _all_seen_by(self, *kinds: int) -> bool:
-        return self.changes().union(*map(self.unsettled, self.envelopes)) <= self.seen_by(*kinds)
+        changes = self.changes().union(*map(self.unsettled, self.envelopes))
+        return all(map(is_derived, changes - self.seen_by(*kinds)))
 
 
 def merge_into(records: dict[bytes, Record], record: Record) -> None:

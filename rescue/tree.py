@@ -4,7 +4,7 @@ import re
 
 from envelopes import View
 from primitives import derived
-from records import CHANGE, ERASURES, FOLDER, OPEN, TRASH, Edit, Record, Value
+from records import CHANGE, ERASURES, FOLDER, OPEN, TRASH, Edit, Record, Value, is_derived
 
 
 def printable(title: bytes) -> str:
@@ -174,4 +174,4 @@ class Tree:
         for id in self.records.keys() & self.shared.keys():
             if folder in map(self.owners.get, self.lineage(id)[:-1]):
                 edits |= self.shared[id].open_edits()
-        return not edits <= self.records[folder].seen_by(TRASH, *ERASURES)
+        return not all(map(is_derived, edits - self.records[folder].seen_by(TRASH, *ERASURES)))

@@ -94,6 +94,8 @@ void coffer_exiv2_add_xmp(CofferMetadata *metadata, const void *packet, size_t s
   });
 }
 
+bool coffer_exiv2_has_xmp(const CofferMetadata *metadata) { return !metadata->xmp.empty(); }
+
 void *coffer_exiv2_text(CofferMetadata *metadata, const char *key, size_t index, size_t *size) {
   Text found = attempt([&] {
     if (strncmp(key, "Xmp.", 4) == 0) return xmp_text(find(metadata->xmp, key), index);

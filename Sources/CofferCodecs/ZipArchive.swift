@@ -8,6 +8,7 @@ package final class ZipArchive {
     /// With the folders above it.
     package let path: String
     package let size: Int
+    package let modified: Instant
     package let isEncrypted: Bool
     fileprivate let index: UInt64
 
@@ -56,8 +57,8 @@ package final class ZipArchive {
       else { continue }
       entries.append(
         PackedFile(
-          path: path, size: Int(status.size), isEncrypted: status.encryption_method != 0,
-          index: index))
+          path: path, size: Int(status.size), modified: Instant(seconds: Int64(status.mtime)),
+          isEncrypted: status.encryption_method != 0, index: index))
     }
   }
 

@@ -35,6 +35,8 @@ final class Metadata {
 
   func number(_ key: String) -> Int? { self[key].flatMap { Int($0) } }
 
+  var hasXMP: Bool { coffer_exiv2_has_xmp(handle) }
+
   /// Each item of a list.
   func values(of key: String) -> [String] {
     var values: [String] = []

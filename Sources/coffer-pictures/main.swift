@@ -29,6 +29,9 @@ Job.serve(prepare: prepare) { job in
   case .removeLocation:
     try job.removeLocation()
     return []
+  case .readSidecar:
+    try job.write(SidecarFacts(inXMPOf: job).encoded, at: 0)
+    return []
   default: throw Refusal()
   }
 }

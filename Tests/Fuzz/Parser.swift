@@ -13,5 +13,6 @@ struct Parser: Sendable, CustomStringConvertible {
     (description, self.seeds, self.parse) = (name, seeds, parse)
   }
 
-  static let all = stored + messages + credentials + importers + mirrors + references + cleaning
+  static let all =
+    stored + messages + credentials + importers + mirrors + references + cleaning + takeout
 }

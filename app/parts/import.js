@@ -1,12 +1,13 @@
 import { div, h, note } from "../core/dom.js";
 import { underLease } from "../core/lease.js";
-import { isRefusal, mindingRoom, send } from "../core/server.js";
+import { isRefusal, mindingRoom, Refusal, send } from "../core/server.js";
 import { showOwnChange } from "../core/stamp.js";
 import { ask, outside } from "./dialog.js";
 import { encodingChoice } from "./encodings.js";
 import { input, labelled, revealer, secretInput } from "./fields.js";
 import { showImported } from "./imported.js";
 import { folderChoice } from "./places.js";
+import { areTakeoutArchives, importTakeout } from "./takeout.js";
 
 /** @type {[string, string][]} */
 const tableFields = [
@@ -19,7 +20,7 @@ const tableFields = [
 
 export async function importFiles() {
   const columns = tableFields.map(([field, name]) => ({ field, name, box: input() }));
-  const picker = input("", { type: "file", required: true });
+  const picker = input("", { type: "file", required: true, multiple: true });
   const [secret, keyFile] = [secretInput(), input("", { type: "file" })];
   const encoding = encodingChoice();
   picker.addEventListener("change", encoding.withdraw);
@@ -31,6 +32,7 @@ export async function importFiles() {
     text: "Export your items from 1Password, Bitwarden, KeePass, a browser, an authenticator or the like, and choose that file. What the vault has already is left out, and you can undo it.",
     parts: [
       labelled("Exported file", picker),
+      note("From Google Photos, choose all the ZIP archives of a Takeout. That has no undo."),
       labelled("The file's password, if it has one", secret, revealer(secret)),
       place,
       h(
@@ -53,6 +55,13 @@ export async function importFiles() {
     ],
     action: "Import",
     async submit(chosen) {
+      const files = [...(picker.files ?? [])];
+      if (await areTakeoutArchives(files)) {
+        return underLease((lease) => importTakeout(files, { ...chosen, lease })).finally(
+          showOwnChange,
+        );
+      }
+      if (files.length > 1) throw new Refusal("invalid", "Choose one exported file at a time.");
       // Secrets stay out of the address: the body is the password, the key file and the export.
       const [password, key, file] = [
         new Blob([secret.value]),
@@ -82,5 +91,6 @@ export async function importFiles() {
       }
     },
   });
-  if (answer) showImported(answer.result);
+  if (typeof answer?.result === "function") answer.result();
+  else if (answer) showImported(answer.result);
 }

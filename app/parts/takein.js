@@ -25,10 +25,11 @@ export async function takeIn(destination) {
       call("takeIn", { ...destination, folder, ...values }).finally(showOwnChange),
   });
   if (!taken) return;
-  const { removed, failed } = taken.result;
+  const { removed, failed, sidecars } = taken.result;
   show(
     `Moved ${count(removed, "file")} in`,
     removed > 0 && note(`The originals are deleted. ${remains}`),
+    ...sidecars.map((sentence) => note(sentence)),
     failed.length > 0 && note("These are still on this computer:"),
     ...failed.slice(0, 500).map(problemCallout),
   );

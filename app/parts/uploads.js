@@ -13,6 +13,7 @@ import { input, keeping } from "./fields.js";
 import { pinned } from "./places.js";
 import { askAboutRoom, getRoom, isDiscreet } from "./room.js";
 import { takeIn } from "./takein.js";
+import { applySidecars, expectSidecars } from "./takeout.js";
 import { toast } from "./toast.js";
 
 /**
@@ -91,12 +92,14 @@ async function enqueue(jobs, lease) {
     fill(uploadTray, div("words", words, bar), cancel);
     uploadTray.hidden = false;
   }
+  expectSidecars(jobs);
   waiting = waiting.concat(jobs);
   run.files += jobs.length;
   run.bytes += sizeOf(jobs);
   showProgress();
   await Promise.all(Array.from({ length: atOnce - sending }, () => work(lease)));
   await examining;
+  if (running === 1) await applySidecars(lease);
   if (--running === 0) finish();
 }
 

@@ -73,13 +73,16 @@ interface Calls {
   /** It deletes each original once its copy has been read back. */
   takeIn: {
     takes: Below & Keeping & { from: string[] };
-    gives: { removed: number; failed: string[] };
+    gives: { removed: number; failed: string[]; sidecars: string[] };
   };
   extract: {
     takes: Several & { to: string; originals?: boolean };
     gives: { saved: number; withoutLocation: number; renamed: number };
   };
   prepareCopy: { takes: One & { attachment?: string }; gives: PreparedCopy | null };
+  /** Applies the sidecars that have come in the last `seconds`, and gives sentences about that.
+   * `copies` are the albums' copies that were left out on the way. */
+  finishUploads: { takes: Below & Leased & { seconds: number; copies?: number }; gives: string[] };
 
   // Passwords.
   generate: {

@@ -69,6 +69,15 @@ enum Meeting {
       on(0, .put, in: "Docs"), sync(0), sync(1), on(0, .arrange, "Docs"),
       on(1, .protect, in: "Docs"), sync(1), sync(0), open(0), on(0, .renameAlbum),
     ],
+    "a sidecar is applied to a picture that another device has purged": [
+      on(0, .put), on(0, .addSidecar, "i1"), sync(0), sync(1), on(0, .purge, "i1"),
+      on(1, .applySidecars), sync(1), sync(0), sync(1),
+    ],
+    "a sidecar is applied to a picture that another device has locked, or made to fade": [
+      on(0, .put, in: "Docs"), on(0, .addSidecar, "Docs/i1"), sync(0), sync(1), sync(2),
+      on(0, .protect, in: "Docs"), on(2, .fade, "Docs/i1"), on(1, .applySidecars), sync(1), sync(0),
+      sync(2),
+    ],
     "a phone sends to a folder that another device is protecting": [
       on(0, .pair, in: "Camera"), on(0, .send), sync(0), sync(1), on(1, .protect, in: "Camera"),
       on(0, .send), sync(1), sync(0), open(0), on(0, .send),

@@ -31,6 +31,8 @@ struct Person {
     case .arrange: try arrange()
     case .renameAlbum: try renameAlbum()
     case .keepOneCopy: try keepOneCopy()
+    case .addSidecar: try addSidecar()
+    case .applySidecars: try applySidecars()
     case .replace, .attach, .edit, .editAtLength, .count, .favorite, .revert, .resolve:
       try changeItem()
     case .forget: try forget()

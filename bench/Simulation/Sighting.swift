@@ -62,7 +62,7 @@ extension Vault {
         let files =
           revision.item.attachments.map { ($0, Optional($0)) }
           + [revision.item.content].compactMap { $0.map { ($0, nil) } }
-        for (file, attachment) in files {
+        for (file, attachment) in files where file.size != Sighting.sidecarSize {
           var bytes: [UInt8] = []
           try? dumped.read(revision.number, attachment) { bytes += $0 }
           let value = bytes.first.map(Int.init) ?? file.size % 1000

@@ -7,6 +7,7 @@ struct Step: Sendable, CustomStringConvertible {
     case merge, tagAll, undoImport
     case examine
     case arrange, renameAlbum, keepOneCopy
+    case addSidecar, applySidecars
     case replace, attach, edit, editAtLength, count, favorite, revert, resolve, forget
     case move, moveFolder, rename, trash, untrash, untrashAll, purge, erase, emptyTrash, compact,
       repair

@@ -22,6 +22,8 @@ CofferMetadata *coffer_exiv2_open(const void *file, size_t size);
 void coffer_exiv2_add_exif(CofferMetadata *metadata, const void *block, size_t size);
 void coffer_exiv2_add_xmp(CofferMetadata *metadata, const void *packet, size_t size);
 
+bool coffer_exiv2_has_xmp(const CofferMetadata *metadata);
+
 /// One of a tag's values, as text. A list of XMP has several, and so has a repeated tag of IPTC. Of
 /// translations there is the default one. The caller frees it.
 void *coffer_exiv2_text(CofferMetadata *metadata, const char *key, size_t index, size_t *size);

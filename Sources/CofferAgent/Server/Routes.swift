@@ -5,6 +5,7 @@ extension Route {
   static let all =
     ofVault + ofDrafts + ofPrograms + ofHealth + ofLists + ofTidying + ofAlbums + ofMirrors
     + ofPairing
+    + ofSidecars
 
   private static let ofVault = [
     // Items

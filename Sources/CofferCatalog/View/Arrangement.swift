@@ -192,7 +192,8 @@ struct Arrangement {
         }
         let inside = behind + tree.descendants(of: parts + behind.map(\.id))
         let edits = try snapshot.edits(under: keys, orOpenIn: inside.map(\.id))
-        return try !edits.allSatisfy(folder.record.seen(by: \.isDeletion).contains)
+        let seen = try folder.record.seen(by: \.isDeletion)
+        return edits.contains { !seen.contains($0) && !$0.isDerivedEdit }
       }.map(\.id))
   }
 

@@ -2,9 +2,9 @@ import CofferModel
 import CofferSystem
 
 /// What a picture's name says of the others in its folder.
-struct PictureName {
+package struct PictureName {
   /// What Google Photos adds, in the languages of its users, and what Lightroom and Android's editors do.
-  private static let editMarks = [
+  package static let editMarks = [
     "-edited", "-bearbeitet", "-modifié", "-editado", "-editada", "-ha editado", "-editat",
     "-modificato", "-bewerkt", "-edytowane", "-redigerad", "-redigeret", "-redigert", "-muokattu",
     "-upraveno", "-измененный", "-編集済み", "-수정됨", "-已修改", "_edited", "-edit", "~2",

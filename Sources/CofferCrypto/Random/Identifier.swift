@@ -40,6 +40,8 @@ package struct Identifier: Hashable, Comparable, Sendable, BinaryCoded, CustomSt
     writer.word(low)
   }
 
+  package var firstWord: UInt64 { high }
+
   package var firstByte: UInt8 {
     get { UInt8(high >> 56) }
     set { high = UInt64(newValue) << 56 | high & (.max >> 8) }

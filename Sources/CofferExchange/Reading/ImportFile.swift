@@ -141,7 +141,7 @@ package final class ImportFile {
   /// What it holds, if it is a ZIP archive.
   package var entries: [ZipArchive.PackedFile] { isZip ? (try? zip().entries) ?? [] : [] }
 
-  var isZip: Bool { ZipArchive.recognizes(head) }
+  package var isZip: Bool { ZipArchive.recognizes(head) }
 
   func hasSize(in sizes: ClosedRange<Int>) -> Bool {
     (try? sizes.contains(load(sizes.upperBound + 1).size)) == true

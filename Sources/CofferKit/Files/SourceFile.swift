@@ -30,9 +30,12 @@ final class SourceFile {
   /// Whether it is named like a picture or a film, or what has been read starts like one.
   private(set) var isMedia: Bool
 
-  init(_ path: FilePath, in files: any FileLayer) throws {
+  convenience init(_ path: FilePath, in files: any FileLayer) throws {
+    try self.init(path, reading: SourceFault.watching { try files.open(path) })
+  }
+
+  init(_ path: FilePath, reading file: any ReadableFile) throws {
     (self.path, isMedia) = (path, MediaFormat.isLikely(named: path.name[...]))
-    let file = try SourceFault.watching { try files.open(path) }
     self.file = file
     status = try SourceFault.watching(file.status)
     guard status.kind == .file else {

@@ -1,3 +1,5 @@
+import CofferCodecs
+import CofferExchange
 import CofferSystem
 
 /// The files and folders under the paths given to `put`, each with its path in the vault.
@@ -6,6 +8,8 @@ struct SourceTree {
     let source: FilePath
     let target: ItemPath
     let status: FileStatus
+    /// For a file in a ZIP archive, its place among all such.
+    var packed: Int?
   }
 
   private(set) var files: [Node] = []
@@ -16,6 +20,7 @@ struct SourceTree {
   private let disk: any FileLayer
   /// The store and this device's keys. Moving either into the vault would lose the vault.
   private let own: Set<FileStatus.Identity>
+  private var packed: [(entry: ZipArchive.PackedFile, archive: ZipArchive)] = []
   private var listed: [FilePath: EarlyListing.Listing]
 
   init(
@@ -41,6 +46,31 @@ struct SourceTree {
         do { waiting += try visit(node).reversed() } catch { outcome.fail(node.source, error) }
       }
     }
+  }
+
+  /// Adds the files in an archive, as if it were unpacked in `folder`.
+  mutating func add(_ archive: ZipArchive, named name: FilePath, in folder: ItemPath) {
+    for entry in archive.entries {
+      let status = FileStatus(
+        kind: .file, size: entry.size, modified: entry.modified,
+        identity: FileStatus.Identity(device: 0, inode: UInt64(packed.count)))
+      let node = Node(
+        source: name.appending(entry.path), target: ItemPath(names: folder.names + entry.names),
+        status: status, packed: packed.count)
+      do { try node.target.validate() } catch {
+        outcome.fail(node.source, CofferError(error).introduced(by: "\(node.source):"))
+        continue
+      }
+      files.append(node)
+      packed.append((entry, archive))
+    }
+  }
+
+  func open(_ node: Node) throws -> SourceFile {
+    guard let (entry, archive) = node.packed.map({ packed[$0] }) else {
+      return try SourceFile(node.source, in: disk)
+    }
+    return try SourceFile(node.source, reading: PackedSource(node, entry, in: archive))
   }
 
   /// A link that is named outright is followed, unless that would delete the link and leave the

@@ -5,8 +5,8 @@ import CofferLedger
 import CofferSystem
 
 extension CofferError {
-  static func differs(_ path: ItemPath) -> CofferError {
-    CofferError(.conflict, "'\(path)' is already there with other content.", remedy: .replaceFile)
+  static func differs(_ path: ItemPath, remedy: Remedy = .replaceFile) -> CofferError {
+    CofferError(.conflict, "'\(path)' is already there with other content.", remedy: remedy)
   }
 }
 

@@ -29,6 +29,7 @@ package final class CatchUp: VaultRequest, Sendable {
     var signs: Signs?
     var quietFrom = Duration.zero
     var restingUntil: [ExaminationKind: Duration] = [:]
+    var sidecarsRestUntil = Duration.zero
     var nextForgiving = Duration.zero
     var budget = CatchUp.budgets.lowerBound
   }
@@ -52,6 +53,9 @@ package final class CatchUp: VaultRequest, Sendable {
       if clock.uptime >= state.nextForgiving {
         state.backlog.forgive()
         state.nextForgiving = clock.uptime + Self.rest.file
+      }
+      if clock.uptime >= state.sidecarsRestUntil, (try? vault.perform(ApplySidecars())) == nil {
+        state.sidecarsRestUntil = clock.uptime + Self.rest.step
       }
       try state.backlog.update(from: catalog)
       for kind in ExaminationKind.allCases where clock.uptime >= state.restingUntil[kind] ?? .zero {

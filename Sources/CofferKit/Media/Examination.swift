@@ -162,12 +162,6 @@ extension StreamReader {
 }
 
 extension Environment {
-  var workerSettings: MediaWorker.Settings {
-    get throws {
-      try mediaWorker ?? MediaWorker.Settings(folder: CurrentProcess.sibling("coffer").parent)
-    }
-  }
-
   /// Whether the optional worker for text is installed.
   var readsText: Bool {
     (try? DiskFiles().exists(WorkerProgram.text.path(in: workerSettings.folder))) == true

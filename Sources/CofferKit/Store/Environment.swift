@@ -66,3 +66,11 @@ extension CofferError {
     CofferError(.locked, .securityKeyPINNeeded(name: name), remedy: .giveSecurityKeyPIN)
   }
 }
+
+extension Environment {
+  var workerSettings: MediaWorker.Settings {
+    get throws {
+      try mediaWorker ?? MediaWorker.Settings(folder: CurrentProcess.sibling("coffer").parent)
+    }
+  }
+}

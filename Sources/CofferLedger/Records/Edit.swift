@@ -75,7 +75,9 @@ package struct Edit: Equatable, Sendable {
 
   /// Whether people see it in an item's history. Counting a code or a sign-in makes no version, but those
   /// that format 1 has made stay.
-  var isVersion: Bool { values.contains { $0.form != .counter || $0.data.count == 8 } }
+  var isVersion: Bool {
+    !id.isDerivedEdit && values.contains { $0.form != .counter || $0.data.count == 8 }
+  }
 
   var hasLatest: Bool { values.contains { $0.form == .latest } }
 

@@ -26,8 +26,12 @@ struct FieldHeads: Sendable {
   /// Replaced edits that were no heads then. One of them may be still to come.
   private var replaced: Set<Identifier> = []
 
-  /// The winner is last.
-  var ranked: [Head] { heads.count < 2 ? heads : heads.sorted { $0.rank < $1.rank } }
+  /// The winner is last. A derived value counts only where there is no other.
+  var ranked: [Head] {
+    guard heads.count > 1 else { return heads }
+    let chosen = heads.filter { !$0.edit.isDerivedEdit }
+    return (chosen.isEmpty ? heads : chosen).sorted { $0.rank < $1.rank }
+  }
 
   mutating func add(_ new: Head) {
     if !replaced.contains(new.edit) { heads.append(new) }

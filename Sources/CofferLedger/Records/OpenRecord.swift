@@ -132,6 +132,21 @@ package struct OpenRecord: Sendable {
     return changed
   }
 
+  /// The record with a derived edit for each change, but for those of fields that have ever had a value.
+  ///
+  /// - Parameter sample: Bytes of its content, which every device takes from the same place.
+  package func finishAsDerived(sample: [UInt8]) -> Record {
+    var changed = record
+    // An edit outlasts the forgetting of its value.
+    let known = Set(record.edits.map(\.id))
+    for value in changes where record.heads(of: value.field).isEmpty {
+      let id = Identifier(deriving: value.field, of: record.id, sample: sample)
+      guard !known.contains(id) else { continue }
+      changed.change([value], as: id, at: record.firstChanged ?? Instant(seconds: 0))
+    }
+    return changed
+  }
+
   // MARK: Rewriting the history
 
   /// The record with copies in place of some files, in every edit that names them.

@@ -54,12 +54,14 @@ extension Record {
   /// Its rows in a table, apart from its own.
   var chapters: [Chapter] { history.chapters + envelopes.flatMap(\.chapters) }
 
-  /// A deletion holds only while it, or another, has seen every change: an edit beats a delete.
+  /// A deletion holds only while it, or another, has seen every change: an edit beats a delete, unless
+  /// it is derived.
   package var presence: Presence {
     let deletions = history.marks.filter(\.isDeletion)
     guard !deletions.isEmpty else { return .live }
     let erased = seen(by: \.isErasing)
-    let changes = edits.filter { $0.kind == .change }.map(\.id) + envelopes.flatMap(unsettled)
+    let changes = (edits.filter { $0.kind == .change }.map(\.id) + envelopes.flatMap(unsettled))
+      .filter { !$0.isDerivedEdit }
     if deletions.contains(where: \.isErasing), changes.allSatisfy(erased.contains) {
       return .purged
     }

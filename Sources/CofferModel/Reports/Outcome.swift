@@ -20,6 +20,8 @@ public struct Outcome: Equatable, Codable, Sendable {
   package var renamed = 0
   /// How many of those written, or there already, are copies without a position.
   package var withoutLocation = 0
+  /// Nil unless there were sidecars, or a Takeout.
+  package var sidecars: SidecarReport?
   public package(set) var failures: [Failure] = []
 
   package init(done: Int = 0, bytes: Int = 0, identical: Int = 0) {

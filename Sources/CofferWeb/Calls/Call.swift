@@ -34,6 +34,7 @@ struct Call: Arguments, Sendable {
     phoneCalls,
     securityKeyCalls,
     settingCalls,
+    takeoutCalls,
     trashCalls,
     unlockCalls,
     uploadCalls,

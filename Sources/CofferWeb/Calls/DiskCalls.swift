@@ -30,6 +30,7 @@ extension Call {
       let outcome = try call.watchedVault.perform(request)
       return [
         "removed": .int(outcome.removed), "failed": JSON(outcome.failures.map(\.error), \.forApp),
+        "sidecars": JSON(strings: outcome.sidecars?.sentences ?? []),
       ]
     },
     "undoImport": { call in

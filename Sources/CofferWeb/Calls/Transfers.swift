@@ -45,6 +45,7 @@ extension Call {
       return try call.watchedVault.perform(request, from: body.read).json
     },
     "import": { try $0.importing($1) },
+    "takeout": { try $0.importTakeoutPart($1) },
     "qr": { call, body in
       let stop = try call.vault.monitor.cancellation
       return .string(try QRPicture.onlyCode(in: body.readAll(limit: sizeLimit)[...], until: stop))

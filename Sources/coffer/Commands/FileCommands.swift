@@ -17,6 +17,9 @@ extension Command {
         Names, dates and the tree are kept. A file that is there already with the same bytes is \
         skipped, so a run that was cut short can be made again. Symbolic links inside folders are \
         named and left out.
+
+        Pictures get what their sidecars say. Of a Google Takeout, a picture that is in albums too \
+        is stored once.
         """,
       arguments: [sources], options: [to, name, move, force, .fade, .deviceOnly],
       examples: [
@@ -53,6 +56,7 @@ extension Command {
           }
         }
       } else {
+        call.adviseOnTakeouts(among: paths)
         var request = PutFiles(
           paths.map { .init($0, title: target?.names.last) }, in: target?.parent ?? folder,
           keeping: keeping, moving: call[move], replacing: call[force])
@@ -146,6 +150,7 @@ extension Command {
       var outcome = try vault.showing("Making thumbnails") {
         try $0.perform(MakeThumbnails(again: call[again]))
       }
+      try vault.perform(ApplySidecars())
       let read = try vault.showing("Reading text") {
         try $0.perform(ReadTexts(isRequired: call[text]))
       }
@@ -167,7 +172,7 @@ extension Command {
 
 extension Call {
   /// Names each failure, and then sums up.
-  fileprivate func report(_ outcome: Outcome, as verb: String) throws {
+  func report(_ outcome: Outcome, as verb: String) throws {
     let someDone = outcome.done + outcome.identical > 0
     let verdict = Result { try ExitCode.check(outcome.failures.map(\.error), someDone: someDone) }
     let size = outcome.done == 0 ? "" : " (\(Human.size(outcome.bytes)))"
@@ -179,14 +184,17 @@ extension Call {
     if outcome.removed > 0 { parts.append("\(Human.count(outcome.removed, "original")) deleted") }
     if !outcome.failures.isEmpty { parts.append("\(Human.number(outcome.failures.count)) failed") }
     if self[.json] || someDone || outcome.failures.isEmpty {
-      try report(
-        parts.joined(separator: ", ") + ".",
-        json: .object([
-          (verb, .int(outcome.done)), ("bytes", .int(outcome.bytes)),
-          ("identical", .int(outcome.identical)),
-          ("removed", .int(outcome.removed)),
-          ("failed", outcome.failuresJSON),
-        ]))
+      var members: [(String, JSON)] = [
+        (verb, .int(outcome.done)), ("bytes", .int(outcome.bytes)),
+        ("identical", .int(outcome.identical)), ("removed", .int(outcome.removed)),
+        ("failed", outcome.failuresJSON),
+      ]
+      var lines = [parts.joined(separator: ", ") + "."]
+      if let sidecars = outcome.sidecars {
+        members.append(("sidecars", sidecars.json))
+        lines += sidecars.sentences
+      }
+      try report(lines.joined(separator: "\n"), json: .object(members))
     }
     try verdict.get()
   }

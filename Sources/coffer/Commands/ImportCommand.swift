@@ -28,12 +28,16 @@ extension Command {
         import can be made again. If some records fail, the rest are imported and it exits with 8.
 
         --undo leaves what you have changed since, and names it.
+
+        The ZIP archives or the folder of a Google Takeout bring its pictures, with their dates, \
+        captions, places and albums. --undo does not take those back.
         """,
       arguments: [files],
       options: [format, to, .filePasswordFile, .keyFile, map, encoding, dryRun, undo],
       examples: [
         "coffer import Passwords.kdbx --key-file Passwords.keyx",
         "coffer import bitwarden_export.json --dry-run",
+        "coffer import takeout-*.zip --to Photos",
         "coffer import list.csv --map title=Service --map password=3",
       ]
     ) { call in
@@ -46,6 +50,11 @@ extension Command {
         return try call.undoImport(dryRun: call[dryRun])
       }
       guard !call[files].isEmpty else { throw call.misuse("'coffer import' needs FILE.") }
+      let paths = call[files].map(FilePath.init(bytes:))
+      if call[format] == nil, try call.isTakeout(paths) {
+        let folder = ItemPath(parsing: call[to] ?? [])
+        return try call.importTakeout(paths, into: folder, isDryRun: call[dryRun])
+      }
       var options = Importer.Options()
       options.format = ImportFormat.all.first { Array($0.name.utf8) == call[format] }
       options.folder = ItemPath(parsing: call[to] ?? [])
@@ -59,7 +68,7 @@ extension Command {
       options.password = try call.filePasswords()
       options.stop = Console.stop
       let importer = Importer(options)
-      for path in call[files].map(FilePath.init(bytes:)) {
+      for path in paths {
         try importer.read("\(path)") { try ImportFile(at: path, until: Console.stop) }
       }
       let report =
