@@ -24,7 +24,7 @@ def rows(shop: Workshop) -> Iterator[Row]:
     shop.run(f"mkdir data; for n in $(seq {count}); do cp photo.jpg data/$n.jpg; done")
     yield Row(
         f"`put` {count} camera JPEGs, with thumbnails",
-        Faster("vipsthumbnail", 1),
+        Faster("vipsthumbnail", 1.5),
         Entrant(
             "coffer",
             setup="coffer init; mv store store.new",
