@@ -71,11 +71,12 @@ extension Call {
 
   fileprivate func copyWithoutLocation(for request: HTTPRequest) throws -> Response {
     let (id, name) = (try path(), attachmentName)
-    guard let copy = try vault.perform(PrepareCopy(of: id, attachment: name)) else {
+    let lease = DownloadLease(for: self)
+    guard let copy = try lease.connect().perform(PrepareCopy(of: id, attachment: name)) else {
       return Response(404)
     }
     return try Response(
-      to: request, from: { try vault }, file: stored, preview: copy.download,
+      to: request, from: lease.connect, file: stored, preview: copy.download,
       read: { try $0.perform(ReadCopy(of: id, attachment: name, range: $1), to: $2) })
   }
 
