@@ -37,10 +37,10 @@ def facts(coffer, folder):
 
 def shoot(device):
     """Makes a picture and a film in the folder `shots`."""
-    device.write("shots/text.jpg", "not a picture")
+    device.write("shots/text.txt", "not a picture")
     device.run("vips", "black", "shots/picture.png", "30", "20")
     device.run("ffmpeg", "-f", "lavfi", "-i", "color=s=64x48:d=0.2", "shots/film.mp4")
-    return {"text.jpg": (None,) * 3, "picture.png": (30, 20, None), "film.mp4": (64, 48, None)}
+    return {"text.txt": (None,) * 3, "picture.png": (30, 20, None), "film.mp4": (64, 48, None)}
 
 
 def test_the_samples_get_their_sizes_and_dates_and_are_not_altered(coffer, samples):

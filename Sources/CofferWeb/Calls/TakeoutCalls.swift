@@ -7,7 +7,8 @@ import CofferSystem
 
 extension Call {
   static let takeoutCalls: Calls = [
-    "finishUploads": { call in
+    "finishUploads": { asked in
+      let call = asked.underPagesLease
       let request = try FinishUploads(in: call.destination, seconds: call.number("seconds"))
       var report = try call.watchedVault.perform(request)
       report.copies += try call.size("copies")
