@@ -14,7 +14,7 @@ struct Muxer {
       switch (wrapping, container.format) {
       case (.quickTime, _), (.same, .quickTime): "mov"
       case (.matroska, _), (.same, .matroska): "matroska"
-      case (.same, .mp4): "mp4"
+      case (.same, .mp4): head.dropFirst(8).starts(with: "3g".utf8) ? "3gp" : "mp4"
       case (.same, .webm): "webm"
       // MPEG-2's pack header has these two bits.
       case (.same, .programStream): head.count > 4 && head[4] >> 6 == 1 ? "vob" : "mpeg"

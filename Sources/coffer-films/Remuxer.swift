@@ -99,7 +99,9 @@ final class Remuxer {
     }
     target.pointee.time_base = source.pointee.time_base
     target.pointee.avg_frame_rate = source.pointee.avg_frame_rate
-    target.pointee.sample_aspect_ratio = source.pointee.sample_aspect_ratio
+    // A writer refuses a stream whose container and codec disagree on this.
+    let aspect = av_guess_sample_aspect_ratio(container.context, source, nil)
+    (target.pointee.sample_aspect_ratio, codec.pointee.sample_aspect_ratio) = (aspect, aspect)
     target.pointee.disposition = source.pointee.disposition
     try copyTags(of: source.pointee.metadata, to: &target.pointee.metadata)
     return target

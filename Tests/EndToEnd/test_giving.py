@@ -18,7 +18,7 @@ TRACES = [
     *(text.encode() for text in (PLACE, "48.858", "48,51.4")),
 ]
 PICTURES = ["jpg", "png", "webp", "gif", "tif", "heic", "avif"]
-FILMS = ["mp4", "mov", "mkv", "avi", "mts", "mpg", "wmv"]
+FILMS = ["mp4", "mov", "mkv", "avi", "mts", "mpg", "wmv", "3gp"]
 
 
 def locate(device, path):
@@ -46,6 +46,9 @@ def film(device, path):
         options += ["-i", "drone.srt", "-c:s", "srt" if ending == "mkv" else "mov_text"]
     if ending in ("mp4", "mov", "mkv", "mts"):
         options += ["-c:v", "libx264", "-pix_fmt", "yuv420p", "-bsf:v", note]
+    if ending == "3gp":
+        # H.263 states another shape for its pixels than its container does.
+        options += ["-s", "176x144", "-vf", "setsar=1", "-c:v", "h263", "-c:a", "aac"]
     for tag in ("location=+48.8582+002.2945/", f"title={PLACE}", "creation_time=2020-01-31T10:00"):
         options += ["-metadata", tag + ":00Z" * tag.startswith("creation")]
     device.run("ffmpeg", *options, path)
@@ -130,6 +133,7 @@ def test_what_cannot_be_cleaned_is_converted_or_named_and_sidecars_stay_behind(v
     vault.write("mixed/broken.mov", PLACE)
     vault.write("mixed/a.jpg.xmp", f"<photoshop:City>{PLACE}</photoshop:City>")
     vault.write("mixed/a.jpg.suppl.json", '{"geoData": {"latitude": 48.85825}}')
+    vault.write("mixed/a.json", '{"location": {"lat": 48.85825, "lng": 2.2945}}')
     vault.write("mixed/list.json", "[1]")
     vault("put", "mixed")
     result = vault("extract", "mixed", "-o", "out", "--without-location", code=8)

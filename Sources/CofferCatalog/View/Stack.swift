@@ -62,13 +62,14 @@ extension Stack {
     }
     var films = ranked.map(\.entry).filter { $0.shot?.facts.format.kind == .film }
     let stacks = piles.map { pile in
-      let longest = pile.contains(where: \.name.isMotion) ? longestMotion : longestFilm
+      let isMotion = pile.contains(where: \.name.isMotion)
       let marks = pile.compactMap(\.entry.shot?.facts.pairing).filter { !$0.isEmpty }
       let index = films.firstIndex { film in
         guard let facts = film.shot?.facts, facts.canBeShown else { return false }
-        return marks.isEmpty || facts.pairing.isEmpty
-          ? facts.milliseconds <= longest && film.mayBeOfOneDay(with: pile[0].entry)
-          : marks.contains(facts.pairing)
+        if !marks.isEmpty && !facts.pairing.isEmpty { return marks.contains(facts.pairing) }
+        if isMotion { return facts.milliseconds <= longestMotion }
+        return facts.milliseconds <= longestFilm
+          && pile.allSatisfy { film.mayBeOfOneDay(with: $0.entry) }
       }
       return Stack(stills: pile.map(\.entry), film: index.map { films.remove(at: $0) })
     }
@@ -86,18 +87,19 @@ extension Entry {
 
   /// A camera's counter comes round again, so one name is not enough where the clocks disagree.
   fileprivate func mayBeOfOneMoment(with other: Entry) -> Bool {
-    cameraClock(apartFrom: other) <= 2
+    clock(apartFrom: other, trusting: .camera) <= 2
   }
 
-  /// The same for a film, whose clock may be in another zone.
+  /// The same for a film, whose header is in UTC. A program that copies a film may renew that date, and
+  /// then only an identifier joins the two.
   fileprivate func mayBeOfOneDay(with still: Entry) -> Bool {
-    cameraClock(apartFrom: still) <= 26 * 3600
+    clock(apartFrom: still, trusting: .container) <= 26 * 3600
   }
 
-  /// Zero unless both have a camera's date.
-  private func cameraClock(apartFrom other: Entry) -> Int64 {
+  /// Zero unless both have a date from a source that is trusted so far.
+  private func clock(apartFrom other: Entry, trusting source: Dating.Source) -> Int64 {
     guard let own = shot?.facts.dating, let theirs = other.shot?.facts.dating,
-      own.source == .camera, theirs.source == .camera
+      max(own.source, theirs.source) <= source
     else { return 0 }
     return abs(own.time.reading - theirs.time.reading)
   }

@@ -12,7 +12,8 @@ struct Copy: Sendable {
   let protection: Protection
   /// Whether it is the file that its stack's tile shows.
   let isTile: Bool
-  private let stackSize: Int
+  /// The other files of its stack.
+  let companions: [Identifier]
 
   init?(_ entry: Entry, in snapshot: Snapshot) {
     protection = snapshot.tree.protection(of: entry.id)
@@ -21,7 +22,14 @@ struct Copy: Sendable {
     }
     let members = snapshot.stack(of: entry).members
     (self.entry, facts, path) = (entry, shot.facts, snapshot.tree.path(of: entry))
-    (isTile, stackSize) = (members[0].id == entry.id, members.count)
+    (isTile, companions) = (members[0].id == entry.id, members.map(\.id).filter { $0 != entry.id })
+  }
+
+  /// Whether its history holds other bytes than it has now.
+  var hasEarlierContent: Bool {
+    get throws {
+      try entry.record.edits.count { $0.values.contains { $0.field == Field.content } } > 1
+    }
   }
 
   /// More pixels, then more of its stack, then a date from its camera. After that the folder and the name decide,
@@ -29,7 +37,7 @@ struct Copy: Sendable {
   func isBetter(than other: Copy) -> Bool {
     func merit(_ copy: Copy) -> (Int, Int, Int) {
       let hasDate = copy.facts.dating?.source == .camera
-      return (copy.facts.width * copy.facts.height, copy.stackSize, hasDate ? 1 : 0)
+      return (copy.facts.width * copy.facts.height, copy.companions.count, hasDate ? 1 : 0)
     }
     func place(_ copy: Copy) -> (Int, Identifier, Int, Identifier) {
       (copy.path.names.count, copy.entry.parent, copy.entry.title.bytes.count, copy.entry.id)

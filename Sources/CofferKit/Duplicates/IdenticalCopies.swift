@@ -10,7 +10,26 @@ struct IdenticalCopies {
   init(in vault: Vault) { self.vault = vault }
 
   /// Each group keeps the order of `copies`. A damaged file is in none.
+  ///
+  /// All but the first of each may be trashed unseen. So a copy is left out that would take an earlier content with
+  /// it, or be missed by a file of its stack which the first one's stack lacks.
   func groups(among copies: [Copy]) throws -> [[Copy]] {
+    let same = try sameBytes(among: copies)
+    let places = Dictionary(
+      uniqueKeysWithValues: same.enumerated().flatMap { place, group in
+        group.map { ($0.entry.id, place) }
+      })
+    return try same.map { group in
+      let covered = Set(group[0].companions.compactMap { places[$0] })
+      let spare = try group.dropFirst().filter { copy in
+        try !copy.hasEarlierContent
+          && copy.companions.allSatisfy { places[$0].map(covered.contains) ?? false }
+      }
+      return [group[0]] + spare
+    }.filter { $0.count > 1 }
+  }
+
+  private func sameBytes(among copies: [Copy]) throws -> [[Copy]] {
     let suspects = try copies.sharing { [$0.facts.width, $0.facts.height, $0.facts.milliseconds] }
       .joined().map { copy in
         (copy: copy, file: try vault.storage.open(copy.entry).file(attachment: nil, at: copy.path))

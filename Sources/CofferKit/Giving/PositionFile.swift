@@ -8,7 +8,7 @@ enum PositionFile {
   /// Google Takeout, DJI, Sony and PhotoPrism write these, but so do many others.
   private static let sometimes: Set = ["json", "srt", "xml", "yml", "yaml"]
   private static let signs = [
-    "latitude", "geodata", "gpsposition", "gpscoordinates", "gps(", "gps (", "\nlat:",
+    "latitude", "geodata", "gpsposition", "gpscoordinates", "gps(", "gps (", "\nlat:", "\"lat\"",
   ]
   .map { Array($0.utf8) }
 

@@ -67,8 +67,6 @@ extension Snapshot {
 }
 
 extension Vault {
-  package var inbox: Inbox { state.inbox }
-
   /// The phone that is asking. Throws unless it may add files, and its folder can take them.
   func sendingPhone(in snapshot: Snapshot) throws -> Phone {
     let phone = try phone(granted: .add, in: snapshot)

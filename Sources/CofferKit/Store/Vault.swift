@@ -101,6 +101,8 @@ public struct Vault: Sendable {
   /// Tells the vault's present key from its earlier and later ones.
   package var epoch: String { storage.keyring.epoch.description }
 
+  package var inbox: Inbox { state.inbox }
+
   package var catalog: Catalog {
     var catalog = state.opening.withLock { $0.catalog }
     (catalog.monitor, catalog.focus) = (monitor, store.focus)

@@ -21,7 +21,7 @@ extension Command {
     let dryRun = Option.flag("dry-run", "Say what would happen, and change nothing")
     let undo = Option.flag("undo", "Move what the latest import added to the trash")
     return Command(
-      "import", "Bring in what another password manager or authenticator exported",
+      "import", "Bring in the export of a password manager, an authenticator or Google Photos",
       details: """
         The format is told from the content, and nothing reaches a disk unencrypted. Each record \
         is counted as imported, duplicate or failed. What the vault has already is left out, so an \

@@ -11,6 +11,7 @@ extension Media {
       ("taken", taken.map { $0.zone == .universal ? $0.local.description : $0.description }),
       ("length", milliseconds.map { "\(Double($0 / 100) / 10) s" }),
       ("camera", facts.camera.isEmpty ? nil : facts.camera.utf8.printable),
+      ("place", place.map { "\($0)" }),
       ("position", position?.description),
       ("turned", turn == 0 ? nil : "\(turn)°"),
       ("albums", albums.isEmpty ? nil : albums.joined(separator: ", ").utf8.printable),

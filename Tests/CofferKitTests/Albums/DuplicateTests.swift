@@ -33,6 +33,17 @@ struct DuplicateTests {
     #expect(try groups().isEmpty)
   }
 
+  @Test func noCopyIsSpareThatItsStackOrItsHistoryNeeds() throws {
+    for folder in ["A", "B", "C"] { try vault.picture("\(folder)/r.jpg", content: "still") }
+    for folder in ["A", "B"] { try vault.picture("\(folder)/r.dng", .made(.raw), content: "raw") }
+    try vault.picture("C/r-edited.jpg")
+    try vault.picture("A/r.mov", .made(.quickTime))
+    try vault.put([1], at: "D/r.jpg")
+    try vault.put(Array("still".utf8), at: "D/r.jpg", replacing: true)
+    try vault.note(.made(), on: "D/r.jpg")
+    #expect(try groups().sorted() == ["A/r.dng = B/r.dng", "A/r.jpg = B/r.jpg"])
+  }
+
   @Test func aSmallerCopyLooksAlikeAndABurstDoesNot() throws {
     try vault.picture("sent.jpg", look(0x8000_4000_2000_1fff, width: 200, height: 150))
     try vault.picture("first.jpg", look(0x0fff, taken: "2020-01-01 10:00:00"))

@@ -51,7 +51,11 @@ struct StackTests {
     try vault.picture("IMG_1.JPG", .made(taken: "2019-05-04"))
     try vault.picture("IMG_1.CR2", .made(.raw, taken: "2023-01-01"))
     try vault.picture("IMG_1.MOV", .made(.quickTime, taken: "2024-01-01"))
-    #expect(try vault.tiles().count == 3)
+    let header = MediaFacts.made(taken: "2020-05-11").dating.map {
+      Dating($0.time, from: .container)
+    }
+    try vault.picture("IMG_1.MP4", .made(.mp4) { $0.dating = header })
+    #expect(try vault.tiles().count == 4)
   }
 
   @Test func anEditHasTheDateAndPlaceOfItsOriginal() throws {
