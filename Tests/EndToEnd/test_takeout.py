@@ -140,7 +140,8 @@ def test_what_is_wrong_with_an_archive_is_named_and_the_rest_comes(empty):
     )
 
     later = second | {f"{YEAR}/a.jpg": b"another", f"{YEAR}/a.jpg.json": sidecar("a.jpg", 9)}
-    assert "--to" in empty("import", pack(empty, "later.zip", later), code=8).err
+    assert "another number" in empty("import", pack(empty, "later.zip", later)).err
+    assert empty("cat", f"{YEAR}/a(1).jpg").text == "another"
     assert library(empty)[f"{YEAR}/a.jpg"][0] == "2012-07-14T10:00:00Z"
 
 

@@ -34,16 +34,16 @@ package struct PutFiles: VaultRequest, WireRequest {
         return snapshot.spelling(of: folder)
       }
       let protection = try keeping.protection(in: vault)
-      let put = Storing(
+      let intake = FileIntake(
         try SourceTree(
           sources.map { ($0.path, $0.title) }, in: target, isMoving: moving, listed: listed,
           for: vault),
         into: vault,
         protection: protection, isMoving: moving)
-      do { try put.run(replacing: replacing) } catch {
-        throw put.outcome.interrupted(by: error, done: "stored")
+      do { try intake.put(replacing: replacing) } catch {
+        throw intake.outcome.interrupted(by: error, done: "stored")
       }
-      return put.outcome
+      return intake.outcome
     }
   }
 

@@ -10,6 +10,9 @@ struct SourceTree {
     let status: FileStatus
     /// For a file in a ZIP archive, its place among all such.
     var packed: Int?
+
+    var name: Name { target.names.last ?? "" }
+    var isJSON: Bool { FileName.hasEnding(name, "json") }
   }
 
   private(set) var files: [Node] = []

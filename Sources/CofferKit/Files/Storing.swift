@@ -1,18 +1,22 @@
 import CofferBlocks
 import CofferCatalog
 import CofferCrypto
-import CofferExchange
 import CofferLedger
 import CofferSystem
 
 /// One run of storing files. It commits as it goes, so that little is lost if it is cut short.
 final class Storing {
-  private typealias Node = SourceTree.Node
+  typealias Node = SourceTree.Node
 
   /// A commit is due after this many blocks, or files.
   private static let checkpoint = (blocks: 1024, files: 20_000)
 
-  private(set) var outcome: Outcome
+  var outcome: Outcome
+  var remedyIfDifferent = Remedy.replaceFile
+  /// Which originals a move leaves for ``removeTheRest()``.
+  var isRemovedLast: (Node) -> Bool = { _ in false }
+  /// The items that seem to be pictures or films. They are examined once every file is safe.
+  private(set) var media: [Identifier] = []
   private let vault: Vault
   private let tree: SourceTree
   private let isMoving: Bool
@@ -26,12 +30,9 @@ final class Storing {
   private var identical: [(node: Node, file: StoredFile)] = []
   /// Those whose paths were taken between the look and the commit.
   private var overtaken: [Node] = []
-  /// The copies in a Takeout's albums that were left out, each with the file that has its bytes.
-  private var copies: [(node: Node, file: StoredFile)] = []
-  private var remedyIfDifferent = Remedy.replaceFile
+  /// The originals that go last, each with the file that has its bytes.
+  private var rest: [(node: Node, file: StoredFile)] = []
   private var hasMadeFolders = false
-  /// The items that seem to be pictures or films. They are examined once every file is safe.
-  private var media: [Identifier] = []
 
   init(_ tree: SourceTree, into vault: Vault, protection: Protection, isMoving: Bool) {
     self.protection = protection
@@ -44,139 +45,42 @@ final class Storing {
     reader = vault.catalog.reader(fromDisk: isMoving)
   }
 
-  func run(replacing: Bool) throws {
-    let hasSidecars = tree.files.contains {
-      TakeoutNames.isSign($0.target.names) || FileName.hasEnding($0.name, "xmp")
-    }
-    let isTakeout = try hasSidecars || meetsStoredSidecars()
-    try run(isTakeout ? .takeout(since: vault.now) : .catchingUp) { _ in replacing }
-  }
-
-  /// A move that was cut short may have left nothing of a Takeout but its albums' pictures.
-  private func meetsStoredSidecars() throws -> Bool {
-    let folders = Set(tree.files.filter { TakeoutNames.isPicture($0.name) }.map(\.target.parent))
-    return try vault.catalog.read { snapshot in
-      folders.contains { folder in
-        snapshot.tree.children(of: snapshot.tree.folders(at: folder))
-          .contains { TakeoutNames.isSidecar($0.title) }
-      }
-    }
-  }
-
-  /// Each Takeout has new sidecars and a new index for the same pictures. The old stay in the history.
-  ///
-  /// - Parameter isWhole: False if more of it is on its way.
-  func importTakeout(isWhole: Bool) throws {
-    remedyIfDifferent = .storeElsewhere
-    try run(isWhole ? .takeout(since: vault.now) : .partOfTakeout) {
-      $0.isJSON || $0.name == "archive_browser.html"
-    }
-  }
-
-  private func run(_ occasion: SidecarRound.Occasion, replacing: (Node) -> Bool) throws {
-    let round = SidecarRound(occasion, in: vault)
-    // Only the sidecars show which folders are albums, so they and the years' pictures go first.
-    func mayBeCopy(_ node: Node) -> Bool {
-      occasion != .catchingUp && TakeoutNames.isPicture(node.name)
-        && !TakeoutNames.isYearFolder(node.target.parent.names.last ?? "")
-    }
+  func store(_ nodes: [Node], replacing: (Node) -> Bool) throws {
     do {
-      try storeAll(tree.files.filter { !mayBeCopy($0) }, replacing: replacing)
-      try storeOnce(tree.files.filter(mayBeCopy), replacing: replacing, in: round)
+      try attempt(nodes, replacing: replacing)
+      // A second look finds each of these identical or different, like any other.
+      try attempt(takeOvertaken()) { _ in false }
     } catch is Cancelled {
       if !taken.isEmpty { try commit(removing: false) }
       throw Cancelled()
     }
-    if isMoving && copies.isEmpty { try removeFolders() }
-    try Thumbnailer(vault: vault).examineStored(media)
-    try applySidecars(round, isReported: occasion != .catchingUp)
-    guard isMoving, !copies.isEmpty else { return }
-    // Until the albums are saved, nothing but these files says which pictures are in them.
-    identical = copies
-    try commit(removing: true)
-    try removeFolders()
-  }
-
-  private func storeAll(_ nodes: [Node], replacing: (Node) -> Bool) throws {
-    try store(nodes, replacing: replacing)
-    // A second look finds each of these identical or different, like any other.
-    try store(takeOvertaken()) { _ in false }
     for node in takeOvertaken() {
       outcome.fail(node.source, Snapshot.taken(node.target, byFolder: false))
     }
   }
 
-  /// Stores pictures, but for those in a Takeout's albums that it has in another folder.
-  private func storeOnce(_ nodes: [Node], replacing: (Node) -> Bool, in round: SidecarRound) throws
-  {
-    guard !nodes.isEmpty else { return }
-    let byFolder = Dictionary(grouping: nodes, by: \.target.parent)
-    let groups = try round.groups(around: Set(byFolder.keys))
-    let albums = Set(groups.joined().filter { $0.album != nil }.map(\.files.path))
-    try storeAll(nodes.filter { !albums.contains($0.target.parent) }, replacing: replacing)
-    for group in groups where group.contains(where: { albums.contains($0.files.path) }) {
-      var originals = Originals()
-      func addOriginals(in folder: TakeoutFolder) throws {
-        var present = folder
-        present.files = try vault.catalog.read { PictureFolder(at: folder.files.path, in: $0.tree) }
-        try originals.add(present, reader: round.reader)
-      }
-      for folder in group { try addOriginals(in: folder) }
-      for folder in group where folder.album != nil {
-        let there = Set(folder.files.pictures.map(\.name))
-        var protection = self.protection
-        protection.lock = folder.files.lock
-        let new = try (byFolder[folder.files.path] ?? []).filter { node in
-          let candidates = originals.candidates(
-            for: node.target, size: node.status.size, protection: protection)
-          return try there.contains(node.name) || !skip(node, asCopyOf: candidates, in: round)
-        }
-        guard !new.isEmpty else { continue }
-        try storeAll(new, replacing: replacing)
-        try addOriginals(in: folder)
-      }
+  /// Counts a file as stored if `stored` has its bytes. Its original is left for ``removeTheRest()``.
+  func skip(_ node: Node, ifCopyOf stored: StoredFile) throws -> Bool {
+    do {
+      guard try reader.isSoundCopy(stored, of: tree.open(node).read, meter: contentWriter.meter)
+      else { return false }
+    } catch is SourceFault {
+      // Storing it will meet that fault again, and name it.
+      return false
     }
+    rest.append((node, stored))
+    outcome.identical += 1
+    return true
   }
 
-  private func skip(_ node: Node, asCopyOf candidates: [PictureFolder.File], in round: SidecarRound)
-    throws -> Bool
-  {
-    for original in candidates {
-      let stored = try vault.content(of: original)
-      do {
-        guard try reader.isSoundCopy(stored, of: tree.open(node).read, meter: contentWriter.meter)
-        else { continue }
-      } catch is SourceFault {
-        // Storing it will meet that fault again, and name it.
-        return false
-      }
-      round.skip(copyAt: node.target, of: original)
-      copies.append((node, stored))
-      outcome.identical += 1
-      return true
-    }
-    return false
+  /// Ends a move that has left some originals for later.
+  func removeTheRest() throws {
+    (identical, rest, isRemovedLast) = (rest, [], { _ in false })
+    if !identical.isEmpty { try commit(removing: true) }
+    try removeFolders()
   }
 
-  private func applySidecars(_ round: SidecarRound, isReported: Bool) throws {
-    guard isReported || !media.isEmpty || tree.files.contains(where: \.isJSON) else { return }
-    let paths = Set(tree.files.map(\.target.parent))
-    let folders = try vault.catalog.read { snapshot in
-      paths.filter { isReported || snapshot.tree.hasSidecars(in: snapshot.tree.folders(at: $0)) }
-    }
-    guard !folders.isEmpty else { return }
-    try round.run(in: folders)
-    guard isReported else { return }
-    for notice in round.notices { vault.monitor.tell(notice) }
-    if round.report != SidecarReport() { outcome.sidecars = round.report }
-    let stored = Set(media)
-    for file in round.erased where stored.contains(file.entry.id) && outcome.done > 0 {
-      (outcome.done, outcome.identical) = (outcome.done - 1, outcome.identical + 1)
-      outcome.bytes -= try file.size ?? 0
-    }
-  }
-
-  private func removeFolders() throws {
+  func removeFolders() throws {
     let stored = try vault.catalog.read { [folders = tree.folders] snapshot in
       folders.filter { !snapshot.folders(at: $0.target, .exact).isEmpty }
     }
@@ -192,7 +96,7 @@ final class Storing {
     return overtaken
   }
 
-  private func store(_ nodes: [Node], replacing: (Node) -> Bool) throws {
+  private func attempt(_ nodes: [Node], replacing: (Node) -> Bool) throws {
     guard !nodes.isEmpty || !hasMadeFolders else { return }
     let places = try vault.catalog.read { snapshot in
       nodes.map { node in Result { try snapshot.file(at: node.target, keeping: protection).found } }
@@ -294,7 +198,14 @@ final class Storing {
     outcome.bytes += saved.reduce(0) { $0 + $1.file.stream.size }
     let safe = saved + identical
     (taken, takenSize, identical, hasMadeFolders) = ([], 0, [], true)
-    if removing { for (node, file) in safe { try removeOriginal(node, storedAs: file) } }
+    guard removing else { return }
+    for (node, file) in safe {
+      if isRemovedLast(node) {
+        rest.append((node, file))
+      } else {
+        try removeOriginal(node, storedAs: file)
+      }
+    }
   }
 
   /// Deletes an original once its copy, read back from the disk, has proved to be the same.
@@ -317,11 +228,6 @@ final class Storing {
       outcome.fail(node.source, CofferError(error).adding("The original was kept."))
     }
   }
-}
-
-extension SourceTree.Node {
-  fileprivate var name: Name { target.names.last ?? "" }
-  fileprivate var isJSON: Bool { FileName.hasEnding(name, "json") }
 }
 
 extension SourceFault {

@@ -68,13 +68,30 @@ final class SidecarRound {
 
   /// The report is of these folders, though those beside them may be changed too.
   func run(in paths: Set<ItemPath>) throws {
-    for group in try groups(around: paths) { try gather(group, reportingOn: paths) }
+    let groups = try groups(around: paths)
+    for group in groups { try gather(group, reportingOn: paths) }
     changed = try annotations.save(in: vault)
     erased = try surplus?.remove(counting: &report) ?? []
+    if surplus != nil {
+      for group in groups { try notePictures(in: group.filter { paths.contains($0.files.path) }) }
+    }
     report.withSidecar = counted.intersection(described).count
     report.withoutSidecar = counted.subtracting(described).count
     report.archived = counted.intersection(archived).count
     report.withheld = counted.intersection(annotations.withheld).count
+  }
+
+  /// Notes those that stay. One without a sidecar may yet turn out to be from Google's trash.
+  private func notePictures(in group: [TakeoutFolder]) throws {
+    var pictures: [ItemPath: [File]] = [:]
+    let tree = try vault.catalog.read { $0.tree }
+    for folder in group where folder.isGoogles {
+      let path = folder.files.path
+      let isNoTrash = folder.album != nil || TakeoutNames.isYearFolder(folder.files.title)
+      pictures[path] = (PictureFolder(at: path, in: tree).pictures + skipped[path, default: []])
+        .filter { isNoTrash || described.contains($0.entry.id) }
+    }
+    try SeenPictures.note(pictures, in: vault)
   }
 
   private func gather(_ group: [TakeoutFolder], reportingOn paths: Set<ItemPath>) throws {

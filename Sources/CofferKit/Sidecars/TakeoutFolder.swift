@@ -24,14 +24,17 @@ struct TakeoutFolder {
     self.files = files
     let named = files.json.filter { TakeoutNames.isSidecar($0.name) }
     let proof = try named.first { try reader.sidecar($0) != nil }
-    let mayBeAlbum = (proof != nil || isBesideYears) && !TakeoutNames.isNeverAnAlbum(files.title)
+    // The archive and the trash have names in more languages than are known here, and a person may
+    // give an album one of those.
+    func ordinarySidecar() throws -> PictureFolder.File? {
+      try named.first { try reader.sidecar($0).map { !$0.isArchived && !$0.isTrashed } ?? false }
+    }
+    let mayBeAlbum = (proof != nil || isBesideYears) && !TakeoutNames.isYearFolder(files.title)
     var album = try mayBeAlbum ? Self.album(describedIn: files, reader: reader) : nil
-    if album == nil, mayBeAlbum, isBesideYears, isWhole {
-      // The archive and the trash have names in more languages than are known here.
-      let source = try named.first { file in
-        try reader.sidecar(file).map { !$0.isArchived && !$0.isTrashed } ?? false
-      }
-      album = source.map { Album(name: files.title, source: $0) }
+    if TakeoutNames.isNeverAnAlbum(files.title) {
+      if try album != nil && ordinarySidecar() == nil { album = nil }
+    } else if album == nil, isBesideYears, isWhole {
+      album = try ordinarySidecar().map { Album(name: files.title, source: $0) }
     }
     self.album = album
     isGoogles = proof != nil || album != nil || TakeoutNames.isYearFolder(files.title)

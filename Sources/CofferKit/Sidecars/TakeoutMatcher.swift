@@ -132,7 +132,7 @@ struct TakeoutMatcher {
   }
 
   /// The stem of an edited version's original. In a long name the mark may be cut short.
-  private static func unedited(_ picture: FileName) -> ArraySlice<UInt8>? {
+  static func unedited(_ picture: FileName) -> ArraySlice<UInt8>? {
     guard let hyphen = picture.stem.lastIndex(of: UInt8(ascii: "-")) else { return nil }
     let mark = picture.stem[hyphen...].folded
     let isCut = (picture.stem + picture.suffix).text.utf16.count >= cutPictureLength

@@ -93,11 +93,11 @@ extension Vault {
         try transaction.setState(LastImport(mark: .random()))
         return ((), [])
       }
-      let storing = Storing(tree, into: self, protection: Protection(), isMoving: false)
-      do { try storing.importTakeout(isWhole: isWhole) } catch {
-        throw storing.outcome.interrupted(by: error, done: "stored")
+      let intake = FileIntake(tree, into: self, protection: Protection(), isMoving: false)
+      do { try intake.importTakeout(isWhole: isWhole) } catch {
+        throw intake.outcome.interrupted(by: error, done: "stored")
       }
-      return storing.outcome
+      return intake.outcome
     }
   }
 }

@@ -107,17 +107,14 @@ struct TakeoutTests {
     #expect(try !device.files.exists("/in/Takeout") && vault.described() == Self.library)
   }
 
-  @Test(arguments: [3, 30, 50, 70, 100, 140], [false, true])
+  @Test(arguments: [3, 30, 50, 70, 100, 140, 180, 220], [false, true])
   func aRunThatIsCutShortIsTakenUp(after count: Int, isMoving: Bool) throws {
     try unpack()
     var hasty = vault
     hasty.monitor = .cancelling(after: count)
     _ = try? put(moving: isMoving, by: hasty)
     if try device.files.exists("/in/Takeout") { try put(moving: isMoving) }
-    // What had been moved in already is not given again, and so only catches up.
-    if isMoving { try vault.perform(MakeThumbnails(again: false)) }
-    let library = try vault.described().filter { !isMoving || $0.key != "Bin/binned.jpg" }
-    #expect(library == Self.library)
+    #expect(try vault.described() == Self.library)
   }
 
   @Test func whatAPersonHasSetOrRemovedStaysSo() throws {
