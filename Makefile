@@ -22,6 +22,8 @@ QUICKLY := -debug-info-format none -Xswiftc -whole-module-optimization -Xswiftc 
   -Xswiftc -disable-batch-mode
 # Its own folder lets it run beside the release build.
 FOR_TESTS := --scratch-path .build/tests $(QUICKLY)
+# A test of the command spends about half its time waiting, for a timer, a disk or a page.
+export PYTEST_XDIST_AUTO_NUM_WORKERS ?= $(shell echo $$((2 * $$(nproc))))
 # The last release, which stores format 1.
 RELEASED_COMMIT := 5b514cee1a828a34d8afebd433f3af03b503ecdb
 RELEASED := .build/released

@@ -24,11 +24,6 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
-def pytest_xdist_auto_num_workers():
-    """A test spends about half its time waiting, for a timer, a disk or a page."""
-    return 2 * len(os.sched_getaffinity(0))
-
-
 @contextmanager
 def by_password_file(device):
     yield device

@@ -265,10 +265,16 @@ def test_a_tab_sends_nothing_to_whoever_takes_the_port(vault, open_app, is_open)
         assert b"gravel" not in asked.value.post_data_buffer
         # Only the start of an upload is sealed, and the rest follows it.
         tab.page.evaluate(
-            """async () => (await import("/core/server.js")).send("file", { title: ["long"] },
-                new Blob(["a".repeat((8 << 20) - 1), "seam", "z".repeat(999)]))"""
+            """async () => {
+                const size = (24 << 20) + 999;
+                const list = `path=long&date=0&size=${size}`;
+                const start = "a".repeat((24 << 20) - list.length - 1);
+                const body = new Blob([list, (start + "seam").padEnd(size, "z")]);
+                await (await import("/core/server.js")).send("files", { list: list.length }, body);
+            }"""
         )
-        assert vault("cat", "long").out == b"a" * (8 * MIB - 1) + b"seam" + b"z" * 999
+        start = b"a" * (24 * MIB - len("path=long&date=0&size=25166823") - 1)
+        assert vault("cat", "long").out == (start + b"seam").ljust(24 * MIB + 999, b"z")
     else:
         tab.field("Password").fill(PASSWORD)
 
