@@ -75,8 +75,14 @@ def pair(invite, new_phone):
         invitation.confirm(claim(invitation, phone))
         phone.sees("Choose photos or files")
         # From here on the worker is in the way, as it is when the icon is opened.
-        worker = "(await navigator.serviceWorker.getRegistration())?.active"
-        phone.wait(f"async () => {worker}?.state === 'activated'")
+        # On a busy machine WebKit may not get it running. Each visit registers it again.
+        phone.wait(
+            """async () => {
+                const { active } = (await navigator.serviceWorker.getRegistration()) ?? {};
+                if (active?.state === "activated") return true;
+                if (performance.now() > 30_000) location.reload();
+            }"""
+        )
         phone.browser.open(invitation.url)
         phone.sees("Choose photos or files")
         assert phone.evaluate("() => Boolean(navigator.serviceWorker.controller)")
