@@ -27,14 +27,19 @@ def visiting(name: str, store: str, source: str, task: str) -> Entrant:
     )
 
 
-def gallery(shop: Workshop) -> Iterator[Row]:
-    few, many = 500, max(501, shop.scaled(50_000))
+def make_photos(shop: Workshop, *counts: int) -> None:
+    """For each count a folder of so many small pictures, two hours apart."""
     shop.run("ffmpeg -f lavfi -i testsrc2=size=320x240 -frames:v 1 one.jpg")
-    for count in (few, many):
+    for count in counts:
         (folder := shop.folder / f"photos{count}").mkdir()
         for number in range(count):
             path = shutil.copy(shop.folder / "one.jpg", folder / f"{number}.jpg")
             os.utime(path, (1_700_000_000 - number * 7200,) * 2)
+
+
+def gallery(shop: Workshop) -> Iterator[Row]:
+    few, many = 500, max(501, shop.scaled(50_000))
+    make_photos(shop, few, many)
     entrants = [
         visiting(name, f"store{count}", f"photos{count}", f"gallery {count}")
         for name, count in (("coffer", few), (f"{many:,} photos", many))

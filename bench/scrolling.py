@@ -1,12 +1,11 @@
 """Whether the app's page grows or stutters while it is scrolled through a large library."""
 
-import os
 import shlex
-import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from bench.app import make_photos
 from bench.measure import Entrant, Row, Same, Smaller
 from bench.workshop import MIB, Workshop
 
@@ -28,12 +27,7 @@ def scrolling(name: str, count: int, task: str) -> Entrant:
 
 def rows(shop: Workshop) -> Iterator[Row]:
     few, many = 500, max(1000, shop.scaled(50_000))
-    shop.run("ffmpeg -f lavfi -i testsrc2=size=320x240 -frames:v 1 one.jpg")
-    for count in (few, many):
-        (folder := shop.folder / f"photos{count}").mkdir()
-        for number in range(count):
-            path = shutil.copy(shop.folder / "one.jpg", folder / f"{number}.jpg")
-            os.utime(path, (1_700_000_000 - number * 7200,) * 2)
+    make_photos(shop, few, many)
     yield Row(
         f"what the page's process gains in the last four fifths of scrolling past {many:,} photos",
         Smaller(32 * MIB, noted_in="seconds"),
